@@ -1,0 +1,19 @@
+import type { Span } from "../../span.ts";
+
+/** What a tool's output says. Spans are trimmed single lines of that output, in order, so quotes stay exact. */
+export interface OutputReport {
+  /** Absent where the output doesn't say. */
+  readonly verdict?: "passed" | "failed";
+  /** The one to three lines that give the totals or the verdict. */
+  readonly summary: readonly Span[];
+  /** One entry per distinct failure: the line that names it, then up to three that give assertion and place. */
+  readonly failures: readonly (readonly Span[])[];
+}
+
+/** A result without the harness's envelope of timings, chunk ids and exit codes. */
+export interface Unwrapped {
+  readonly body: Span;
+  readonly exitCode?: number;
+  /** The session or task id of a command that was still running, whose end arrives on a later call. */
+  readonly runningAs?: string;
+}

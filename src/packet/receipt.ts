@@ -1,0 +1,86 @@
+import type { EngineName } from "../bindings/engine.ts";
+import type { Warning } from "../errors.ts";
+import type { LineRange } from "../span.ts";
+import type { FormatName, Position } from "../transcript/transcript.ts";
+
+export type Fate = "kept" | "shortened" | "superseded" | "dropped";
+
+export type EventKind =
+  | "goal"
+  | "constraint"
+  | "request"
+  | "answer"
+  | "decision"
+  | "finding"
+  | "question"
+  | "narration"
+  | "plan"
+  | "task"
+  | "tool-call"
+  | "file-reference"
+  | "tool-output"
+  | "validation-result"
+  | "effect"
+  | "summary-line"
+  | "injected"
+  | "thinking"
+  | "attachment";
+
+export type Speaker = "user" | "agent" | "tool" | "summary" | "system" | "injected" | "paste";
+
+/** How an agent could get an event back without the history: read a file, run a command, or not at all. */
+export type Recoverability = "reread" | "rerun" | "history-only";
+
+/** Where an event came from. `message` and `part` index the transcript; the offsets are into that part's text. */
+export interface Source extends Position {
+  readonly speaker: Speaker;
+  readonly message: number;
+  readonly part: number;
+  readonly start: number;
+  readonly end: number;
+  readonly tool?: string;
+}
+
+export interface FileHint {
+  readonly path: string;
+  readonly lines?: LineRange;
+}
+
+export interface ReceiptEvent {
+  readonly pointer: string;
+  readonly kind: EventKind;
+  readonly text: string;
+  readonly source: Source;
+  readonly tokens: number;
+  readonly recoverability: Recoverability;
+  readonly mustPreserve: boolean;
+  readonly files: readonly FileHint[];
+  /** Pointers of the events without which this one would mislead. */
+  readonly dependsOn: readonly string[];
+  readonly fate: Fate;
+  readonly reason: string;
+  /** The newer event that replaced a superseded one. */
+  readonly supersededBy?: string;
+  /** The 0-based lines of the packet that show it. */
+  readonly packetLines: readonly number[];
+}
+
+export interface Receipt {
+  readonly engine: EngineName;
+  readonly policy: string;
+  readonly format: FormatName;
+  readonly budget: number;
+  readonly warnings: readonly Warning[];
+  /** Whether the budget was too small to show every must-preserve event whole. */
+  readonly mustPreserveShortened: boolean;
+  /** Files whose contents the agent saw and no longer has. A host must not answer "unchanged" for these. */
+  readonly droppedFiles: readonly string[];
+  /** Every event in order. Built on first use. */
+  readonly events: readonly ReceiptEvent[];
+}
+
+export interface Packet {
+  readonly text: string;
+  readonly tokens: number;
+  readonly receipt: Receipt;
+}

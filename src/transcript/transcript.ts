@@ -1,0 +1,80 @@
+import type { Warning } from "../errors.ts";
+
+export type RequestFormatName = "anthropic" | "openai-chat" | "openai-responses" | "ai-sdk" | "gemini";
+export type LogFormatName = "claude-code" | "codex" | "opencode" | "pi" | "gemini-cli" | "trajectory" | "text";
+export type FormatName = RequestFormatName | LogFormatName;
+
+export interface TextPart {
+  readonly type: "text";
+  readonly text: string;
+  /**
+   * Set only where the format itself says that the role's owner didn't write this. Wrappers and templates
+   * that show in the text alone are the ledger's to find, so that they are found in every format.
+   */
+  readonly origin?: "injected" | "summary";
+}
+
+/** Readable reasoning. The text is empty where it is encrypted or withheld. */
+export interface ThinkingPart {
+  readonly type: "thinking";
+  readonly text: string;
+}
+
+export interface CallPart {
+  readonly type: "call";
+  readonly id: string;
+  readonly name: string;
+  /** Parsed arguments, or the raw string where the tool takes free text or the JSON is broken. */
+  readonly input: unknown;
+}
+
+export interface ResultPart {
+  readonly type: "result";
+  /** Ids can repeat, so this names the nearest earlier call that is still open. */
+  readonly callId: string;
+  readonly text: string;
+  /** Whether the format marks the result as failed, by a flag, a status or a non-zero exit code. */
+  readonly failed: boolean;
+  readonly exitCode?: number;
+}
+
+/** A picture, a document or an encrypted block: it costs tokens and is never scanned as text. */
+export interface OpaquePart {
+  readonly type: "opaque";
+  readonly label: string;
+  readonly tokens: number;
+}
+
+export type Part = TextPart | ThinkingPart | CallPart | ResultPart | OpaquePart;
+
+/** Where a message lies in the input. */
+export interface Position {
+  /** 0-based index in the input's message array. Absent for JSON Lines, and for a top-level system prompt. */
+  readonly index?: number;
+  /** 1-based line of a JSON Lines or plain-text log. */
+  readonly line?: number;
+}
+
+export interface Message {
+  /** Results may lie in a `user` or a `tool` message, as the format has them. Developer messages are `system`. */
+  readonly role: "system" | "user" | "assistant" | "tool";
+  readonly parts: readonly Part[];
+  readonly position: Position;
+  /**
+   * The harness compacted here; a readable summary is a text part of this message. The retained tail is the
+   * `retainedAfter` messages that follow it, or the `retainedBefore` messages that precede it.
+   */
+  readonly compaction?: { readonly retainedAfter?: number; readonly retainedBefore?: number };
+  /** The provider's count of the whole input that produced this assistant message, cached tokens included. */
+  readonly usage?: { readonly inputTokens: number; readonly model?: string };
+  /** The working directory and branch, where the log records them. */
+  readonly directory?: string;
+  readonly branch?: string;
+}
+
+/** The neutral form: the whole history in order, including what a harness has since compacted away. */
+export interface Transcript {
+  readonly format: FormatName;
+  readonly messages: readonly Message[];
+  readonly warnings: readonly Warning[];
+}
