@@ -12,7 +12,9 @@ function isTokenizer(value: unknown): boolean {
 
 /** An optional key whose description serves the JSON Schema and the command's help. */
 export function option<Schema extends z.core.$ZodType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> {
-  return z.optional(schema).register(z.globalRegistry, { description });
+  const optional = z.optional(schema);
+  z.globalRegistry.add(optional, { description });
+  return optional;
 }
 
 const tokenCount = z.int().check(z.positive());
