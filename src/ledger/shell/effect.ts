@@ -2,13 +2,16 @@ import type { LineRange, Span } from "../../span.ts";
 
 export type CheckCategory = "test" | "lint" | "types" | "build" | "format";
 export type FileChange = "created" | "edited" | "deleted";
+/** How a command follows the one before it. Newlines and `&` count as `;`. */
+export type Joiner = "&&" | "||" | ";";
 
 /** What one simple command does. Paths are as typed, relative to the directory of the last `cd` before them. */
-export type ShellEffect = (
+export type Action =
   | { readonly type: "cd"; readonly directory: string }
   | { readonly type: "read"; readonly path: string; readonly lines?: LineRange }
   /** Looks around and changes nothing: grep, find, ls, `git log`, `gh pr view`. */
   | { readonly type: "inspect" }
+  /** "created" means written whole: a command doesn't tell whether the file was there before. */
   | { readonly type: "write"; readonly path: string; readonly change: FileChange }
   /** `key` is equal for two runs of the same check, whatever their redirections, pagers and verbosity flags. */
   | { readonly type: "check"; readonly category: CheckCategory; readonly key: string; readonly piped: boolean }
@@ -16,10 +19,19 @@ export type ShellEffect = (
   | { readonly type: "git"; readonly verb: string }
   /** Reaches beyond the repository. The label reads like "PR opened" or "package published". */
   | { readonly type: "outside"; readonly label: string }
-  | { readonly type: "other" }
-) & {
+  | { readonly type: "other" };
+
+/** An action with the command that takes it. The effects of one command share one `span` object. */
+export type ShellEffect = Action & {
   /** The simple command within the whole line, without its heredoc body or what it is piped into. */
   readonly span: Span;
   /** Its unquoted words, from the program on, without assignments and wrappers such as `sudo` or `timeout`. */
   readonly words: readonly string[];
+  readonly joiner?: Joiner;
+  /** Where it runs, if a `cd` that doesn't last moved it, as in a subshell. Paths already allow for this. */
+  readonly within?: string;
+  /** The heredoc that it reads. */
+  readonly input?: string;
+  /** The words of the commands that its output is piped through. Empty if the output is captured or sent to a file. */
+  readonly filters?: readonly (readonly string[])[];
 };

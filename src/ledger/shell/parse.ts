@@ -1,0 +1,233 @@
+import type { Joiner } from "./effect.ts";
+
+/** A simple command, or a group in parentheses. */
+export interface Command {
+  start: number;
+  end: number;
+  /** Without quotes and escapes. Variables, globs and substitutions stay as typed. */
+  readonly words: string[];
+  /** The files that standard output is sent to. */
+  outputs?: { readonly path: string; readonly appends: boolean }[];
+  /** The body of its heredoc or here-string. */
+  input?: string;
+  /** The scripts of its `$(…)`, which run first. */
+  substitutions?: Script[];
+  group?: Script;
+}
+
+export interface Pipeline {
+  readonly joiner: Joiner;
+  readonly commands: Command[];
+}
+
+export type Script = Pipeline[];
+
+/** Deeper parentheses are read as text, which bounds the recursion. */
+const MAX_DEPTH = 12;
+const ENDS_WORD = characterSet(" \t\r\n;&|<>()");
+const ENDS_PLAIN_TEXT = characterSet(" \t\r\n;&|<>()'\"\\$`");
+const ENDS_QUOTED_TEXT = characterSet('"\\$');
+const REDIRECTION = /(\d?|&)(<<<|<<-?|>>|>\||>&|<&|>|<)/y;
+
+/** Splits shell text into commands in one pass. It accepts anything: what is left open ends with the text. */
+export function parseScript(text: string): Script {
+  return new Parser(text).script(0);
+}
+
+class Parser {
+  private readonly text: string;
+  private at = 0;
+  /** Heredocs whose bodies begin after the next newline. */
+  private heredocs: { readonly command: Command; readonly delimiter: string }[] = [];
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  /** Reads up to and including the parenthesis that closes this depth. */
+  script(depth: number): Script {
+    const script: Script = [];
+    let operator: Joiner | "|" = ";";
+    while (this.skipBlanks()) {
+      const character = this.text[this.at];
+      const next = this.text[this.at + 1];
+      if (character === "\n") {
+        this.at++;
+        if (this.heredocs.length > 0) this.readHeredocs();
+      } else if (character === "#") {
+        this.at = this.find("\n", this.at);
+      } else if ((character === "&" || character === "|") && next === character) {
+        operator = character === "&" ? "&&" : "||";
+        this.at += 2;
+      } else if (character === "|") {
+        operator = "|";
+        this.at += next === "&" ? 2 : 1;
+      } else if (character === ";" || character === ")" || (character === "&" && next !== ">")) {
+        this.at++;
+        if (character === ")" && depth > 0) break;
+      } else {
+        const command = this.command(depth);
+        if (operator === "|") script.at(-1)?.commands.push(command);
+        else script.push({ joiner: operator, commands: [command] });
+        operator = ";";
+      }
+    }
+    return script;
+  }
+
+  private command(depth: number): Command {
+    const { text } = this;
+    const command: Command = { start: this.at, end: this.at, words: [] };
+    while (this.skipBlanks()) {
+      const character = text[this.at] as string;
+      if (character === "(") this.parentheses(command, depth);
+      else if (!this.redirection(command, depth)) {
+        if (character === "#" || ENDS_WORD[text.charCodeAt(this.at)]) break;
+        command.words.push(this.word(command, depth));
+      }
+      command.end = Math.min(this.at, text.length);
+    }
+    return command;
+  }
+
+  private parentheses(command: Command, depth: number): void {
+    this.at++;
+    if (this.text[this.at] === "(" && command.words.length > 0) this.at = this.find("))", this.at) + 2;
+    else if (depth < MAX_DEPTH) command.group = this.script(depth + 1);
+  }
+
+  private redirection(command: Command, depth: number): boolean {
+    const character = this.text[this.at];
+    const next = this.text[this.at + 1];
+    if (character !== ">" && character !== "<" && next !== ">" && next !== "<") return false;
+    REDIRECTION.lastIndex = this.at;
+    const [, stream, operator] = REDIRECTION.exec(this.text) ?? [];
+    if (!operator) return false;
+    this.at = REDIRECTION.lastIndex;
+    if (this.text[this.at] === "(") {
+      command.words.push(`$${this.substitution(command, depth)}`);
+      return true;
+    }
+    this.skipBlanks();
+    const target = this.word(command, depth);
+    if (operator === "<<<") command.input = target;
+    else if (operator.startsWith("<<")) this.heredocs.push({ command, delimiter: target });
+    else if (operator[0] === ">" && operator !== ">&" && stream !== "2" && !command.words.includes("[[", -4)) {
+      command.outputs ??= [];
+      command.outputs.push({ path: target, appends: operator === ">>" });
+    }
+    return true;
+  }
+
+  private word(command: Command, depth: number): string {
+    const { text } = this;
+    let word = this.readUntil(ENDS_PLAIN_TEXT);
+    while (this.at < text.length && !ENDS_WORD[text.charCodeAt(this.at)]) {
+      const character = text[this.at];
+      if (character === '"') word += this.doubleQuoted(command, depth);
+      else if (character === "$") word += this.expansion(command, depth);
+      // A backslash before a letter escapes nothing worth escaping: it is part of a Windows path.
+      else if (character === "\\") word += this.escape(/[^\w.]/);
+      else {
+        const close = this.find(character as string, this.at + 1);
+        word += character === "'" ? text.slice(this.at + 1, close) : text.slice(this.at, close + 1);
+        this.at = close + 1;
+      }
+      word += this.readUntil(ENDS_PLAIN_TEXT);
+    }
+    return word;
+  }
+
+  private doubleQuoted(command: Command, depth: number): string {
+    this.at++;
+    let quoted = this.readUntil(ENDS_QUOTED_TEXT);
+    while (this.at < this.text.length && this.text[this.at] !== '"') {
+      quoted += this.text[this.at] === "$" ? this.expansion(command, depth) : this.escape(/["\\$`\n]/);
+      quoted += this.readUntil(ENDS_QUOTED_TEXT);
+    }
+    this.at++;
+    return quoted;
+  }
+
+  private escape(escapable: RegExp): string {
+    const next = this.text[this.at + 1] ?? "";
+    this.at += 2;
+    if (next === "\n") return "";
+    return escapable.test(next) ? next : `\\${next}`;
+  }
+
+  private expansion(command: Command, depth: number): string {
+    const start = this.at++;
+    if (this.text.startsWith("((", this.at)) this.at = this.find("))", this.at) + 2;
+    else if (this.text[this.at] === "{") this.at = this.find("}", this.at) + 1;
+    else if (this.text[this.at] === "(") {
+      this.substitution(command, depth);
+      // `$(cat <<EOF …)` is how a message of several lines is passed, so it stands for that message.
+      const first = command.substitutions?.at(-1)?.[0]?.commands[0];
+      if (first?.words[0] === "cat" && first.input !== undefined) return first.input;
+    }
+    return this.text.slice(start, this.at);
+  }
+
+  private substitution(command: Command, depth: number): string {
+    const start = this.at++;
+    if (depth < MAX_DEPTH) {
+      command.substitutions ??= [];
+      command.substitutions.push(this.script(depth + 1));
+    }
+    return this.text.slice(start, this.at);
+  }
+
+  private readHeredocs(): void {
+    for (const { command, delimiter } of this.heredocs) {
+      const start = this.at;
+      let end = this.text.length;
+      while (this.at < this.text.length) {
+        const lineStart = this.at;
+        const lineEnd = this.find("\n", lineStart);
+        const line =
+          lineEnd - lineStart <= delimiter.length + 16 ? this.text.slice(lineStart, lineEnd).trim() : undefined;
+        const closesQuote = line === `${delimiter})"`;
+        this.at = closesQuote ? this.find(")", lineStart) : lineEnd + 1;
+        if (line !== delimiter && !closesQuote) continue;
+        end = lineStart - 1;
+        break;
+      }
+      command.input = this.text.slice(start, Math.max(start, end));
+    }
+    this.heredocs = [];
+  }
+
+  private readUntil(stops: Uint8Array): string {
+    const { text, at: start } = this;
+    let end = start;
+    for (; end < text.length; end++) {
+      const unit = text.charCodeAt(end);
+      if (unit < stops.length && stops[unit]) break;
+    }
+    this.at = end;
+    return text.slice(start, end);
+  }
+
+  /** Returns whether any text is left. */
+  private skipBlanks(): boolean {
+    const { text } = this;
+    for (; this.at < text.length; this.at++) {
+      const character = text[this.at];
+      if (character === "\\" && text[this.at + 1] === "\n") this.at++;
+      else if (character !== " " && character !== "\t" && character !== "\r") return true;
+    }
+    return false;
+  }
+
+  private find(needle: string, from: number): number {
+    const found = this.text.indexOf(needle, from);
+    return found < 0 ? this.text.length : found;
+  }
+}
+
+function characterSet(characters: string): Uint8Array {
+  const set = new Uint8Array(128);
+  for (const character of characters) set[character.charCodeAt(0)] = 1;
+  return set;
+}

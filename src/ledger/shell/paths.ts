@@ -1,0 +1,51 @@
+const ROOT = /^(?:[A-Za-z]:[\\/]|\\\\|\/\/(?=[^/])|\/|~[^\\/]*(?:[\\/]|$))/;
+const WINDOWS_ROOT = /^(?:[A-Za-z]:[\\/]|\\\\)/;
+const NEEDS_TIDYING = /\\|\/\/|(?:^|\/)\.\.?(?:\/|$)|\/$/;
+
+/** True for paths that don't depend on the working directory, those under `~` among them. */
+export function isAbsolute(path: string): boolean {
+  return ROOT.test(path);
+}
+
+/**
+ * Joins and tidies paths of any platform by their text alone. A Windows path comes back with forward slashes and a
+ * capital drive letter, so that two spellings of it compare equal. Without a directory a relative path stays relative.
+ */
+export function resolvePath(directory: string | undefined, path: string): string {
+  const joined = !directory || isAbsolute(path) ? path : `${directory === "/" ? "" : directory}/${path}`;
+  if (!NEEDS_TIDYING.test(joined) && joined[1] !== ":") return joined;
+
+  const root = ROOT.exec(joined)?.[0] ?? "";
+  const separator = root === "/" || root.startsWith("~") ? "/" : /[\\/]/;
+  const endsAtRoot = root !== "" && !root.startsWith("~");
+  const segments: string[] = [];
+  for (const segment of joined.slice(root.length).split(separator)) {
+    if (segment === "" || segment === ".") continue;
+    if (segment !== "..") segments.push(segment);
+    else if (segments.length > 0 && segments.at(-1) !== "..") segments.pop();
+    else if (!endsAtRoot) segments.push(segment);
+  }
+  if (root.startsWith("~")) return [root.replace(/[\\/]$/, ""), segments.join("/")].filter(Boolean).join("/");
+  const tidyRoot = WINDOWS_ROOT.test(root) ? root.toUpperCase().replaceAll("\\", "/") : root;
+  return tidyRoot + segments.join("/") || ".";
+}
+
+/** The path from `directory` down to `path`, or the whole of `path` if it lies elsewhere. */
+export function relativeTo(directory: string | undefined, path: string): string {
+  const target = resolvePath(undefined, path);
+  if (!directory) return target;
+  const base = resolvePath(undefined, directory);
+  if (target === base) return ".";
+  return contains(base, target) ? target.slice(base.endsWith("/") ? base.length : base.length + 1) : target;
+}
+
+/** Whether `path` is `directory` or lies under it. Both come from `resolvePath`. */
+export function contains(directory: string, path: string): boolean {
+  if (directory === ".") return !isAbsolute(path) && !path.startsWith("..");
+  if (!path.startsWith(directory)) return false;
+  return path.length === directory.length || path[directory.length] === "/" || directory.endsWith("/");
+}
+
+export function baseName(path: string): string {
+  return path.slice(Math.max(path.lastIndexOf("/"), path.lastIndexOf("\\")) + 1);
+}

@@ -1,0 +1,171 @@
+import type { Span } from "../../span.ts";
+import { classify } from "./classify.ts";
+import type { Action, Joiner, ShellEffect } from "./effect.ts";
+import { type Command, type Pipeline, parseScript, type Script } from "./parse.ts";
+import { isAbsolute, resolvePath } from "./paths.ts";
+import { isLiteral, operands, programName, setOf, type Words } from "./words.ts";
+import { ASSIGNMENT, innerScript, unwrap } from "./wrappers.ts";
+import { writes } from "./writes.ts";
+
+/** What a shell knows while it runs. A subshell works on a copy. */
+interface Scope {
+  readonly text: string;
+  /** Turns a span of `text`, which may be the argument of `bash -c`, into one of the whole line. */
+  readonly locate: (span: Span) => Span;
+  readonly shells: number;
+  readonly variables: Map<string, string>;
+  /** What the whole scope's output is piped through. */
+  readonly filters: readonly Words[] | undefined;
+  /** Whether a `cd` here moves the caller's directory. */
+  lasting: boolean;
+  within: string | undefined;
+  previous: string | undefined;
+  pipefail: boolean;
+}
+
+const MAX_SHELLS = 3;
+const MAX_FILTERS = 8;
+const MAX_PATH_LENGTH = 1024;
+const NO_FILTERS: readonly Words[] = [];
+const UNKNOWN_DIRECTORY = "$PWD";
+const SYNTAX = setOf("for select case esac done fi } function");
+const DIRECTORY_CHANGERS = setOf("cd pushd popd Set-Location");
+
+/** What a command line does, in order, judged by its text alone. */
+export function readShell(command: string): ShellEffect[] {
+  const effects: ShellEffect[] = [];
+  const scope: Scope = {
+    text: command,
+    locate: (span) => span,
+    shells: 0,
+    variables: new Map(),
+    filters: undefined,
+    lasting: !/\bcd -(?![-\w])/.test(command),
+    within: undefined,
+    previous: undefined,
+    pipefail: false,
+  };
+  readScript(parseScript(command), scope, ";", effects);
+  return effects;
+}
+
+function readScript(script: Script, scope: Scope, joiner: Joiner, effects: ShellEffect[]): void {
+  for (const pipeline of script)
+    readPipeline(pipeline, scope, pipeline === script[0] ? joiner : pipeline.joiner, effects);
+}
+
+function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effects: ShellEffect[]): void {
+  const stages = commands.map((command) => unwrap(expand(command.words, scope)));
+  for (let index = 0; index < commands.length; index++) {
+    const command = commands[index] as Command;
+    const words = stages[index] as Words;
+    const program = programName(words[0]);
+    const input = command.input ?? (stages[index - 1]?.[0] === "cat" ? commands[index - 1]?.input : undefined);
+    const piped = index < commands.length - 1;
+    const filters = piped
+      ? stages.slice(index + 1, index + 1 + MAX_FILTERS)
+      : command.outputs
+        ? NO_FILTERS
+        : scope.filters;
+
+    for (const script of command.substitutions ?? []) readSubstitution(script, scope, joiner, effects);
+    if (command.group) readScript(command.group, { ...scope, filters, lasting: false }, joiner, effects);
+    const inner = scope.shells < MAX_SHELLS ? innerScript(program, words, input) : undefined;
+    if (inner !== undefined)
+      readScript(parseScript(inner), innerScope(inner, command, scope, filters), joiner, effects);
+
+    let actions: readonly Action[] = [];
+    if (DIRECTORY_CHANGERS.has(program)) actions = changeDirectory(program, words, scope);
+    else if (words.length === 0 || program === "export") assign(command.words, scope);
+    else if (inner === undefined && !SYNTAX.has(program)) {
+      if (program === "set" && words.includes("pipefail")) scope.pipefail = true;
+      const hidesExitCode = Boolean(filters?.length) && !scope.pipefail;
+      actions = classify({ program, words, input, filters: filters ?? NO_FILTERS, piped: hidesExitCode });
+      if (index > 0) actions = actions.filter((action) => !isFilter(action, command));
+    }
+    if (command.outputs) actions = redirect(actions, command.outputs);
+
+    const span = scope.locate({ start: command.start, end: command.end });
+    const { within } = scope;
+    for (const action of actions) {
+      const effect = { span, words, joiner, within, input, filters };
+      effects.push(Object.assign(effect, within === undefined ? action : moveInto(within, action)));
+    }
+  }
+}
+
+/** What is read or looked up only to fill in an argument is never shown, so it is left out. */
+function readSubstitution(script: Script, scope: Scope, joiner: Joiner, effects: ShellEffect[]): void {
+  const inner: ShellEffect[] = [];
+  readScript(script, { ...scope, filters: NO_FILTERS, lasting: false }, joiner, inner);
+  for (const effect of inner) if (!isPassive(effect) && effect.type !== "other") effects.push(effect);
+}
+
+function innerScope(text: string, command: Command, outer: Scope, filters: Scope["filters"]): Scope {
+  // Where escapes or a heredoc keep the script from standing in the command as it is, all of it gets the command's span.
+  const offset = outer.text.slice(command.start, command.end).indexOf(text);
+  const shift = command.start + offset;
+  const locate = ({ start, end }: Span): Span =>
+    outer.locate(offset < 0 ? { start: command.start, end: command.end } : { start: start + shift, end: end + shift });
+  return { ...outer, text, locate, filters, shells: outer.shells + 1, lasting: false };
+}
+
+function isPassive({ type }: Action): boolean {
+  return type === "inspect" || type === "read";
+}
+
+/** Whatever else comes after a pipe is taken to shape the output, unless `xargs` runs it. */
+function isFilter(action: Action, command: Command): boolean {
+  return isPassive(action) || (action.type === "other" && command.words[0] !== "xargs");
+}
+
+function redirect(actions: readonly Action[], outputs: NonNullable<Command["outputs"]>): readonly Action[] {
+  const written = outputs.flatMap(({ path, appends }) => writes([path], appends ? "edited" : "created"));
+  const kept = actions.filter((action) => !isPassive(action)).concat(written);
+  if (kept.length > 0 || actions.length === 0) return kept;
+  return [{ type: outputs.every(({ path }) => isLiteral(path)) ? "inspect" : "other" }];
+}
+
+function changeDirectory(program: string, words: Words, scope: Scope): Action[] {
+  const target = operands(words)[0] ?? "~";
+  if (target.includes("rev-parse --show-toplevel")) return [];
+  if (program === "popd" || target === "-") {
+    [scope.within, scope.previous] = [scope.previous, scope.within];
+    return [];
+  }
+  const directory = target.replace(/^\$(?:HOME\b|\{HOME\})/, "~");
+  if (program === "pushd" || !isLiteral(directory)) scope.lasting = false;
+  if (scope.lasting) return [{ type: "cd", directory }];
+  scope.previous = scope.within;
+  const within = resolvePath(scope.within, directory);
+  scope.within = within.length > MAX_PATH_LENGTH ? UNKNOWN_DIRECTORY : within;
+  return [];
+}
+
+function moveInto(directory: string, action: Action): Action {
+  if (action.type === "check") return { ...action, key: `${directory}: ${action.key}` };
+  if ((action.type !== "read" && action.type !== "write") || isAbsolute(action.path)) return action;
+  if (isLiteral(directory)) return { ...action, path: resolvePath(directory, action.path) };
+  return { type: action.type === "read" ? "inspect" : "other" };
+}
+
+function assign(words: Words, { variables }: Scope): void {
+  for (const word of words) {
+    const name = ASSIGNMENT.exec(word)?.[0].slice(0, -1);
+    if (name === undefined) continue;
+    const value = word.slice(name.length + 1);
+    if (isLiteral(value) && value.length <= MAX_PATH_LENGTH) variables.set(name, value);
+    else variables.delete(name);
+  }
+}
+
+/** Fills in a variable that this line set to plain text, where it begins a word as in `$DIR/file`. */
+function expand(words: Words, { variables }: Scope): Words {
+  if (variables.size === 0) return words;
+  return words.map((word) =>
+    word.replace(
+      /^\$(?:(\w+)|\{(\w+)\})/,
+      (whole, bare?: string, braced?: string) => variables.get(bare ?? braced ?? "") ?? whole,
+    ),
+  );
+}
