@@ -1,0 +1,110 @@
+import { ContextLedgerError } from "../../errors.ts";
+import { asArray, asRecord, asString, isRecord, type JsonRecord, parseArguments } from "../json.ts";
+import type { Message, OpaquePart } from "../transcript.ts";
+import type { RequestPart, ResultRewriter } from "./format.ts";
+
+/** Content that several formats spell alike: a string, or a list of typed blocks. */
+
+export type BlockReader = (block: JsonRecord) => RequestPart | RequestPart[];
+
+const CHARACTERS_PER_UNKNOWN_TOKEN = 3;
+/** Four characters of base64 hold three bytes, and about four bytes make a token. */
+const CHARACTERS_PER_ENCRYPTED_TOKEN = 16 / 3;
+
+export function readRole(role: unknown): Message["role"] {
+  if (role === "system" || role === "developer") return "system";
+  if (role === "assistant" || role === "model") return "assistant";
+  return role === "tool" || role === "function" ? "tool" : "user";
+}
+
+export function readContent(content: unknown, readBlock: BlockReader): RequestPart[] {
+  if (typeof content === "string") return textParts(content);
+  const parts: RequestPart[] = [];
+  for (const block of isRecord(content) ? [content] : asArray(content)) {
+    const read = isRecord(block) ? readBlock(block) : textParts(block);
+    if (Array.isArray(read)) for (const part of read) parts.push(part);
+    else parts.push(read);
+  }
+  return parts;
+}
+
+export function textParts(text: unknown, origin?: "injected" | "summary"): RequestPart[] {
+  if (typeof text !== "string" || text === "") return [];
+  return [origin ? { type: "text", text, origin } : { type: "text", text }];
+}
+
+export function callPart(id: unknown, name: unknown, input: unknown): RequestPart {
+  const call = { type: "call", id: asString(id) ?? "", name: asString(name) ?? "", input } as const;
+  return typeof input === "string" ? { ...call, input: parseArguments(input), json: input } : call;
+}
+
+/** One result that holds all the text of `content`, then its pictures and documents. */
+export function resultParts(callId: unknown, content: readonly RequestPart[], failed: boolean): RequestPart[] {
+  const result: RequestPart = { type: "result", callId: asString(callId) ?? "", text: joinedText(content), failed };
+  return [result, ...content.filter((part) => part.type === "opaque")];
+}
+
+function joinedText(parts: readonly RequestPart[]): string {
+  const [first] = parts;
+  if (parts.length === 1 && first?.type === "text") return first.text;
+  return parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
+}
+
+/** A result's content in the shape it had. Rewritten text takes one block, and pictures stay. */
+export function rewriteContent(
+  content: unknown,
+  readBlock: BlockReader,
+  rewrite: ResultRewriter,
+  textType = "text",
+): unknown {
+  const original = joinedText(readContent(content, readBlock));
+  const text = rewrite(original);
+  if (text === original) return content;
+  if (!Array.isArray(content)) return text;
+  const holdsText = (block: unknown): boolean => readContent([block], readBlock).some((part) => part.type === "text");
+  const last = asRecord(content.findLast((block) => asRecord(block).type === textType));
+  return [{ ...last, type: textType, text }, ...content.filter((block) => !holdsText(block))];
+}
+
+/** A copy with one field changed, or the record itself where that is no change. */
+export function withField(record: JsonRecord, key: string, value: unknown): JsonRecord {
+  return record[key] === value ? record : { ...record, [key]: value };
+}
+
+export function mapBlocks(entry: JsonRecord, key: string, change: (block: JsonRecord) => JsonRecord): JsonRecord {
+  const blocks = asArray(entry[key]);
+  const changed = blocks.map((block) => (isRecord(block) ? change(block) : block));
+  return changed.every((block, at) => block === blocks[at]) ? entry : { ...entry, [key]: changed };
+}
+
+/** Providers refuse an empty message, so none is left. A system entry must still be followed by an assistant turn. */
+export function withoutBlocks(
+  entry: JsonRecord,
+  previous: JsonRecord | undefined,
+  goes: (block: JsonRecord) => boolean,
+): JsonRecord | undefined {
+  const blocks = asArray(entry.content);
+  const content = blocks.filter((block) => !goes(asRecord(block)));
+  if (content.length === blocks.length) return entry;
+  if (content.length > 0) return { ...entry, content };
+  return previous?.role === "system" ? { ...entry, content: [{ type: "text", text: "…" }] } : undefined;
+}
+
+export function toJson(value: unknown): string {
+  try {
+    return JSON.stringify(value) ?? "";
+  } catch {
+    const message = "The request holds a value that is circular, too deeply nested or not JSON";
+    throw new ContextLedgerError("malformed-input", message);
+  }
+}
+
+export function encryptedTokens(data: unknown): number {
+  return Math.ceil((asString(data)?.length ?? 0) / CHARACTERS_PER_ENCRYPTED_TOKEN);
+}
+
+/** A block of a kind that we don't know. It is passed on, at a cost that errs on the high side. */
+export function unknownPart(block: JsonRecord): OpaquePart {
+  const label = /^[\w-]{1,48}$/.exec(asString(block.type) ?? "")?.[0] ?? "unknown block";
+  return { type: "opaque", label, tokens: Math.ceil(toJson(block).length / CHARACTERS_PER_UNKNOWN_TOKEN) };
+}
