@@ -1,0 +1,58 @@
+import type { Span } from "../../span.ts";
+import { collectFailures, isDoubtful } from "./failures.ts";
+import { type Line, quotable } from "./lines.ts";
+import type { OutputReport } from "./report.ts";
+import { findHits, type Hit } from "./rules.ts";
+
+type Verdict = NonNullable<OutputReport["verdict"]>;
+
+const MOST_SUMMARY_LINES = 3;
+const COUNTS_A_FAILURE =
+  /\b[1-9]\d* (?:tests? )?(?:fail(?:ed|ing|ures?)?|error(?:s|ed)?|timed out)\b(?!:\s*\d)|\b(?:failed|failures|errors)[:=]?\s*[1-9]\d*(?! \w)/i;
+
+function verdictOf({ rule, line }: Hit): Verdict | undefined {
+  if (rule.says === "pending") return undefined;
+  if (rule.says === "totals") return COUNTS_A_FAILURE.test(line.bare) ? "failed" : "passed";
+  return rule.says === "passed" ? "passed" : "failed";
+}
+
+function judge(hits: readonly Hit[]): Verdict | undefined {
+  const last = hits.at(-1);
+  if (!last) return undefined;
+  const sure = hits.filter((hit) => !isDoubtful(hit));
+  if (sure.length === 0 || sure.some((hit) => verdictOf(hit) === "failed")) return "failed";
+  if (sure.some(({ rule }) => rule.says === "pending")) return undefined;
+  // An error before a pass was only logged. One after it may be late standard error, or the next command failing.
+  return isDoubtful(last) ? undefined : "passed";
+}
+
+function summarise(hits: readonly Hit[], verdict: Verdict | undefined): Line[] {
+  const agreeing = hits.filter((hit) => hit.rule.says !== "failure" && verdictOf(hit) === verdict);
+  const major = agreeing.filter(({ rule }) => !("minor" in rule));
+  // Each failing package matters, but one passing package stands for all of its tool's.
+  const distinct = new Map(major.map(({ rule, line }) => [verdict === "passed" ? rule.name : line.bare, line]));
+  const lines = major.length > 0 ? [...distinct.values()] : agreeing.slice(-1).map(({ line }) => line);
+  return lines.sort((first, second) => first.extent.start - second.extent.start).slice(-MOST_SUMMARY_LINES);
+}
+
+function findFailures(output: string, hits: readonly Hit[]): Line[][] {
+  const named = new Set(hits.filter((hit) => hit.rule.says === "failure" && !isDoubtful(hit)).map(({ id }) => id));
+  // Beside named failures, a doubtful line counts only as a second report of one of them.
+  return collectFailures(output, named.size > 0 ? hits.filter((hit) => !isDoubtful(hit) || named.has(hit.id)) : hits);
+}
+
+/** Finds the verdict and the failures in a command's output, or in the `body` of it. Spans index `text`. */
+export function readOutput(text: string, body: Span = { start: 0, end: text.length }): OutputReport {
+  const output = text.slice(body.start, body.end);
+  const hits = findHits(output);
+  const verdict = judge(hits);
+  const locate = (line: Line): Span => {
+    const { start, end } = quotable(output, line);
+    return { start: body.start + start, end: body.start + end };
+  };
+  return {
+    ...(verdict && { verdict }),
+    summary: summarise(hits, verdict).map(locate),
+    failures: verdict === "passed" ? [] : findFailures(output, hits).map((lines) => lines.map(locate)),
+  };
+}

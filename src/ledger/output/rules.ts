@@ -1,0 +1,72 @@
+import { type Line, lineAt } from "./lines.ts";
+import { CUES, type Rule } from "./rule.ts";
+import { DOTNET } from "./tools/dotnet.ts";
+import { ELIXIR } from "./tools/elixir.ts";
+import { GENERAL } from "./tools/general.ts";
+import { GIT } from "./tools/git.ts";
+import { GO } from "./tools/go.ts";
+import { JAVASCRIPT } from "./tools/javascript.ts";
+import { JVM } from "./tools/jvm.ts";
+import { NATIVE } from "./tools/native.ts";
+import { PHP } from "./tools/php.ts";
+import { PYTHON } from "./tools/python.ts";
+import { RUBY } from "./tools/ruby.ts";
+import { RUST } from "./tools/rust.ts";
+
+/** Where several rules match a line, the first wins. */
+export const RULES: readonly Rule[] = [
+  GO,
+  RUST,
+  PYTHON,
+  DOTNET,
+  JVM,
+  RUBY,
+  PHP,
+  ELIXIR,
+  JAVASCRIPT,
+  NATIVE,
+  GIT,
+  GENERAL,
+].flat();
+
+/** A line that a rule recognised. */
+export interface Hit {
+  readonly rule: Rule;
+  readonly line: Line;
+  /** What two reports of one failure have in common. */
+  readonly id: string;
+}
+
+const ANY_CUE = new RegExp(CUES.map((cue) => cue.replace(/[.*)]/g, "\\$&")).join("|"), "gi");
+const RANKS_BY_CUE = new Map<string, number[]>(
+  CUES.map((cue) => [cue, RULES.flatMap((rule, rank) => (rule.cues.includes(cue) ? [rank] : []))]),
+);
+
+function recognise(line: Line): Hit | undefined {
+  let best: Hit | undefined;
+  let bestRank = RULES.length;
+  for (const cue of new Set(line.plain.match(ANY_CUE))) {
+    for (const rank of RANKS_BY_CUE.get(cue.toLowerCase()) ?? []) {
+      if (rank >= bestRank) break;
+      const rule = RULES[rank] as Rule;
+      const match = rule.pattern.exec(line.bare) ?? (line.bare === line.plain ? null : rule.pattern.exec(line.plain));
+      if (!match) continue;
+      best = { rule, line, id: match.groups?.id ?? line.bare };
+      bestRank = rank;
+    }
+  }
+  return best;
+}
+
+/** Every recognised line, in order. */
+export function findHits(output: string): Hit[] {
+  const hits: Hit[] = [];
+  for (let from = 0; ; ) {
+    ANY_CUE.lastIndex = from;
+    if (!ANY_CUE.test(output)) return hits;
+    const line = lineAt(output, ANY_CUE.lastIndex - 1);
+    const hit = recognise(line);
+    if (hit) hits.push(hit);
+    from = line.extent.end;
+  }
+}

@@ -1,0 +1,31 @@
+import { ANY_LINE, failed, failure, minor, passed, pending, type Rule } from "../rule.ts";
+
+export const GIT: readonly Rule[] = [
+  failure("git conflict", "conflict", /^CONFLICT \([\w/ ]+\): /),
+  failure("git push rejected", "rejected", /^! \[(?:remote )?rejected\] /, {
+    details: [/^hint: Updates were rejected/],
+  }),
+  failed(
+    "git stopped",
+    ["fail", "error"],
+    /^(?:Automatic merge failed;|error: (?:failed to push some refs|could not (?:apply|revert) ))/,
+  ),
+  failure("git would lose changes", "error", /^error: .* would be (?:overwritten|removed) by \w+:$/, {
+    details: [ANY_LINE],
+  }),
+  failure("git fatal", "fatal", /^fatal: /, { doubtful: true }),
+  minor(failed("git hook failed", "fail", /^husky - \S+ (?:script|hook) failed/)),
+  failure(
+    "gh error",
+    ["gh: ", "graphql: ", "fail"],
+    /^(?:gh: .*\(HTTP \d+\)$|GraphQL: \S|pull request create failed: )/,
+  ),
+  failure("gh failed check", "fail", /^[^\t]+\tfail\t\w+\t/),
+  minor(passed("gh passed check", "pass", /^[^\t]+\tpass\t\w+\t/)),
+  pending("gh pending check", "pending", /^[^\t]+\tpending\t\w+\t/),
+  passed("gh checks passed", "succe", /^All checks were successful$/),
+  failed("gh checks failed", "succe", /^Some checks were not successful$/),
+  minor(
+    failed("github actions step failed", "completed with", /^(?:X |Error: )?Process completed with exit code [1-9]/),
+  ),
+];

@@ -1,0 +1,76 @@
+import type { Span } from "../span.ts";
+import { isStandIn, looksRandom, type NameStrength, nameStrength } from "./secrets-names.ts";
+
+const NAME_CHARACTERS = 80;
+
+/** The end of a secret-like name and what joins it to its value: `=`, `:`, a typed `=`, or a flag's space. */
+const NAME_END =
+  /(?:pass|pwd|secret|token|key|credential|auth|_pat)[\w-]{0,24}(?=(\\?["']?\]?(?:: ?&?[Ss]tr(?:ing)? = |[ \t]{0,40}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,40})| |["']?\r?\n[ \t]{0,40}value: |["'], ?(?=["'])))/gi;
+const QUOTED = /(\\?["'`])((?:[^\\\n]|\\.){1,4096}?)\1/y;
+const UNQUOTED = /[^\s"'`\\]{1,4096}/y;
+const CODE = /[()[\]{}<>]|^[&*!@-]|^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+[!?]?$/;
+const TYPE_NAME =
+  /^(?:str|bytes|text|any|unknown|bool(?:ean)?|number|u?int\d*|[A-Z][A-Za-z]*|[a-z]+(?:[A-Z_][a-z]+)+)$/;
+
+interface Assignment {
+  readonly name: string;
+  readonly strength: NameStrength;
+  readonly joint: string;
+}
+
+function isSecretLiteral(value: string, { strength, name }: Assignment): boolean {
+  if (isStandIn(value)) return false;
+  if (strength === "possible") return looksRandom(value);
+  // Words with spaces between them are a label or a message, unless they are a pass phrase.
+  return !/\s/.test(value) || (/pass/i.test(name) && !/pass|^[A-Z]/i.test(value.replace(/^[a-z]/, "-")));
+}
+
+/** Without quotes, a value is a literal in a shell or a settings file, and an expression in code. */
+function isSecretWord(value: string, assignment: Assignment, endsLine: boolean): boolean {
+  const { name, strength, joint } = assignment;
+  if (!isSecretLiteral(value, assignment)) return false;
+  const inShell = name.startsWith("--") || (joint === "=" && name === name.toUpperCase());
+  if (inShell) return joint !== " " || (!/^[-[]/.test(value) && (endsLine || /[^a-z]/.test(value)));
+  if (CODE.test(value) && !(looksRandom(value) && /^[\w.-]{24,}$/.test(value))) return false;
+  if (looksRandom(value)) return true;
+  if (strength === "possible" || TYPE_NAME.test(value) || /^\d{1,3}$/.test(value)) return false;
+  return /[\d!#%^]/.test(value) || (endsLine && !joint.includes(" =") && !/pass|secret|token|key/i.test(value));
+}
+
+function secretValue(text: string, start: number, assignment: Assignment): Span | undefined {
+  QUOTED.lastIndex = start;
+  const [, quote, quoted] = QUOTED.exec(text) ?? [];
+  if (quote !== undefined && quoted !== undefined) {
+    if (quoted.startsWith(quote) || !isSecretLiteral(quoted, assignment)) return undefined;
+    return { start: start + quote.length, end: start + quote.length + quoted.length };
+  }
+  UNQUOTED.lastIndex = start;
+  const value = UNQUOTED.exec(text)?.[0].replace(/&\w+=.*|;\w[\w ]{0,30}=.*|[,;]$/, "");
+  if (!value) return undefined;
+  const end = start + value.length;
+  return isSecretWord(value, assignment, /^(?:[\r\n]|$| +#)/.test(text.slice(end, end + 8)))
+    ? { start, end }
+    : undefined;
+}
+
+/** Values given to secret-like names, in shells, flags, URLs, JSON, YAML and code. */
+export function findAssignedSecrets(text: string): Span[] {
+  const found: Span[] = [];
+  NAME_END.lastIndex = 0;
+  for (let match = NAME_END.exec(text); match; match = NAME_END.exec(text)) {
+    const joint = match[1] as string;
+    const nameEnd = match.index + match[0].length;
+    let nameStart = match.index;
+    while (nameEnd - nameStart < NAME_CHARACTERS && /[\w.-]/.test(text[nameStart - 1] ?? "")) nameStart--;
+    const name = text.slice(nameStart, nameEnd);
+    if (joint === " " && !name.startsWith("--")) continue;
+    const named = /[?&]/.test(text[nameStart - 1] ?? "") && name === "key" ? "possible" : nameStrength(name);
+    // Two strings side by side are a call such as `setenv("API_KEY", "…")`, but as often a list of names.
+    const strength = named && joint.includes(",") ? "possible" : named;
+    const value = strength && secretValue(text, nameEnd + joint.length, { name, strength, joint });
+    if (!value) continue;
+    found.push(value);
+    NAME_END.lastIndex = value.end;
+  }
+  return found;
+}
