@@ -77,4 +77,6 @@ export interface Transcript {
   readonly format: FormatName;
   readonly messages: readonly Message[];
   readonly warnings: readonly Warning[];
+  /** The request body or message array that this was read from. A log has none, and so can't be compacted. */
+  readonly request?: unknown;
 }

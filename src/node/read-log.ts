@@ -1,0 +1,26 @@
+import { createReadStream } from "node:fs";
+import { ContextLedgerError } from "../errors.ts";
+import { readBytes } from "../transcript/read.ts";
+import type { Transcript } from "../transcript/transcript.ts";
+import { unreadableFile } from "./file-error.ts";
+
+const CHUNK_BYTES = 2 ** 20;
+
+async function* chunksOf(path: string | URL): AsyncGenerator<Uint8Array> {
+  try {
+    yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
+  } catch (error) {
+    throw unreadableFile(error);
+  }
+}
+
+/** Reads a log or a request from a file, gzipped or not, without holding it whole. `-` is standard input. */
+export async function readLog(path: string | URL): Promise<Transcript> {
+  try {
+    return await readBytes(chunksOf(path));
+  } catch (error) {
+    if (!(error instanceof ContextLedgerError)) throw error;
+    const place = path === "-" ? "standard input" : String(path);
+    throw new ContextLedgerError(error.code, `${place}: ${error.message}`, { cause: error.cause });
+  }
+}

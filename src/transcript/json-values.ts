@@ -1,0 +1,117 @@
+import { parseJson } from "./json.ts";
+import { checkNesting, checkRecordSize } from "./limits.ts";
+
+export interface JsonSink {
+  value(value: unknown, line: number): void;
+  /** The JSON that starts on `line` is broken. `cutShort` says that the input ended inside it. */
+  broken(line: number, cutShort: boolean): void;
+}
+
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+
+const opens = (unit: number): boolean => unit === 0x7b || unit === 0x5b;
+const closes = (unit: number): boolean => unit === 0x7d || unit === 0x5d;
+
+/** The offset of the quote that closes the string opened at `start`, or -1. */
+function closingQuote(text: string, start: number): number {
+  for (let at = text.indexOf('"', start + 1); at !== -1; at = text.indexOf('"', at + 1)) {
+    let escapes = 0;
+    while (text.charCodeAt(at - escapes - 1) === BACKSLASH) escapes++;
+    if (escapes % 2 === 0) return at;
+  }
+  return -1;
+}
+
+/** Finds the objects and arrays in a run of lines: one a line, several on a line, or one over many lines. */
+export class JsonValues {
+  readonly #sink: JsonSink;
+  /** The value in progress, one entry a line, from `#firstLine` on. */
+  #open: string[] = [];
+  #openCharacters = 0;
+  #firstLine = 0;
+  #depth = 0;
+
+  constructor(sink: JsonSink) {
+    this.#sink = sink;
+  }
+
+  addLine(text: string, line: number): void {
+    if (this.#depth > 0 && text.startsWith("{") && !this.#awaitsValue(text)) this.#abandon(false);
+    if (this.#depth > 0 || !this.#takeWhole(text, line)) this.#scan(text, line);
+  }
+
+  end(): void {
+    if (this.#depth > 0) this.#abandon(true);
+  }
+
+  #takeWhole(text: string, line: number): boolean {
+    const trimmed = text.trim();
+    if (trimmed === "") return true;
+    return opens(trimmed.charCodeAt(0)) && closes(trimmed.charCodeAt(trimmed.length - 1)) && this.#take(trimmed, line);
+  }
+
+  #take(text: string, line: number): boolean {
+    const value = parseJson(text);
+    if (value === undefined) return false;
+    checkNesting(value, line);
+    this.#sink.value(value, line);
+    return true;
+  }
+
+  /** Tells an array with one item a line from a half-written record that whole ones follow. */
+  #awaitsValue(text: string): boolean {
+    const before = this.#open.findLast((earlier) => earlier.trim() !== "") ?? text;
+    return "[,:".includes(before.trimEnd().slice(-1));
+  }
+
+  #scan(text: string, line: number): void {
+    let start = 0;
+    for (let at = 0; at < text.length; at++) {
+      const unit = text.charCodeAt(at);
+      if (opens(unit)) {
+        if (this.#depth++ === 0) [start, this.#firstLine] = [at, line];
+      } else if (this.#depth === 0) {
+        if (/[\s,\0]/.test(text.charAt(at))) continue;
+        this.#sink.broken(line, false);
+        return;
+      } else if (unit === QUOTE) {
+        at = closingQuote(text, at);
+        // A JSON string can't span lines.
+        if (at === -1) {
+          this.#abandon(true);
+          return;
+        }
+      } else if (closes(unit) && --this.#depth === 0) {
+        this.#hold(text.slice(start, at + 1));
+        if (!this.#take(this.#open.join("\n"), this.#firstLine)) {
+          this.#abandon(false);
+          return;
+        }
+        this.#reset();
+      }
+    }
+    if (this.#depth > 0) this.#hold(text.slice(start));
+  }
+
+  #hold(text: string): void {
+    this.#open.push(text);
+    this.#openCharacters += text.length + 1;
+    checkRecordSize(this.#openCharacters, this.#firstLine);
+  }
+
+  /** Gives up the value in progress, and rescues any whole records that it had swallowed. */
+  #abandon(cutShort: boolean): void {
+    this.#sink.broken(this.#firstLine, cutShort);
+    for (const [offset, text] of this.#open.entries()) {
+      if (offset > 0 && text.startsWith("{")) this.#takeWhole(text, this.#firstLine + offset);
+    }
+    this.#reset();
+  }
+
+  #reset(): void {
+    this.#open = [];
+    this.#openCharacters = 0;
+    this.#depth = 0;
+  }
+}
