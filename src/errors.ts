@@ -20,7 +20,7 @@ export class ContextLedgerError extends Error {
   }
 }
 
-export type WarningCode = "malformed-record" | "unknown-record" | "unknown-pin" | "engine-fallback";
+export type WarningCode = "malformed-record" | "unknown-record" | "unknown-pin" | "engine-fallback" | "hidden-history";
 
 /** Lesser trouble: the rest of the input was used. */
 export interface Warning {
