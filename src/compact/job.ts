@@ -1,0 +1,42 @@
+import { getEngine } from "../bindings/engines.ts";
+import { counterFor } from "../bindings/tokenizer.ts";
+import type { Options } from "../options.ts";
+import { asRecord } from "../transcript/json.ts";
+import { type Counter, preambleCost } from "./cost.ts";
+import type { Crossing } from "./cut.ts";
+import type { History } from "./history.ts";
+import { limitsOf } from "./limits.ts";
+import { type Recollection, recollect } from "./memory.ts";
+import { type Plan, planCuts } from "./plan.ts";
+import { Scale } from "./scale.ts";
+
+/** A request that has been read, weighed and planned for, but not yet rewritten. */
+export interface Job {
+  readonly history: History;
+  readonly options: Options;
+  readonly count: Counter;
+  readonly scale: Scale;
+  readonly preambleTokens: number;
+  readonly plan: Plan;
+  /** Whether the provider holds part of the history, so that the request has to go on as it is. */
+  readonly hidden: boolean;
+  /** Only the loop sees the same history twice, so only it has one. */
+  readonly recollection?: Recollection;
+}
+
+export function prepareJob(history: History, options: Options): Job {
+  const limits = limitsOf(options);
+  const engine = getEngine(options.engine);
+  const count = counterFor(engine, options.tokenizer);
+  const hidden = history.format.hidesHistory?.(asRecord(history.request), history.entries) ?? false;
+  const recollection = limits.trigger === undefined ? undefined : recollect(history, options.tokenizer ?? engine);
+  const scale = new Scale(history, count, recollection?.costs);
+  const preambleTokens = preambleCost(history, count);
+  const { recallTool } = options;
+  const plan = hidden ? { crossings: [] } : planCuts({ history, scale, limits, preambleTokens, recallTool });
+  return { history, options, count, scale, preambleTokens, plan, hidden, recollection };
+}
+
+export function crossingInForce({ plan }: Job): Crossing | undefined {
+  return plan.failure ? undefined : plan.crossings.at(-1);
+}

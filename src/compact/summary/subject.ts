@@ -1,0 +1,42 @@
+import { getEngine } from "../../bindings/engines.ts";
+import { counterFor } from "../../bindings/tokenizer.ts";
+import type { Options } from "../../options.ts";
+import { writePacket } from "../../packet/packet.ts";
+import type { Receipt } from "../../packet/receipt.ts";
+import type { Message, Transcript } from "../../transcript/transcript.ts";
+import type { Counter } from "../cost.ts";
+import type { Crossing } from "../cut.ts";
+import type { History } from "../history.ts";
+import { type Job, prepareJob } from "../job.ts";
+import { budgetOf, limitsOf } from "../limits.ts";
+import { packetFor } from "../rewrite.ts";
+
+/** What a summary has to stand for, and in how many tokens. */
+export interface Subject {
+  readonly messages: readonly Message[];
+  readonly packet: string;
+  readonly receipt: Receipt;
+  readonly budget: number;
+  readonly count: Counter;
+}
+
+export function wholeSubject(transcript: Transcript, options: Options): Subject {
+  const { text, receipt } = writePacket(transcript, { ...options, budget: options.packetBudget ?? options.budget });
+  const count = counterFor(getEngine(options.engine), options.tokenizer);
+  return { messages: transcript.messages, packet: text, receipt, budget: receipt.budget, count };
+}
+
+export function cutSubject(job: Job, crossing: Crossing): Subject {
+  const { written, details } = packetFor(job, crossing);
+  const messages = job.history.messages.slice(job.history.leading, crossing.cut);
+  return { messages, packet: written.text, receipt: details(), budget: crossing.packetTokens, count: job.count };
+}
+
+/** A model's answer can't be replayed. So `trigger` only says when to act, and the caller keeps the result. */
+export function prepareSummaryJob(history: History, options: Options): Job {
+  const { trigger } = limitsOf(options);
+  const job = prepareJob(history, { ...options, budget: budgetOf(options), trigger: undefined });
+  if (trigger === undefined) return job;
+  const size = job.preambleTokens + job.scale.weigh(history.leading, history.messages.length, 0, trigger);
+  return size > trigger ? job : { ...job, plan: { crossings: [] } };
+}
