@@ -15,3 +15,9 @@ export function unreadableFile(error: unknown): ContextLedgerError {
     cause: error,
   });
 }
+
+/** The same error, with the file's name in front of its message. */
+export function placed(error: unknown, file: string): unknown {
+  if (!(error instanceof ContextLedgerError)) return error;
+  return new ContextLedgerError(error.code, `${file}: ${error.message}`, { cause: error.cause });
+}

@@ -1,8 +1,7 @@
 import { createReadStream } from "node:fs";
-import { ContextLedgerError } from "../errors.ts";
 import { readBytes } from "../transcript/read.ts";
 import type { Transcript } from "../transcript/transcript.ts";
-import { unreadableFile } from "./file-error.ts";
+import { placed, unreadableFile } from "./file-error.ts";
 
 const CHUNK_BYTES = 2 ** 20;
 
@@ -19,8 +18,6 @@ export async function readLog(path: string | URL): Promise<Transcript> {
   try {
     return await readBytes(chunksOf(path));
   } catch (error) {
-    if (!(error instanceof ContextLedgerError)) throw error;
-    const place = path === "-" ? "standard input" : String(path);
-    throw new ContextLedgerError(error.code, `${place}: ${error.message}`, { cause: error.cause });
+    throw placed(error, path === "-" ? "standard input" : String(path));
   }
 }
