@@ -25,3 +25,10 @@ export const ALPHABET: Uint8Array = new Uint8Array(0x10000).fill(Character.lower
 for (const [name, members] of Object.entries(MEMBERS)) {
   for (const member of members) ALPHABET[member.charCodeAt(0)] = Character[name as keyof typeof Character];
 }
+
+/** For each class, the classes that may follow it only in a word that is worth a closer look. */
+export const UNUSUAL_AFTER: Uint8Array = new Uint8Array(WORD + 1);
+UNUSUAL_AFTER[Character.lower] = Character.upper | Character.digit;
+UNUSUAL_AFTER[Character.upper] = Character.upper | Character.digit;
+UNUSUAL_AFTER[Character.digit] = LETTER;
+UNUSUAL_AFTER[Character.joiner] = ALPHANUMERIC;

@@ -19,7 +19,10 @@ export const AnchorKind = {
 } as const;
 export type AnchorKindName = keyof typeof AnchorKind;
 
-/** Bits that describe a line: its shape first, then the cues among its words. */
+/**
+ * Bits that describe a line: its shape first, then the cues among its words. A fence, or a line inside one, has no
+ * Markdown shape and is no lead-in or question. Cues are looked for in prose only, not in a call, an edit or a result.
+ */
 export const Trait = {
   heading: 1 << 0,
   listItem: 1 << 1,
@@ -69,7 +72,7 @@ export interface Weights {
   readonly lineAnchorCap: number;
 }
 
-/** Columns, one row per non-blank line. Offsets are UTF-16, into the passage's text, with the ends trimmed. */
+/** Columns, one row per non-blank line. Offsets are UTF-16, into the passage's text, less ASCII space at the ends. */
 export interface Lines {
   readonly start: Uint32Array;
   readonly end: Uint32Array;

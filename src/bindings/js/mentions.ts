@@ -1,4 +1,4 @@
-import { ALPHABET, ALPHANUMERIC, Character, LETTER, LONGEST_ANCHOR, WORD } from "../alphabet.ts";
+import { ALPHABET, ALPHANUMERIC, Character, LETTER, LONGEST_ANCHOR, UNUSUAL_AFTER, WORD } from "../alphabet.ts";
 import { AnchorKind } from "../engine.ts";
 import { classAt, skip } from "./characters.ts";
 import { Column } from "./tables.ts";
@@ -8,13 +8,6 @@ const BACKTICK = 0x60;
 const SLASH = 0x2f;
 /** A route's parameter or group inside a path, as in `app/[id]/page.tsx`. */
 const ROUTE_PART = /[[(]{1,2}[\w.-]{1,40}[\])]{1,2}(?=[/.])/y;
-
-/** For each class, the classes that may follow it only in a word that is worth a closer look. */
-const UNUSUAL_AFTER = new Uint8Array(WORD + 1);
-UNUSUAL_AFTER[Character.lower] = Character.upper | Character.digit;
-UNUSUAL_AFTER[Character.upper] = Character.upper | Character.digit;
-UNUSUAL_AFTER[Character.digit] = LETTER;
-UNUSUAL_AFTER[Character.joiner] = ALPHANUMERIC;
 
 /** Takes in what belongs to a word without being made of word characters: route parts, a URL's query, a call's `(`. */
 function extendWord(line: string, start: number, runEnd: number): number {
@@ -60,6 +53,13 @@ export class MentionFinder {
         if (closingBacktick > 0) this.#readCommand(line.slice(index + 1, closingBacktick), offset + index + 1);
       }
       index++;
+    }
+  }
+
+  /** Mentions `first` up to `end` again, `shift` units further on. */
+  copy(first: number, end: number, shift: number): void {
+    for (let mention = first; mention < end; mention++) {
+      this.#add(this.start.at(mention) + shift, this.end.at(mention) + shift, this.anchor.at(mention));
     }
   }
 

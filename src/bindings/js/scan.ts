@@ -8,7 +8,7 @@ import { cuesOf } from "./cues.ts";
 import { MentionFinder } from "./mentions.ts";
 import { scoreAnchors, scoreLines } from "./score.ts";
 import { ShapeReader } from "./shape.ts";
-import { Column, TextSet } from "./tables.ts";
+import { Column, TextTable } from "./tables.ts";
 
 class Scanner {
   readonly #firstLine = new Column();
@@ -16,7 +16,7 @@ class Scanner {
   readonly #end = new Column();
   readonly #traits = new Column();
   readonly #firstMention = new Column();
-  readonly #seen = new TextSet();
+  readonly #seen = new TextTable();
   readonly #mentions = new MentionFinder();
 
   read(passage: Passage): void {
@@ -38,7 +38,6 @@ class Scanner {
         let traits = shapes.read(line);
         if (afterBlank) traits |= Trait.opensParagraph;
         if (start - margin > 1 || text.charAt(margin) === "\t") traits |= Trait.indented;
-        if (this.#seen.add(line)) traits |= Trait.repeat;
         if (hasCues) traits |= cuesOf(line);
         this.#addLine(line, start, traits);
       }
@@ -47,11 +46,17 @@ class Scanner {
   }
 
   #addLine(line: string, start: number, traits: number): void {
+    const original = this.#seen.putIfAbsent(line, this.#start.length);
     this.#start.push(start);
     this.#end.push(start + line.length);
-    this.#traits.push(traits);
+    this.#traits.push(original === undefined ? traits : traits | Trait.repeat);
     this.#firstMention.push(this.#mentions.start.length);
-    this.#mentions.readLine(line, start);
+    if (original === undefined) {
+      this.#mentions.readLine(line, start);
+    } else {
+      const shift = start - this.#start.at(original);
+      this.#mentions.copy(this.#firstMention.at(original), this.#firstMention.at(original + 1), shift);
+    }
   }
 
   /** The columns, with the scores and the anchors' statistics still zero. */

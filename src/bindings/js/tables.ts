@@ -12,25 +12,28 @@ export class Column {
     this.values[this.length++] = value;
   }
 
+  at(index: number): number {
+    return this.values[index] as number;
+  }
+
   finish(): Uint32Array {
     return this.values.slice(0, this.length);
   }
 }
 
-/** A set of strings with no limit on its size: one `Set` holds no more than 2²⁴. */
-export class TextSet {
-  readonly #full: Set<string>[] = [];
-  #open = new Set<string>();
+/** Maps texts to numbers with no limit on their count: one `Map` holds no more than 2²⁴. */
+export class TextTable {
+  readonly #full: Map<string, number>[] = [];
+  #open = new Map<string, number>();
 
-  /** Returns whether the text was there already. */
-  add(text: string): boolean {
-    for (const set of this.#full) if (set.has(text)) return true;
-    const size = this.#open.size;
-    if (this.#open.add(text).size === size) return true;
-    if (size === 1 << 23) {
+  /** Returns the value that the text has already. If it has none, stores this one. */
+  putIfAbsent(text: string, value: number): number | undefined {
+    let known = this.#open.get(text);
+    for (const map of this.#full) known ??= map.get(text);
+    if (known === undefined && this.#open.set(text, value).size === 1 << 23) {
       this.#full.push(this.#open);
-      this.#open = new Set();
+      this.#open = new Map();
     }
-    return false;
+    return known;
   }
 }

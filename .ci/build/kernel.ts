@@ -1,0 +1,71 @@
+// Compiles assembly/ and writes all that the bindings import from src/bindings/generated/.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { categoryRuns } from "./categories.ts";
+import { kernelConstants } from "./constants.ts";
+
+const GENERATED = "src/bindings/generated";
+const STAMP = `${GENERATED}/sources.sha256`;
+
+/** In one step, since a test that runs alongside may be importing the file. */
+function write(path: string, content: string | Uint8Array): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.partial`, content);
+  renameSync(`${path}.partial`, path);
+}
+
+function sourcesDigest(): string {
+  const sources = ["assembly", ".ci/build"].flatMap((folder) =>
+    readdirSync(folder, { recursive: true, encoding: "utf8" })
+      .filter((file) => file.endsWith(".ts"))
+      .map((file) => join(folder, file)),
+  );
+  const digest = createHash("sha256");
+  for (const path of [...sources.sort(), "asconfig.json", "node_modules/assemblyscript/package.json"]) {
+    digest.update(readFileSync(path));
+  }
+  return digest.digest("hex");
+}
+
+async function compile(): Promise<Buffer> {
+  const asc = await import("assemblyscript/asc");
+  let binary = Buffer.alloc(0);
+  const { error } = await asc.main(["--outFile", "kernel.wasm"], {
+    stderr: process.stderr,
+    writeFile: (_name, content) => {
+      binary = Buffer.from(content);
+    },
+  });
+  if (error) throw error;
+  return binary;
+}
+
+function writeLoaders(binary: Buffer): void {
+  write(`${GENERATED}/kernel.wasm`, binary);
+  write(`${GENERATED}/kernel.d.ts`, "export function compileKernel(): WebAssembly.Module;\n");
+  // workerd refuses to compile WebAssembly while it runs, and bundles what is imported instead.
+  write(
+    `${GENERATED}/kernel.workerd.js`,
+    'import kernel from "./kernel.wasm";\nexport const compileKernel = () => kernel;\n',
+  );
+  write(
+    `${GENERATED}/kernel.js`,
+    `const BASE64 = "${binary.toString("base64")}";
+export function compileKernel() {
+  const text = atob(BASE64);
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return new WebAssembly.Module(bytes);
+}
+`,
+  );
+}
+
+write("assembly/generated/constants.ts", kernelConstants());
+const digest = sourcesDigest();
+if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== digest) {
+  writeLoaders(await compile());
+  write(`${GENERATED}/categories.ts`, `export const CATEGORY_RUNS: readonly number[] = [${categoryRuns()}];\n`);
+  write(STAMP, digest);
+}

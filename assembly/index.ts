@@ -1,0 +1,7 @@
+// What the host may call. `KernelExports` in src/bindings/wasm/exports.ts is the other side.
+export { beginCounter, countTokens, finishCounter } from "./count/count";
+export { defineCharacter, defineUnusual } from "./scan/alphabet";
+export { beginScan, finishScan, scanPassage } from "./scan/scan";
+export { WEIGHTS } from "./scan/score";
+export { defineWord, openVocabulary } from "./scan/vocabulary";
+export { reserveText } from "./text";

@@ -1,0 +1,40 @@
+/** The exports of assembly/index.ts. An address comes back signed. */
+export interface KernelExports {
+  readonly memory: WebAssembly.Memory;
+  readonly WEIGHTS: WebAssembly.Global;
+  reserveText(capacity: number): number;
+
+  defineCharacter(byte: number, characterClass: number): void;
+  defineUnusual(characterClass: number, followers: number): void;
+  openVocabulary(words: number): void;
+  defineWord(bytes: number, meaning: number): void;
+  beginScan(passages: number, longestBytes: number, units: number): void;
+  scanPassage(bytes: number, units: number, voice: number, age: number): void;
+  finishScan(): number;
+
+  beginCounter(rankBytes: number): number;
+  finishCounter(ranks: number, rankBytes: number): number;
+  countTokens(bytes: number): number;
+}
+
+/** The order of the column headers that `finishScan` points to. */
+export const ColumnSlot = {
+  firstLine: 0,
+  lineStart: 1,
+  lineEnd: 2,
+  lineTraits: 3,
+  lineScore: 4,
+  firstMention: 5,
+  mentionStart: 6,
+  mentionEnd: 7,
+  mentionAnchor: 8,
+  anchorKind: 9,
+  anchorScore: 10,
+  anchorVoices: 11,
+  anchorUses: 12,
+  lastMention: 13,
+  count: 14,
+} as const;
+
+/** A header starts with two u32: the address of the column's data, and its number of rows. */
+export const HEADER_BYTES = 16;

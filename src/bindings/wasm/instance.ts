@@ -1,0 +1,64 @@
+import { instantiateSync } from "@assemblyscript/loader";
+import type { KernelExports } from "./exports.ts";
+
+/** The most bytes of UTF-8 for one UTF-16 unit. */
+export const BYTES_PER_UNIT = 3;
+const FIRST_CAPACITY = 1 << 18;
+/** Up to this length a loop is quicker than a call to the encoder. */
+const SHORT_TEXT = 24;
+
+/** One running kernel, and the way text gets into it. */
+export class Instance {
+  readonly exports: KernelExports;
+  readonly #encoder = new TextEncoder();
+  #textAddress = 0;
+  #textCapacity = 0;
+  #text: Uint8Array = new Uint8Array(0);
+  #memoryBytes = 0;
+
+  constructor(module: WebAssembly.Module) {
+    // The loader supplies an `abort` that reads the kernel's message. The calls themselves go to the raw exports.
+    this.exports = instantiateSync(module, {}).instance.exports as unknown as KernelExports;
+    this.reserve(1);
+  }
+
+  get memoryBytes(): number {
+    this.#refresh();
+    return this.#memoryBytes;
+  }
+
+  bytesAt(address: number, length: number): Uint8Array<ArrayBuffer> {
+    return new Uint8Array(this.exports.memory.buffer, address >>> 0, length);
+  }
+
+  /** Makes room for texts of up to this many units. Only between calls, since it discards the kernel's scratch. */
+  reserve(units: number): void {
+    if (units * BYTES_PER_UNIT <= this.#textCapacity) return;
+    this.#textCapacity = Math.max(units * BYTES_PER_UNIT, this.#textCapacity * 2, FIRST_CAPACITY);
+    this.#textAddress = this.exports.reserveText(this.#textCapacity);
+    this.#text = new Uint8Array(0);
+  }
+
+  /** Copies a text into the text buffer as UTF-8, and returns its length there. */
+  write(text: string): number {
+    this.#refresh();
+    if (text.length <= SHORT_TEXT && copyAscii(text, this.#text)) return text.length;
+    return this.#encoder.encodeInto(text, this.#text).written;
+  }
+
+  /** A view goes empty when memory grows. */
+  #refresh(): void {
+    if (this.#text.length > 0) return;
+    this.#text = this.bytesAt(this.#textAddress, this.#textCapacity);
+    this.#memoryBytes = this.#text.buffer.byteLength;
+  }
+}
+
+function copyAscii(text: string, target: Uint8Array): boolean {
+  for (let index = 0; index < text.length; index++) {
+    const unit = text.charCodeAt(index);
+    if (unit > 0x7f) return false;
+    target[index] = unit;
+  }
+  return true;
+}
