@@ -4,10 +4,16 @@ import { ContextLedgerError } from "../errors.ts";
 import { addCompactCommand } from "./commands/compact.ts";
 import { addExplainCommand } from "./commands/explain.ts";
 import { addPacketCommand } from "./commands/packet.ts";
+import { addRecallCommand } from "./commands/recall.ts";
 import { note } from "./terminal.ts";
 
 /** A command's file only declares it. What it needs to run is imported in its action, so that start-up stays quick. */
-const COMMANDS: readonly ((program: Command) => void)[] = [addPacketCommand, addCompactCommand, addExplainCommand];
+const COMMANDS: readonly ((program: Command) => void)[] = [
+  addPacketCommand,
+  addCompactCommand,
+  addExplainCommand,
+  addRecallCommand,
+];
 
 function createProgram(): Command {
   const { version, description } = createRequire(import.meta.url)("../../package.json");

@@ -1,27 +1,17 @@
 import { parseJson } from "./json.ts";
+import { closingQuote, firstFaultyLine } from "./json-fault.ts";
 import { checkNesting, checkRecordSize } from "./limits.ts";
 
 export interface JsonSink {
   value(value: unknown, line: number): void;
-  /** The JSON that starts on `line` is broken. `cutShort` says that the input ended inside it. */
+  /** `cutShort` says that the line, or the input, ended inside a value. */
   broken(line: number, cutShort: boolean): void;
 }
 
 const QUOTE = 0x22;
-const BACKSLASH = 0x5c;
 
 const opens = (unit: number): boolean => unit === 0x7b || unit === 0x5b;
 const closes = (unit: number): boolean => unit === 0x7d || unit === 0x5d;
-
-/** The offset of the quote that closes the string opened at `start`, or -1. */
-function closingQuote(text: string, start: number): number {
-  for (let at = text.indexOf('"', start + 1); at !== -1; at = text.indexOf('"', at + 1)) {
-    let escapes = 0;
-    while (text.charCodeAt(at - escapes - 1) === BACKSLASH) escapes++;
-    if (escapes % 2 === 0) return at;
-  }
-  return -1;
-}
 
 /** Finds the objects and arrays in a run of lines: one a line, several on a line, or one over many lines. */
 export class JsonValues {
@@ -31,18 +21,22 @@ export class JsonValues {
   #openCharacters = 0;
   #firstLine = 0;
   #depth = 0;
+  /** After a fault, indented lines are the remains of the broken value, and must not pass for whole records. */
+  #inRemains = false;
 
   constructor(sink: JsonSink) {
     this.#sink = sink;
   }
 
   addLine(text: string, line: number): void {
-    if (this.#depth > 0 && text.startsWith("{") && !this.#awaitsValue(text)) this.#abandon(false);
+    if (this.#depth > 0 && text.startsWith("{") && !this.#awaitsValue(text)) this.#abandon(this.#firstLine, true);
+    this.#inRemains &&= !text.startsWith("{");
+    if (this.#inRemains) return;
     if (this.#depth > 0 || !this.#takeWhole(text, line)) this.#scan(text, line);
   }
 
   end(): void {
-    if (this.#depth > 0) this.#abandon(true);
+    if (this.#depth > 0) this.#abandon(this.#firstLine, true);
   }
 
   #takeWhole(text: string, line: number): boolean {
@@ -79,13 +73,16 @@ export class JsonValues {
         at = closingQuote(text, at);
         // A JSON string can't span lines.
         if (at === -1) {
-          this.#abandon(true);
+          this.#abandon(line, true);
           return;
         }
       } else if (closes(unit) && --this.#depth === 0) {
         this.#hold(text.slice(start, at + 1));
         if (!this.#take(this.#open.join("\n"), this.#firstLine)) {
-          this.#abandon(false);
+          this.#abandon(
+            this.#firstLine + (this.#open.length > 1 ? Math.max(0, firstFaultyLine(this.#open)) : 0),
+            false,
+          );
           return;
         }
         this.#reset();
@@ -101,10 +98,11 @@ export class JsonValues {
   }
 
   /** Gives up the value in progress, and rescues any whole records that it had swallowed. */
-  #abandon(cutShort: boolean): void {
-    this.#sink.broken(this.#firstLine, cutShort);
+  #abandon(faultyLine: number, cutShort: boolean): void {
+    this.#sink.broken(faultyLine, cutShort);
+    this.#inRemains = this.#open.length > 0;
     for (const [offset, text] of this.#open.entries()) {
-      if (offset > 0 && text.startsWith("{")) this.#takeWhole(text, this.#firstLine + offset);
+      if (offset > 0 && text.startsWith("{")) this.#takeWhole(text.replace(/,\r?$/, ""), this.#firstLine + offset);
     }
     this.#reset();
   }

@@ -28,7 +28,7 @@ class JsonInput implements JsonSink {
 
   broken(line: number, cutShort: boolean): void {
     const trouble = cutShort ? "is cut short" : "is not valid";
-    this.#fault ??= `The JSON that starts on line ${line} ${trouble}`;
+    this.#fault ??= `The JSON at line ${line} ${trouble}`;
     this.#warnings.add("malformed-record", { line }, `${trouble}${cutShort ? "" : " JSON"}, and was skipped`);
   }
 

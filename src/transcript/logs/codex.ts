@@ -10,7 +10,8 @@ const BARE_ITEM = /^(?:message|reasoning)$|_call$|_call_output$/;
 const HEADER_CHARACTERS = 400;
 const EXIT_LINE = /^(?:Process exited with code|Exit code:) (-?\d{1,10})\r?$/m;
 const EXIT_FIELD = /"metadata": ?\{"exit_code": ?(-?\d{1,10})[^{}]{0,200}\}\}\s*$/;
-const FAILURE = /^(?:apply_patch verification failed|failed to parse function arguments|\w{1,40} failed[: ]|aborted\b)/;
+const FAILURE =
+  /^(?:apply_patch verification failed|failed to parse function arguments|[a-z_]{1,40} failed(?::| for )|aborted\b)/;
 
 /** Codex has no error flag. Only its own wrapper counts, not what the command printed inside it. */
 function withOutcome(part: Part): Part {
