@@ -1,28 +1,41 @@
-import type { Span } from "../span.ts";
-import { findAssignedSecrets } from "./secrets-assignments.ts";
-import { findShapedSecrets, PRIVATE_KEY_CHARACTERS } from "./secrets-shapes.ts";
+import { linesOf, type Span, wholeOf } from "../span.ts";
+import { findAssignedSecrets, secretArguments } from "./secrets/assignments.ts";
+import { findSecretsInContext } from "./secrets/contexts.ts";
+import { findPrivateKeys, PRIVATE_KEY_CHARACTERS, PRIVATE_KEY_MARK } from "./secrets/private-keys.ts";
+import { findVendorKeys } from "./secrets/vendor-keys.ts";
 
 export const MASK = "[masked]";
 
 /** How far along a line a secret and its name can reach. */
 const LINE_REACH = 8192;
+const FINDERS = [findVendorKeys, findPrivateKeys, findSecretsInContext, findAssignedSecrets];
 
-/** Every secret holds or follows one of these, so most text is cleared by a single search. */
-const HINT =
-  /pass|pwd|secret|token|key|credential|auth|_pat|bearer|cookie|:\/\/|sig|curl |mysql|docker login|[sr]k[-_]|gh[pousr]_|gl[prd]\w+-|A[KS]IA|AIza|ya29|GOCSPX|xox|xapp-|pypi-|(?:npm|hf|r8|whsec|sbp|shpat|shpss|v1|api|ntn)_|xai-|pplx-|SG\.|hvs\.|eyJ|hooks/i;
+function merged(spans: Span[]): Span[] {
+  const disjoint: Span[] = [];
+  for (const span of spans.sort((first, second) => first.start - second.start)) {
+    const last = disjoint.at(-1);
+    if (!last || span.start > last.end) disjoint.push(span);
+    else disjoint[disjoint.length - 1] = { start: last.start, end: Math.max(last.end, span.end) };
+  }
+  return disjoint;
+}
 
 /** The secret values in a text, sorted and disjoint. Their names and the text around them are not included. */
 export function findSecrets(text: string): Span[] {
-  if (!HINT.test(text)) return [];
-  const found = findShapedSecrets(text).concat(findAssignedSecrets(text));
-  const merged: Span[] = [];
-  for (const span of found.sort((first, second) => first.start - second.start)) {
-    const last = merged.at(-1);
-    if (last && span.start <= last.end)
-      merged[merged.length - 1] = { start: last.start, end: Math.max(last.end, span.end) };
-    else merged.push(span);
+  let found: Span[] = [];
+  for (const find of FINDERS) {
+    const more = find(text);
+    if (more.length > 0) found = merged(found.concat(more));
   }
-  return merged;
+  return found;
+}
+
+/** The same for a call's text, which lists the arguments' values without the names that mark some as secret. */
+export function findCallSecrets(text: string, input: unknown): Span[] {
+  const values = secretArguments(input);
+  if (values.size === 0) return findSecrets(text);
+  const lines = linesOf(text, wholeOf(text)).filter(({ start, end }) => values.has(text.slice(start, end)));
+  return merged(lines.concat(findSecrets(text)));
 }
 
 function lineStart(text: string, offset: number): number {
@@ -33,28 +46,38 @@ function lineStart(text: string, offset: number): number {
 /** The least text around a slice that shows whether a secret reaches into it. */
 function surroundings(text: string, { start, end }: Span): Span {
   const rest = text.slice(end, end + LINE_REACH);
-  const to = end + (rest.includes("\n") ? rest.indexOf("\n") : rest.length);
-  // A name can stand on the line above its value.
-  const from = lineStart(text, Math.max(0, lineStart(text, start) - 1));
-  if (!/[A-Za-z\d+/]{16}/.test(text.slice(from, to))) return { start: from, end: to };
+  const lineBreak = rest.indexOf("\n");
+  const to = end + (lineBreak < 0 ? rest.length : lineBreak);
 
   const earliest = Math.max(0, start - PRIVATE_KEY_CHARACTERS);
-  const before = text.slice(earliest, to);
-  if (!before.includes("PRIVATE KEY")) return { start: from, end: to };
-  return { start: lineStart(text, earliest), end: Math.min(text.length, to + PRIVATE_KEY_CHARACTERS) };
+  if (text.slice(earliest, to).includes(PRIVATE_KEY_MARK)) {
+    return { start: lineStart(text, earliest), end: Math.min(text.length, to + PRIVATE_KEY_CHARACTERS) };
+  }
+  // In a Kubernetes manifest, the name stands on the line above.
+  const from = lineStart(text, start);
+  return {
+    start: from > 0 && text.slice(from, from + 48).includes("value: ") ? lineStart(text, from - 1) : from,
+    end: to,
+  };
 }
 
-/** A slice of the text, or all of it, with `[masked]` for each secret or part of one that lies inside. */
-export function maskSecrets(text: string, span: Span = { start: 0, end: text.length }): string {
-  const around = surroundings(text, span);
+/** A slice of the text, with `[masked]` for each of the given secrets, or part of one, that lies inside. */
+export function maskSpans(text: string, span: Span, secrets: readonly Span[]): string {
   let masked = "";
   let copied = span.start;
-  for (const secret of findSecrets(text.slice(around.start, around.end))) {
-    const start = Math.max(span.start, around.start + secret.start);
-    const end = Math.min(span.end, around.start + secret.end);
+  for (const secret of secrets) {
+    const start = Math.max(span.start, secret.start);
+    const end = Math.min(span.end, secret.end);
     if (start >= end) continue;
     masked += text.slice(copied, start) + MASK;
     copied = end;
   }
   return masked + text.slice(copied, span.end);
+}
+
+/** A slice of the text, or all of it, with its secrets masked. The cost depends on the slice, not on the text. */
+export function maskSecrets(text: string, span: Span = wholeOf(text)): string {
+  const { start, end } = surroundings(text, span);
+  const around = text.slice(start, end);
+  return maskSpans(around, { start: span.start - start, end: span.end - start }, findSecrets(around));
 }

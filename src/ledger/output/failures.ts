@@ -6,6 +6,8 @@ const MOST_FAILURES = 20;
 const MOST_DETAILS = 3;
 const LINES_BELOW = 120;
 const LINES_ABOVE = 40;
+/** A bare place or label. Its details say more, so they lead. */
+const NAMES_NOTHING = /^--> |^(?:\d+\) )?(?:Failure|Error):$/;
 
 interface Failure {
   readonly id: string;
@@ -56,7 +58,9 @@ export function collectFailures(output: string, hits: readonly Hit[]): Line[][] 
     if (wording(line) > wording(known.title)) known.title = line;
     if (details.length > known.details.length) known.details = details;
   });
-  return failures.map(({ title, details }) => [title, ...details]);
+  return failures.map(({ title, details }) =>
+    NAMES_NOTHING.test(title.bare) ? [...details, title] : [title, ...details],
+  );
 }
 
 /** How much a line says, leaving rules of underscores and other decoration aside. */

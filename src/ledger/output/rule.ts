@@ -17,6 +17,11 @@ export const CUES = [
     "assertions",
     "pending",
     "completed with",
+    "cycle",
+    "deselected",
+    "ignored by",
+    "unknown ",
+    "go: ",
   ],
   ...[
     "-->",
@@ -64,6 +69,8 @@ interface FailureContext {
   readonly details?: readonly RegExp[];
   /** The details may instead have been streamed before the line that names the failure. */
   readonly detailsMayPrecede?: true;
+  /** The line is a failure only if the first of its details follows within four lines. */
+  readonly needsDetails?: true;
   /** Picks the nearest line above, within the paragraph. */
   readonly heading?: RegExp;
   /** Passing runs log such lines too, so this is a failure only where nothing says otherwise. */

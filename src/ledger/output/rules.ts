@@ -1,4 +1,4 @@
-import { type Line, lineAt } from "./lines.ts";
+import { type Line, lineAt, linesAfter } from "./lines.ts";
 import { CUES, type Rule } from "./rule.ts";
 import { DOTNET } from "./tools/dotnet.ts";
 import { ELIXIR } from "./tools/elixir.ts";
@@ -37,12 +37,17 @@ export interface Hit {
   readonly id: string;
 }
 
-const ANY_CUE = new RegExp(CUES.map((cue) => cue.replace(/[.*)]/g, "\\$&")).join("|"), "gi");
+const ANY_CUE = new RegExp(CUES.map((cue) => (cue === "ok" ? "ok\\b" : cue.replace(/[.*)]/g, "\\$&"))).join("|"), "gi");
 const RANKS_BY_CUE = new Map<string, number[]>(
   CUES.map((cue) => [cue, RULES.flatMap((rule, rank) => (rule.cues.includes(cue) ? [rank] : []))]),
 );
 
-function recognise(line: Line): Hit | undefined {
+function isConfirmed(output: string, line: Line, rule: Rule): boolean {
+  const needed = rule.says === "failure" && rule.needsDetails ? rule.details?.[0] : undefined;
+  return !needed || linesAfter(output, line, output.length, 4).some(({ bare }) => needed.test(bare));
+}
+
+function recognise(output: string, line: Line): Hit | undefined {
   let best: Hit | undefined;
   let bestRank = RULES.length;
   for (const cue of new Set(line.plain.match(ANY_CUE))) {
@@ -50,7 +55,7 @@ function recognise(line: Line): Hit | undefined {
       if (rank >= bestRank) break;
       const rule = RULES[rank] as Rule;
       const match = rule.pattern.exec(line.bare) ?? (line.bare === line.plain ? null : rule.pattern.exec(line.plain));
-      if (!match) continue;
+      if (!match || !isConfirmed(output, line, rule)) continue;
       best = { rule, line, id: match.groups?.id ?? line.bare };
       bestRank = rank;
     }
@@ -65,7 +70,7 @@ export function findHits(output: string): Hit[] {
     ANY_CUE.lastIndex = from;
     if (!ANY_CUE.test(output)) return hits;
     const line = lineAt(output, ANY_CUE.lastIndex - 1);
-    const hit = recognise(line);
+    const hit = recognise(output, line);
     if (hit) hits.push(hit);
     from = line.extent.end;
   }

@@ -8,15 +8,18 @@ export const GENERAL: readonly Rule[] = [
   failure(
     "command not found",
     "found",
-    /^(?:\S+: ?){1,2}(?:line \d+: |\d+: )?(?:\S+: (?:command )?not found$|command not found\b)/,
+    /^(?:\S+: ?){1,2}(?:line \d+: |\d+: )?(?:\S+: (?:command )?not found$|(?:command not|no matches) found\b)/,
     { doubtful: true },
   ),
   failure(
     "system error",
     ["denied", "no such"],
-    /^[^\s:]+:(?:\d+:)? .*(?:permission denied|no such file or directory)/i,
+    /^[^\s:]+:(?:[a-z]+:\d+:|\d+:)? .*(?:[Pp]ermission denied|[Nn]o such file or directory)/,
     { doubtful: true },
   ),
+  failure("unknown option", "unknown ", /^[Uu]nknown (?:command|option|flag|shorthand flag|argument)s?\b/, {
+    doubtful: true,
+  }),
   failure("crash", "fault", /^(?:\S+: .*)?Segmentation fault\b/, { doubtful: true }),
   failure("timeout", "timed out", /^(?:Command|command|Error: Command) timed out\b/),
   minor(
@@ -29,17 +32,22 @@ export const GENERAL: readonly Rule[] = [
   failure(
     "exception",
     ["error", "exception"],
-    /^(?:Uncaught |Unhandled exception\. )?[\w.]*(?:Error|Exception)(?: \[\w+\])?: \S/,
+    /^(?:Uncaught |Unhandled exception\. )?[\w.]*(?:Error|Exception)(?: \[\w+\])?: \S.*(?<![,;{])$/,
     {
       heading: PYTHON_FRAME,
       details: [PLACE],
       doubtful: true,
     },
   ),
-  failure("error line", ["error", "fatal"], /^(?:[\w./-]+: )?(?:error|ERROR|FATAL|[Ff]atal error)(?:\[[\w-]+\])?: \S/, {
-    details: [PLACE],
-    doubtful: true,
-  }),
+  failure(
+    "error line",
+    ["error", "fatal"],
+    /^(?:\[ERROR\]|(?:[\w./-]+: )?(?:error|ERROR|FATAL|[Ff]atal error)(?:\[[\w-]+\])?:) \S.*(?<![,;{])$/,
+    {
+      details: [PLACE],
+      doubtful: true,
+    },
+  ),
   minor(
     totals("plain totals", "pass", /^(?:[\w ]{1,20}: +)?\d+ (?:tests? )?passed(?:[,;|] ?| )+\d+ (?:tests? )?failed\b/i),
   ),

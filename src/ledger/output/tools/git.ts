@@ -13,6 +13,7 @@ export const GIT: readonly Rule[] = [
   failure("git would lose changes", "error", /^error: .* would be (?:overwritten|removed) by \w+:$/, {
     details: [ANY_LINE],
   }),
+  failure("git ignored paths", "ignored by", /^The following paths are ignored by /, { details: [ANY_LINE] }),
   failure("git fatal", "fatal", /^fatal: /, { doubtful: true }),
   minor(failed("git hook failed", "fail", /^husky - \S+ (?:script|hook) failed/)),
   failure(

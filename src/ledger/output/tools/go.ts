@@ -2,7 +2,8 @@ import { failed, failure, minor, passed, type Rule } from "../rule.ts";
 
 const LOGGED = /^\S+\.go:\d+: \S/;
 const ASSERTED = /^\S+\.go:\d+: .*\b(?:want|expected|got|should|failed|error)\b|^Error:\s/i;
-const OWN_FRAME = /^(?!.*(?:\/src\/(?:runtime|testing|time)\/|\/pkg\/mod\/))\S+\.go:\d+(?: \+0x\w+)?$/;
+const OWN_FRAME =
+  /^(?!.*(?:\/src\/(?:runtime|testing|time|net|os|sync|reflect)\/|\/pkg\/mod\/))\S+\.go:\d+(?: \+0x\w+)?$/;
 
 export const GO: readonly Rule[] = [
   failure("go test failure", "fail", /^--- FAIL: (?<id>\S+)/, {
@@ -15,7 +16,13 @@ export const GO: readonly Rule[] = [
   failure("go data race", "warn", /^WARNING: DATA RACE$/, { details: [OWN_FRAME] }),
   failure("go build, vet or golangci-lint diagnostic", ".go:", /^(?:vet: )?[^\s:]+\.go:\d+:\d+: \S/),
   failure("golangci-lint whole-line diagnostic", ".go:", /^[^\s:]+\.go:\d+: \S.* \((?:dupl|lll|gofmt|funlen|godox)\)$/),
-  failure("go module error", ["found", "no such", "error"], /^go: (?!downloading|finding|found|warning)/),
+  failure(
+    "go module error",
+    "go: ",
+    /^go: (?!downloading|finding|found|warning|added|removed|upgraded|downgraded|creating|to add)/,
+    { doubtful: true },
+  ),
+  failure("go import cycle", "cycle", /^imports \S+.*: import cycle not allowed/),
   failed("go test failed package", "fail", /^FAIL\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$/),
   minor(passed("go test idle package", "ok", /^ok\s+\S+\s+(?:\(cached\)|[\d.]+s \[no tests to run\])/)),
   passed("go test package", "ok", /^ok\s+\S+\s+[\d.]+s\b/),

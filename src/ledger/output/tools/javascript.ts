@@ -19,7 +19,7 @@ export const JAVASCRIPT: readonly Rule[] = [
     details: [ANY_LINE, RECEIVED, OWN_FRAME],
   }),
   // Many programs use these marks as bullets.
-  failure("jest top-level failure", "●", /^● (?!Console$)(?<id>.+)$/, { details: ASSERTION, doubtful: true }),
+  failure("jest top-level failure", "●", /^● (?!Console$)(?<id>.+)$/, { details: ASSERTION, needsDetails: true }),
 
   totals("mocha totals", ["pass", "fail"], /^\d+ (?:passing \(\w+\)|failing)$/),
   passed("node:test or tape passed", "pass", /^[#ℹ] pass +[1-9]\d*$/),
@@ -49,10 +49,10 @@ export const JAVASCRIPT: readonly Rule[] = [
     "error",
     /^(?:Found \d+ warnings? and \d+ errors?|svelte-check found \d+ errors?)/,
   ),
-  // Biome heads its warnings in the same way.
-  failure("biome diagnostic", "━━", /^\S+ (?:lint\/|assist\/|format|parse|organizeImports).*━━$/, {
-    details: [/^[×✖!⚠] /],
-    doubtful: true,
+  // Biome heads its warnings in the same way. Only the mark before the message tells an error.
+  failure("biome error", "━━", /^\S+ (?:lint\/|assist\/|format|parse|organizeImports).*━━$/, {
+    details: [/^[×✖] /],
+    needsDetails: true,
   }),
   minor(passed("biome checked", "checked ", /^Checked \d+ files? in /)),
   failure("prettier unformatted file", "warn", /^\[warn\] \S+\.\w+$/, { doubtful: true }),
@@ -76,13 +76,13 @@ export const JAVASCRIPT: readonly Rule[] = [
       details: [/^→ /, ...ASSERTION],
     },
   ),
-  failure("numbered test failure", ") ", /^\d+\) \S/, { details: [/^[^:]+:$/, THROWN, OWN_FRAME], doubtful: true }),
+  failure("mocha failure", ") ", /^\d+\) \S/, { details: [THROWN, /^[^:]+:$/, OWN_FRAME], needsDetails: true }),
 
   minor(
     failed(
       "npm, pnpm, yarn or bun script failed",
       ["fail", "error"],
-      /^(?:npm (?:error|ERR!) (?:Lifecycle script|code \d)|ELIFECYCLE |error Command failed with exit code|error: script ".*" exited with code)/,
+      /^(?:npm (?:error|ERR!) (?:Lifecycle script|code \d|command failed)|ELIFECYCLE |error Command failed with exit code|error: script ".*" exited with code)/,
     ),
   ),
   failure("npm error", ["error", "err!"], /^npm (?:error|ERR!) (?:code E[A-Z\d]+|Missing script: )/, {

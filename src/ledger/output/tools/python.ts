@@ -8,7 +8,7 @@ export const PYTHON: readonly Rule[] = [
     "___",
     /^_{3,} (?:ERROR (?:collecting|at \w+ of) )?(?:[A-Z]\w*\.)?(?<id>\S*test\S*(?: .*\])?) _{3,}$/i,
     {
-      details: [/^E {2,}\S/, /^[^\s:]+\.py:\d+: \w+$/, /^E {2,}[\w.]*(?:Error|Exception)\b/],
+      details: [/^E {2,}\S/, /^(?!.*site-packages)[^\s:]+\.py:\d+: (?:in )?\w+$/, /^E {2,}[\w.]*(?:Error|Exception)\b/],
     },
   ),
   failure(
@@ -26,7 +26,8 @@ export const PYTHON: readonly Rule[] = [
     ["pass", "fail", "error"],
     /^(?:=+ )?\d+ (?:passed|failed|errors?)(?:, \d+ [a-z ]+)* in [\d.]+ ?s/,
   ),
-  failed("pytest found no tests", "no test", /^(?:=+ )?no tests ran in /),
+  failed("pytest found no tests", "no test", /^(?:=+ )?no tests (?:ran|collected)\b/),
+  failed("pytest selected no tests", "deselected", /^(?:=+ )?\d+ deselected in /),
   failure("unittest failure", ["fail", "error"], /^(?:FAIL|ERROR): \w+ \([\w.]+\)/, {
     details: [EXCEPTION, /^File "(?!.*(?:site-packages|\/unittest\/)).*", line \d+/],
   }),

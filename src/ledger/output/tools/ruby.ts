@@ -8,8 +8,8 @@ export const RUBY: readonly Rule[] = [
   }),
   totals("minitest totals", "assertions", /^\d+ (?:runs|tests), \d+ assertions, \d+ failures/),
   failure("minitest failure", ["fail", "error"], /^(?:\d+\) )?(?:Failure|Error):$/, {
-    details: [/^[\w:]+#test_/, /^Expected\b|^\w[\w:]*Error: /, /^Actual: /],
-    doubtful: true,
+    details: [/^[A-Z][\w:]*#test_/, /^Expected\b|^\w[\w:]*Error: /, /^Actual: /],
+    needsDetails: true,
   }),
   failure("rubocop offense", ".rb:", /^\S+\.rb:\d+:\d+: [CWEF]: (?!\[Corrected\])/),
   passed(

@@ -10,6 +10,7 @@ export const RUST: readonly Rule[] = [
     ),
   ),
   failure("rustc error", "error", /^error\[E\d+\]: /, { details: [/^--> /, /^\|.*\^ \S/] }),
+  failure("rustc or clippy uncoded error", "error", /^error: /, { details: [/^--> /], needsDetails: true }),
   failure("cargo test failure", "fail", /^test (?<id>\S.*) \.\.\. FAILED$/),
   // A test that should panic prints this too, under --nocapture.
   failure("rust panic", "panic", /^thread '(?<id>[^']+)'(?: \(\d+\))? panicked at /, {

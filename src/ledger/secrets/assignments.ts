@@ -1,5 +1,5 @@
-import type { Span } from "../span.ts";
-import { isStandIn, looksRandom, type NameStrength, nameStrength } from "./secrets-names.ts";
+import type { Span } from "../../span.ts";
+import { isStandIn, looksRandom, type NameStrength, nameStrength } from "./names.ts";
 
 const NAME_CHARACTERS = 80;
 
@@ -18,11 +18,11 @@ interface Assignment {
   readonly joint: string;
 }
 
-function isSecretLiteral(value: string, { strength, name }: Assignment): boolean {
+function isSecretLiteral(value: string, { strength, name }: Omit<Assignment, "joint">): boolean {
   if (isStandIn(value)) return false;
   if (strength === "possible") return looksRandom(value);
   // Words with spaces between them are a label or a message, unless they are a pass phrase.
-  return !/\s/.test(value) || (/pass/i.test(name) && !/pass|^[A-Z]/i.test(value.replace(/^[a-z]/, "-")));
+  return !/\s/.test(value) || (/pass/i.test(name) && !/[Pp]ass|^[A-Z]/.test(value));
 }
 
 /** Without quotes, a value is a literal in a shell or a settings file, and an expression in code. */
@@ -56,14 +56,14 @@ function secretValue(text: string, start: number, assignment: Assignment): Span 
 /** Values given to secret-like names, in shells, flags, URLs, JSON, YAML and code. */
 export function findAssignedSecrets(text: string): Span[] {
   const found: Span[] = [];
-  NAME_END.lastIndex = 0;
   for (let match = NAME_END.exec(text); match; match = NAME_END.exec(text)) {
     const joint = match[1] as string;
     const nameEnd = match.index + match[0].length;
     let nameStart = match.index;
     while (nameEnd - nameStart < NAME_CHARACTERS && /[\w.-]/.test(text[nameStart - 1] ?? "")) nameStart--;
     const name = text.slice(nameStart, nameEnd);
-    if (joint === " " && !name.startsWith("--")) continue;
+    // Go's test runner puts `PASS:` before a test's name.
+    if (joint === " " ? !name.startsWith("--") : name === "PASS" && joint !== "=") continue;
     const named = /[?&]/.test(text[nameStart - 1] ?? "") && name === "key" ? "possible" : nameStrength(name);
     // Two strings side by side are a call such as `setenv("API_KEY", "…")`, but as often a list of names.
     const strength = named && joint.includes(",") ? "possible" : named;
@@ -71,6 +71,21 @@ export function findAssignedSecrets(text: string): Span[] {
     if (!value) continue;
     found.push(value);
     NAME_END.lastIndex = value.end;
+  }
+  return found;
+}
+
+/** The strings that parsed arguments hold under secret-like names, at any depth. */
+export function secretArguments(input: unknown): Set<string> {
+  const found = new Set<string>();
+  for (const pending = [input]; pending.length > 0; ) {
+    const holder = pending.pop();
+    if (typeof holder !== "object" || holder === null) continue;
+    for (const [name, value] of Object.entries(holder)) {
+      const strength = typeof value === "string" ? nameStrength(name) : undefined;
+      if (strength && isSecretLiteral(value, { name, strength })) found.add(value.trim());
+      else pending.push(value);
+    }
   }
   return found;
 }

@@ -1,0 +1,97 @@
+import * as z from "zod/mini";
+import { ContextLedgerError } from "../errors.ts";
+import { option, optionsSchema, parseWith } from "../options.ts";
+import { parsePointer } from "../transcript/pointer.ts";
+import { readTranscript } from "../transcript/read.ts";
+import { History } from "./recall/history.ts";
+import type { RecallHit } from "./recall/hit.ts";
+import { originalsOf, resolve } from "./recall/resolve.ts";
+import { pageOfResults, search } from "./recall/search.ts";
+import { showHit } from "./recall/show.ts";
+import { type RecallRequest, recallRequestSchema } from "./recall/tool.ts";
+
+export type { RecallHit } from "./recall/hit.ts";
+export {
+  RECALL_TOOL_DESCRIPTION,
+  RECALL_TOOL_NAME,
+  type RecallRequest,
+  recallRequestJsonSchema,
+  recallRequestSchema,
+} from "./recall/tool.ts";
+
+const DEFAULT_LIMIT = 8;
+
+export const recallOptionsSchema = z.extend(optionsSchema, {
+  page: recallRequestSchema.shape.page,
+  limit: option(z.int().check(z.positive(), z.lte(100)), "Most search results on a page"),
+});
+
+export type RecallOptions = z.infer<typeof recallOptionsSchema>;
+
+/**
+ * Gives the original behind a pointer, or searches the history by words. Best first, and empty for an unknown
+ * pointer or a query without a match.
+ * @param input The full history: a request body, a bare message array, or the text of a log.
+ */
+export function recall(input: unknown, pointerOrQuery: string, options?: RecallOptions): RecallHit[] {
+  const { page = 1, limit = DEFAULT_LIMIT, ...shared } = parseWith(recallOptionsSchema, options);
+  if (typeof pointerOrQuery !== "string") {
+    throw new ContextLedgerError("invalid-option", "Invalid pointer or query: expected string");
+  }
+  const history = new History(readTranscript(input), shared);
+  const place = parsePointer(pointerOrQuery);
+  if (place) return resolve(history, place.pointer, place.offset, page);
+  return pageOfResults(search(history, pointerOrQuery, shared.recallTool), page, limit).hits;
+}
+
+function answerPointer(
+  history: History,
+  { pointer, offset }: { pointer: string; offset: number },
+  page: number,
+): string | undefined {
+  const hits = resolve(history, pointer, offset, page);
+  if (hits.length === 0)
+    return originalsOf(history, pointer).length > 0 ? `The text behind ${pointer} ends before that point.` : undefined;
+  return hits
+    .map((hit) => showHit(history, hit) + (hit.next ? `\nIt continues at pointer ${hit.next}.` : ""))
+    .join("\n\n");
+}
+
+function answerQuery(
+  history: History,
+  query: string,
+  page: number,
+  { limit = DEFAULT_LIMIT, recallTool }: RecallOptions,
+): string | undefined {
+  const { hits, more } = pageOfResults(search(history, query, recallTool), page, limit);
+  if (hits.length === 0) return page > 1 ? `The results end before page ${page}.` : undefined;
+  const closing = `These are excerpts. Recall a pointer to read on from there${more ? `, or ask for page ${page + 1}` : ""}.`;
+  return [...hits.map((hit) => showHit(history, hit)), closing].join("\n\n");
+}
+
+/**
+ * The bounded text that a recall tool or the command answers with. Models mix the two arguments up, so either
+ * may hold a pointer or words, and whatever they send gets an answer instead of an error.
+ */
+export function answerRecall(input: unknown, request: RecallRequest, options?: RecallOptions): string {
+  const settings = parseWith(recallOptionsSchema, options);
+  const [pointer, query] = [request.pointer, request.query].map(
+    (value) => (typeof value === "string" && value.trim()) || undefined,
+  );
+  const words = query ?? pointer;
+  if (words === undefined) return "Give either a pointer, such as kqfx271, or a query of words to search for.";
+  const page = Math.max(1, Math.floor(Number(request.page ?? settings.page)) || 1);
+
+  const history = new History(readTranscript(input), settings);
+  const place = parsePointer(pointer ?? "") ?? parsePointer(words);
+  const original = place && answerPointer(history, place, page);
+  if (original) return original;
+  if (!place)
+    return answerQuery(history, words, page, settings) ?? "Nothing in this history matches. Try fewer or other words.";
+
+  const unknown = `Nothing in this history has the pointer ${place.pointer}.`;
+  const found = query === undefined ? undefined : answerQuery(history, query, page, settings);
+  return found
+    ? `${unknown} A search by words finds this.\n\n${found}`
+    : `${unknown} Check its spelling, or search by words.`;
+}

@@ -1,0 +1,87 @@
+import { type Origin, originsOf } from "../../ledger/origin.ts";
+import { findCallSecrets, findSecrets, maskSpans } from "../../ledger/secrets.ts";
+import type { Action } from "../../ledger/tools/action.ts";
+import { type Actions, readActions } from "../../ledger/tools/actions.ts";
+import { SPEAKER_OF } from "../../ledger/voice/form.ts";
+import { readUtterances, type Utterance } from "../../ledger/voice/utterances.ts";
+import type { Options } from "../../options.ts";
+import type { Source, Speaker } from "../../packet/receipt.ts";
+import { type Span, trimmed } from "../../span.ts";
+import type { Transcript } from "../../transcript/transcript.ts";
+
+/** A transcript as recall sees it: who said what, which result answers which call, and where the secrets lie. */
+export class History {
+  readonly origins: readonly Origin[];
+  readonly #actions: Actions;
+  readonly #utterances = new Map<Origin, Utterance[]>();
+  readonly #secrets: Map<Origin, readonly Span[]> | undefined;
+
+  constructor({ messages }: Transcript, options: Options) {
+    this.origins = originsOf(messages);
+    this.#actions = readActions(this.origins, options);
+    this.#secrets = options.maskSecrets === false ? undefined : new Map();
+    for (const utterance of readUtterances(this.origins, this.#actions)) {
+      // Whoever an earlier packet quotes, what is recalled from it is the packet.
+      if (utterance.carried) continue;
+      const known = this.#utterances.get(utterance.origin);
+      if (known) known.push(utterance);
+      else this.#utterances.set(utterance.origin, [utterance]);
+    }
+  }
+
+  actionOf(origin: Origin): Action | undefined {
+    return this.#actions.byOrigin.get(origin);
+  }
+
+  /** A result's call, or a call's last result. */
+  counterpartOf(origin: Origin): Origin | undefined {
+    const action = this.actionOf(origin);
+    return origin.part.type === "call" ? action?.outputs.at(-1)?.origin : action?.call.origin;
+  }
+
+  secretsOf(origin: Origin): readonly Span[] {
+    if (!this.#secrets) return [];
+    const { part, text } = origin;
+    const secrets =
+      this.#secrets.get(origin) ?? (part.type === "call" ? findCallSecrets(text, part.input) : findSecrets(text));
+    this.#secrets.set(origin, secrets);
+    return secrets;
+  }
+
+  quote(origin: Origin, span: Span): string {
+    return maskSpans(origin.text, span, this.secretsOf(origin));
+  }
+
+  /** The stretches of a part that are known to be in one voice. */
+  voicesOf(origin: Origin): readonly Utterance[] {
+    return this.#utterances.get(origin) ?? [];
+  }
+
+  /** A span is the user's only if the user typed all of it. */
+  speakerOf(origin: Origin, span: Span): Speaker {
+    const { part, message, text } = origin;
+    const { start, end } = trimmed(text, span.start, span.end);
+    const within = this.voicesOf(origin).filter((voice) => voice.start < end && voice.end > start);
+    const [first] = within;
+    if (first && first.start <= start && first.end >= end) return SPEAKER_OF[first.form];
+    if (part.type === "result") return "tool";
+    if (message.role === "system") return "system";
+    if (part.type === "text" && (part.origin === "summary" || text.includes("</context-ledger>"))) return "summary";
+    if (message.role === "assistant") return "agent";
+    if (part.type === "opaque") return message.role === "user" ? "paste" : "tool";
+    return within.map(({ form }) => SPEAKER_OF[form]).find((speaker) => speaker !== "user") ?? "injected";
+  }
+
+  sourceOf(origin: Origin, span: Span): Source {
+    const tool = this.actionOf(origin)?.tool;
+    return {
+      ...origin.message.position,
+      speaker: this.speakerOf(origin, span),
+      message: origin.messageIndex,
+      part: origin.partIndex,
+      start: span.start,
+      end: span.end,
+      ...(tool !== undefined && { tool }),
+    };
+  }
+}

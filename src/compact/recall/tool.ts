@@ -1,0 +1,40 @@
+import * as z from "zod/mini";
+import type { Action } from "../../ledger/tools/action.ts";
+import { option } from "../../options.ts";
+
+export const RECALL_TOOL_NAME = "recall";
+
+export const RECALL_TOOL_DESCRIPTION =
+  "Reads parts of this conversation that are no longer in your context. " +
+  "Give `pointer`, one of the bracketed codes in a <context-ledger> packet, for the exact original. " +
+  "Or give `query` to search the whole history by words, names, paths or error text. " +
+  "Results show the past: read a file again before you edit it.";
+
+export const recallRequestSchema = z.object({
+  pointer: option(z.string(), "A pointer from the packet or from an earlier result, such as kqfx271"),
+  query: option(z.string(), "Words to search for, if you have no pointer"),
+  page: option(z.int().check(z.positive()), "Which page, counted from 1"),
+});
+
+export type RecallRequest = z.infer<typeof recallRequestSchema>;
+
+/** The same as JSON Schema, for hosts that don't take zod. */
+export function recallRequestJsonSchema(): z.core.JSONSchema.BaseSchema {
+  return z.toJSONSchema(recallRequestSchema, { target: "draft-7" });
+}
+
+/** Hosts put the server's name before an MCP tool's. */
+const PREFIXED_NAME = /ledger.*recall$/i;
+const COMMAND = /\bcontext-ledger(?:@[\w.]{1,20})? recall\b/;
+
+/** Whether the action is itself a recall, whose call and result only echo what a search looks for. */
+export function isRecall(action: Action | undefined, registeredAs: string | undefined): boolean {
+  if (!action) return false;
+  const { tool, role, target } = action;
+  return (
+    tool === RECALL_TOOL_NAME ||
+    tool === registeredAs ||
+    PREFIXED_NAME.test(tool) ||
+    (role === "run" && COMMAND.test(target))
+  );
+}
