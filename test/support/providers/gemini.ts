@@ -1,0 +1,20 @@
+import type { Json } from "../requests.ts";
+
+const namesOf = (content: Json, key: string): string =>
+  (content?.parts ?? []).flatMap((part: Json) => (part[key] ? [part[key].name] : [])).join();
+
+export function* checkGemini({ contents }: Json): Generator<string> {
+  if (contents[0]?.role !== "user") yield "contents: the first turn must be the user's";
+  for (const [index, content] of contents.entries()) {
+    const [before, after] = [contents[index - 1], contents[index + 1]];
+    if (!content.parts?.length || content.parts.some(({ text }: Json) => text === ""))
+      yield `contents.${index}: parts must not be empty`;
+    if (namesOf(content, "functionResponse") !== namesOf(before, "functionCall"))
+      yield `contents.${index}: function responses must match the function calls of the turn before`;
+    const call = content.parts?.find((part: Json) => part.functionCall);
+    if (!call) continue;
+    if (before?.role !== "user" || !after)
+      yield `contents.${index}: a function call turn must follow a user turn, and be answered`;
+    if (!call.thoughtSignature) yield `contents.${index}: Function call is missing a thought_signature`;
+  }
+}

@@ -1,0 +1,143 @@
+import type { RequestFormatName } from "../../../src/transcript/transcript.ts";
+import type { Json } from "../requests.ts";
+
+export type WireFormat = Exclude<RequestFormatName, "ai-sdk">;
+
+export interface Reply {
+  thinking?: string;
+  text?: string;
+  calls?: { id: string; name: string; input: unknown }[];
+}
+
+export interface Context {
+  model: string;
+  inputTokens: number;
+  signature?: string;
+}
+
+/** One reply, whole and as the events of a stream. */
+export interface Rendered {
+  body: Json;
+  events: Json[];
+}
+
+const OUTPUT_TOKENS = 7;
+
+function anthropic({ thinking, text, calls = [] }: Reply, { model, inputTokens, signature }: Context): Rendered {
+  const content: Json[] = [
+    ...(thinking ? [{ type: "thinking", thinking, signature }] : []),
+    ...(text ? [{ type: "text", text }] : []),
+    ...calls.map((call) => ({ type: "tool_use", ...call })),
+  ];
+  const stop = { stop_reason: calls.length > 0 ? "tool_use" : "end_turn", stop_sequence: null };
+  const usage = { input_tokens: inputTokens, output_tokens: OUTPUT_TOKENS };
+  const body = { id: "msg_mock", type: "message", role: "assistant", model, content, ...stop, usage };
+  const blocks = content.flatMap((block, index) => {
+    const [empty, ...deltas]: Json[] = {
+      thinking: [
+        { thinking: "", signature: "" },
+        { type: "thinking_delta", thinking },
+        { type: "signature_delta", signature },
+      ],
+      text: [{ text: "" }, { type: "text_delta", text }],
+      tool_use: [{ input: {} }, { type: "input_json_delta", partial_json: JSON.stringify(block.input) }],
+    }[block.type as "thinking" | "text" | "tool_use"];
+    return [
+      { type: "content_block_start", index, content_block: { ...block, ...empty } },
+      ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
+      { type: "content_block_stop", index },
+    ];
+  });
+  const events = [
+    { type: "message_start", message: { ...body, content: [], stop_reason: null } },
+    ...blocks,
+    { type: "message_delta", delta: stop, usage: { output_tokens: OUTPUT_TOKENS } },
+    { type: "message_stop" },
+  ];
+  return { body, events };
+}
+
+function chat({ text, calls = [] }: Reply, { model, inputTokens }: Context): Rendered {
+  const toolCalls = calls.map(({ id, name, input }, index) => ({
+    index,
+    id,
+    type: "function",
+    function: { name, arguments: JSON.stringify(input) },
+  }));
+  const message = { role: "assistant", content: text ?? null, ...(calls.length > 0 && { tool_calls: toolCalls }) };
+  const finish_reason = calls.length > 0 ? "tool_calls" : "stop";
+  const total_tokens = inputTokens + OUTPUT_TOKENS;
+  const usage = { prompt_tokens: inputTokens, completion_tokens: OUTPUT_TOKENS, total_tokens };
+  const chunk = { id: "chatcmpl-mock", object: "chat.completion.chunk", created: 0, model };
+  return {
+    body: { ...chunk, object: "chat.completion", choices: [{ index: 0, message, finish_reason }], usage },
+    events: [
+      { ...chunk, choices: [{ index: 0, delta: message, finish_reason: null }] },
+      { ...chunk, choices: [{ index: 0, delta: {}, finish_reason }], usage },
+      "[DONE]",
+    ],
+  };
+}
+
+function responses({ thinking, text, calls = [] }: Reply, { model, inputTokens }: Context): Rendered {
+  const part = { type: "output_text", text, annotations: [] };
+  const output: Json[] = [
+    ...(text ? [{ type: "message", id: "msg_mock", role: "assistant", status: "completed", content: [part] }] : []),
+    ...calls.map(({ id, name, input }) => ({
+      type: "function_call",
+      id: `fc_${id}`,
+      call_id: id,
+      name,
+      arguments: JSON.stringify(input),
+    })),
+  ];
+  if (thinking && output[0]) {
+    const id = `rs_${inputTokens}`;
+    output[0].id = `after_${id}`;
+    output.unshift({
+      type: "reasoning",
+      id,
+      summary: [{ type: "summary_text", text: thinking }],
+      encrypted_content: "gA",
+    });
+  }
+  const usage = { input_tokens: inputTokens, output_tokens: OUTPUT_TOKENS, total_tokens: inputTokens + OUTPUT_TOKENS };
+  const body = { id: "resp_mock", object: "response", created_at: 0, status: "completed", model, output, usage };
+  const items = output.flatMap((item, output_index) => {
+    const done = { type: "response.output_item.done", output_index, item };
+    if (item.type !== "message") return [{ ...done, type: "response.output_item.added" }, done];
+    const place = { item_id: item.id, output_index, content_index: 0 };
+    return [
+      { type: "response.output_item.added", output_index, item: { ...item, content: [] } },
+      { type: "response.content_part.added", ...place, part: { ...part, text: "" } },
+      { type: "response.output_text.delta", ...place, delta: text },
+      done,
+    ];
+  });
+  const events = [
+    { type: "response.created", response: { ...body, status: "in_progress", output: [], usage: null } },
+    ...items,
+    { type: "response.completed", response: body },
+  ];
+  return { body, events: events.map((event, sequence_number) => ({ ...event, sequence_number })) };
+}
+
+function gemini({ text, calls = [] }: Reply, { inputTokens }: Context): Rendered {
+  const parts = [
+    ...(text ? [{ text }] : []),
+    ...calls.map(({ id, name, input }) => ({ functionCall: { name, args: input }, thoughtSignature: `signed_${id}` })),
+  ];
+  const body = {
+    candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }],
+    usageMetadata: { promptTokenCount: inputTokens, candidatesTokenCount: OUTPUT_TOKENS },
+  };
+  return { body, events: [body] };
+}
+
+export const RENDERERS = { anthropic, "openai-chat": chat, "openai-responses": responses, gemini };
+
+export function errorBody(format: WireFormat, message: string, code: string | null = null): Json {
+  if (format === "anthropic") return { type: "error", error: { type: "invalid_request_error", message } };
+  if (format === "gemini") return { error: { code: 400, status: "INVALID_ARGUMENT", message } };
+  return { error: { type: "invalid_request_error", message, param: null, code } };
+}

@@ -1,0 +1,49 @@
+import { expect, test } from "vitest";
+import { detectRequest } from "../../../src/transcript/requests/detect.ts";
+import { picturePart } from "../../../src/transcript/requests/media.ts";
+
+const hex = (text: string) => Buffer.from(text.replaceAll(" ", ""), "hex");
+const webp = (chunk: string, rest: string) => Buffer.concat([Buffer.from(`RIFF....WEBP${chunk}....`), hex(rest)]);
+
+/** Each is 560 by 280 pixels, which is 20 by 10 patches. */
+const HEADERS = {
+  png: hex("89504e470d0a1a0a 0000000d 49484452 00000230 00000118"),
+  gif: hex("474946383961 3002 1801"),
+  jpeg: Buffer.concat([hex("ffd8 ffe1 2002"), Buffer.alloc(0x2000), hex("ffc4 0002 ffc2 0011 08 0118 0230")]),
+  "lossy webp": webp("VP8 ", "000000 9d012a 3002 1801"),
+  "lossless webp": webp("VP8L", "2f 2fc24500"),
+  "extended webp": webp("VP8X", "00000000 2f0200 170100"),
+};
+
+test.each(Object.entries(HEADERS))("a %s costs by its dimensions, however it is encoded", (_, header) => {
+  for (const size of [40_000, 4_000_000]) {
+    const bytes = Buffer.concat([header, Buffer.alloc(size, 7)]);
+    const base64 = bytes.toString("base64");
+    for (const data of [bytes, base64, `data:image/x;base64,${base64}`]) expect(picturePart(data).tokens).toBe(200);
+  }
+});
+
+test("a huge picture is capped, and one that can't be measured has a usual cost", () => {
+  expect(picturePart(hex("474946383961 ffff ffff")).tokens).toBe(4784);
+  for (const data of ["https://example.com/a.png", HEADERS.png.subarray(0, 18), hex("ffd8ffffff"), undefined])
+    expect(picturePart(data).tokens).toBe(1600);
+});
+
+test("every format reads a picture as opaque", () => {
+  const data = HEADERS.png.toString("base64");
+  const url = `data:image/png;base64,${data}`;
+  const entries = [
+    { content: [{ type: "image", source: { type: "base64", data } }] },
+    { content: [{ type: "image_url", image_url: { url } }] },
+    { content: [{ type: "input_image", image_url: url }] },
+    { content: [{ type: "image", image: data }] },
+    { content: [{ type: "file", mediaType: "image/png", data: HEADERS.png }] },
+    { parts: [{ inlineData: { mimeType: "image/png", data } }] },
+  ];
+  for (const entry of entries) {
+    const input = [{ role: "user", ...entry }];
+    expect(detectRequest(input)?.read(input).messages[0]?.parts).toEqual([
+      { type: "opaque", label: "image", tokens: 200 },
+    ]);
+  }
+});
