@@ -1,7 +1,9 @@
 /** What git and the forges' tools print. A tool may return both streams in any order, so position means little. */
 export const SAYS = {
   trouble:
-    /^(?:fatal|error): |^(?:nothing|no changes) (?:added )?to commit|^Aborting|^husky - .{1,40} failed|\.{4}Failed$|^CONFLICT /gm,
+    /^(?:fatal|error): |^(?:nothing|no changes) (?:added )?to commit|^Aborting|^husky - .{1,40} failed|\.{4}Failed$|^CONFLICT |^hint: .*fast-forward/gm,
+  hookFailed: /^husky - .{1,40} failed|\.{4}Failed$/gm,
+  commitTotals: /^ ?(?:\d+ files? changed|(?:create|delete) mode \d{6} )/gm,
   committed: /^\[(detached HEAD|\S+)(?: \(root-commit\))? ([0-9a-f]{7,64})\] (.*)/gm,
   pushedRef: /^ ?([ +*!=-]) {0,2}(\[[a-z ]+\]|[0-9a-f]{7,64}\.{2,3}[0-9a-f]{7,64}) +(\S+) +-> (\S+)|^(To|From) \S+$/gm,
   nothingToPush: /^Everything up-to-date/gm,
@@ -54,6 +56,8 @@ export interface PushedRef {
   readonly target: string;
   readonly accepted: boolean;
   readonly isTag: boolean;
+  /** The commit that the remote branch moved to. A new branch shows none. */
+  readonly hash: string | undefined;
 }
 
 /** The lines of a push's report. A fetch prints the like under "From", and a pager may have cut either heading. */
@@ -63,7 +67,13 @@ export function pushedRefs(output: GitOutput): PushedRef[] {
   for (const [, flag, summary, source = "", target = "", direction] of output.all(SAYS.pushedRef)) {
     if (direction) heading = direction;
     else if (heading ? heading === "To" : !target.endsWith(`/${source}`)) {
-      refs.push({ source, target, accepted: flag !== "!", isTag: summary === "[new tag]" });
+      refs.push({
+        source,
+        target,
+        accepted: flag !== "!",
+        isTag: summary === "[new tag]",
+        hash: summary?.split(/\.+/)[1],
+      });
     }
   }
   return refs;

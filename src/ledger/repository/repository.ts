@@ -1,6 +1,6 @@
-import type { ShellEffect } from "../shell/effect.ts";
-import { resolvePath } from "../shell/paths.ts";
-import { programName, setOf } from "../shell/words.ts";
+import type { FileChange, ShellEffect } from "../shell/effect.ts";
+import { contains, resolvePath } from "../shell/paths.ts";
+import { hasLetter, programName, setOf } from "../shell/words.ts";
 import { Edits } from "./edits.ts";
 import { GitOutput, pushedRefs, SAYS } from "./git-output.ts";
 import { toCommit } from "./history.ts";
@@ -47,9 +47,10 @@ export class RepositoryTracker<Origin> {
     // Logs repeat a branch long after it was left, so only a change is news.
     if (!branch || branch === this.loggedBranch) return;
     this.loggedBranch = branch;
-    const tree = this.trees.at(this.directory);
     // They also say "HEAD" outside any repository.
-    if (branch !== DETACHED) observeBranch({ tree, edits: this.editsIn(tree) }, branch);
+    if (branch === DETACHED) return;
+    const tree = this.trees.at(this.directory);
+    observeBranch({ tree, edits: this.editsIn(tree) }, branch);
   }
 
   /** For edits made by tools. Those made through the shell are taken from `noteRun`, in their place in the line. */
@@ -70,11 +71,17 @@ export class RepositoryTracker<Origin> {
     const output = new GitOutput(run.output);
     const steps = readSteps(run.effects, start, output, run.failed);
     const usesGit = steps.some(({ verb }) => verb !== "");
-    if (usesGit && output.has(SAYS.notARepository)) return;
+    if (usesGit && output.has(SAYS.notARepository)) {
+      // The folders below may then each be a repository of their own.
+      const [first, second] = new Set(steps.filter(({ verb }) => verb !== "").map(({ directory }) => directory));
+      if (first !== undefined && second === undefined && !steps.some(({ verb }) => verb === "init"))
+        this.trees.remove(first);
+      return;
+    }
     const banners = usesGit ? [...output.all(SAYS.committed)] : [];
 
     steps.forEach((step, index) => {
-      if (step.effect.type === "write") this.noteWrite(step, step.effect.path);
+      if (step.effect.type === "write") this.noteWrite(step, step.effect);
       else if (step.verb === "" && !isPullRequest(step.effect)) this.noteProgram(step, output, usesGit);
       else if (step.effect.type !== "inspect" || step.verb === "" || OBSERVATIONS.has(step.verb)) {
         const tree = this.trees.at(step.directory && this.trees.expand(step.directory));
@@ -123,15 +130,20 @@ export class RepositoryTracker<Origin> {
     }
   }
 
-  private noteWrite({ directory, outcome, words }: Step, typed: string): void {
-    const path = this.trees.expand(resolvePath(directory, typed));
-    if (outcome !== "succeeded") {
-      const tree = this.trees.holding(path);
-      if (tree) tree.lastStatus = undefined;
+  private noteWrite({ directory, outcome, words }: Step, write: { path: string; change: FileChange }): void {
+    const path = this.trees.expand(resolvePath(directory, write.path));
+    const tree = this.trees.holding(path);
+    if (tree) tree.lastStatus = undefined;
+    if (outcome !== "succeeded") return;
+    const byGit = programName(words[0]) === "git";
+    // Removing what the conversation wrote may leave no change, and `rm -rf` mostly clears away ignored files.
+    const tidiesUp = this.uncommitted.has(path) || hasLetter(words, "f") || hasLetter(words, "r");
+    if (write.change === "deleted" && !byGit && tidiesUp) {
+      for (const edited of this.uncommitted.keys()) if (contains(path, edited)) this.uncommitted.delete(edited);
       return;
     }
     this.noteEdit(path);
-    if (programName(words[0]) === "git" && this.uncommitted.has(path)) this.uncommitted.set(path, true);
+    if (byGit && this.uncommitted.has(path)) this.uncommitted.set(path, true);
   }
 
   /** Any other program may change files, and a release script or another client may commit and push. */

@@ -1,7 +1,7 @@
 import type { ShellEffect } from "../shell/effect.ts";
 import { readGit } from "../shell/git.ts";
 import { resolvePath } from "../shell/paths.ts";
-import { programName, type Words } from "../shell/words.ts";
+import { hasFlag, hasLetter, programName, type Words } from "../shell/words.ts";
 import { type GitOutput, pushedRefs, SAYS } from "./git-output.ts";
 
 /** One effect of a command line, with where it ran and how it ended. */
@@ -14,6 +14,17 @@ export interface Step {
   readonly directory: string | undefined;
   /** By the exit code and by what the commands after it printed. A step's own output can still say more. */
   outcome: "succeeded" | "failed" | "unknown";
+  /** An exit code vouches for its success, which is otherwise presumed from the lack of complaints. */
+  isProven: boolean;
+}
+
+/** Whether the step may have worked without saying so, because it was told to be quiet or its output went elsewhere. */
+export function isSilenced(step: Step): boolean {
+  return isQuiet(step) || step.effect.filters !== undefined;
+}
+
+export function isQuiet({ words }: Step): boolean {
+  return hasLetter(words, "q") || hasFlag(words, "--quiet");
 }
 
 /** Output that shows that a verb was reached, and so that the `&&` chain before it succeeded. */
@@ -38,7 +49,14 @@ export function readSteps(
     const git = !isPath && programName(effect.words[0]) === "git" ? readGit(effect.words) : undefined;
     let directory = effect.within === undefined || isPath ? current : resolvePath(current, effect.within);
     if (git?.directory !== undefined) directory = resolvePath(directory, git.directory);
-    return { effect, verb: git?.verb ?? "", words: git?.words ?? effect.words, directory, outcome: "unknown" };
+    return {
+      effect,
+      verb: git?.verb ?? "",
+      words: git?.words ?? effect.words,
+      directory,
+      outcome: "unknown",
+      isProven: false,
+    };
   });
   if (steps.some(({ verb }) => verb !== "")) judge(steps, output, failed);
   else for (const step of steps) step.outcome = failed ? "unknown" : "succeeded";
@@ -55,9 +73,8 @@ function judge(steps: readonly Step[], output: GitOutput, failed: boolean): void
   for (let index = steps.length - 1; index >= 0; index--) {
     const step = steps[index] as Step;
     const { joiner, filters, span } = step.effect;
-    const isProven = exitedWell && !filters?.length;
-    if (joiner === "||") step.outcome = "unknown";
-    else if (isProven || untroubled) step.outcome = "succeeded";
+    step.isProven = exitedWell && !filters?.length && joiner !== "||";
+    if (step.isProven || (untroubled && joiner !== "||")) step.outcome = "succeeded";
     else if (failed && isAlone) step.outcome = "failed";
 
     if (steps[index - 1]?.effect.span === span) continue;

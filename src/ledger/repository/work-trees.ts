@@ -79,12 +79,16 @@ export class WorkTrees<Origin> {
 
   /** The tree that was last worked in, experiments in temporary folders aside. */
   main(): WorkTree<Origin> | undefined {
-    return this.trees.findLast(({ root }) => !this.isScratch(root));
+    const lasting = this.trees.filter(({ root }) => !this.isScratch(root));
+    // A worktree is no experiment, wherever it lies, once its branch has gained a commit.
+    const gainedCommit = ({ tip, branch, history }: WorkTree<Origin>): boolean =>
+      tip?.kind === "made" && tip.branch === branch && lasting.some((tree) => tree.history === history);
+    return this.trees.findLast((tree) => lasting.includes(tree) || gainedCommit(tree));
   }
 
   private isScratch(path: string): boolean {
     if (/[$`]/.test(path) && !isAbsolute(path)) return true;
     if (!TEMPORARY.test(path)) return false;
-    return this.start === undefined || /\/[$`]/.test(path) || !(contains(this.start, path) || path === this.start);
+    return this.start === undefined || /\/[$`]/.test(path) || !contains(this.start, path);
   }
 }

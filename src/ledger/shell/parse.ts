@@ -27,6 +27,8 @@ const MAX_DEPTH = 12;
 const ENDS_WORD = characterSet(" \t\r\n;&|<>()");
 const ENDS_PLAIN_TEXT = characterSet(" \t\r\n;&|<>()'\"\\$`");
 const ENDS_QUOTED_TEXT = characterSet('"\\$');
+/** Tells `((n > 1))` from two subshells that open together. */
+const ARITHMETIC = /^\( ?\$?\w+ ?[-+*%<>=!]{1,2}(?:[ \d$)]|\w+ ?[);])/;
 const REDIRECTION = /(\d?|&)(<<<|<<-?|>>|>\||>&|<&|>|<)/y;
 
 /** Splits shell text into commands in one pass. It accepts anything: what is left open ends with the text. */
@@ -92,7 +94,8 @@ class Parser {
 
   private parentheses(command: Command, depth: number): void {
     this.at++;
-    if (this.text[this.at] === "(" && command.words.length > 0) this.at = this.find("))", this.at) + 2;
+    if (this.text[this.at] === "(" && ARITHMETIC.test(this.text.slice(this.at, this.at + 40)))
+      this.at = this.find("))", this.at) + 2;
     else if (depth < MAX_DEPTH) command.group = this.script(depth + 1);
   }
 

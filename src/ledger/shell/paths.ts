@@ -33,8 +33,8 @@ export function resolvePath(directory: string | undefined, path: string): string
 /** The path from `directory` down to `path`, or the whole of `path` if it lies elsewhere. */
 export function relativeTo(directory: string | undefined, path: string): string {
   const target = resolvePath(undefined, path);
-  if (!directory) return target;
-  const base = resolvePath(undefined, directory);
+  const base = resolvePath(undefined, directory || ".");
+  if (base === ".") return target;
   if (target === base) return ".";
   return contains(base, target) ? target.slice(base.endsWith("/") ? base.length : base.length + 1) : target;
 }

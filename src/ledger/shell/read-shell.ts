@@ -40,7 +40,7 @@ export function readShell(command: string): ShellEffect[] {
     shells: 0,
     variables: new Map(),
     filters: undefined,
-    lasting: !/\bcd -(?![-\w])/.test(command),
+    lasting: !(command.includes("cd -") && /\bcd -(?![-\w])/.test(command)),
     within: undefined,
     previous: undefined,
     pipefail: false,

@@ -54,7 +54,7 @@ export const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 export function unwrap(words: Words): Words {
   let start = 0;
   for (let round = 0; round < MAX_WRAPPERS; round++) {
-    while (ASSIGNMENT.test(words[start] ?? "")) start++;
+    while (words[start]?.includes("=") && ASSIGNMENT.test(words[start] ?? "")) start++;
     const next = skipWrapper(words, start);
     if (next === start) break;
     start = next;

@@ -2,6 +2,7 @@ import { baseName } from "../../shell/paths.ts";
 import { flagValue, hasFlag, isLiteral, operands, setOf } from "../../shell/words.ts";
 import { SAYS } from "../git-output.ts";
 import { findByHash } from "../history.ts";
+import { isSilenced } from "../steps.ts";
 import { DETACHED } from "../work-tree.ts";
 import { type Context, locate, matching } from "./context.ts";
 
@@ -31,8 +32,7 @@ export function checkout<Origin>(context: Context<Origin>): void {
     return;
   }
   if (confirmed === undefined && !landed && step.outcome !== "succeeded") {
-    const isSilent = step.effect.filters !== undefined || hasFlag(step.words, "-q", "-qb", "--quiet");
-    if (isSilent && step.outcome === "unknown" && expected !== tree.branch) tree.checkOut(undefined, undefined);
+    if (isSilenced(step) && step.outcome === "unknown" && expected !== tree.branch) tree.checkOut(undefined, undefined);
     return;
   }
   if (hasFlag(step.words, "-f", "--force", "--discard-changes")) edits.take();

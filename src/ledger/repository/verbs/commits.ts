@@ -2,7 +2,7 @@ import { flagValue, hasFlag, hasLetter, operands, setOf, type Words } from "../.
 import { EVERY_PATH, type PathTest } from "../edits.ts";
 import { SAYS } from "../git-output.ts";
 import { findByHash, lineage, type Node } from "../history.ts";
-import type { Step } from "../steps.ts";
+import { isQuiet, isSilenced, type Step } from "../steps.ts";
 import { DETACHED } from "../work-tree.ts";
 import { type Context, matching } from "./context.ts";
 
@@ -11,13 +11,15 @@ const COMMIT_VALUED = setOf("-F --file -C -c --author --date --fixup --squash --
 const PRINT_BANNERS = setOf("commit cherry-pick revert");
 
 export function commit<Origin>(context: Context<Origin>): void {
-  const { step, tree, edits, output } = context;
+  const { step, tree, edits, output, origin } = context;
   const subject = subjectOf(step);
-  const isQuiet = hasLetter(step.words, "q") || hasFlag(step.words, "--quiet") || step.effect.filters !== undefined;
-  const banners = hasLetter(step.words, "q") ? [] : claimBanners(context, subject);
-  if (banners.length === 0 && (step.outcome !== "succeeded" || (!isQuiet && output.has(SAYS.committed)))) {
-    // A silent commit may have worked although a later command failed.
-    if (isQuiet && step.outcome === "unknown" && !output.has(SAYS.trouble)) edits.take(committedPaths(context));
+  const banners = isQuiet(step) ? [] : claimBanners(context, subject);
+  if (banners.length === 0 && !committedInSilence(context)) {
+    if (step.outcome === "failed" || !isSilenced(step) || output.has(SAYS.hookFailed)) return;
+    // It may have worked all the same, so neither the edits nor the tip can be vouched for.
+    edits.take(committedPaths(context));
+    if (hasFlag(step.words, "--amend") && tree.tip) tree.history.drop(tree.tip);
+    tree.tip = { kind: "gap", parent: hasFlag(step.words, "--amend") ? tree.tip?.parent : tree.tip, origin };
     return;
   }
   const paths = edits.take(committedPaths(context));
@@ -25,6 +27,12 @@ export function commit<Origin>(context: Context<Origin>): void {
   for (const banner of banners) recordBanner(context, banner, paths);
   tree.hasStaged = false;
   if (tree.inProgress?.operation !== "rebase") tree.inProgress = undefined;
+}
+
+function committedInSilence<Origin>({ step, output }: Context<Origin>): boolean {
+  if (step.outcome !== "succeeded") return false;
+  if (step.effect.filters?.length) return output.has(SAYS.commitTotals);
+  return isSilenced(step) || (step.isProven && !output.has(SAYS.committed));
 }
 
 /** Each committing step of a line takes one banner, and the last takes the rest, as a loop or a range prints several. */

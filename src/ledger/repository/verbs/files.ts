@@ -1,6 +1,7 @@
 import { hasFlag, hasLetter, operands, setOf } from "../../shell/words.ts";
 import { EVERY_PATH } from "../edits.ts";
 import { SAYS } from "../git-output.ts";
+import { isSilenced } from "../steps.ts";
 import { type Context, locate, matching } from "./context.ts";
 
 /** Serves `add`, `rm` and `mv`. They print nothing, and mostly work even where the line fails later on. */
@@ -38,7 +39,10 @@ export function stash<Origin>(context: Context<Origin>): void {
   const action = step.words[1]?.startsWith("-") ? "push" : (step.words[1] ?? "push");
   const succeeded = step.outcome === "succeeded";
   if (action === "push" || action === "save") {
-    if (output.has(SAYS.nothingToStash) || !(succeeded || output.has(SAYS.stashed))) return;
+    if (!output.has(SAYS.stashed) && (!succeeded || output.has(SAYS.nothingToStash))) {
+      if (step.outcome === "unknown" && isSilenced(step)) edits.take();
+      return;
+    }
     const named =
       action === "save" ? [] : operands(step.words, setOf("-m --message")).filter((word) => word !== "push");
     tree.stashes.push(edits.take(named.length > 0 ? matching(context, named) : EVERY_PATH));

@@ -1,6 +1,7 @@
 import { hasFlag, operands, setOf } from "../../shell/words.ts";
 import { pushedRefs, SAYS } from "../git-output.ts";
 import { findByHash } from "../history.ts";
+import { isQuiet } from "../steps.ts";
 import { DETACHED } from "../work-tree.ts";
 import type { Context } from "./context.ts";
 
@@ -25,18 +26,21 @@ export function push<Origin>(context: Context<Origin>): void {
     history.lastPush = { ok: false, branch, origin };
     return;
   }
-  if (!ref && step.outcome !== "succeeded" && !output.has(SAYS.nothingToPush)) {
+  const pushedInSilence = step.isProven || (step.outcome === "succeeded" && isQuiet(step));
+  if (!ref && !pushedInSilence && !output.has(SAYS.nothingToPush)) {
     const waitedOnCommit =
       step.effect.joiner === "&&" &&
       earlier.some(({ verb }) => verb === "commit") &&
       !output.has(SAYS.committed) &&
       output.has(SAYS.trouble);
-    if (step.outcome === "unknown" && !waitedOnCommit) history.doubtUnpushed();
+    if (!waitedOnCommit) history.doubtUnpushed();
     return;
   }
   if (ref && tree.branch === undefined && sources[0] === "HEAD" && ref.source !== "HEAD") tree.rename(ref.source);
   const names = refs.length > 0 ? refs.filter(({ accepted }) => accepted).map(({ source }) => source) : sources;
   for (const name of names) history.markPushed(tree.tipOf(name) ?? findByHash(tree.tip, name));
+  const tip = ref && tree.tipOf(ref.source);
+  if (tip?.kind === "made" && refs.length === 1 && !isRetried) tip.hash ??= ref?.hash;
   // What was pushed may hold other commits in ways that the conversation never showed.
   history.doubtUnpushed();
   const isBranch =

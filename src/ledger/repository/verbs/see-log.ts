@@ -70,6 +70,13 @@ function seeHead<Origin>(
     tip.subject = subject;
     return;
   }
+  if (tip?.kind === "made" && tip.hash === undefined && sameHash(tip.parent?.hash, hash)) {
+    // The head never moved, so a silent commit that was presumed to have worked did not.
+    tree.history.drop(tip);
+    tree.tip = tip.parent;
+    edits.put(tip.paths ?? [], true);
+    return;
+  }
   if (tip && tip.kind !== "gap") {
     // Someone committed out of sight, and may have taken the edits along and pushed.
     edits.take();

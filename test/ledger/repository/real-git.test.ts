@@ -1,0 +1,293 @@
+import { describe, expect, test } from "vitest";
+import { gitSandbox } from "../../support/git-sandbox.ts";
+
+const COLLEAGUE_PUSHES =
+  "git clone -q ../remote.git ../other && cd ../other && echo theirs >> src/c.txt && git commit -qam Theirs && git push -q";
+
+function withCommit() {
+  const git = gitSandbox();
+  git.edit("src/a.txt");
+  git.run("git commit -am One");
+  return git;
+}
+
+function withRivalBranches() {
+  const git = gitSandbox();
+  git.run("git checkout -b topic");
+  git.edit("src/a.txt");
+  git.run("git commit -am Topic", "git checkout main");
+  git.edit("src/a.txt");
+  git.run("git commit -am Main");
+  return git;
+}
+
+describe("commits", () => {
+  test("a commit gives branch, hash and subject", () => {
+    const git = withCommit();
+    const hash = git.unseen("git rev-parse --short HEAD");
+    expect(git.state()).toMatchObject({
+      branch: "main",
+      commits: [{ hash, subject: "One", pushed: false }],
+      changedSince: [],
+    });
+  });
+
+  test.each([
+    ["git add src/a.txt && git commit -m One", ["src/b.txt"]],
+    ["git commit -m 'src/b.txt' src/a.txt", ["src/b.txt"]],
+    ["cd src && git add b.txt && git commit -m One", ["src/a.txt"]],
+    ["git -C src add . && git commit -m One", []],
+    ["git add -A && git restore --staged src/b.txt && git commit -m One", ["src/b.txt"]],
+    ["git add -A && git reset src/b.txt && git commit -m One", ["src/b.txt"]],
+    ["git add src/*.txt && git commit -m One | tail -1", []],
+    ["git commit -am One && echo more >> src/c.txt", ["src/c.txt"]],
+    ["echo more >> src/c.txt && git commit -am One", []],
+    ["git mv src/c.txt src/d.txt && git commit -m One", ["src/a.txt", "src/b.txt"]],
+    ["git add missing && git commit -am One", ["src/a.txt", "src/b.txt"]],
+    ["git commit -m One", ["src/a.txt", "src/b.txt"]],
+    ["git commit -qam One && false", []],
+    ["git checkout -- src/a.txt", ["src/b.txt"]],
+    ["git checkout src/a.txt", ["src/b.txt"]],
+    ["git restore src", []],
+    ["git reset --hard", []],
+    ["git stash", []],
+    ["git stash push -m later src/b.txt", ["src/a.txt"]],
+    ["git stash && git stash pop", ["src/a.txt", "src/b.txt"]],
+    ["git commit -am One && git reset --soft HEAD~1", ["src/a.txt", "src/b.txt"]],
+  ])("after editing two files, `%s` leaves %j", (command, left) => {
+    const git = gitSandbox();
+    git.edit("src/a.txt", "src/b.txt");
+    git.run(command);
+    expect(git.changed()).toEqual(left);
+  });
+
+  test("an edit after staging stays uncommitted", () => {
+    const git = gitSandbox();
+    git.edit("src/a.txt");
+    git.run("git add -A");
+    git.edit("src/a.txt");
+    git.run("git commit -m One");
+    expect(git.changed()).toEqual(["src/a.txt"]);
+  });
+
+  test("a stash is reported until it is popped, and a cleaned file is gone", () => {
+    const git = gitSandbox();
+    git.edit("src/a.txt");
+    git.run("git stash");
+    git.edit("notes.txt");
+    expect(git.state().stashed).toEqual([`${git.directory}/src/a.txt`]);
+    git.run("git clean -fd", "git stash pop");
+    expect([git.state().stashed, git.changed()]).toEqual([[], ["src/a.txt"]]);
+  });
+
+  test.each([
+    `git commit -qam "$(cat <<'EOF'\nIt's done (at last)\n\nBody\nEOF\n)"`,
+    "git commit -qa -F - <<'EOF'\nIt's done (at last)\n\nBody\nEOF",
+  ])("a quiet commit takes its subject from the command and its hash from a later log", (command) => {
+    const git = gitSandbox();
+    git.edit("src/a.txt");
+    git.run(command);
+    expect(git.state().commits).toMatchObject([{ hash: undefined, subject: "It's done (at last)" }]);
+    git.run("git log --oneline -3");
+    expect(git.state().commits[0]?.hash).toBe(git.unseen("git rev-parse --short HEAD"));
+  });
+
+  test.each(["git commit -am One", "git commit -qam One", "git commit -am One && git push"])(
+    "a hook that refuses `%s` leaves the work uncommitted",
+    (command) => {
+      const git = gitSandbox();
+      git.unseen(
+        "printf '#!/bin/sh\\necho 2 problems\\nexit 1' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit",
+      );
+      git.edit("src/a.txt");
+      git.run(command);
+      expect([git.commits(), git.changed(), git.state().lastPush]).toEqual([[], ["src/a.txt"], undefined]);
+    },
+  );
+
+  test("an amend replaces, a revert adds and a reset removes", () => {
+    const git = withCommit();
+    git.run("git commit --amend -m Better", "git revert --no-edit HEAD");
+    expect(git.commits().map(([subject]) => subject)).toEqual(["Better", 'Revert "Better"']);
+    git.run("git reset --hard origin/main");
+    expect(git.state()).toMatchObject({ commits: [], head: { subject: "Start" } });
+  });
+});
+
+describe("pushes", () => {
+  test.each([
+    "git push",
+    "git push -q",
+    "git push origin HEAD",
+    "git push origin main:release",
+    "git push 2>&1 | tail -1",
+    "git push && false",
+    "git checkout -b topic && git push -u origin topic",
+    "git branch -m trunk && git push origin trunk",
+  ])("`%s` pushes the commit", (command) => {
+    const git = withCommit();
+    git.run(command);
+    expect([git.commits(), git.state().lastPush?.ok]).toEqual([[["One", true]], true]);
+  });
+
+  test.each(["git push", "git status", "git status -sb", "git log --oneline --decorate"])(
+    "`%s` reveals a push made out of sight",
+    (command) => {
+      const git = withCommit();
+      git.unseen("git push");
+      git.run(command);
+      expect(git.commits()).toEqual([["One", true]]);
+    },
+  );
+
+  test("being ahead by one shows that the commit before is pushed", () => {
+    const git = withCommit();
+    git.unseen("git push");
+    git.run("git commit --allow-empty -m Two", "git status", "git push --dry-run");
+    expect(git.commits()).toEqual([
+      ["One", true],
+      ["Two", false],
+    ]);
+  });
+
+  test("a pushed tag leaves it open whether the commit is pushed", () => {
+    const git = withCommit();
+    git.run("git tag v1 && git push origin v1");
+    expect([git.commits(), git.state().lastPush]).toEqual([[["One", undefined]], undefined]);
+  });
+
+  test.each(["git commit -qam One && git push", "git commit -am One && git push 2>&1 | tail -9"])(
+    "`%s` commits even though the push is rejected, and a rebase gets it through",
+    (command) => {
+      const git = gitSandbox();
+      git.unseen(COLLEAGUE_PUSHES);
+      git.edit("src/a.txt");
+      git.run(command);
+      expect([git.commits(), git.state().lastPush?.ok]).toEqual([[["One", false]], false]);
+      git.run("git pull --rebase && git push");
+      expect(git.state().commits).toMatchObject([{ hash: git.unseen("git rev-parse --short HEAD"), pushed: true }]);
+    },
+  );
+});
+
+describe("conflicts", () => {
+  test.each([
+    ["merge", "git commit --no-edit"],
+    ["merge", "git merge --continue"],
+    ["merge", "git merge --abort"],
+    ["rebase", "git rebase --continue"],
+    ["rebase", "git rebase --abort"],
+    ["cherry-pick", "git cherry-pick --continue"],
+  ])("a %s waits until `%s`", (operation, ending) => {
+    const git = withRivalBranches();
+    git.run(`git ${operation} topic`);
+    expect(git.state().inProgress).toMatchObject({ operation, files: ["src/a.txt"] });
+    git.edit("src/a.txt");
+    git.run("git add src/a.txt", "git status");
+    expect(git.state().inProgress).toMatchObject({ operation, files: [] });
+    git.run(ending);
+    expect(git.state()).toMatchObject({ inProgress: undefined, branch: "main", changedSince: [] });
+  });
+
+  test("a status reveals a merge begun out of sight", () => {
+    const git = withRivalBranches();
+    git.unseen("git merge topic");
+    git.run("git status");
+    expect(git.state().inProgress).toMatchObject({ operation: "merge", files: ["src/a.txt"] });
+  });
+});
+
+describe("status and log", () => {
+  test.each([
+    ["git status", ["modified:   src/a.txt", "docs/"]],
+    ["git status --short", ["M src/a.txt", "?? docs/"]],
+    ["git status -sb && git diff && git log --oneline", ["M src/a.txt", "?? docs/"]],
+  ])("`%s` is quoted until the next edit", (command, lines) => {
+    const git = gitSandbox();
+    git.edit("src/a.txt", "src/b.txt", "docs/new.md");
+    git.unseen("git commit -m Unseen src/b.txt");
+    git.run(command);
+    const status = git.state().lastStatus;
+    expect(status?.lines.map(({ start, end }) => status.origin.output.slice(start, end))).toEqual(lines);
+    expect(git.changed()).toEqual(["src/a.txt", "docs/new.md"]);
+    git.edit("src/c.txt");
+    expect(git.state().lastStatus).toBeUndefined();
+  });
+
+  test.each([
+    ["git status", true],
+    ["git status --porcelain", true],
+    ["git status src/b.txt", undefined],
+    ["git status --short | grep b.txt; true", undefined],
+  ])("`%s` proves a clean tree: %s", (command, clean) => {
+    const git = gitSandbox();
+    git.run(command);
+    expect(git.state().lastStatus?.clean).toBe(clean);
+  });
+
+  test.each([
+    ["git log -1", "Unseen"],
+    ["git show --stat", "Unseen"],
+    ["git log --format='%h %s' | head -1", "Unseen"],
+    ["git log --oneline origin/main", undefined],
+    ["git log --oneline --reverse", undefined],
+    ["git log --oneline -- src/a.txt", undefined],
+  ])("`%s` shows the head to be %s", (command, subject) => {
+    const git = gitSandbox();
+    git.unseen("git commit --allow-empty -m Unseen");
+    git.run(command);
+    expect(git.state().head?.subject).toBe(subject);
+  });
+
+  test("a commit made out of sight puts the edits and the push state in doubt", () => {
+    const git = withCommit();
+    git.edit("src/b.txt");
+    git.unseen("git commit -am Unseen && git push");
+    git.run("git log --oneline");
+    expect([git.commits(), git.changed()]).toEqual([[["One", undefined]], []]);
+  });
+});
+
+describe("branches and checkouts", () => {
+  test.each([
+    ["git branch --show-current", "main"],
+    ["git rev-parse --abbrev-ref HEAD", "main"],
+    ["git branch", "main"],
+    ["git switch -c topic", "topic"],
+    ["git checkout -qb topic", "topic"],
+    ["git checkout -b topic && git checkout -", "main"],
+    ["git checkout topic || git checkout -b topic", "topic"],
+    ["git checkout missing", undefined],
+  ])("after `%s` the branch is %s", (command, branch) => {
+    const git = gitSandbox();
+    git.run(command);
+    expect(git.state().branch).toBe(branch);
+  });
+
+  test("a detached head has no branch", () => {
+    const git = withCommit();
+    git.run("git checkout HEAD~1");
+    expect(git.state()).toMatchObject({ branch: undefined, detached: true, head: { subject: "Start" } });
+  });
+
+  test("work follows a worktree, whose commits can be pushed from the first checkout", () => {
+    const git = gitSandbox();
+    git.run("git worktree add ../topic -b topic");
+    git.edit("../topic/src/a.txt");
+    git.run("cd ../topic && git commit -am One");
+    expect(git.state()).toMatchObject({ branch: "topic", changedSince: [] });
+    git.run("git push origin topic");
+    expect(git.commits()).toEqual([["One", true]]);
+  });
+
+  test.each([
+    "git init -q ../try && cd ../try && git commit --allow-empty -m Try",
+    "git clone -q . ../try && git -C ../try commit --allow-empty -m Try",
+    "(cd $(mktemp -d -p ..) && git init -q && git commit --allow-empty -m Try)",
+  ])("the experiment `%s` is not the work", (command) => {
+    const git = withCommit();
+    git.edit("src/b.txt");
+    git.run(command);
+    expect([git.commits(), git.changed()]).toEqual([[["One", false]], ["src/b.txt"]]);
+  });
+});

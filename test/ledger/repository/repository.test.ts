@@ -1,0 +1,154 @@
+import { describe, expect, test } from "vitest";
+import { RepositoryTracker } from "../../../src/ledger/repository/repository.ts";
+import { readShell } from "../../../src/ledger/shell/read-shell.ts";
+
+type Entry = string | readonly [command: string, output?: string, failed?: boolean];
+
+/** A string is an edit, and a tuple a run. */
+function track(entries: readonly Entry[], directory: string | null = "/home/dev/shop") {
+  const tracker = new RepositoryTracker<number>();
+  if (directory) tracker.noteLocation({ directory });
+  for (const [index, entry] of entries.entries()) {
+    if (typeof entry === "string") tracker.noteEdit(entry, index);
+    else {
+      const [command, output = "", failed = false] = entry;
+      tracker.noteRun({ command, effects: readShell(command), output, failed }, index);
+    }
+  }
+  return tracker;
+}
+
+const COMMIT: Entry = ["git commit -am One", "[topic 1a2b3c4] One"];
+const URL = "https://github.com/example/shop/pull/7";
+const OPEN: Entry = ["gh pr create --fill", `${URL}\n`];
+
+describe("pull requests", () => {
+  test("opening one shows that the commit is pushed", () => {
+    expect(track([COMMIT, OPEN]).state()).toMatchObject({
+      commits: [{ pushed: true }],
+      pullRequests: [{ number: 7, url: URL, state: "open", origin: 1 }],
+    });
+  });
+
+  test("with --head, gh neither checks nor pushes", () => {
+    expect(track([COMMIT, ["gh pr create --head topic", URL]]).state().commits[0]?.pushed).toBeUndefined();
+  });
+
+  test.each([
+    [["gh pr merge --squash"], "merged"],
+    [[`gh pr merge ${URL}`], "merged"],
+    [["gh pr merge 7 --auto"], "open"],
+    [["gh pr merge 7 | cat", "X Pull request #7 is not mergeable"], "open"],
+    [["gh pr merge 7 && echo done", "", true], "open"],
+    [["gh pr close 7"], "closed"],
+    [["gh pr view 7 --json state", '{"state":"MERGED"}'], "merged"],
+  ] as const)("after %j it is %s", (run, state) => {
+    expect(track([COMMIT, OPEN, run]).state().pullRequests).toMatchObject([{ number: 7, url: URL, state }]);
+  });
+
+  test("one that already existed was not opened here", () => {
+    const refusal = `a pull request for branch "topic" into branch "main" already exists:\n${URL}`;
+    expect(track([["gh pr create", refusal, true]]).state().pullRequests).toEqual([]);
+  });
+
+  test("a merge request counts too", () => {
+    const state = track([["glab mr create -f", " https://gitlab.example/shop/-/merge_requests/3"]]).state();
+    expect(state.pullRequests).toMatchObject([{ number: 3 }]);
+  });
+});
+
+describe("places", () => {
+  test("a log's branch counts when it changes, not when it is repeated", () => {
+    const tracker = track([]);
+    tracker.noteLocation({ branch: "main" });
+    const command = "git switch -c topic";
+    tracker.noteRun({ command, effects: readShell(command), output: "", failed: false }, 0);
+    tracker.noteLocation({ branch: "main" });
+    expect(tracker.state().branch).toBe("topic");
+  });
+
+  test("files outside the repository are no changes to it", () => {
+    const edits = ["/tmp/try.py", "/home/dev/.agent/plan.md", "/home/dev/shop/.git/config", "/home/dev/shop/a.ts"];
+    for (const directory of ["/home/dev/shop", null])
+      expect(track(edits, directory).state().changedSince).toEqual([edits[3]]);
+  });
+
+  test("without a known directory, relative pathspecs still match", () => {
+    const state = track(["/srv/shop/a.ts", "/srv/shop/b.ts", ["git add a.ts && git commit -qm One"]], null).state();
+    expect(state.changedSince).toEqual(["/srv/shop/b.ts"]);
+  });
+
+  test("Windows paths match however they are spelled", () => {
+    const state = track(
+      ["c:\\shop\\src\\a.cs", "C:/shop/b.cs", ["git add src\\a.cs; git commit -qm One"]],
+      "C:\\shop",
+    ).state();
+    expect(state.changedSince).toEqual(["C:/shop/b.cs"]);
+  });
+
+  test("looking at another repository doesn't move the work there, and committing does", () => {
+    const look: Entry = ["git -C ../api status", "On branch main\nnothing to commit, working tree clean"];
+    expect(track([COMMIT, "a.ts", look]).state()).toMatchObject({
+      branch: "topic",
+      changedSince: ["/home/dev/shop/a.ts"],
+    });
+    const moved = track([COMMIT, ["cd ~/api && git commit -am Two", "[main 5d6e7f8] Two"]]).state();
+    expect(moved).toMatchObject({ directory: "/home/dev/api", commits: [{ subject: "Two" }] });
+  });
+
+  test("a conversation that starts in a subfolder finds the root above it", () => {
+    const state = track(["a.ts", ["cd .. && git commit -am One", "[main 1a2b3c4] One"]], "/srv/shop/web").state();
+    expect(state).toMatchObject({ directory: "/srv/shop", changedSince: [] });
+  });
+
+  test("a folder of repositories is not taken for one", () => {
+    const state = track([
+      ["git status", "fatal: not a git repository (or any of the parent directories): .git", true],
+      ["cd web && git commit -am One", "[main 1a2b3c4] One"],
+      ["cd api && git push", "Everything up-to-date"],
+      "web/a.ts",
+    ]).state();
+    expect(state).toMatchObject({ directory: "/home/dev/shop/web", commits: [{ pushed: false }] });
+  });
+});
+
+describe("doubt", () => {
+  test.each([
+    [["git add . && git push", "Command timed out", true]],
+    [["git push", "Command timed out", true]],
+    [["./release.sh", "To example.com:shop.git\n   1a2b3c4..5d6e7f8  topic -> topic"]],
+    [["npm publish"]],
+    [["jj git push"]],
+  ] as const)("after %j a commit is no longer called unpushed", (run) => {
+    expect(track([COMMIT, run]).state().commits[0]?.pushed).toBeUndefined();
+  });
+
+  test("a commit whose piped output shows no sign of it is not reported", () => {
+    expect(track([["git commit -am One 2>&1 | tail -1", "2 problems"]]).state().commits).toEqual([]);
+  });
+
+  test("a log takes back a quiet commit that never happened", () => {
+    const state = track([
+      COMMIT,
+      "a.ts",
+      ["git commit -qam Two; git log --oneline -1", "2 problems\n1a2b3c4 One"],
+    ]).state();
+    expect(state).toMatchObject({ commits: [{ subject: "One" }], changedSince: ["/home/dev/shop/a.ts"] });
+  });
+
+  test("a fetch's report is no push", () => {
+    const fetched = "From example.com:shop\n   1a2b3c4..5d6e7f8  topic -> origin/topic";
+    expect(track([COMMIT, ["./update.sh", fetched]]).state().commits[0]?.pushed).toBe(false);
+  });
+
+  test("a cleared output is no clean status", () => {
+    expect(track(["a.ts", ["git status -s", "[Old tool result content cleared]"]]).state().changedSince).toHaveLength(
+      1,
+    );
+  });
+
+  test("tidying up is no change, and deleting a file is", () => {
+    const state = track(["try.ts", ["rm try.ts; rm -rf dist; rm old.ts"]]).state();
+    expect(state.changedSince).toEqual(["/home/dev/shop/old.ts"]);
+  });
+});
