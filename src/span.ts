@@ -15,3 +15,31 @@ export function characterBoundary(text: string, offset: number): number {
   const unit = text.charCodeAt(offset);
   return offset > 0 && unit >= 0xdc00 && unit <= 0xdfff ? offset - 1 : offset;
 }
+
+function isBlank(unit: number): boolean {
+  return unit <= 0x20 || unit === 0xa0 || unit === 0x3000 || unit === 0xfeff;
+}
+
+export function wholeOf(text: string): Span {
+  return { start: 0, end: text.length };
+}
+
+/** The span without the white space at its ends. It is empty where nothing else is left. */
+export function trimmed(text: string, start: number, end: number): Span {
+  while (start < end && isBlank(text.charCodeAt(start))) start++;
+  while (end > start && isBlank(text.charCodeAt(end - 1))) end--;
+  return { start, end };
+}
+
+/** The non-blank lines within a span, trimmed. */
+export function linesOf(text: string, span: Span): Span[] {
+  const lines: Span[] = [];
+  for (let start = span.start; start < span.end; ) {
+    const newline = text.indexOf("\n", start);
+    const end = newline < 0 || newline > span.end ? span.end : newline;
+    const line = trimmed(text, start, end);
+    if (line.start < line.end) lines.push(line);
+    start = end + 1;
+  }
+  return lines;
+}

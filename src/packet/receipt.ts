@@ -1,35 +1,11 @@
 import type { EngineName } from "../bindings/engine.ts";
 import type { Warning } from "../errors.ts";
-import type { LineRange } from "../span.ts";
+import type { EventKind, FileHint, Recoverability, Speaker } from "../ledger/event.ts";
 import type { FormatName, Position } from "../transcript/transcript.ts";
 
+export type { EventKind, FileHint, Recoverability, Speaker };
+
 export type Fate = "kept" | "shortened" | "superseded" | "dropped";
-
-export type EventKind =
-  | "goal"
-  | "constraint"
-  | "request"
-  | "answer"
-  | "decision"
-  | "finding"
-  | "question"
-  | "narration"
-  | "plan"
-  | "task"
-  | "tool-call"
-  | "file-reference"
-  | "tool-output"
-  | "validation-result"
-  | "effect"
-  | "summary-line"
-  | "injected"
-  | "thinking"
-  | "attachment";
-
-export type Speaker = "user" | "agent" | "tool" | "summary" | "system" | "injected" | "paste";
-
-/** How an agent could get an event back without the history: read a file, run a command, or not at all. */
-export type Recoverability = "reread" | "rerun" | "history-only";
 
 /** Where an event came from. `message` and `part` index the transcript; the offsets are into that part's text. */
 export interface Source extends Position {
@@ -39,11 +15,6 @@ export interface Source extends Position {
   readonly start: number;
   readonly end: number;
   readonly tool?: string;
-}
-
-export interface FileHint {
-  readonly path: string;
-  readonly lines?: LineRange;
 }
 
 export interface ReceiptEvent {

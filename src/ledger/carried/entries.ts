@@ -1,0 +1,43 @@
+import type { Span } from "../../span.ts";
+import type { Form, Stretch } from "../voice/form.ts";
+import { HEADINGS, LABELS, type Section } from "./frame.ts";
+
+/** A quote or a computed line of an earlier packet. A quote's span is the quoted words alone. */
+export interface CarriedEntry extends Stretch {
+  readonly section: Section;
+  readonly pointer: string | undefined;
+}
+
+const SECTIONS = new Map(Object.entries(HEADINGS).map(([section, heading]) => [heading as string, section as Section]));
+const FORMS = new Map(
+  Object.entries(LABELS)
+    .reverse()
+    .map(([form, label]) => [label as string, form as Form]),
+);
+
+/** A line at the margin, and the indented lines after it. */
+const ENTRY = /^\S.*(?:\r?\n[ \t].*)*/gm;
+const QUOTE_OPENING = /^([a-z][a-z, ]{2,30}) \[([g-z][a-z]{3}\d{3})\]: "/;
+const POINTER = /\[([g-z][a-z]{3}\d{3})\]/;
+const FOOTER = /^(?:Left out|Full log|<\/context-ledger)/;
+
+/** Takes a packet apart again, in the order in which things happened. */
+export function readEntries(text: string, packet: Span): CarriedEntry[] {
+  const entries: CarriedEntry[] = [];
+  let section: Section | undefined;
+  for (const { 0: entry, index } of text.slice(packet.start, packet.end).matchAll(ENTRY)) {
+    const heading = SECTIONS.get(entry);
+    section = heading ?? section;
+    if (heading !== undefined || section === undefined || FOOTER.test(entry)) continue;
+
+    const start = packet.start + index;
+    const end = start + entry.length;
+    const [opening = "", label = "", pointer] = QUOTE_OPENING.exec(entry) ?? [];
+    const form = section !== "pins" && entry.endsWith('"') ? FORMS.get(label) : undefined;
+    if (form) entries.push({ form, section, pointer, start: start + opening.length, end: end - 1 });
+    // The plot is worked out afresh from what it was computed from.
+    else if (section !== "goal") entries.push({ form: "note", section, pointer: POINTER.exec(entry)?.[1], start, end });
+  }
+  const rank = (entry: CarriedEntry): number => (entry.section === "latest" ? 2 : entry.section === "goal" ? 1 : 0);
+  return entries.sort((a, b) => rank(a) - rank(b));
+}

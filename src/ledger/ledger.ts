@@ -1,0 +1,98 @@
+import type { Engine, Weights } from "../bindings/engine.ts";
+import type { Options } from "../options.ts";
+import type { Message } from "../transcript/transcript.ts";
+import { type Origin, originsOf } from "./origin.ts";
+import { linkDialogue } from "./prose/dialogue.ts";
+import { linkOutline } from "./prose/outline.ts";
+import { weighProminence } from "./prose/prominence.ts";
+import { readStatements } from "./prose/statements.ts";
+import { RepositoryTracker } from "./repository/repository.ts";
+import type { RepositoryState } from "./repository/state.ts";
+import { type Check, readChecks } from "./state/checks.ts";
+import { type DeadEnd, readDeadEnds } from "./state/dead-ends.ts";
+import { type FileTable, readFiles, sharedFolder } from "./state/files.ts";
+import { OutputEvents } from "./state/output-events.ts";
+import { type OutsideEffect, readOutsideEffects } from "./state/outside.ts";
+import { readTasks, type Task } from "./state/tasks.ts";
+import { type Survey, surveyHistory } from "./survey.ts";
+import { type Action, bodyText, tookEffect } from "./tools/action.ts";
+import { type Actions, readActions } from "./tools/actions.ts";
+import { groupTurns, type Turn } from "./turns.ts";
+import { readUtterances, type Utterance } from "./voice/utterances.ts";
+
+/** A history as typed events, and the working state that follows from them. */
+export interface Ledger {
+  readonly origins: readonly Origin[];
+  readonly lastStep: number;
+  readonly utterances: readonly Utterance[];
+  readonly actions: Actions;
+  readonly outputs: OutputEvents;
+  /** Never empty. */
+  readonly turns: readonly Turn[];
+  readonly survey: Survey;
+  /** Where the agent works, if the history says. */
+  readonly directory: string | undefined;
+  /** The folder that paths are given from: the directory, or else the prefix that most of them share. */
+  readonly root: string | undefined;
+  readonly repository: RepositoryState<Action>;
+  readonly files: FileTable;
+  readonly checks: readonly Check[];
+  /** Absent where the agent never kept a list. */
+  readonly tasks: readonly Task[] | undefined;
+  readonly outside: readonly OutsideEffect[];
+  readonly deadEnds: readonly DeadEnd[];
+}
+
+function trackRepository(actions: readonly Action[]): RepositoryState<Action> {
+  const tracker = new RepositoryTracker<Action>();
+  for (const action of actions) {
+    const { directory, branch } = action.call.origin.message;
+    if (directory !== undefined || branch !== undefined) tracker.noteLocation({ directory, branch });
+    if (action.role !== "run") {
+      if (tookEffect(action)) for (const { path } of action.writes) tracker.noteEdit(path, action);
+    } else if (action.outcome === "ok" || action.outcome === "failed") {
+      const output = action.outputs.map(bodyText).join("\n");
+      const failed = action.outcome === "failed";
+      tracker.noteRun(
+        { command: action.target, effects: action.effects, output, failed, directory: action.startDirectory },
+        action,
+      );
+    }
+  }
+  return tracker.state();
+}
+
+export function buildLedger(messages: readonly Message[], engine: Engine, weights: Weights, options: Options): Ledger {
+  const origins = originsOf(messages);
+  const actions = readActions(origins, options);
+  const utterances = readUtterances(origins, actions);
+  const survey = surveyHistory(origins, utterances, actions, engine, weights);
+  for (const utterance of utterances) {
+    readStatements(utterance, survey);
+    linkOutline(utterance);
+  }
+  const outputs = new OutputEvents();
+  const turns = groupTurns(utterances, actions.all);
+  linkDialogue(turns, outputs);
+  turns.forEach(weighProminence);
+
+  const files = readFiles(actions.all);
+  const directory = actions.directory ?? actions.all.findLast((action) => action.startDirectory)?.startDirectory;
+  return {
+    origins,
+    lastStep: origins.at(-1)?.step ?? 0,
+    utterances,
+    actions,
+    outputs,
+    turns,
+    survey,
+    directory,
+    root: directory ?? sharedFolder(files.all),
+    repository: trackRepository(actions.all),
+    files,
+    checks: readChecks(actions.all, outputs),
+    tasks: readTasks(actions.all),
+    outside: readOutsideEffects(actions.all),
+    deadEnds: readDeadEnds(actions.all, outputs),
+  };
+}

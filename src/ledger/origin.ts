@@ -1,0 +1,47 @@
+import { partText, pointerTo } from "../transcript/pointer.ts";
+import type { Message, Part } from "../transcript/transcript.ts";
+
+/** One part of the transcript and its place in time: the provenance of every event cut from it. */
+export class Origin {
+  readonly message: Message;
+  readonly messageIndex: number;
+  readonly part: Part;
+  readonly partIndex: number;
+  /** Counts parts from the start of the history. */
+  readonly sequence: number;
+  /** Counts assistant messages up to and including this one. */
+  readonly step: number;
+  readonly text: string;
+  #pointer: string | undefined;
+
+  constructor(message: Message, messageIndex: number, partIndex: number, sequence: number, step: number) {
+    this.message = message;
+    this.messageIndex = messageIndex;
+    this.part = message.parts[partIndex] as Part;
+    this.partIndex = partIndex;
+    this.sequence = sequence;
+    this.step = step;
+    this.text = partText(this.part);
+  }
+
+  /** Hashed on first use, since a packet cites few of the parts. */
+  get pointer(): string {
+    this.#pointer ??= pointerTo(this.text);
+    return this.#pointer;
+  }
+}
+
+export function originsOf(messages: readonly Message[]): Origin[] {
+  const origins: Origin[] = [];
+  let step = 0;
+  let previous: Message | undefined;
+  messages.forEach((message, messageIndex) => {
+    // Some formats spread one model response over several messages.
+    if (message.role === "assistant" && previous?.role !== "assistant") step++;
+    previous = message;
+    for (let partIndex = 0; partIndex < message.parts.length; partIndex++) {
+      origins.push(new Origin(message, messageIndex, partIndex, origins.length, step));
+    }
+  });
+  return origins;
+}

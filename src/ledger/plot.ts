@@ -1,0 +1,52 @@
+import type { LedgerEvent } from "./event.ts";
+import type { Check } from "./state/checks.ts";
+import type { OutputEvents } from "./state/output-events.ts";
+import { type Action, isCheck, onlyLooks, tookEffect } from "./tools/action.ts";
+import type { Turn } from "./turns.ts";
+import type { Utterance } from "./voice/utterances.ts";
+
+export type OpenQuestion =
+  /** The agent asked, and the user has not answered. */
+  | { readonly type: "asked"; readonly question: LedgerEvent }
+  | { readonly type: "failing"; readonly check: Check }
+  | { readonly type: "failed"; readonly action: Action };
+
+/** Where a turn stood when it ended, or for the newest turn where it stands. */
+export interface Plot {
+  readonly goal: readonly Utterance[];
+  readonly restatement: Utterance | undefined;
+  /** The last action whose result proves something. Never a claim. */
+  readonly verified: Action | undefined;
+  readonly open: OpenQuestion | undefined;
+}
+
+const CLOSING_STATEMENTS = 3;
+
+function proves(action: Action, outputs: OutputEvents): boolean {
+  if (action.outcome !== "ok" && action.outcome !== "failed") return false;
+  if (action.call.kind === "effect" || action.effects.some(({ type }) => type === "git"))
+    return action.outcome === "ok";
+  return isCheck(action) && (action.outcome === "ok" || outputs.findings(action).verdict !== undefined);
+}
+
+function openQuestion(turn: Turn, checks: readonly Check[]): OpenQuestion | undefined {
+  const question = turn.reply?.statements.slice(-CLOSING_STATEMENTS).findLast(({ kind }) => kind === "question");
+  const failing = checks.find(
+    ({ verdict, overtaken, action }) => verdict === "failed" && !overtaken && turn.actions.includes(action),
+  );
+  if (question) return { type: "asked", question };
+  if (failing) return { type: "failing", check: failing };
+  const last = turn.actions.at(-1);
+  if (!turn.reply && last?.outcome === "failed" && !onlyLooks(last) && !tookEffect(last))
+    return { type: "failed", action: last };
+  return undefined;
+}
+
+export function plotOf(turn: Turn, checks: readonly Check[], outputs: OutputEvents): Plot {
+  return {
+    goal: turn.request,
+    restatement: turn.restatement,
+    verified: turn.actions.findLast((action) => proves(action, outputs)),
+    open: openQuestion(turn, checks),
+  };
+}

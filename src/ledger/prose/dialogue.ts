@@ -1,0 +1,64 @@
+import { type LedgerEvent, textOf } from "../event.ts";
+import type { OutputEvents } from "../state/output-events.ts";
+import type { Action } from "../tools/action.ts";
+import { isAction, type Turn } from "../turns.ts";
+import { SPEAKER_OF } from "../voice/form.ts";
+import type { Utterance } from "../voice/utterances.ts";
+import { linkAnswer } from "./answers.ts";
+import { linkEvidence } from "./evidence.ts";
+
+/** How much of the newest request is the goal that must stay, before the rest competes like other words. */
+const GOAL_LENGTH = 500;
+
+/** A user who says the same again has said it last there. An answer means something new each time. */
+function supersedeRepeats(utterance: Utterance, said: Map<string, LedgerEvent>): void {
+  for (const event of utterance.statements) {
+    if (event.dependsOn.length > 0) continue;
+    const earlier = said.get(textOf(event));
+    if (earlier) earlier.supersededBy = event;
+    said.set(textOf(event), event);
+  }
+}
+
+function markGoal({ request }: Turn): void {
+  let length = 0;
+  const own = request.filter(({ form }) => form !== "paste");
+  for (const { statements } of own.length > 0 ? own : request) {
+    for (const event of statements) {
+      if (length > GOAL_LENGTH) return;
+      length += event.end - event.start;
+      event.mustPreserve = true;
+      if (event.kind === "request") event.kind = "goal";
+    }
+  }
+}
+
+/** Links statements across messages: answers to questions, decisions to evidence, announcements to their calls. */
+export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents): void {
+  const said = new Map<string, LedgerEvent>();
+  const done: Action[] = [];
+  let agentsLast: Utterance | undefined;
+  let announced: LedgerEvent[] = [];
+
+  for (const turn of turns) {
+    for (const moment of turn.timeline) {
+      if (isAction(moment)) {
+        for (const event of announced) event.supersededBy = moment.call;
+        announced = [];
+        agentsLast = undefined;
+        done.push(moment);
+      } else if (SPEAKER_OF[moment.form] === "user") {
+        if (agentsLast) linkAnswer(moment, agentsLast);
+        if (moment.action?.outcome === "refused") moment.statements[0]?.dependsOn.push(moment.action.call);
+        supersedeRepeats(moment, said);
+        agentsLast = undefined;
+      } else if (SPEAKER_OF[moment.form] === "agent") {
+        agentsLast = moment.form === "reply" ? (turn.reply ?? moment) : moment;
+        announced = moment === turn.restatement ? [] : moment.statements.filter(({ kind }) => kind === "narration");
+        for (const event of moment.statements) if (event.kind === "decision") linkEvidence(event, done, outputs);
+      }
+    }
+  }
+  const newest = turns.at(-1);
+  if (newest) markGoal(newest);
+}

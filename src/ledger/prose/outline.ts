@@ -1,0 +1,89 @@
+import { Trait } from "../../bindings/engine.ts";
+import { has, type LedgerEvent, textOf } from "../event.ts";
+import type { Utterance } from "../voice/utterances.ts";
+import { GIVES_REASON, REFERS_BACK } from "./phrasing.ts";
+
+const NESTED = Trait.listItem | Trait.tableRow | Trait.code | Trait.indented;
+const BOLD_LINE = /^\*\*[^*]{2,100}\*\*:?$/;
+/** A lead-in shorter than this says nothing by itself. */
+const BARE_LEAD_IN = 60;
+const MOST_REASONS = 4;
+
+interface Parent {
+  readonly event: LedgerEvent;
+  readonly depth: number;
+}
+
+function indentOf({ origin: { text }, start }: LedgerEvent): number {
+  let indent = 0;
+  while (indent < 16 && text.charCodeAt(start - indent - 1) === 0x20) indent++;
+  return indent;
+}
+
+/** Headings hold bold lines, which hold paragraphs, which hold lists by their indentation, and those hold code. */
+function depthOf(event: LedgerEvent): number {
+  if (has(event, Trait.code | Trait.tableRow)) return 100;
+  if (has(event, Trait.heading)) return 0;
+  if (has(event, NESTED)) return 3 + indentOf(event);
+  return BOLD_LINE.test(textOf(event)) ? 1 : 2;
+}
+
+/** Makes each item depend on its lead-in or heading, and each row on its table's header. */
+function linkToParents(statements: readonly LedgerEvent[]): void {
+  const parents: Parent[] = [];
+  let previous: LedgerEvent | undefined;
+  let lineOpening: LedgerEvent | undefined;
+  for (const event of statements) {
+    if (previous && lineOpening && previous.line === event.line) {
+      if (REFERS_BACK.test(textOf(event)) && previous.dependsOn.length < 2) event.dependsOn.push(previous);
+      else if (has(lineOpening, Trait.listItem)) event.dependsOn.push(lineOpening);
+      if (has(event, Trait.leadIn) && !has(lineOpening, NESTED)) parents.push({ event, depth: 2 });
+      previous = event;
+      continue;
+    }
+    const depth = depthOf(event);
+    const continuesTable = has(event, Trait.tableRow) && previous !== undefined && has(previous, Trait.tableRow);
+    while (!continuesTable && parents.length > 0 && (parents.at(-1) as Parent).depth >= depth) parents.pop();
+    const parent = parents.at(-1)?.event;
+    if (parent) {
+      event.dependsOn.push(parent);
+      const isBare = parent.end - parent.start < BARE_LEAD_IN && !has(parent, Trait.listItem);
+      if (isBare && parent.speaker !== "user" && parent.kind !== "decision") parent.prominence = 0;
+    }
+    const opensTable = has(event, Trait.tableRow) && !continuesTable;
+    if (opensTable || depth < 2 || has(event, Trait.listItem) || (depth === 2 && has(event, Trait.leadIn))) {
+      parents.push({ event, depth });
+    }
+    previous = event;
+    lineOpening = event;
+  }
+}
+
+/** What explains a decision that doesn't explain itself: the list that it opens, or the statement next to it. */
+function reasonsFor(statements: readonly LedgerEvent[], at: number): LedgerEvent[] {
+  const decision = statements[at] as LedgerEvent;
+  const following = statements.slice(at + 1, at + 2 + MOST_REASONS);
+  const [next] = following;
+  const children = (parent: LedgerEvent): LedgerEvent[] => following.filter((event) => event.dependsOn[0] === parent);
+  if (has(decision, Trait.leadIn | Trait.heading)) return children(decision).slice(0, MOST_REASONS);
+  if (GIVES_REASON.test(textOf(decision))) return [];
+  if (next && next.kind !== "narration" && next.kind !== "question") {
+    const text = textOf(next);
+    const continues = !has(next, Trait.opensParagraph | Trait.heading) && !has(decision, Trait.listItem);
+    if (continues || REFERS_BACK.test(text) || GIVES_REASON.test(text)) return [next, ...children(next)];
+  }
+  const before = statements[at - 1];
+  return before?.line === decision.line ? [before] : [];
+}
+
+/** Ties together the statements of an utterance that would mislead if parted. */
+export function linkOutline({ statements }: Utterance): void {
+  linkToParents(statements);
+  statements.forEach((event, at) => {
+    if (event.kind !== "decision") return;
+    for (const reason of reasonsFor(statements, at)) {
+      if (!event.dependsOn.includes(reason)) event.dependsOn.push(reason);
+      if (!reason.dependsOn.includes(event)) reason.dependsOn.push(event);
+    }
+  });
+}

@@ -1,0 +1,82 @@
+import { Trait } from "../../bindings/engine.ts";
+import type { Span } from "../../span.ts";
+import { createEvent, type EventKind, has, type LedgerEvent, textOf } from "../event.ts";
+import { cell, type Survey } from "../survey.ts";
+import { type Form, SPEAKER_OF } from "../voice/form.ts";
+import type { Utterance } from "../voice/utterances.ts";
+import { ANNOUNCES, ASKS, BINDS, CHOOSES, GIVES_REASON, MUSES, OFFERS } from "./phrasing.ts";
+import { chunksOf, sentencesOf } from "./sentences.ts";
+
+/** A shorter line is one thought, even where it has two sentences. */
+const SPLIT_ABOVE = 220;
+const WORDLESS = /^[\s\-=*_|:#─━│┌┐└┘├┤{}()[\];,]*$/;
+const LINE_OPENING = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.indented;
+
+function userKind(text: string, event: LedgerEvent, form: Form): EventKind {
+  if (form === "answer") return "answer";
+  if (form === "command" || has(event, Trait.question)) return "request";
+  if (BINDS.test(text) && !MUSES.test(text)) return "constraint";
+  if (CHOOSES.test(text)) return "decision";
+  return form === "correction" || has(event, Trait.ruleCue) ? "constraint" : "request";
+}
+
+function agentKind(text: string, event: LedgerEvent, form: Form): EventKind {
+  if (form === "plan") return "plan";
+  if (has(event, Trait.code)) return "finding";
+  if (form === "asked" || has(event, Trait.question) || OFFERS.test(text)) return "question";
+  const reasoned = has(event, Trait.reasonCue) && GIVES_REASON.test(text);
+  if (CHOOSES.test(text) || (reasoned && has(event, Trait.decisionCue))) return "decision";
+  if (form !== "narration" || reasoned) return "finding";
+  return ANNOUNCES.test(text) ? "narration" : "finding";
+}
+
+function kindOf(text: string, event: LedgerEvent, form: Form): EventKind {
+  if (event.speaker === "user") return userKind(text, event, form);
+  if (event.speaker === "agent") return agentKind(text, event, form);
+  if (event.speaker === "summary") return "summary-line";
+  return event.speaker === "injected" || event.speaker === "system" ? "injected" : "tool-output";
+}
+
+function piecesOf({ origin: { text }, form }: Utterance, line: Span, traits: number): Span[] {
+  if (traits & (Trait.code | Trait.tableRow) || form === "paste" || form === "notice") return chunksOf(text, line);
+  if (form === "summary") return sentencesOf(text, line, true);
+  if (line.end - line.start > SPLIT_ABOVE) return sentencesOf(text, line, false);
+  if (form !== "narration") return [line];
+  // "Found the cause. Let me fix it:" is a finding and an announcement.
+  const sentences = sentencesOf(text, line, false);
+  const announcement = sentences.findIndex(({ start, end }, at) => at > 0 && ANNOUNCES.test(text.slice(start, end)));
+  if (announcement < 0) return [line];
+  return [
+    { start: line.start, end: (sentences[announcement - 1] as Span).end },
+    { start: (sentences[announcement] as Span).start, end: line.end },
+  ];
+}
+
+function addStatement(utterance: Utterance, span: Span, line: number, traits: number): void {
+  const event = createEvent(utterance.origin, span, "narration", SPEAKER_OF[utterance.form]);
+  const text = textOf(event);
+  if (event.speaker !== "user" && WORDLESS.test(text)) return;
+  event.line = line;
+  event.traits = ASKS.test(text.slice(-6)) ? traits | Trait.question : traits & ~Trait.question;
+  event.kind = kindOf(text, event, utterance.form);
+  event.mustPreserve = event.kind === "constraint" && (utterance.form === "correction" || BINDS.test(text));
+  utterance.statements.push(event);
+}
+
+/** Splits an utterance into typed statements, each of which can be selected by itself. */
+export function readStatements(utterance: Utterance, { firstLine, lines, passageOf }: Survey): void {
+  if (utterance.form === "note") {
+    utterance.statements.push(createEvent(utterance.origin, utterance, "summary-line", "summary"));
+    return;
+  }
+  const passage = passageOf.get(utterance) as number;
+  for (let line = cell(firstLine, passage); line < cell(firstLine, passage + 1); line++) {
+    const traits = cell(lines.traits, line);
+    if (traits & Trait.fence && SPEAKER_OF[utterance.form] !== "user") continue;
+    const span = { start: utterance.start + cell(lines.start, line), end: utterance.start + cell(lines.end, line) };
+    piecesOf(utterance, span, traits).forEach((piece, at, { length }) => {
+      const foreign = (at > 0 ? LINE_OPENING : 0) | (at < length - 1 ? Trait.leadIn : 0);
+      addStatement(utterance, piece, line, traits & ~foreign);
+    });
+  }
+}

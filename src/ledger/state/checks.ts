@@ -1,0 +1,70 @@
+import type { Span } from "../../span.ts";
+import type { CheckCategory } from "../shell/effect.ts";
+import { type Action, tookEffect } from "../tools/action.ts";
+import type { Findings, OutputEvents } from "./output-events.ts";
+
+/** Older distinct commands than these are one-off variants that nobody will run again. */
+const MOST_CHECKS = 16;
+
+/** The latest run of a test, lint or build command. */
+export interface Check {
+  readonly action: Action;
+  /** The checking part of the command line. */
+  readonly command: Span;
+  readonly categories: readonly CheckCategory[];
+  /** Absent where neither the output nor the exit code tells. */
+  readonly verdict: "passed" | "failed" | undefined;
+  readonly findings: Findings;
+  readonly editsSince: number;
+  /** It failed, but another command of its kind has passed since, so the failure may be gone. */
+  readonly overtaken: boolean;
+}
+
+export function verdictOf(action: Action, findings: Findings): Check["verdict"] {
+  if (findings.verdict !== undefined && (findings.verdict === "failed" || action.outcome !== "failed")) {
+    return findings.verdict;
+  }
+  // The exit code is that of the last command, and a pipe hides it.
+  const last = action.effects.at(-1);
+  if (action.outcome === "failed") return last?.type === "check" && !last.piped ? "failed" : findings.verdict;
+  const first = action.effects.findIndex(({ type }) => type === "check");
+  const hidden = action.effects
+    .slice(first)
+    .some((effect, at) => (effect.type === "check" && effect.piped) || (at > 0 && effect.joiner !== "&&"));
+  return hidden ? undefined : "passed";
+}
+
+/** Newest first. A run is superseded once every check in it has been run again. */
+export function readChecks(actions: readonly Action[], outputs: OutputEvents): Check[] {
+  const checks: Check[] = [];
+  const latestRuns = new Map<string, Action>();
+  const passedSince = new Set<CheckCategory>();
+  let editsSince = 0;
+
+  for (const action of actions.toReversed()) {
+    const effects = action.effects.filter((effect) => effect.type === "check");
+    const [first] = effects;
+    if (first && (action.outcome === "ok" || action.outcome === "failed")) {
+      const keys = effects.map(({ key }) => `${action.directory}\n${key}`);
+      if (keys.every((key) => latestRuns.has(key))) action.call.supersededBy = latestRuns.get(keys[0] as string)?.call;
+      else if (checks.length < MOST_CHECKS) {
+        const findings = outputs.findings(action);
+        const verdict = verdictOf(action, findings);
+        const categories = effects.map(({ category }) => category);
+        const overtaken =
+          verdict === "failed" && categories.every((kind) => kind === "format" || passedSince.has(kind));
+        const command = { start: first.span.start, end: (effects.at(-1) ?? first).span.end };
+        checks.push({ action, command, categories, verdict, findings, editsSince, overtaken });
+        if (verdict === "passed") for (const category of categories) passedSince.add(category);
+      }
+      for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
+    }
+    if (tookEffect(action) && action.writes.some(({ path }) => !isScratch(path))) editsSince++;
+  }
+  return checks;
+}
+
+/** Writing here changes nothing that a check looks at. */
+export function isScratch(path: string): boolean {
+  return /^(?:\/private)?\/(?:tmp|var\/folders)\/[^/]*$|\/\.claude\/plans\//.test(path);
+}

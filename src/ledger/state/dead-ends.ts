@@ -1,0 +1,72 @@
+import { linesOf } from "../../span.ts";
+import type { LedgerEvent } from "../event.ts";
+import { type Action, isCheck, onlyLooks, tookEffect } from "../tools/action.ts";
+import type { OutputEvents } from "./output-events.ts";
+
+/** A command that failed as a command, and the variant of it that then worked. */
+export interface DeadEnd {
+  readonly failed: Action;
+  readonly error: LedgerEvent;
+  readonly workaround: Action | undefined;
+}
+
+const ATTEMPTS_CONSIDERED = 5;
+const MOST_DEAD_ENDS = 12;
+/** The command itself is wrong here, whatever the state of the code. */
+const MISUSE =
+  /not found|unknown (?:option|flag|command|argument)|unrecognized|invalid option|missing script|permission denied|not permitted|not recognized/i;
+
+function wordsOf({ effects }: Action): Set<string> {
+  return new Set(effects.flatMap(({ type, words }) => (type === "cd" ? [] : words.slice(0, 40))));
+}
+
+function resembles(failed: Action, attempt: Action): boolean {
+  if (isCheck(failed) && isCheck(attempt)) {
+    const category = ({ effects }: Action): unknown => effects.find((effect) => effect.type === "check")?.category;
+    return category(failed) === category(attempt);
+  }
+  const before = wordsOf(failed);
+  const after = wordsOf(attempt);
+  return [...before].filter((word) => after.has(word)).length * 2 >= Math.max(before.size, after.size, 1);
+}
+
+/** Once a file has changed, a later success no longer shows that the command was at fault. */
+function workaroundAmong(failed: Action, attempts: readonly Action[]): Action | undefined {
+  for (const attempt of attempts) {
+    if (attempt.role !== "run" && attempt.writes.length > 0 && tookEffect(attempt)) return undefined;
+    if (attempt.role === "run" && attempt.outcome === "ok" && resembles(failed, attempt)) return attempt;
+  }
+  return undefined;
+}
+
+function errorOf(action: Action, outputs: OutputEvents): LedgerEvent | undefined {
+  const output = action.outputs.at(-1);
+  const named = outputs.findings(action).failures[0]?.[0];
+  if (named || !output) return named;
+  const [first] = linesOf(output.origin.text, {
+    start: output.body.start,
+    end: Math.min(output.body.end, output.body.start + 2000),
+  });
+  return first && outputs.line(action, output, first);
+}
+
+/** Newest first. */
+export function readDeadEnds(actions: readonly Action[], outputs: OutputEvents): DeadEnd[] {
+  const deadEnds: DeadEnd[] = [];
+  const settled = new Set<string>();
+  for (let at = actions.length - 1; at >= 0 && deadEnds.length < MOST_DEAD_ENDS; at--) {
+    const failed = actions[at] as Action;
+    if (failed.role !== "run" || settled.has(failed.target)) continue;
+    if (failed.outcome === "ok" || failed.outcome === "failed") settled.add(failed.target);
+    if (failed.outcome !== "failed" || onlyLooks(failed)) continue;
+
+    const workaround = workaroundAmong(failed, actions.slice(at + 1, at + 1 + ATTEMPTS_CONSIDERED));
+    const error = errorOf(failed, outputs);
+    if (!error) continue;
+    const misused = MISUSE.test(error.origin.text.slice(error.start, Math.min(error.end, error.start + 300)));
+    // A narrower test that passes is no way round a wider one that fails.
+    const testsFailed = isCheck(failed) && !misused && outputs.findings(failed).verdict === "failed";
+    if (!testsFailed && (workaround || misused)) deadEnds.push({ failed, error, workaround });
+  }
+  return deadEnds;
+}

@@ -1,0 +1,98 @@
+import type { LineRange } from "../../span.ts";
+import { baseName, contains, isAbsolute } from "../shell/paths.ts";
+import { type Action, tookEffect } from "../tools/action.ts";
+
+export interface FileRecord {
+  path: string;
+  /** `seen` is a file that was named but never opened. */
+  status: "seen" | "read" | "edited" | "created" | "deleted";
+  edits: number;
+  reads: number;
+  /** What was last read of it, where that was a part. */
+  lines: LineRange | undefined;
+  lastTouch: Action | undefined;
+}
+
+/** A look-up compares no more files of one name than this, so ten thousand `index.ts` stay linear. */
+const MOST_NAMESAKES = 32;
+
+/** The files of the conversation. A relative path and the absolute one that ends in it are the same file. */
+export class FileTable {
+  readonly #byPath = new Map<string, FileRecord>();
+  readonly #byName = new Map<string, FileRecord[]>();
+  readonly all: FileRecord[] = [];
+
+  find(path: string): FileRecord | undefined {
+    const endsIn = (long: string, short: string): boolean => !isAbsolute(short) && long.endsWith(`/${short}`);
+    return (
+      this.#byPath.get(path) ??
+      this.#byName
+        .get(baseName(path))
+        ?.slice(-MOST_NAMESAKES)
+        .findLast((file) => endsIn(file.path, path) || endsIn(path, file.path))
+    );
+  }
+
+  record(path: string): FileRecord {
+    let file = this.find(path);
+    // A bare name at the top of the project is not the namesake in some folder.
+    if (file && file.path !== path && !isAbsolute(path) && !isAbsolute(file.path) && file.lastTouch) file = undefined;
+    if (!file) {
+      file = { path, status: "seen", edits: 0, reads: 0, lines: undefined, lastTouch: undefined };
+      this.all.push(file);
+      const namesakes = this.#byName.get(baseName(path));
+      if (namesakes) namesakes.push(file);
+      else this.#byName.set(baseName(path), [file]);
+    }
+    if (path.length > file.path.length) file.path = path;
+    this.#byPath.set(path, file);
+    return file;
+  }
+}
+
+/** Replays reads and writes. A later look at a file, or a change to it, supersedes an earlier read. */
+export function readFiles(actions: readonly Action[]): FileTable {
+  const files = new FileTable();
+  function touch(path: string, action: Action): FileRecord {
+    const file = files.record(path);
+    const earlier = file.lastTouch;
+    if (earlier && earlier !== action && earlier.reads.length === 1 && earlier.effects.length <= 1) {
+      const coversEarlier = action.writes.length > 0 || action.reads.every(({ lines }) => lines === undefined);
+      if (coversEarlier) earlier.call.supersededBy = action.call;
+    }
+    file.lastTouch = action;
+    return file;
+  }
+
+  for (const action of actions) {
+    if (!tookEffect(action)) continue;
+    for (const { path, lines } of action.reads) {
+      const file = touch(path, action);
+      file.reads++;
+      file.lines = lines;
+      if (file.status === "seen" || file.status === "deleted") file.status = "read";
+    }
+    for (const { path, change } of action.writes) {
+      const file = touch(path, action);
+      const isNew = file.status === "created" || (change === "created" && file.status === "seen");
+      file.status = change === "deleted" ? "deleted" : isNew ? "created" : "edited";
+      file.edits++;
+    }
+  }
+  return files;
+}
+
+/** The deepest folder that holds most of the files touched lately, for stating a shared prefix once. */
+export function sharedFolder(files: readonly FileRecord[]): string | undefined {
+  const paths = files
+    .filter(({ path, lastTouch }) => lastTouch && isAbsolute(path))
+    .sort((a, b) => (a.lastTouch?.call.origin.sequence ?? 0) - (b.lastTouch?.call.origin.sequence ?? 0))
+    .slice(-60)
+    .map(({ path }) => path);
+  let folder = paths.toSorted()[paths.length >> 1] ?? "";
+  for (let slash = folder.lastIndexOf("/"); slash > 0; slash = folder.lastIndexOf("/")) {
+    folder = folder.slice(0, slash);
+    if (paths.filter((path) => contains(folder, path)).length >= paths.length * 0.8) return folder;
+  }
+  return undefined;
+}

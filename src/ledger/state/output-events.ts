@@ -1,0 +1,57 @@
+import type { Span } from "../../span.ts";
+import { createEvent, type LedgerEvent } from "../event.ts";
+import type { Origin } from "../origin.ts";
+import { readOutput } from "../output/read-output.ts";
+import type { OutputReport } from "../output/report.ts";
+import { type Action, isCheck, type Output } from "../tools/action.ts";
+
+/** An `OutputReport` whose lines are events. */
+export interface Findings {
+  readonly verdict: OutputReport["verdict"];
+  readonly summary: readonly LedgerEvent[];
+  readonly failures: readonly (readonly LedgerEvent[])[];
+}
+
+const NOTHING: Findings = { verdict: undefined, summary: [], failures: [] };
+
+/** Tool output is most of a history and little of a packet, so its lines become events only when asked for. */
+export class OutputEvents {
+  readonly #lines = new Map<Origin, Map<number, LedgerEvent>>();
+  readonly #findings = new Map<Action, Findings>();
+
+  line(action: Action, { origin }: Output, span: Span): LedgerEvent {
+    const lines = this.#lines.get(origin) ?? new Map<number, LedgerEvent>();
+    this.#lines.set(origin, lines);
+    let event = lines.get(span.start);
+    if (!event) {
+      event = createEvent(origin, span, isCheck(action) ? "validation-result" : "tool-output", "tool");
+      event.dependsOn.push(action.call);
+      lines.set(span.start, event);
+    }
+    return event;
+  }
+
+  linesIn(origin: Origin): LedgerEvent[] {
+    return [...(this.#lines.get(origin)?.values() ?? [])];
+  }
+
+  findings(action: Action): Findings {
+    const findings = this.#findings.get(action) ?? this.#read(action);
+    this.#findings.set(action, findings);
+    return findings;
+  }
+
+  #read(action: Action): Findings {
+    let findings = NOTHING;
+    for (const output of action.outputs) {
+      const { verdict, summary, failures } = readOutput(output.origin.text, output.body);
+      const toEvents = (spans: readonly Span[]): LedgerEvent[] => spans.map((span) => this.line(action, output, span));
+      findings = {
+        verdict: findings.verdict === "failed" ? "failed" : (verdict ?? findings.verdict),
+        summary: summary.length > 0 ? toEvents(summary) : findings.summary,
+        failures: [...findings.failures, ...failures.map(toEvents)],
+      };
+    }
+    return findings;
+  }
+}

@@ -1,0 +1,48 @@
+import { asRecord, parseJson } from "../../transcript/json.ts";
+import { type Action, bodyText } from "../tools/action.ts";
+import { firstString, shortName } from "../tools/table.ts";
+
+/** Something done beyond the repository, which must not be done twice. */
+export interface OutsideEffect {
+  readonly action: Action;
+  readonly label: string;
+  /** Its title, or failing that the command. */
+  readonly subject: string;
+  /** The id or address that came back. */
+  readonly reference: string | undefined;
+  /** Short settings, such as a ticket's project. */
+  readonly details: readonly string[];
+}
+
+const ADDRESS = /https?:\/\/[^\s"'<>)\\]{1,200}/;
+const LONGEST_DETAIL = 40;
+
+function toolEffect(action: Action, output: string): OutsideEffect {
+  const reply = asRecord(output.startsWith("{") ? parseJson(output) : undefined);
+  const details = Object.entries(action.input)
+    .filter(([, value]) => typeof value === "string" && value.length <= LONGEST_DETAIL && value !== action.target)
+    .map(([key, value]) => `${key}: ${value}`);
+  const reference = firstString(reply, ["identifier", "key", "html_url", "url"]) ?? ADDRESS.exec(output)?.[0];
+  const subject = firstString(reply, ["title"]) ?? action.target;
+  return { action, label: shortName(action.tool), subject, reference, details };
+}
+
+function shellEffects(action: Action, output: string): OutsideEffect[] {
+  return action.effects
+    .filter((effect) => effect.type === "outside")
+    .map(({ label, words, span }, _, { length }) => {
+      const flag = words.findIndex((word) => word === "--title" || word === "-t");
+      const subject = (flag >= 0 ? words[flag + 1] : undefined) ?? action.target.slice(span.start, span.end);
+      // An API's reply is full of addresses, most of them someone else's.
+      const reference = length === 1 && !/^\s*[{[]/.test(output) ? ADDRESS.exec(output.slice(-400))?.[0] : undefined;
+      return { action, label, subject, reference, details: [] };
+    });
+}
+
+export function readOutsideEffects(actions: readonly Action[]): OutsideEffect[] {
+  return actions.flatMap((action) => {
+    const output = action.outputs.at(-1);
+    if (action.call.kind !== "effect" || action.outcome !== "ok" || !output) return [];
+    return action.role === "run" ? shellEffects(action, bodyText(output)) : [toolEffect(action, bodyText(output))];
+  });
+}

@@ -1,0 +1,55 @@
+import { asArray, asRecord, asString, isRecord } from "../../transcript/json.ts";
+import { type Action, bodyText } from "../tools/action.ts";
+import { firstString } from "../tools/table.ts";
+
+export interface Task {
+  readonly text: string;
+  readonly status: "pending" | "in progress" | "completed" | "cancelled";
+  /** The call that last set it. */
+  readonly action: Action;
+}
+
+const TEXT_KEYS = ["content", "step", "subject", "title", "description", "text", "task"];
+const CHECKBOX = /^[-*\s]{0,8}\[([ xX~-])\] (.+)$/gm;
+
+function statusOf(value: unknown): Task["status"] {
+  const status = String(value).toLowerCase();
+  if (/^(?:complete|done|true|x$)/.test(status)) return "completed";
+  if (/^(?:in.?progress|active|doing|[~-]$)/.test(status)) return "in progress";
+  return /^(?:cancel|delete|skip)/.test(status) ? "cancelled" : "pending";
+}
+
+/** The list of a tool that states all of it at each call. */
+function wholeList(action: Action): Task[] | undefined {
+  const { input } = action;
+  if (typeof input.todos === "string") {
+    return [...input.todos.matchAll(CHECKBOX)].map(([, mark, text = ""]) => ({ text, status: statusOf(mark), action }));
+  }
+  const items = Object.values(input).find((value) => Array.isArray(value) && value.every(isRecord));
+  if (items === undefined || "taskId" in input || "subject" in input) return undefined;
+  return asArray(items)
+    .map(asRecord)
+    .map((item) => ({ text: firstString(item, TEXT_KEYS) ?? "", status: statusOf(item.status ?? item.done), action }));
+}
+
+/** The task list, replayed to its final state. */
+export function readTasks(actions: readonly Action[]): Task[] | undefined {
+  const updates = actions.filter(
+    ({ role, outcome }) => role === "todo" && outcome !== "failed" && outcome !== "refused",
+  );
+  let tasks = new Map<string, Task>();
+  for (const action of updates) {
+    const { input, outputs } = action;
+    const list = wholeList(action);
+    const [output] = outputs;
+    const id = String(input.taskId ?? (output && /#(\d+)/.exec(bodyText(output))?.[1]) ?? tasks.size + 1);
+    const known = tasks.get(id);
+    const text = asString(input.subject) ?? known?.text;
+    if (list) tasks = new Map(list.map((task, at) => [`listed ${at}`, task]));
+    else if (text !== undefined) tasks.set(id, { text, status: statusOf(input.status ?? known?.status), action });
+  }
+  const current = new Set([...tasks.values()].map(({ action }) => action));
+  const last = updates.at(-1);
+  for (const action of updates) if (action !== last && !current.has(action)) action.call.supersededBy = last?.call;
+  return last && [...tasks.values()].filter(({ text, status }) => text !== "" && status !== "cancelled");
+}

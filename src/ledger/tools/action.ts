@@ -1,0 +1,66 @@
+import type { Span } from "../../span.ts";
+import type { JsonRecord } from "../../transcript/json.ts";
+import type { FileHint, LedgerEvent } from "../event.ts";
+import type { Origin } from "../origin.ts";
+import type { FileChange, ShellEffect } from "../shell/effect.ts";
+import type { ToolRole } from "./table.ts";
+
+export interface Write {
+  readonly path: string;
+  readonly change: FileChange;
+  /** The text put in and the text taken out, as far as the call shows them. */
+  readonly added: string;
+  readonly removed: string;
+}
+
+/** What a call set out to do. Paths are absolute where the directory is known. */
+export interface Intent {
+  readonly role: ToolRole;
+  /** The command, path, pattern or title. */
+  readonly target: string;
+  readonly effects: readonly ShellEffect[];
+  readonly reads: readonly FileHint[];
+  readonly writes: readonly Write[];
+  /** Where a command line starts, and where it has got to by its end. */
+  readonly startDirectory: string | undefined;
+  readonly directory: string | undefined;
+}
+
+export interface Output {
+  readonly origin: Origin;
+  /** The result without the harness's envelope. */
+  readonly body: Span;
+}
+
+/** `pending` has no result, and `running` has not ended. */
+export type Outcome = "ok" | "failed" | "refused" | "pending" | "running";
+
+/** A tool call together with what came of it. */
+export interface Action extends Intent {
+  readonly tool: string;
+  readonly input: JsonRecord;
+  readonly call: LedgerEvent;
+  /** Several, where a long command's output was collected by later calls. */
+  readonly outputs: Output[];
+  outcome: Outcome;
+}
+
+/** Whether the call's writes reached the disk. A failing command line has usually made its edits by then. */
+export function tookEffect(action: Action): boolean {
+  if (action.outcome === "ok") return true;
+  return action.role === "run" && action.outcome === "failed" && action.effects.at(-1)?.type === "check";
+}
+
+export function isCheck(action: Action): boolean {
+  return action.effects.some((effect) => effect.type === "check");
+}
+
+/** Whether the action only looked around. */
+export function onlyLooks({ role, effects }: Action): boolean {
+  if (role !== "run") return role === "read" || role === "search";
+  return effects.every(({ type }) => type === "read" || type === "inspect" || type === "cd");
+}
+
+export function bodyText({ origin, body }: Output): string {
+  return origin.text.slice(body.start, body.end);
+}

@@ -1,0 +1,82 @@
+import type { ToolDeclaration } from "../../options.ts";
+import type { JsonRecord } from "../../transcript/json.ts";
+
+/** `poll` collects a running command's output, and `skill` loads a template. */
+export type ToolRole = ToolDeclaration["does"] | "poll" | "skill" | "other";
+
+/** The tools of the harnesses we know, by name in lower case without separators. */
+const KNOWN_TOOLS: Readonly<Record<Exclude<ToolRole, "other" | "outside">, string>> = {
+  read: "read readfile readmanyfiles view viewfile viewimage open openfile notebookread",
+  search: `grep glob ls list listdir listdirectory listfiles find findfile search searchdir searchfile searchfiles
+    searchfilecontent grepsearch codesearch codebasesearch filesearch websearch googlewebsearch webfetch fetch`,
+  edit: `edit multiedit editfile applypatch patch applydiff replace replaceinfile searchreplace strreplace insert
+    strreplaceeditor strreplacebasededittool notebookedit`,
+  write: "write writefile writetofile create createfile",
+  run: `bash shell sh exec execcommand shellcommand localshell runshellcommand runcommand executecommand executebash
+    runterminalcmd runinterminal terminal powershell`,
+  poll: "writestdin bashoutput taskoutput",
+  todo: "todowrite writetodos updateplan updatetodolist managetodolist taskcreate taskupdate",
+  ask: "askuserquestion askuser question requestuserinput askfollowupquestion",
+  plan: "exitplanmode",
+  delegate: "task agent spawnagent sendinput sendmessage waitagent subagent",
+  skill: "skill activateskill slashcommand",
+  ignore: `toolsearch enterplanmode todoread tasklist taskget taskstop killshell killbash closeagent think recall
+    submit finish`,
+};
+
+const ROLES = new Map(
+  Object.entries(KNOWN_TOOLS).flatMap(([role, names]) => names.split(/\s+/).map((name) => [name, role as ToolRole])),
+);
+
+/** The names that harnesses give to each kind of argument, likeliest first. */
+export const ARGUMENTS = {
+  path: ["file_path", "filePath", "path", "absolute_path", "notebook_path", "target_file", "filename", "file"],
+  command: ["command", "cmd"],
+  directory: ["workdir", "cwd", "directory", "dir_path", "working_directory"],
+  added: ["new_string", "newText", "newString", "new_str", "new_source", "content", "file_text", "replace", "text"],
+  removed: ["old_string", "oldText", "oldString", "old_str", "search"],
+  patch: ["input", "patchText", "patch", "diff"],
+  subject: ["title", "pattern", "query", "url", "skill", "name", "subject", "description", "prompt", "message", "id"],
+  body: ["body", "description", "comment", "text", "message"],
+  process: ["session_id", "task_id", "bash_id", "shell_id"],
+} as const;
+
+const LOOKS = /^(?:get|list|search|read|fetch|find|query|view|show|describe|lookup|resolve)$/;
+const CHANGES =
+  /^(?:create|update|save|delete|add|post|send|reply|comment|merge|close|deploy|publish|assign|upload|transition)$/;
+
+export function firstString(input: JsonRecord, keys: readonly string[]): string | undefined {
+  for (const key of keys) {
+    const value = input[key];
+    if (typeof value === "string") return value;
+  }
+  return undefined;
+}
+
+/** `mcp__tracker__create_issue` and `functions.create_issue` are both `create_issue`. */
+export function shortName(name: string): string {
+  return name.split(/__|\./).at(-1) || name;
+}
+
+/** An unknown tool is judged by the shape of its arguments, then by the verb in its name. */
+function guessRole(name: string, input: JsonRecord): ToolRole {
+  const words =
+    name.toLowerCase() === name ? name.split(/[_-]/) : name.split(/[_-]|(?=[A-Z])/).map((word) => word.toLowerCase());
+  const hasPath = firstString(input, ARGUMENTS.path) !== undefined;
+  if (firstString(input, ARGUMENTS.command) !== undefined && !hasPath) return "run";
+  if (Array.isArray(input.todos)) return "todo";
+  if (hasPath && firstString(input, ARGUMENTS.removed) !== undefined) return "edit";
+  if (hasPath && firstString(input, ARGUMENTS.added) !== undefined) return "write";
+  if (hasPath && words.some((word) => word === "read" || word === "view")) return "read";
+  const verb = words.find((word) => LOOKS.test(word) || CHANGES.test(word));
+  return verb === undefined ? "other" : LOOKS.test(verb) ? "search" : "outside";
+}
+
+export function roleOf(name: string, input: JsonRecord): ToolRole {
+  const short = shortName(name);
+  const role = ROLES.get(short.toLowerCase().replace(/[_-]/g, "")) ?? guessRole(short, input);
+  // The text editor tool does several jobs, named by its `command`.
+  if (role === "edit" && input.command === "view") return "read";
+  if (role === "edit" && input.command === "create") return "write";
+  return role;
+}

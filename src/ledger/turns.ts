@@ -1,0 +1,87 @@
+import { type Action, tookEffect } from "./tools/action.ts";
+import { SPEAKER_OF } from "./voice/form.ts";
+import type { Utterance } from "./voice/utterances.ts";
+
+/** A request and all that followed it, up to the next request. What precedes the first request is a turn too. */
+export interface Turn {
+  /** Utterances and actions in the order in which they happened. */
+  readonly timeline: (Utterance | Action)[];
+  readonly utterances: Utterance[];
+  readonly actions: Action[];
+  /** The words that opened it. */
+  readonly request: Utterance[];
+  /** The agent's first words, in which it says what it took the request to mean. */
+  restatement: Utterance | undefined;
+  /** The agent's closing words, where it handed back to the user. */
+  reply: Utterance | undefined;
+  changedFiles: boolean;
+}
+
+export function isAction(moment: Utterance | Action): moment is Action {
+  return "call" in moment;
+}
+
+function emptyTurn(): Turn {
+  return {
+    timeline: [],
+    utterances: [],
+    actions: [],
+    request: [],
+    restatement: undefined,
+    reply: undefined,
+    changedFiles: false,
+  };
+}
+
+function isRequest({ form, action, carried }: Utterance): boolean {
+  if (form === "plan") return action === undefined && (carried === undefined || carried.section === "goal");
+  return form === "paste" || (SPEAKER_OF[form] === "user" && form !== "answer");
+}
+
+function addAction(turn: Turn, action: Action): void {
+  turn.timeline.push(action);
+  turn.actions.push(action);
+  turn.changedFiles ||= action.writes.length > 0 && tookEffect(action);
+  if (action.call.origin.message.role === "assistant") turn.reply = undefined;
+}
+
+function addUtterance(turn: Turn, utterance: Utterance): void {
+  turn.timeline.push(utterance);
+  turn.utterances.push(utterance);
+  if (isRequest(utterance)) turn.request.push(utterance);
+  if (utterance.form === "narration" && turn.actions.length === 0) turn.restatement ??= utterance;
+  // After a local command the harness may add a token reply, which must not displace the real one.
+  const length = ({ start, end }: Utterance): number => end - start;
+  if (utterance.form === "reply" && !(turn.reply && length(utterance) < 30)) turn.reply = utterance;
+}
+
+export function groupTurns(utterances: readonly Utterance[], actions: readonly Action[]): Turn[] {
+  let turn = emptyTurn();
+  const turns = [turn];
+  let agentHasActed = true;
+  let next = 0;
+
+  function addActionsUpTo(sequence: number): void {
+    for (let action = actions[next]; action && action.call.origin.sequence <= sequence; action = actions[++next]) {
+      addAction(turn, action);
+      agentHasActed = true;
+    }
+  }
+
+  for (const utterance of utterances) {
+    addActionsUpTo(utterance.origin.sequence);
+    if (isRequest(utterance)) {
+      const follows =
+        utterance.carried !== undefined && utterance.carried.pointer !== turn.request[0]?.carried?.pointer;
+      const afterCarried = utterance.carried === undefined && turn.request[0]?.carried !== undefined;
+      if (agentHasActed || follows || afterCarried) {
+        turn = emptyTurn();
+        turns.push(turn);
+      }
+      agentHasActed = false;
+    } else if (SPEAKER_OF[utterance.form] === "agent" || utterance.form === "summary") agentHasActed = true;
+    addUtterance(turn, utterance);
+  }
+  addActionsUpTo(Number.POSITIVE_INFINITY);
+  return turns;
+}

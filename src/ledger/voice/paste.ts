@@ -1,0 +1,76 @@
+import { linesOf, type Span } from "../../span.ts";
+import type { Stretch } from "./form.ts";
+
+/** Longer than this, a line is judged by its opening. */
+const SAMPLE_LENGTH = 240;
+/** A formatted document of this size, behind a one-line lead-in, came from the clipboard. */
+const DOCUMENT_LENGTH = 1200;
+
+const FENCE = /^(?:```|~~~)/;
+const LIST_ITEM = /^(?:[-*•]|\d{1,3}[.)]) +\p{L}/u;
+const MACHINE_OPENING =
+  /^(?:[>$❯➜│┃⎿⏺●✓✔✗✘{}\]]|[+-] {2,}|[+-]\t|@@ |\/\/|\/\*|at \S+ \(|at \S+:\d|File "|Traceback |diff --git|\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\w+=\S+ \w+=|"[^"]*":|\[[A-Z]+\]|\d+\s*[→|:]\s|[\w./\\-]+[:(]\d+[:,)]|(?:[A-Z]\w*)?(?:Error|Exception|Warning): |(?:ERROR|WARN|INFO|DEBUG|FAIL|PASS|npm ERR!|panic:|fatal:)(?:\s|$))/;
+const MACHINE_ENDING = /(?:[{};]|\),|",)$/;
+const DOCUMENT_MARKUP = /^#{1,4} |\*\*[^*\n]{2,80}\*\*/m;
+
+function looksMachineMade(line: string): boolean {
+  const sample = line.slice(0, SAMPLE_LENGTH);
+  if (LIST_ITEM.test(sample)) return false;
+  if (MACHINE_OPENING.test(sample)) return true;
+  const symbols = sample.match(/[{}()[\]<>=;|\\"]/g)?.length ?? 0;
+  return symbols * 6 > sample.length || (symbols > 1 && MACHINE_ENDING.test(line.slice(-2)));
+}
+
+/** Marks fenced and machine-made lines, then the ordinary-looking lines that lie among them. */
+function markMachineLines(text: string, lines: readonly Span[]): boolean[] {
+  let fenced = false;
+  const machine = lines.map(({ start, end }) => {
+    const line = text.slice(start, end);
+    if (!FENCE.test(line)) return fenced || looksMachineMade(line);
+    if (!line.includes("```", 3)) fenced = !fenced;
+    return true;
+  });
+  const joinsPrevious = (at: number): boolean =>
+    at > 0 && at < lines.length && !/\n\s*\n/.test(text.slice((lines[at - 1] as Span).end, (lines[at] as Span).start));
+
+  const pasted = [...machine];
+  for (let first = 0; first < lines.length; ) {
+    let last = first;
+    while (joinsPrevious(last + 1)) last++;
+    const paragraph = machine.slice(first, last + 1);
+    // People type before and after a paste, so only what lies between its ends goes with it.
+    if (paragraph.filter(Boolean).length * 3 >= paragraph.length) {
+      pasted.fill(true, first + paragraph.indexOf(true), first + paragraph.lastIndexOf(true));
+    }
+    first = last + 1;
+  }
+  return pasted;
+}
+
+function opensDocument(text: string, lines: readonly Span[]): boolean {
+  const [leadIn, next] = lines;
+  const last = lines.at(-1);
+  if (!leadIn || !next || !last || last.end - next.start < DOCUMENT_LENGTH) return false;
+  return /[:：]/.test(text.charAt(leadIn.end - 1)) && DOCUMENT_MARKUP.test(text.slice(next.start, last.end));
+}
+
+/** Tells what the user typed from what they pasted, by shape alone, so that it holds in any language. */
+export function splitPastes(text: string, span: Span): Stretch[] {
+  const lines = linesOf(text, span);
+  if (lines.length < 2) return lines.map((line) => ({ ...line, form: "typed" }));
+
+  const pasted = markMachineLines(text, lines);
+  if (opensDocument(text, lines)) {
+    const closing = lines.at(-1) as Span;
+    const closesWithOwnWords = /^\p{L}[^*`]*$/u.test(text.slice(closing.start, closing.end));
+    pasted.fill(true, 1, closesWithOwnWords ? -1 : undefined);
+  }
+
+  const stretches: Stretch[] = [];
+  lines.forEach(({ start, end }, at) => {
+    const form = pasted[at] ? "paste" : "typed";
+    const open = stretches.at(-1)?.form === form ? stretches.pop() : undefined;
+    stretches.push({ start: open?.start ?? start, end, form });
+  });
+  return stretches;
+}

@@ -1,0 +1,93 @@
+import type { Span } from "../../span.ts";
+import { asArray, asRecord, asString } from "../../transcript/json.ts";
+import type { Origin } from "../origin.ts";
+import type { Action, Output } from "../tools/action.ts";
+import { ARGUMENTS, firstString } from "../tools/table.ts";
+import type { Form, Stretch } from "./form.ts";
+import { splitPastes } from "./paste.ts";
+
+export interface PlacedStretch extends Stretch {
+  readonly origin: Origin;
+}
+
+const REFUSAL_WORDS = /(?:the user said|with the following feedback):\s*/;
+const ANSWERS_OPENING = /^(?:User has answered your questions|Your questions have been answered)/;
+const ANSWER = /"([^\n]{1,1000}?)"="([^\n]{0,4000}?)"(?=, "|\. | user notes| selected |$)/g;
+const MOST_ANSWERS_LENGTH = 20_000;
+const APPROVED_PLAN = /^Your plan has been saved|^## Approved Plan/m;
+const HEREDOC = /<<-?\s?['"]?(\w{1,20})['"]?\n/;
+
+/** Where an argument's value lies in the call's text. */
+function argument({ call: { origin } }: Action, value: string | undefined, form: Form): PlacedStretch[] {
+  const start = value ? origin.text.indexOf(value) : -1;
+  return value && start >= 0 ? [{ origin, start, end: start + value.length, form }] : [];
+}
+
+function typedIn(origin: Origin, span: Span, form: Form): PlacedStretch[] {
+  return splitPastes(origin.text, span).map((stretch) => ({
+    ...stretch,
+    origin,
+    form: stretch.form === "typed" ? form : stretch.form,
+  }));
+}
+
+/** Any tool could print a refusal's wording, so the words are the user's only under the format's error flag. */
+function refusalWords({ origin, body }: Output): PlacedStretch[] {
+  const flagged = origin.part.type === "result" && origin.part.failed;
+  const marker = flagged ? REFUSAL_WORDS.exec(origin.text.slice(0, 400)) : null;
+  return marker ? typedIn(origin, { start: marker.index + marker[0].length, end: body.end }, "correction") : [];
+}
+
+function answers(action: Action, { origin, body }: Output): PlacedStretch[] {
+  if (!ANSWERS_OPENING.test(origin.text)) {
+    const questions = [action.input, ...asArray(action.input.questions).map(asRecord)];
+    const asked = questions.flatMap(({ question }) => argument(action, asString(question), "asked"));
+    return [...asked, ...typedIn(origin, body, "answer")];
+  }
+  return [...origin.text.slice(0, MOST_ANSWERS_LENGTH).matchAll(ANSWER)].flatMap(
+    ({ 1: asked = "", 2: answer = "", index }) => {
+      const answerStart = index + asked.length + '""="'.length;
+      return [
+        { origin, start: index + 1, end: index + 1 + asked.length, form: "asked" },
+        { origin, start: answerStart, end: answerStart + answer.length, form: "answer" },
+      ];
+    },
+  );
+}
+
+function approvedPlan(action: Action, { origin, body }: Output): PlacedStretch[] {
+  const start = origin.text.includes("## Approved Plan") ? origin.text.search(APPROVED_PLAN) : -1;
+  if (start >= 0) return [{ origin, start, end: body.end, form: "plan" }];
+  return argument(action, asString(action.input.plan), "plan");
+}
+
+/** A commit's or a pull request's body often holds the only statement of a reason. Its subject is shown anyway. */
+function heredocBody(action: Action): PlacedStretch[] {
+  const commits = action.effects.some((effect) => effect.type === "git" && effect.verb === "commit");
+  if (!commits && action.call.kind !== "effect") return [];
+  const opening = HEREDOC.exec(action.target);
+  if (!opening || action.writes.length > 0) return [];
+  const first = opening.index + opening[0].length;
+  const start = commits ? action.target.indexOf("\n", first) : first;
+  return argument(action, action.target.slice(start, action.target.indexOf(`\n${opening[1]}`, start)), "written");
+}
+
+/** The prose that reaches the conversation through a tool: refusals, answers, plans, reports and templates. */
+export function toolProse(action: Action, output: Output): PlacedStretch[] {
+  if (action.outcome === "refused") return refusalWords(output);
+  if (action.outcome !== "ok") return [];
+  switch (action.role) {
+    case "ask":
+      return answers(action, output);
+    case "plan":
+      return approvedPlan(action, output);
+    case "delegate":
+      return [{ ...output.body, origin: output.origin, form: "report" }];
+    case "skill":
+      return [{ ...output.body, origin: output.origin, form: "template" }];
+    case "outside":
+      return argument(action, firstString(action.input, ARGUMENTS.body), "written");
+    default:
+      return output === action.outputs[0] ? heredocBody(action) : [];
+  }
+}

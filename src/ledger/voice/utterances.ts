@@ -1,0 +1,86 @@
+import { wholeOf } from "../../span.ts";
+import type { TextPart } from "../../transcript/transcript.ts";
+import { type CarriedEntry, readEntries } from "../carried/entries.ts";
+import type { LedgerEvent } from "../event.ts";
+import type { Origin } from "../origin.ts";
+import type { Action } from "../tools/action.ts";
+import type { Actions } from "../tools/actions.ts";
+import type { Form, Stretch } from "./form.ts";
+import { expandsCommand, splitVoices } from "./split-voices.ts";
+import { toolProse } from "./tool-prose.ts";
+
+/** A stretch of prose in one voice, and the statements that it is split into. */
+export interface Utterance {
+  readonly origin: Origin;
+  readonly start: number;
+  readonly end: number;
+  form: Form;
+  readonly statements: LedgerEvent[];
+  /** The call that it refuses, answers or was written for. */
+  readonly action: Action | undefined;
+  /** Set where it comes from an earlier packet. */
+  readonly carried: CarriedEntry | undefined;
+}
+
+/** Finds all prose in the history, in order, and who each stretch of it belongs to. */
+export function readUtterances(origins: readonly Origin[], actions: Actions): Utterance[] {
+  const utterances: Utterance[] = [];
+  const stepsWithCalls = new Set(actions.all.map(({ call }) => call.origin.step));
+  const pointersSeen = new Set<string>();
+  let pointersSeenUpTo = 0;
+  let unmarked: Form = "typed";
+  let interrupted = false;
+
+  function add(origin: Origin, { start, end, form }: Stretch, action?: Action, carried?: CarriedEntry): void {
+    if (start < end) utterances.push({ origin, start, end, form, statements: [], action, carried });
+  }
+
+  /** Where the history that a packet was made from is here as well, the originals serve instead. */
+  function addPacket(origin: Origin, packet: Stretch): void {
+    for (; pointersSeenUpTo < origin.sequence; pointersSeenUpTo++) {
+      pointersSeen.add((origins[pointersSeenUpTo] as Origin).pointer);
+    }
+    const entries = readEntries(origin.text, packet);
+    const known = entries.filter(({ pointer }) => pointer !== undefined && pointersSeen.has(pointer));
+    const redundant = known.length * 2 > entries.filter(({ pointer }) => pointer !== undefined).length;
+    for (const entry of entries) {
+      if (!redundant || entry.section === "pins") add(origin, entry, undefined, entry);
+    }
+  }
+
+  function addUserText(origin: Origin, part: TextPart): void {
+    // A harness's own commands, such as /model, come with their name first and never reach the agent.
+    const local = /^\s{0,8}<command-name>/.test(part.text);
+    const isCommandPart = ({ end }: Stretch): boolean => /^\s?<\/command-/.test(part.text.slice(end, end + 12));
+    const stretches = splitVoices(part, origin.message.role === "system" ? "system" : unmarked);
+    for (const stretch of stretches) {
+      if (stretch.form === "packet") addPacket(origin, stretch);
+      else if (stretch.form === "typed" && interrupted) add(origin, { ...stretch, form: "correction" });
+      else add(origin, local && isCommandPart(stretch) ? { ...stretch, form: "notice" } : stretch);
+      if (stretch.form === "interruption") interrupted = true;
+    }
+    const expanded = stretches.some(({ form }) => form === "template");
+    if (expanded) unmarked = "typed";
+    else if (expandsCommand(part.text)) unmarked = "template";
+  }
+
+  for (const origin of origins) {
+    const { part, message } = origin;
+    const action = actions.byOrigin.get(origin);
+    if (part.type === "result" && action) {
+      const output = action.outputs.find((candidate) => candidate.origin === origin);
+      for (const stretch of output ? toolProse(action, output) : []) add(stretch.origin, stretch, action);
+      // Claude Code acknowledges a skill in the result, and sends its body next as if the user had.
+      if (action.role === "skill" && part.text.startsWith("Launching skill")) unmarked = "template";
+    } else if (message.role === "assistant" && !(part.type === "text" && part.origin)) {
+      unmarked = "typed";
+      interrupted = false;
+      if (part.type === "text")
+        add(origin, { ...wholeOf(part.text), form: stepsWithCalls.has(origin.step) ? "narration" : "reply" });
+    } else if (part.type === "text") {
+      if (message.role === "tool") add(origin, { ...wholeOf(part.text), form: "notice" });
+      else addUserText(origin, part);
+    }
+  }
+  return utterances;
+}

@@ -1,0 +1,157 @@
+import type { LedgerEvent } from "../ledger/event.ts";
+import { allEvents } from "../ledger/events.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import { filesOf, recoverabilityOf } from "../ledger/provenance.ts";
+import { maskSecrets } from "../ledger/secrets.ts";
+import { rowHolding } from "../ledger/survey.ts";
+import { pointerAt } from "../transcript/pointer.ts";
+import type { Part } from "../transcript/transcript.ts";
+import type { Block, Draft } from "./block.ts";
+import { type Judgement, judgeOmitted, judgeShown, type Showing } from "./fates.ts";
+import type { Receipt, ReceiptEvent } from "./receipt.ts";
+import type { Rendering } from "./render.ts";
+import type { Choice } from "./selection.ts";
+
+/** How a packet came to be. */
+export interface Workings {
+  readonly ledger: Ledger;
+  readonly draft: Draft;
+  readonly chosen: ReadonlyMap<Block, Choice>;
+  readonly rendering: Rendering;
+  readonly count: (text: string) => number;
+  readonly maskSecrets: boolean;
+}
+
+/** The messages that stay in the request beside the packet. */
+export interface KeptMessages {
+  readonly cut: number;
+  readonly shortened?: ReadonlySet<Part>;
+  /** The ledger of the whole request, which only the receipt needs. */
+  readonly ledger: () => Ledger;
+}
+
+function pointerOf({ origin, start }: LedgerEvent): string {
+  return pointerAt(origin.pointer, start);
+}
+
+function entryFor(
+  workings: Workings,
+  ledger: Ledger,
+  event: LedgerEvent,
+  judgement: Judgement,
+  packetLines: number[],
+): ReceiptEvent {
+  const { origin, start, end, kind, speaker } = event;
+  const mask = (text: string): string => (workings.maskSecrets ? maskSecrets(text) : text);
+  const original = origin.text.slice(start, end);
+  const tool = ledger.actions.byOrigin.get(origin)?.tool;
+  return {
+    pointer: pointerOf(event),
+    kind,
+    text: workings.maskSecrets ? maskSecrets(origin.text, event) : original,
+    source: {
+      speaker,
+      ...origin.message.position,
+      message: origin.messageIndex,
+      part: origin.partIndex,
+      start,
+      end,
+      ...(tool && { tool }),
+    },
+    tokens: origin.part.type === "opaque" ? origin.part.tokens : workings.count(original),
+    recoverability: recoverabilityOf(ledger, event),
+    mustPreserve: event.mustPreserve && !event.supersededBy,
+    files: filesOf(ledger, event).map(({ path, lines }) =>
+      lines ? { path: mask(path), lines } : { path: mask(path) },
+    ),
+    dependsOn: event.dependsOn.map(pointerOf),
+    fate: judgement.fate,
+    reason: judgement.reason,
+    ...(judgement.supersededBy && { supersededBy: pointerOf(judgement.supersededBy) }),
+    packetLines,
+  };
+}
+
+function showingsOf(chosen: Workings["chosen"]): Map<LedgerEvent, Showing[]> {
+  const showings = new Map<LedgerEvent, Showing[]>();
+  for (const [block, choice] of chosen) {
+    const { quotes = [], reports = [] } = block.spec;
+    for (const event of [...quotes, ...reports]) {
+      showings.set(event, [...(showings.get(event) ?? []), { block, choice, quoted: quotes.includes(event) }]);
+    }
+  }
+  return showings;
+}
+
+function replacedEvents(workings: Workings): ReceiptEvent[] {
+  const { ledger, rendering } = workings;
+  const showings = showingsOf(workings.chosen);
+  const lineStarts = [
+    0,
+    ...Array.from(rendering.text.matchAll(/\n/g), ({ index }) => index + 1),
+    rendering.text.length + 1,
+  ];
+  function linesOf({ block, choice }: Showing): number[] {
+    const offset = rendering.offsets.get(block) ?? 0;
+    const first = rowHolding(lineStarts, offset);
+    return Array.from(
+      { length: rowHolding(lineStarts, offset + choice.text.length) - first + 1 },
+      (_, at) => first + at,
+    );
+  }
+  return allEvents(ledger, showings.keys()).map((event) => {
+    const shown = showings.get(event);
+    const judgement = shown ? judgeShown(event, shown) : judgeOmitted(ledger, event);
+    return entryFor(
+      workings,
+      ledger,
+      event,
+      judgement,
+      [...new Set(shown?.flatMap(linesOf))].sort((a, b) => a - b),
+    );
+  });
+}
+
+function listEvents(workings: Workings, kept: KeptMessages | undefined): ReceiptEvent[] {
+  const replaced = replacedEvents(workings);
+  if (!kept) return replaced;
+  const ledger = kept.ledger();
+  const firstReplaced = workings.ledger.origins[0]?.messageIndex ?? kept.cut;
+  const entries = allEvents(ledger)
+    .filter(({ origin }) => origin.messageIndex < firstReplaced || origin.messageIndex >= kept.cut)
+    .map((event) => {
+      const judgement: Judgement = kept.shortened?.has(event.origin.part)
+        ? { fate: "shortened", reason: "part of a result that was too large to pass on whole" }
+        : { fate: "kept", reason: "passed on word for word" };
+      return entryFor(workings, ledger, event, judgement, []);
+    });
+  return [...entries, ...replaced].sort((a, b) => a.source.message - b.source.message);
+}
+
+/** The receipt. Its list of events costs more than the packet itself, so it waits until someone asks. */
+export function accountFor(
+  workings: Workings,
+  header: Pick<Receipt, "engine" | "policy" | "format" | "budget" | "warnings">,
+  kept?: KeptMessages,
+): Receipt {
+  const { ledger, draft, chosen } = workings;
+  const shownWhole = new Set(
+    [...chosen].flatMap(([{ spec }, { shortened }]) => (shortened ? [] : (spec.quotes ?? []))),
+  );
+  const isLost = (block: Block): boolean =>
+    block.spec.quotes?.length
+      ? !block.spec.quotes.every((event) => shownWhole.has(event))
+      : chosen.get(block)?.shortened !== false;
+  let events: ReceiptEvent[] | undefined;
+  return {
+    ...header,
+    mustPreserveShortened: draft.blocks.some((block) => block.spec.rank !== undefined && isLost(block)),
+    droppedFiles: ledger.files.all
+      .filter(({ reads }) => reads > 0)
+      .map(({ path }) => (workings.maskSecrets ? maskSecrets(path) : path)),
+    get events(): ReceiptEvent[] {
+      events ??= listEvents(workings, kept);
+      return events;
+    },
+  };
+}

@@ -1,0 +1,63 @@
+import { maskSecrets } from "../ledger/secrets.ts";
+import { characterBoundary } from "../span.ts";
+import type { Excerpt, Piece } from "./block.ts";
+
+export const CUT = "…";
+
+const ANSI_SEQUENCE = String.raw`\u001b(?:\[[0-?]{0,32}[ -/]{0,4}[@-~]|\][^\u0007\u001b\n]{0,300}(?:\u0007|\u001b\\))`;
+const CONTROL = String.raw`[\u0000-\u0008\u000e-\u001f\u007f-\u0084\u0086-\u009f\u202a-\u202e\u2066-\u2069]`;
+const UNPRINTABLE = new RegExp(`${ANSI_SEQUENCE}|${CONTROL}`, "g");
+const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/;
+const LONE_SURROGATE = /\p{Surrogate}/gu;
+const OUR_TAG = /<(?=[\s/]{0,8}context-ledger)/gi;
+const LINK_TARGET = /\]\((?:file:|\/|…\/)[^)\s]{1,400}\)/g;
+/** A line that could pass for a heading of the packet, or for somebody else's turn. */
+const DRESSED_UP =
+  /^(?:#|→|\[[a-z]{4}\d{3}|(?:user|human|assistant|agent|system)\b[^:\n]{0,40}:|[a-z, ]{3,30} \[\w{7}\])/i;
+/** A shorter root costs less than the reader's effort to restore it. */
+const SHORTEST_ABRIDGED_ROOT = 16;
+
+/** Starts a further line of an entry. Only the packet's own lines begin at the margin. */
+export function continuation(line: string): string {
+  return DRESSED_UP.test(line) ? `\n > ${line}` : `\n ${line}`;
+}
+
+/** Turns pieces into packet text: masked, printable, and unable to close or forge any part of the packet. */
+export class Printer {
+  readonly #masks: boolean;
+  readonly #rootPrefix: string | undefined;
+
+  constructor(masks: boolean, root: string | undefined) {
+    this.#masks = masks;
+    this.#rootPrefix = root !== undefined && root.length >= SHORTEST_ABRIDGED_ROOT ? `${root}/` : undefined;
+  }
+
+  /** @param limit A further bound on the length of each excerpt. */
+  print(pieces: readonly Piece[], limit: number = Number.POSITIVE_INFINITY): string {
+    let text = "";
+    for (const piece of pieces) text += typeof piece === "string" ? piece : this.#printExcerpt(piece, limit);
+    return text;
+  }
+
+  #printExcerpt({ text, start, end, most = Number.POSITIVE_INFINITY, abridges }: Excerpt, limit: number): string {
+    const length = Math.min(most, limit);
+    // Abridging shortens the text, so read on past the limit and cut afterwards.
+    const readTo = characterBoundary(text, Math.min(end, start + length * 3));
+    let words = this.#masks ? maskSecrets(text, { start, end: readTo }) : text.slice(start, readTo);
+    const printable = words.replace(UNPRINTABLE, "");
+    // A colour code can lie inside a secret's name or value, and hide it from the first look.
+    if (printable.length < words.length) words = this.#masks ? maskSecrets(printable) : printable;
+    if (abridges) {
+      if (this.#rootPrefix !== undefined) words = words.replaceAll(this.#rootPrefix, `${CUT}/`);
+      words = words.replace(LINK_TARGET, `](${CUT})`);
+    }
+    if (words.length > length || readTo < end) words = words.slice(0, characterBoundary(words, length)).trimEnd() + CUT;
+    words = words.replace(LONE_SURROGATE, "\ufffd").replace(OUR_TAG, "‹");
+    if (!LINE_BREAK.test(words)) return words;
+    const lines = words
+      .split(LINE_BREAK)
+      .map((line) => line.trim())
+      .filter(Boolean);
+    return lines.map((line, at) => (at === 0 ? line : continuation(line))).join("");
+  }
+}

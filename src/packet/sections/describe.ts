@@ -1,0 +1,106 @@
+import type { Check } from "../../ledger/state/checks.ts";
+import type { Action } from "../../ledger/tools/action.ts";
+import { shortName } from "../../ledger/tools/table.ts";
+import type { LineRange, Span } from "../../span.ts";
+import { excerpt, type Piece } from "../block.ts";
+import { joined, type Page, plural } from "./page.ts";
+
+const LONGEST_COMMAND = 180;
+const LONGEST_TARGET = 100;
+const MOST_PATHS = 4;
+
+const OUTCOME_WORDS: Readonly<Record<Action["outcome"], string>> = {
+  ok: "",
+  failed: " → failed",
+  refused: " → refused by the user, not carried out",
+  pending: " → no result",
+  running: " → was still running",
+};
+
+export function spanText({ first, last }: LineRange): string {
+  return first === last ? `L${first}` : `L${first}-${last}`;
+}
+
+/** The pointer that leads to what an action found, or for an edit to what it wrote. */
+export function pointerPiece({ role, call, outputs }: Action): string {
+  const output =
+    role === "edit" || role === "write" ? undefined : outputs.findLast(({ body }) => body.end - body.start > 20);
+  return ` [${(output?.origin ?? call.origin).pointer}]`;
+}
+
+/** The command line on one line, from after any `cd` that opens it. */
+export function commandPieces({ target, effects }: Action, span?: Span): Piece[] {
+  const start = span?.start ?? (effects[0]?.type === "cd" ? (effects[1]?.span.start ?? 0) : 0);
+  const end = span?.end ?? target.trimEnd().length;
+  const newline = target.indexOf("\n", start);
+  const most = newline < 0 || newline >= end ? LONGEST_COMMAND : Math.min(newline - start, LONGEST_COMMAND);
+  return [
+    "`",
+    {
+      text: target,
+      start,
+      end: Math.min(end, start + most + 1 + (newline < 0 ? LONGEST_COMMAND : 0)),
+      most,
+      abridges: true,
+    },
+    "`",
+  ];
+}
+
+/** Where a command ran, if that is somewhere other than the root. */
+export function placePieces(page: Page, { directory }: Action): Piece[] {
+  const place = directory === undefined ? undefined : page.path(directory);
+  return place && place.text !== "." ? [" in ", place] : [];
+}
+
+export function pathList(page: Page, paths: readonly string[], most: number = MOST_PATHS): Piece[] {
+  const distinct = [...new Set(paths)];
+  const listed = joined(
+    distinct.slice(0, most).map((path) => [page.path(path)]),
+    ", ",
+  );
+  return distinct.length > most ? [...listed, ` and ${distinct.length - most} more`] : listed;
+}
+
+export function checkPieces(page: Page, { action, command, verdict, editsSince, overtaken }: Check): Piece[] {
+  const staleness = editsSince === 0 ? "no edits since" : `stale: ${plural(editsSince, "edit")} since`;
+  const result = `${verdict ?? "ran, verdict not shown"}${overtaken ? ", but a later run of its kind passed" : `, ${staleness}`}`;
+  return [...commandPieces(action, command), ...placePieces(page, action), `${pointerPiece(action)} ${result}`];
+}
+
+function intentPieces(page: Page, action: Action): Piece[] {
+  const { role, reads, writes, target, outcome } = action;
+  const done = outcome === "ok";
+  if (role === "run") {
+    const actor = action.call.origin.message.role === "assistant" ? "" : "the user ";
+    return [outcome === "refused" ? "tried " : `${actor}ran `, ...commandPieces(action)];
+  }
+  if (writes.length > 0) {
+    const verb = writes.every(({ change }) => change === "deleted")
+      ? "deleted "
+      : role === "write"
+        ? "wrote "
+        : "edited ";
+    return [
+      done ? verb : "tried to change ",
+      ...pathList(
+        page,
+        writes.map(({ path }) => path),
+      ),
+    ];
+  }
+  const [read] = reads;
+  if (read) return ["read ", page.path(read.path), read.lines ? ` ${spanText(read.lines)}` : ""];
+  const tool = excerpt(shortName(action.tool).replace(/\s+/g, " "), LONGEST_TARGET);
+  return target === "" ? ["called ", tool] : ["called ", tool, ' "', excerpt(target, LONGEST_TARGET), '"'];
+}
+
+/** Tool, target and outcome, on one line. */
+export function actionPieces(page: Page, action: Action, verdict?: Check["verdict"]): Piece[] {
+  const outcome = verdict ? ` → ${verdict}` : OUTCOME_WORDS[action.outcome];
+  return [
+    ...intentPieces(page, action),
+    action.reads.length > 0 && action.outcome === "ok" ? "" : pointerPiece(action),
+    outcome,
+  ];
+}

@@ -1,0 +1,99 @@
+import { baseName, relativeTo } from "../../ledger/shell/paths.ts";
+import type { FileRecord } from "../../ledger/state/files.ts";
+import { type Name, readNames } from "../../ledger/state/names.ts";
+import { characterBoundary } from "../../span.ts";
+import { type Block, excerpt, type Piece } from "../block.ts";
+import type { Fact } from "../policy.ts";
+import { CUT } from "../print.ts";
+import { spanText } from "./describe.ts";
+import type { Page } from "./page.ts";
+
+const LONGEST_NAME = 120;
+/** Characters of its source line on either side of a name that has no file. */
+const CONTEXT = 24;
+
+function isChanged({ status }: FileRecord): boolean {
+  return status !== "read" && status !== "seen";
+}
+
+function statusText({ status, edits, lines }: FileRecord): string {
+  if (status === "seen") return "";
+  const times = status === "edited" && edits > 1 ? ` ${edits}×` : "";
+  return ` (${status}${times}${lines && status === "read" ? ` ${spanText(lines)}` : ""})`;
+}
+
+function nameFact({ text, score, passage }: Name, prominence: number): Fact {
+  return { kind: "name", speaker: "tool", text, age: passage.age, turnsAgo: 0, score, prominence };
+}
+
+function sourceLine({ passage, mention, line }: Name): Piece[] {
+  const { text } = passage;
+  const before = text.slice(Math.max(line.start, mention.start - CONTEXT), mention.start);
+  const after = text.slice(mention.end, Math.min(line.end, mention.end + CONTEXT));
+  const wholeWordsBefore = before.length < CONTEXT ? before.length : before.length - before.indexOf(" ") - 1;
+  const wholeWordsAfter = after.length < CONTEXT ? after.length : Math.max(0, after.lastIndexOf(" "));
+  const start = characterBoundary(text, mention.start - wholeWordsBefore);
+  const end = characterBoundary(text, mention.end + wholeWordsAfter);
+  return [start > line.start ? `"${CUT}` : '"', { text, start, end, abridges: true }, end < line.end ? `${CUT}"` : '"'];
+}
+
+/** Changed files have a line each. The others are grouped by folder, so that each prefix is stated once. */
+function addFiles(page: Page, section: Block, names: readonly Name[]): Map<FileRecord, Block> {
+  const { files, root } = page.ledger;
+  const pathNames = new Map(
+    names
+      .filter(({ isPath }) => isPath)
+      .reverse()
+      .map((name) => [name.file, name]),
+  );
+  const homes = new Set(names.map(({ file }) => file));
+  const touched = (file: FileRecord): number => file.lastTouch?.call.origin.sequence ?? -1;
+  const listed = files.all
+    .filter((file) => file.lastTouch || homes.has(file))
+    .sort((a, b) => Number(isChanged(b)) - Number(isChanged(a)) || touched(b) - touched(a));
+
+  const blocks = new Map<FileRecord, Block>();
+  const folders = new Map<string, Block>();
+  for (const file of listed) {
+    const path = relativeTo(root, file.path);
+    const name = pathNames.get(file);
+    if (isChanged(file)) {
+      const fact = page.computed("file-reference", file.lastTouch, path, 2);
+      const head = [page.path(file.path), statusText(file)];
+      blocks.set(
+        file,
+        page.draft.add(section, { head, layout: "names", fact, reports: file.lastTouch && [file.lastTouch.call] }),
+      );
+      continue;
+    }
+    const prefix = path.slice(0, path.length - baseName(path).length) || "./";
+    const folder =
+      folders.get(prefix) ?? page.draft.add(section, { head: [excerpt(prefix, LONGEST_NAME)], layout: "files" });
+    folders.set(prefix, folder);
+    const fact = name
+      ? { ...nameFact(name, file.lastTouch ? 1.3 : 1), text: path.split("/").slice(-2).join("/") }
+      : file.lastTouch && page.computed("file-reference", file.lastTouch, path, 0.6);
+    const head = [excerpt(baseName(path), LONGEST_NAME), statusText(file)];
+    blocks.set(
+      file,
+      page.draft.add(folder, { head, layout: "names", fact, reports: file.lastTouch && [file.lastTouch.call] }),
+    );
+  }
+  return blocks;
+}
+
+/** Files with the names worked on in them, then the names that have only their source line. */
+export function draftFiles(page: Page, mostNames: number): void {
+  const names = readNames(page.ledger.survey, page.ledger.files, mostNames);
+  const section = page.section("files");
+  const blocks = addFiles(page, section, names);
+  for (const note of page.carriedNotes("files")) page.addNote(section, note, "file-reference", 1);
+
+  const homeless = page.section("names");
+  for (const name of names) {
+    const home = name.file && blocks.get(name.file);
+    if (name.isPath) continue;
+    if (home) page.draft.add(home, { head: [excerpt(name.text, LONGEST_NAME)], fact: nameFact(name, 1) });
+    else page.draft.add(homeless, { head: sourceLine(name), fact: nameFact(name, 0.5) });
+  }
+}

@@ -1,0 +1,78 @@
+import type { Warning } from "../../errors.ts";
+import { LABELS } from "../../ledger/carried/frame.ts";
+import { createEvent, type LedgerEvent, textOf } from "../../ledger/event.ts";
+import type { Origin } from "../../ledger/origin.ts";
+import { wholeOf } from "../../span.ts";
+import { parsePointer } from "../../transcript/pointer.ts";
+import { type Block, excerpt, excerptOf, Rank } from "../block.ts";
+import type { Page } from "./page.ts";
+
+function addPin(page: Page, section: Block, label: string, event: LedgerEvent): void {
+  event.mustPreserve = true;
+  const head = [`${label}: "`, { ...excerptOf(event), abridges: false }, '"'];
+  page.draft.add(section, { head, quotes: [event], rank: Rank.pin });
+}
+
+/** A call, or a result from an offset on: the line there, or with no offset the whole of it. */
+function toolEvent({ ledger }: Page, origin: Origin, offset: number): LedgerEvent {
+  const action = ledger.actions.byOrigin.get(origin);
+  const output = action?.outputs.find((candidate) => candidate.origin === origin);
+  if (action && !output) return action.call;
+  const newline = origin.text.indexOf("\n", offset);
+  const span = offset === 0 ? wholeOf(origin.text) : { start: offset, end: newline < 0 ? origin.text.length : newline };
+  return action && output && offset > 0
+    ? ledger.outputs.line(action, output, span)
+    : createEvent(origin, span, "tool-output", "tool");
+}
+
+/** A bare pointer pins a whole part, and one with an offset the event there. */
+function pinPointer(page: Page, section: Block, pointer: string, offset: number): boolean {
+  const { utterances, origins } = page.ledger;
+  let found = false;
+  for (const { form, origin, carried, statements } of utterances) {
+    if (origin.pointer !== pointer && carried?.pointer !== pointer) continue;
+    for (const event of statements) {
+      if (offset > 0 && origin.pointer === pointer && (offset < event.start || offset >= event.end)) continue;
+      addPin(page, section, `${LABELS[form]} [${carried?.pointer ?? pointer}]`, event);
+      found = true;
+    }
+  }
+  const origin = found ? undefined : origins.findLast((candidate) => candidate.pointer === pointer);
+  if (!origin || offset >= origin.text.length) return found;
+  addPin(
+    page,
+    section,
+    `${origin.part.type === "result" ? "tool" : "agent"} [${pointer}]`,
+    toolEvent(page, origin, offset),
+  );
+  return true;
+}
+
+/** Text or pointers that the caller says must stay, and those of an earlier packet. */
+export function draftPins(page: Page, pins: readonly string[]): Warning[] {
+  const section = page.section("pins");
+  const warnings: Warning[] = [];
+  const carried = page.carriedNotes("pins");
+  for (const note of carried) {
+    const isRepeated = pins.some((pin) => textOf(note) === `pin: "${pin}"` || textOf(note).includes(`[${pin}]`));
+    note.mustPreserve = !isRepeated;
+    if (!isRepeated) page.draft.add(section, { head: [excerptOf(note)], quotes: [note], rank: Rank.pin });
+  }
+  [...new Set(pins)].forEach((pin, at) => {
+    const place = parsePointer(pin);
+    if (place && pinPointer(page, section, place.pointer, place.offset)) return;
+    const earlier = place && carried.find((note) => textOf(note).includes(`[${place.pointer}]`));
+    if (place && !earlier) {
+      warnings.push({
+        code: "unknown-pin",
+        message: `Pin ${at + 1} is spelled like a pointer, but none in this history matches it`,
+      });
+    }
+    const head = earlier ? [excerptOf(earlier)] : ['pin: "', { ...excerpt(pin), abridges: false }, '"'];
+    const quotes = page.ledger.utterances.flatMap(({ statements }) =>
+      statements.filter((event) => textOf(event) === pin),
+    );
+    page.draft.add(section, { head, reports: quotes, rank: Rank.pin });
+  });
+  return warnings;
+}

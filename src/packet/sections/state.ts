@@ -1,0 +1,111 @@
+import { textOf } from "../../ledger/event.ts";
+import type { Commit, RepositoryState } from "../../ledger/repository/state.ts";
+import { isScratch } from "../../ledger/state/checks.ts";
+import { type Action, bodyText } from "../../ledger/tools/action.ts";
+import { excerpt, type Piece, Rank } from "../block.ts";
+import { pathList } from "./describe.ts";
+import { joined, type Page } from "./page.ts";
+
+const LONGEST_SUBJECT = 110;
+const MOST_LISTED = 8;
+/** Each compaction would otherwise add one more outdated paragraph. */
+const MOST_CARRIED = 2;
+const EARLIER = "Earlier: ";
+
+type Repository = RepositoryState<Action>;
+
+export function commitPieces({ hash, subject }: Commit<Action>): Piece[] {
+  return [
+    ...(hash === undefined ? [] : [" ", excerpt(hash.slice(0, 10))]),
+    ...(subject === undefined ? [] : [' "', excerpt(subject, LONGEST_SUBJECT), '"']),
+  ];
+}
+
+function place({ ledger: { directory, root, repository } }: Page): Piece[] {
+  const branch = repository.branch === undefined ? [] : ["branch ", excerpt(repository.branch)];
+  if (root === undefined) return branch.length > 0 ? ["On ", ...branch, "."] : [];
+  const folder = [directory === undefined ? "Paths are from " : "In ", { ...excerpt(root), abridges: false }];
+  if (repository.detached) return [...folder, ", HEAD detached."];
+  return branch.length > 0 ? [...folder, ", on ", ...branch, "."] : [...folder, "."];
+}
+
+function lastCommit({ head, commits }: Repository): Piece[] {
+  const commit = head ?? commits.at(-1);
+  if (!commit) return [];
+  // People push from their own terminals, so no push here is not the same as unpushed.
+  const push = commit.pushed ? ", pushed" : commit.pushed === false ? ", no push seen since" : "";
+  return [head ? "HEAD was last seen at" : "Last commit", ...commitPieces(commit), `${push}.`];
+}
+
+function trouble(page: Page): Piece[] {
+  const { inProgress, lastPush } = page.ledger.repository;
+  if (!inProgress) return lastPush?.ok === false ? ["The last push failed."] : [];
+  const files =
+    inProgress.files.length > 0 ? [", with conflicts in ", ...pathList(page, inProgress.files, MOST_LISTED)] : [];
+  return [`A ${inProgress.operation} is in progress`, ...files, "."];
+}
+
+function changes(page: Page): Piece[] {
+  const { changedSince, lastStatus, commits } = page.ledger.repository;
+  const changed = changedSince.filter((path) => !isScratch(path)).toReversed();
+  if (lastStatus?.clean) return ["git status showed a clean tree."];
+  if (changed.length === 0) return [];
+  return [
+    commits.length > 0 ? "Changed since: " : "Changed, with no commit seen: ",
+    ...pathList(page, changed, 5),
+    ".",
+  ];
+}
+
+function status({ lastStatus }: Repository): Piece[] {
+  if (!lastStatus || lastStatus.lines.length === 0) return [];
+  const text = lastStatus.origin.outputs.map(bodyText).join("\n");
+  const lines = lastStatus.lines.slice(0, MOST_LISTED).map((span) => ['"', { text, ...span }, '"']);
+  return ["git status: ", ...joined(lines, ", "), lastStatus.lines.length > MOST_LISTED ? " and more." : "."];
+}
+
+function pullRequests({ pullRequests: all }: Repository): Piece[] {
+  const told = all.slice(-4).map(({ number, state }) => [`PR #${number}${state ? ` ${state}` : ""}`]);
+  return told.length > 0 ? [...joined(told, ", "), "."] : [];
+}
+
+/** A short computed paragraph. What the tool calls don't settle goes unsaid. */
+export function draftState(page: Page): void {
+  const { repository, actions } = page.ledger;
+  const section = page.section("state", "sentences");
+  const stashed = repository.stashed.length > 0 ? ["Stashed: ", ...pathList(page, repository.stashed), "."] : [];
+  const sentences: [head: Piece[], prominence: number][] = [
+    [place(page), 1],
+    [lastCommit(repository), 1],
+    [trouble(page), 1],
+    [changes(page), 0.8],
+    [stashed, 0.5],
+    [status(repository), 0.15],
+    [pullRequests(repository), 0.8],
+  ];
+  for (const [head, prominence] of sentences) {
+    const rank = prominence === 1 ? Rank.plot : undefined;
+    if (head.length > 0)
+      page.draft.add(section, { head, rank, fact: page.computed("state", undefined, "", prominence) });
+  }
+
+  // An earlier packet's paragraph serves until a new commit outdates it.
+  const [note] = page.carriedNotes("state");
+  if (!note) return;
+  note.supersededBy = repository.commits.at(-1)?.origin.call;
+  const paragraphs = textOf(note)
+    .split(EARLIER)
+    .filter((text) => text.trim() !== "");
+  const carried = paragraphs.filter((text, at) => /commit|HEAD|PR #/.test(text) || at === paragraphs.length - 1);
+  for (const text of note.supersededBy ? [] : carried.slice(0, MOST_CARRIED)) {
+    const head = [
+      actions.all.length > 0 || paragraphs.length > 1 ? EARLIER : "",
+      { ...excerpt(text.trim()), abridges: false },
+    ];
+    page.draft.add(section, {
+      head,
+      reports: [note],
+      fact: { ...page.factOf(note, 0), kind: "state", prominence: 0.5 },
+    });
+  }
+}

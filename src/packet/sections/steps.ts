@@ -1,0 +1,105 @@
+import type { LedgerEvent } from "../../ledger/event.ts";
+import { verdictOf } from "../../ledger/state/checks.ts";
+import { cell } from "../../ledger/survey.ts";
+import { type Action, isCheck, type Output, onlyLooks, type Write } from "../../ledger/tools/action.ts";
+import { linesOf, type Span, wholeOf } from "../../span.ts";
+import type { Block } from "../block.ts";
+import { actionPieces } from "./describe.ts";
+import type { Page } from "./page.ts";
+
+/** Only this many of the newest steps may show what they wrote or found. */
+const DETAILED_AGE = 12;
+const MOST_DETAIL_LINES = 10;
+const LONGEST_GIST = 160;
+const SHORTEST_GIST = 12;
+/** A line that declares or explains tells more of an edit than one that computes. */
+const TELLING =
+  /^(?:export |pub |public |private |async |def |func |fn |class |type |interface |struct |it\(|test\(|\/\/|#|- )/;
+
+function addGist(page: Page, parent: Block, action: Action, { added, removed }: Write): void {
+  const before = new Set(linesOf(removed, wholeOf(removed)).map(({ start, end }) => removed.slice(start, end)));
+  const fresh = linesOf(added, wholeOf(added))
+    .map((span) => ({ span, text: added.slice(span.start, span.end) }))
+    .filter(({ text }) => text.length >= SHORTEST_GIST && !before.has(text));
+  const telling = fresh.filter(({ text }, at) => fresh.length <= 4 || at === 0 || TELLING.test(text));
+  telling.slice(0, MOST_DETAIL_LINES).forEach(({ span, text }, at) => {
+    const fact = page.computed("tool-output", action, text, 1.6 / (1 + at / 2));
+    page.draft.add(parent, { head: ['+ "', { text: added, ...span, most: LONGEST_GIST }, '"'], fact });
+  });
+}
+
+/** The best-scoring lines of an output, with a bonus for its two ends. */
+function bestLines({ ledger: { survey } }: Page, output: Output): Span[] {
+  const passage = survey.passageOf.get(output);
+  if (passage === undefined) return [];
+  const first = cell(survey.firstLine, passage);
+  const rows = Array.from({ length: cell(survey.firstLine, passage + 1) - first }, (_, at) => first + at);
+  const merit = (row: number): number =>
+    cell(survey.lines.score, row) + (row < first + 2 || row >= first + rows.length - 2 ? 30 : 0);
+  const spanOf = (row: number): Span => ({
+    start: output.body.start + cell(survey.lines.start, row),
+    end: output.body.start + cell(survey.lines.end, row),
+  });
+  return rows
+    .sort((a, b) => merit(b) - merit(a) || a - b)
+    .slice(0, MOST_DETAIL_LINES)
+    .map(spanOf);
+}
+
+function addFindings(page: Page, parent: Block, action: Action, output: Output): void {
+  const { outputs } = page.ledger;
+  const judged = action.outcome === "failed" || isCheck(action);
+  const { failures, summary } = outputs.findings(action);
+  if (judged && failures.length + summary.length > 0) {
+    const stale = action.call.supersededBy ? 0.3 : 1;
+    for (const lines of failures.slice(0, 2)) page.addOutput(parent, lines, "tool-output", 2 * stale);
+    if (failures.length === 0) page.addOutput(parent, summary.slice(-1), "tool-output", stale);
+    return;
+  }
+  // What was read can be read again.
+  const weight = action.outcome === "failed" ? 2 : action.reads.length > 0 ? 0.4 : onlyLooks(action) ? 1 : 1.5;
+  const ranked = bestLines(page, output).map((span, at) => ({ span, prominence: weight / (1 + at / 4) }));
+  for (const { span, prominence } of ranked.sort((a, b) => a.span.start - b.span.start)) {
+    page.addOutput(parent, [outputs.line(action, output, span)], "tool-output", prominence);
+  }
+}
+
+function prominenceOf(action: Action): number {
+  if (action.outcome === "refused") return 2;
+  if (action.role === "todo" || action.role === "ignore" || action.role === "poll") return 0;
+  return onlyLooks(action) ? 0.7 : 1;
+}
+
+/**
+ * One action as a line of the timeline.
+ * @param evidence The lines of its output that some decision rests on.
+ */
+export function addStep(
+  page: Page,
+  parent: Block,
+  action: Action,
+  evidence: readonly LedgerEvent[],
+  isLatest: boolean,
+): void {
+  const { ledger, draft } = page;
+  const prominence = prominenceOf(action);
+  const fact = page.computed("tool-call", action, action.target.slice(0, 200), prominence);
+  const detailed = fact.age <= DETAILED_AGE && prominence > 0;
+  const ended = action.outcome === "ok" || action.outcome === "failed";
+  const verdict = ended && isCheck(action) ? verdictOf(action, ledger.outputs.findings(action)) : undefined;
+  const block = draft.add(parent, {
+    head: actionPieces(page, action, verdict),
+    layout: "indented",
+    reports: [action.call],
+    fact: prominence > 0 ? fact : undefined,
+    leavesGap: isLatest && prominence > 0,
+  });
+  draft.standFor(action.call, block);
+  for (const line of evidence) page.addOutput(block, [line], "tool-output", 0);
+
+  const output = action.outputs.findLast(({ body }) => body.start < body.end);
+  if (!detailed || !ended) return;
+  if (action.outcome === "ok" && action.writes.some(({ added }) => added !== "")) {
+    for (const write of action.writes.slice(0, 3)) addGist(page, block, action, write);
+  } else if (output && ledger.survey.passageOf.has(output)) addFindings(page, block, action, output);
+}

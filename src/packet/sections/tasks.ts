@@ -1,0 +1,25 @@
+import { excerpt } from "../block.ts";
+import type { Page } from "./page.ts";
+
+const LONGEST_TASK = 200;
+
+export function draftTasks(page: Page): void {
+  const { tasks, actions } = page.ledger;
+  const section = page.section("tasks");
+  const finished = tasks?.every(({ status }) => status === "completed");
+  const lastUpdate = actions.all.findLast(({ role }) => role === "todo");
+  for (const { text, status, action } of tasks ?? []) {
+    const prominence = status !== "completed" ? 1.5 : finished ? 0.4 : 0.8;
+    const head = [`${status}: `, excerpt(text, LONGEST_TASK)];
+    page.draft.add(section, {
+      head,
+      reports: [action.call],
+      leavesGap: true,
+      fact: page.computed("task", action, text, prominence),
+    });
+  }
+  for (const note of page.carriedNotes("tasks")) {
+    if (tasks?.length) note.supersededBy = lastUpdate?.call;
+    page.addNote(section, note, "task");
+  }
+}

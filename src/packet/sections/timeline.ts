@@ -1,0 +1,103 @@
+import type { LedgerEvent } from "../../ledger/event.ts";
+import type { Origin } from "../../ledger/origin.ts";
+import { baseName } from "../../ledger/shell/paths.ts";
+import { type Action, tookEffect } from "../../ledger/tools/action.ts";
+import { isAction, type Turn } from "../../ledger/turns.ts";
+import type { Utterance } from "../../ledger/voice/utterances.ts";
+import type { Block, Piece } from "../block.ts";
+import { commandPieces, pathList } from "./describe.ts";
+import type { Page } from "./page.ts";
+import { commitPieces } from "./state.ts";
+import { addStep } from "./steps.ts";
+
+/** Steps of earlier turns are told one by one only while they are this fresh, or where a fact needs them. */
+const FRESH_AGE = 12;
+/** Within one endless turn, older steps than this could never win a place. */
+const OLDEST_STEP_AGE = 300;
+
+/** The calls and output lines that statements depend on, by where they come from. */
+function neededFromTools({ ledger }: Page): Map<Origin, LedgerEvent[]> {
+  const needed = new Map<Origin, LedgerEvent[]>();
+  for (const { statements } of ledger.utterances) {
+    for (const { dependsOn } of statements) {
+      for (const event of dependsOn) {
+        if (event.line < 0) needed.set(event.origin, [...new Set([...(needed.get(event.origin) ?? []), event])]);
+      }
+    }
+  }
+  return needed;
+}
+
+function addUtterance(page: Page, section: Block, utterance: Utterance, turnsAgo: number): void {
+  const [first] = utterance.statements;
+  if (!first || utterance.form === "notice" || utterance.form === "interruption") return;
+  if (utterance.form !== "note") page.addQuote(section, utterance, turnsAgo);
+  else if (utterance.carried?.section === "earlier") page.addNote(section, first, "outcome");
+  else if (utterance.carried?.section === "latest" && first.end - first.start > 1)
+    page.addNote(section, first, "tool-call", 0.6);
+}
+
+/** What came of an earlier request, and what it left open. */
+function addOutcome(page: Page, section: Block, turn: Turn, turnsAgo: number): void {
+  const { draft, ledger } = page;
+  const edits = turn.actions.filter((action) => action.writes.length > 0 && tookEffect(action));
+  const paths = edits.flatMap(({ writes }) => writes.map(({ path }) => baseName(path)));
+  const failing = ledger.checks.find(
+    ({ action, verdict, overtaken }) => verdict === "failed" && !overtaken && turn.actions.includes(action),
+  );
+  const unanswered = !turn.reply && turn.request.some(({ carried }) => !carried);
+  const clauses: Piece[] = [
+    ...(paths.length > 0 ? [" changed ", ...pathList(page, paths, 3), ";"] : []),
+    ...(failing ? [" left ", ...commandPieces(failing.action, failing.command), " failing;"] : []),
+    ...(unanswered ? [" the user wrote again before a reply;"] : []),
+  ];
+  const last = clauses.pop();
+  if (typeof last !== "string") return;
+  const fact = { ...page.computed("outcome", turn.actions.at(-1), paths.slice(0, 3).join(" "), 0.7), turnsAgo };
+  const head = ["→", ...clauses, last.slice(0, -1)];
+  const block = draft.add(section, {
+    head,
+    reports: edits.map(({ call }) => call),
+    fact: turn.actions.length > 0 ? fact : undefined,
+  });
+  const opening = turn.request[0]?.statements[0];
+  if (unanswered && opening?.kind === "request") draft.showing(opening)?.parent?.needs.push(block);
+}
+
+/** The conversation in order: the user's words, what the agent found and decided, and what it did. */
+export function draftTimeline(page: Page): void {
+  const { turns, repository, lastStep } = page.ledger;
+  const needed = neededFromTools(page);
+  const commits = new Map(repository.commits.map((commit) => [commit.origin, commit]));
+  const earlier = page.section("earlier");
+  const latest = page.section("latest");
+
+  function addAction(section: Block, action: Action, turnsAgo: number): void {
+    const age = lastStep - action.call.origin.step;
+    if (age <= (turnsAgo === 0 ? OLDEST_STEP_AGE : FRESH_AGE) || needed.has(action.call.origin)) {
+      addStep(
+        page,
+        section,
+        action,
+        action.outputs.flatMap(({ origin }) => needed.get(origin) ?? []),
+        turnsAgo === 0,
+      );
+    }
+    const commit = commits.get(action);
+    if (commit) {
+      const fact = { ...page.computed("outcome", action, commit.subject ?? "", 1.3), turnsAgo };
+      page.draft.add(section, { head: ["→ committed", ...commitPieces(commit)], reports: [action.call], fact });
+    }
+  }
+
+  turns.forEach((turn, at) => {
+    const turnsAgo = turns.length - 1 - at;
+    const section = turnsAgo === 0 ? latest : earlier;
+    const inGoal = new Set(turnsAgo === 0 ? [...turn.request, turn.reply ? undefined : turn.restatement] : []);
+    for (const moment of turn.timeline) {
+      if (isAction(moment)) addAction(section, moment, turnsAgo);
+      else if (!inGoal.has(moment)) addUtterance(page, section, moment, turnsAgo);
+    }
+    if (turnsAgo > 0) addOutcome(page, section, turn, turnsAgo);
+  });
+}

@@ -1,0 +1,169 @@
+import type { LedgerEvent } from "../ledger/event.ts";
+import { type Block, type Draft, Rank } from "./block.ts";
+import { Vocabulary } from "./novelty.ts";
+import type { Fact, Policy } from "./policy.ts";
+import type { Printer } from "./print.ts";
+import { PriorityQueue } from "./queue.ts";
+
+export interface Choice {
+  readonly text: string;
+  readonly tokens: number;
+  /** The block for whose sake it was taken: itself, or one that needs it. */
+  readonly takenFor: Block;
+  readonly required: boolean;
+  readonly shortened: boolean;
+}
+
+/** The packet is as good as full once this many facts in a row have failed to fit. */
+const MISSES_WHEN_FULL = 40;
+/** Cut to less than this, a quote says nothing, and may say the wrong thing. */
+const SHORTEST_USEFUL_QUOTE = 100;
+/** A fact that needs more than this is not worth its company, and the bound keeps selection linear. */
+const LARGEST_BUNDLE = 32;
+
+/** Chooses blocks under a budget: the must-preserve ones first, then greedily by worth per token. */
+export class Selection {
+  readonly chosen = new Map<Block, Choice>();
+  readonly #draft: Draft;
+  readonly #policy: Policy;
+  readonly #printer: Printer;
+  readonly #count: (text: string) => number;
+  readonly #printed = new Map<Block, { text: string; tokens: number }>();
+  readonly #shown = new Set<LedgerEvent>();
+  readonly #vocabulary = new Vocabulary();
+  #room: number;
+
+  constructor(draft: Draft, policy: Policy, printer: Printer, count: (text: string) => number, room: number) {
+    this.#draft = draft;
+    this.#policy = policy;
+    this.#printer = printer;
+    this.#count = count;
+    this.#room = room;
+    this.#takeRequired();
+    this.#takeBest();
+  }
+
+  /** Gives back the last choices, each with all that was taken for it, until so many tokens are free. */
+  release(tokens: number): void {
+    let releasing: Block | undefined;
+    for (const [block, choice] of [...this.chosen].reverse()) {
+      if (tokens <= 0 && choice.takenFor !== releasing) return;
+      releasing = choice.takenFor;
+      tokens -= choice.tokens;
+      this.chosen.delete(block);
+    }
+  }
+
+  #takeRequired(): void {
+    const protects = this.#policy.protects ?? true;
+    const required = this.#draft.blocks
+      .filter(({ spec }) => (protects ? spec.rank !== undefined : spec.rank === Rank.pin))
+      .sort(
+        ({ spec: a }, { spec: b }) =>
+          (a.rank ?? 0) - (b.rank ?? 0) || (a.fact?.turnsAgo ?? 0) - (b.fact?.turnsAgo ?? 0),
+      );
+    const tooLarge: Block[] = [];
+    for (const block of required) {
+      if (tooLarge.length >= MISSES_WHEN_FULL) break;
+      const bundle = this.#bundle(block);
+      if (this.#cost(bundle) <= this.#room) this.#take(block, bundle, true);
+      else tooLarge.push(block);
+    }
+    tooLarge.forEach((block, at) => {
+      this.#takeShortened(block, Math.max(this.#room / (tooLarge.length - at), Math.min(this.#room, 60)));
+    });
+  }
+
+  #takeShortened(block: Block, share: number): void {
+    if (block.spec.fact?.kind === "decision" || this.chosen.has(block)) return;
+    const bundle = this.#bundle(block);
+    const whole = this.#print(block);
+    const room = share - (this.#cost(bundle) - whole.tokens);
+    let limit = Math.floor((whole.text.length * room) / whole.tokens);
+    for (; limit >= SHORTEST_USEFUL_QUOTE; limit = Math.floor(limit * 0.9)) {
+      const text = this.#printer.print(block.spec.head, limit);
+      const tokens = this.#count(text) + 2;
+      if (tokens > room) continue;
+      this.#printed.set(block, { text, tokens });
+      this.#take(block, bundle, true, text !== whole.text);
+      return;
+    }
+  }
+
+  /** A fact's priority can only fall once its true cost and novelty are known, so most facts are never printed. */
+  #takeBest(): void {
+    const queue = new PriorityQueue<{ block: Block; fact: Fact; worth: number }>();
+    for (const block of this.#draft.blocks) {
+      const { fact } = block.spec;
+      const worth = fact && !this.chosen.has(block) ? this.#policy.worth(fact) : 0;
+      if (fact && worth > 0) queue.push({ block, fact, worth }, worth);
+    }
+    const discounts = this.#policy.discountsRepeats ?? true;
+    let misses = 0;
+    for (let next = queue.pop(); next && misses < MISSES_WHEN_FULL; next = queue.pop()) {
+      const { block, fact, worth } = next;
+      const bundle = this.#bundle(block);
+      if (bundle.length === 0) continue;
+      const cost = this.#cost(bundle);
+      if (cost > this.#room) {
+        misses++;
+        continue;
+      }
+      const novelty = discounts ? this.#vocabulary.novelty(fact, fact.text) : 1;
+      // Company is part of the price, but it is not wasted: it says something too, and later facts share it.
+      const priority = discounts ? worth * novelty * Math.sqrt(this.#print(block).tokens / cost) : worth;
+      if (priority < queue.highest * 0.97) queue.push(next, priority);
+      else if (priority > 0) {
+        this.#take(block, bundle, false);
+        misses = 0;
+      }
+    }
+  }
+
+  /** The block and all that it needs, less what is chosen already. */
+  #bundle(block: Block): Block[] {
+    const { quotes = [] } = block.spec;
+    if (quotes.length > 0 && quotes.every((event) => this.#shown.has(event))) return [];
+    const bundle = new Set<Block>();
+    const include = (member: Block | undefined): void => {
+      for (; member?.parent && !this.chosen.has(member); member = member.parent) bundle.add(member);
+    };
+    include(block);
+    for (const member of bundle) {
+      if (bundle.size > LARGEST_BUNDLE) break;
+      member.needs.forEach(include);
+      for (const event of member.spec.quotes ?? []) {
+        for (const needed of event.dependsOn) {
+          const hasIt = this.#shown.has(needed) || member.parent?.spec.reports?.includes(needed);
+          if (!hasIt) include(this.#draft.showing(needed));
+        }
+      }
+    }
+    return [...bundle];
+  }
+
+  #print(block: Block): { text: string; tokens: number } {
+    let printed = this.#printed.get(block);
+    if (!printed) {
+      const text = this.#printer.print(block.spec.head);
+      // One more for the mark or the line break that joins it to its neighbours.
+      printed = { text, tokens: this.#count(text) + 1 };
+      this.#printed.set(block, printed);
+    }
+    return printed;
+  }
+
+  #cost(bundle: readonly Block[]): number {
+    return bundle.reduce((tokens, block) => tokens + this.#print(block).tokens, 0);
+  }
+
+  #take(takenFor: Block, bundle: readonly Block[], required: boolean, shortened = false): void {
+    for (const block of bundle) {
+      const { text, tokens } = this.#print(block);
+      this.chosen.set(block, { text, tokens, takenFor, required, shortened: shortened && block === takenFor });
+      this.#room -= tokens;
+      this.#vocabulary.add(text);
+      for (const event of block.spec.quotes ?? []) this.#shown.add(event);
+    }
+  }
+}
