@@ -1,5 +1,9 @@
 export type { EngineName, Weights } from "./bindings/engine.ts";
-export { compact } from "./compact/compact.ts";
+export { type CompactResult, type CompactStatus, compact } from "./compact/compact.ts";
+export type { CompactReceipt } from "./compact/receipt.ts";
+export { compactionInput, compactWithSummary, type SummaryResult } from "./compact/summary/compact-with-summary.ts";
+export type { Summarize, SummaryOptions } from "./compact/summary/options.ts";
+export type { CompactionInput } from "./compact/summary/prompt.ts";
 export { countTokens } from "./count-tokens.ts";
 export { ContextLedgerError, type ErrorCode, type Warning } from "./errors.ts";
 export type { Options, Tokenizer, ToolDeclaration } from "./options.ts";
