@@ -4,15 +4,18 @@ import type { Hit } from "./rules.ts";
 
 const MOST_FAILURES = 20;
 const MOST_DETAILS = 3;
+/** A failure may be listed first and explained later, but not without end. */
+const MOST_MENTIONS = 4;
 const LINES_BELOW = 120;
 const LINES_ABOVE = 40;
-/** A bare place or label. Its details say more, so they lead. */
-const NAMES_NOTHING = /^--> |^(?:\d+\) )?(?:Failure|Error):$/;
+/** The line under a message in the style of rustc. The message says more, so it leads. */
+const BARE_PLACE = /^--> /;
 
 interface Failure {
   readonly id: string;
   /** The line by which each rule reported it. */
   readonly reports: Map<FailureRule, string>;
+  mentions: number;
   title: Line;
   details: Line[];
 }
@@ -48,18 +51,19 @@ export function collectFailures(output: string, hits: readonly Hit[]): Line[][] 
     if (rule.says !== "failure") return;
     // Two tests may share a short name. Then one rule reports both, by different lines.
     const known = failures.find((other) => other.id === id && (other.reports.get(rule) ?? line.bare) === line.bare);
-    if (known ? known.details.length > 0 && known.reports.has(rule) : failures.length === MOST_FAILURES) return;
+    if (known ? known.mentions === MOST_MENTIONS : failures.length === MOST_FAILURES) return;
     const details = detailsOf(output, rule, line, hits[at - 1], hits[at + 1]);
     if (!known) {
-      failures.push({ id, reports: new Map([[rule, line.bare]]), title: line, details });
+      failures.push({ id, reports: new Map([[rule, line.bare]]), mentions: 1, title: line, details });
       return;
     }
+    known.mentions++;
     known.reports.set(rule, line.bare);
     if (wording(line) > wording(known.title)) known.title = line;
     if (details.length > known.details.length) known.details = details;
   });
   return failures.map(({ title, details }) =>
-    NAMES_NOTHING.test(title.bare) ? [...details, title] : [title, ...details],
+    BARE_PLACE.test(title.bare) ? [...details, title] : [title, ...details],
   );
 }
 

@@ -7,7 +7,11 @@ const NAME_CHARACTERS = 80;
 const NAME_END =
   /(?:pass|pwd|secret|token|key|credential|auth|_pat)[\w-]{0,24}(?=(\\?["']?\]?(?:: ?&?[Ss]tr(?:ing)? = |[ \t]{0,40}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,40})| |["']?\r?\n[ \t]{0,40}value: |["'], ?(?=["'])))/gi;
 const QUOTED = /(\\?["'`])((?:[^\\\n]|\\.){1,4096}?)\1/y;
-const UNQUOTED = /[^\s"'`\\]{1,4096}/y;
+/** Up to a space, a quote, or the next field of a query or a connection string. */
+const UNQUOTED = /^(?:(?!&\w{1,40}=|;\w[\w ]{0,30}=|[,;](?:\s|$))[^\s"'`\\])+/;
+/** A value is judged by its opening, which bounds the cost of a long line of names that hold no secret. */
+const JUDGED_CHARACTERS = 128;
+const LONGEST_VALUE = 4096;
 const CODE = /[()[\]{}<>]|^[&*!@-]|^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+[!?]?$/;
 const TYPE_NAME =
   /^(?:str|bytes|text|any|unknown|bool(?:ean)?|number|u?int\d*|[A-Z][A-Za-z]*|[a-z]+(?:[A-Z_][a-z]+)+)$/;
@@ -44,12 +48,11 @@ function secretValue(text: string, start: number, assignment: Assignment): Span 
     if (quoted.startsWith(quote) || !isSecretLiteral(quoted, assignment)) return undefined;
     return { start: start + quote.length, end: start + quote.length + quoted.length };
   }
-  UNQUOTED.lastIndex = start;
-  const value = UNQUOTED.exec(text)?.[0].replace(/&\w+=.*|;\w[\w ]{0,30}=.*|[,;]$/, "");
-  if (!value) return undefined;
-  const end = start + value.length;
-  return isSecretWord(value, assignment, /^(?:[\r\n]|$| +#)/.test(text.slice(end, end + 8)))
-    ? { start, end }
+  const wordWithin = (characters: number): string => UNQUOTED.exec(text.slice(start, start + characters))?.[0] ?? "";
+  const opening = wordWithin(JUDGED_CHARACTERS);
+  const endsLine = /^(?:[\r\n]|$| +#)/.test(text.slice(start + opening.length, start + opening.length + 8));
+  return isSecretWord(opening, assignment, endsLine)
+    ? { start, end: start + wordWithin(LONGEST_VALUE).length }
     : undefined;
 }
 

@@ -22,13 +22,15 @@ export function nameStrength(name: string): NameStrength | undefined {
 }
 
 const REFERENCE =
-  /^(?:\$[{(A-Za-z_]|\$\d$|[%#]?\{|%[\w(]|<|\[masked\]|~?\.{0,2}\/[\w.-]+(?:\/|$)|[A-Za-z]:\\|[a-z]+:\/\/|env[:.(])|\$[{(]/;
+  /^(?:\$(?:[A-Za-z_]\w*|\d)(?:$|[-/:.$[)])|[%#]?\{|%[\w(]|<|\[masked\]|~?\.{0,2}\/[\w.-]+(?:\/|$)|[A-Za-z]:\\|[a-z]+:\/\/|env[:.(])|\$[{(]/;
 const PLACEHOLDER =
-  /^(?:[^\p{L}\d]*|x+|true|false|null|nil|none|undefined|yes|no|on|off|required|optional|inherit|include|string|password|secret|token|(?:your|my)[-_ ].*|.*(?:\.\.\.|…|\*\*\*|xxxx).*|\W*redacted\W*)$/iu;
+  /^(?:[^\p{L}\d]*|x+|true|false|null|nil|none|undefined|yes|no|on|off|required|optional|inherit|include|string|password|secret|token|your[-_ ].*|.*(?:\.\.\.|…|\*\*\*|xxxx).*|\W*redacted\W*)$/iu;
 const VARIABLE_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z]+)+$/;
 
 /** Whether a value stands for a secret that is kept elsewhere, or for none. */
 export function isStandIn(value: string): boolean {
+  // Base64 may open with a slash, like a path.
+  if (/^[A-Za-z\d+/=]{32,}$/.test(value) && looksRandom(value)) return false;
   return REFERENCE.test(value) || PLACEHOLDER.test(value) || VARIABLE_NAME.test(value);
 }
 

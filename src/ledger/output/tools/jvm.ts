@@ -7,9 +7,15 @@ const OWN_FRAME =
 export const JVM: readonly Rule[] = [
   minor(totals("surefire class totals", "fail", /^Tests run: \d+, Failures: \d+.*Time elapsed/)),
   totals("surefire totals", "fail", /^Tests run: \d+, +Failures: \d+/),
-  failure("surefire failure", ["fail", "error"], /^\S+ +(?:-- )?Time elapsed: .*<<< (?:FAILURE|ERROR)!$/, {
-    details: [THROWN, OWN_FRAME],
-  }),
+  failure(
+    "surefire failure",
+    ["fail", "error"],
+    /^(?:[\w$]+\.)*(?<id>[\w$]+)(?![\w$.]).*? Time elapsed: [^<]*<<< (?:FAILURE|ERROR)!$/,
+    {
+      details: [THROWN, OWN_FRAME],
+    },
+  ),
+  failure("surefire result", "error", /^\[ERROR\] {3}[A-Z][\w$]*(?:>[\w$]+)?\.(?<id>[\w$]+)(?::\d+| »)/),
   failure("maven compiler error", "error", /^\[ERROR\] (?<id>\S+\.(?:java|kt):\[\d+,\d+\]) /, {
     details: [/^symbol: /],
   }),
@@ -17,7 +23,7 @@ export const JVM: readonly Rule[] = [
   passed("maven or gradle passed", "succe", /^BUILD SUCCESS(?:FUL in .*)?$/),
   failed("maven or gradle failed", "fail", /^BUILD (?:FAILURE$|FAILED\b)/),
   minor(failed("gradle task failed", "fail", /^> Task :\S+ FAILED$/)),
-  failure("gradle test failure", "fail", /^[\w.$ ]+ > .* FAILED$/, { details: [ANY_LINE, OWN_FRAME] }),
+  failure("gradle test failure", "fail", /^[^>]+ > .* FAILED$/, { details: [ANY_LINE, OWN_FRAME] }),
   failure("gradle cause", "fail", /^FAILURE: Build failed/, { details: [/^(?!\* )\S/, /^> /], doubtful: true }),
   failed("gradle test totals", "fail", /^\d+ tests? completed, \d+ failed/),
   failure("javac error", "error", /^\S+\.java:\d+: error: /, { details: [/^symbol: /] }),

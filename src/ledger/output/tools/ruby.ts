@@ -1,4 +1,4 @@
-import { failed, failure, passed, type Rule, totals } from "../rule.ts";
+import { ANY_LINE, failed, failure, passed, type Rule, totals } from "../rule.ts";
 
 export const RUBY: readonly Rule[] = [
   totals("rspec totals", "fail", /^\d+ examples?, \d+ failures?/),
@@ -7,10 +7,7 @@ export const RUBY: readonly Rule[] = [
     details: [/^expected\b|^\w[\w:]*Error:/, /^got: /, /^# \.\/\S+:\d+/],
   }),
   totals("minitest totals", "assertions", /^\d+ (?:runs|tests), \d+ assertions, \d+ failures/),
-  failure("minitest failure", ["fail", "error"], /^(?:\d+\) )?(?:Failure|Error):$/, {
-    details: [/^[A-Z][\w:]*#test_/, /^Expected\b|^\w[\w:]*Error: /, /^Actual: /],
-    needsDetails: true,
-  }),
+  failure("minitest failure", "#test_", /^[A-Z][\w:]*#test_.*:$/, { details: [ANY_LINE, /^Actual: /] }),
   failure("rubocop offense", ".rb:", /^\S+\.rb:\d+:\d+: [CWEF]: (?!\[Corrected\])/),
   passed(
     "rubocop clean",

@@ -1,0 +1,28 @@
+import { failing, passing } from "./example.ts";
+
+export default [
+  failing(
+    "dotnet build",
+    `
+F /shop/Cart.cs(7,16): error CS0103: The name 'rate' does not exist in the current context [/shop/Shop.csproj]
+S Build FAILED.
+  /shop/Cart.cs(7,16): error CS0103: The name 'rate' does not exist in the current context [/shop/Shop.csproj]`,
+  ),
+  failing(
+    "dotnet test",
+    `
+F   Failed Shop.CartTests.Adds [3 ms]
+    Error Message:
+D    Assert.Equal() Failure: Values differ
+D Expected: 4
+D Actual:   3
+S Failed!  - Failed:     1, Passed:     8, Skipped:     0, Total:     9, Duration: 31 ms - Shop.dll (net8.0)`,
+  ),
+  passing(
+    "dotnet",
+    `
+S Build succeeded.
+      0 Error(s)
+S Passed!  - Failed:     0, Passed:     9, Skipped:     0, Total:     9, Duration: 31 ms - Shop.dll (net8.0)`,
+  ),
+];

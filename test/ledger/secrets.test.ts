@@ -1,0 +1,163 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { findCallSecrets, findSecrets, maskSecrets, maskSpans } from "../../src/ledger/secrets.ts";
+import { wholeOf } from "../../src/span.ts";
+
+// Keys are put together here, so that no scanner finds one in this file.
+const random = (length: number): string => "q7Zp2Lx9Vb4Nw8Rt".repeat(8).slice(0, length);
+const COMMIT = "9c41e07b5d3a8f2e6c1b0a9d8e7f6a5b4c3d2e1f";
+const KEY_LINES = [random(64), random(64), "Ab1="];
+const pem = (lineBreak: string): string =>
+  [
+    "-----BEGIN RSA PRIVATE",
+    `KEY-----${lineBreak}${KEY_LINES.join(lineBreak)}${lineBreak}-----END RSA PRIVATE`,
+    "KEY-----",
+  ].join(" ");
+
+const VENDOR_KEYS = [
+  ...[
+    "sk-ant-api03-",
+    "sk-proj-",
+    "sk_live_",
+    "sk-",
+    "ghp_",
+    "github_pat_",
+    "glpat-",
+    "AIza",
+    "ya29.",
+    "xoxb-",
+    "npm_",
+  ],
+  ...[
+    "pypi-AgE",
+    "dckr_pat_",
+    "hf_",
+    "gsk_",
+    "xai-",
+    "whsec_",
+    "lin_api_",
+    "hvs.",
+    `SG.${random(22)}.`,
+    `eyJ${random(12)}.eyJ${random(20)}.`,
+  ],
+].map((prefix) => prefix + random(36));
+
+/** `§` stands for the secret. */
+const PLACES: [string, string][] = [
+  ...[...VENDOR_KEYS, `AKIA${random(16).toUpperCase()}`].map((key): [string, string] => ["found § in the log", key]),
+  ['"line\\n§"', VENDOR_KEYS[4]],
+  ["postgres://shop:§@db:5432/shop", "p@ss!w0rd"],
+  ["redis://:§@cache", "letmein"],
+  ["https://§@example.com/shop.git", random(40)],
+  ["https://example.com/v1?key=§&page=2", random(24)],
+  ["https://example.com/blob?sv=1&sig=§", random(30)],
+  ["https://hooks.slack.com/services/§", `T0/B0/${random(24)}`],
+  ['curl -H "Authorization: Bearer §" example.com', "abc.def-ghi"],
+  ['{"Authorization": "Basic §"}', "dXNlcjpwYXNz"],
+  ["Authorization: §", random(20)],
+  ["send Bearer § along", random(20)],
+  ["Cookie: §", `session=${random(12)}; theme=dark`],
+  ["curl -s -u admin:§ example.com", "letmein"],
+  ["mysql -u root -p§ shop", "letmein"],
+  ["docker login -u shop -p § example.com", "letmein"],
+  [`GIT_COMMIT=${COMMIT}\nDB_PASSWORD=§\nHOME=/home/dev`, "letmein"],
+  ["export AWS_SECRET_ACCESS_KEY='§'", `${random(20)}/${random(19)}`],
+  ["AWS_SECRET_ACCESS_KEY=§", `/${random(20)}/${random(18)}`],
+  ["DB_PASSWORD=§", "$ecr3t!x"],
+  ["DB_PASSWORD=§", "my-dog-rex9"],
+  ["PGPASSWORD=§ psql", "letmein"],
+  ["DEPLOY_TOKEN=§", COMMIT],
+  ["STRIPE_KEY=§", random(24)],
+  ["SECRET_KEY_PROD=§", random(24)],
+  ["//registry.example.com/:_authToken=§", "0b6f2c1e-7d3a-4c58-9e21-5a8d7f0c3b94"],
+  ["deploy --password § --force", "hunter2"],
+  ["deploy --token=§", random(20)],
+  ["Server=db;Password=§;Database=shop", "hunter2"],
+  ['{"client_secret": "§", "id": 4}', "open-sesame"],
+  ['{\\"password\\":\\"§\\"}', "hunter2"],
+  ['password = "§"', "correct horse battery"],
+  ['api_key: str = "§"', "open-sesame"],
+  ['const token = "§";', random(20)],
+  ['os.Setenv("API_KEY", "§")', random(20)],
+  ["db:\n  password: §\n  port: 5432", "letmein"],
+  ["db:\n  password: §", "Tr0ub4dor&3"],
+  ["spring.datasource.password=§", "letmein"],
+  ["- name: DB_PASSWORD\n  value: §", "hunter2"],
+  ["my password is §.", "hunter2"],
+  ["my password is §", "swordfish"],
+  ["The password for staging is §, don't share it", "Tr0ub4dor&3"],
+  ['the passphrase is "§"', "correct horse"],
+  [pem("\n").replace(KEY_LINES.join("\n"), "§"), KEY_LINES.join("\n")],
+  [pem("\\n").replace(KEY_LINES.join("\\n"), "§"), KEY_LINES.join("\\n")],
+  [`${pem("\n").split("\n")[0]}\n§\n\nThat is all that was printed.`, KEY_LINES[0]],
+];
+
+const CLEAN = [
+  `commit ${COMMIT}`,
+  "session 0b6f2c1e-7d3a-4c58-9e21-5a8d7f0c3b94",
+  "token = getToken()",
+  "apiKey: string",
+  "password: Optional[str] = None",
+  "password: userPassword,",
+  "connect(password=password, token=self.token)",
+  "const secret = process.env.JWT_SECRET;",
+  "max_tokens: 4096",
+  "API_KEY=$API_KEY",
+  'curl -H "Authorization: Bearer $TOKEN"',
+  ["token: $", "{{ secrets.DEPLOY_TOKEN }}"].join(""),
+  "API_KEY=<your key>",
+  "API_KEY=your-key-here",
+  'password = ""',
+  "TOKEN_URL=https://example.com/oauth2/token",
+  "PASSWORD_FILE=/run/secrets/db1",
+  "PRIVATE_KEY=./keys/id_ed25519",
+  "PWD=/home/dev/shop2",
+  `cache_key: ${COMMIT}`,
+  'key: "user123profile"',
+  'if (password == "") return',
+  'password: "Enter your password"',
+  "--- PASS: TestOAuth2With3Scopes (0.00s)",
+  "Use Bearer authentication; the password is required and the token is expired.",
+  "Pass the --token flag, or set --password on the command line.",
+  "https://example.com:8080/a@b and git@example.com:shop.git",
+  "disk-live-migration-of-everything",
+];
+
+it.each(PLACES)("masks the secret in %j", (place, secret) => {
+  const masked = maskSecrets(place.split("§").join(secret));
+  expect(masked).toBe(place.replace("§", "[masked]"));
+  expect(findSecrets(masked)).toEqual([]);
+});
+
+it.each(CLEAN)("leaves %j alone", (text) => {
+  expect(maskSecrets(text)).toBe(text);
+});
+
+it("masks a call's argument by its name", () => {
+  const text = "login\nshop\nletmein";
+  const secrets = findCallSecrets(text, { user: "shop", auth: { password: "letmein" } });
+  expect(maskSpans(text, wholeOf(text), secrets)).toBe("login\nshop\n[masked]");
+});
+
+describe("in any mix of lines", () => {
+  const line = fc.constantFrom(...PLACES.map(([place, secret]) => place.split("§").join(secret)), ...CLEAN);
+  const texts = fc.array(line, { minLength: 1, maxLength: 8 }).map((lines) => lines.join("\n"));
+
+  it("a slice is masked as it is in the whole text", () => {
+    const property = fc.property(texts, fc.nat(), fc.nat(60), (text, place, length) => {
+      const start = place % text.length;
+      const span = { start, end: Math.min(text.length, start + length) };
+      expect(maskSecrets(text, span)).toBe(maskSpans(text, span, findSecrets(text)));
+    });
+    fc.assert(property, { seed: 1, numRuns: 2000 });
+  });
+
+  it("spans are sorted and disjoint, and masking twice changes nothing", () => {
+    const property = fc.property(texts, (text) => {
+      const offsets = findSecrets(text).flatMap(({ start, end }) => [start, end]);
+      expect(offsets).toEqual([...new Set(offsets)].sort((first, second) => first - second));
+      expect(maskSecrets(maskSecrets(text))).toBe(maskSecrets(text));
+    });
+    fc.assert(property, { seed: 1, numRuns: 500 });
+  });
+});
