@@ -1,5 +1,6 @@
 export type { EngineName, Weights } from "./bindings/engine.ts";
 export { type CompactResult, type CompactStatus, compact } from "./compact/compact.ts";
+export { type RecallHit, type RecallOptions, recall } from "./compact/recall.ts";
 export type { CompactReceipt } from "./compact/receipt.ts";
 export { compactionInput, compactWithSummary, type SummaryResult } from "./compact/summary/compact-with-summary.ts";
 export type { Summarize, SummaryOptions } from "./compact/summary/options.ts";
