@@ -1,12 +1,16 @@
 export type { EngineName, Weights } from "./bindings/engine.ts";
-export { type CompactResult, type CompactStatus, compact } from "./compact/compact.ts";
+export type { CompactResult, CompactStatus } from "./compact/compact.ts";
 export { type RecallHit, type RecallOptions, recall } from "./compact/recall.ts";
 export type { CompactReceipt } from "./compact/receipt.ts";
-export { compactionInput, compactWithSummary, type SummaryResult } from "./compact/summary/compact-with-summary.ts";
+export { compactionInput, type SummaryResult } from "./compact/summary/compact-with-summary.ts";
 export type { Summarize, SummaryOptions } from "./compact/summary/options.ts";
 export type { CompactionInput } from "./compact/summary/prompt.ts";
 export { countTokens } from "./count-tokens.ts";
 export { ContextLedgerError, type ErrorCode, type Warning } from "./errors.ts";
+export { compact, compactWithSummary } from "./fog/compact.ts";
+export type { FogSignals } from "./fog/counts.ts";
+export { type FogObservation, type FogOptions, measureFog } from "./fog/measure.ts";
+export type { FogRow, FogSink } from "./fog-sink.ts";
 export type { Options, Tokenizer, ToolDeclaration } from "./options.ts";
 export { buildPacket } from "./packet/packet.ts";
 export { policyNames, registerPolicy } from "./packet/policies/registry.ts";

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { ContextLedgerError } from "./errors.ts";
+import type { FogSink } from "./fog-sink.ts";
 
 /** A js-tiktoken encoding, or a function that counts a text's tokens. */
 export type Tokenizer =
@@ -37,6 +38,9 @@ export const optionsSchema = z.strictObject({
   logPath: option(name, "The path that the packet gives for the full log"),
   recallTool: option(name, "The name under which the host registered a recall tool"),
   tools: option(z.record(z.string(), toolDeclaration), "What your own tools do, by name"),
+  fogLedgerPath: option(name, "Append a row of counts to this file at each compaction"),
+  fogSignals: option(z.boolean(), "Add corrections, re-reads and repeats to the fog ledger's rows"),
+  fogSink: z.optional(z.custom<FogSink>((value) => typeof value === "function", "expected a function")),
   tokenizer: z.optional(z.custom<Tokenizer>(isTokenizer, "expected a js-tiktoken encoding or a function")),
 });
 

@@ -4,7 +4,7 @@ import { option, optionsSchema } from "../options.ts";
 const ENCODINGS = ["o200k_base", "cl100k_base", "p50k_base", "p50k_edit", "r50k_base", "gpt2"] as const;
 
 /** The library's options as JSON can hold them: a tokenizer goes by its name. */
-export const configSchema = z.extend(optionsSchema, {
+export const configSchema = z.extend(z.omit(optionsSchema, { fogSink: true }), {
   tokenizer: option(z.enum(ENCODINGS), "The js-tiktoken encoding that counts tokens"),
 });
 

@@ -28,7 +28,7 @@ async function printRequest(file: string, flags: { json?: boolean }, command: Co
       `compact rewrites a request, and this is a log (${transcript.format}). Use "context-ledger packet" for a log`,
     );
   }
-  const { compact } = await import("../../compact/compact.ts");
+  const { compact } = await import("../../fog/compact.ts");
   const result = compact(transcript.request, options);
   noteWarnings([...transcript.warnings, ...result.receipt.warnings]);
 

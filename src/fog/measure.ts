@@ -1,0 +1,66 @@
+import * as z from "zod/mini";
+import { replayCrossings } from "../compact/crossings.ts";
+import { option, optionsSchema, parseWith } from "../options.ts";
+import { readTranscript } from "../transcript/read.ts";
+import { findCheckpoints, withCrossings } from "./checkpoints.ts";
+import { type Counts, type FogSignals, quotient, type Tally } from "./counts.ts";
+import { DEFAULT_WINDOW_STEPS, type PlacedSighting, surveyFog, tallyOf } from "./survey.ts";
+
+export const windowSchema = z.strictObject({
+  windowSteps: option(z.int().check(z.positive()), "How many steps after a compaction count as its window"),
+});
+const fogOptionsSchema = z.extend(optionsSchema, windowSchema.shape);
+
+/** With `trigger` and the loop's other options, the loop's own moves of the cut are checkpoints. */
+export type FogOptions = z.infer<typeof fogOptionsSchema>;
+
+export interface FogObservation {
+  readonly windowSteps: number;
+  readonly compactions: number;
+  readonly postSteps: number;
+  readonly postErrorSteps: number;
+  readonly baselineSteps: number;
+  readonly baselineErrorSteps: number;
+  /** The rates are null without steps, and the ratio also where the baseline has no errors. */
+  readonly postErrorRate: number | null;
+  readonly baselineErrorRate: number | null;
+  readonly fogRatio: number | null;
+  readonly signals: { readonly post: FogSignals; readonly baseline: FogSignals };
+}
+
+function signalsOf({ steps: _steps, errorSteps: _errorSteps, ...signals }: Counts): FogSignals {
+  return signals;
+}
+
+export function observationOf({ windowSteps, compactions, post, baseline }: Tally): FogObservation {
+  const postErrorRate = quotient(post.errorSteps, post.steps);
+  const baselineErrorRate = quotient(baseline.errorSteps, baseline.steps);
+  return {
+    windowSteps,
+    compactions,
+    postSteps: post.steps,
+    postErrorSteps: post.errorSteps,
+    baselineSteps: baseline.steps,
+    baselineErrorSteps: baseline.errorSteps,
+    postErrorRate,
+    baselineErrorRate,
+    fogRatio: quotient(postErrorRate, baselineErrorRate),
+    signals: { post: signalsOf(post), baseline: signalsOf(baseline) },
+  };
+}
+
+export function measureHistory(input: unknown, options: FogOptions): { tally: Tally; sightings: PlacedSighting[] } {
+  const transcript = readTranscript(input);
+  const crossings = options.trigger === undefined ? [] : replayCrossings(transcript, options);
+  const checkpoints = withCrossings(findCheckpoints(transcript.messages), crossings);
+  const sightings = surveyFog(transcript, checkpoints, { ...options, fogSignals: true });
+  return { tally: tallyOf(sightings, checkpoints.length, options.windowSteps ?? DEFAULT_WINDOW_STEPS), sightings };
+}
+
+/**
+ * Counts what goes wrong in the steps after each compaction, and in all other steps. It changes and writes nothing.
+ * @param input A request body, a bare message array, the text of a log, or the result of `readLog`.
+ */
+export function measureFog(input: unknown, options?: FogOptions): FogObservation {
+  return observationOf(measureHistory(input, parseWith(fogOptionsSchema, options)).tally);
+}
