@@ -1,4 +1,4 @@
-import { ContextLedgerError } from "../errors.ts";
+import { ContextLedgerError, type Warning } from "../errors.ts";
 
 /** Enough to tell UTF-16 from UTF-8, and text from a program or a picture. */
 const HEAD_BYTES = 1024;
@@ -40,9 +40,16 @@ function refuseBinary(head: string): void {
 export class Decoder {
   #head: Uint8Array = new Uint8Array(0);
   #decoder: TextDecoder | undefined;
+  /** U+FFFD in the text proves nothing, since tools print it too. A strict twin tells. */
+  #strict: TextDecoder | undefined;
+  #warnings: Warning[] = [];
+
+  get warnings(): readonly Warning[] {
+    return this.#warnings;
+  }
 
   write(bytes: Uint8Array): string {
-    if (this.#decoder !== undefined) return this.#decoder.decode(bytes, { stream: true });
+    if (this.#decoder !== undefined) return this.#decode(this.#decoder, bytes);
     this.#head = concatenate(this.#head, bytes);
     return this.#head.length < HEAD_BYTES ? "" : this.#start();
   }
@@ -57,6 +64,18 @@ export class Decoder {
     const encoding = encodingOf(head);
     refuseBinary(new TextDecoder(encoding).decode(head));
     this.#decoder = new TextDecoder(encoding);
-    return this.#decoder.decode(this.#head, { stream: true });
+    this.#strict = new TextDecoder(encoding, { fatal: true });
+    return this.#decode(this.#decoder, this.#head);
+  }
+
+  #decode(decoder: TextDecoder, bytes: Uint8Array): string {
+    try {
+      this.#strict?.decode(bytes, { stream: true });
+    } catch {
+      const message = `Some bytes are not valid ${decoder.encoding.toUpperCase()}, and were read as U+FFFD`;
+      this.#warnings = [{ code: "malformed-record", message }];
+      this.#strict = undefined;
+    }
+    return decoder.decode(bytes, { stream: true });
   }
 }

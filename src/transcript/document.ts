@@ -1,10 +1,12 @@
 import { ContextLedgerError } from "../errors.ts";
-import { asRecord, isRecord } from "./json.ts";
+import { asRecord } from "./json.ts";
 import { checkMessageCount } from "./limits.ts";
 import { readRecords } from "./logs/records.ts";
 import { readTrajectory } from "./logs/trajectory.ts";
 import { detectRequest } from "./requests/detect.ts";
 import type { Transcript } from "./transcript.ts";
+
+const USUAL_ROLES = new Set<unknown>(["system", "developer", "user", "assistant", "tool"]);
 
 function readRequest(document: unknown): Transcript | undefined {
   const format = detectRequest(document);
@@ -22,9 +24,12 @@ export function readDocument(document: unknown): Transcript {
     readRequest(document) ??
     readTrajectory(document);
   if (transcript !== undefined) return transcript;
+  throw new ContextLedgerError("unrecognised-input", `The input is in no known format: ${describeFault(items)}`);
+}
 
-  const expected = isRecord(document)
-    ? 'an object without a conversation under "messages", "input", "contents" or "history"'
-    : "not a list of messages or of an agent's log records";
-  throw new ContextLedgerError("unrecognised-input", `The input is in no known format: it is ${expected}`);
+function describeFault(items: unknown): string {
+  if (!Array.isArray(items)) return 'it has no conversation under "messages", "input", "contents" or "history"';
+  const index = items.findIndex((item) => !USUAL_ROLES.has(asRecord(item).role));
+  if (index === -1) return "its messages are under the wrong key for their kind";
+  return `the item at index ${index} is no log record, and no message with a role such as "user" or "assistant"`;
 }

@@ -9,6 +9,8 @@ export interface JsonSink {
 }
 
 const QUOTE = 0x22;
+/** Even an empty line takes a slot in an array. */
+const LEAST_LINE_COST = 8;
 
 const opens = (unit: number): boolean => unit === 0x7b || unit === 0x5b;
 const closes = (unit: number): boolean => unit === 0x7d || unit === 0x5d;
@@ -93,7 +95,7 @@ export class JsonValues {
 
   #hold(text: string): void {
     this.#open.push(text);
-    this.#openCharacters += text.length + 1;
+    this.#openCharacters += Math.max(text.length + 1, LEAST_LINE_COST);
     checkRecordSize(this.#openCharacters, this.#firstLine);
   }
 

@@ -13,7 +13,7 @@ export const LIMITS = {
   messages: 1_000_000,
   /** Real logs shrink 3 to 20 times. The ratio is checked only past `gzipGraceBytes` of output. */
   gzipRatio: 500,
-  gzipGraceBytes: 32 * MEGABYTE,
+  gzipGraceBytes: 8 * MEGABYTE,
 } as const;
 
 export function checkInputSize(bytes: number): void {

@@ -38,7 +38,8 @@ class ByteReader {
 
   end(): Transcript {
     this.#reader.write(this.#decoder.end());
-    return this.#reader.end();
+    const transcript = this.#reader.end();
+    return { ...transcript, warnings: [...transcript.warnings, ...this.#decoder.warnings] };
   }
 }
 

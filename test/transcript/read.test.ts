@@ -32,6 +32,7 @@ describe("files as people have them", () => {
     ["gzip", gzipSync(clean)],
     ["gzipped UTF-16", gzipSync(utf16(clean))],
     ["a pretty-printed request", pretty(anthropicRequest)],
+    ["a request in a Markdown fence", `\`\`\`json\n${pretty(anthropicRequest)}\n\`\`\`\n`],
     ["a bare message array", JSON.stringify(anthropicRequest.messages)],
     ["one message a line", jsonLines(anthropicRequest.messages)],
   ])("reads %s, in pieces of any size", async (_, file) => {
@@ -78,6 +79,11 @@ describe("damaged logs", () => {
     expect(warnings.at(-1)?.message).toContain("5 more");
   });
 
+  it("warns of bytes in another encoding, but not of a replacement character", () => {
+    expect(readTranscript(Buffer.from("User: a caf\uFFFD, please")).warnings).toEqual([]);
+    expect(readTranscript(Buffer.from("User: a café, please", "latin1")).warnings[0]?.message).toMatch(/UTF-8/);
+  });
+
   it("treats __proto__ as data", () => {
     const line = JSON.stringify(logs.claudeReply("m", { type: "tool_use", id: "__proto__", name: "t", input: "@" }));
     const [part] = readTranscript(line.replace('"@"', '{"__proto__":{"a":1}}')).messages[0].parts;
@@ -93,6 +99,7 @@ describe("bad input", () => {
     [Buffer.from("89504e470d0a1a0a0000000d49484452", "hex"), "binary-input", /binary/],
     [Buffer.alloc(4096), "binary-input", /binary/],
     ['{"name":"hunter2"}', "unrecognised-input", /no known format/],
+    ['[{"role":"user"},{"role":"hunter2"}]', "unrecognised-input", /index 1/],
     ["hunter2", "unrecognised-input", /line 1/],
     ['\n{"messages":[{"role":"user","content":"hunter2', "malformed-input", /line 2 is cut short/],
     ['{\n"messages": [\n{"role":"user"} hunter2\n]}', "malformed-input", /line 3/],

@@ -16,9 +16,12 @@ const NAMES = SPEAKERS.map(([role, names]) => `(?<${role}>${names})`).join("|");
 /** `User:`, `**User:**`, `**User**`, `## User`, `[User]:`, `You said:`, `[10:42] User:`, `User (10:42):`. */
 const LABEL = new RegExp(
   String.raw`^${TIME}(?<open>(?:#{1,6} )?[*_[]{0,3})(?:\p{Extended_Pictographic}\uFE0F? )?(?<name>${NAMES})` +
-    String.raw`(?: said)?(?: \([^()\n]{1,60}\))?(?<close>[*_\]]{0,3} ?[:：][*_]{0,3}|[*_\]]{0,3}(?=[ \t]{0,8}$)|\](?= ))[ \t]?`,
+    String.raw`(?: said)?(?: \([^()\n]{1,60}\))?(?<close>[*_\]]{0,3} ?[:：][*_]{0,3}|[*_\]]{0,3}(?=[ \t]{0,8}$)|\](?= ))[ \t\xa0]?`,
   "gimu",
 );
+
+/** A conversation copied from a terminal has these around its labels. */
+const COLOUR_CODE = new RegExp(`${String.fromCharCode(0x1b)}\\[[\\d;]{0,32}m`, "g");
 
 interface Label {
   readonly role: Message["role"];
@@ -58,7 +61,7 @@ function partsOf(role: Message["role"], text: string): Part[] {
 
 /** Reads plain text or Markdown whose turns open with a speaker's label. `firstLine` numbers its first line. */
 export function readLabelledText(source: string, firstLine: number): Transcript | undefined {
-  const text = source.replace(/\r\n?/g, "\n");
+  const text = source.replace(/\r\n?/g, "\n").replace(COLOUR_CODE, "");
   const labels = findLabels(text);
   const preamble = tidy(text.slice(0, labels[0]?.start));
   const speakers = new Set(labels.map(({ role }) => role));

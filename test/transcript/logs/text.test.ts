@@ -8,6 +8,7 @@ it.each([
   "\uFEFF**User:** a\nb\n\n**Claude:** c",
   "**User**\n\na\nb\n\n---\n\n**Cursor**\n\nc",
   "## User\n\na\nb\n\n## 🤖 Assistant\n\nc\n",
+  "\x1b[32mUser:\x1b[0m a\nb\nAssistant:\xa0c",
   "[User]: a\nb\n[Assistant]: c",
   "[user] a\nb\n[assistant] c",
   "You said:\na\nb\nChatGPT said:\nc",
