@@ -12,14 +12,22 @@ export function loadPrefix(address: usize, length: usize): v128 {
 
 @inline
 function absorb(state: u64, word: u64): u64 {
-  const spread = word * MULTIPLIER;
-  return rotl(state ^ ((spread ^ (spread >> 32)) * MULTIPLIER), 29) * MULTIPLIER;
+  let mixed = (state ^ word) * MULTIPLIER;
+  mixed = (mixed ^ (mixed >> 32)) * MULTIPLIER;
+  return mixed ^ (mixed >> 29);
 }
 
-/** Stands in for the text, which is gone once the next passage arrives. Never zero. The high bits are the best. */
+/** Stands in for the text, which is gone once the next passage arrives. Never zero. */
 export function hashOf(start: usize, end: usize): u64 {
-  let state = <u64>(end - start) * MULTIPLIER;
-  for (; end - start > 16; start += 16) state = absorb(absorb(state, load<u64>(start)), load<u64>(start, 8));
+  // Two chains, so that the multiplications of one run while the other waits.
+  let low = <u64>(end - start) * MULTIPLIER;
+  let high = MULTIPLIER;
+  for (; end - start > 16; start += 16) {
+    low = absorb(low, load<u64>(start));
+    high = absorb(high, load<u64>(start, 8));
+  }
   const tail = loadPrefix(start, end - start);
-  return absorb(absorb(state, i64x2.extract_lane(tail, 0)), i64x2.extract_lane(tail, 1)) | 1;
+  low = absorb(low, i64x2.extract_lane(tail, 0));
+  high = absorb(high, i64x2.extract_lane(tail, 1));
+  return (low + rotl(high, 29)) | 1;
 }

@@ -35,6 +35,12 @@ export function classAt(address: usize): u32 {
   return byteAt(CLASSES + ((byte & 0xc0) == 0x80 ? byteAt(address - 1) : byte));
 }
 
+
+@inline
+export function isSpace(address: usize): bool {
+  return byteAt(CLASSES + byteAt(address)) == Character.space;
+}
+
 /** The end of the run of `classes` that starts at `start`. */
 @inline
 export function skip(start: usize, classes: u32): usize {

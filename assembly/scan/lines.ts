@@ -1,9 +1,9 @@
 import { Byte } from "../ascii";
-import { Character, Trait } from "../generated/constants";
+import { Trait } from "../generated/constants";
 import { hashOf } from "../memory/hash";
 import { ABSENT, Table, TABLE_BYTES } from "../memory/table";
 import { byteAt, lanesEqual, textEnd, textStart } from "../text";
-import { classAt } from "./alphabet";
+import { isSpace } from "./alphabet";
 import { nextLineFeed } from "./bitmaps";
 import { cuesOf } from "./cues";
 import { addMention, readMentions } from "./mentions";
@@ -28,7 +28,7 @@ export function openLines(units: u32): void {
 function trimStart(start: usize, end: usize): usize {
   const bytes = v128.load(start);
   start += ctz(~i8x16.bitmask(v128.or(lanesEqual(bytes, Byte.SPACE), lanesEqual(bytes, Byte.TAB))));
-  while (start < end && classAt(start) & Character.space) start++;
+  while (start < end && isSpace(start)) start++;
   return start;
 }
 
@@ -62,7 +62,7 @@ export function readLines(hasCues: bool): void {
     const start = trimStart(margin, lineFeed);
     if (start < lineFeed) {
       let end = lineFeed;
-      while (classAt(end - 1) & Character.space) end--;
+      while (isSpace(end - 1)) end--;
       let traits = shapeOf(start, end);
       if (afterBlank) traits |= Trait.opensParagraph;
       if (start - margin > 1 || byteAt(margin) == Byte.TAB) traits |= Trait.indented;

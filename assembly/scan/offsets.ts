@@ -16,6 +16,7 @@ export function openOffsets(textCapacity: u32): void {
 @inline
 function unitsIn(block: usize, lanes: u32): u32 {
   const bytes = v128.load(block);
+  if (!i8x16.bitmask(bytes)) return popcnt(lanes);
   const continuations = i8x16.bitmask(lanesInRange(bytes, 0x80, 0xbf));
   const pairs = i8x16.bitmask(lanesInRange(bytes, 0xf0, 0xf7));
   return popcnt(lanes & ~continuations) + popcnt(lanes & pairs);

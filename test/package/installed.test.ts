@@ -1,0 +1,48 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { publint } from "publint";
+import { beforeAll, expect, test } from "vitest";
+import { buildPacket } from "../../src/index.ts";
+import { sampleRequest } from "../../src/sample/sample.ts";
+import { installedPackage } from "../support/packed.ts";
+
+const request = JSON.stringify(sampleRequest());
+const { text } = buildPacket(sampleRequest());
+
+let installed: Awaited<ReturnType<typeof installedPackage>>;
+beforeAll(async () => {
+  installed = await installedPackage();
+});
+
+function run(file: string, ...args: string[]) {
+  return execFileSync(file, args, { cwd: installed.project, input: request, encoding: "utf8", stdio: "pipe" });
+}
+
+const PRINT_PACKET = `const { text, receipt } = library.buildPacket(JSON.parse(fs.readFileSync(0, "utf8")));
+  console.log(JSON.stringify({ text, engine: receipt.engine }));`;
+const BY_IMPORT = `import fs from "node:fs"; import * as library from "context-ledger"; ${PRINT_PACKET}`;
+const BY_REQUIRE = `const fs = require("node:fs"), library = require("context-ledger"); ${PRINT_PACKET}`;
+
+test("the command prints the packet", () => {
+  expect(run(installed.command, "packet", "-").trimEnd()).toBe(text.trimEnd());
+});
+
+test.each([
+  ["through import", ["--input-type=module", "--eval", BY_IMPORT], "wasm"],
+  ["through require", ["--input-type=commonjs", "--eval", BY_REQUIRE], "wasm"],
+  ["where there is no WebAssembly", ["--jitless", "--input-type=module", "--eval", BY_IMPORT], "js"],
+])("the library works %s", (_, args, engine) => {
+  expect(JSON.parse(run(process.execPath, ...args))).toEqual({ text, engine });
+});
+
+// A name that is published can't be taken back, so a change here should be a decision.
+test.each([".", "./node"])("the entry %s exports what it did", (entry) => {
+  const script = `console.log(Object.keys(await import("${join("context-ledger", entry)}")).join("\\n"))`;
+  expect(run(process.execPath, "--input-type=module", "--eval", script).trim().split("\n")).toMatchSnapshot();
+});
+
+test("publint has no complaint", async () => {
+  const tarball = new Uint8Array(readFileSync(installed.tarball)).buffer;
+  expect((await publint({ pack: { tarball }, level: "warning" })).messages).toEqual([]);
+});
