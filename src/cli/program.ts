@@ -5,6 +5,7 @@ import { addCompactCommand } from "./commands/compact.ts";
 import { addExplainCommand } from "./commands/explain.ts";
 import { addPacketCommand } from "./commands/packet.ts";
 import { addRecallCommand } from "./commands/recall.ts";
+import { addServeCommand } from "./commands/serve.ts";
 import { note } from "./terminal.ts";
 
 /** A command's file only declares it. What it needs to run is imported in its action, so that start-up stays quick. */
@@ -13,6 +14,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addCompactCommand,
   addExplainCommand,
   addRecallCommand,
+  addServeCommand,
 ];
 
 function createProgram(): Command {

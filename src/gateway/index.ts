@@ -1,0 +1,4 @@
+export { createGateway, type Gateway } from "./gateway.ts";
+export { compactionMiddleware } from "./middleware.ts";
+export type { GatewayOptions, MiddlewareOptions } from "./options.ts";
+export type { LogEntry } from "./report.ts";

@@ -1,0 +1,55 @@
+import type { Context, MiddlewareHandler } from "hono";
+import { matchedRoutes } from "hono/route";
+import { parseWith } from "../options.ts";
+import { exchange, type Send } from "./exchange.ts";
+import { type MiddlewareOptions, middlewareOptionsSchema } from "./options.ts";
+import { logEntry, reportHeaders, routeName } from "./report.ts";
+import { findRoute } from "./routes.ts";
+import { settle } from "./settings.ts";
+
+/**
+ * For a Hono application that has its own proxy. The handlers after this one see the compacted request, and keep
+ * charge of upstreams and keys. Any call that carries no conversation goes by untouched.
+ */
+export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHandler {
+  const settings = settle(parseWith(middlewareOptionsSchema, options));
+
+  return async function compaction(context, next) {
+    const route = findRoute(context.req.method, context.req.path);
+    if (route === undefined) return next();
+    const started = performance.now();
+    const { raw, routeIndex } = context.req;
+    let isRetry = false;
+
+    const send: Send = async (body, headers) => {
+      const init = { method: raw.method, headers, body, signal: raw.signal, duplex: "half" };
+      context.req.raw = new Request(raw.url, init);
+      context.req.bodyCache = {};
+      if (isRetry) await runAgain(context, routeIndex + 1);
+      else await next();
+      isRetry = true;
+      return context.res;
+    };
+    // An earlier handler may have read the body, which Hono then keeps.
+    const body = raw.bodyUsed ? (await context.req.blob()).stream() : raw.body;
+    const answer = await exchange({ route, headers: raw.headers, body }, settings, send);
+    if (!context.finalized || context.res !== answer.response) context.res = answer.response;
+    for (const [name, value] of reportHeaders(answer.report)) context.header(name, value);
+    settings.log(logEntry(routeName(route), answer, started));
+  };
+}
+
+/** Hono lets `next` be called only once, so the retry walks the remaining handlers itself. */
+async function runAgain(context: Context, firstIndex: number): Promise<void> {
+  context.res = undefined;
+  context.finalized = false;
+  const routes = matchedRoutes(context);
+
+  async function dispatch(index: number): Promise<void> {
+    const route = routes[index];
+    if (route) context.req.routeIndex = index;
+    const response = await (route ? route.handler(context, () => dispatch(index + 1)) : context.notFound());
+    if (response && !context.finalized) context.res = response;
+  }
+  await dispatch(firstIndex);
+}

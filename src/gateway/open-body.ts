@@ -1,0 +1,32 @@
+import type { Bytes } from "./body.ts";
+import { type DecompressFailure, decompress } from "./decompress.ts";
+import { type JsonDocument, readJson } from "./exact-json.ts";
+
+/** A body as it travels. */
+export interface Payload {
+  readonly bytes: Bytes;
+  readonly contentEncoding: string | null;
+  readonly isRewritten?: boolean;
+}
+
+export interface OpenBody {
+  /** After decompression. */
+  readonly size: number;
+  /** Absent where the body isn't JSON in UTF-8. */
+  readonly document?: JsonDocument;
+}
+
+export function openBody({ bytes, contentEncoding }: Payload, mostBytes: number): OpenBody | DecompressFailure {
+  const plain = decompress(bytes, contentEncoding, mostBytes);
+  if (typeof plain === "string") return plain;
+  try {
+    // A lenient decoder would put U+FFFD into what is kept.
+    return { size: plain.length, document: readJson(new TextDecoder("utf-8", { fatal: true }).decode(plain)) };
+  } catch {
+    return { size: plain.length };
+  }
+}
+
+export function payloadOf(document: JsonDocument, value: unknown): Payload {
+  return { bytes: new TextEncoder().encode(document.write(value)), contentEncoding: null, isRewritten: true };
+}

@@ -1,0 +1,81 @@
+import { type CompactResult, compactAs } from "../compact/compact.ts";
+import { ContextLedgerError } from "../errors.ts";
+import type { Options } from "../options.ts";
+import { asRecord, asString } from "../transcript/json.ts";
+import { requestFormats } from "../transcript/requests/detect.ts";
+import { asksForSummary, ceilingOf } from "./headroom.ts";
+import { type OpenBody, openBody, type Payload, payloadOf } from "./open-body.ts";
+import { type Reason, type Report, since } from "./report.ts";
+import type { Route } from "./routes.ts";
+import type { Settings } from "./settings.ts";
+
+/** What goes upstream. It holds bytes alone, so the parsed request is freed while the model thinks. */
+export interface Prepared {
+  readonly payload: Payload;
+  readonly report: Report;
+}
+
+export interface TooLarge {
+  readonly bytesRead: number;
+}
+
+/** Never throws: whatever goes wrong, the original goes on with the reason. */
+export function prepare(original: Payload, route: Route, settings: Settings): Prepared | TooLarge {
+  const started = performance.now();
+  const failed = (reason: Reason): Prepared => ({ payload: original, report: { status: "failed", reason } });
+  const ceiling = ceilingOf(settings.maxBodyBytes);
+  const body = openBody(original, ceiling);
+  if (body === "too-large") return { bytesRead: ceiling + 1 };
+  const opened = typeof body === "string" ? { size: original.bytes.length } : body;
+  if (isTooLarge(opened, route, settings)) return { bytesRead: opened.size };
+  if (typeof body === "string") return failed(body);
+  if (body.document === undefined) return failed("malformed-json");
+
+  try {
+    const request = body.document.value;
+    if (!holdsConversation(route, request)) return { payload: original, report: { status: "passed" } };
+    const reachesModel = !settings.shadow && !route.countsOnly;
+    const result = compactAs(route.format, request, optionsFor(route.model, request, settings, reachesModel));
+    const rewrites = result.status === "compacted" && !settings.shadow;
+    const payload = rewrites ? payloadOf(body.document, result.request) : original;
+    const sizes = { bytesBefore: original.bytes.length, bytesAfter: payload.bytes.length };
+    return { payload, report: { ...reportOn(result, settings.shadow), ...sizes, compactMs: since(started) } };
+  } catch (error) {
+    return failed(reasonFor(error));
+  }
+}
+
+/** Only a compaction that a model will see belongs in the fog ledger. */
+export function optionsFor(
+  model: string | undefined,
+  request: unknown,
+  settings: Settings,
+  reachesModel: boolean,
+): Options {
+  const options = settings.optionsFor(model ?? asString(asRecord(request).model));
+  return reachesModel ? options : { ...options, fogLedgerPath: undefined, fogSink: undefined };
+}
+
+export function reasonFor(error: unknown): Reason {
+  return error instanceof ContextLedgerError ? error.code : "internal-error";
+}
+
+function holdsConversation({ format }: Route, request: unknown): boolean {
+  return requestFormats[format].entryKeys.some((key) => asRecord(request)[key] !== undefined);
+}
+
+function isTooLarge({ size, document }: OpenBody, { format }: Route, { maxBodyBytes }: Settings): boolean {
+  try {
+    return size > maxBodyBytes && !asksForSummary(format, document?.value);
+  } catch {
+    return true;
+  }
+}
+
+function reportOn({ status, receipt }: CompactResult, shadow: boolean): Report {
+  const { tokensBefore, tokensAfter, movedCut, shortfall, warnings } = receipt;
+  const counts = { tokensBefore, tokensAfter, movedCut };
+  if (shadow) return { status: "shadow", reason: status, ...counts };
+  const hidden = warnings.some(({ code }) => code === "hidden-history");
+  return { status, reason: hidden ? "hidden-history" : shortfall?.cause, ...counts };
+}
