@@ -87,16 +87,17 @@ function oldestAllowed({ boundaries, turnStart }: Steps, fits: (boundary: Bounda
     if (fits(boundaries[middle] as Boundary)) high = middle;
     else low = middle + 1;
   }
-  for (; low < boundaries.length; low++) {
-    const boundary = boundaries[low] as Boundary;
-    if (boundary.index < turnStart || boundary.opening === boundary) return boundary;
-  }
-  return undefined;
+  const oldest = boundaries[low];
+  if (!oldest || oldest.index < turnStart) return oldest;
+  // Inside the turn in progress, manual thinking rules out the steps that don't open with any.
+  if ((boundaries.at(-1)?.opening?.index ?? -1) < oldest.index) return undefined;
+  while (boundaries[low]?.opening !== boundaries[low]) low++;
+  return boundaries[low];
 }
 
 /**
- * Arguments are never cut, so a finished step with huge ones can only go into the packet whole. What the model
- * has yet to read never does: the user's newest message, or text that it recalled.
+ * Arguments are never cut, so a finished step with huge ones can only be folded into the packet. That is not
+ * done where it would take the user's newest words with it, or text that the model has just recalled.
  */
 function mayFold({ history: { messages }, steps }: Situation): boolean {
   const unread = messages.slice(steps.resultsStart, steps.end);

@@ -29,7 +29,8 @@ export function prepareJob(history: History, options: Options): Job {
   const engine = getEngine(options.engine);
   const count = counterFor(engine, options.tokenizer);
   const hidden = history.format.hidesHistory?.(asRecord(history.request), history.entries) ?? false;
-  const recollection = limits.trigger === undefined ? undefined : recollect(history, options.tokenizer ?? engine);
+  const loops = limits.trigger !== undefined && !hidden;
+  const recollection = loops ? recollect(history, options.tokenizer ?? engine) : undefined;
   const scale = new Scale(history, count, recollection?.costs);
   const preambleTokens = preambleCost(history, count);
   const { recallTool } = options;

@@ -2,7 +2,7 @@ import { writePacket } from "../packet/packet.ts";
 import type { Packet } from "../packet/receipt.ts";
 import type { Part, ResultPart } from "../transcript/transcript.ts";
 import { applyCut } from "./apply.ts";
-import { countedText, PACKET_OVERHEAD, PART_OVERHEAD } from "./cost.ts";
+import { PACKET_OVERHEAD, PART_OVERHEAD } from "./cost.ts";
 import type { Crossing } from "./cut.ts";
 import type { Job } from "./job.ts";
 import type { Outcome, WrittenPacket } from "./receipt.ts";
@@ -22,10 +22,9 @@ export function packetFor(job: Job, crossing?: Crossing): Outcome & { readonly w
   const details = (): Packet["receipt"] => write().receipt;
   if (!recollection || !crossing) return { written: essentials(write()), details };
 
-  const system = history.messages.slice(0, history.leading).map(({ parts }) => parts.map(countedText));
-  // A recollection is already particular to its tokenizer.
+  // A recollection is particular to its tokenizer, and no packet depends on the leading system messages.
   const settings = { ...options, budget, tokenizer: undefined };
-  const key = JSON.stringify([history.format.name, history.firstEntry, cut, settings, system]);
+  const key = JSON.stringify([history.format.name, history.firstEntry, history.leading, cut, settings]);
   if (recollection.packet?.key !== key)
     recollection.packet = { key, covers: cut - history.leading, written: essentials(write()) };
   return { written: recollection.packet.written, details };

@@ -7,6 +7,7 @@ import {
   readRole,
   resultParts,
   rewriteContent,
+  signedThinking,
   textParts,
   toJson,
   unknownPart,
@@ -27,18 +28,18 @@ function readPlainBlock(block: JsonRecord): RequestPart | RequestPart[] {
   return unknownPart(block);
 }
 
-/** Claude's thinking, through either of its providers. Other models' reasoning survives a rewrite. */
-function isBoundThinking(block: JsonRecord): boolean {
-  if (block.type !== "reasoning") return false;
+/** Marks Claude's thinking, through either of its providers. Other models' reasoning survives a rewrite. */
+function signatureOf(block: JsonRecord): unknown {
   const { anthropic, bedrock } = asRecord(block.providerOptions);
   const { signature, redactedData } = asRecord(anthropic ?? bedrock);
-  return signature !== undefined || redactedData !== undefined;
+  return block.type === "reasoning" ? (signature ?? redactedData) : undefined;
 }
 
 function readReasoning(block: JsonRecord): RequestPart {
-  const { openai, anthropic } = asRecord(block.providerOptions);
-  const hiddenTokens = encryptedTokens(asRecord(openai).reasoningEncryptedContent ?? asRecord(anthropic).redactedData);
-  return { type: "thinking", text: asString(block.text) ?? "", bound: isBoundThinking(block), hiddenTokens };
+  const signature = signatureOf(block);
+  if (signature !== undefined) return signedThinking(block.text, signature);
+  const hiddenTokens = encryptedTokens(asRecord(asRecord(block.providerOptions).openai).reasoningEncryptedContent);
+  return { type: "thinking", text: asString(block.text) ?? "", hiddenTokens };
 }
 
 function outputText(output: JsonRecord): string {
@@ -82,7 +83,7 @@ export const aiSdk: RequestFormat = defineFormat({
     mapBlocks(entry, "content", (block) =>
       block.type === "tool-result" ? withField(block, "output", rewriteOutput(asRecord(block.output), rewrite)) : block,
     ),
-  withoutThinking: (entry, previous) => withoutBlocks(entry, previous, isBoundThinking),
+  withoutThinking: (entry, previous) => withoutBlocks(entry, previous, (block) => signatureOf(block) !== undefined),
   thinksManually({ providerOptions }) {
     const { anthropic, bedrock } = asRecord(providerOptions);
     return asRecord(asRecord(anthropic).thinking ?? asRecord(bedrock).reasoningConfig).type === "enabled";

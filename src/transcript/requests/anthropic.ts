@@ -7,6 +7,7 @@ import {
   readRole,
   resultParts,
   rewriteContent,
+  signedThinking,
   textParts,
   toJson,
   unknownPart,
@@ -51,9 +52,9 @@ export function readAnthropicBlock(block: JsonRecord): RequestPart | RequestPart
     case "mcp_tool_result":
       return resultParts(block.tool_use_id, readContent(block.content, readPlainBlock), block.is_error === true);
     case "thinking":
-      return { type: "thinking", text: asString(block.thinking) ?? "", bound: true };
+      return signedThinking(block.thinking, block.signature);
     case "redacted_thinking":
-      return { type: "thinking", text: "", bound: true, hiddenTokens: encryptedTokens(block.data) };
+      return signedThinking("", block.data);
     case "compaction":
       return textParts(block.content, "summary");
     default:

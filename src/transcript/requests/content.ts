@@ -8,8 +8,8 @@ import type { RequestPart, ResultRewriter } from "./format.ts";
 export type BlockReader = (block: JsonRecord) => RequestPart | RequestPart[];
 
 const CHARACTERS_PER_UNKNOWN_TOKEN = 3;
-/** Four characters of base64 hold three bytes, and about four bytes make a token. */
-const CHARACTERS_PER_ENCRYPTED_TOKEN = 16 / 3;
+const BYTES_PER_TOKEN = 4;
+const BYTES_PER_BASE64_CHARACTER = 3 / 4;
 
 export function readRole(role: unknown): Message["role"] {
   if (role === "system" || role === "developer") return "system";
@@ -100,7 +100,14 @@ export function toJson(value: unknown): string {
 }
 
 export function encryptedTokens(data: unknown): number {
-  return Math.ceil((asString(data)?.length ?? 0) / CHARACTERS_PER_ENCRYPTED_TOKEN);
+  return Math.ceil(((asString(data)?.length ?? 0) * BYTES_PER_BASE64_CHARACTER) / BYTES_PER_TOKEN);
+}
+
+/** Claude reads its whole thinking back from the signature. The text is at most a copy, and often a summary. */
+export function signedThinking(thinking: unknown, signature: unknown): RequestPart {
+  const text = asString(thinking) ?? "";
+  const hiddenTokens = Math.max(0, encryptedTokens(signature) - Math.ceil(text.length / BYTES_PER_TOKEN));
+  return { type: "thinking", text, bound: true, hiddenTokens };
 }
 
 /** A block of a kind that we don't know. It is passed on, at a cost that errs on the high side. */

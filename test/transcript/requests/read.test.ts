@@ -101,3 +101,9 @@ test("Gemini is read in snake case too", () => {
     { type: "result", callId: "read", text: "Gone", failed: true },
   ]);
 });
+
+test("thinking that is withheld costs by its signature", () => {
+  const thinking = (text: string) => ({ type: "thinking", thinking: text, signature: "A".repeat(1600) });
+  const content = [thinking(""), thinking("word ".repeat(300))];
+  expect(partsOf([{ role: "assistant", content }])).toMatchObject([{ hiddenTokens: 300 }, { hiddenTokens: 0 }]);
+});

@@ -1,0 +1,33 @@
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { generateConversation, type Step, type Turn } from "../support/conversation.ts";
+import type { Json } from "../support/requests.ts";
+
+const NOT_READ_BY_THE_MODEL = /^(?:type|role|id|signature|thoughtSignature|encrypted_content|\w+_id|toolCallId)$/;
+
+/** An independent recount: every string that the model reads, joined by newlines. */
+export function recount(request: Json): number {
+  const texts: string[] = [];
+  JSON.stringify(request, (key, value) => {
+    if (typeof value === "string" && !NOT_READ_BY_THE_MODEL.test(key)) texts.push(value);
+    return value;
+  });
+  return countTokens(texts.join("\n"));
+}
+
+export function deepFreeze<Value>(value: Value): Value {
+  if (typeof value === "object" && value !== null) Object.values(Object.freeze(value)).forEach(deepFreeze);
+  return value;
+}
+
+export const numberedLines = (count: number) =>
+  Array.from({ length: count }, (_, at) => `line ${at}: compiled module ${at * 7} 🙂`).join("\n");
+
+export function step(name: string, input: Record<string, unknown>, ...results: string[]): Step {
+  return { role: "agent", calls: results.map((result, at) => ({ id: `last_${name}_${at}`, name, input, result })) };
+}
+
+export const longConversation = (...ending: Turn[]): Turn[] => [...generateConversation({ steps: 60 }), ...ending];
+
+/** A budget at every 37 tokens puts the cut at every place where it can fall. */
+export const budgetsBetween = (least: number, most: number) =>
+  Array.from({ length: Math.ceil((most - least) / 37) }, (_, at) => least + at * 37);

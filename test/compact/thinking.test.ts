@@ -1,0 +1,66 @@
+import { describe, expect, test } from "vitest";
+import { compact } from "../../src/compact/compact.ts";
+import { stripThinking } from "../../src/compact/thinking.ts";
+import { generateConversation } from "../support/conversation.ts";
+import { validate } from "../support/providers/validate.ts";
+import { replay } from "../support/replay.ts";
+import { type Json, toRequest } from "../support/requests.ts";
+import { budgetsBetween } from "./helpers.ts";
+
+const thoughtsIn = (request: Json): string[] => JSON.stringify(request).match(/Step \d+:/g) ?? [];
+
+describe.each(["anthropic", "ai-sdk"] as const)("thinking in %s", (format) => {
+  test("goes if it was made before the rewrite, and stays if it was made after", () => {
+    let gone = 0;
+    const turns = generateConversation({ steps: 60, thinking: 1 });
+    replay(format, turns, (request) => {
+      const { request: sent, receipt } = compact(request, { budget: 2000, trigger: 5000 });
+      if (receipt.movedCut) gone = thoughtsIn(request).length;
+      expect(thoughtsIn(sent)).toEqual(thoughtsIn(request).slice(gone));
+      return sent;
+    });
+    expect(gone).toBeGreaterThan(30);
+  });
+
+  test("opens the kept part of a turn in progress when it is manual", () => {
+    const turns = generateConversation({ steps: 60, thinking: 0.4, userShare: 0, resultLines: 8 });
+    const request = toRequest(format, turns, { thinking: "enabled" });
+    for (const budget of budgetsBetween(2000, 3500)) {
+      const { status, request: sent } = compact(request, { budget });
+      expect([status, validate(format, sent)]).toEqual(["compacted", []]);
+    }
+  });
+
+  test("that is manual and only opens a long turn allows a cut at a user turn, and no other", () => {
+    const turn = (steps: number) => generateConversation({ seed: steps, steps, thinking: 1e-9, userShare: 0 });
+    const request = toRequest(format, [...turn(60), ...turn(15)], { thinking: "enabled" });
+    expect(compact(request, { budget: 1500 }).status).toBe("cannot-fit");
+    const { status, request: sent } = compact(request, { budget: 8000 });
+    expect([status, validate(format, sent)]).toEqual(["compacted", []]);
+  });
+
+  test("can be stripped altogether for a retry", () => {
+    const request = toRequest(format, generateConversation({ thinking: 0.5 }));
+    const stripped = stripThinking(format, request);
+    expect(validate(format, request)).not.toEqual([]);
+    expect([thoughtsIn(stripped), validate(format, stripped)]).toEqual([[], []]);
+    expect(stripThinking(format, stripped)).toBe(stripped);
+  });
+});
+
+test.each([false, true])("stripping leaves no empty message (after a system entry: %s)", (afterSystem) => {
+  const request = toRequest("anthropic", generateConversation({ steps: 60 }));
+  if (afterSystem) request.messages.push({ role: "system", content: "Be brief." });
+  request.messages.push(
+    { role: "assistant", content: [{ type: "redacted_thinking", data: "abc" }] },
+    { role: "user", content: "Go on." },
+  );
+  const { request: sent } = compact(request, { budget: 3000 });
+  expect(validate("anthropic", sent)).toEqual([]);
+  expect(JSON.stringify(sent)).not.toContain("redacted_thinking");
+});
+
+test.each(["openai-responses", "gemini"] as const)("reasoning in %s survives a rewrite", (format) => {
+  const request = toRequest(format, generateConversation({ steps: 60, thinking: 1 }));
+  expect(thoughtsIn(compact(request, { budget: 3000 }).request)).toContain("Step 60:");
+});
