@@ -1,5 +1,5 @@
 // What the host may call. `KernelExports` in src/bindings/wasm/exports.ts is the other side.
-export { beginCounter, countTokens, finishCounter } from "./count/count";
+export { countTokens, defineTokens, openCounter } from "./count/count";
 export { defineCharacter, defineUnusual } from "./scan/alphabet";
 export { beginScan, finishScan, scanPassage } from "./scan/scan";
 export { WEIGHTS } from "./scan/score";

@@ -1,9 +1,9 @@
-import { allocate, allocateFilled, keep, releaseScratch } from "../memory/arena";
+import { allocateFilled, keep, releaseScratch } from "../memory/arena";
 import { loadPrefix } from "../memory/hash";
 import { openText, textEnd, textStart } from "../text";
 import { countMerged } from "./merge";
 import { allocateCategories, categories, pieceEnd } from "./pieces";
-import { allocateRanks, loadRanks, NO_RANK, rankOf } from "./ranks";
+import { addRanks, allocateRanks, NO_RANK, rankOf } from "./ranks";
 
 // Most pieces are short and come again, so a direct-mapped cache answers them with one vector comparison.
 // An entry:  | the piece, padded with zeros: 14 bytes | its length | its tokens |
@@ -15,20 +15,19 @@ const CACHE_BITS = 15;
 
 let cache: usize = 0;
 
-/** Sets the counter's tables aside for good. Returns where the host is to write the ranks, in the scratch. */
-export function beginCounter(rankBytes: u32): usize {
+/** Sets the counter's tables aside for good. Returns where the host is to write the categories. */
+export function openCounter(rankBytes: u32): usize {
   releaseScratch();
   allocateCategories();
   allocateRanks(rankBytes);
   cache = allocateFilled(16 << CACHE_BITS, 0);
   keep();
-  return allocate(rankBytes);
+  return categories;
 }
 
-/** Reads the ranks. Returns where the host is to write the categories. */
-export function finishCounter(ranks: usize, rankBytes: u32): usize {
-  loadRanks(ranks, ranks + rankBytes);
-  return categories;
+/** Adds the tokens in the text buffer. */
+export function defineTokens(bytes: u32): void {
+  addRanks(textStart, textStart + bytes);
 }
 
 function countPiece(start: usize, end: usize): u32 {

@@ -16,6 +16,7 @@ const SLOT_MASK: u32 = (1 << SLOT_BITS) - 1;
 let tokenBytes: usize = 0;
 let tokenStarts: usize = 0;
 let slots: usize = 0;
+let tokenCount: u32 = 0;
 
 const SEXTETS = memory.data(128);
 const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -25,6 +26,8 @@ export function allocateRanks(encodedBytes: u32): void {
   tokenBytes = allocate((encodedBytes >> 2) * 3);
   tokenStarts = allocate(4 << RANK_BITS);
   slots = allocateFilled(4 << SLOT_BITS, 0);
+  store<u32>(tokenStarts, tokenBytes);
+  for (let index = 0; index < 64; index++) store<u8>(SEXTETS + load<u16>(changetype<usize>(BASE64) + 2 * index), index);
 }
 
 
@@ -62,20 +65,18 @@ function decodeBase64(start: usize, end: usize, out: usize): usize {
   return out - <usize>(byteAt(end - 1) == PADDING) - <usize>(byteAt(end - 2) == PADDING);
 }
 
-/** Reads the tokens in order of rank: each in base64, with a space between one and the next. */
-export function loadRanks(start: usize, end: usize): void {
-  for (let index = 0; index < 64; index++) store<u8>(SEXTETS + load<u16>(changetype<usize>(BASE64) + 2 * index), index);
-  let token = tokenBytes;
-  store<u32>(tokenStarts, token);
-  for (let count: u32 = 1; start < end; count++) {
-    if (count == RANK_MASK) abort("too many tokens");
+/** Adds the next tokens in order of rank: each in base64, with a space between one and the next. */
+export function addRanks(start: usize, end: usize): void {
+  let token = <usize>load<u32>(tokenStarts + tokenCount * 4);
+  while (start < end) {
+    if (++tokenCount == RANK_MASK) abort("too many tokens");
     const space = find(start, end, Byte.SPACE);
     const tokenEnd = decodeBase64(start, space, token);
-    store<u32>(tokenStarts + count * 4, tokenEnd);
+    store<u32>(tokenStarts + tokenCount * 4, tokenEnd);
     const hash = hashOf(token, tokenEnd);
     let index = firstIndex(hash);
     while (load<u32>(slotAt(index))) index++;
-    store<u32>(slotAt(index), tagOf(hash) | count);
+    store<u32>(slotAt(index), tagOf(hash) | tokenCount);
     token = tokenEnd;
     start = space + 1;
   }

@@ -12,8 +12,8 @@ export interface KernelExports {
   scanPassage(bytes: number, units: number, voice: number, age: number): void;
   finishScan(): number;
 
-  beginCounter(rankBytes: number): number;
-  finishCounter(ranks: number, rankBytes: number): number;
+  openCounter(rankBytes: number): number;
+  defineTokens(bytes: number): void;
   countTokens(bytes: number): number;
 }
 
