@@ -5,7 +5,7 @@ export const SAYS = {
   hookFailed: /^husky - .{1,40} failed|\.{4}Failed$/gm,
   commitTotals: /^ ?(?:\d+ files? changed|(?:create|delete) mode \d{6} )/gm,
   committed: /^\[(detached HEAD|\S+)(?: \(root-commit\))? ([0-9a-f]{7,64})\] (.*)/gm,
-  pushedRef: /^ ?([ +*!=-]) {0,2}(\[[a-z ]+\]|[0-9a-f]{7,64}\.{2,3}[0-9a-f]{7,64}) +(\S+) +-> (\S+)|^(To|From) \S+$/gm,
+  pushedRef: /^ ?([ +*!=-]?) {0,2}(\[[a-z ]+\]|[0-9a-f]{7,64}\.{2,3}[0-9a-f]{7,64}) +(\S+) +-> (\S+)|^(To|From) \S+$/gm,
   nothingToPush: /^Everything up-to-date/gm,
   pushFailed:
     /^error: (?:failed to push|src refspec)|^fatal: (?:The current branch|The upstream branch|unable to access|Could not read from|Authentication|No configured push|could not read Username)/gm,

@@ -27,7 +27,6 @@ export interface Run {
 /** How many steps on either side a step's handler may consult, which keeps a very long line linear. */
 const NEIGHBOURS = 32;
 const LEAVE_FILES_ALONE = setOf("push fetch tag branch remote config worktree clone");
-const MARK_WORK = setOf("commit push merge rebase cherry-pick revert");
 const OTHER_GIT_CLIENTS = setOf("jj gt sl hub git-town lazygit cz");
 
 /** Replays a conversation's edits and commands, in order, into what is known of its repository. */
@@ -125,8 +124,10 @@ export class RepositoryTracker<Origin> {
     else if (step.effect.type === "inspect") OBSERVATIONS.get(step.verb)?.(context);
     else {
       if (!LEAVE_FILES_ALONE.has(step.verb)) tree.lastStatus = undefined;
-      if (MARK_WORK.has(step.verb) && step.outcome !== "failed") this.trees.noteWorkIn(tree);
+      const { tip, inProgress } = tree;
       CHANGES.get(step.verb)?.(context);
+      const committed = tree.tip !== tip && tree.tip?.kind === "made" && tree.tip.origin === context.origin;
+      if (committed || tree.inProgress !== inProgress) this.trees.noteWorkIn(tree);
     }
   }
 

@@ -1,6 +1,6 @@
 import type { ShellEffect } from "../shell/effect.ts";
 import { readGit } from "../shell/git.ts";
-import { resolvePath } from "../shell/paths.ts";
+import { enter, resolvePath } from "../shell/paths.ts";
 import { hasFlag, hasLetter, programName, type Words } from "../shell/words.ts";
 import { type GitOutput, pushedRefs, SAYS } from "./git-output.ts";
 
@@ -44,10 +44,10 @@ export function readSteps(
 ): Step[] {
   let current = start;
   const steps = effects.map((effect): Step => {
-    if (effect.type === "cd") current = resolvePath(current, effect.directory);
+    if (effect.type === "cd") current = enter(current, effect.directory);
     const isPath = effect.type === "write" || effect.type === "read";
     const git = !isPath && programName(effect.words[0]) === "git" ? readGit(effect.words) : undefined;
-    let directory = effect.within === undefined || isPath ? current : resolvePath(current, effect.within);
+    let directory = effect.within === undefined || isPath ? current : enter(current, effect.within);
     if (git?.directory !== undefined) directory = resolvePath(directory, git.directory);
     return {
       effect,

@@ -50,11 +50,13 @@ export class WorkTrees<Origin> {
       this.unplaced = this.main() ?? this.create(".", false);
       return this.unplaced;
     }
+    // What lies inside a known tree without belonging to it is one of its worktrees.
+    const around = this.trees.find(({ root }) => contains(root, directory) && !this.isScratch(directory));
     const below = this.trees.find(
       ({ root, isExact }) =>
         !isExact && contains(directory, root) && !WORKTREE_FOLDER.test(root.slice(directory.length)),
     );
-    if (!below || this.isScratch(directory)) return this.create(directory, false);
+    if (!below || this.isScratch(directory)) return this.create(directory, false, around?.history);
     below.root = directory;
     return below;
   }

@@ -1,6 +1,7 @@
 const ROOT = /^(?:[A-Za-z]:[\\/]|\\\\|\/\/(?=[^/])|\/|~[^\\/]*(?:[\\/]|$))/;
 const WINDOWS_ROOT = /^(?:[A-Za-z]:[\\/]|\\\\)/;
 const NEEDS_TIDYING = /\\|\/\/|(?:^|\/)\.\.?(?:\/|$)|\/$/;
+export const MAX_PATH_LENGTH = 1024;
 
 /** True for paths that don't depend on the working directory, those under `~` among them. */
 export function isAbsolute(path: string): boolean {
@@ -28,6 +29,12 @@ export function resolvePath(directory: string | undefined, path: string): string
   if (root.startsWith("~")) return [root.replace(/[\\/]$/, ""), segments.join("/")].filter(Boolean).join("/");
   const tidyRoot = WINDOWS_ROOT.test(root) ? root.toUpperCase().replaceAll("\\", "/") : root;
   return tidyRoot + segments.join("/") || ".";
+}
+
+/** The directory after a `cd`. One too long to be real becomes an unexpanded variable, which keeps a run of them linear. */
+export function enter(directory: string | undefined, target: string): string {
+  const entered = resolvePath(directory, target);
+  return entered.length > MAX_PATH_LENGTH ? "$PWD" : entered;
 }
 
 /** The path from `directory` down to `path`, or the whole of `path` if it lies elsewhere. */

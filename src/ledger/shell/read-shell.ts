@@ -2,7 +2,7 @@ import type { Span } from "../../span.ts";
 import { classify } from "./classify.ts";
 import type { Action, Joiner, ShellEffect } from "./effect.ts";
 import { type Command, type Pipeline, parseScript, type Script } from "./parse.ts";
-import { isAbsolute, resolvePath } from "./paths.ts";
+import { enter, isAbsolute, MAX_PATH_LENGTH, resolvePath } from "./paths.ts";
 import { isLiteral, operands, programName, setOf, type Words } from "./words.ts";
 import { ASSIGNMENT, innerScript, unwrap } from "./wrappers.ts";
 import { writes } from "./writes.ts";
@@ -25,9 +25,7 @@ interface Scope {
 
 const MAX_SHELLS = 3;
 const MAX_FILTERS = 8;
-const MAX_PATH_LENGTH = 1024;
 const NO_FILTERS: readonly Words[] = [];
-const UNKNOWN_DIRECTORY = "$PWD";
 const SYNTAX = setOf("for select case esac done fi } function");
 const DIRECTORY_CHANGERS = setOf("cd pushd popd Set-Location");
 
@@ -137,8 +135,7 @@ function changeDirectory(program: string, words: Words, scope: Scope): Action[] 
   if (program === "pushd" || !isLiteral(directory)) scope.lasting = false;
   if (scope.lasting) return [{ type: "cd", directory }];
   scope.previous = scope.within;
-  const within = resolvePath(scope.within, directory);
-  scope.within = within.length > MAX_PATH_LENGTH ? UNKNOWN_DIRECTORY : within;
+  scope.within = enter(scope.within, directory);
   return [];
 }
 

@@ -101,6 +101,13 @@ describe("places", () => {
     expect(state).toMatchObject({ directory: "/srv/shop", changedSince: [] });
   });
 
+  test("a worktree made out of sight shares its commits, and keeps its own edits", () => {
+    const inWorktree: Entry = ["cd .worktrees/fix && git commit -am Two", "[fix 5d6e7f8] Two"];
+    const state = track([COMMIT, "a.ts", inWorktree, ".worktrees/fix/b.ts"]).state();
+    expect(state).toMatchObject({ branch: "fix", changedSince: ["/home/dev/shop/.worktrees/fix/b.ts"] });
+    expect(state.commits.map(({ branch }) => branch)).toEqual(["topic", "fix"]);
+  });
+
   test("a folder of repositories is not taken for one", () => {
     const state = track([
       ["git status", "fatal: not a git repository (or any of the parent directories): .git", true],

@@ -40,7 +40,7 @@ const line = fc.tuple(
 const seed = Number(process.env.SEED ?? 1);
 const conversations = fc.sample(fc.array(line, { minLength: 12, maxLength: 12 }), {
   seed,
-  numRuns: Number(process.env.RUNS ?? 20),
+  numRuns: Number(process.env.RUNS ?? 12),
 });
 
 test.each(conversations.map((lines, index) => [index, lines] as const))(

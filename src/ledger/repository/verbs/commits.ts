@@ -69,7 +69,8 @@ export function record<Origin>(
     kind: "made",
     subject: known.subject ?? replaced?.subject,
     branch: tree.branch === DETACHED ? undefined : tree.branch,
-    parent: replaced ? replaced.parent : tree.tip,
+    // Amending across a gap may have replaced the commit below it, which is then no ancestor.
+    parent: amends ? replaced?.parent : tree.tip,
     paths: [...new Set(paths.concat(replaced?.paths ?? []))],
     origin,
   });
