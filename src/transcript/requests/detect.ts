@@ -2,7 +2,7 @@ import { asArray, asRecord, asString, isRecord, type JsonRecord } from "../json.
 import type { RequestFormatName } from "../transcript.ts";
 import { aiSdk } from "./ai-sdk.ts";
 import { anthropic } from "./anthropic.ts";
-import type { RequestFormat } from "./format.ts";
+import { markedCompaction, type RequestFormat, ROLES } from "./format.ts";
 import { gemini } from "./gemini.ts";
 import { openaiChat } from "./openai-chat.ts";
 import { openaiResponses } from "./openai-responses.ts";
@@ -17,7 +17,6 @@ export const requestFormats: Readonly<Record<RequestFormatName, RequestFormat>> 
   gemini,
 };
 
-const ROLES = new Set<unknown>(["system", "developer", "user", "assistant", "tool", "function", "model"]);
 const RESPONSES_ITEM = /^(?:reasoning|additional_tools|item_reference)$|_call$|_call_output$/;
 
 /** Block types that only one format has. */
@@ -47,7 +46,7 @@ export function detectRequest(input: unknown): RequestFormat | undefined {
   if (!isRecord(input)) return undefined;
   if (Array.isArray(input.messages)) return formatOfEntries(input.messages, input);
   if (Array.isArray(input.contents)) return gemini;
-  if (Array.isArray(input.prompt)) return input.prompt.some(hasRole) ? aiSdk : undefined;
+  if (Array.isArray(input.prompt)) return input.prompt.some(isMessage) ? aiSdk : undefined;
   if (Array.isArray(input.input) || input.previous_response_id || input.conversation) {
     const sendsItems = asArray(input.input).some(isRecord);
     if (sendsItems || input.model !== undefined) return openaiResponses;
@@ -55,20 +54,19 @@ export function detectRequest(input: unknown): RequestFormat | undefined {
   return typeof input.input === "string" && input.model !== undefined ? openaiResponses : undefined;
 }
 
-function hasRole(entry: unknown): boolean {
-  return ROLES.has(asRecord(entry).role);
+function isMessage(entry: unknown): boolean {
+  return isRecord(entry) && (ROLES.has(entry.role) || markedCompaction(entry) !== undefined);
 }
 
 function formatOfEntries(entries: readonly unknown[], body: JsonRecord): RequestFormat | undefined {
   for (const entry of entries) {
-    const { role } = asRecord(entry);
-    if (role !== undefined && !ROLES.has(role)) return undefined;
+    if (asRecord(entry).role !== undefined && !isMessage(entry)) return undefined;
     const format = formatOfEntry(asRecord(entry));
     // These two never keep their entries under `messages`.
     if (format === gemini || format === openaiResponses) return body.messages ? undefined : format;
     if (format) return format;
   }
-  if (entries.length > 0 && !entries.some(hasRole)) return undefined;
+  if (entries.length > 0 && !entries.some(isMessage)) return undefined;
   return formatOfPlainText(entries.map(asRecord), body);
 }
 

@@ -53,6 +53,16 @@ export interface RequestFormat extends Dialect {
   withEntries(input: unknown, entries: readonly JsonRecord[]): unknown;
 }
 
+export const ROLES: ReadonlySet<unknown> = new Set([
+  "system",
+  "developer",
+  "user",
+  "assistant",
+  "tool",
+  "function",
+  "model",
+]);
+
 export function defineFormat(dialect: Dialect): RequestFormat {
   const keyOf = (body: JsonRecord): string =>
     dialect.entryKeys.find((key) => body[key] !== undefined) ?? dialect.entryKeys[0];
@@ -73,7 +83,8 @@ export function defineFormat(dialect: Dialect): RequestFormat {
     for (const [index, entry] of entries(input).entries()) {
       const { role, parts, compaction = markedCompaction(entry) } = dialect.readEntry(entry);
       const position = { index };
-      messages.push(compaction ? { role, parts, position, compaction } : { role, parts, position });
+      if (!compaction) messages.push({ role, parts, position });
+      else messages.push({ role, parts: ROLES.has(entry.role) ? parts : parts.map(asSummary), position, compaction });
     }
     return { format: dialect.name, messages, warnings: [] };
   }
@@ -86,7 +97,12 @@ export function defineFormat(dialect: Dialect): RequestFormat {
 }
 
 /** A host with no marker of its own can put `compaction: { reset: true, retain: N }` on a message. */
-function markedCompaction(entry: JsonRecord): Message["compaction"] {
+export function markedCompaction(entry: JsonRecord): Message["compaction"] {
   const { reset, retain } = asRecord(entry.compaction);
   return reset === true ? { retainedAfter: Math.max(0, Math.floor(asNumber(retain) ?? 0)) } : undefined;
+}
+
+/** A marker with a role of its own, or none, holds the host's words rather than the user's. */
+function asSummary(part: RequestPart): RequestPart {
+  return part.type === "text" ? { ...part, origin: "summary" } : part;
 }

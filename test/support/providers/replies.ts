@@ -7,6 +7,8 @@ export interface Reply {
   thinking?: string;
   text?: string;
   calls?: { id: string; name: string; input: unknown }[];
+  /** The usage to report. A large one makes a harness compact. */
+  inputTokens?: number;
 }
 
 export interface Context {
@@ -23,6 +25,10 @@ export interface Rendered {
 
 const OUTPUT_TOKENS = 7;
 
+/** Harnesses merge messages that share an id. */
+let idsGiven = 0;
+const newId = (prefix: string) => `${prefix}_mock${++idsGiven}`;
+
 function anthropic({ thinking, text, calls = [] }: Reply, { model, inputTokens, signature }: Context): Rendered {
   const content: Json[] = [
     ...(thinking ? [{ type: "thinking", thinking, signature }] : []),
@@ -31,7 +37,7 @@ function anthropic({ thinking, text, calls = [] }: Reply, { model, inputTokens, 
   ];
   const stop = { stop_reason: calls.length > 0 ? "tool_use" : "end_turn", stop_sequence: null };
   const usage = { input_tokens: inputTokens, output_tokens: OUTPUT_TOKENS };
-  const body = { id: "msg_mock", type: "message", role: "assistant", model, content, ...stop, usage };
+  const body = { id: newId("msg"), type: "message", role: "assistant", model, content, ...stop, usage };
   const blocks = content.flatMap((block, index) => {
     const [empty, ...deltas]: Json[] = {
       thinking: [
@@ -68,7 +74,7 @@ function chat({ text, calls = [] }: Reply, { model, inputTokens }: Context): Ren
   const finish_reason = calls.length > 0 ? "tool_calls" : "stop";
   const total_tokens = inputTokens + OUTPUT_TOKENS;
   const usage = { prompt_tokens: inputTokens, completion_tokens: OUTPUT_TOKENS, total_tokens };
-  const chunk = { id: "chatcmpl-mock", object: "chat.completion.chunk", created: 0, model };
+  const chunk = { id: newId("chatcmpl"), object: "chat.completion.chunk", created: 0, model };
   return {
     body: { ...chunk, object: "chat.completion", choices: [{ index: 0, message, finish_reason }], usage },
     events: [
@@ -82,7 +88,7 @@ function chat({ text, calls = [] }: Reply, { model, inputTokens }: Context): Ren
 function responses({ thinking, text, calls = [] }: Reply, { model, inputTokens }: Context): Rendered {
   const part = { type: "output_text", text, annotations: [] };
   const output: Json[] = [
-    ...(text ? [{ type: "message", id: "msg_mock", role: "assistant", status: "completed", content: [part] }] : []),
+    ...(text ? [{ type: "message", id: newId("msg"), role: "assistant", status: "completed", content: [part] }] : []),
     ...calls.map(({ id, name, input }) => ({
       type: "function_call",
       id: `fc_${id}`,
@@ -92,7 +98,7 @@ function responses({ thinking, text, calls = [] }: Reply, { model, inputTokens }
     })),
   ];
   if (thinking && output[0]) {
-    const id = `rs_${inputTokens}`;
+    const id = newId("rs");
     output[0].id = `after_${id}`;
     output.unshift({
       type: "reasoning",
@@ -102,7 +108,7 @@ function responses({ thinking, text, calls = [] }: Reply, { model, inputTokens }
     });
   }
   const usage = { input_tokens: inputTokens, output_tokens: OUTPUT_TOKENS, total_tokens: inputTokens + OUTPUT_TOKENS };
-  const body = { id: "resp_mock", object: "response", created_at: 0, status: "completed", model, output, usage };
+  const body = { id: newId("resp"), object: "response", created_at: 0, status: "completed", model, output, usage };
   const items = output.flatMap((item, output_index) => {
     const done = { type: "response.output_item.done", output_index, item };
     if (item.type !== "message") return [{ ...done, type: "response.output_item.added" }, done];

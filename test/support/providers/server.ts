@@ -60,8 +60,9 @@ export async function startMockProvider(options: MockProviderOptions = {}) {
       problems.push(message);
       return sendJson(response, 400, errorBody(format, message, "context_length_exceeded"));
     }
-    const context = { model: body.model, inputTokens, signature: signatureAfter(format, body) };
-    const rendered = RENDERERS[format](await reply(received), context);
+    const said = await reply(received);
+    const context = { model: body.model, inputTokens: said.inputTokens ?? inputTokens };
+    const rendered = RENDERERS[format](said, { ...context, signature: signatureAfter(format, body) });
     if (!body.stream && !route.endsWith(":streamGenerateContent")) return sendJson(response, 200, rendered.body);
 
     response.writeHead(200, { "content-type": "text/event-stream" });

@@ -55,6 +55,12 @@ test("a compaction marker gives the retained tail", () => {
   expect(message?.compaction).toEqual({ retainedAfter: 3 });
 });
 
+test.each(["checkpoint", undefined])("a marker with the role %s is read, and not as the user's words", (role) => {
+  expect(read([{ role, content: "So far…", compaction: { reset: true } }])).toMatchObject([
+    { compaction: { retainedAfter: 0 }, parts: [{ origin: "summary" }] },
+  ]);
+});
+
 test("broken arguments stay as they came", () => {
   const call = { id: "a", type: "function", function: { name: "bash", arguments: '{"command": "ls' } };
   expect(partsOf([{ role: "assistant", tool_calls: [call] }])).toMatchObject([{ input: '{"command": "ls' }]);
