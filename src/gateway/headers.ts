@@ -1,4 +1,5 @@
 import type { Payload } from "./open-body.ts";
+import { IS_WORKERD } from "./runtime.ts";
 
 /** These describe one connection, so a proxy never passes them on (RFC 9110, section 7.6.1). */
 const HOP_BY_HOP = [
@@ -18,8 +19,7 @@ const ROUTING = ["host", "forwarded", "x-forwarded-host", "x-original-url", "x-r
 const DIGESTS = ["content-md5", "content-digest", "repr-digest", "digest"];
 
 /** What `fetch` undoes by itself, while it leaves the header in place. */
-const DECODED_BY_FETCH =
-  globalThis.navigator?.userAgent === "Cloudflare-Workers" ? /^(?:gzip|br)$/ : /^(?:(?:x-)?gzip|deflate|br)$/i;
+const DECODED_BY_FETCH = IS_WORKERD ? /^(?:gzip|br)$/ : /^(?:(?:x-)?gzip|deflate|br)$/i;
 
 function endToEnd(headers: Headers, alsoDropped: readonly string[] = []): Headers {
   const named = (headers.get("connection") ?? "").split(",").map((name) => name.trim().toLowerCase());

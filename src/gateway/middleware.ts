@@ -19,13 +19,14 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
     if (route === undefined) return next();
     const started = performance.now();
     const { raw, routeIndex } = context.req;
+    const earlierHeaders = new Headers(context.newResponse(null).headers);
     let isRetry = false;
 
     const send: Send = async (body, headers) => {
       const init = { method: raw.method, headers, body, signal: raw.signal, duplex: "half" };
       context.req.raw = new Request(raw.url, init);
       context.req.bodyCache = {};
-      if (isRetry) await runAgain(context, routeIndex + 1);
+      if (isRetry) await runAgain(context, routeIndex + 1, earlierHeaders);
       else await next();
       isRetry = true;
       return context.res;
@@ -40,8 +41,10 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
 }
 
 /** Hono lets `next` be called only once, so the retry walks the remaining handlers itself. */
-async function runAgain(context: Context, firstIndex: number): Promise<void> {
+async function runAgain(context: Context, firstIndex: number, earlierHeaders: Headers): Promise<void> {
+  // Setting a response merges in the headers of the one before it, and the refusal's have to go.
   context.res = undefined;
+  context.res = new Response(null, { headers: earlierHeaders });
   context.finalized = false;
   const routes = matchedRoutes(context);
 

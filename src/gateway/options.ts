@@ -12,6 +12,8 @@ function isFunction(value: unknown): boolean {
 /** Called once for each request, when the answer's headers are known. */
 export type Log = (entry: LogEntry) => void;
 
+export type FogRows = () => Promise<BodyInit | null>;
+
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 
 /** The options that JSON can hold, and so those that `serve` has flags for. */
@@ -34,6 +36,9 @@ export const gatewayOptionsSchema = z.extend(middlewareOptionsSchema, {
   apiKey: z.optional(text),
   /** What a client has to present. */
   token: z.optional(text),
+  /** Gives the fog ledger as JSON Lines, for those who have the token. */
+  fogRows: z.optional(z.custom<FogRows>(isFunction, "expected a function")),
+  /** Calls the upstream, in place of the runtime's `fetch`. */
   fetch: z.optional(z.custom<Fetch>(isFunction, "expected a function")),
 });
 

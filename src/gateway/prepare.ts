@@ -1,5 +1,6 @@
-import { type CompactResult, compactAs } from "../compact/compact.ts";
+import type { CompactResult } from "../compact/compact.ts";
 import { ContextLedgerError } from "../errors.ts";
+import { compactAs } from "../fog/compact.ts";
 import type { Options } from "../options.ts";
 import { asRecord, asString } from "../transcript/json.ts";
 import { requestFormats } from "../transcript/requests/detect.ts";

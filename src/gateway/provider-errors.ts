@@ -4,17 +4,21 @@ import type { Provider, Route } from "./routes.ts";
 const KINDS = {
   400: { anthropic: "invalid_request_error", openai: "invalid_request_error", gemini: "INVALID_ARGUMENT" },
   401: { anthropic: "authentication_error", openai: "invalid_request_error", gemini: "UNAUTHENTICATED" },
+  404: { anthropic: "not_found_error", openai: "invalid_request_error", gemini: "NOT_FOUND" },
   426: { anthropic: "invalid_request_error", openai: "invalid_request_error", gemini: "INVALID_ARGUMENT" },
   499: { anthropic: "api_error", openai: "server_error", gemini: "CANCELLED" },
+  500: { anthropic: "api_error", openai: "server_error", gemini: "INTERNAL" },
   502: { anthropic: "api_error", openai: "server_error", gemini: "UNAVAILABLE" },
 } as const;
+
+export type ErrorStatus = keyof typeof KINDS;
 
 const BYTES_PER_TOKEN = 4;
 
 /** An error of the gateway's own, in the shape that the provider's clients know how to show. */
 export function providerError(
   provider: Provider,
-  status: keyof typeof KINDS,
+  status: ErrorStatus,
   message: string,
   code: string | null = null,
 ): Response {

@@ -1,7 +1,7 @@
 import type { CompactStatus } from "../compact/compact.ts";
 import type { ErrorCode } from "../errors.ts";
 import type { RequestFormatName } from "../transcript/transcript.ts";
-import type { Route } from "./routes.ts";
+import type { OwnRoute, Route } from "./routes.ts";
 
 /** `failed`: forwarded as it came, though it should have been read. `refused`: answered without calling upstream. */
 export type Status = CompactStatus | "passed" | "shadow" | "failed" | "refused";
@@ -19,6 +19,7 @@ export type Reason =
   | "too-large"
   | "unauthorized"
   | "bad-path"
+  | "not-found"
   | "websocket";
 
 /** What became of a request. Each value is a number or a word of our own, so none can hold text or a key. */
@@ -40,7 +41,7 @@ export interface Report {
 
 export interface LogEntry extends Report {
   readonly time: string;
-  readonly route: RequestFormatName | "count-tokens" | "preview" | "health" | "other";
+  readonly route: RequestFormatName | "count-tokens" | OwnRoute | "other";
   readonly httpStatus: number;
   /** Until the answer's headers were known. */
   readonly totalMs: number;

@@ -2,6 +2,8 @@ import type { RequestFormatName } from "../transcript/transcript.ts";
 
 export type Provider = "anthropic" | "openai" | "gemini";
 
+export type OwnRoute = "health" | "preview" | "fog";
+
 /** A call that carries a conversation. */
 export interface Route {
   readonly format: RequestFormatName;
@@ -28,6 +30,12 @@ export function findRoute(method: string, path: string): Route | undefined {
     if (match) return { ...route, model: match[1] };
   }
   return undefined;
+}
+
+/** The gateway's own routes stand under a prefix, so that they hide none of the upstream's. */
+export function findOwnRoute(path: string): { readonly name: OwnRoute; readonly rest: string } | undefined {
+  const match = /^\/context-ledger\/(health|preview|fog)(?=\/|$)/.exec(path);
+  return match ? { name: match[1] as OwnRoute, rest: path.slice(match[0].length) } : undefined;
 }
 
 /** Whose conventions the client of any other call follows. It shapes errors and keys, and never picks a host. */

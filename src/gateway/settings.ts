@@ -3,9 +3,10 @@ import { ContextLedgerError } from "../errors.ts";
 import type { Options } from "../options.ts";
 import { getPolicy } from "../packet/policies/registry.ts";
 import type { Log, MiddlewareOptions } from "./options.ts";
+import { IS_WORKERD } from "./runtime.ts";
 
-/** The most that Anthropic accepts in one request. */
-const DEFAULT_MAX_BODY_BYTES = 32 * 2 ** 20;
+/** The most that Anthropic accepts in one request, or what a Worker's 128 MB have room for. */
+const DEFAULT_MAX_BODY_BYTES = (IS_WORKERD ? 10 : 32) * 2 ** 20;
 /** The name is the client's text, and each wildcard multiplies the work of matching it. */
 const LONGEST_MODEL_NAME = 200;
 

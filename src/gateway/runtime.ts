@@ -1,0 +1,1 @@
+export const IS_WORKERD: boolean = globalThis.navigator?.userAgent === "Cloudflare-Workers";
