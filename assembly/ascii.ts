@@ -18,6 +18,7 @@ export const enum Byte {
   ZERO = 0x30,
   NINE = 0x39,
   COLON = 0x3a,
+  EQUALS = 0x3d,
   QUESTION_MARK = 0x3f,
   AT = 0x40,
   UPPER_A = 0x41,

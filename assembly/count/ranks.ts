@@ -20,7 +20,6 @@ let tokenCount: u32 = 0;
 
 const SEXTETS = memory.data(128);
 const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-const PADDING: u32 = 0x3d;
 
 export function allocateRanks(encodedBytes: u32): void {
   tokenBytes = allocate((encodedBytes >> 2) * 3);
@@ -62,7 +61,7 @@ function decodeBase64(start: usize, end: usize, out: usize): usize {
       (sextet(start) << 26) | (sextet(start + 1) << 20) | (sextet(start + 2) << 14) | (sextet(start + 3) << 8);
     store<u32>(out, bswap(bits));
   }
-  return out - <usize>(byteAt(end - 1) == PADDING) - <usize>(byteAt(end - 2) == PADDING);
+  return out - <usize>(byteAt(end - 1) == Byte.EQUALS) - <usize>(byteAt(end - 2) == Byte.EQUALS);
 }
 
 /** Adds the next tokens in order of rank: each in base64, with a space between one and the next. */

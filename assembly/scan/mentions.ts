@@ -93,11 +93,12 @@ function readWord(inside: usize): usize {
   return end;
 }
 
-/** A command is a program's name, a space, and no template placeholder. */
+/** A command is a program's name and a space, but not `key: value`, `name = value` or a template. */
 function readCommand(start: usize, end: usize): void {
   if (isTooLong(start, end) || !(classAt(start) & Character.lower || startsWith(start, "./"))) return;
   const nameEnd = wordEnd(start);
   if (nameEnd >= end || byteAt(nameEnd) != Byte.SPACE || byteAt(end - 1) == Byte.SPACE) return;
+  if (byteAt(nameEnd - 1) == Byte.COLON || byteAt(nameEnd + 1) == Byte.EQUALS) return;
   for (let at = find(start, end, Byte.DOLLAR); at < end; at = find(at + 1, end, Byte.DOLLAR)) {
     if (byteAt(at + 1) == Byte.OPEN_BRACE) return;
   }

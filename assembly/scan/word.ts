@@ -104,7 +104,7 @@ function findInSegments(wordStart: usize, wordEnd: usize, isCalled: bool): void 
   for (let next = wordStart; next < wordEnd;) {
     const start = skipLead(wordStart, next);
     next = segmentEnd(start, wordEnd);
-    if (next > start && startsWith(next, "://")) {
+    if (isLetter(start) && startsWith(next, "://")) {
       const urlEnd = trimEnd(start, wordEnd);
       if (urlEnd > next + 3) addFind(AnchorKind.url, start, urlEnd, urlEnd);
       return;

@@ -1,3 +1,4 @@
+import { deepStrictEqual } from "node:assert";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Voice } from "../../src/bindings/engine.ts";
@@ -13,7 +14,7 @@ test("the engines under comparison are different ones", () => {
 
 test("both engines give equal scans", () => {
   const property = fc.property(anyPassages, anyWeights, (passages, weights) => {
-    expect(wasm.scan(passages, weights)).toEqual(js.scan(passages, weights));
+    deepStrictEqual(wasm.scan(passages, weights), js.scan(passages, weights));
   });
   fc.assert(property, fuzzing(2000));
 });
@@ -30,11 +31,11 @@ test("scans are equal wherever a character falls among the vectors", () => {
     voice: Voice.user,
     age: 0,
   }));
-  expect(wasm.scan(passages, NO_WEIGHTS)).toEqual(js.scan(passages, NO_WEIGHTS));
+  deepStrictEqual(wasm.scan(passages, NO_WEIGHTS), js.scan(passages, NO_WEIGHTS));
 });
 
 test("scans are equal when every table outgrows its first guess", () => {
   const text = Array.from({ length: 60_000 }, (_, index) => `a_${index % 50_000}`).join("\n");
   const passages = [{ text, voice: Voice.result, age: 1 }];
-  expect(wasm.scan(passages, NO_WEIGHTS)).toEqual(js.scan(passages, NO_WEIGHTS));
+  deepStrictEqual(wasm.scan(passages, NO_WEIGHTS), js.scan(passages, NO_WEIGHTS));
 });

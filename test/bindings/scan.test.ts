@@ -25,6 +25,7 @@ const ANCHORS = [
   ["MAX_SIZE=3 log.level.http", ["configKey MAX_SIZE", "configKey log.level.http"]],
   ["TS2345 E0308 ENOENT ERR_X_Y", ["errorCode TS2345", "errorCode E0308", "errorCode ENOENT", "errorCode ERR_X_Y"]],
   ["Plain words and/or PRs, e.g. 3.14 on 12/25/2026 at 127.0.0.1 in UTF-8 with SHA256", []],
+  ["`key: value` `a = b` `A b` `one`", []],
   ["res.json(x); console.log; this.c </div> defaced 1234567", []],
   [`aB${"c/D".repeat(70)}`, []],
 ];

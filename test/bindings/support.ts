@@ -4,7 +4,7 @@ import { buildVocabulary } from "../../src/bindings/vocabulary.ts";
 
 export const ENGINE_NAMES = ["wasm", "js"] as const;
 
-/** `FUZZ_RUNS=1000000 FUZZ_SEED=7 npx vitest run test/bindings --testTimeout 0` runs the properties at length. */
+/** FUZZ_RUNS and FUZZ_SEED turn the quick slice into a long run. See docs/kernel.md. */
 export const fuzzing = (runs) => ({
   seed: Number(process.env.FUZZ_SEED ?? 20_261),
   numRuns: Number(process.env.FUZZ_RUNS ?? runs),
@@ -29,7 +29,7 @@ const FRAGMENTS = [
   "\ude00",
   ..."a b f g v L A F Z 0 1 9 40 123 2345 123456 foo Bar ABC TS ERR_ test Test Benchmark do not make sure".split(" "),
   ..."http :// C: .. ... // -- ** ``` ~~~ $\u007b #L /@ ./ ../ ~/ .ts /[id] /(a)/ 1.2 .3 's 'LL 'rE".split(" "),
-  ...["$ ", "- ", "# ", "1. ", "  ", "\r\n", "npm run", "deadbee", "0123abcd", "x".repeat(60), "я".repeat(95)],
+  ...["$ ", "- ", "# ", "1. ", "  ", "\r\n", "npm run", "`go ", "deadbee", "0123abcd", "x".repeat(60), "я".repeat(95)],
   "123e4567-e89b-12d3-a456-426614174000",
 ];
 

@@ -23,10 +23,12 @@ function extendWord(line: string, start: number, runEnd: number): number {
   return line.startsWith("(", end) ? end + 1 : end;
 }
 
-/** A program's name, a space, and no template placeholder. */
+/** A program's name and a space, but not `key: value`, `name = value` or a template. */
 function isCommand(text: string): boolean {
   if (text.length > LONGEST_ANCHOR || !(classAt(text, 0) & Character.lower || text.startsWith("./"))) return false;
-  return text.startsWith(" ", skip(text, 0, WORD)) && !text.endsWith(" ") && !text.includes("${");
+  const nameEnd = skip(text, 0, WORD);
+  if (text.charAt(nameEnd - 1) === ":" || text.charAt(nameEnd + 1) === "=") return false;
+  return text.startsWith(" ", nameEnd) && !text.endsWith(" ") && !text.includes("${");
 }
 
 /** Collects the mentions of one scan, and numbers the anchors that they name. */

@@ -44,7 +44,7 @@ export function findInWord(written: string): Find[] {
   for (let next = 0; next < word.length; ) {
     const start = endOf(LEAD, word, next);
     next = endOf(SEGMENT, word, start);
-    if (next > start && word.startsWith("://", next)) {
+    if (word.startsWith("://", next) && /[a-z]/i.test(word.charAt(start))) {
       const end = trimEnd(word, start, word.length);
       if (end > next + 3) finds.push({ kind: AnchorKind.url, start, nameEnd: end, end });
       break;
