@@ -3,6 +3,9 @@ import { Command, CommanderError } from "commander";
 import { ContextLedgerError } from "../errors.ts";
 import { addCompactCommand } from "./commands/compact.ts";
 import { addExplainCommand } from "./commands/explain.ts";
+import { addHookCommand } from "./commands/hook.ts";
+import { addInitCommand } from "./commands/init.ts";
+import { addMcpCommand } from "./commands/mcp.ts";
 import { addPacketCommand } from "./commands/packet.ts";
 import { addRecallCommand } from "./commands/recall.ts";
 import { addServeCommand } from "./commands/serve.ts";
@@ -15,6 +18,9 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addExplainCommand,
   addRecallCommand,
   addServeCommand,
+  addMcpCommand,
+  addHookCommand,
+  addInitCommand,
 ];
 
 function createProgram(): Command {

@@ -1,0 +1,57 @@
+import { convertToOpenAITool } from "@langchain/core/utils/function_calling";
+import {
+  type AgentMiddleware,
+  type BaseMessage,
+  createMiddleware,
+  type ModelRequest,
+  type StructuredTool,
+  tool,
+} from "langchain";
+import {
+  RECALL_TOOL_DESCRIPTION,
+  RECALL_TOOL_NAME,
+  type RecallRequest,
+  recallRequestJsonSchema,
+} from "../../compact/recall.ts";
+import { type Options, parseOptions } from "../../options.ts";
+import { asArray, asRecord } from "../../transcript/json.ts";
+import { aiSdk } from "../../transcript/requests/ai-sdk.ts";
+import { Compactor, type MiddlewareOptions } from "../compactor.ts";
+import { recallFrom } from "../recall-tool.ts";
+import { toEntry, toMessages } from "./messages.ts";
+
+export type { MiddlewareOptions };
+
+function rewrite<Request extends ModelRequest>(compactor: Compactor, request: Request): Request | undefined {
+  const entries = [request.systemMessage, ...request.messages].map(toEntry);
+  // A provider's own tool has no function form, and is counted as it is.
+  const tools = request.tools.map((each) => convertToOpenAITool(each)).map((each) => each.function ?? each);
+  const providerOptions = { anthropic: { thinking: asRecord(request.model).thinking } };
+  const call = compactor.compact({ prompt: entries, tools, providerOptions });
+  return call && { ...request, messages: toMessages(call.prompt.slice(1), entries) };
+}
+
+/** For `createAgent`. It compacts what the model is sent; the agent's state keeps the whole history. */
+export function contextLedgerMiddleware(options?: MiddlewareOptions): AgentMiddleware {
+  const compactor = new Compactor(options);
+  return createMiddleware({
+    name: "ContextLedger",
+    wrapModelCall: (request, handler) => handler(compactor.failOpen(request, () => rewrite(compactor, request))),
+  });
+}
+
+/** Lets the model read what was compacted away. The packet names it once it is among the agent's tools. */
+export function recallTool(options?: Options): StructuredTool {
+  const parsed = parseOptions(options);
+  return tool(
+    async (request, runtime) => {
+      const messages = asArray(asRecord(asRecord(runtime).state).messages) as readonly BaseMessage[];
+      return (await recallFrom(() => aiSdk.read(messages.map(toEntry)), request as RecallRequest, parsed)).text;
+    },
+    {
+      name: parsed.recallTool ?? RECALL_TOOL_NAME,
+      description: RECALL_TOOL_DESCRIPTION,
+      schema: recallRequestJsonSchema() as object,
+    },
+  );
+}

@@ -1,0 +1,29 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { readConfig } from "../../cli/config.ts";
+import { RECALL_TOOL_NAME } from "../../compact/recall.ts";
+import { type Options, optionsSchema, parseWith } from "../../options.ts";
+import { type Mode, modeOption } from "./mode.ts";
+
+export interface PluginOptions extends Options {
+  readonly mode?: Mode;
+}
+
+export interface Settings {
+  readonly mode: Mode;
+  readonly options: Options;
+}
+
+const pluginSchema = z.extend(optionsSchema, { mode: modeOption });
+
+/** The plugin's options over those of the project's `context-ledger.json`. */
+export async function readSettings(directory: string, given: unknown): Promise<Settings> {
+  const { mode = "augment", ...own } = parseWith(pluginSchema, given);
+  const path = join(directory, "context-ledger.json");
+  const { tokenizer: encoding, ...file } = existsSync(path) ? await readConfig(path) : {};
+  const tokenizer =
+    encoding && encoding !== "o200k_base" ? (await import("js-tiktoken")).getEncoding(encoding) : undefined;
+  const packetBudget = own.packetBudget ?? own.budget ?? file.packetBudget;
+  return { mode, options: { ...file, tokenizer, ...own, packetBudget, recallTool: RECALL_TOOL_NAME } };
+}
