@@ -5,7 +5,7 @@ import { modeOption } from "../../hosts/opencode/mode.ts";
 import { option, optionsSchema } from "../../options.ts";
 import { addFlags, readFlags } from "../flags.ts";
 import { print, printable } from "../terminal.ts";
-import { addInitWorkerCommand, addInitWorkerCommand } from "./init-worker.ts";
+import { addInitWorkerCommand } from "./init-worker.ts";
 
 const choicesSchema = z.strictObject({
   mode: modeOption,
@@ -36,6 +36,5 @@ export function addInitCommand(program: Command): void {
     "Replace compaction outright, through an undocumented interface, instead of adding the hook",
   );
   addHost(init, "codex", "Add the hook and the recall tool to Codex");
-  addInitWorkerCommand(init);
   addInitWorkerCommand(init);
 }
