@@ -7,6 +7,7 @@ export type ErrorCode =
   | "limit-exceeded"
   | "invalid-option"
   | "not-a-request"
+  | "model-failure"
   | "engine-failure";
 
 /** The one error type. Transcripts hold secrets, so a message gives a cause and a position, never the text. */

@@ -2,7 +2,9 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { ContextLedgerError } from "../errors.ts";
 import { addCompactCommand } from "./commands/compact.ts";
+import { addEvalCommand } from "./commands/eval.ts";
 import { addExplainCommand } from "./commands/explain.ts";
+import { addFogCommand } from "./commands/fog.ts";
 import { addHookCommand } from "./commands/hook.ts";
 import { addInitCommand } from "./commands/init.ts";
 import { addMcpCommand } from "./commands/mcp.ts";
@@ -17,6 +19,8 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addCompactCommand,
   addExplainCommand,
   addRecallCommand,
+  addFogCommand,
+  addEvalCommand,
   addServeCommand,
   addMcpCommand,
   addHookCommand,

@@ -1,15 +1,12 @@
 import * as z from "zod/mini";
 import { replayCrossings } from "../compact/crossings.ts";
-import { option, optionsSchema, parseWith } from "../options.ts";
+import { optionsSchema, parseWith } from "../options.ts";
 import { readTranscript } from "../transcript/read.ts";
 import { findCheckpoints, withCrossings } from "./checkpoints.ts";
 import { type Counts, type FogSignals, quotient, type Tally } from "./counts.ts";
 import { DEFAULT_WINDOW_STEPS, type PlacedSighting, surveyFog, tallyOf } from "./survey.ts";
 
-export const windowSchema = z.strictObject({
-  windowSteps: option(z.int().check(z.positive()), "How many steps after a compaction count as its window"),
-});
-const fogOptionsSchema = z.extend(optionsSchema, windowSchema.shape);
+const fogOptionsSchema = z.extend(optionsSchema, { windowSteps: z.optional(z.int().check(z.positive())) });
 
 /** With `trigger` and the loop's other options, the loop's own moves of the cut are checkpoints. */
 export type FogOptions = z.infer<typeof fogOptionsSchema>;

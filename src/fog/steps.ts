@@ -8,7 +8,7 @@ export interface Step {
 }
 
 /** These write one model response as several messages: reasoning, text, and each call. */
-const SPREADS_RESPONSES = new Set<FormatName>(["openai-responses", "codex", "claude-code"]);
+const SPREADS_RESPONSES = new Set<FormatName>(["openai-responses", "codex"]);
 
 function errs({ failed, text }: ResultPart): boolean {
   return failed || text.startsWith("Error:");

@@ -1,0 +1,55 @@
+import type { Command } from "commander";
+import * as z from "zod/mini";
+import { ContextLedgerError } from "../../errors.ts";
+import { settingsSchema } from "../../eval/settings-schema.ts";
+import { option } from "../../options.ts";
+import { addOptionFlags, resolveOptions } from "../config.ts";
+import { addFlags, readFlags } from "../flags.ts";
+
+const text = z.string().check(z.minLength(1));
+const flagsSchema = z.strictObject({
+  facts: option(text, "A folder with NAME.json for each labelled log NAME"),
+  fixtures: option(z.boolean(), "Run the fixtures as well as the logs"),
+  load: option(z.array(text), "A module that registers policies"),
+  gate: option(text, "Judge this policy, or the one in this module, against the default"),
+  outcomes: option(text, "For --gate: a file of task outcomes under both policies"),
+  model: option(text, "Send the histories to this OpenAI-compatible URL, with the key in CONTEXT_LEDGER_API_KEY"),
+  modelName: option(text, "For --model: the model to ask for"),
+  modelCases: option(z.int().check(z.positive()), "For --model: how many cases it gets (15)"),
+  baseline: option(text, "Fail if the fixtures score worse than in this file"),
+  writeBaseline: option(text, "Write the fixtures' scores to this file"),
+});
+
+export type EvalFlags = z.infer<typeof flagsSchema> & { readonly json?: boolean };
+
+/** A flag that would be passed over in silence is an error. */
+function findConflict(flags: EvalFlags, hasLogs: boolean): string | undefined {
+  const { gate, model, baseline, writeBaseline, outcomes, modelName, modelCases, facts } = flags;
+  if ([gate, model, baseline, writeBaseline].filter(Boolean).length > 1)
+    return "Give only one of --gate, --model, --baseline and --write-baseline";
+  if (hasLogs && (baseline || writeBaseline)) return "A baseline is for the fixtures, and takes no logs";
+  if (outcomes && !gate) return "--outcomes needs --gate";
+  if ((modelName || modelCases) && !model) return "--model-name and --model-cases need --model";
+  return facts && !hasLogs ? "--facts needs logs" : undefined;
+}
+
+async function run(paths: string[], { json }: { json?: boolean }, command: Command): Promise<void> {
+  const flags = { ...readFlags(command, flagsSchema), json };
+  const conflict = findConflict(flags, paths.length > 0);
+  if (conflict) throw new ContextLedgerError("invalid-option", conflict);
+  // The file's budget and trigger are for compact, and mean something else here.
+  const settings = readFlags(command, settingsSchema);
+  const { engine, tools, recallTool, tokenizer } = await resolveOptions(command);
+  const { runEval } = await import("../eval/run.ts");
+  await runEval(paths, flags, { engine, tools, recallTool, tokenizer, ...settings });
+}
+
+export function addEvalCommand(program: Command): void {
+  const command = program
+    .command("eval")
+    .description("Compare ways to compact on fixtures or your logs, or judge a policy against the default")
+    .argument("[paths...]", "Logs or folders of them (default: the generated fixtures)")
+    .option("--json", "Print every run as JSON");
+  addFlags(addFlags(command, settingsSchema), flagsSchema);
+  addOptionFlags(command, ["engine", "tools", "recallTool", "tokenizer"]).action(run);
+}

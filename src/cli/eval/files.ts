@@ -1,0 +1,76 @@
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { basename, dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { ContextLedgerError } from "../../errors.ts";
+import { parseOutcomes, type TaskOutcome } from "../../eval/gate/outcomes.ts";
+import { parseFacts } from "../../eval/logs/facts.ts";
+import type { LogSource } from "../../eval/sources.ts";
+import { placed, unreadableFile } from "../../node/file-error.ts";
+import { listLogs } from "../../node/list-logs.ts";
+import { readLog } from "../../node/read-log.ts";
+import { policyNames, registerPolicy } from "../../packet/policies/registry.ts";
+import type { Policy } from "../../packet/policy.ts";
+import { Decoder } from "../../transcript/decode.ts";
+import { parseJson } from "../../transcript/json.ts";
+
+/** Reads a small text file. Any error names it. */
+export async function readWith<Value>(path: string, parse: (text: string) => Value): Promise<Value> {
+  try {
+    const bytes = await readFile(path).catch((error) => Promise.reject(unreadableFile(error)));
+    const decoder = new Decoder();
+    return parse(decoder.write(bytes) + decoder.end());
+  } catch (error) {
+    throw placed(error, path);
+  }
+}
+
+/** A JSON array, or JSON Lines. */
+export function readOutcomes(path: string): Promise<TaskOutcome[]> {
+  return readWith(path, (text) => {
+    const whole = parseJson(text);
+    const lines = text.split(/[\r\n]/).filter((line) => line.trim() !== "");
+    return parseOutcomes(whole === undefined ? lines.map(parseJson) : [whole].flat());
+  });
+}
+
+function stemOf(path: string): string {
+  return basename(path)
+    .replace(/\.gz$/i, "")
+    .replace(/\.[^.]+$/, "");
+}
+
+/** The facts of `NAME.jsonl` are in `NAME.facts.json` beside it, or in `NAME.json` in the facts folder. */
+export async function findLogs(paths: readonly string[], factsFolder?: string): Promise<LogSource[]> {
+  const missing = [...paths, factsFolder].find((path) => path !== undefined && path !== "-" && !existsSync(path));
+  if (missing !== undefined) throw new ContextLedgerError("unreadable-file", `${missing}: No such file`);
+  const isFacts = (path: string): boolean =>
+    factsFolder !== undefined && resolve(dirname(path)) === resolve(factsFolder);
+  const files = (await listLogs(paths)).filter(({ path, isNamed }) => isNamed || !isFacts(path));
+  if (files.length === 0) throw new ContextLedgerError("empty-input", `No log is in ${paths.join(", ")}`);
+
+  return files.map(({ path }) => async () => {
+    const name = stemOf(path);
+    const places = [join(dirname(path), `${name}.facts.json`), factsFolder && join(factsFolder, `${name}.json`)];
+    const factsPath = places.find((place) => place && existsSync(place));
+    const facts = factsPath ? await readWith(factsPath, (text) => parseFacts(parseJson(text))) : [];
+    return { name, input: await readLog(path), facts };
+  });
+}
+
+/** Runs the user's module, and gives the names of the policies that it registered or exported as its default. */
+export async function loadPolicies(path: string): Promise<string[]> {
+  if (!existsSync(path)) throw new ContextLedgerError("unreadable-file", `${path}: No such file`);
+  const known = new Set(policyNames());
+  try {
+    const module: { default?: Policy | Policy[] } = await import(pathToFileURL(path).href);
+    for (const policy of [module.default ?? []].flat()) if (typeof policy.worth === "function") registerPolicy(policy);
+  } catch (error) {
+    throw new ContextLedgerError("invalid-option", `${path}: The module failed to load (${String(error)})`);
+  }
+  const added = policyNames().filter((name) => !known.has(name));
+  if (added.length > 0) return added;
+  const advice =
+    "Call registerPolicy from the copy of context-ledger that is running, or export the policy as the default";
+  throw new ContextLedgerError("invalid-option", `${path}: The module registered no policy. ${advice}`);
+}

@@ -1,0 +1,63 @@
+import type { Step } from "../../fog/steps.ts";
+import { DEFAULT_WINDOW_STEPS } from "../../fog/survey.ts";
+import type { Action } from "../../ledger/tools/action.ts";
+import { partText } from "../../transcript/pointer.ts";
+import type { Message } from "../../transcript/transcript.ts";
+import type { Case, RequiredFact } from "../case.ts";
+import { namesIn } from "./names.ts";
+
+/** With fewer, one name would swing a case's score too far. */
+const FEWEST_NAMES = 3;
+
+/** What a call points at. The text of an edit, a heredoc or a commit message is composed, not looked up. */
+function targetOf({ role, target, reads, writes }: Action): string {
+  const paths = [...reads, ...writes].map(({ path }) => path);
+  const typed = role === "run" || role === "search" ? target.split(/<<|\s(?:-a?m|--body|--message)\s/, 1) : [];
+  return typed.concat(paths).join("\n");
+}
+
+/** A log's own future says what was needed at a cut, with no labels. */
+export class Needs {
+  readonly #messages: readonly Message[];
+  readonly #steps: readonly Step[];
+  /** By message: the names that it shows the agent, and those that its calls use. */
+  readonly #shown: Set<string>[] = [];
+  readonly #used = new Map<number, string[]>();
+  readonly #firstSeen = new Map<string, number>();
+
+  constructor(messages: readonly Message[], steps: readonly Step[], actions: readonly Action[]) {
+    this.#messages = messages;
+    this.#steps = steps;
+    for (const [index, { role, parts }] of messages.entries()) {
+      const names = namesIn(parts.map(partText).join("\n"));
+      const results = parts.filter(({ type }) => type === "result");
+      this.#shown.push(role === "assistant" ? namesIn(results.map(partText).join("\n")) : names);
+      // A name in the system prompt is never lost, and so never needed from the rest.
+      const seenAt = role === "system" && index === 0 ? Number.POSITIVE_INFINITY : index;
+      for (const name of names) if (!this.#firstSeen.has(name)) this.#firstSeen.set(name, seenAt);
+    }
+    for (const action of actions) {
+      const { messageIndex } = action.call.origin;
+      this.#used.set(messageIndex, (this.#used.get(messageIndex) ?? []).concat([...namesIn(targetOf(action))]));
+    }
+  }
+
+  /** The names from before `cut` that calls from `from` on use before anything shows them again. */
+  at(cut: number, from: number = cut): Pick<Case, "facts" | "countNoise"> | undefined {
+    const next = this.#steps.findIndex(({ message }) => message >= from);
+    const end = next < 0 ? from : (this.#steps[next + DEFAULT_WINDOW_STEPS]?.message ?? this.#messages.length);
+    const shown = new Set<string>();
+    const needed = new Set<string>();
+    for (let index = from; index < end && !this.#messages[index]?.compaction; index++) {
+      for (const name of this.#used.get(index) ?? [])
+        if (!shown.has(name) && (this.#firstSeen.get(name) ?? cut) < cut) needed.add(name);
+      for (const name of this.#shown[index] ?? []) shown.add(name);
+    }
+    if (needed.size < FEWEST_NAMES) return undefined;
+    // A file's folder and name may stand apart, as in a list that is grouped by folder.
+    const facts = [...needed].map(
+      (name): RequiredFact => ({ kind: "name", fact: name, evidence: [name.split("/")], mustPreserve: false }),
+    );
+    return { facts, countNoise: (text) => [...namesIn(text)].filter((name) => !needed.has(name)).length };
+  }
+}
