@@ -8,6 +8,7 @@ import { weighProminence } from "./prose/prominence.ts";
 import { readStatements } from "./prose/statements.ts";
 import { RepositoryTracker } from "./repository/repository.ts";
 import type { RepositoryState } from "./repository/state.ts";
+import { contains } from "./shell/paths.ts";
 import { type Check, readChecks } from "./state/checks.ts";
 import { type DeadEnd, readDeadEnds } from "./state/dead-ends.ts";
 import { type FileTable, readFiles, sharedFolder } from "./state/files.ts";
@@ -50,9 +51,10 @@ function trackRepository(actions: readonly Action[]): RepositoryState<Action> {
     if (directory !== undefined || branch !== undefined) tracker.noteLocation({ directory, branch });
     if (action.role !== "run") {
       if (tookEffect(action)) for (const { path } of action.writes) tracker.noteEdit(path, action);
-    } else if (action.outcome === "ok" || action.outcome === "failed") {
+    } else if (action.outcome !== "refused") {
       const output = action.outputs.map(bodyText).join("\n");
-      const failed = action.outcome === "failed";
+      // A command that never ended casts the same doubt as one that failed.
+      const failed = action.outcome !== "ok";
       tracker.noteRun(
         { command: action.target, effects: action.effects, output, failed, directory: action.startDirectory },
         action,
@@ -60,6 +62,14 @@ function trackRepository(actions: readonly Action[]): RepositoryState<Action> {
     }
   }
   return tracker.state();
+}
+
+/** A command run in a subfolder doesn't move the work, but one run in a worktree or another repository does. */
+function workplace(session: string | undefined, repository: string | undefined): string | undefined {
+  if (session === undefined || repository === undefined) return session ?? repository;
+  return contains(session, repository) && !/worktree|\/\.git\//.test(repository.slice(session.length))
+    ? session
+    : repository;
 }
 
 export function buildLedger(messages: readonly Message[], engine: Engine, weights: Weights, options: Options): Ledger {
@@ -74,10 +84,11 @@ export function buildLedger(messages: readonly Message[], engine: Engine, weight
   const outputs = new OutputEvents();
   const turns = groupTurns(utterances, actions.all);
   linkDialogue(turns, outputs);
-  turns.forEach(weighProminence);
+  weighProminence(turns);
 
   const files = readFiles(actions.all);
-  const directory = actions.directory ?? actions.all.findLast((action) => action.startDirectory)?.startDirectory;
+  const repository = trackRepository(actions.all);
+  const directory = workplace(actions.directory, repository.directory);
   return {
     origins,
     lastStep: origins.at(-1)?.step ?? 0,
@@ -88,7 +99,7 @@ export function buildLedger(messages: readonly Message[], engine: Engine, weight
     survey,
     directory,
     root: directory ?? sharedFolder(files.all),
-    repository: trackRepository(actions.all),
+    repository,
     files,
     checks: readChecks(actions.all, outputs),
     tasks: readTasks(actions.all),

@@ -1,5 +1,7 @@
+import type { Span } from "../span.ts";
 import { partText, pointerTo } from "../transcript/pointer.ts";
 import type { Message, Part } from "../transcript/transcript.ts";
+import { findCallSecrets, maskSecrets, maskSpans } from "./secrets.ts";
 
 /** One part of the transcript and its place in time: the provenance of every event cut from it. */
 export class Origin {
@@ -13,6 +15,7 @@ export class Origin {
   readonly step: number;
   readonly text: string;
   #pointer: string | undefined;
+  #secrets: Span[] | undefined;
 
   constructor(message: Message, messageIndex: number, partIndex: number, sequence: number, step: number) {
     this.message = message;
@@ -22,6 +25,13 @@ export class Origin {
     this.sequence = sequence;
     this.step = step;
     this.text = partText(this.part);
+  }
+
+  /** A slice of the text with its secrets masked. Only a call's own input tells which arguments are secret. */
+  masked(span: Span): string {
+    if (this.part.type !== "call") return maskSecrets(this.text, span);
+    this.#secrets ??= findCallSecrets(this.text, this.part.input);
+    return maskSpans(this.text, span, this.#secrets);
   }
 
   /** Hashed on first use, since a packet cites few of the parts. */

@@ -24,8 +24,7 @@ const CLOSING_STATEMENTS = 3;
 
 function proves(action: Action, outputs: OutputEvents): boolean {
   if (action.outcome !== "ok" && action.outcome !== "failed") return false;
-  if (action.call.kind === "effect" || action.effects.some(({ type }) => type === "git"))
-    return action.outcome === "ok";
+  if (action.call.kind === "effect") return action.outcome === "ok";
   return isCheck(action) && (action.outcome === "ok" || outputs.findings(action).verdict !== undefined);
 }
 

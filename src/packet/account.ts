@@ -48,7 +48,7 @@ function entryFor(
   return {
     pointer: pointerOf(event),
     kind,
-    text: workings.maskSecrets ? maskSecrets(origin.text, event) : original,
+    text: workings.maskSecrets ? origin.masked(event) : original,
     source: {
       speaker,
       ...origin.message.position,

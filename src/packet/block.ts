@@ -1,10 +1,13 @@
 import type { LedgerEvent } from "../ledger/event.ts";
+import type { Origin } from "../ledger/origin.ts";
 import type { Span } from "../span.ts";
 import type { Fact } from "./policy.ts";
 
 /** Words from the transcript. They are masked and made harmless when printed. */
 export interface Excerpt extends Span {
   readonly text: string;
+  /** Where `text` is all of a part, which knows best what is secret in it. */
+  readonly origin?: Origin;
   /** Cut to this many characters. */
   readonly most?: number;
   /** Whether long paths under the root may lose that prefix to a marked cut. */
@@ -71,5 +74,5 @@ export function excerpt(text: string, most?: number): Excerpt {
 }
 
 export function excerptOf({ origin, start, end, speaker }: LedgerEvent, most?: number): Excerpt {
-  return { text: origin.text, start, end, most, abridges: speaker !== "user" };
+  return { text: origin.text, origin, start, end, most, abridges: speaker !== "user" };
 }

@@ -23,14 +23,15 @@ export class Vocabulary {
   /** From 0 to 1: how much of a fact the packet doesn't say yet. */
   novelty({ kind, speaker }: Fact, text: string): number {
     if (kind === "name") return this.#text.includes(text) ? 0 : 1;
-    let all = SMALL_TALK;
+    let all = speaker === "user" ? 0 : SMALL_TALK;
     let fresh = 0;
     for (const word of text.toLowerCase().match(WORD) ?? []) {
       all += weigh(word);
       if (!this.#words.has(word)) fresh += weigh(word);
     }
+    if (all === 0) return 1;
     // One small word can reverse what the user said, and a computed line is news by its figures.
-    const floor = speaker === "user" ? 0.4 : speaker === "tool" && kind !== "tool-output" ? 0.6 : 0.1;
-    return floor + (1 - floor) * Math.sqrt(fresh / all);
+    const floor = speaker === "user" ? 0.3 : speaker === "tool" && kind !== "tool-output" ? 0.6 : 0.1;
+    return floor + (1 - floor) * (fresh / all) ** 0.4;
   }
 }

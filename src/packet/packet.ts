@@ -27,7 +27,7 @@ import { Selection } from "./selection.ts";
 export const DEFAULT_BUDGET = 4000;
 /** The preamble and the footer go where they would take more than this share of the budget. */
 const LARGEST_FRAME_SHARE = 0.25;
-const TOKENS_PER_NAME_CONSIDERED = 10;
+const TOKENS_PER_NAME_CONSIDERED = 7;
 
 /** The part of a request that a packet replaces. The leading system messages and all from `cut` on stay. */
 export interface Scope {
@@ -58,10 +58,10 @@ export function writePacket(transcript: Transcript, options: Options, scope?: Sc
   );
 
   const page = new Page(ledger);
-  draftGoal(page, scope !== undefined);
+  const told = draftGoal(page, scope !== undefined);
   const pinWarnings = draftPins(page, pins);
   draftState(page);
-  draftChecks(page);
+  draftChecks(page, told);
   draftTasks(page);
   draftEffects(page);
   draftDeadEnds(page);

@@ -39,11 +39,13 @@ export class Printer {
     return text;
   }
 
-  #printExcerpt({ text, start, end, most = Number.POSITIVE_INFINITY, abridges }: Excerpt, limit: number): string {
+  #printExcerpt(excerpt: Excerpt, limit: number): string {
+    const { text, origin, start, end, most = Number.POSITIVE_INFINITY, abridges } = excerpt;
     const length = Math.min(most, limit);
     // Abridging shortens the text, so read on past the limit and cut afterwards.
     const readTo = characterBoundary(text, Math.min(end, start + length * 3));
-    let words = this.#masks ? maskSecrets(text, { start, end: readTo }) : text.slice(start, readTo);
+    const span = { start, end: readTo };
+    let words = this.#masks ? (origin?.masked(span) ?? maskSecrets(text, span)) : text.slice(start, readTo);
     const printable = words.replace(UNPRINTABLE, "");
     // A colour code can lie inside a secret's name or value, and hide it from the first look.
     if (printable.length < words.length) words = this.#masks ? maskSecrets(printable) : printable;

@@ -1,4 +1,4 @@
-import { type LedgerEvent, textOf } from "../event.ts";
+import type { LedgerEvent } from "../event.ts";
 import type { OutputEvents } from "../state/output-events.ts";
 import type { Action } from "../tools/action.ts";
 import { isAction, type Turn } from "../turns.ts";
@@ -6,18 +6,15 @@ import { SPEAKER_OF } from "../voice/form.ts";
 import type { Utterance } from "../voice/utterances.ts";
 import { linkAnswer } from "./answers.ts";
 import { linkEvidence } from "./evidence.ts";
+import { Revisions } from "./revisions.ts";
 
 /** How much of the newest request is the goal that must stay, before the rest competes like other words. */
 const GOAL_LENGTH = 500;
+/** An announcement this long says how or why, which its call doesn't. */
+const TELLING_ANNOUNCEMENT = 110;
 
-/** A user who says the same again has said it last there. An answer means something new each time. */
-function supersedeRepeats(utterance: Utterance, said: Map<string, LedgerEvent>): void {
-  for (const event of utterance.statements) {
-    if (event.dependsOn.length > 0) continue;
-    const earlier = said.get(textOf(event));
-    if (earlier) earlier.supersededBy = event;
-    said.set(textOf(event), event);
-  }
+function isBareAnnouncement({ kind, start, end }: LedgerEvent): boolean {
+  return kind === "narration" && end - start < TELLING_ANNOUNCEMENT;
 }
 
 function markGoal({ request }: Turn): void {
@@ -35,7 +32,7 @@ function markGoal({ request }: Turn): void {
 
 /** Links statements across messages: answers to questions, decisions to evidence, announcements to their calls. */
 export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents): void {
-  const said = new Map<string, LedgerEvent>();
+  const revisions = new Revisions();
   const done: Action[] = [];
   let agentsLast: Utterance | undefined;
   let announced: LedgerEvent[] = [];
@@ -50,11 +47,11 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents): voi
       } else if (SPEAKER_OF[moment.form] === "user") {
         if (agentsLast) linkAnswer(moment, agentsLast);
         if (moment.action?.outcome === "refused") moment.statements[0]?.dependsOn.push(moment.action.call);
-        supersedeRepeats(moment, said);
+        for (const event of moment.statements) revisions.note(event);
         agentsLast = undefined;
       } else if (SPEAKER_OF[moment.form] === "agent") {
         agentsLast = moment.form === "reply" ? (turn.reply ?? moment) : moment;
-        announced = moment === turn.restatement ? [] : moment.statements.filter(({ kind }) => kind === "narration");
+        announced = moment === turn.restatement && !turn.reply ? [] : moment.statements.filter(isBareAnnouncement);
         for (const event of moment.statements) if (event.kind === "decision") linkEvidence(event, done, outputs);
       }
     }

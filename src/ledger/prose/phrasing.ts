@@ -24,5 +24,15 @@ export const REFERS_BACK = /^(?:it|its|this|that|these|those|they|so|because|whi
 
 export const ASKS = /[?？][\s*"”)]{0,4}$/;
 
+/** A question, and perhaps a short remark after it. */
+export const ASKS_THEN_REMARKS = /[?？]\*{0,2} [^?？`]{1,160}$/;
+
+/** Heads a list of ways to go, of which one at most will be taken. */
+export const LISTS_OPTIONS = /^[#* ]{0,8}(?:[\w ]{0,20}\b(?:options|alternatives)\b|option \w\b)/i;
+
+/** The user takes back something said before. */
+export const RETRACTS =
+  /^(?:actually|no|wait|scratch that|on second thoughts?|correction)\b[,:.!]? |\b(?:instead|after all|changed my mind)\b/i;
+
 /** The agent offers a next step without a question mark. */
 export const OFFERS = /^(?:if you (?:want|like|prefer)|let me know|want me to|shall i|should i)\b/i;

@@ -1,49 +1,88 @@
 import { Trait } from "../../bindings/engine.ts";
-import { has, type LedgerEvent } from "../event.ts";
+import { has, type LedgerEvent, textOf } from "../event.ts";
 import type { Turn } from "../turns.ts";
 import type { Utterance } from "../voice/utterances.ts";
+import { BINDS, LISTS_OPTIONS } from "./phrasing.ts";
 
 /** The user's words beyond this much of one message are a document, of which only the stressed parts need stay. */
 const TYPED_BY_HAND = 700;
+/** A shorter statement is a greeting or a label, and not yet the point of a message. */
+const TELLING_LENGTH = 40;
+/** A message of more statements than this repeats itself, and must not crowd out the rest of the conversation. */
+const ORDINARY_MESSAGE = 12;
+
+function byForm(utterance: Utterance, turn: Turn): number {
+  if (utterance.carried) return 1.3;
+  // A reply that reports work outweighs one that explains or proposes.
+  if (utterance === turn.reply) return turn.changedFiles ? 2 : 1;
+  if (utterance === turn.restatement) return turn.reply ? 0.7 : 1.5;
+  // A reply sums up what was said on the way to it.
+  if (utterance.form === "narration") return turn.reply ? 0.65 : 1;
+  if (utterance.form === "written") return 0.5;
+  return utterance.form === "instructions" ? 1.4 : 1;
+}
 
 /** People lead with the point and close with what is next, in a message and in each list within it. */
-function byPosition(at: number, count: number, siblingsBefore: number): number {
-  const fromEnds = at < 2 ? 1.5 : at === count - 1 ? 1.2 : 1;
-  return fromEnds / (1 + siblingsBefore * 0.08);
+function byPosition(tellingBefore: number, isLast: boolean, siblingsBefore: number): number {
+  const fromEnds = tellingBefore === 0 ? 1.4 : tellingBefore === 1 || isLast ? 1.15 : 1;
+  return fromEnds / (1 + siblingsBefore * 0.03);
 }
 
 function byShape(event: LedgerEvent): number {
   if (has(event, Trait.code)) return 0.4;
-  if (has(event, Trait.tableRow)) return 0.7;
-  return has(event, Trait.listItem) && has(event, Trait.indented) ? 0.9 : 1;
+  return has(event, Trait.tableRow) ? 0.7 : 1;
 }
 
-function byPlaceInTurn(utterance: Utterance, turn: Turn): number {
-  if (utterance.carried) return 1.3;
-  // A reply that reports work outweighs one that explains or proposes.
-  if (utterance === turn.reply) return turn.changedFiles ? 1.4 : 1;
-  return utterance === turn.restatement ? 1.3 : 1;
+/** Of a long text that nobody typed, what binds is what matters, and what several templates insist on is a convention. */
+function byForce(event: LedgerEvent): number {
+  if (event.kind !== "injected") return 1;
+  if (BINDS.test(textOf(event))) return has(event, Trait.repeat) ? 8 : 2.2;
+  return has(event, Trait.ruleCue) ? 1 : 0.5;
 }
 
-function stress(utterance: Utterance, turn: Turn): void {
+/** Once the conversation has moved on, a way that was only offered misleads more than it tells. */
+function isMereOption(event: LedgerEvent): boolean {
+  const parent = event.dependsOn[0];
+  return [event, parent, parent?.dependsOn[0]].some((line) => line && LISTS_OPTIONS.test(textOf(line)));
+}
+
+function weighUsersWords({ form, start, statements, carried }: Utterance, turn: Turn): void {
+  for (const event of statements) {
+    if (event.start - start > TYPED_BY_HAND && event !== statements.at(-1)) {
+      event.prominence *= event.kind === "constraint" ? 0.5 : 0.25;
+    }
+    if (form === "answer") event.prominence *= 0.6;
+    else if (has(event, Trait.question)) event.prominence *= turn.reply && !turn.changedFiles ? 0.6 : 1;
+    // A few words that ask nothing and set no work going are an instruction, whatever their language.
+    else if (event.kind === "request" && turn.actions.length === 0 && statements.length <= 2 && !carried)
+      event.prominence *= 2;
+  }
+}
+
+function weighOthersWords(utterance: Utterance, turn: Turn, isLastWord: boolean): void {
   const { statements } = utterance;
-  const inTurn = byPlaceInTurn(utterance, turn);
-  // A long message repeats itself, and must not crowd out the rest of the conversation.
-  const byLength = Math.min(1, (12 / statements.length) ** 0.25);
+  const whole =
+    byForm(utterance, turn) * (isLastWord ? 1.5 : 1) * Math.min(1, (ORDINARY_MESSAGE / statements.length) ** 0.25);
   let siblingsBefore = 0;
+  let tellingBefore = 0;
   statements.forEach((event, at) => {
     const parent = event.dependsOn[0];
     siblingsBefore = parent && parent === statements[at - 1]?.dependsOn[0] ? siblingsBefore + 1 : 0;
-    if (event.speaker === "user") {
-      const inMiddle = event.start - utterance.start > TYPED_BY_HAND && at < statements.length - 1;
-      if (inMiddle) event.prominence *= event.kind === "constraint" ? 0.5 : 0.25;
-    } else {
-      event.prominence *= inTurn * byLength * byShape(event) * byPosition(at, statements.length, siblingsBefore);
+    if (event.prominence > 0 && event.end - event.start >= TELLING_LENGTH) {
+      event.prominence *= byPosition(tellingBefore++, at === statements.length - 1, siblingsBefore);
     }
+    event.prominence *= whole * byShape(event) * byForce(event);
+    if (!isLastWord && utterance.form === "reply" && isMereOption(event)) event.prominence *= 0.6;
   });
 }
 
-/** Weighs each statement of a turn by where it stands, never by what it says. */
-export function weighProminence(turn: Turn): void {
-  for (const utterance of turn.utterances) stress(utterance, turn);
+/** Weighs each statement by where it stands in its message, its turn and the conversation. */
+export function weighProminence(turns: readonly Turn[]): void {
+  const lastWord = turns.findLast(({ reply }) => reply)?.reply;
+  for (const turn of turns) {
+    for (const utterance of turn.utterances) {
+      if (utterance.statements[0]?.speaker === "user") weighUsersWords(utterance, turn);
+      else weighOthersWords(utterance, turn, utterance === lastWord);
+    }
+  }
 }

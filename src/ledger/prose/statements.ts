@@ -1,14 +1,26 @@
 import { Trait } from "../../bindings/engine.ts";
-import type { Span } from "../../span.ts";
+import { type Span, trimmed } from "../../span.ts";
 import { createEvent, type EventKind, has, type LedgerEvent, textOf } from "../event.ts";
 import { cell, type Survey } from "../survey.ts";
 import { type Form, SPEAKER_OF } from "../voice/form.ts";
 import type { Utterance } from "../voice/utterances.ts";
-import { ANNOUNCES, ASKS, BINDS, CHOOSES, GIVES_REASON, MUSES, OFFERS } from "./phrasing.ts";
+import {
+  ANNOUNCES,
+  ASKS,
+  ASKS_THEN_REMARKS,
+  BINDS,
+  CHOOSES,
+  GIVES_REASON,
+  MUSES,
+  OFFERS,
+  RETRACTS,
+} from "./phrasing.ts";
 import { chunksOf, sentencesOf } from "./sentences.ts";
 
 /** A shorter line is one thought, even where it has two sentences. */
 const SPLIT_ABOVE = 220;
+const BRIEF_ANNOUNCEMENT = 45;
+const LINE_NUMBER = /^\d{1,6}(?:→|\t|: |\| )/;
 const WORDLESS = /^[\s\-=*_|:#─━│┌┐└┘├┤{}()[\];,]*$/;
 const LINE_OPENING = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.indented;
 
@@ -17,13 +29,14 @@ function userKind(text: string, event: LedgerEvent, form: Form): EventKind {
   if (form === "command" || has(event, Trait.question)) return "request";
   if (BINDS.test(text) && !MUSES.test(text)) return "constraint";
   if (CHOOSES.test(text)) return "decision";
-  return form === "correction" || has(event, Trait.ruleCue) ? "constraint" : "request";
+  return form === "correction" || RETRACTS.test(text) || has(event, Trait.ruleCue) ? "constraint" : "request";
 }
 
 function agentKind(text: string, event: LedgerEvent, form: Form): EventKind {
   if (form === "plan") return "plan";
   if (has(event, Trait.code)) return "finding";
   if (form === "asked" || has(event, Trait.question) || OFFERS.test(text)) return "question";
+  if (form === "reply" && !has(event, Trait.listItem) && ASKS_THEN_REMARKS.test(text)) return "question";
   const reasoned = has(event, Trait.reasonCue) && GIVES_REASON.test(text);
   if (CHOOSES.test(text) || (reasoned && has(event, Trait.decisionCue))) return "decision";
   if (form !== "narration" || reasoned) return "finding";
@@ -63,6 +76,20 @@ function addStatement(utterance: Utterance, span: Span, line: number, traits: nu
   utterance.statements.push(event);
 }
 
+/** Commit messages are wrapped by hand, in mid-sentence. */
+function isWrapped(text: string, next: Span, traits: number): boolean {
+  return !(traits & (Trait.opensParagraph | Trait.listItem | Trait.code)) && /\p{Ll}/u.test(text.charAt(next.start));
+}
+
+/** In any language, a few last words before a call announce it. */
+function markAnnouncement({ form, statements }: Utterance): void {
+  const last = statements.at(-1);
+  if (form !== "narration" || last?.kind !== "finding" || has(last, Trait.listItem | Trait.code | Trait.tableRow))
+    return;
+  const isBrief = last.end - last.start < BRIEF_ANNOUNCEMENT || has(last, Trait.leadIn);
+  if (isBrief && !has(last, Trait.findingCue | Trait.reasonCue)) last.kind = "narration";
+}
+
 /** Splits an utterance into typed statements, each of which can be selected by itself. */
 export function readStatements(utterance: Utterance, { firstLine, lines, passageOf }: Survey): void {
   if (utterance.form === "note") {
@@ -70,13 +97,30 @@ export function readStatements(utterance: Utterance, { firstLine, lines, passage
     return;
   }
   const passage = passageOf.get(utterance) as number;
-  for (let line = cell(firstLine, passage); line < cell(firstLine, passage + 1); line++) {
-    const traits = cell(lines.traits, line);
+  const { text } = utterance.origin;
+  const end = cell(firstLine, passage + 1);
+  const spanOf = (line: number): Span => ({
+    start: utterance.start + cell(lines.start, line),
+    end: utterance.start + cell(lines.end, line),
+  });
+  for (let line = cell(firstLine, passage); line < end; line++) {
+    const first = line;
+    let traits = cell(lines.traits, line);
     if (traits & Trait.fence && SPEAKER_OF[utterance.form] !== "user") continue;
-    const span = { start: utterance.start + cell(lines.start, line), end: utterance.start + cell(lines.end, line) };
+    while (
+      utterance.form === "written" &&
+      line + 1 < end &&
+      isWrapped(text, spanOf(line + 1), cell(lines.traits, line + 1))
+    ) {
+      traits |= cell(lines.traits, ++line) & ~LINE_OPENING;
+    }
+    const { start } = spanOf(first);
+    const numbering = utterance.origin.part.type === "result" ? LINE_NUMBER.exec(text.slice(start, start + 12)) : null;
+    const span = trimmed(text, start + (numbering?.[0].length ?? 0), spanOf(line).end);
     piecesOf(utterance, span, traits).forEach((piece, at, { length }) => {
       const foreign = (at > 0 ? LINE_OPENING : 0) | (at < length - 1 ? Trait.leadIn : 0);
-      addStatement(utterance, piece, line, traits & ~foreign);
+      addStatement(utterance, piece, first, traits & ~foreign);
     });
   }
+  markAnnouncement(utterance);
 }

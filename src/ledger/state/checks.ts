@@ -5,6 +5,7 @@ import type { Findings, OutputEvents } from "./output-events.ts";
 
 /** Older distinct commands than these are one-off variants that nobody will run again. */
 const MOST_CHECKS = 16;
+const MERGED_STREAMS = " 2>&1";
 
 /** The latest run of a test, lint or build command. */
 export interface Check {
@@ -21,12 +22,10 @@ export interface Check {
 }
 
 export function verdictOf(action: Action, findings: Findings): Check["verdict"] {
-  if (findings.verdict !== undefined && (findings.verdict === "failed" || action.outcome !== "failed")) {
-    return findings.verdict;
-  }
   // The exit code is that of the last command, and a pipe hides it.
   const last = action.effects.at(-1);
   if (action.outcome === "failed") return last?.type === "check" && !last.piped ? "failed" : findings.verdict;
+  if (findings.verdict !== undefined) return findings.verdict;
   const first = action.effects.findIndex(({ type }) => type === "check");
   const hidden = action.effects
     .slice(first)
@@ -53,7 +52,11 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents): C
         const categories = effects.map(({ category }) => category);
         const overtaken =
           verdict === "failed" && categories.every((kind) => kind === "format" || passedSince.has(kind));
-        const command = { start: first.span.start, end: (effects.at(-1) ?? first).span.end };
+        const { end } = (effects.at(-1) ?? first).span;
+        const command = {
+          start: first.span.start,
+          end: action.target.endsWith(MERGED_STREAMS, end) ? end - MERGED_STREAMS.length : end,
+        };
         checks.push({ action, command, categories, verdict, findings, editsSince, overtaken });
         if (verdict === "passed") for (const category of categories) passedSince.add(category);
       }
@@ -66,5 +69,5 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents): C
 
 /** Writing here changes nothing that a check looks at. */
 export function isScratch(path: string): boolean {
-  return /^(?:\/private)?\/(?:tmp|var\/folders)\/[^/]*$|\/\.claude\/plans\//.test(path);
+  return /^(?:\/private)?\/(?:tmp|var\/folders)\/[^/]*$|\/\.?claude\/plans\/|\/\.git\/[^/]*$/.test(path);
 }

@@ -12,6 +12,10 @@ export interface Name {
   /** The file that it is, or that it was last seen in. */
   readonly file: FileRecord | undefined;
   readonly isPath: boolean;
+  /** Whether anyone used it, as against its merely standing in a file or an output. */
+  readonly spoken: boolean;
+  /** How much likelier than its score says. */
+  readonly prominence: number;
   readonly passage: PlacedPassage;
   /** Its last mention and the line around that, within the passage. */
   readonly mention: Span;
@@ -22,6 +26,11 @@ const FILE_NAME = /[\w\])]\.[A-Za-z]\w{0,9}$/;
 /** How search tools lead a hit. */
 const HIT_PREFIX = /^([^\s:]{1,300}\.\w{1,10})[:-]\d+[:-]/;
 
+const DECLARATION =
+  /(?:\b(?:func|function|def|class|type|interface|struct|enum|trait|fn|fun|export const) |\bfunc \([^)]*\) )$/;
+const SILENT_VOICES = (1 << Voice.result) | (1 << Voice.edit);
+const SHORTEST_TELLING_NAME = 9;
+
 function hottest({ anchors }: Survey, count: number): number[] {
   const floor = Math.max(1, anchors.score.toSorted().at(-count) ?? 0);
   const rows: number[] = [];
@@ -31,17 +40,43 @@ function hottest({ anchors }: Survey, count: number): number[] {
   return rows.sort((a, b) => cell(anchors.score, b) - cell(anchors.score, a) || b - a).slice(0, count);
 }
 
-/** For each anchor, the passage of a file that last held it. Writing a name there counts before reading it. */
-function homePassages({ passages, firstLine, lines, mentions, anchors }: Survey): Int32Array {
-  const homes = new Int32Array(anchors.score.length).fill(-1);
-  for (const voice of [Voice.result, Voice.edit]) {
-    passages.forEach((passage, at) => {
-      if (passage.voice !== voice || passage.file === undefined) return;
-      const end = cell(lines.firstMention, cell(firstLine, at + 1));
-      for (let mention = cell(lines.firstMention, cell(firstLine, at)); mention < end; mention++) {
-        homes[cell(mentions.anchor, mention)] = at;
+/** Files are asked for again far more often than symbols, and short local names hardly ever. */
+function prominenceOf(text: string, isFolder: boolean, spoken: boolean, declared: boolean): number {
+  const isLocal = text.length < SHORTEST_TELLING_NAME || text.startsWith("--") || (isFolder && !spoken);
+  return (declared ? 0.55 : spoken ? 0.45 : 0.3) * (isLocal ? 0.4 : 1);
+}
+
+interface Home {
+  readonly file: string;
+  readonly declared: boolean;
+}
+
+/** The file of each wanted anchor: the one that declares it, or else the last that held it. */
+function findHomes(
+  { passages, firstLine, lines, mentions, anchors }: Survey,
+  wanted: readonly number[],
+): Map<number, Home> {
+  const isWanted = new Uint8Array(anchors.score.length);
+  for (const anchor of wanted) isWanted[anchor] = anchors.kind[anchor] === AnchorKind.path ? 0 : 1;
+  const homes = new Map<number, Home>();
+  for (let at = passages.length - 1; at >= 0; at--) {
+    const { file, text } = passages[at] as PlacedPassage;
+    if (file === undefined) continue;
+    for (let line = cell(firstLine, at); line < cell(firstLine, at + 1); line++) {
+      // What a line declares is its first anchor, or its second after a receiver's type.
+      const first = cell(lines.firstMention, line);
+      for (let mention = first; mention < cell(lines.firstMention, line + 1); mention++) {
+        const anchor = cell(mentions.anchor, mention);
+        if (!isWanted[anchor]) continue;
+        const start = cell(mentions.start, mention);
+        const declared =
+          mention - first < 2 &&
+          text.charCodeAt(start - 1) === 0x20 &&
+          DECLARATION.test(text.slice(Math.max(cell(lines.start, line), start - 80), start));
+        if (declared || !homes.has(anchor)) homes.set(anchor, { file, declared });
+        if (declared) isWanted[anchor] = 0;
       }
-    });
+    }
   }
   return homes;
 }
@@ -49,8 +84,9 @@ function homePassages({ passages, firstLine, lines, mentions, anchors }: Survey)
 /** The best-scoring anchors, best first. Files that were only named join the table. */
 export function readNames(survey: Survey, files: FileTable, count: number): Name[] {
   const { passages, firstLine, lines, mentions, anchors } = survey;
-  const homes = homePassages(survey);
-  return hottest(survey, count).map((anchor) => {
+  const wanted = hottest(survey, count);
+  const homes = findHomes(survey, wanted);
+  return wanted.map((anchor) => {
     const last = cell(anchors.lastMention, anchor);
     const row = rowHolding(lines.firstMention, last);
     const passage = passages[rowHolding(firstLine, row)] as PlacedPassage;
@@ -60,10 +96,14 @@ export function readNames(survey: Survey, files: FileTable, count: number): Name
     const text = anchors.kind[anchor] === AnchorKind.path ? parseFileHint(spelled).path : spelled;
     const isPath = anchors.kind[anchor] === AnchorKind.path && FILE_NAME.test(text);
 
-    const hit = (): string | undefined => HIT_PREFIX.exec(passage.text.slice(line.start, line.start + 320))?.[1];
-    const path = isPath ? text : (passages[cell(homes, anchor)]?.file ?? hit());
+    const home = homes.get(anchor);
+    const path = isPath ? text : (home?.file ?? HIT_PREFIX.exec(passage.text.slice(line.start, line.start + 320))?.[1]);
     const tidy = path === undefined ? undefined : resolvePath(undefined, path);
     const file = tidy === undefined ? undefined : (files.find(tidy) ?? files.record(tidy));
-    return { text, score: cell(anchors.score, anchor), file, isPath, passage, mention, line };
+    const spoken = (cell(anchors.voices, anchor) & ~SILENT_VOICES) !== 0;
+    const prominence = isPath
+      ? 1
+      : prominenceOf(text, anchors.kind[anchor] === AnchorKind.path, spoken, home?.declared ?? false);
+    return { text, score: cell(anchors.score, anchor), file, isPath, spoken, prominence, passage, mention, line };
   });
 }

@@ -14,7 +14,7 @@ export interface OutsideEffect {
   readonly details: readonly string[];
 }
 
-const ADDRESS = /https?:\/\/[^\s"'<>)\\]{1,200}/;
+const ADDRESS = /https?:\/\/[^\s"'<>)\\]{1,200}/g;
 const LONGEST_DETAIL = 40;
 
 function toolEffect(action: Action, output: string): OutsideEffect {
@@ -22,19 +22,28 @@ function toolEffect(action: Action, output: string): OutsideEffect {
   const details = Object.entries(action.input)
     .filter(([, value]) => typeof value === "string" && value.length <= LONGEST_DETAIL && value !== action.target)
     .map(([key, value]) => `${key}: ${value}`);
-  const reference = firstString(reply, ["identifier", "key", "html_url", "url"]) ?? ADDRESS.exec(output)?.[0];
+  const reference =
+    firstString(reply, ["identifier", "key", "html_url", "url"]) ?? output.slice(0, 2000).match(ADDRESS)?.[0];
   const subject = firstString(reply, ["title"]) ?? action.target;
   return { action, label: shortName(action.tool), subject, reference, details };
+}
+
+function subjectAmong(words: readonly string[]): string | undefined {
+  const after = (flag: string): string | undefined =>
+    words.includes(flag) ? words[words.indexOf(flag) + 1] : undefined;
+  const subject =
+    after("--title") ?? after("--body") ?? words.find((word) => word.startsWith("body="))?.slice("body=".length);
+  return subject?.startsWith("$") ? undefined : subject;
 }
 
 function shellEffects(action: Action, output: string): OutsideEffect[] {
   return action.effects
     .filter((effect) => effect.type === "outside")
     .map(({ label, words, span }, _, { length }) => {
-      const flag = words.findIndex((word) => word === "--title" || word === "-t");
-      const subject = (flag >= 0 ? words[flag + 1] : undefined) ?? action.target.slice(span.start, span.end);
+      const subject = subjectAmong(words) ?? action.target.slice(span.start, span.end);
       // An API's reply is full of addresses, most of them someone else's.
-      const reference = length === 1 && !/^\s*[{[]/.test(output) ? ADDRESS.exec(output.slice(-400))?.[0] : undefined;
+      const reference =
+        length === 1 && !/^\s*[{[]/.test(output) ? output.slice(-400).match(ADDRESS)?.at(-1) : undefined;
       return { action, label, subject, reference, details: [] };
     });
 }

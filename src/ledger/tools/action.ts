@@ -51,8 +51,11 @@ export function tookEffect(action: Action): boolean {
   return action.role === "run" && action.outcome === "failed" && action.effects.at(-1)?.type === "check";
 }
 
+/** Whether the action puts the code to a test. Running a formatter proves nothing. */
 export function isCheck(action: Action): boolean {
-  return action.effects.some((effect) => effect.type === "check");
+  return action.effects.some(
+    (effect) => effect.type === "check" && (effect.category !== "format" || action.outcome === "failed"),
+  );
 }
 
 /** Whether the action only looked around. */

@@ -15,6 +15,8 @@ const ANSWERS_OPENING = /^(?:User has answered your questions|Your questions hav
 const ANSWER = /"([^\n]{1,1000}?)"="([^\n]{0,4000}?)"(?=, "|\. | user notes| selected |$)/g;
 const MOST_ANSWERS_LENGTH = 20_000;
 const APPROVED_PLAN = /^Your plan has been saved|^## Approved Plan/m;
+const TRAILER = /\n(?:[A-Z][a-z]+(?:-[A-Za-z]+){1,3}: |🤖)/;
+const INSTRUCTION_FILE = /(?:^|\/)(?:(?:AGENTS|CLAUDE|GEMINI|CONTRIBUTING|copilot-instructions)\.md|\.cursorrules)$/;
 const HEREDOC = /<<-?\s?['"]?(\w{1,20})['"]?\n/;
 
 /** Where an argument's value lies in the call's text. */
@@ -35,6 +37,8 @@ function typedIn(origin: Origin, span: Span, form: Form): PlacedStretch[] {
 function refusalWords({ origin, body }: Output): PlacedStretch[] {
   const flagged = origin.part.type === "result" && origin.part.failed;
   const marker = flagged ? REFUSAL_WORDS.exec(origin.text.slice(0, 400)) : null;
+  // Declining a question tool makes the harness write on the user's behalf.
+  if (marker && /^The user wants to clarify/.test(origin.text.slice(marker.index + marker[0].length))) return [];
   return marker ? typedIn(origin, { start: marker.index + marker[0].length, end: body.end }, "correction") : [];
 }
 
@@ -69,13 +73,17 @@ function heredocBody(action: Action): PlacedStretch[] {
   if (!opening || action.writes.length > 0) return [];
   const first = opening.index + opening[0].length;
   const start = commits ? action.target.indexOf("\n", first) : first;
-  return argument(action, action.target.slice(start, action.target.indexOf(`\n${opening[1]}`, start)), "written");
+  const body = action.target.slice(start, action.target.indexOf(`\n${opening[1]}`, start));
+  return argument(action, body.split(TRAILER, 1)[0]?.trim(), "written");
 }
 
 /** The prose that reaches the conversation through a tool: refusals, answers, plans, reports and templates. */
 export function toolProse(action: Action, output: Output): PlacedStretch[] {
   if (action.outcome === "refused") return refusalWords(output);
   if (action.outcome !== "ok") return [];
+  if (action.reads.length === 1 && action.effects.length <= 2 && INSTRUCTION_FILE.test(action.reads[0]?.path ?? "")) {
+    return [{ ...output.body, origin: output.origin, form: "instructions" }];
+  }
   switch (action.role) {
     case "ask":
       return answers(action, output);

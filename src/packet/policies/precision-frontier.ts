@@ -4,14 +4,14 @@ import type { Fact, FactKind, Policy } from "../policy.ts";
 /** The kernel's score for a line with nothing special about it. */
 const PLAIN_LINE = 100;
 /** The anchor score at which a name is worth as much, per token, as a fresh finding. */
-const USEFUL_NAME = 600;
+const USEFUL_NAME = 230;
 
 export const weights: Weights = {
   // A name that the agent has typed into a call is the likeliest to be typed again.
-  mention: { user: 500, agent: 250, call: 700, edit: 200, result: 70, summary: 200, injected: 60 },
-  halfLife: 12,
+  mention: { user: 500, agent: 250, call: 700, edit: 120, result: 70, summary: 200, injected: 150 },
+  halfLife: 20,
   anchor: {
-    path: 130,
+    path: 200,
     symbol: 100,
     test: 110,
     command: 60,
@@ -19,7 +19,7 @@ export const weights: Weights = {
     hash: 100,
     ticket: 120,
     url: 60,
-    configKey: 70,
+    configKey: 50,
     version: 40,
     errorCode: 80,
   },
@@ -51,7 +51,7 @@ export const weights: Weights = {
     intentCue: 0,
   },
   recency: 0,
-  anchorCap: 25,
+  anchorCap: 40,
   lineAnchorCap: 50,
 };
 
@@ -65,7 +65,7 @@ const CURVES: Readonly<Record<FactKind, Curve>> = {
   answer: [4, 0.5, 60],
   state: [8, 1, 1],
   decision: [1.6, 0.6, 40],
-  finding: [1.5, 0.35, 25],
+  finding: [1.4, 0.28, 25],
   question: [1, 0.15, 15],
   narration: [1.5, 0.2, 8],
   plan: [1.3, 0.5, 60],

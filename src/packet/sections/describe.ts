@@ -1,13 +1,15 @@
 import type { Check } from "../../ledger/state/checks.ts";
-import type { Action } from "../../ledger/tools/action.ts";
+import { type Action, isCheck, onlyLooks } from "../../ledger/tools/action.ts";
 import { shortName } from "../../ledger/tools/table.ts";
 import type { LineRange, Span } from "../../span.ts";
 import { excerpt, type Piece } from "../block.ts";
+import { CUT } from "../print.ts";
 import { joined, type Page, plural } from "./page.ts";
 
 const LONGEST_COMMAND = 180;
 const LONGEST_TARGET = 100;
 const MOST_PATHS = 4;
+const HEREDOC = /(?:"\$\(cat )?<<-?\s?['"]?\w/;
 
 const OUTCOME_WORDS: Readonly<Record<Action["outcome"], string>> = {
   ok: "",
@@ -28,23 +30,19 @@ export function pointerPiece({ role, call, outputs }: Action): string {
   return ` [${(output?.origin ?? call.origin).pointer}]`;
 }
 
-/** The command line on one line, from after any `cd` that opens it. */
+/** The command line, from after any `cd` that opens it and up to any heredoc's body. */
 export function commandPieces({ target, effects }: Action, span?: Span): Piece[] {
   const start = span?.start ?? (effects[0]?.type === "cd" ? (effects[1]?.span.start ?? 0) : 0);
   const end = span?.end ?? target.trimEnd().length;
-  const newline = target.indexOf("\n", start);
-  const most = newline < 0 || newline >= end ? LONGEST_COMMAND : Math.min(newline - start, LONGEST_COMMAND);
-  return [
-    "`",
-    {
-      text: target,
-      start,
-      end: Math.min(end, start + most + 1 + (newline < 0 ? LONGEST_COMMAND : 0)),
-      most,
-      abridges: true,
-    },
-    "`",
-  ];
+  const heredoc = target.slice(start, Math.min(end, start + LONGEST_COMMAND)).search(HEREDOC);
+  const command = {
+    text: target,
+    start,
+    end: heredoc > 0 ? start + heredoc : end,
+    most: LONGEST_COMMAND,
+    abridges: true,
+  };
+  return ["`", command, heredoc > 0 ? `${CUT}\`` : "`"];
 }
 
 /** Where a command ran, if that is somewhere other than the root. */
@@ -96,10 +94,12 @@ function intentPieces(page: Page, action: Action): Piece[] {
 }
 
 /** Tool, target and outcome, on one line. */
-export function actionPieces(page: Page, action: Action, verdict?: Check["verdict"]): Piece[] {
-  const outcome = verdict ? ` → ${verdict}` : OUTCOME_WORDS[action.outcome];
+export function actionPieces(page: Page, action: Action, verdict?: Check["verdict"], times = 1): Piece[] {
+  const succeeded = action.outcome === "ok" && action.role === "run" && !onlyLooks(action) && !isCheck(action);
+  const outcome = verdict ? ` → ${verdict}` : succeeded ? " → ok" : OUTCOME_WORDS[action.outcome];
   return [
     ...intentPieces(page, action),
+    times > 1 ? ` ${times}×` : "",
     action.reads.length > 0 && action.outcome === "ok" ? "" : pointerPiece(action),
     outcome,
   ];

@@ -1,4 +1,5 @@
 import { baseName, relativeTo } from "../../ledger/shell/paths.ts";
+import { isScratch } from "../../ledger/state/checks.ts";
 import type { FileRecord } from "../../ledger/state/files.ts";
 import { type Name, readNames } from "../../ledger/state/names.ts";
 import { characterBoundary } from "../../span.ts";
@@ -10,7 +11,9 @@ import type { Page } from "./page.ts";
 
 const LONGEST_NAME = 120;
 /** Characters of its source line on either side of a name that has no file. */
-const CONTEXT = 24;
+const CONTEXT = 16;
+/** A source line costs several times what its name does. */
+const HOMELESS = 0.7;
 
 function isChanged({ status }: FileRecord): boolean {
   return status !== "read" && status !== "seen";
@@ -22,7 +25,7 @@ function statusText({ status, edits, lines }: FileRecord): string {
   return ` (${status}${times}${lines && status === "read" ? ` ${spanText(lines)}` : ""})`;
 }
 
-function nameFact({ text, score, passage }: Name, prominence: number): Fact {
+function nameFact({ text, score, passage, prominence }: Name): Fact {
   return { kind: "name", speaker: "tool", text, age: passage.age, turnsAgo: 0, score, prominence };
 }
 
@@ -34,18 +37,21 @@ function sourceLine({ passage, mention, line }: Name): Piece[] {
   const wholeWordsAfter = after.length < CONTEXT ? after.length : Math.max(0, after.lastIndexOf(" "));
   const start = characterBoundary(text, mention.start - wholeWordsBefore);
   const end = characterBoundary(text, mention.end + wholeWordsAfter);
-  return [start > line.start ? `"${CUT}` : '"', { text, start, end, abridges: true }, end < line.end ? `${CUT}"` : '"'];
+  return [
+    start > line.start && text[start] !== "/" ? `"${CUT}` : '"',
+    { text, start, end, abridges: true },
+    end < line.end ? `${CUT}"` : '"',
+  ];
 }
 
 /** Changed files have a line each. The others are grouped by folder, so that each prefix is stated once. */
 function addFiles(page: Page, section: Block, names: readonly Name[]): Map<FileRecord, Block> {
   const { files, root } = page.ledger;
-  const pathNames = new Map(
-    names
-      .filter(({ isPath }) => isPath)
-      .reverse()
-      .map((name) => [name.file, name]),
-  );
+  // One file is several anchors, as it is spelled from different folders.
+  const pathNames = new Map<FileRecord | undefined, Name>();
+  for (const name of names) {
+    if (name.isPath) pathNames.set(name.file, { ...name, score: name.score + (pathNames.get(name.file)?.score ?? 0) });
+  }
   const homes = new Set(names.map(({ file }) => file));
   const touched = (file: FileRecord): number => file.lastTouch?.call.origin.sequence ?? -1;
   const listed = files.all
@@ -58,7 +64,7 @@ function addFiles(page: Page, section: Block, names: readonly Name[]): Map<FileR
     const path = relativeTo(root, file.path);
     const name = pathNames.get(file);
     if (isChanged(file)) {
-      const fact = page.computed("file-reference", file.lastTouch, path, 2);
+      const fact = page.computed("file-reference", file.lastTouch, path, isScratch(file.path) ? 0.5 : 2);
       const head = [page.path(file.path), statusText(file)];
       blocks.set(
         file,
@@ -66,12 +72,14 @@ function addFiles(page: Page, section: Block, names: readonly Name[]): Map<FileR
       );
       continue;
     }
+    // A bare name or an import's path, never opened, could lie anywhere.
+    if (!file.lastTouch && (!file.path.includes("/") || file.path.startsWith("../"))) continue;
     const prefix = path.slice(0, path.length - baseName(path).length) || "./";
     const folder =
       folders.get(prefix) ?? page.draft.add(section, { head: [excerpt(prefix, LONGEST_NAME)], layout: "files" });
     folders.set(prefix, folder);
     const fact = name
-      ? { ...nameFact(name, file.lastTouch ? 1.3 : 1), text: path.split("/").slice(-2).join("/") }
+      ? { ...nameFact(name), text: file.path.split("/").slice(-2).join("/") }
       : file.lastTouch && page.computed("file-reference", file.lastTouch, path, 0.6);
     const head = [excerpt(baseName(path), LONGEST_NAME), statusText(file)];
     blocks.set(
@@ -93,7 +101,11 @@ export function draftFiles(page: Page, mostNames: number): void {
   for (const name of names) {
     const home = name.file && blocks.get(name.file);
     if (name.isPath) continue;
-    if (home) page.draft.add(home, { head: [excerpt(name.text, LONGEST_NAME)], fact: nameFact(name, 1) });
-    else page.draft.add(homeless, { head: sourceLine(name), fact: nameFact(name, 0.5) });
+    if (home) page.draft.add(home, { head: [excerpt(name.text, LONGEST_NAME)], fact: nameFact(name) });
+    else if (name.spoken)
+      page.draft.add(homeless, {
+        head: sourceLine(name),
+        fact: { ...nameFact(name), prominence: name.prominence * HOMELESS },
+      });
   }
 }

@@ -1,9 +1,15 @@
+import type { LedgerEvent } from "../../ledger/event.ts";
 import { type Plot, plotOf } from "../../ledger/plot.ts";
 import type { Action } from "../../ledger/tools/action.ts";
 import type { Turn } from "../../ledger/turns.ts";
-import { type Block, Rank } from "../block.ts";
-import { actionPieces, checkPieces, commandPieces } from "./describe.ts";
+import type { Utterance } from "../../ledger/voice/utterances.ts";
+import { type Block, type Piece, Rank } from "../block.ts";
+import { addFailures } from "./checks.ts";
+import { actionPieces, checkPieces } from "./describe.ts";
+import { effectPieces } from "./effects.ts";
 import { type Page, plural } from "./page.ts";
+
+const VERIFIED_WITHIN_TURNS = 4;
 
 function progressOf({ reply, actions, timeline, request }: Turn): string {
   const last = timeline.at(-1);
@@ -25,53 +31,67 @@ function addAnswered(page: Page, section: Block, { goal }: Plot): void {
 
 function addVerified(page: Page, section: Block, verified: Action): void {
   const check = page.ledger.checks.find(({ action }) => action === verified);
-  const head = ["Last verified: ", ...(check ? checkPieces(page, check) : actionPieces(page, verified))];
+  const effect = page.ledger.outside.findLast(({ action }) => action === verified);
+  const told = check ? checkPieces(page, check) : effect ? effectPieces(effect) : actionPieces(page, verified);
   const fact = page.computed("state", verified, "");
+  const head = ["Last verified: ", ...told];
   const block = page.draft.add(section, { head, layout: "indented", reports: [verified.call], fact, rank: Rank.plot });
   if (check) page.addOutput(block, check.findings.summary.slice(-1), "state", 0.5);
 }
 
-function addOpen(page: Page, section: Block, turn: Turn, { open }: Plot): void {
-  if (open?.type === "asked" && turn.reply) {
-    open.question.mustPreserve = true;
-    const label = page.draft.add(section, { head: ["Open, awaiting the user's answer:"], layout: "indented" });
-    page.addQuote(label, turn.reply, 0, [open.question]);
-  } else if (open && open.type !== "asked") {
-    const action = open.type === "failing" ? open.check.action : open.action;
-    const head =
-      open.type === "failing"
-        ? ["Open: ", ...commandPieces(action, open.check.command), " failed, and has not passed since"]
-        : ["Open: ", ...actionPieces(page, action)];
-    const fact = page.computed("state", action, "");
-    const block = page.draft.add(section, { head, layout: "indented", reports: [action.call], fact, rank: Rank.plot });
-    const [failure = []] = page.ledger.outputs.findings(action).failures;
-    for (const line of failure) line.mustPreserve = true;
-    page.addOutput(block, failure, "state", 1, Rank.plot);
-  }
+function addQuestion(page: Page, section: Block, reply: Utterance, question: LedgerEvent): void {
+  question.mustPreserve = true;
+  const label = page.draft.add(section, { head: ["Open, awaiting the user's answer:"], layout: "indented" });
+  page.addQuote(label, reply, 0, [question]);
+}
+
+function addFailure(page: Page, section: Block, action: Action, head: readonly Piece[]): void {
+  const fact = page.computed("state", action, "");
+  const block = page.draft.add(section, { head, layout: "indented", reports: [action.call], fact, rank: Rank.plot });
+  const [first = [], ...others] = page.ledger.outputs.findings(action).failures;
+  for (const line of first) line.mustPreserve = true;
+  page.addOutput(block, first, "state", 1, Rank.plot);
+  addFailures(page, block, others);
 }
 
 /**
  * The newest request, the last verified fact and the one open question.
  * @param continues Whether steps follow the packet word for word, which may have moved all three on.
+ * @returns The actions that it tells of.
  */
-export function draftGoal(page: Page, continues: boolean): void {
+export function draftGoal(page: Page, continues: boolean): Set<Action | undefined> {
   const { turns, checks, outputs } = page.ledger;
   const turn = turns.at(-1) as Turn;
   const plot = plotOf(turn, checks, outputs);
+  const { goal, restatement, open } = plot;
   const section = page.section("goal");
 
   addAnswered(page, section, plot);
-  for (const utterance of plot.goal) page.addQuote(section, utterance, 0);
-  if (plot.restatement && !turn.reply) page.addQuote(section, plot.restatement, 0);
-  if (plot.goal.some(({ carried }) => !carried) && !continues) {
+  for (const utterance of goal) page.addQuote(section, utterance, 0);
+  if (restatement && !turn.reply) {
+    const [opening] = restatement.statements;
+    if (opening) opening.mustPreserve = true;
+    page.addQuote(section, restatement, 0);
+  }
+  if (goal.some(({ carried }) => !carried) && !continues) {
     page.draft.add(section, { head: [progressOf(turn)], fact: page.computed("state", undefined, "") });
   }
-  const verified =
-    plot.verified ??
-    turns
-      .slice(-4)
-      .map((earlier) => plotOf(earlier, checks, outputs).verified)
-      .findLast(Boolean);
+
+  const recentPlots = turns.slice(-VERIFIED_WITHIN_TURNS).map((recent) => plotOf(recent, checks, outputs));
+  const verified = recentPlots.findLast((recent) => recent.verified)?.verified;
   if (verified) addVerified(page, section, verified);
-  if (!continues || plot.open?.type !== "asked") addOpen(page, section, turn, plot);
+
+  const failing =
+    open?.type === "failing"
+      ? open.check
+      : checks.find(({ action, verdict }) => action === verified && verdict === "failed");
+  if (open?.type === "asked" && turn.reply && !continues) addQuestion(page, section, turn.reply, open.question);
+  else if (open?.type === "failed")
+    addFailure(page, section, open.action, ["Open: ", ...actionPieces(page, open.action)]);
+  else if (failing) {
+    const told = failing.action === verified ? ["that failure"] : checkPieces(page, failing);
+    addFailure(page, section, failing.action, ["Open: ", ...told]);
+    return new Set([verified, failing.action]);
+  }
+  return new Set(failing ? [] : [verified]);
 }

@@ -32,7 +32,11 @@ export function joined(items: readonly (readonly Piece[])[], separator: string):
 
 function rankOf(event: LedgerEvent): BlockSpec["rank"] {
   if (!event.mustPreserve || event.supersededBy) return undefined;
-  return event.kind === "constraint" ? Rank.rule : event.kind === "question" ? Rank.plot : Rank.goal;
+  return event.kind === "constraint"
+    ? Rank.rule
+    : event.speaker === "agent" && event.kind !== "plan"
+      ? Rank.plot
+      : Rank.goal;
 }
 
 /** What the sections share: the ledger that they read, the draft that they write, and common ways to do so. */

@@ -65,8 +65,9 @@ function status({ lastStatus }: Repository): Piece[] {
 }
 
 function pullRequests({ pullRequests: all }: Repository): Piece[] {
-  const told = all.slice(-4).map(({ number, state }) => [`PR #${number}${state ? ` ${state}` : ""}`]);
-  return told.length > 0 ? [...joined(told, ", "), "."] : [];
+  const last = all.at(-1);
+  // People merge in the browser, so what was seen is told in the past tense.
+  return last?.state ? [`PR #${last.number} was ${last.state === "open" ? "opened" : last.state}.`] : [];
 }
 
 /** A short computed paragraph. What the tool calls don't settle goes unsaid. */

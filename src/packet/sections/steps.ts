@@ -10,6 +10,7 @@ import type { Page } from "./page.ts";
 /** Only this many of the newest steps may show what they wrote or found. */
 const DETAILED_AGE = 12;
 const MOST_DETAIL_LINES = 10;
+const MOST_GISTS = 3;
 const LONGEST_GIST = 160;
 const SHORTEST_GIST = 12;
 /** A line that declares or explains tells more of an edit than one that computes. */
@@ -23,7 +24,7 @@ function addGist(page: Page, parent: Block, action: Action, { added, removed }: 
     .filter(({ text }) => text.length >= SHORTEST_GIST && !before.has(text));
   const telling = fresh.filter(({ text }, at) => fresh.length <= 4 || at === 0 || TELLING.test(text));
   telling.slice(0, MOST_DETAIL_LINES).forEach(({ span, text }, at) => {
-    const fact = page.computed("tool-output", action, text, 1.6 / (1 + at / 2));
+    const fact = page.computed("tool-output", action, text, 2.4 / (1 + at * 0.5));
     page.draft.add(parent, { head: ['+ "', { text: added, ...span, most: LONGEST_GIST }, '"'], fact });
   });
 }
@@ -51,14 +52,13 @@ function addFindings(page: Page, parent: Block, action: Action, output: Output):
   const judged = action.outcome === "failed" || isCheck(action);
   const { failures, summary } = outputs.findings(action);
   if (judged && failures.length + summary.length > 0) {
-    const stale = action.call.supersededBy ? 0.3 : 1;
-    for (const lines of failures.slice(0, 2)) page.addOutput(parent, lines, "tool-output", 2 * stale);
-    if (failures.length === 0) page.addOutput(parent, summary.slice(-1), "tool-output", stale);
+    for (const lines of failures.slice(0, 2)) page.addOutput(parent, lines, "tool-output", 2);
+    if (failures.length === 0) page.addOutput(parent, summary.slice(-1), "tool-output", 1);
     return;
   }
   // What was read can be read again.
-  const weight = action.outcome === "failed" ? 2 : action.reads.length > 0 ? 0.4 : onlyLooks(action) ? 1 : 1.5;
-  const ranked = bestLines(page, output).map((span, at) => ({ span, prominence: weight / (1 + at / 4) }));
+  const weight = action.outcome === "failed" ? 2 : action.reads.length > 0 ? 0.4 : 1.3;
+  const ranked = bestLines(page, output).map((span, at) => ({ span, prominence: weight / (1 + at * 0.25) }));
   for (const { span, prominence } of ranked.sort((a, b) => a.span.start - b.span.start)) {
     page.addOutput(parent, [outputs.line(action, output, span)], "tool-output", prominence);
   }
@@ -67,39 +67,52 @@ function addFindings(page: Page, parent: Block, action: Action, output: Output):
 function prominenceOf(action: Action): number {
   if (action.outcome === "refused") return 2;
   if (action.role === "todo" || action.role === "ignore" || action.role === "poll") return 0;
-  return onlyLooks(action) ? 0.7 : 1;
+  if (!onlyLooks(action)) return 1;
+  // Reading a file on the way to editing it is no news.
+  return action.call.supersededBy ? 0 : 0.7;
+}
+
+/** Whether two actions in a row are edits of one file, which read better as one step. */
+export function continuesEdit(first: Action, second: Action): boolean {
+  const edits = ({ role, outcome, writes }: Action): boolean =>
+    role === "edit" && outcome === "ok" && writes.length === 1;
+  return edits(first) && edits(second) && first.writes[0]?.path === second.writes[0]?.path;
 }
 
 /**
- * One action as a line of the timeline.
+ * One line of the timeline.
+ * @param run One action, or several edits of one file.
  * @param evidence The lines of its output that some decision rests on.
  */
 export function addStep(
   page: Page,
   parent: Block,
-  action: Action,
+  run: readonly Action[],
   evidence: readonly LedgerEvent[],
   isLatest: boolean,
 ): void {
   const { ledger, draft } = page;
+  const action = run.at(-1) as Action;
   const prominence = prominenceOf(action);
   const fact = page.computed("tool-call", action, action.target.slice(0, 200), prominence);
-  const detailed = fact.age <= DETAILED_AGE && prominence > 0;
   const ended = action.outcome === "ok" || action.outcome === "failed";
   const verdict = ended && isCheck(action) ? verdictOf(action, ledger.outputs.findings(action)) : undefined;
   const block = draft.add(parent, {
-    head: actionPieces(page, action, verdict),
+    head: actionPieces(page, action, verdict, run.length),
     layout: "indented",
-    reports: [action.call],
+    reports: run.map(({ call }) => call),
     fact: prominence > 0 ? fact : undefined,
     leavesGap: isLatest && prominence > 0,
   });
   draft.standFor(action.call, block);
   for (const line of evidence) page.addOutput(block, [line], "tool-output", 0);
+  if (fact.age > DETAILED_AGE || prominence === 0 || !ended || action.call.supersededBy) return;
 
   const output = action.outputs.findLast(({ body }) => body.start < body.end);
-  if (!detailed || !ended) return;
+  const isReceipt = action.call.kind === "effect" && action.outcome === "ok";
   if (action.outcome === "ok" && action.writes.some(({ added }) => added !== "")) {
-    for (const write of action.writes.slice(0, 3)) addGist(page, block, action, write);
-  } else if (output && ledger.survey.passageOf.has(output)) addFindings(page, block, action, output);
+    for (const edit of run.slice(-MOST_GISTS)) {
+      for (const write of edit.writes.slice(0, MOST_GISTS)) addGist(page, block, edit, write);
+    }
+  } else if (output && ledger.survey.passageOf.has(output) && !isReceipt) addFindings(page, block, action, output);
 }

@@ -1,5 +1,6 @@
+import { tookEffect } from "../../ledger/tools/action.ts";
 import { excerpt } from "../block.ts";
-import type { Page } from "./page.ts";
+import { type Page, plural } from "./page.ts";
 
 const LONGEST_TASK = 200;
 
@@ -8,6 +9,13 @@ export function draftTasks(page: Page): void {
   const section = page.section("tasks");
   const finished = tasks?.every(({ status }) => status === "completed");
   const lastUpdate = actions.all.findLast(({ role }) => role === "todo");
+  const editsSince = actions.all
+    .slice(lastUpdate ? actions.all.indexOf(lastUpdate) : 0)
+    .filter((action) => action.writes.length > 0 && tookEffect(action)).length;
+  if (tasks?.length && !finished && editsSince > 0) {
+    const caution = page.draft.add(section, { head: [`(as last updated, ${plural(editsSince, "edit")} ago)`] });
+    section.needs.push(caution);
+  }
   for (const { text, status, action } of tasks ?? []) {
     const prominence = status !== "completed" ? 1.5 : finished ? 0.4 : 0.8;
     const head = [`${status}: `, excerpt(text, LONGEST_TASK)];

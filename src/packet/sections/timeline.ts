@@ -8,7 +8,7 @@ import type { Block, Piece } from "../block.ts";
 import { commandPieces, pathList } from "./describe.ts";
 import type { Page } from "./page.ts";
 import { commitPieces } from "./state.ts";
-import { addStep } from "./steps.ts";
+import { addStep, continuesEdit } from "./steps.ts";
 
 /** Steps of earlier turns are told one by one only while they are this fresh, or where a fact needs them. */
 const FRESH_AGE = 12;
@@ -45,11 +45,13 @@ function addOutcome(page: Page, section: Block, turn: Turn, turnsAgo: number): v
   const failing = ledger.checks.find(
     ({ action, verdict, overtaken }) => verdict === "failed" && !overtaken && turn.actions.includes(action),
   );
-  const unanswered = !turn.reply && turn.request.some(({ carried }) => !carried);
+  const committed = ledger.repository.commits.some(({ origin }) => turn.actions.includes(origin));
+  const stopped = ledger.turns.at(-turnsAgo)?.request[0]?.form === "correction";
+  const unanswered = !turn.reply && !stopped && !committed && turn.request.some(({ carried }) => !carried);
   const clauses: Piece[] = [
-    ...(paths.length > 0 ? [" changed ", ...pathList(page, paths, 3), ";"] : []),
+    ...(paths.length > 0 && !committed ? [" changed ", ...pathList(page, paths, 3), ";"] : []),
     ...(failing ? [" left ", ...commandPieces(failing.action, failing.command), " failing;"] : []),
-    ...(unanswered ? [" the user wrote again before a reply;"] : []),
+    ...(unanswered ? [" cut short by the next message;"] : []),
   ];
   const last = clauses.pop();
   if (typeof last !== "string") return;
@@ -72,21 +74,27 @@ export function draftTimeline(page: Page): void {
   const earlier = page.section("earlier");
   const latest = page.section("latest");
 
-  function addAction(section: Block, action: Action, turnsAgo: number): void {
+  function addActions(section: Block, run: readonly Action[], turnsAgo: number): void {
+    const action = run.at(-1) as Action;
     const age = lastStep - action.call.origin.step;
-    if (age <= (turnsAgo === 0 ? OLDEST_STEP_AGE : FRESH_AGE) || needed.has(action.call.origin)) {
+    const commit = commits.get(action);
+    const isFresh = age <= (turnsAgo === 0 ? OLDEST_STEP_AGE : FRESH_AGE);
+    if ((isFresh && !commit) || needed.has(action.call.origin)) {
       addStep(
         page,
         section,
-        action,
+        run,
         action.outputs.flatMap(({ origin }) => needed.get(origin) ?? []),
         turnsAgo === 0,
       );
     }
-    const commit = commits.get(action);
     if (commit) {
-      const fact = { ...page.computed("outcome", action, commit.subject ?? "", 1.3), turnsAgo };
-      page.draft.add(section, { head: ["→ committed", ...commitPieces(commit)], reports: [action.call], fact });
+      const fact = { ...page.computed("outcome", action, commit.subject ?? "", isFresh ? 3 : 1.3), turnsAgo };
+      page.draft.add(section, {
+        head: ["→ committed", ...commitPieces(commit), commit.pushed ? ", since pushed" : ""],
+        reports: [action.call],
+        fact,
+      });
     }
   }
 
@@ -94,10 +102,18 @@ export function draftTimeline(page: Page): void {
     const turnsAgo = turns.length - 1 - at;
     const section = turnsAgo === 0 ? latest : earlier;
     const inGoal = new Set(turnsAgo === 0 ? [...turn.request, turn.reply ? undefined : turn.restatement] : []);
-    for (const moment of turn.timeline) {
-      if (isAction(moment)) addAction(section, moment, turnsAgo);
-      else if (!inGoal.has(moment)) addUtterance(page, section, moment, turnsAgo);
-    }
+    let run: Action[] = [];
+    turn.timeline.forEach((moment, position) => {
+      if (!isAction(moment)) {
+        if (!inGoal.has(moment)) addUtterance(page, section, moment, turnsAgo);
+        return;
+      }
+      run.push(moment);
+      const next = turn.timeline[position + 1];
+      if (next && isAction(next) && continuesEdit(moment, next)) return;
+      addActions(section, run, turnsAgo);
+      run = [];
+    });
     if (turnsAgo > 0) addOutcome(page, section, turn, turnsAgo);
   });
 }

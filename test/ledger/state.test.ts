@@ -1,0 +1,120 @@
+import { describe, expect, it } from "vitest";
+import { buildPacket } from "../../src/index.ts";
+import { eventWith, section, Talk } from "../support/talk.ts";
+
+const begin = () => new Talk().user("<environment_context><cwd>/repo</cwd></environment_context>").user("Get to work.");
+const under = (heading, talk, options) => section(buildPacket(talk.request, options).text, heading);
+const PATCH = "*** Begin Patch\n*** Update File: src/a.py\n@@\n-x = 1\n+x = 2\n*** End Patch";
+
+describe("files", () => {
+  it.each([
+    ["Edit", { file_path: "/repo/src/a.py", old_string: "1", new_string: "2" }],
+    ["edit", { path: "src/a.py", oldText: "1", newText: "2" }],
+    ["edit", { filePath: "/repo/src/a.py", oldString: "1", newString: "2" }],
+    ["replace", { file_path: "src/a.py", old_string: "1", new_string: "2" }],
+    ["str_replace_editor", { command: "str_replace", path: "/repo/src/a.py", old_str: "1", new_str: "2" }],
+    ["apply_patch", { input: PATCH }],
+    ["shell", { command: ["bash", "-lc", `apply_patch <<'EOF'\n${PATCH}\nEOF`] }],
+    ["exec_command", { cmd: "sed -i 's/1/2/' a.py", workdir: "/repo/src" }],
+    ["mcp__editor__swap", { path: "src/a.py", old_string: "1", new_string: "2" }],
+  ])("sees the edit made by %s", (tool, input) => {
+    expect(under("Files", begin().tool(tool, input, "ok"))).toContain("src/a.py (edited)");
+  });
+
+  it("doesn't count an edit that failed", () => {
+    const talk = begin().tool("Edit", { file_path: "/repo/a.py", old_string: "1", new_string: "2" }, "No match", true);
+    expect(buildPacket(talk.request).text).not.toMatch(/\(edited|Changed/);
+  });
+
+  it("gives a read its line span, in the packet and in the receipt", () => {
+    const talk = begin().run("sed -n '40,88p' src/a.py", "def rotate_token():").busy(7);
+    const { text, receipt } = buildPacket(talk.request);
+    expect(section(text, "Files")).toMatch(/^src\/ a\.py \(read L40-88\): rotate_token/m);
+    expect(eventWith(receipt, "def rotate_token")).toMatchObject({
+      files: [{ path: "/repo/src/a.py", lines: { first: 40, last: 88 } }],
+      recoverability: "reread",
+    });
+  });
+
+  it("follows a declaration of the caller's own tools", () => {
+    const talk = begin()
+      .tool("scribe", { where: "notes.md" }, "ok")
+      .tool("launch", { line: "pytest" }, "=== 3 passed in 0.1s ===");
+    const tools = { scribe: { does: "edit", argument: "where" }, launch: { does: "run", argument: "line" } };
+    expect(under("Files", talk)).not.toContain("edited");
+    expect(under("Files", talk, { tools })).toContain("notes.md (edited)");
+    expect(under("Goal", talk, { tools })).toMatch(/Last verified: `pytest` \[\w+\] passed/);
+  });
+});
+
+describe("checks", () => {
+  it("doesn't trust an exit code that a pipe hides", () => {
+    expect(buildPacket(begin().run("make test | tail -1", "leaving the directory").request).text).toContain(
+      "verdict not shown",
+    );
+  });
+
+  it("takes a long command's result from the call that collects it", () => {
+    const talk = begin()
+      .tool(
+        "exec_command",
+        { cmd: "go test ./..." },
+        "Wall time: 1 seconds\nProcess running with session ID 7\nOutput:\n",
+      )
+      .tool(
+        "write_stdin",
+        { session_id: 7 },
+        "Wall time: 1 seconds\nProcess exited with code 1\nOutput:\n--- FAIL: TestLease (0.01s)\nFAIL",
+      );
+    expect(under("Goal", talk)).toMatch(
+      /`go test \.\/\.\.\.` \[\w+\] failed.*Open: that failure\n "--- FAIL: TestLease/s,
+    );
+  });
+
+  it("takes no claim of the agent's for a verified fact", () => {
+    expect(buildPacket(begin().agent("All tests pass.").request).text).not.toContain("Last verified");
+  });
+});
+
+describe("the rest of the working state", () => {
+  it("replays tasks that are created and updated one by one", () => {
+    const talk = begin()
+      .tool("TaskCreate", { subject: "Write the parser" }, "Task #1 created")
+      .tool("TaskCreate", { subject: "Write the docs" }, "Task #2 created")
+      .tool("TaskUpdate", { taskId: "1", status: "completed" }, "Updated task #1");
+    expect(under("Tasks", talk)).toContain("completed: Write the parser\npending: Write the docs");
+  });
+
+  it("lists effects outside the repository, but not refused ones", () => {
+    const talk = begin()
+      .tool("mcp__tracker__create_issue", { title: "Flaky lease test", team: "Core" }, '{"identifier":"CORE-7"}')
+      .run('gh pr create --title "Renew leases"', "https://example.org/shop/pull/318")
+      .tool("Bash", { command: "npm publish" }, "The user doesn't want to proceed with this tool use.", true);
+    const effects = under("Done outside", talk);
+    expect(effects).toContain('"Flaky lease test" (team: Core) → CORE-7');
+    expect(effects).toContain('"Renew leases" → https://example.org/shop/pull/318');
+    expect(effects).not.toContain("publish");
+  });
+
+  it("gives a dead end its error and its workaround", () => {
+    const talk = begin()
+      .run("pnpm test -- --watch=false", "error: Unknown option --watch", true)
+      .run("pnpm vitest run", "Tests  3 passed (3)");
+    expect(under("Dead ends", talk)).toMatch(
+      /--watch=false`.*"error: Unknown option --watch"; then `pnpm vitest run` worked/,
+    );
+  });
+
+  it("doesn't call a failure that an edit fixed a dead end", () => {
+    const talk = begin()
+      .run("node build.js", "TypeError: x is null", true)
+      .edit("/repo/build.js")
+      .run("node build.js --all", "built");
+    expect(under("Dead ends", talk)).toBe("");
+  });
+
+  it("says that a call has no result", () => {
+    const { messages } = begin().run("./deploy.sh", "");
+    expect(buildPacket(messages.slice(0, -1)).text).toMatch(/deploy\.sh.*no result/);
+  });
+});
