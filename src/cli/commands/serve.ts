@@ -45,6 +45,7 @@ async function serve(_flags: unknown, command: Command): Promise<void> {
   function stop(): void {
     // With no listener left, a second signal ends the process at once.
     process.off("SIGINT", stop).off("SIGTERM", stop);
+    note("stopping once the requests under way have ended");
     close();
   }
   process.on("SIGINT", stop).on("SIGTERM", stop);

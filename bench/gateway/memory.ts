@@ -1,0 +1,43 @@
+import { type BuiltWorker, type Server, startServe, startWorkerd } from "./servers.ts";
+import { table, verdict } from "./table.ts";
+import { conversationOf, post } from "./traffic.ts";
+
+const ROUNDS = 3;
+
+/** The request is a new process's first, so building the token tables and compiling the code count against it. */
+async function measure(
+  start: () => Promise<Server>,
+  body: readonly Buffer[],
+): Promise<[number, number, number, number]> {
+  const server = await start();
+  try {
+    const idle = server.memory("VmRSS");
+    const { status, echoed, milliseconds } = await post(server.url, body);
+    if (status !== "compacted" || echoed !== "1") throw new Error(`The request was not compacted (${status})`);
+    const peak = server.memory("VmHWM");
+    return [peak - idle, idle, peak, milliseconds];
+  } finally {
+    await server.stop();
+  }
+}
+
+export async function benchMemory(gateway: BuiltWorker, upstream: string): Promise<string> {
+  const body = conversationOf(8_000_000)(1, 1);
+  const starts = { "`serve`": () => startServe(upstream), workerd: () => startWorkerd(gateway, upstream) };
+  const rows: [string, number, ...number[]][] = [];
+  for (const [name, start] of Object.entries(starts)) {
+    let worst = await measure(start, body);
+    for (let round = 1; round < ROUNDS; round++) {
+      const figures = await measure(start, body);
+      if (figures[0] > worst[0]) worst = figures;
+    }
+    rows.push([name, ...worst]);
+  }
+  return (
+    table([["One 8 MB request", "Needs, MB", "Idle, MB", "Peak, MB", "ms"], ...rows]) +
+    verdict(
+      "an 8 MB request needs under 100 MB",
+      rows.every(([, needed]) => needed < 100),
+    )
+  );
+}

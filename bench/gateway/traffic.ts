@@ -1,0 +1,67 @@
+import { once } from "node:events";
+import { createServer, request } from "node:http";
+import type { AddressInfo } from "node:net";
+import { buffer, text } from "node:stream/consumers";
+import { generateConversation } from "../../test/support/conversation.ts";
+import { toRequest } from "../../test/support/requests.ts";
+
+const [OPENING, CLOSING] = ["<opening>", "<closing>"];
+const BYTES_PER_STEP = 3000;
+
+/** Makes the body of one request. Bodies with the same `conversation` differ only in their last message. */
+export type BodyMaker = (conversation: number, serial: number) => Buffer[];
+
+/** An Anthropic request of just over `bytes`, with text outside Latin-1, which doubles the size of a string. */
+export function conversationOf(bytes: number): BodyMaker {
+  const turns = generateConversation({ steps: Math.ceil((2 * bytes) / BYTES_PER_STEP), resultLines: 200 });
+  const bodyOf = (length: number): string =>
+    JSON.stringify(
+      toRequest("anthropic", [
+        { role: "user", text: OPENING },
+        ...turns.slice(0, length),
+        { role: "user", text: CLOSING },
+      ]),
+    );
+  let [short, long] = [0, turns.length];
+  while (long - short > 1) {
+    const middle = (short + long) >> 1;
+    if (Buffer.byteLength(bodyOf(middle)) < bytes) short = middle;
+    else long = middle;
+  }
+  const pieces = bodyOf(long).split(new RegExp(`${OPENING}|${CLOSING}`));
+  const [head, history, tail] = pieces.map((piece) => Buffer.from(piece)) as [Buffer, Buffer, Buffer];
+  return (conversation, serial) => [
+    head,
+    Buffer.from(`This is task ${conversation}.`),
+    history,
+    Buffer.from(`Serial ${serial}.`),
+    tail,
+  ];
+}
+
+/** Answers with the serial number at the end of the body, so that a lost or mixed-up request shows. */
+export async function startEcho(): Promise<{ url: string; close(): void }> {
+  const server = createServer(async (incoming, outgoing) => {
+    const end = String((await buffer(incoming)).subarray(-100));
+    outgoing.end(/Serial (\d+)\."\}\]\}$/.exec(end)?.[1]);
+  });
+  server.keepAliveTimeout = 0;
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, close: () => server.close() };
+}
+
+export interface Outcome {
+  readonly milliseconds: number;
+  readonly echoed: string;
+  readonly status?: string;
+}
+
+export async function post(origin: string, pieces: readonly Buffer[]): Promise<Outcome> {
+  const started = performance.now();
+  const headers = { "content-length": pieces.reduce((sum, { length }) => sum + length, 0) };
+  const call = request(`${origin}/v1/messages`, { method: "POST", headers, signal: AbortSignal.timeout(60_000) });
+  for (const piece of pieces) call.write(piece);
+  const [response] = await once(call.end(), "response");
+  const echoed = await text(response);
+  return { milliseconds: performance.now() - started, echoed, status: response.headers["x-context-ledger-status"] };
+}

@@ -1,0 +1,105 @@
+import { Hono, type MiddlewareHandler } from "hono";
+import { cors } from "hono/cors";
+import { proxy } from "hono/proxy";
+import { afterAll, beforeAll, beforeEach, expect, it } from "vitest";
+import { compactionMiddleware, createGateway } from "../../src/gateway/index.ts";
+import { generateConversation } from "../support/conversation.ts";
+import { startMockProvider } from "../support/providers/server.ts";
+import { toRequest } from "../support/requests.ts";
+import { LIMITS, longRequest, paddedRequest, shortRequest } from "./support/bodies.ts";
+import { staleThinking } from "./support/stub.ts";
+
+let provider: Awaited<ReturnType<typeof startMockProvider>>;
+beforeAll(async () => {
+  provider = await startMockProvider();
+});
+beforeEach(() => void provider.requests.splice(0));
+afterAll(() => provider.close());
+
+const compaction = () => compactionMiddleware({ ...LIMITS, maxBodyBytes: 200_000, log: false });
+const unsigned = () => toRequest("anthropic", generateConversation({ steps: 3, thinking: 1 }));
+const post = (app: Hono, path: string, body: unknown) =>
+  app.request(path, { method: "POST", body: typeof body === "string" ? body : JSON.stringify(body) });
+
+function hostApp(...earlier: MiddlewareHandler[]) {
+  return new Hono()
+    .use(cors(), ...earlier, compaction())
+    .get("/status", (context) => context.text("up"))
+    .post("/surveys/responses", async (context) => context.json(await context.req.json()))
+    .all("/:team/v1/*", (context) => {
+      const headers = { ...context.req.header(), "x-api-key": `key-of-${context.req.param("team")}` };
+      return proxy(`${provider.url}${context.req.path}`, { raw: context.req.raw, headers });
+    });
+}
+
+it("hands the compacted request to the host's own proxy", async () => {
+  const response = await post(hostApp(), "/red/v1/messages", { ...longRequest(), stream: true });
+  expect(await response.text()).toContain("event: message_stop");
+  expect(Object.fromEntries(response.headers)).toMatchObject({
+    "x-context-ledger-status": "compacted",
+    "access-control-allow-origin": "*",
+  });
+  expect(provider.requests).toMatchObject([
+    { problems: [], headers: { "x-api-key": "key-of-red" }, text: expect.stringContaining("<context-ledger") },
+  ]);
+});
+
+it("leaves the host's routes as they were", async () => {
+  const status = await hostApp().request("/status");
+  expect([await status.text(), status.headers.has("x-context-ledger-status")]).toEqual(["up", false]);
+  expect(await (await post(hostApp(), "/surveys/responses", { stars: 5 })).json()).toEqual({ stars: 5 });
+  expect((await post(hostApp(), "/v2/chat/completions", shortRequest("openai-chat"))).status).toBe(404);
+});
+
+it("works after a handler that has read the body, and keeps its bytes", async () => {
+  const app = hostApp(async (context, next) => {
+    await context.req.json();
+    await next();
+  });
+  const spaced = JSON.stringify(shortRequest(), null, 3);
+  await post(app, "/red/v1/messages", spaced);
+  await post(app, "/red/v1/messages", longRequest());
+  expect(provider.requests).toMatchObject([{ text: spaced }, { text: expect.stringContaining("<context-ledger") }]);
+});
+
+it("retries without thinking through the host's handlers", async () => {
+  const response = await post(hostApp(), "/red/v1/messages", unsigned());
+  expect(await response.json()).toMatchObject({ role: "assistant" });
+  expect(response.headers.get("access-control-allow-origin")).toBe("*");
+  expect(provider.requests).toMatchObject([{}, { problems: [], headers: { "x-api-key": "key-of-red" } }]);
+});
+
+it("keeps the refusal's headers out of the retry's answer", async () => {
+  const app = new Hono().use(compaction()).post("/v1/messages", async (context) => {
+    return (await context.req.text()).includes("signature") ? staleThinking() : context.text("Done.");
+  });
+  const response = await post(app, "/v1/messages", unsigned());
+  expect([response.status, await response.text(), response.headers.has("x-refusal")]).toEqual([200, "Done.", false]);
+});
+
+it("passes on a refusal that it has looked into", async () => {
+  const response = await post(hostApp(), "/red/v1/messages", { messages: [{ role: "assistant", content: "Hi" }] });
+  expect([response.status, await response.text()]).toEqual([400, expect.stringContaining("first message")]);
+});
+
+it("leaves a handler's error to the host", async () => {
+  const app = new Hono()
+    .use(compaction())
+    .post("/v1/messages", () => Promise.reject(new Error("Over quota")))
+    .onError((error, context) => context.text(error.message, 402));
+  const response = await post(app, "/v1/messages", longRequest());
+  expect([response.status, await response.text()]).toEqual([402, "Over quota"]);
+});
+
+it("answers an overflow itself", async () => {
+  const response = await post(hostApp(), "/red/v1/messages", paddedRequest("anthropic", 210_000));
+  expect([response.status, await response.text()]).toEqual([400, expect.stringContaining("prompt is too long")]);
+  expect(provider.requests).toEqual([]);
+});
+
+it("mounts a whole gateway under a prefix", async () => {
+  const app = new Hono().mount("/claude", createGateway({ upstream: provider.url, ...LIMITS, log: false }).fetch);
+  const response = await post(app, "/claude/v1/messages", longRequest());
+  expect([response.status, response.headers.get("x-context-ledger-status")]).toEqual([200, "compacted"]);
+  expect(provider.requests).toMatchObject([{ path: "/v1/messages" }]);
+});

@@ -1,0 +1,83 @@
+import { once } from "node:events";
+import { mkdtempSync, readFileSync } from "node:fs";
+import type { ServerResponse } from "node:http";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished, vi } from "vitest";
+import { cli } from "../support/cli.ts";
+import { installedPackage } from "../support/packed.ts";
+import { LIMITS, longRequest, PATHS } from "./support/bodies.ts";
+import { logLines, startServe } from "./support/runtimes.ts";
+import { open, raw, startUpstream } from "./support/upstream.ts";
+
+let upstream: Awaited<ReturnType<typeof startUpstream>>;
+beforeAll(async () => {
+  upstream = await startUpstream();
+});
+beforeEach(() => upstream.reset());
+afterAll(() => upstream.close());
+
+async function serve(options = {}) {
+  const running = await startServe({ upstream: upstream.url, ...LIMITS, ...options });
+  onTestFinished(running.stop);
+  return running;
+}
+
+const long = { body: JSON.stringify(longRequest()) };
+
+it("has no default upstream", async () => {
+  expect(await cli("serve")).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("needs --upstream") });
+});
+
+it("listens on loopback, and says so in one line when the port is taken", async () => {
+  const { hostname, port } = new URL((await serve()).url);
+  expect(hostname).toBe("127.0.0.1");
+  await expect(serve({ port })).rejects.toThrow(/^context-ledger: [^\n]*the port is in use\n$/);
+});
+
+it("takes its key from the environment, and only with a token", async () => {
+  await expect(serve({ apiKey: "real-key" })).rejects.toThrow("needs CONTEXT_LEDGER_TOKEN");
+  const { url } = await serve({ apiKey: "real-key", token: "door-token" });
+  expect((await raw(url, PATHS.anthropic, long)).status).toBe(401);
+  await raw(url, PATHS.anthropic, { ...long, headers: { "x-api-key": "door-token" } });
+  expect(upstream.seen).toMatchObject([{ headers: { "x-api-key": "real-key" } }]);
+});
+
+it("takes thresholds by model and shadow mode as flags", async () => {
+  const { url } = await serve({ shadow: true, models: { "claude-*": { trigger: 900_000 } } });
+  expect((await raw(url, PATHS.anthropic, long)).headers).toMatchObject({
+    "x-context-ledger-status": "shadow",
+    "x-context-ledger-reason": "unchanged",
+  });
+});
+
+it("names the cause when nothing listens upstream", async () => {
+  const gone = await startUpstream();
+  const running = await serve({ upstream: gone.url });
+  await gone.close();
+  const answer = await raw(running.url, PATHS.anthropic, long);
+  expect([answer.status, answer.json().error.message]).toEqual([502, expect.stringContaining("ECONNREFUSED")]);
+  await vi.waitFor(() => expect(logLines(running)).toMatchObject([{ status: "compacted", broken: "unreachable" }]));
+});
+
+it("writes one fog row for a compaction, however many instances see it", async () => {
+  const path = join(mkdtempSync(join((await installedPackage()).project, "fog-")), "fog.jsonl");
+  const instances = await Promise.all([0, 1].map(() => serve({ "fog-ledger-path": path })));
+  for (const { url } of [...instances, ...instances]) await raw(url, PATHS.anthropic, long);
+  expect(readFileSync(path, "utf8")).toMatch(/^\{"window_steps":28,"compactions":1,[^\n]*\}\n$/);
+});
+
+it("lets a stream finish after SIGTERM, and then exits", async () => {
+  let stream: ServerResponse | undefined;
+  upstream.reset((response) => {
+    stream = response;
+    stream.write("start ");
+  });
+  const running = await serve();
+  const [response] = await once(open(running.url, "/v1/events"), "response");
+  running.child.kill("SIGTERM");
+  await vi.waitFor(() => expect(running.output()).toContain("stopping"), { timeout: 20_000 });
+  stream?.end("end");
+  expect(await text(response)).toBe("start end");
+  expect(await running.exited).toEqual([0, null]);
+});
