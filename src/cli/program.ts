@@ -9,6 +9,7 @@ import { addHookCommand } from "./commands/hook.ts";
 import { addInitCommand } from "./commands/init.ts";
 import { addMcpCommand } from "./commands/mcp.ts";
 import { addPacketCommand } from "./commands/packet.ts";
+import { addPreviewCommand } from "./commands/preview.ts";
 import { addRecallCommand } from "./commands/recall.ts";
 import { addServeCommand } from "./commands/serve.ts";
 import { note } from "./terminal.ts";
@@ -22,6 +23,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addFogCommand,
   addEvalCommand,
   addServeCommand,
+  addPreviewCommand,
   addMcpCommand,
   addHookCommand,
   addInitCommand,

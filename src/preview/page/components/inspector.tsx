@@ -1,0 +1,98 @@
+import type { VNode } from "preact";
+import type { FileHint, Recoverability } from "../../../packet/receipt.ts";
+import type { Inspection, Link } from "../../worker/inspect.ts";
+import { figure, plural } from "../format.ts";
+import { question, target, togglePin } from "../state/inputs.ts";
+import { selected } from "../state/selection.ts";
+
+const RECOVERY: Readonly<Record<Recoverability, string>> = {
+  reread: "by reading the file again",
+  rerun: "by running the command again",
+  "history-only": "only from the history",
+};
+
+function describeFile({ path, lines }: FileHint): string {
+  return lines ? `${path}:${lines.first}-${lines.last}` : path;
+}
+
+function outcomeOf({ event, place }: Inspection): readonly [mark: string | undefined, name: string, reason: string] {
+  if (event) return [event.fate, event.fate, event.reason];
+  if (place) return ["later", "later", "comes after the cut, so this compaction doesn't see it"];
+  return [undefined, "computed", "no single line of the conversation is behind it"];
+}
+
+function factsOf({ event, place, packetTokens }: Inspection): [term: string, value: string][] {
+  if (!event) return place ? [] : [["Cost", plural(packetTokens, "token")]];
+  const inPacket = packetTokens > 0 ? `; its line in the packet, ${figure(packetTokens)}` : "";
+  const facts: [string, string][] = [
+    [
+      "Event",
+      `${event.kind} from ${event.source.tool ?? event.source.speaker}${event.mustPreserve ? ", must be preserved" : ""}`,
+    ],
+    ["Cost", `${plural(event.tokens, "token")}${inPacket}`],
+    ["Recoverable", `${RECOVERY[event.recoverability]} (recall ${event.pointer})`],
+    ["Files", event.files.map(describeFile).join(", ")],
+  ];
+  return facts.filter(([, value]) => value !== "");
+}
+
+function LinkTo({ relation, place, text, fate }: Link): VNode {
+  function go(): void {
+    target.value = { place };
+  }
+  return (
+    <>
+      <dt>{relation}</dt>
+      <dd>
+        <button type="button" class="link marked" data-mark={fate} onClick={go}>
+          {text}
+        </button>
+      </dd>
+    </>
+  );
+}
+
+function Inspected(inspection: Inspection): VNode {
+  const { text, pin, links, event } = inspection;
+  const [mark, name, reason] = outcomeOf(inspection);
+  const isPinned = pin !== undefined && (question.value?.settings.options.pins?.includes(pin) ?? false);
+  return (
+    <>
+      <div class="inspected">
+        <div class="outcome">
+          <p class={mark && "marked"} data-mark={mark} aria-live="polite">
+            <strong>{name}</strong> · {reason}
+          </p>
+          {pin !== undefined && (
+            <button type="button" aria-keyshortcuts="p" onClick={() => togglePin(pin)}>
+              {isPinned ? "Unpin" : "Pin"}
+            </button>
+          )}
+        </div>
+        <blockquote>{text}</blockquote>
+      </div>
+      <dl>
+        {factsOf(inspection).flatMap(([term, value]) => [<dt key={term}>{term}</dt>, <dd key={value}>{value}</dd>])}
+        {event?.dependsOn.length === 0 && [<dt key="term">Depends on</dt>, <dd key="value">nothing</dd>]}
+        {links.map((link, at) => (
+          <LinkTo key={at} {...link} />
+        ))}
+      </dl>
+    </>
+  );
+}
+
+export function Inspector(): VNode {
+  return (
+    <section id="inspector" aria-label="Selected line">
+      {selected.value ? (
+        <Inspected {...selected.value} />
+      ) : (
+        <p class="hint muted">
+          Select a line on either side to see what became of it, and why. <kbd>↑</kbd> <kbd>↓</kbd> move,{" "}
+          <kbd>Enter</kbd> unfolds, <kbd>p</kbd> pins, <kbd>/</kbd> searches.
+        </p>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,50 @@
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Hono } from "hono";
+import { getMimeType } from "hono/utils/mime";
+import { CONTENT_SECURITY_POLICY, CONVERSATION_PATH, LAUNCH_PATH, type Launch } from "./settings.ts";
+
+/** The same folder from src/preview/ and from dist/preview/. */
+export const PAGE_FOLDER = fileURLToPath(new URL("../../dist/preview/", import.meta.url));
+
+const LOOPBACK_HOST = /^(?:127\.0\.0\.1|localhost|\[::1\])(?::\d+)?$/i;
+const HEADERS = {
+  "cache-control": "no-store",
+  "content-security-policy": `${CONTENT_SECURITY_POLICY}; frame-ancestors 'none'`,
+  "cross-origin-resource-policy": "same-origin",
+  "referrer-policy": "no-referrer",
+  "x-content-type-options": "nosniff",
+};
+
+export interface PreviewServer {
+  readonly fetch: (request: Request) => Promise<Response>;
+}
+
+type Body = Uint8Array<ArrayBuffer> | string;
+
+/** Everything is read beforehand, so no request can name a path on disk. */
+async function readPage(): Promise<Map<string, Body>> {
+  const files = new Map<string, Body>();
+  for (const entry of await readdir(PAGE_FOLDER, { withFileTypes: true })) {
+    if (entry.isFile()) files.set(entry.name, new Uint8Array(await readFile(join(PAGE_FOLDER, entry.name))));
+  }
+  return files;
+}
+
+/** Serves the built page, and the one conversation that it is to open. */
+export async function createPreviewServer(launch: Launch, conversation?: Uint8Array<ArrayBuffer>): Promise<PreviewServer> {
+  const files = await readPage();
+  files.set(LAUNCH_PATH, JSON.stringify(launch));
+  if (conversation) files.set(CONVERSATION_PATH, conversation);
+
+  const app = new Hono().get("*", (context) => {
+    // A site that points its own name at 127.0.0.1 could otherwise read the conversation.
+    if (!LOOPBACK_HOST.test(context.req.header("host") ?? "")) return context.text("Open this as localhost", 403);
+    const name = context.req.path.slice(1) || "index.html";
+    const body = files.get(name);
+    if (body === undefined) return context.notFound();
+    return context.body(body, 200, { ...HEADERS, "content-type": getMimeType(name) ?? "application/octet-stream" });
+  });
+  return { fetch: async (request) => app.fetch(request) };
+}

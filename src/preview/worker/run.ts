@@ -1,0 +1,40 @@
+import type { CompactResult } from "../../compact/compact.ts";
+import { compact } from "../../fog/compact.ts";
+import { openHistory } from "../../compact/history.ts";
+import { compactionInput } from "../../compact/summary/compact-with-summary.ts";
+import type { CompactionInput } from "../../compact/summary/prompt.ts";
+import { countTokens } from "../../count-tokens.ts";
+import { writePacket } from "../../packet/packet.ts";
+import type { Packet } from "../../packet/receipt.ts";
+import type { Transcript } from "../../transcript/transcript.ts";
+import type { Settings } from "../settings.ts";
+
+/** One compaction. */
+export interface Run extends Packet {
+  /** Present where the request was rewritten, or would have been. */
+  readonly compacted?: CompactResult;
+}
+
+/** The conversation as it stood after so many messages. A request stays a request. */
+export function historyAt(transcript: Transcript, cut: number): Transcript {
+  if (cut >= transcript.messages.length) return transcript;
+  if (transcript.request === undefined) return { ...transcript, messages: transcript.messages.slice(0, cut) };
+  const { format, request, entries, firstEntry } = openHistory(transcript);
+  const shorter = format.withEntries(request, entries.slice(0, cut - firstEntry));
+  return { ...format.read(shorter), request: shorter };
+}
+
+export function run(transcript: Transcript, { options, mode, cut }: Settings): Run {
+  const history = historyAt(transcript, cut);
+  if (mode === "packet" || history.request === undefined) return writePacket(history, options);
+  const compacted = compact(history, options);
+  // Where nothing is cut, a summariser is asked about the whole history.
+  if (mode !== "compact" && compacted.packet === null) return writePacket(history, options);
+  const text = compacted.packet ?? "";
+  return { text, tokens: countTokens(text, { engine: options.engine }), receipt: compacted.receipt, compacted };
+}
+
+export function promptFor(transcript: Transcript, { options, mode, cut }: Settings): CompactionInput | undefined {
+  if (mode !== "augment" && mode !== "replace") return undefined;
+  return compactionInput(historyAt(transcript, cut), { ...options, mode });
+}

@@ -1,0 +1,149 @@
+import type { CompactStatus } from "../../compact/compact.ts";
+import type { Shortfall } from "../../compact/receipt.ts";
+import { countTokens } from "../../count-tokens.ts";
+import { maskSecrets } from "../../ledger/secrets.ts";
+import { DEFAULT_BUDGET, writePacket } from "../../packet/packet.ts";
+import { getPolicy, policyNames } from "../../packet/policies/registry.ts";
+import type { ReceiptEvent } from "../../packet/receipt.ts";
+import { sampleRequest } from "../../sample/sample.ts";
+import { readBytes, readTranscript } from "../../transcript/read.ts";
+import type { Message, Transcript } from "../../transcript/transcript.ts";
+import type { Settings } from "../settings.ts";
+import { type ExportName, exportText } from "./exports.ts";
+import { type Inspection, inspect, type Subject, type Target } from "./inspect.ts";
+import { Script } from "./lines.ts";
+import { compareNames, holdsName, type NameComparison, recurringNames } from "./names.ts";
+import { type Outline, outlineOf, summaryIn } from "./outline.ts";
+import { type Race, race } from "./race.ts";
+import { type Listing, listRows, type View } from "./rows.ts";
+import { historyAt, promptFor, type Run, run } from "./run.ts";
+import { type Accounts, accountsOf } from "./spending.ts";
+
+export type Source = Blob | "sample";
+
+export interface Defaults {
+  readonly budget: number;
+  readonly policy: string;
+  readonly policies: readonly string[];
+}
+
+/** The packet, and what is known as soon as it is. */
+export interface Result {
+  readonly text: string;
+  readonly tokens: number;
+  readonly warnings: readonly string[];
+  readonly mustPreserveShortened: boolean;
+  readonly request?: { readonly status: CompactStatus; readonly shortfall?: Shortfall };
+}
+
+export interface Details extends Accounts {
+  readonly tokensBefore: number;
+  readonly tokensAfter: number;
+  readonly prompt?: { readonly tokens: number; readonly maxSummaryTokens: number };
+}
+
+export interface SummaryComparison extends NameComparison {
+  readonly text: string;
+  readonly tokens: number;
+}
+
+/** Remembers the last answer, since the page asks several things about the same settings. */
+function lastOf<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  let last: { json: string; value: Value } | undefined;
+  return (key) => {
+    const json = JSON.stringify(key);
+    if (last?.json !== json) last = { json, value: compute(key) };
+    return last.value;
+  };
+}
+
+/** One conversation, and all that the page can ask about it. */
+export class Session {
+  readonly #transcript: Transcript;
+  readonly #script: Script;
+  #outline: Outline | undefined;
+  readonly #run = lastOf((settings: Settings): Run => run(this.#transcript, settings));
+  readonly #names = lastOf((cut: number): string[] => recurringNames(this.#transcript.messages.slice(0, cut)));
+  readonly #subject = lastOf((settings: Settings): Subject => {
+    const { text, receipt } = this.#run(settings);
+    const lines = this.#script.lines(receipt.events, settings.cut);
+    const masks = settings.options.maskSecrets !== false;
+    return { script: this.#script, lines, events: receipt.events, packet: text, masks };
+  });
+
+  constructor(transcript: Transcript) {
+    this.#transcript = transcript;
+    this.#script = new Script(transcript.messages);
+  }
+
+  static async open(source: Source): Promise<Session> {
+    return new Session(source === "sample" ? readTranscript(sampleRequest()) : await readBytes(source.stream()));
+  }
+
+  defaults(): Defaults {
+    return { budget: DEFAULT_BUDGET, policy: getPolicy().name, policies: policyNames() };
+  }
+
+  outline(): Outline {
+    this.#outline ??= outlineOf(this.#transcript);
+    return this.#outline;
+  }
+
+  result(settings: Settings): Result {
+    const { text, tokens, receipt, compacted } = this.#run(settings);
+    return {
+      text,
+      tokens,
+      warnings: [...new Set([...this.#transcript.warnings, ...receipt.warnings].map(({ message }) => message))],
+      mustPreserveShortened: receipt.mustPreserveShortened,
+      ...(compacted && { request: { status: compacted.status, shortfall: compacted.receipt.shortfall } }),
+    };
+  }
+
+  details(settings: Settings): Details {
+    const { text, tokens, receipt, compacted } = this.#run(settings);
+    const before = compacted?.receipt.tokensBefore ?? this.outline().totals[settings.cut] ?? 0;
+    const after = compacted?.receipt.tokensAfter ?? tokens;
+    const isCall = ({ source }: ReceiptEvent): boolean =>
+      this.#transcript.messages[source.message]?.parts[source.part]?.type === "call";
+    const prompt = promptFor(this.#transcript, settings);
+    return {
+      ...accountsOf(receipt.events, text, { before, after }, isCall),
+      tokensBefore: before,
+      tokensAfter: after,
+      ...(prompt && { prompt: { tokens: prompt.tokens, maxSummaryTokens: prompt.maxSummaryTokens } }),
+    };
+  }
+
+  listing(settings: Settings, view: View): Listing {
+    const { script, lines, packet, masks } = this.#subject(settings);
+    return listRows(script, lines, packet, view, masks);
+  }
+
+  inspect(settings: Settings, target: Target): Inspection | undefined {
+    return inspect(this.#subject(settings), target);
+  }
+
+  /** How many of the recurring names the packet for these settings holds. */
+  namesKept({ options, cut }: Settings): { kept: number; of: number } {
+    const names = this.#names(cut);
+    const { text } = writePacket(historyAt(this.#transcript, cut), options);
+    return { kept: names.filter((name) => holdsName(text, name)).length, of: names.length };
+  }
+
+  compareSummary(settings: Settings, message: number): SummaryComparison {
+    const { messages } = this.#transcript;
+    const summary = summaryIn(messages[message] as Message);
+    const text = settings.options.maskSecrets === false ? summary : maskSecrets(summary);
+    const names = compareNames(text, this.#run(settings).text, messages.slice(0, settings.cut));
+    return { text, tokens: countTokens(summary), ...names };
+  }
+
+  race({ options, cut }: Settings): Race {
+    return race(historyAt(this.#transcript, cut), options);
+  }
+
+  export(settings: Settings, name: ExportName): string {
+    return exportText(this.#transcript, settings, name);
+  }
+}
