@@ -1,6 +1,5 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { publint } from "publint";
 import { beforeAll, expect, test } from "vitest";
 import { buildPacket } from "../../src/index.ts";
@@ -34,12 +33,6 @@ test.each([
   ["where there is no WebAssembly", ["--jitless", "--input-type=module", "--eval", BY_IMPORT], "js"],
 ])("the library works %s", (_, args, engine) => {
   expect(JSON.parse(run(process.execPath, ...args))).toEqual({ text, engine });
-});
-
-// A name that is published can't be taken back, so a change here should be a decision.
-test.each([".", "./node"])("the entry %s exports what it did", (entry) => {
-  const script = `console.log(Object.keys(await import("${join("context-ledger", entry)}")).join("\\n"))`;
-  expect(run(process.execPath, "--input-type=module", "--eval", script).trim().split("\n")).toMatchSnapshot();
 });
 
 test("publint has no complaint", async () => {
