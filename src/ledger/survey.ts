@@ -13,7 +13,7 @@ const VOICE_OF: Readonly<Record<Speaker, Passage["voice"]>> = {
   user: Voice.user,
   agent: Voice.agent,
   tool: Voice.injected,
-  paste: Voice.injected,
+  paste: Voice.result,
   injected: Voice.injected,
   system: Voice.injected,
   summary: Voice.summary,
@@ -52,9 +52,9 @@ export function surveyHistory(
     const scope = role === "search" && typeof input.path === "string" ? `\n${input.path}` : "";
     const isPatch = target.includes("*** Begin Patch");
     if (!isPatch) add(origin, target + scope, Voice.call, action);
-    for (const { path, added, removed } of writes) {
+    for (const { path, added, removed, context = "" } of writes) {
       if (isPatch || target === "") add(origin, path, Voice.call, action);
-      add(origin, `${removed}\n${added}`, Voice.edit, action, path);
+      add(origin, `${context}\n${removed}\n${added}`, Voice.edit, action, path);
     }
   }
 

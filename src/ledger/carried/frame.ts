@@ -15,7 +15,7 @@ export const HEADINGS = {
   effects: "## Done outside the repository",
   deadEnds: "## Dead ends",
   files: "## Files",
-  names: "## Also seen",
+  names: "## Names used in calls",
   earlier: "## Earlier turns, oldest first",
   latest: "## Since the goal was set",
 } as const;

@@ -11,13 +11,18 @@ const TELLING_LENGTH = 40;
 /** A message of more statements than this repeats itself, and must not crowd out the rest of the conversation. */
 const ORDINARY_MESSAGE = 12;
 
-function byForm(utterance: Utterance, turn: Turn): number {
+function byForm(utterance: Utterance, turn: Turn, isNewestTurn: boolean): number {
   if (utterance.carried) return 1.3;
   // A reply that reports work outweighs one that explains or proposes.
-  if (utterance === turn.reply) return turn.changedFiles ? 2 : 1;
+  if (utterance === turn.reply) return turn.changedFiles ? 2 : 0.9;
   if (utterance === turn.restatement) return turn.reply ? 0.7 : 1.5;
   // A reply sums up what was said on the way to it.
   if (utterance.form === "narration") return turn.reply ? 0.65 : 1;
+  // After a local command, a harness may answer for the agent.
+  if (utterance.form === "reply" && utterance.end - utterance.start < TELLING_LENGTH) return 0;
+  if (utterance.form === "plan") return isNewestTurn ? 2.4 : 1.2;
+  // A template is the brief for the one request that called it.
+  if (utterance.form === "template") return isNewestTurn ? 1.2 : 0.3;
   if (utterance.form === "written") return 0.5;
   return utterance.form === "instructions" ? 1.4 : 1;
 }
@@ -36,7 +41,7 @@ function byShape(event: LedgerEvent): number {
 /** Of a long text that nobody typed, what binds is what matters, and what several templates insist on is a convention. */
 function byForce(event: LedgerEvent): number {
   if (event.kind !== "injected") return 1;
-  if (BINDS.test(textOf(event))) return has(event, Trait.repeat) ? 8 : 2.2;
+  if (BINDS.test(textOf(event))) return has(event, Trait.repeat) ? 27 : 2.2;
   return has(event, Trait.ruleCue) ? 1 : 0.5;
 }
 
@@ -46,11 +51,19 @@ function isMereOption(event: LedgerEvent): boolean {
   return [event, parent, parent?.dependsOn[0]].some((line) => line && LISTS_OPTIONS.test(textOf(line)));
 }
 
-function weighUsersWords({ form, start, statements, carried }: Utterance, turn: Turn): void {
+function weighUsersWords({ form, start, statements, carried }: Utterance, turn: Turn, isNewestTurn: boolean): void {
   for (const event of statements) {
     if (event.start - start > TYPED_BY_HAND && event !== statements.at(-1)) {
       event.prominence *= event.kind === "constraint" ? 0.5 : 0.25;
     }
+    // "This is the console:" says nothing once the paste has gone.
+    if (
+      event === statements.at(-1) &&
+      has(event, Trait.leadIn) &&
+      event.end - event.start < TELLING_LENGTH &&
+      !isNewestTurn
+    )
+      event.prominence *= 0.1;
     if (form === "answer") event.prominence *= 0.6;
     else if (has(event, Trait.question)) event.prominence *= turn.reply && !turn.changedFiles ? 0.6 : 1;
     // A few words that ask nothing and set no work going are an instruction, whatever their language.
@@ -59,10 +72,9 @@ function weighUsersWords({ form, start, statements, carried }: Utterance, turn: 
   }
 }
 
-function weighOthersWords(utterance: Utterance, turn: Turn, isLastWord: boolean): void {
+function weighOthersWords(utterance: Utterance, byRole: number, isLastWord: boolean): void {
   const { statements } = utterance;
-  const whole =
-    byForm(utterance, turn) * (isLastWord ? 1.5 : 1) * Math.min(1, (ORDINARY_MESSAGE / statements.length) ** 0.25);
+  const whole = byRole * (isLastWord ? 1.5 : 1) * Math.min(1, (ORDINARY_MESSAGE / statements.length) ** 0.25);
   let siblingsBefore = 0;
   let tellingBefore = 0;
   statements.forEach((event, at) => {
@@ -71,18 +83,29 @@ function weighOthersWords(utterance: Utterance, turn: Turn, isLastWord: boolean)
     if (event.prominence > 0 && event.end - event.start >= TELLING_LENGTH) {
       event.prominence *= byPosition(tellingBefore++, at === statements.length - 1, siblingsBefore);
     }
+    // A paste opens with the error and goes on with the stack.
+    if (utterance.form === "paste" && !has(event, Trait.listItem | Trait.failureCue)) event.prominence /= 1 + at / 2;
     event.prominence *= whole * byShape(event) * byForce(event);
     if (!isLastWord && utterance.form === "reply" && isMereOption(event)) event.prominence *= 0.6;
   });
+  // A plan's title names the aim of all the work that follows it.
+  const title = statements.find((event) => has(event, Trait.heading) && textOf(event).startsWith("# "));
+  if (title && utterance.form === "plan") title.prominence = 4;
 }
 
 /** Weighs each statement by where it stands in its message, its turn and the conversation. */
 export function weighProminence(turns: readonly Turn[]): void {
   const lastWord = turns.findLast(({ reply }) => reply)?.reply;
+  // After "yes, do it", the proposal is the task.
+  const isAccepted = turns
+    .at(-1)
+    ?.request[0]?.statements[0]?.dependsOn.some(({ origin }) => origin === lastWord?.origin);
   for (const turn of turns) {
     for (const utterance of turn.utterances) {
-      if (utterance.statements[0]?.speaker === "user") weighUsersWords(utterance, turn);
-      else weighOthersWords(utterance, turn, utterance === lastWord);
+      if (utterance === lastWord && isAccepted)
+        for (const event of utterance.statements) event.prominence *= has(event, Trait.code) ? 3.5 : 2;
+      if (utterance.statements[0]?.speaker === "user") weighUsersWords(utterance, turn, turn === turns.at(-1));
+      else weighOthersWords(utterance, byForm(utterance, turn, turn === turns.at(-1)), utterance === lastWord);
     }
   }
 }

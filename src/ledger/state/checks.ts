@@ -17,6 +17,8 @@ export interface Check {
   readonly verdict: "passed" | "failed" | undefined;
   readonly findings: Findings;
   readonly editsSince: number;
+  /** How often its most-run check was run. A command that is run again and again is the project's own. */
+  readonly runs: number;
   /** It failed, but another command of its kind has passed since, so the failure may be gone. */
   readonly overtaken: boolean;
 }
@@ -38,6 +40,10 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents): C
   const checks: Check[] = [];
   const latestRuns = new Map<string, Action>();
   const passedSince = new Set<CheckCategory>();
+  const runs = new Map<string, number>();
+  for (const effect of actions.flatMap(({ effects }) => effects)) {
+    if (effect.type === "check" && effect.category !== "format") runs.set(effect.key, (runs.get(effect.key) ?? 0) + 1);
+  }
   let editsSince = 0;
 
   for (const action of actions.toReversed()) {
@@ -57,7 +63,16 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents): C
           start: first.span.start,
           end: action.target.endsWith(MERGED_STREAMS, end) ? end - MERGED_STREAMS.length : end,
         };
-        checks.push({ action, command, categories, verdict, findings, editsSince, overtaken });
+        checks.push({
+          action,
+          command,
+          categories,
+          verdict,
+          findings,
+          editsSince,
+          overtaken,
+          runs: Math.max(...effects.slice(0, 8).map(({ key }) => runs.get(key) ?? 1)),
+        });
         if (verdict === "passed") for (const category of categories) passedSince.add(category);
       }
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);

@@ -1,12 +1,13 @@
 import type { LineRange } from "../../span.ts";
 import { baseName, contains, isAbsolute } from "../shell/paths.ts";
-import { type Action, tookEffect } from "../tools/action.ts";
+import { type Action, tookEffect, type Write } from "../tools/action.ts";
+import { isScratch } from "./checks.ts";
 
 export interface FileRecord {
   path: string;
   /** `seen` is a file that was named but never opened. */
   status: "seen" | "read" | "edited" | "created" | "deleted";
-  edits: number;
+  readonly writes: Write[];
   reads: number;
   /** What was last read of it, where that was a part. */
   lines: LineRange | undefined;
@@ -38,7 +39,7 @@ export class FileTable {
     // A bare name at the top of the project is not the namesake in some folder.
     if (file && file.path !== path && !isAbsolute(path) && !isAbsolute(file.path) && file.lastTouch) file = undefined;
     if (!file) {
-      file = { path, status: "seen", edits: 0, reads: 0, lines: undefined, lastTouch: undefined };
+      file = { path, status: "seen", writes: [], reads: 0, lines: undefined, lastTouch: undefined };
       this.all.push(file);
       const namesakes = this.#byName.get(baseName(path));
       if (namesakes) namesakes.push(file);
@@ -72,11 +73,12 @@ export function readFiles(actions: readonly Action[]): FileTable {
       file.lines = lines;
       if (file.status === "seen" || file.status === "deleted") file.status = "read";
     }
-    for (const { path, change } of action.writes) {
+    for (const write of action.writes) {
+      const { path, change } = write;
       const file = touch(path, action);
       const isNew = file.status === "created" || (change === "created" && file.status === "seen");
       file.status = change === "deleted" ? "deleted" : isNew ? "created" : "edited";
-      file.edits++;
+      file.writes.push(write);
     }
   }
   return files;
@@ -84,8 +86,9 @@ export function readFiles(actions: readonly Action[]): FileTable {
 
 /** The deepest folder that holds most of the files touched lately, for stating a shared prefix once. */
 export function sharedFolder(files: readonly FileRecord[]): string | undefined {
-  const paths = files
-    .filter(({ path, lastTouch }) => lastTouch && isAbsolute(path))
+  const touched = files.filter(({ path, lastTouch }) => lastTouch && isAbsolute(path));
+  const changed = touched.filter(({ path, writes }) => writes.length > 0 && !isScratch(path));
+  const paths = (changed.length >= 3 ? changed : touched)
     .sort((a, b) => (a.lastTouch?.call.origin.sequence ?? 0) - (b.lastTouch?.call.origin.sequence ?? 0))
     .slice(-60)
     .map(({ path }) => path);

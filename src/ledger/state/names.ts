@@ -3,6 +3,8 @@ import type { Span } from "../../span.ts";
 import { parseFileHint } from "../file-hint.ts";
 import { resolvePath } from "../shell/paths.ts";
 import { cell, type PlacedPassage, rowHolding, type Survey } from "../survey.ts";
+import { isScratch } from "./checks.ts";
+import { BEFORE_DECLARED_NAME } from "./declarations.ts";
 import type { FileRecord, FileTable } from "./files.ts";
 
 /** An exact name that the agent is likely to need again, with the place that makes sense of it. */
@@ -26,8 +28,7 @@ const FILE_NAME = /[\w\])]\.[A-Za-z]\w{0,9}$/;
 /** How search tools lead a hit. */
 const HIT_PREFIX = /^([^\s:]{1,300}\.\w{1,10})[:-]\d+[:-]/;
 
-const DECLARATION =
-  /(?:\b(?:func|function|def|class|type|interface|struct|enum|trait|fn|fun|export const) |\bfunc \([^)]*\) )$/;
+const DEPENDENCY = /(?:^|\/)(?:node_modules|vendor|site-packages)\//;
 const SILENT_VOICES = (1 << Voice.result) | (1 << Voice.edit);
 const SHORTEST_TELLING_NAME = 9;
 
@@ -42,8 +43,9 @@ function hottest({ anchors }: Survey, count: number): number[] {
 
 /** Files are asked for again far more often than symbols, and short local names hardly ever. */
 function prominenceOf(text: string, isFolder: boolean, spoken: boolean, declared: boolean): number {
-  const isLocal = text.length < SHORTEST_TELLING_NAME || text.startsWith("--") || (isFolder && !spoken);
-  return (declared ? 0.55 : spoken ? 0.45 : 0.3) * (isLocal ? 0.4 : 1);
+  const isLocal =
+    text.length < SHORTEST_TELLING_NAME || text.startsWith("--") || (!spoken && (isFolder || text.includes("-")));
+  return (declared ? 0.6 : spoken ? 0.5 : 0.27) * (isLocal ? 0.4 : 1);
 }
 
 interface Home {
@@ -72,7 +74,7 @@ function findHomes(
         const declared =
           mention - first < 2 &&
           text.charCodeAt(start - 1) === 0x20 &&
-          DECLARATION.test(text.slice(Math.max(cell(lines.start, line), start - 80), start));
+          BEFORE_DECLARED_NAME.test(text.slice(Math.max(cell(lines.start, line), start - 80), start));
         if (declared || !homes.has(anchor)) homes.set(anchor, { file, declared });
         if (declared) isWanted[anchor] = 0;
       }
@@ -102,7 +104,9 @@ export function readNames(survey: Survey, files: FileTable, count: number): Name
     const file = tidy === undefined ? undefined : (files.find(tidy) ?? files.record(tidy));
     const spoken = (cell(anchors.voices, anchor) & ~SILENT_VOICES) !== 0;
     const prominence = isPath
-      ? 1
+      ? DEPENDENCY.test(text) || isScratch(text)
+        ? 0.3
+        : 1
       : prominenceOf(text, anchors.kind[anchor] === AnchorKind.path, spoken, home?.declared ?? false);
     return { text, score: cell(anchors.score, anchor), file, isPath, spoken, prominence, passage, mention, line };
   });

@@ -14,7 +14,8 @@ export interface OutsideEffect {
   readonly details: readonly string[];
 }
 
-const ADDRESS = /https?:\/\/[^\s"'<>)\\]{1,200}/g;
+const ADDRESS = /https?:\/\/[^\s"'<>)\\]{1,200}/;
+const ADDRESS_LINE = /^https?:\/\/\S{1,200}$/gm;
 const LONGEST_DETAIL = 40;
 
 function toolEffect(action: Action, output: string): OutsideEffect {
@@ -41,9 +42,8 @@ function shellEffects(action: Action, output: string): OutsideEffect[] {
     .filter((effect) => effect.type === "outside")
     .map(({ label, words, span }, _, { length }) => {
       const subject = subjectAmong(words) ?? action.target.slice(span.start, span.end);
-      // An API's reply is full of addresses, most of them someone else's.
-      const reference =
-        length === 1 && !/^\s*[{[]/.test(output) ? output.slice(-400).match(ADDRESS)?.at(-1) : undefined;
+      // Output can be full of other addresses. A command prints that of its own work on a line by itself.
+      const reference = length === 1 ? output.slice(-400).match(ADDRESS_LINE)?.at(-1) : undefined;
       return { action, label, subject, reference, details: [] };
     });
 }

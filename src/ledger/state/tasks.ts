@@ -5,6 +5,7 @@ import { firstString } from "../tools/table.ts";
 export interface Task {
   readonly text: string;
   readonly status: "pending" | "in progress" | "completed" | "cancelled";
+  readonly description?: string | undefined;
   /** The call that last set it. */
   readonly action: Action;
 }
@@ -46,7 +47,13 @@ export function readTasks(actions: readonly Action[]): Task[] | undefined {
     const known = tasks.get(id);
     const text = asString(input.subject) ?? known?.text;
     if (list) tasks = new Map(list.map((task, at) => [`listed ${at}`, task]));
-    else if (text !== undefined) tasks.set(id, { text, status: statusOf(input.status ?? known?.status), action });
+    else if (text !== undefined)
+      tasks.set(id, {
+        text,
+        description: asString(input.description) ?? known?.description,
+        status: statusOf(input.status ?? known?.status),
+        action,
+      });
   }
   const current = new Set([...tasks.values()].map(({ action }) => action));
   const last = updates.at(-1);

@@ -11,6 +11,8 @@ export interface Write {
   /** The text put in and the text taken out, as far as the call shows them. */
   readonly added: string;
   readonly removed: string;
+  /** The declarations that a patch names as the places of its changes. */
+  readonly context?: string;
 }
 
 /** What a call set out to do. Paths are absolute where the directory is known. */

@@ -22,7 +22,8 @@ function patchWrites(patch: string, directory: string | undefined): Write[] {
     path: resolvePath(directory, path),
     change,
     added: added.map(({ start, end }) => patch.slice(start, end)).join("\n"),
-    removed: context.join("\n"),
+    removed: "",
+    context: context.join("\n"),
   }));
 }
 

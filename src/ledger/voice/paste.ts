@@ -6,10 +6,12 @@ const SAMPLE_LENGTH = 240;
 /** A formatted document of this size, behind a one-line lead-in, came from the clipboard. */
 const DOCUMENT_LENGTH = 1200;
 
+const LONG_PASTE = 8;
+
 const FENCE = /^(?:```|~~~)/;
 const LIST_ITEM = /^(?:[-*•]|\d{1,3}[.)]) +\p{L}/u;
 const MACHINE_OPENING =
-  /^(?:[>$❯➜│┃⎿⏺●✓✔✗✘{}\]]|[+-] {2,}|[+-]\t|@@ |\/\/|\/\*|at \S+ \(|at \S+:\d|File "|Traceback |diff --git|\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\w+=\S+ \w+=|"[^"]*":|\[[A-Z]+\]|\d+\s*[→|:]\s|[\w./\\-]+[:(]\d+[:,)]|(?:[A-Z]\w*)?(?:Error|Exception|Warning): |(?:ERROR|WARN|INFO|DEBUG|FAIL|PASS|npm ERR!|panic:|fatal:)(?:\s|$))/;
+  /^(?:[>$❯➜│┃⎿⏺●✓✔✗✘{}\]]|[+-] {2,}|[+-]\t|@@ |\/\/|\/\*|at \S+ \(|at \S+$|\S+ @ \S+:\d|\d+ files? changed|File "|Traceback |diff --git|\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\w+=\S+ \w+=|"[^"]*":|\[[A-Z]+\]|\d+\s*[→|:]\s|[\w./\\-]+\.\w+[:(]\d+\b|(?:[A-Z]\w*)?(?:Error|Exception|Warning): |(?:ERROR|WARN|INFO|DEBUG|FAIL|PASS|npm ERR!|panic:|fatal:)(?:\s|$))/;
 const MACHINE_ENDING = /(?:[{};]|\),|",)$/;
 const DOCUMENT_MARKUP = /^#{1,4} |\*\*[^*\n]{2,80}\*\*/m;
 
@@ -43,6 +45,15 @@ function markMachineLines(text: string, lines: readonly Span[]): boolean[] {
       pasted.fill(true, first + paragraph.indexOf(true), first + paragraph.lastIndexOf(true));
     }
     first = last + 1;
+  }
+  const isFenced = lines.some(({ start }) => FENCE.test(text.slice(start, start + 3)));
+  if (!isFenced && machine.filter(Boolean).length >= Math.max(LONG_PASTE, lines.length / 3)) {
+    // Amid a long paste, only a question or a lead-in to more of it is the user's own.
+    for (let at = machine.indexOf(true); at < machine.lastIndexOf(true); at++) {
+      const standsApart =
+        !joinsPrevious(at) && /^\p{L}.*[?:？：]$/u.test(text.slice((lines[at] as Span).start, (lines[at] as Span).end));
+      pasted[at] ||= !standsApart;
+    }
   }
   return pasted;
 }

@@ -1,4 +1,5 @@
 import { textOf } from "../../ledger/event.ts";
+import type { Check } from "../../ledger/state/checks.ts";
 import type { Findings } from "../../ledger/state/output-events.ts";
 import type { Action } from "../../ledger/tools/action.ts";
 import type { Block } from "../block.ts";
@@ -6,6 +7,12 @@ import { checkPieces } from "./describe.ts";
 import type { Page } from "./page.ts";
 
 const MOST_FAILURES = 8;
+/** A check that was run this often is how the project verifies its work. */
+const HABIT = 3;
+
+function commandOf({ action, command }: Check): string {
+  return action.target.slice(command.start, command.end);
+}
 
 export function addFailures(page: Page, parent: Block, failures: Findings["failures"]): void {
   failures.slice(0, MOST_FAILURES).forEach((lines, at) => {
@@ -17,20 +24,18 @@ export function addFailures(page: Page, parent: Block, failures: Findings["failu
 export function draftChecks(page: Page, told: ReadonlySet<Action | undefined>): void {
   const { checks, actions } = page.ledger;
   const section = page.section("checks");
+  const commandsSeen = new Set<string>();
   const kindsSeen = new Set<string>();
   for (const check of checks) {
-    const { action, command, categories, verdict, findings, overtaken } = check;
+    const { action, categories, verdict, findings, overtaken, runs } = check;
     const failing = verdict === "failed" && !overtaken;
     const newestOfKind = categories.some((category) => category !== "format" && !kindsSeen.has(category));
     for (const category of categories) kindsSeen.add(category);
     if (told.has(action)) continue;
-    const prominence = failing ? 1.5 : overtaken ? 0.25 : newestOfKind ? 2 : 0.5;
-    const fact = page.computed(
-      "validation-result",
-      action,
-      action.target.slice(command.start, command.end),
-      prominence,
-    );
+    const isHabit = runs >= HABIT && !commandsSeen.has(commandOf(check));
+    commandsSeen.add(commandOf(check));
+    const prominence = isHabit ? 3 : failing ? 1.5 : overtaken ? 0.1 : newestOfKind ? 2 : 0.35;
+    const fact = page.computed("validation-result", action, commandOf(check), prominence);
     const block = page.draft.add(section, {
       head: checkPieces(page, check),
       layout: "indented",
@@ -38,13 +43,11 @@ export function draftChecks(page: Page, told: ReadonlySet<Action | undefined>): 
       fact,
     });
     if (failing) addFailures(page, block, findings.failures);
-    page.addOutput(block, findings.summary.slice(-1), "validation-result", prominence / 4);
+    page.addOutput(block, findings.summary.slice(-1), "validation-result", prominence / 5);
   }
 
   for (const note of page.carriedNotes("checks")) {
-    const rerun = checks.find(({ action, command }) =>
-      textOf(note).includes(`\`${action.target.slice(command.start, command.end)}\``),
-    );
+    const rerun = checks.find((check) => textOf(note).includes(`\`${commandOf(check)}\``));
     note.supersededBy = rerun?.action.call;
     page.addNote(section, note, "validation-result", 1, actions.all.length > 0 ? "Earlier: " : "");
   }

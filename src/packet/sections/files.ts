@@ -1,5 +1,7 @@
-import { baseName, relativeTo } from "../../ledger/shell/paths.ts";
+import { Voice } from "../../bindings/engine.ts";
+import { baseName, isAbsolute, relativeTo } from "../../ledger/shell/paths.ts";
 import { isScratch } from "../../ledger/state/checks.ts";
+import { declarationChanges } from "../../ledger/state/declarations.ts";
 import type { FileRecord } from "../../ledger/state/files.ts";
 import { type Name, readNames } from "../../ledger/state/names.ts";
 import { characterBoundary } from "../../span.ts";
@@ -11,18 +13,20 @@ import type { Page } from "./page.ts";
 
 const LONGEST_NAME = 120;
 /** Characters of its source line on either side of a name that has no file. */
-const CONTEXT = 16;
+const CONTEXT = 28;
+const MOST_NAMESAKES = 3;
+const MOST_DECLARATIONS = 8;
 /** A source line costs several times what its name does. */
-const HOMELESS = 0.7;
+const HOMELESS = 0.8;
 
 function isChanged({ status }: FileRecord): boolean {
   return status !== "read" && status !== "seen";
 }
 
-function statusText({ status, edits, lines }: FileRecord): string {
+function statusText({ status, writes: { length: edits }, lines }: FileRecord): string {
   if (status === "seen") return "";
   const times = status === "edited" && edits > 1 ? ` ${edits}×` : "";
-  return ` (${status}${times}${lines && status === "read" ? ` ${spanText(lines)}` : ""})`;
+  return ` (${status}${times}${lines && edits === 0 ? ` ${spanText(lines)}` : ""})`;
 }
 
 function nameFact({ text, score, passage, prominence }: Name): Fact {
@@ -44,6 +48,13 @@ function sourceLine({ passage, mention, line }: Name): Piece[] {
   ];
 }
 
+function addDeclarations(page: Page, parent: Block, file: FileRecord): void {
+  for (const [name, change] of [...declarationChanges(file.writes)].slice(-MOST_DECLARATIONS)) {
+    const fact = page.computed("file-reference", file.lastTouch, name, change === "removed" ? 1.6 : 1.1);
+    page.draft.add(parent, { head: [`${change} `, excerpt(name)], fact });
+  }
+}
+
 /** Changed files have a line each. The others are grouped by folder, so that each prefix is stated once. */
 function addFiles(page: Page, section: Block, names: readonly Name[]): Map<FileRecord, Block> {
   const { files, root } = page.ledger;
@@ -60,21 +71,35 @@ function addFiles(page: Page, section: Block, names: readonly Name[]): Map<FileR
 
   const blocks = new Map<FileRecord, Block>();
   const folders = new Map<string, Block>();
+  const named = new Map<string, number>();
   for (const file of listed) {
     const path = relativeTo(root, file.path);
     const name = pathNames.get(file);
     if (isChanged(file)) {
-      const fact = page.computed("file-reference", file.lastTouch, path, isScratch(file.path) ? 0.5 : 2);
-      const head = [page.path(file.path), statusText(file)];
-      blocks.set(
-        file,
-        page.draft.add(section, { head, layout: "names", fact, reports: file.lastTouch && [file.lastTouch.call] }),
+      const fact = page.computed(
+        "file-reference",
+        file.lastTouch,
+        path,
+        isScratch(file.path) || (file.status === "deleted" && file.reads === 0) ? 0.5 : 2,
       );
+      const head = [page.path(file.path), statusText(file)];
+      const block = page.draft.add(section, {
+        head,
+        layout: "names",
+        fact,
+        reports: file.lastTouch && [file.lastTouch.call],
+      });
+      addDeclarations(page, block, file);
+      blocks.set(file, block);
       continue;
     }
     // A bare name or an import's path, never opened, could lie anywhere.
     if (!file.lastTouch && (!file.path.includes("/") || file.path.startsWith("../"))) continue;
     const prefix = path.slice(0, path.length - baseName(path).length) || "./";
+    // A listing of many like-named files is one fact, not twenty.
+    const namesakes = file.lastTouch ? 0 : (named.get(baseName(path)) ?? 0);
+    named.set(baseName(path), namesakes + 1);
+    if (namesakes >= MOST_NAMESAKES) continue;
     const folder =
       folders.get(prefix) ?? page.draft.add(section, { head: [excerpt(prefix, LONGEST_NAME)], layout: "files" });
     folders.set(prefix, folder);
@@ -102,7 +127,7 @@ export function draftFiles(page: Page, mostNames: number): void {
     const home = name.file && blocks.get(name.file);
     if (name.isPath) continue;
     if (home) page.draft.add(home, { head: [excerpt(name.text, LONGEST_NAME)], fact: nameFact(name) });
-    else if (name.spoken)
+    else if (name.passage.voice === Voice.call && !isAbsolute(name.text))
       page.draft.add(homeless, {
         head: sourceLine(name),
         fact: { ...nameFact(name), prominence: name.prominence * HOMELESS },

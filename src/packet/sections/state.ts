@@ -52,7 +52,7 @@ function changes(page: Page): Piece[] {
   if (changed.length === 0) return [];
   return [
     commits.length > 0 ? "Changed since: " : "Changed, with no commit seen: ",
-    ...pathList(page, changed, 5),
+    ...pathList(page, changed, 6),
     ".",
   ];
 }

@@ -10,6 +10,7 @@ import type { Page } from "./page.ts";
 /** Only this many of the newest steps may show what they wrote or found. */
 const DETAILED_AGE = 12;
 const MOST_DETAIL_LINES = 10;
+const LONGEST_IN_HAND = 1400;
 const MOST_GISTS = 3;
 const LONGEST_GIST = 160;
 const SHORTEST_GIST = 12;
@@ -17,16 +18,27 @@ const SHORTEST_GIST = 12;
 const TELLING =
   /^(?:export |pub |public |private |async |def |func |fn |class |type |interface |struct |it\(|test\(|\/\/|#|- )/;
 
+/** The lines of one text that the other lacks, less those too short to tell anything. */
+function linesOnlyIn(text: string, other: string): { span: Span; words: string }[] {
+  const shared = new Set(linesOf(other, wholeOf(other)).map(({ start, end }) => other.slice(start, end)));
+  return linesOf(text, wholeOf(text))
+    .map((span) => ({ span, words: text.slice(span.start, span.end) }))
+    .filter(({ words }) => words.length >= SHORTEST_GIST && !shared.has(words));
+}
+
 function addGist(page: Page, parent: Block, action: Action, { added, removed }: Write): void {
-  const before = new Set(linesOf(removed, wholeOf(removed)).map(({ start, end }) => removed.slice(start, end)));
-  const fresh = linesOf(added, wholeOf(added))
-    .map((span) => ({ span, text: added.slice(span.start, span.end) }))
-    .filter(({ text }) => text.length >= SHORTEST_GIST && !before.has(text));
-  const telling = fresh.filter(({ text }, at) => fresh.length <= 4 || at === 0 || TELLING.test(text));
-  telling.slice(0, MOST_DETAIL_LINES).forEach(({ span, text }, at) => {
-    const fact = page.computed("tool-output", action, text, 2.4 / (1 + at * 0.5));
-    page.draft.add(parent, { head: ['+ "', { text: added, ...span, most: LONGEST_GIST }, '"'], fact });
-  });
+  const fresh = linesOnlyIn(added, removed);
+  const gone = linesOnlyIn(removed, added);
+  function addLines(sign: string, text: string, lines: typeof fresh, prominence: number): void {
+    const telling = lines.filter(({ words }, at) => lines.length <= 4 || at === 0 || TELLING.test(words));
+    telling.slice(0, MOST_DETAIL_LINES).forEach(({ span, words }, at) => {
+      const fact = page.computed("tool-call", action, words, prominence / (1 + at * 0.6));
+      page.draft.add(parent, { head: [`${sign} "`, { text, ...span, most: LONGEST_GIST }, '"'], fact });
+    });
+  }
+  // What went matters where the edit is mostly a removal.
+  addLines("-", removed, gone, gone.length > fresh.length ? 1.1 : 0.45);
+  addLines("+", added, fresh, 1.1);
 }
 
 /** The best-scoring lines of an output, with a bonus for its two ends. */
@@ -56,8 +68,16 @@ function addFindings(page: Page, parent: Block, action: Action, output: Output):
     if (failures.length === 0) page.addOutput(parent, summary.slice(-1), "tool-output", 1);
     return;
   }
+  const { text } = output.origin;
+  const isInHand = action === page.ledger.actions.all.at(-1) && !page.ledger.turns.at(-1)?.reply;
+  if (isInHand && output.body.end - output.body.start <= LONGEST_IN_HAND) {
+    // The agent asked for this and has yet to act on it, and scattered lines would be no use.
+    const lines = linesOf(text, output.body).map((span) => outputs.line(action, output, span));
+    page.addOutput(parent, lines, "tool-output", 1.5);
+    return;
+  }
   // What was read can be read again.
-  const weight = action.outcome === "failed" ? 2 : action.reads.length > 0 ? 0.4 : 1.3;
+  const weight = action.outcome === "failed" ? 2 : action.reads.length > 0 ? 0.3 : 1.3;
   const ranked = bestLines(page, output).map((span, at) => ({ span, prominence: weight / (1 + at * 0.25) }));
   for (const { span, prominence } of ranked.sort((a, b) => a.span.start - b.span.start)) {
     page.addOutput(parent, [outputs.line(action, output, span)], "tool-output", prominence);
@@ -110,7 +130,7 @@ export function addStep(
 
   const output = action.outputs.findLast(({ body }) => body.start < body.end);
   const isReceipt = action.call.kind === "effect" && action.outcome === "ok";
-  if (action.outcome === "ok" && action.writes.some(({ added }) => added !== "")) {
+  if (action.outcome === "ok" && action.writes.some(({ added, removed }) => added + removed !== "")) {
     for (const edit of run.slice(-MOST_GISTS)) {
       for (const write of edit.writes.slice(0, MOST_GISTS)) addGist(page, block, edit, write);
     }

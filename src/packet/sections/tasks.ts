@@ -16,15 +16,17 @@ export function draftTasks(page: Page): void {
     const caution = page.draft.add(section, { head: [`(as last updated, ${plural(editsSince, "edit")} ago)`] });
     section.needs.push(caution);
   }
-  for (const { text, status, action } of tasks ?? []) {
+  for (const { text, description, status, action } of tasks ?? []) {
     const prominence = status !== "completed" ? 1.5 : finished ? 0.4 : 0.8;
     const head = [`${status}: `, excerpt(text, LONGEST_TASK)];
-    page.draft.add(section, {
-      head,
-      reports: [action.call],
-      leavesGap: true,
-      fact: page.computed("task", action, text, prominence),
-    });
+    const fact = page.computed("task", action, text, prominence);
+    const task = page.draft.add(section, { head, layout: "indented", reports: [action.call], leavesGap: true, fact });
+    if (description && status !== "completed") {
+      page.draft.add(task, {
+        head: ['"', excerpt(description, LONGEST_TASK), '"'],
+        fact: { ...fact, text: description.slice(0, LONGEST_TASK), prominence: 0.7 },
+      });
+    }
   }
   for (const note of page.carriedNotes("tasks")) {
     if (tasks?.length) note.supersededBy = lastUpdate?.call;
