@@ -16,3 +16,4 @@ export { buildPacket } from "./packet/packet.ts";
 export { policyNames, registerPolicy } from "./packet/policies/registry.ts";
 export type { Fact, Policy } from "./packet/policy.ts";
 export type { Fate, Packet, Receipt, ReceiptEvent } from "./packet/receipt.ts";
+export { type ByteSource, readBytes } from "./transcript/read.ts";

@@ -46,7 +46,8 @@ function write({ path, text }: OutputFile): void {
 function removeStale(written: ReadonlySet<string>): void {
   for (const chunk of readdirSync(CHUNKS)) if (!written.has(resolve(CHUNKS, chunk))) rmSync(join(CHUNKS, chunk));
   for (const file of readdirSync("dist", { recursive: true, encoding: "utf8" })) {
-    if (file.endsWith(".d.ts") && !existsSync(join("src", file.replace(/\.d\.ts$/, ".ts")))) rmSync(join("dist", file));
+    const source = file.replace(/\.d\.c?ts$/, ".ts");
+    if (source !== file && !existsSync(join("src", source))) rmSync(join("dist", file));
   }
 }
 

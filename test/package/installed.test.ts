@@ -1,6 +1,4 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { publint } from "publint";
 import { beforeAll, expect, test } from "vitest";
 import { buildPacket } from "../../src/index.ts";
 import { sampleRequest } from "../../src/sample/sample.ts";
@@ -35,7 +33,8 @@ test.each([
   expect(JSON.parse(run(process.execPath, ...args))).toEqual({ text, engine });
 });
 
-test("publint has no complaint", async () => {
-  const tarball = new Uint8Array(readFileSync(installed.tarball)).buffer;
-  expect((await publint({ pack: { tarball }, level: "warning" })).messages).toEqual([]);
+test("import and require reach the same copy of the code", () => {
+  const script = `import("context-ledger").then(({ ContextLedgerError }) =>
+    console.log(ContextLedgerError === require("context-ledger").ContextLedgerError));`;
+  expect(run(process.execPath, "--input-type=commonjs", "--eval", script)).toBe("true\n");
 });

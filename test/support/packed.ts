@@ -16,12 +16,16 @@ export function setup() {
   return () => rmSync(folder, { recursive: true, force: true });
 }
 
-async function npm(cwd: string, ...args: string[]) {
+export function testFolder() {
+  return process.env[SHARED_FOLDER] as string;
+}
+
+export async function npm(cwd: string, ...args: string[]) {
   return (await promisify(execFile)("npm", args, { cwd, shell: process.platform === "win32" })).stdout;
 }
 
 /** Packs a copy that has no scripts, since `prepare` would rebuild dist/ under the tests that are using it. */
-async function pack(folder: string) {
+export async function pack(folder: string) {
   const copy = join(folder, "source");
   const manifest = JSON.parse(readFileSync(join(REPOSITORY, "package.json"), "utf8"));
   for (const entry of new Set(["LICENSE", ...manifest.files.map((pattern: string) => pattern.split("/")[0])])) {
@@ -29,6 +33,7 @@ async function pack(folder: string) {
   }
   writeFileSync(join(copy, "package.json"), JSON.stringify({ ...manifest, scripts: {} }));
   renameSync(join(copy, (await npm(copy, "pack", "--silent")).trim()), join(folder, "package.tgz"));
+  return join(folder, "package.tgz");
 }
 
 async function install(folder: string, project: string) {
@@ -47,7 +52,7 @@ function claim(project: string) {
  * the package inside it, and `command` the executable that npm linked. Tests share them, so add only files of your own.
  */
 export async function installedPackage() {
-  const folder = process.env[SHARED_FOLDER] as string;
+  const folder = testFolder();
   const project = join(folder, "project");
   const outcome = join(folder, "outcome");
   if (claim(project)) {
