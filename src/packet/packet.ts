@@ -1,33 +1,30 @@
 import { getEngine } from "../bindings/engines.ts";
 import { counterFor } from "../bindings/tokenizer.ts";
 import { CLOSING_TAG, OPENING_TAG } from "../ledger/carried/frame.ts";
-import { buildLedger } from "../ledger/ledger.ts";
+import { buildLedger, type Ledger } from "../ledger/ledger.ts";
 import { type Options, parseOptions } from "../options.ts";
 import { readTranscript } from "../transcript/read.ts";
 import type { Message, Part, Transcript } from "../transcript/transcript.ts";
 import { accountFor } from "./account.ts";
+import type { Draft } from "./block.ts";
 import { footer, preamble } from "./footer.ts";
 import { weights as defaultWeights } from "./policies/precision-frontier.ts";
 import { getPolicy } from "./policies/registry.ts";
 import { Printer } from "./print.ts";
 import type { Packet } from "./receipt.ts";
 import { type Rendering, render } from "./render.ts";
-import { draftChecks } from "./sections/checks.ts";
-import { draftDeadEnds } from "./sections/dead-ends.ts";
-import { draftEffects } from "./sections/effects.ts";
-import { draftFiles } from "./sections/files.ts";
-import { draftGoal } from "./sections/goal.ts";
-import { Page } from "./sections/page.ts";
-import { draftPins } from "./sections/pins.ts";
-import { draftState } from "./sections/state.ts";
-import { draftTasks } from "./sections/tasks.ts";
-import { draftTimeline } from "./sections/timeline.ts";
+import { draftPacket } from "./sections/outline.ts";
 import { Selection } from "./selection.ts";
 
 export const DEFAULT_BUDGET = 4000;
 /** The preamble and the footer go where they would take more than this share of the budget. */
 const LARGEST_FRAME_SHARE = 0.25;
-const TOKENS_PER_NAME_CONSIDERED = 7;
+const BARE_FRAME: Frame = { opening: OPENING_TAG, closing: `\n${CLOSING_TAG}` };
+
+interface Frame {
+  readonly opening: string;
+  readonly closing: string;
+}
 
 /** The part of a request that a packet replaces. The leading system messages and all from `cut` on stay. */
 export interface Scope {
@@ -44,62 +41,59 @@ function replacedMessages(messages: readonly Message[], { cut }: Scope): Message
     .map((message, at) => (first < 0 || at < first ? { role: "system", parts: [], position: {} } : message));
 }
 
-export function writePacket(transcript: Transcript, options: Options, scope?: Scope): Packet {
-  const { budget = DEFAULT_BUDGET, maskSecrets = true, pins = [] } = options;
+/** Token counts of parts don't add up to that of the whole, so only a recount settles what fits. */
+function renderWithin(
+  draft: Draft,
+  selection: Selection,
+  { opening, closing }: Frame,
+  budget: number,
+  count: (text: string) => number,
+): { rendering: Rendering; text: string; tokens: number } {
+  for (;;) {
+    const rendering = render(draft.root, selection.chosen, opening);
+    const text = rendering.text + closing;
+    const tokens = count(text);
+    if (tokens <= budget) return { rendering, text, tokens };
+    if (selection.chosen.size === 0) return { rendering, text: "", tokens: 0 };
+    selection.release(tokens - budget);
+  }
+}
+
+/** Does all the work that doesn't depend on the budget, and returns the rest. */
+export function preparePacket(transcript: Transcript, options: Options, scope?: Scope): (budget: number) => Packet {
+  const { maskSecrets = true, pins = [] } = options;
   const policy = getPolicy(options.policy);
   const engine = getEngine(options.engine);
   const count = counterFor(engine, options.tokenizer);
-  const weights = policy.weights ?? defaultWeights;
-  const ledger = buildLedger(
-    scope ? replacedMessages(transcript.messages, scope) : transcript.messages,
-    engine,
-    weights,
-    options,
-  );
+  const ledgerOf = (messages: readonly Message[]): Ledger =>
+    buildLedger(messages, engine, policy.weights ?? defaultWeights, options);
+  const ledger = ledgerOf(scope ? replacedMessages(transcript.messages, scope) : transcript.messages);
+  const { draft, warnings } = draftPacket(ledger, pins, scope !== undefined);
+  const printer = new Printer(maskSecrets, ledger.root, count);
+  const opening = `${OPENING_TAG}\n${preamble(scope !== undefined)}`;
+  const closing = `\n\n${printer.print(footer(ledger, options))}\n${CLOSING_TAG}`;
 
-  const page = new Page(ledger);
-  const told = draftGoal(page, scope !== undefined);
-  const pinWarnings = draftPins(page, pins);
-  draftState(page);
-  draftChecks(page, told);
-  draftTasks(page);
-  draftEffects(page);
-  draftDeadEnds(page);
-  draftFiles(page, Math.ceil(budget / TOKENS_PER_NAME_CONSIDERED));
-  draftTimeline(page);
+  return (budget) => {
+    const frame = count(opening + closing) <= budget * LARGEST_FRAME_SHARE ? { opening, closing } : BARE_FRAME;
+    const selection = new Selection(draft, policy, printer, budget - count(frame.opening + frame.closing));
+    const { rendering, text, tokens } = renderWithin(draft, selection, frame, budget, count);
+    const receipt = accountFor(
+      { ledger, draft, chosen: selection.chosen, rendering, count, maskSecrets },
+      {
+        engine: engine.name,
+        policy: policy.name,
+        format: transcript.format,
+        budget,
+        warnings: [...transcript.warnings, ...(scope?.cut === 0 ? [] : warnings)],
+      },
+      scope && { ...scope, ledger: () => ledgerOf(transcript.messages) },
+    );
+    return { text, tokens, receipt };
+  };
+}
 
-  const printer = new Printer(maskSecrets, ledger.root);
-  const full = [
-    `${OPENING_TAG}\n${preamble(scope !== undefined)}`,
-    `\n\n${printer.print(footer(ledger, options))}\n${CLOSING_TAG}`,
-  ];
-  const [opening = "", closing = ""] =
-    count(full.join("")) <= budget * LARGEST_FRAME_SHARE ? full : [OPENING_TAG, `\n${CLOSING_TAG}`];
-  const selection = new Selection(page.draft, policy, printer, count, budget - count(opening + closing));
-
-  // Token counts of parts don't add up to that of the whole, so only a recount settles it.
-  let rendering: Rendering;
-  let tokens: number;
-  for (;;) {
-    rendering = render(page.draft.root, selection.chosen, opening);
-    tokens = count(rendering.text + closing);
-    if (tokens <= budget || selection.chosen.size === 0) break;
-    selection.release(tokens - budget);
-  }
-  const text = tokens <= budget ? rendering.text + closing : "";
-
-  const receipt = accountFor(
-    { ledger, draft: page.draft, chosen: selection.chosen, rendering, count, maskSecrets },
-    {
-      engine: engine.name,
-      policy: policy.name,
-      format: transcript.format,
-      budget,
-      warnings: [...transcript.warnings, ...(scope?.cut === 0 ? [] : pinWarnings)],
-    },
-    scope && { ...scope, ledger: () => buildLedger(transcript.messages, engine, weights, options) },
-  );
-  return { text, tokens: text === "" ? 0 : tokens, receipt };
+export function writePacket(transcript: Transcript, options: Options, scope?: Scope): Packet {
+  return preparePacket(transcript, options, scope)(options.budget ?? DEFAULT_BUDGET);
 }
 
 /**

@@ -1,6 +1,6 @@
 import { maskSecrets } from "../ledger/secrets.ts";
 import { characterBoundary } from "../span.ts";
-import type { Excerpt, Piece } from "./block.ts";
+import type { Block, Excerpt, Piece } from "./block.ts";
 
 export const CUT = "…";
 
@@ -17,6 +17,11 @@ const DRESSED_UP =
 /** A shorter root costs less than the reader's effort to restore it. */
 const SHORTEST_ABRIDGED_ROOT = 16;
 
+export interface Priced {
+  readonly text: string;
+  readonly tokens: number;
+}
+
 /** Starts a further line of an entry. Only the packet's own lines begin at the margin. */
 export function continuation(line: string): string {
   return DRESSED_UP.test(line) ? `\n > ${line}` : `\n ${line}`;
@@ -26,10 +31,23 @@ export function continuation(line: string): string {
 export class Printer {
   readonly #masks: boolean;
   readonly #rootPrefix: string | undefined;
+  readonly #count: (text: string) => number;
+  readonly #priced = new Map<Block, Priced>();
 
-  constructor(masks: boolean, root: string | undefined) {
+  constructor(masks: boolean, root: string | undefined, count: (text: string) => number) {
+    this.#count = count;
     this.#masks = masks;
     this.#rootPrefix = root !== undefined && root.length >= SHORTEST_ABRIDGED_ROOT ? `${root}/` : undefined;
+  }
+
+  /** A block's head and its cost, with one token for the mark or line break that joins it to its neighbours. */
+  price(block: Block, limit?: number): Priced {
+    const known = limit === undefined ? this.#priced.get(block) : undefined;
+    if (known) return known;
+    const text = this.print(block.spec.head, limit);
+    const priced = { text, tokens: this.#count(text) + 1 };
+    if (limit === undefined) this.#priced.set(block, priced);
+    return priced;
   }
 
   /** @param limit A further bound on the length of each excerpt. */

@@ -2,12 +2,10 @@ import type { LedgerEvent } from "../ledger/event.ts";
 import { type Block, type Draft, Rank } from "./block.ts";
 import { Vocabulary } from "./novelty.ts";
 import type { Fact, Policy } from "./policy.ts";
-import type { Printer } from "./print.ts";
+import type { Priced, Printer } from "./print.ts";
 import { PriorityQueue } from "./queue.ts";
 
-export interface Choice {
-  readonly text: string;
-  readonly tokens: number;
+export interface Choice extends Priced {
   /** The block for whose sake it was taken: itself, or one that needs it. */
   readonly takenFor: Block;
   readonly required: boolean;
@@ -27,17 +25,14 @@ export class Selection {
   readonly #draft: Draft;
   readonly #policy: Policy;
   readonly #printer: Printer;
-  readonly #count: (text: string) => number;
-  readonly #printed = new Map<Block, { text: string; tokens: number }>();
   readonly #shown = new Set<LedgerEvent>();
   readonly #vocabulary = new Vocabulary();
   #room: number;
 
-  constructor(draft: Draft, policy: Policy, printer: Printer, count: (text: string) => number, room: number) {
+  constructor(draft: Draft, policy: Policy, printer: Printer, room: number) {
     this.#draft = draft;
     this.#policy = policy;
     this.#printer = printer;
-    this.#count = count;
     this.#room = room;
     this.#takeRequired();
     this.#takeBest();
@@ -77,15 +72,13 @@ export class Selection {
   #takeShortened(block: Block, share: number): void {
     if (block.spec.fact?.kind === "decision" || this.chosen.has(block)) return;
     const bundle = this.#bundle(block);
-    const whole = this.#print(block);
+    const whole = this.#printer.price(block);
     const room = share - (this.#cost(bundle) - whole.tokens);
     let limit = Math.floor((whole.text.length * room) / whole.tokens);
     for (; limit >= SHORTEST_USEFUL_QUOTE; limit = Math.floor(limit * 0.9)) {
-      const text = this.#printer.print(block.spec.head, limit);
-      const tokens = this.#count(text) + 2;
-      if (tokens > room) continue;
-      this.#printed.set(block, { text, tokens });
-      this.#take(block, bundle, true, text !== whole.text);
+      const shortened = this.#printer.price(block, limit);
+      if (shortened.tokens >= room) continue;
+      this.#take(block, bundle, true, shortened);
       return;
     }
   }
@@ -111,7 +104,7 @@ export class Selection {
       }
       const novelty = discounts ? this.#vocabulary.novelty(fact, fact.text) : 1;
       // Company is part of the price, but it is not wasted: it says something too, and later facts share it.
-      const priority = discounts ? worth * novelty * Math.sqrt(this.#print(block).tokens / cost) : worth;
+      const priority = discounts ? worth * novelty * Math.sqrt(this.#printer.price(block).tokens / cost) : worth;
       if (priority < queue.highest * 0.97) queue.push(next, priority);
       else if (priority > 0) {
         this.#take(block, bundle, false);
@@ -142,25 +135,15 @@ export class Selection {
     return [...bundle];
   }
 
-  #print(block: Block): { text: string; tokens: number } {
-    let printed = this.#printed.get(block);
-    if (!printed) {
-      const text = this.#printer.print(block.spec.head);
-      // One more for the mark or the line break that joins it to its neighbours.
-      printed = { text, tokens: this.#count(text) + 1 };
-      this.#printed.set(block, printed);
-    }
-    return printed;
-  }
-
   #cost(bundle: readonly Block[]): number {
-    return bundle.reduce((tokens, block) => tokens + this.#print(block).tokens, 0);
+    return bundle.reduce((tokens, block) => tokens + this.#printer.price(block).tokens, 0);
   }
 
-  #take(takenFor: Block, bundle: readonly Block[], required: boolean, shortened = false): void {
+  #take(takenFor: Block, bundle: readonly Block[], required: boolean, shortened?: Priced): void {
     for (const block of bundle) {
-      const { text, tokens } = this.#print(block);
-      this.chosen.set(block, { text, tokens, takenFor, required, shortened: shortened && block === takenFor });
+      const whole = this.#printer.price(block);
+      const { text, tokens } = (block === takenFor && shortened) || whole;
+      this.chosen.set(block, { text, tokens, takenFor, required, shortened: text !== whole.text });
       this.#room -= tokens;
       this.#vocabulary.add(text);
       for (const event of block.spec.quotes ?? []) this.#shown.add(event);

@@ -71,6 +71,18 @@ describe("checks", () => {
     );
   });
 
+  it.each([
+    ["npx vitest run test/b.test.ts", true],
+    ["npx vitest run test/a.test.ts -t rounds", true],
+    ["npx vitest run test/", false],
+    ["npm test", false],
+  ])("after a pass of %j, a failure elsewhere is still open: %s", (command, open) => {
+    const talk = begin()
+      .run("npx vitest run test/a.test.ts", "Tests  1 failed (1)", true)
+      .run(command, "Tests  1 passed (1)");
+    expect(under("Goal", talk).includes("Open: `npx vitest run test/a.test.ts`")).toBe(open);
+  });
+
   it("takes no claim of the agent's for a verified fact", () => {
     expect(buildPacket(begin().agent("All tests pass.").request).text).not.toContain("Last verified");
   });

@@ -8,7 +8,7 @@ const QUESTION_REACH = 8;
 
 const NAMED_CHOICE = /\b(?:option|approach|variant|plan|choice)\s*#?([a-e1-9])\b/i;
 const BARE_CHOICE =
-  /^\W{0,2}([a-eA-E1-9])\W{0,2}$|^([A-E1-9])(?:[,:)]\s|(?<=[A-E])[\u3040-\u9fff])|(?:\b(?:do|with|take|pick|use|for|prefer)\s)([A-E]|[1-9](?=\W{0,2}$|[,.]? (?:for now|please|then|first|and)\b))(?![\w'’-])/;
+  /^\W{0,2}([a-eA-E1-9])\W{0,2}$|^([A-E1-9])(?:[,:)]\s|(?<=[A-E])(?:\.\s|[\u3040-\u9fff]))|(?:\b(?:do|with|take|pick|use|for|prefer)\s)([A-E]|[1-9](?=\W{0,2}$|[,.]? (?:for now|please|then|first|and)\b))(?![\w'’-])/;
 const OPTION =
   /^[\s#*\-•]{0,8}(?:\d\. \*{0,2}(?=option))?(?:(?:option|approach|variant|plan)\s*([a-e1-9])\b|\(?([a-e1-9])[.):])/i;
 

@@ -6,7 +6,7 @@ export const BINDS =
 
 /** "I don't know" binds nobody. */
 export const MUSES =
-  /\b(?:i|we|you|it|they|that) (?:\w+ )?don['’]?t (?:know|think|see|get|understand|remember|have)\b/i;
+  /\b(?:i|we|you|it|they|that) (?:\w+ )?don['’]?t (?:know|think|see|get|understand|remember|have)\b|\b(?:i|we|it|they) (?:never|always) (?:had|did|was|were|got|knew|thought|understood|\w+ed)\b/i;
 
 /** A choice that was made, as against one that is offered. */
 export const CHOOSES =
@@ -14,6 +14,9 @@ export const CHOOSES =
 
 export const GIVES_REASON =
   /\b(?:because|since|so that|reason|rationale|why|due to|otherwise|to avoid)\b|ので|ため|因为|理由/i;
+
+/** A way that was tried and given up. */
+export const GIVES_UP = /\b(?:did|does|wo|ca)(?:n['’]t| not) work\b|\b(?:ruled out|abandon\w*|reverted)\b/i;
 
 /** The agent says what it is about to do. The call that follows says it better. */
 export const ANNOUNCES =

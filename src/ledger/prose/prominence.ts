@@ -12,6 +12,8 @@ const TELLING_LENGTH = 40;
 const ORDINARY_MESSAGE = 12;
 
 function byForm(utterance: Utterance, turn: Turn, isNewestTurn: boolean): number {
+  // Where the history behind a summary is here too, the originals are the better witness.
+  if (utterance.form === "summary") return utterance.origin.step > 1 ? 0.3 : 2;
   if (utterance.carried) return 1.3;
   // A reply that reports work outweighs one that explains or proposes.
   if (utterance === turn.reply) return turn.changedFiles ? 2 : 0.9;
@@ -40,6 +42,7 @@ function byShape(event: LedgerEvent): number {
 
 /** Of a long text that nobody typed, what binds is what matters, and what several templates insist on is a convention. */
 function byForce(event: LedgerEvent): number {
+  if (event.kind === "summary-line") return BINDS.test(textOf(event)) ? 3 : has(event, Trait.ruleCue) ? 1.5 : 1;
   if (event.kind !== "injected") return 1;
   if (BINDS.test(textOf(event))) return has(event, Trait.repeat) ? 27 : 2.2;
   return has(event, Trait.ruleCue) ? 1 : 0.5;

@@ -11,6 +11,7 @@ import {
   BINDS,
   CHOOSES,
   GIVES_REASON,
+  GIVES_UP,
   MUSES,
   OFFERS,
   RETRACTS,
@@ -38,7 +39,7 @@ function agentKind(text: string, event: LedgerEvent, form: Form): EventKind {
   if (form === "asked" || has(event, Trait.question) || OFFERS.test(text)) return "question";
   if (form === "reply" && !has(event, Trait.listItem) && ASKS_THEN_REMARKS.test(text)) return "question";
   const reasoned = has(event, Trait.reasonCue) && GIVES_REASON.test(text);
-  if (CHOOSES.test(text) || (reasoned && has(event, Trait.decisionCue))) return "decision";
+  if (CHOOSES.test(text) || (reasoned && (has(event, Trait.decisionCue) || GIVES_UP.test(text)))) return "decision";
   if (form !== "narration" || reasoned) return "finding";
   return ANNOUNCES.test(text) ? "narration" : "finding";
 }

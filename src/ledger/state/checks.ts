@@ -1,10 +1,11 @@
 import type { Span } from "../../span.ts";
-import type { CheckCategory } from "../shell/effect.ts";
+import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
 import { type Action, tookEffect } from "../tools/action.ts";
 import type { Findings, OutputEvents } from "./output-events.ts";
 
 /** Older distinct commands than these are one-off variants that nobody will run again. */
 const MOST_CHECKS = 16;
+const NAME_FILTER = /^(?:-run|-k|-t|--grep|--filter|--tests|-Dtest|--testNamePattern)(?:=|$)/;
 const MERGED_STREAMS = " 2>&1";
 
 /** The latest run of a test, lint or build command. */
@@ -19,7 +20,7 @@ export interface Check {
   readonly editsSince: number;
   /** How often its most-run check was run. A command that is run again and again is the project's own. */
   readonly runs: number;
-  /** It failed, but another command of its kind has passed since, so the failure may be gone. */
+  /** It failed, but a command that covers it has passed since, so the failure may be gone. */
   readonly overtaken: boolean;
 }
 
@@ -35,11 +36,30 @@ export function verdictOf(action: Action, findings: Findings): Check["verdict"] 
   return hidden ? undefined : "passed";
 }
 
+type CheckEffect = Extract<ShellEffect, { type: "check" }>;
+
+/** The files and folders that a check is limited to. */
+function scopeOf({ words }: CheckEffect): string[] {
+  const paths = words.slice(1, 40).filter((word) => !word.startsWith("-") && /\/|\.\w{1,4}$|::/.test(word));
+  return paths.map((path) => path.replace(/^\.\//, "").replace(/\/?(?:\.\.\.)?$/, ""));
+}
+
+/** Whether a passing check ran all that another did, as far as their command lines show. */
+function covers(pass: CheckEffect, other: CheckEffect): boolean {
+  if (pass.category !== other.category) return false;
+  const filter = pass.words.findIndex((word) => NAME_FILTER.test(word));
+  if (filter >= 0 && !other.words.includes(pass.words[filter + 1] ?? (pass.words[filter] as string))) return false;
+  const wide = scopeOf(pass);
+  const narrow = scopeOf(other);
+  const isWithin = (path: string): boolean => wide.some((parent) => path.startsWith(parent));
+  return wide.length === 0 || (narrow.length === 0 ? wide.includes("") : narrow.every(isWithin));
+}
+
 /** Newest first. A run is superseded once every check in it has been run again. */
 export function readChecks(actions: readonly Action[], outputs: OutputEvents): Check[] {
   const checks: Check[] = [];
   const latestRuns = new Map<string, Action>();
-  const passedSince = new Set<CheckCategory>();
+  const passedSince: CheckEffect[] = [];
   const runs = new Map<string, number>();
   for (const effect of actions.flatMap(({ effects }) => effects)) {
     if (effect.type === "check" && effect.category !== "format") runs.set(effect.key, (runs.get(effect.key) ?? 0) + 1);
@@ -52,12 +72,13 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents): C
     if (first && (action.outcome === "ok" || action.outcome === "failed")) {
       const keys = effects.map(({ key }) => `${action.directory}\n${key}`);
       if (keys.every((key) => latestRuns.has(key))) action.call.supersededBy = latestRuns.get(keys[0] as string)?.call;
-      else if (checks.length < MOST_CHECKS) {
+      else if (checks.length < MOST_CHECKS * (action.outcome === "failed" ? 2 : 1)) {
         const findings = outputs.findings(action);
         const verdict = verdictOf(action, findings);
         const categories = effects.map(({ category }) => category);
         const overtaken =
-          verdict === "failed" && categories.every((kind) => kind === "format" || passedSince.has(kind));
+          verdict === "failed" &&
+          effects.every((effect) => effect.category === "format" || passedSince.some((pass) => covers(pass, effect)));
         const { end } = (effects.at(-1) ?? first).span;
         const command = {
           start: first.span.start,
@@ -73,7 +94,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents): C
           overtaken,
           runs: Math.max(...effects.slice(0, 8).map(({ key }) => runs.get(key) ?? 1)),
         });
-        if (verdict === "passed") for (const category of categories) passedSince.add(category);
+        if (verdict === "passed") passedSince.push(...effects.slice(0, MOST_CHECKS));
       }
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
     }

@@ -1,5 +1,5 @@
 import { linesOf } from "../../span.ts";
-import type { LedgerEvent } from "../event.ts";
+import { type LedgerEvent, textOf } from "../event.ts";
 import { type Action, isCheck, onlyLooks, tookEffect } from "../tools/action.ts";
 import type { OutputEvents } from "./output-events.ts";
 
@@ -16,14 +16,17 @@ const MOST_DEAD_ENDS = 12;
 const MISUSE =
   /not found|unknown (?:option|flag|command|argument)|unrecognized|invalid option|missing script|permission denied|not permitted|not recognized/i;
 
+const COMPLAINT = /\b(?:error|fatal|failed|bug:|cannot|could not|denied|invalid|unknown|not found|requires?|no such)/i;
+
 function wordsOf({ effects }: Action): Set<string> {
   return new Set(effects.flatMap(({ type, words }) => (type === "cd" ? [] : words.slice(0, 40))));
 }
 
 function resembles(failed: Action, attempt: Action): boolean {
-  if (isCheck(failed) && isCheck(attempt)) {
+  if (attempt.writes.length > failed.writes.length) return false;
+  if (isCheck(failed)) {
     const category = ({ effects }: Action): unknown => effects.find((effect) => effect.type === "check")?.category;
-    return category(failed) === category(attempt);
+    if (category(failed) === category(attempt)) return true;
   }
   const before = wordsOf(failed);
   const after = wordsOf(attempt);
@@ -39,15 +42,15 @@ function workaroundAmong(failed: Action, attempts: readonly Action[]): Action | 
   return undefined;
 }
 
+/** The line that says what went wrong. Without one, a dead end teaches nothing. */
 function errorOf(action: Action, outputs: OutputEvents): LedgerEvent | undefined {
   const output = action.outputs.at(-1);
   const named = outputs.findings(action).failures[0]?.[0];
   if (named || !output) return named;
-  const [first] = linesOf(output.origin.text, {
-    start: output.body.start,
-    end: Math.min(output.body.end, output.body.start + 2000),
-  });
-  return first && outputs.line(action, output, first);
+  const { text } = output.origin;
+  const lines = linesOf(text, { start: output.body.start, end: Math.min(output.body.end, output.body.start + 4000) });
+  const line = lines.length === 1 ? lines[0] : lines.find(({ start, end }) => COMPLAINT.test(text.slice(start, end)));
+  return line && outputs.line(action, output, line);
 }
 
 /** Newest first. */
@@ -62,11 +65,13 @@ export function readDeadEnds(actions: readonly Action[], outputs: OutputEvents):
 
     const workaround = workaroundAmong(failed, actions.slice(at + 1, at + 1 + ATTEMPTS_CONSIDERED));
     const error = errorOf(failed, outputs);
-    if (!error) continue;
+    if (!error || settled.has(textOf(error))) continue;
     const misused = MISUSE.test(error.origin.text.slice(error.start, Math.min(error.end, error.start + 300)));
     // A narrower test that passes is no way round a wider one that fails.
     const testsFailed = isCheck(failed) && !misused && outputs.findings(failed).verdict === "failed";
-    if (!testsFailed && (workaround || misused)) deadEnds.push({ failed, error, workaround });
+    if (testsFailed || !(workaround || misused)) continue;
+    deadEnds.push({ failed, error, workaround });
+    settled.add(textOf(error));
   }
   return deadEnds;
 }

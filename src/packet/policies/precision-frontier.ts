@@ -4,7 +4,7 @@ import type { Fact, FactKind, Policy } from "../policy.ts";
 /** The kernel's score for a line with nothing special about it. */
 const PLAIN_LINE = 100;
 /** The anchor score at which a name is worth as much, per token, as a fresh finding. */
-const USEFUL_NAME = 230;
+const USEFUL_NAME = 215;
 
 export const weights: Weights = {
   // A name that the agent has typed into a call is the likeliest to be typed again.
@@ -72,7 +72,7 @@ const CURVES: Readonly<Record<FactKind, Curve>> = {
   task: [4, 0.3, 30],
   outcome: [2, 0.4, 30],
   effect: [3, 0.5, 40],
-  "dead-end": [1.2, 0.4, 30],
+  "dead-end": [2, 0.6, 30],
   "validation-result": [4, 0.1, 12],
   "file-reference": [3, 0.15, 15],
   "tool-call": [4, 0.02, 4],

@@ -14,9 +14,9 @@ function commandOf({ action, command }: Check): string {
   return action.target.slice(command.start, command.end);
 }
 
-export function addFailures(page: Page, parent: Block, failures: Findings["failures"]): void {
+export function addFailures(page: Page, parent: Block, failures: Findings["failures"], editsSince = 0): void {
   failures.slice(0, MOST_FAILURES).forEach((lines, at) => {
-    page.addOutput(parent, lines, "validation-result", 1.2 / (1 + at / 2));
+    page.addOutput(parent, lines, "state", 0.55 / (1 + editsSince / 4) / (1 + at / 2));
   });
 }
 
@@ -34,16 +34,19 @@ export function draftChecks(page: Page, told: ReadonlySet<Action | undefined>): 
     if (told.has(action)) continue;
     const isHabit = runs >= HABIT && !commandsSeen.has(commandOf(check));
     commandsSeen.add(commandOf(check));
-    const prominence = isHabit ? 3 : failing ? 1.5 : overtaken ? 0.1 : newestOfKind ? 2 : 0.35;
-    const fact = page.computed("validation-result", action, commandOf(check), prominence);
+    const prominence = overtaken ? 0.1 : isHabit ? 3 : newestOfKind ? 2 : 0.35;
+    // A failure stays news until it is fixed, and only edits can have fixed it.
+    const fact = failing
+      ? page.computed("state", action, commandOf(check), 0.6 / (1 + check.editsSince / 4))
+      : page.computed("validation-result", action, commandOf(check), prominence);
     const block = page.draft.add(section, {
       head: checkPieces(page, check),
       layout: "indented",
       reports: [action.call],
       fact,
     });
-    if (failing) addFailures(page, block, findings.failures);
-    page.addOutput(block, findings.summary.slice(-1), "validation-result", prominence / 5);
+    if (failing) addFailures(page, block, findings.failures, check.editsSince);
+    page.addOutput(block, findings.summary.slice(-1), "validation-result", prominence / 3);
   }
 
   for (const note of page.carriedNotes("checks")) {

@@ -62,7 +62,7 @@ export function pathList(page: Page, paths: readonly string[], most: number = MO
 
 export function checkPieces(page: Page, { action, command, verdict, editsSince, overtaken }: Check): Piece[] {
   const staleness = editsSince === 0 ? "no edits since" : `stale: ${plural(editsSince, "edit")} since`;
-  const result = `${verdict ?? "ran, verdict not shown"}${overtaken ? ", but a later run of its kind passed" : `, ${staleness}`}`;
+  const result = `${verdict ?? "ran, verdict not shown"}${overtaken ? ", but a later run that covers it passed" : `, ${staleness}`}`;
   return [...commandPieces(action, command), ...placePieces(page, action), `${pointerPiece(action)} ${result}`];
 }
 

@@ -11,10 +11,13 @@ import { CUT } from "../print.ts";
 import { spanText } from "./describe.ts";
 import type { Page } from "./page.ts";
 
+const NAMES_CONSIDERED = 700;
 const LONGEST_NAME = 120;
 /** Characters of its source line on either side of a name that has no file. */
 const CONTEXT = 28;
 const MOST_NAMESAKES = 3;
+/** After this many steps, which lines were read no longer says where the work is. */
+const FRESH_READ = 30;
 const MOST_DECLARATIONS = 8;
 /** A source line costs several times what its name does. */
 const HOMELESS = 0.8;
@@ -23,10 +26,10 @@ function isChanged({ status }: FileRecord): boolean {
   return status !== "read" && status !== "seen";
 }
 
-function statusText({ status, writes: { length: edits }, lines }: FileRecord): string {
+function statusText({ status, writes: { length: edits }, lines }: FileRecord, isFresh: boolean): string {
   if (status === "seen") return "";
   const times = status === "edited" && edits > 1 ? ` ${edits}×` : "";
-  return ` (${status}${times}${lines && edits === 0 ? ` ${spanText(lines)}` : ""})`;
+  return ` (${status}${times}${lines && isFresh ? ` ${spanText(lines)}` : ""})`;
 }
 
 function nameFact({ text, score, passage, prominence }: Name): Fact {
@@ -82,7 +85,7 @@ function addFiles(page: Page, section: Block, names: readonly Name[]): Map<FileR
         path,
         isScratch(file.path) || (file.status === "deleted" && file.reads === 0) ? 0.5 : 2,
       );
-      const head = [page.path(file.path), statusText(file)];
+      const head = [page.path(file.path), statusText(file, false)];
       const block = page.draft.add(section, {
         head,
         layout: "names",
@@ -106,7 +109,7 @@ function addFiles(page: Page, section: Block, names: readonly Name[]): Map<FileR
     const fact = name
       ? { ...nameFact(name), text: file.path.split("/").slice(-2).join("/") }
       : file.lastTouch && page.computed("file-reference", file.lastTouch, path, 0.6);
-    const head = [excerpt(baseName(path), LONGEST_NAME), statusText(file)];
+    const head = [excerpt(baseName(path), LONGEST_NAME), statusText(file, page.ageOf(file.lastTouch) <= FRESH_READ)];
     blocks.set(
       file,
       page.draft.add(folder, { head, layout: "names", fact, reports: file.lastTouch && [file.lastTouch.call] }),
@@ -116,16 +119,20 @@ function addFiles(page: Page, section: Block, names: readonly Name[]): Map<FileR
 }
 
 /** Files with the names worked on in them, then the names that have only their source line. */
-export function draftFiles(page: Page, mostNames: number): void {
-  const names = readNames(page.ledger.survey, page.ledger.files, mostNames);
+export function draftFiles(page: Page): void {
+  const names = readNames(page.ledger.survey, page.ledger.files, NAMES_CONSIDERED);
   const section = page.section("files");
   const blocks = addFiles(page, section, names);
   for (const note of page.carriedNotes("files")) page.addNote(section, note, "file-reference", 1);
 
+  const families = new Set<string>();
   const homeless = page.section("names");
   for (const name of names) {
     const home = name.file && blocks.get(name.file);
-    if (name.isPath) continue;
+    // Names that differ only in their numbers are rows of data.
+    const family = name.text.replace(/\d+/g, "0");
+    if (name.isPath || (families.has(family) && !name.spoken)) continue;
+    families.add(family);
     if (home) page.draft.add(home, { head: [excerpt(name.text, LONGEST_NAME)], fact: nameFact(name) });
     else if (name.passage.voice === Voice.call && !isAbsolute(name.text))
       page.draft.add(homeless, {

@@ -3,13 +3,15 @@ import { type Plot, plotOf } from "../../ledger/plot.ts";
 import type { Action } from "../../ledger/tools/action.ts";
 import type { Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
-import { type Block, type Piece, Rank } from "../block.ts";
+import { type Block, excerptOf, type Piece, Rank } from "../block.ts";
 import { addFailures } from "./checks.ts";
 import { actionPieces, checkPieces } from "./describe.ts";
 import { effectPieces } from "./effects.ts";
 import { type Page, plural } from "./page.ts";
 
 const VERIFIED_WITHIN_TURNS = 4;
+const AIM_WITHIN_TURNS = 4;
+const LONGEST_AIM = 200;
 
 function progressOf({ reply, actions, timeline, request }: Turn): string {
   const last = timeline.at(-1);
@@ -18,6 +20,24 @@ function progressOf({ reply, actions, timeline, request }: Turn): string {
     return "The agent has replied to this (its last words end the packet), and the user has not written since.";
   if (actions.length === 0 && timeline.length === request.length) return "The agent has not started on this.";
   return `The agent is in the middle of this, ${plural(actions.length, "tool call")} in, and has not reported back.`;
+}
+
+/** Where the newest words only answer the agent, the aim lies in the request that led to the question. */
+function addAim(page: Page, section: Block): void {
+  const openings = page.ledger.turns
+    .slice(-AIM_WITHIN_TURNS)
+    .map(({ request }) => request.find(({ form }) => form !== "paste"));
+  const isAnswer = (said: Utterance | undefined): boolean =>
+    said?.statements[0]?.dependsOn.some(({ speaker }) => speaker === "agent") ?? false;
+  const aim = isAnswer(openings.at(-1)) ? openings.findLast((said) => !isAnswer(said)) : undefined;
+  const [words] = aim?.statements ?? [];
+  if (!aim || words?.speaker !== "user") return;
+  const head = [
+    `Following on from user [${aim.carried?.pointer ?? aim.origin.pointer}]: "`,
+    excerptOf(words, LONGEST_AIM),
+    '"',
+  ];
+  page.draft.add(section, { head, reports: [words], fact: page.computed("state", undefined, "", 0.6) });
 }
 
 /** What the newest request answers comes first, so that "do B" has its B. */
@@ -66,6 +86,7 @@ export function draftGoal(page: Page, continues: boolean): Set<Action | undefine
   const { goal, restatement, open } = plot;
   const section = page.section("goal");
 
+  addAim(page, section);
   addAnswered(page, section, plot);
   for (const utterance of goal) page.addQuote(section, utterance, 0);
   if (restatement && !turn.reply) {

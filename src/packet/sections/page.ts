@@ -82,8 +82,11 @@ export class Page {
 
   /** A fact worked out from a tool call, as old as that call. */
   computed(kind: FactKind, action: Action | undefined, text: string, prominence = 1): Fact {
-    const age = action ? this.ledger.lastStep - action.call.origin.step : 0;
-    return { kind, speaker: "tool", text, age, turnsAgo: 0, score: 0, prominence };
+    return { kind, speaker: "tool", text, age: this.ageOf(action), turnsAgo: 0, score: 0, prominence };
+  }
+
+  ageOf(action: Action | undefined): number {
+    return action ? this.ledger.lastStep - action.call.origin.step : 0;
   }
 
   /** An attributed quote, from which each statement can be chosen by itself. */

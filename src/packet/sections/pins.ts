@@ -14,31 +14,32 @@ function addPin(page: Page, section: Block, label: string, event: LedgerEvent): 
 }
 
 /** A call, or a result from an offset on: the line there, or with no offset the whole of it. */
-function toolEvent({ ledger }: Page, origin: Origin, offset: number): LedgerEvent {
+function toolEvent({ ledger }: Page, origin: Origin, offset: number | undefined): LedgerEvent {
   const action = ledger.actions.byOrigin.get(origin);
   const output = action?.outputs.find((candidate) => candidate.origin === origin);
   if (action && !output) return action.call;
-  const newline = origin.text.indexOf("\n", offset);
-  const span = offset === 0 ? wholeOf(origin.text) : { start: offset, end: newline < 0 ? origin.text.length : newline };
-  return action && output && offset > 0
+  const newline = origin.text.indexOf("\n", offset ?? 0);
+  const span =
+    offset === undefined ? wholeOf(origin.text) : { start: offset, end: newline < 0 ? origin.text.length : newline };
+  return action && output && offset !== undefined
     ? ledger.outputs.line(action, output, span)
     : createEvent(origin, span, "tool-output", "tool");
 }
 
 /** A bare pointer pins a whole part, and one with an offset the event there. */
-function pinPointer(page: Page, section: Block, pointer: string, offset: number): boolean {
+function pinPointer(page: Page, section: Block, pointer: string, offset: number | undefined): boolean {
   const { utterances, origins } = page.ledger;
   let found = false;
   for (const { form, origin, carried, statements } of utterances) {
     if (origin.pointer !== pointer && carried?.pointer !== pointer) continue;
     for (const event of statements) {
-      if (offset > 0 && origin.pointer === pointer && (offset < event.start || offset >= event.end)) continue;
+      if (offset !== undefined && origin.pointer === pointer && (offset < event.start || offset >= event.end)) continue;
       addPin(page, section, `${LABELS[form]} [${carried?.pointer ?? pointer}]`, event);
       found = true;
     }
   }
   const origin = found ? undefined : origins.findLast((candidate) => candidate.pointer === pointer);
-  if (!origin || offset >= origin.text.length) return found;
+  if (!origin || (offset ?? 0) >= origin.text.length) return found;
   addPin(
     page,
     section,
@@ -60,7 +61,7 @@ export function draftPins(page: Page, pins: readonly string[]): Warning[] {
   }
   [...new Set(pins)].forEach((pin, at) => {
     const place = parsePointer(pin);
-    if (place && pinPointer(page, section, place.pointer, place.offset)) return;
+    if (place && pinPointer(page, section, place.pointer, pin.includes(".") ? place.offset : undefined)) return;
     const earlier = place && carried.find((note) => textOf(note).includes(`[${place.pointer}]`));
     if (place && !earlier) {
       warnings.push({

@@ -14,6 +14,7 @@ const LONGEST_IN_HAND = 1400;
 const MOST_GISTS = 3;
 const LONGEST_GIST = 160;
 const SHORTEST_GIST = 12;
+const PREAMBLE = /^(?:import |from |package |use |using |#!|#include)/;
 /** A line that declares or explains tells more of an edit than one that computes. */
 const TELLING =
   /^(?:export |pub |public |private |async |def |func |fn |class |type |interface |struct |it\(|test\(|\/\/|#|- )/;
@@ -30,7 +31,9 @@ function addGist(page: Page, parent: Block, action: Action, { added, removed }: 
   const fresh = linesOnlyIn(added, removed);
   const gone = linesOnlyIn(removed, added);
   function addLines(sign: string, text: string, lines: typeof fresh, prominence: number): void {
-    const telling = lines.filter(({ words }, at) => lines.length <= 4 || at === 0 || TELLING.test(words));
+    const telling = lines.filter(
+      ({ words }, at) => lines.length <= 4 || (at === 0 && !PREAMBLE.test(words)) || TELLING.test(words),
+    );
     telling.slice(0, MOST_DETAIL_LINES).forEach(({ span, words }, at) => {
       const fact = page.computed("tool-call", action, words, prominence / (1 + at * 0.6));
       page.draft.add(parent, { head: [`${sign} "`, { text, ...span, most: LONGEST_GIST }, '"'], fact });

@@ -1,0 +1,35 @@
+import type { Warning } from "../../errors.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import type { Draft } from "../block.ts";
+import { draftChecks } from "./checks.ts";
+import { draftDeadEnds } from "./dead-ends.ts";
+import { draftEffects } from "./effects.ts";
+import { draftFiles } from "./files.ts";
+import { draftGoal } from "./goal.ts";
+import { Page } from "./page.ts";
+import { draftPins } from "./pins.ts";
+import { draftState } from "./state.ts";
+import { draftTasks } from "./tasks.ts";
+import { draftTimeline } from "./timeline.ts";
+
+/**
+ * All that a packet could say, in reading order: where things stand, then the story up to the newest step.
+ * @param continues Whether messages follow the packet word for word.
+ */
+export function draftPacket(
+  ledger: Ledger,
+  pins: readonly string[],
+  continues: boolean,
+): { draft: Draft; warnings: Warning[] } {
+  const page = new Page(ledger);
+  const told = draftGoal(page, continues);
+  const warnings = draftPins(page, pins);
+  draftState(page);
+  draftChecks(page, told);
+  draftTasks(page);
+  draftEffects(page);
+  draftDeadEnds(page);
+  draftFiles(page);
+  draftTimeline(page);
+  return { draft: page.draft, warnings };
+}
