@@ -4,6 +4,7 @@ import { loopOptions } from "../compact/limits.ts";
 import { RECALL_TOOL_DESCRIPTION } from "../compact/recall.ts";
 import { compactAs } from "../fog/compact.ts";
 import { type Options, optionsSchema, parseWith } from "../options.ts";
+import { getPolicy } from "../packet/policies/registry.ts";
 import { describeFailure } from "./failure.ts";
 
 export interface MiddlewareOptions extends Options {
@@ -34,6 +35,7 @@ export class Compactor {
 
   constructor(given: MiddlewareOptions | undefined) {
     const { onCompaction, onWarning = console.warn, ...options } = parseWith(middlewareSchema, given);
+    getPolicy(options.policy);
     this.#options = loopOptions(options);
     this.#listeners = { onCompaction, onWarning };
   }

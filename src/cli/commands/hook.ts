@@ -15,6 +15,8 @@ async function readOptions(command: Command): Promise<Options> {
 async function answerHook(host: HookHost, flags: { sizeLimit: boolean }, command: Command): Promise<void> {
   try {
     const { answerEvent, parseEvent, SIZE_LIMITS } = await import("../../hosts/hooks/hook.ts");
+    // Claude Code runs hooks wherever the agent last went, and the configuration lies in the project's folder.
+    if (host === "claude-code" && process.env.CLAUDE_PROJECT_DIR) process.chdir(process.env.CLAUDE_PROJECT_DIR);
     const event = parseEvent(process.stdin.isTTY ? "" : await text(process.stdin));
     const answer = await answerEvent(
       event,
@@ -35,8 +37,7 @@ export function addHookCommand(program: Command): void {
     .description("Answer a host's SessionStart event, read from standard input, with a packet after a compaction")
     .addArgument(new Argument("<host>", "The host that sent the event").choices(["claude-code", "codex"]))
     .option("--no-size-limit", "Use the whole budget, where the host's limit on added context is switched off");
-  addOptionFlags(
-    command,
-    PACKET_OPTIONS.filter((key) => key !== "logPath"),
-  ).action(answerHook);
+  addOptionFlags(command, [...PACKET_OPTIONS.filter((key) => key !== "logPath"), "fogLedgerPath", "fogSignals"]).action(
+    answerHook,
+  );
 }

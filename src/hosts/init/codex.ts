@@ -4,7 +4,8 @@ import { shellCommand } from "./launcher.ts";
 import { HOOK_PATH, hookCommand, jsonFile, SERVER_NAME, type Setup, type SetupRequest } from "./setup.ts";
 import { editToml } from "./toml-settings.ts";
 
-const RECALL_TOOL = "mcp__context_ledger__recall";
+/** Codex puts a server's tools in a namespace, and leaves their names alone. */
+const RECALL_TOOL = "recall";
 
 export function setUpCodex(request: SetupRequest): Setup {
   const { project, launcher, remove } = request;

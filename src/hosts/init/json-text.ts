@@ -1,4 +1,4 @@
-import { createScanner, type Node } from "jsonc-parser";
+import { createScanner, type Node, visit } from "jsonc-parser";
 
 // Edits to JSON with comments that touch nothing but the member concerned. The parser's own `modify` reformats the
 // neighbouring lines, and a removal takes the comments before a member with it.
@@ -33,8 +33,24 @@ function layOut(text: string, value: unknown, indent: string): string {
   return JSON.stringify(value, null, step).replaceAll("\n", newline + indent);
 }
 
+/** The comments that lie inside a node, to be left in its place. */
+function commentsIn(text: string, node: Node): string {
+  let comments = "";
+  const onComment = (offset: number, length: number): void => {
+    if (offset < node.offset || offset >= endOf(node)) return;
+    comments += text.slice(offset, offset + length) + styleOf(text).newline + indentAt(text, node.offset);
+  };
+  visit(text, { onComment }, { allowTrailingComma: true });
+  return comments;
+}
+
 export function replaceValue(text: string, node: Node, value: unknown): string {
-  return splice(text, node.offset, endOf(node), layOut(text, value, indentAt(text, node.offset)));
+  return splice(
+    text,
+    node.offset,
+    endOf(node),
+    commentsIn(text, node) + layOut(text, value, indentAt(text, node.offset)),
+  );
 }
 
 /** Adds a last member to an array or, given a key, to an object. */
@@ -65,7 +81,7 @@ export function removeMember(text: string, member: Node): string {
   const start = rest.slice(0, member.offset).trimEnd().length;
   // The line break before it may be what ends a comment.
   const keepsBreak = rest.slice(start, member.offset).includes("\n") && !/^[ \t]*\r?\n/.test(rest.slice(endOf(member)));
-  const removed = splice(rest, keepsBreak ? member.offset : start, endOf(member));
+  const removed = splice(rest, keepsBreak ? member.offset : start, endOf(member), commentsIn(text, member));
   const lastComma = ownComma === undefined && previous ? commaAfter(text, previous) : undefined;
   return lastComma === undefined ? removed : splice(removed, lastComma, lastComma + 1);
 }

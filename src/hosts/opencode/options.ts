@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { readConfig } from "../../cli/config.ts";
 import { RECALL_TOOL_NAME } from "../../compact/recall.ts";
@@ -25,5 +25,8 @@ export async function readSettings(directory: string, given: unknown): Promise<S
   const tokenizer =
     encoding && encoding !== "o200k_base" ? (await import("js-tiktoken")).getEncoding(encoding) : undefined;
   const packetBudget = own.packetBudget ?? own.budget ?? file.packetBudget;
-  return { mode, options: { ...file, tokenizer, ...own, packetBudget, recallTool: RECALL_TOOL_NAME } };
+  // One OpenCode server can serve several projects, so its working directory says nothing.
+  const ledger = own.fogLedgerPath ?? file.fogLedgerPath;
+  const fogLedgerPath = ledger && resolve(directory, ledger);
+  return { mode, options: { ...file, tokenizer, ...own, packetBudget, fogLedgerPath, recallTool: RECALL_TOOL_NAME } };
 }

@@ -90,7 +90,7 @@ export async function startVersion1({ client, directory }: Version1Input, given:
       underWay.delete(sessionID);
       try {
         const messages = await messagesOf(sessionID);
-        const packet = hostPacket(readOpenCode1Messages(messages), options);
+        const packet = await hostPacket(readOpenCode1Messages(messages), options);
         if (mode === "augment") return void output.context.push(briefing(packet));
         const request = messages.findLast(({ parts }) => parts.some(({ type }) => type === "compaction"));
         const earlier = new Set(messages.filter((message) => message !== request).map(({ info }) => info.id));

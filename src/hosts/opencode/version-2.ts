@@ -37,12 +37,23 @@ export interface Version2Context {
   readonly tool: { transform(edit: (tools: { add(tool: HostTool): void }) => void): Promise<unknown> };
   readonly session: {
     context(request: { sessionID: string }): Promise<readonly unknown[]>;
+    synthetic(note: { sessionID: string; text: string; description: string; resume: boolean }): Promise<unknown>;
     hook(name: "compaction", listener: (event: CompactionEvent) => Promise<void>): Promise<unknown>;
   };
 }
 
-function warn(error: unknown, consequence: string = FALLBACK): undefined {
-  console.warn(`context-ledger: ${describeFailure(error, consequence)}`);
+/** OpenCode 2 shows no output of a plugin, so a warning goes into the session, where the model sees it too. */
+async function onCompaction(host: Version2Context, listener: (event: CompactionEvent) => Promise<void>): Promise<void> {
+  const warned = new Set<string>();
+  await host.session.hook("compaction", (event) =>
+    listener(event).catch((error) => {
+      const { sessionID } = event;
+      if (warned.has(sessionID)) return;
+      warned.add(sessionID);
+      const text = `context-ledger: ${describeFailure(error, FALLBACK)}`;
+      host.session.synthetic({ sessionID, text, description: text, resume: false }).catch(() => console.warn(text));
+    }),
+  );
 }
 
 async function forgetDeletedSessions(host: Version2Context, archive: Archive, signal: AbortSignal): Promise<void> {
@@ -51,11 +62,7 @@ async function forgetDeletedSessions(host: Version2Context, archive: Archive, si
   }
 }
 
-/** Gives the function that stops the plugin. */
-export async function startVersion2(host: Version2Context, given: unknown): Promise<(() => void) | undefined> {
-  const settings: Settings | undefined = await readSettings(host.location.directory, given).catch(warn);
-  if (settings === undefined) return undefined;
-  const { mode, options } = settings;
+async function attach(host: Version2Context, { mode, options }: Settings): Promise<() => void> {
   const archive = new Archive(host.storage);
 
   async function transcriptOf(sessionID: string): Promise<Transcript> {
@@ -67,7 +74,7 @@ export async function startVersion2(host: Version2Context, given: unknown): Prom
     const { sessionID } = event;
     const visible = await host.session.context({ sessionID });
     await archive.file(sessionID, visible);
-    const packet = hostPacket(await transcriptOf(sessionID), options);
+    const packet = await hostPacket(await transcriptOf(sessionID), options);
     if (mode === "summary") {
       event.result = { summary: packet };
       return;
@@ -78,7 +85,7 @@ export async function startVersion2(host: Version2Context, given: unknown): Prom
     event.messages = [...kept, { role: "user", content: [{ type: "text", text: briefing(packet) }] }];
   }
 
-  await host.session.hook("compaction", (event) => compact(event).catch(warn));
+  await onCompaction(host, compact);
   await host.tool.transform((tools) =>
     tools.add({
       name: RECALL_TOOL_NAME,
@@ -94,7 +101,16 @@ export async function startVersion2(host: Version2Context, given: unknown): Prom
 
   const running = new AbortController();
   forgetDeletedSessions(host, archive, running.signal).catch((error) => {
-    if (!running.signal.aborted) warn(error, "The history of deleted sessions stays in the plugin's storage.");
+    if (!running.signal.aborted)
+      console.warn(`context-ledger: ${describeFailure(error, "Deleted sessions stay on file.")}`);
   });
   return () => running.abort();
+}
+
+/** Gives the function that stops the plugin. Wrong options are reported when a session first needs them. */
+export function startVersion2(host: Version2Context, given: unknown): Promise<(() => void) | undefined> {
+  return readSettings(host.location.directory, given).then(
+    (settings) => attach(host, settings),
+    async (error) => void (await onCompaction(host, () => Promise.reject(error))),
+  );
 }

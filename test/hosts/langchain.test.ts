@@ -1,0 +1,122 @@
+import { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import { AIMessage, createAgent, HumanMessage, ToolMessage, tool } from "langchain";
+import { describe, expect, it, vi } from "vitest";
+import { contextLedgerMiddleware, recallTool } from "../../src/hosts/langchain/index.ts";
+import { crates, NEEDLE, PROMPT, RULE } from "./support.ts";
+
+const LIMITS = { trigger: 14_000, budget: 7000 };
+
+class ScriptedModel extends BaseChatModel {
+  received = [];
+  replies;
+
+  constructor(replies) {
+    super({});
+    this.replies = replies;
+  }
+  _llmType() {
+    return "scripted";
+  }
+  bindTools() {
+    return this;
+  }
+  async _generate(messages) {
+    const message = this.replies[this.received.push(messages) - 1] ?? new AIMessage("Done.");
+    return { generations: [{ text: message.text, message }] };
+  }
+}
+
+const call = (id, name, args, content = "") => new AIMessage({ content, tool_calls: [{ id, name, args }] });
+const reads = (content = (_id) => "") =>
+  Array.from({ length: 12 }, (_, at) =>
+    call(`c${at}`, "bash", { command: `cat crates-${at + 1}.txt` }, content(`c${at}`)),
+  );
+const bash = tool(({ command }) => crates(Number(/\d+/.exec(command)[0])), {
+  name: "bash",
+  schema: { type: "object", properties: { command: { type: "string" } } },
+});
+
+async function runAgent(options, replies, tools = [], history = [new HumanMessage(PROMPT)]) {
+  const model = new ScriptedModel(replies);
+  const middleware = [contextLedgerMiddleware(options)];
+  const agent = createAgent({ model, tools: [bash, ...tools], systemPrompt: "Be careful.", middleware });
+  const { messages } = await agent.invoke({ messages: history }, { recursionLimit: 100 });
+  return { state: messages, received: model.received, last: model.received.at(-1) };
+}
+
+const textOf = (messages) => messages.map(({ text }) => text).join("\n");
+
+describe("the LangChain middleware", () => {
+  it("sends the system prompt, a packet and the newest messages themselves, and keeps the state whole", async () => {
+    const { state, last } = await runAgent(LIMITS, reads());
+    const [system, opening, ...kept] = last;
+    expect([system.type, system.text]).toEqual(["system", "Be careful."]);
+    expect(opening.type).toBe("human");
+    expect(opening.text).toContain(RULE);
+    expect(opening.text).toContain("crates-1.txt");
+    expect(kept[0].type).toBe("ai");
+    expect(kept).toEqual(state.slice(-1 - kept.length, -1));
+    expect(textOf(last)).not.toContain(NEEDLE);
+    expect(textOf(state)).toContain(NEEDLE);
+  });
+
+  it("names the recall tool, which reads the whole state", async () => {
+    const { last } = await runAgent(LIMITS, [...reads(), call("r", "recall", { query: "zeppelin" })], [recallTool()]);
+    expect(last[1].text).toContain("The recall tool gives the original");
+    expect(last.at(-1).text).toContain(NEEDLE);
+  });
+
+  it("drops only the thinking that a cut has made invalid", async () => {
+    const blocks = (id) => [
+      { type: "thinking", thinking: "Next file.", signature: `signed-${id}` },
+      { type: "text", text: "Reading on." },
+      { type: "tool_use", id, name: "bash", input: {} },
+    ];
+    const { received, state } = await runAgent(LIMITS, reads(blocks));
+    const [, , kept] = received.find(([, opening]) => opening.text.startsWith("<context-ledger"));
+    const [{ id }] = kept.tool_calls;
+    expect(kept.content).toEqual(blocks(id).slice(1));
+    expect(state.find((message) => message.id === kept.id).content).toEqual(blocks(id));
+  });
+
+  it.each([
+    ["text", (text) => text],
+    ["blocks", (text) => [{ type: "text", text }]],
+  ])("shortens an outsized result given as %s, and keeps what pairs it with its call", async (_name, wrap) => {
+    const content = Array.from({ length: 10 }, (_, at) => crates(at + 1)).join("\n");
+    const result = new ToolMessage({ content: wrap(content), tool_call_id: "c", name: "bash", artifact: 7 });
+    const { last } = await runAgent(
+      LIMITS,
+      [],
+      [],
+      [new HumanMessage(PROMPT), call("c", "bash", { command: "cat *" }), result],
+    );
+    expect(last.at(-1)).toMatchObject({ type: "tool", tool_call_id: "c", name: "bash", artifact: 7 });
+    expect(last.at(-1).text).toContain("crate 0 holds");
+    expect(last.at(-1).text.length).toBeLessThan(content.length / 3);
+  });
+
+  it("counts a picture as a picture, not as its bytes", async () => {
+    const url = `data:image/png;base64,${"iVBORw0KGgo1".repeat(30_000)}`;
+    const message = new HumanMessage({
+      content: [
+        { type: "text", text: PROMPT },
+        { type: "image_url", image_url: { url } },
+      ],
+    });
+    const onWarning = vi.fn();
+    const { last } = await runAgent({ ...LIMITS, onWarning }, [], [], [message]);
+    expect(last[1].content).toEqual(message.content);
+    expect(onWarning).not.toHaveBeenCalled();
+  });
+
+  it("sends the history whole, with one warning, when compaction fails", async () => {
+    const tokenizer = () => {
+      throw new RangeError();
+    };
+    const onWarning = vi.fn();
+    const { last } = await runAgent({ ...LIMITS, tokenizer, onWarning }, reads());
+    expect(textOf(last)).toContain(NEEDLE);
+    expect(onWarning.mock.calls).toEqual([[expect.stringContaining("sent as it is")]]);
+  });
+});

@@ -1,0 +1,138 @@
+// What the real hosts can't be made to do on demand. The ordinary paths are in real/.
+import { describe, expect, it, vi } from "vitest";
+import { createPlugin } from "../../src/hosts/opencode/index.ts";
+import { ASK, openCode1Export, openCode2Export, text } from "../support/logs.ts";
+import { filesIn, folderWith } from "./support.ts";
+
+describe("the OpenCode 1 plugin", () => {
+  const inSession = ({ info, parts }) => ({ info: { ...info, sessionID: "s" }, parts });
+  const history = openCode1Export.messages.map(inSession);
+  const request = inSession({ info: { id: "request", role: "user" }, parts: [{ type: "compaction" }] });
+  const prompt = inSession({ info: { id: "later", role: "user" }, parts: [text("Go on.")] });
+
+  async function start(options, { directory = folderWith(), data = [...history, request] } = {}) {
+    const showToast = vi.fn(async () => undefined);
+    const client = {
+      session: { messages: async () => ({ data }) },
+      app: { log: async () => undefined },
+      tui: { showToast },
+    };
+    const hooks = await createPlugin(options).server({ client, directory });
+    async function fire(name, output) {
+      await hooks[`experimental.${name}`]({ sessionID: "s" }, output);
+      return output;
+    }
+    return { hooks, fire, warnings: () => showToast.mock.calls.map(([{ body }]) => body.message) };
+  }
+
+  it.each([
+    ["went on", [...history, request, prompt]],
+    ["was undone", [...history, prompt]],
+  ])("leaves ordinary requests and replies alone after a compaction that broke off and %s", async (_name, messages) => {
+    const { fire } = await start({ mode: "summary" });
+    await fire("session.compacting", { context: [] });
+    expect(await fire("chat.messages.transform", { messages: [...messages] })).toEqual({ messages });
+    expect(await fire("text.complete", { text: "A reply." })).toEqual({ text: "A reply." });
+  });
+
+  it("changes nothing, and warns once, when the history can't be had", async () => {
+    const { fire, warnings } = await start({ mode: "summary" }, { data: null });
+    expect(await fire("session.compacting", { context: [] })).toEqual({ context: [] });
+    expect(await fire("chat.messages.transform", { messages: [...history] })).toEqual({ messages: history });
+    expect(warnings()).toEqual(["OpenCode gave no messages for this session. OpenCode's own compaction goes ahead."]);
+  });
+
+  it("stays out, with a warning, when an option is wrong", async () => {
+    const { hooks, warnings } = await start({ mode: "replce" });
+    expect(hooks).toEqual({});
+    expect(warnings()).toEqual([expect.stringContaining("expected one of augment, replace, summary")]);
+  });
+
+  it("reads the project's context-ledger.json, and keeps the fog ledger in the project", async () => {
+    const directory = folderWith({ "context-ledger.json": { pins: ["Ship on Friday."], fogLedgerPath: "fog.jsonl" } });
+    const { fire } = await start({}, { directory });
+    expect((await fire("session.compacting", { context: [] })).context).toEqual([
+      expect.stringContaining("Ship on Friday."),
+    ]);
+    expect(filesIn(directory)["fog.jsonl"].trim().split("\n")).toHaveLength(1);
+  });
+});
+
+describe("the OpenCode 2 plugin", () => {
+  const compaction = (id, status) => ({ type: "compaction", id, status, summary: "Some work was done." });
+  const user = (words) => ({ type: "user", text: words });
+
+  async function start(options = {}) {
+    const synthetic = vi.fn(async () => undefined);
+    const stored = new Map();
+    let visible = [];
+    let listener = async (_event) => {};
+    let deleteSession = (_id) => {};
+    const deletion = new Promise((resolve) => {
+      deleteSession = (sessionID) => resolve({ type: "session.deleted", data: { sessionID } });
+    });
+    await createPlugin({ mode: "summary", ...options }).setup({
+      location: { directory: folderWith() },
+      storage: {
+        get: async (key) => stored.get(key),
+        set: async (key, value) => void stored.set(key, value),
+        remove: async (key) => void stored.delete(key),
+        scan: async ({ prefix }) => ({
+          entries: [...stored.keys()].filter((key) => key.startsWith(prefix)).map((key) => ({ key })),
+        }),
+      },
+      event: {
+        async *subscribe() {
+          yield await deletion;
+        },
+      },
+      tool: { transform: async () => undefined },
+      session: {
+        synthetic,
+        context: async () => visible,
+        hook: async (_name, given) => {
+          listener = given;
+        },
+      },
+    });
+    async function compact(id, messages, sessionID = "s") {
+      visible = [...messages, compaction(id, "running")];
+      const event = { sessionID, messages: [] };
+      await listener(event);
+      return event.result?.summary;
+    }
+    return { compact, synthetic, stored, deleteSession };
+  }
+
+  it("carries facts over compactions, but not from a stretch that was undone", async () => {
+    const { compact } = await start();
+    await compact("first", openCode2Export.messages);
+    await compact("undone", [compaction("first", "completed"), user("Always use tabs.")]);
+    await compact("second", [compaction("first", "completed"), user("Always use spaces.")]);
+    const packet = await compact("third", [compaction("second", "completed"), user("Go on.")]);
+    expect(packet).toContain(ASK);
+    expect(packet).toContain("Always use spaces.");
+    expect(packet).not.toContain("tabs");
+  });
+
+  it("starts from the summary of a compaction that it didn't see", async () => {
+    const { compact } = await start();
+    const packet = await compact("next", [compaction("unseen", "completed"), ...openCode2Export.messages]);
+    expect(packet).toContain("Some work was done.");
+  });
+
+  it("leaves compaction alone, and tells the session once, when an option is wrong", async () => {
+    const { compact, synthetic } = await start({ budget: -1 });
+    for (const id of ["first", "second"]) expect(await compact(id, openCode2Export.messages)).toBeUndefined();
+    expect(synthetic.mock.calls).toMatchObject([
+      [{ sessionID: "s", description: expect.stringContaining('"budget"') }],
+    ]);
+  });
+
+  it("forgets a deleted session, and no other", async () => {
+    const { compact, stored, deleteSession } = await start();
+    for (const sessionID of ["s", "s2"]) await compact("first", openCode2Export.messages, sessionID);
+    deleteSession("s");
+    await vi.waitFor(() => expect([...stored.keys()]).toEqual(["s2/first"]));
+  });
+});

@@ -1,0 +1,117 @@
+import { join } from "node:path";
+import { describe, expect, it, vi } from "vitest";
+import { RENDERERS } from "../../support/providers/replies.ts";
+import { PROMPT, write } from "../support.ts";
+import { expectStableCompaction, GATEWAY_FILES, startGateway } from "./gateway.ts";
+import { executableOf } from "./install.ts";
+import { createSandbox, type Sandbox } from "./sandbox.ts";
+import {
+  conversationOf,
+  expectOnePacket,
+  expectRecalled,
+  LOSSY_SUMMARY,
+  packetsIn,
+  type Script,
+  startModel,
+  writeCrates,
+} from "./story.ts";
+
+const WINDOW = 200_000;
+
+const run = (cmd: string) => ({ name: "exec_command", input: { cmd } });
+const overflow = { ...run("true"), inputTokens: WINDOW };
+const isSummaryRequest: Script["isSummaryRequest"] = ({ body }) =>
+  /CHECKPOINT COMPACTION/.test(JSON.stringify(body.input.at(-1)));
+
+// Codex wants a call to an MCP tool to name the server's namespace.
+const render = RENDERERS["openai-responses"];
+vi.spyOn(RENDERERS, "openai-responses").mockImplementation((reply, context) => {
+  const rendered = render(reply, context);
+  for (const item of rendered.body.output) if (item.name === "recall") item.namespace = "mcp__context_ledger";
+  return rendered;
+});
+
+function configure({ home, project }: Sandbox, url: string) {
+  write(
+    join(home, ".codex", "config.toml"),
+    `model = "mock"
+model_provider = "mock"
+model_context_window = ${WINDOW}
+check_for_update_on_startup = false
+web_search = "disabled"
+analytics.enabled = false
+feedback.enabled = false
+otel.metrics_exporter = "none"
+features = { plugins = false, remote_plugin = false, apps = false }
+
+[projects."${project}"]
+trust_level = "trusted"
+
+[model_providers.mock]
+name = "mock"
+base_url = "${url}/v1"
+env_key = "MOCK_KEY"
+`,
+  );
+}
+
+/** Codex's own sandbox can't start everywhere, and the flag stands in for the user's review under /hooks. */
+function exec(sandbox: Sandbox, prompt: string) {
+  const flags = ["--sandbox", "danger-full-access", "--dangerously-bypass-hook-trust"];
+  return sandbox.run(executableOf("codex"), "exec", ...flags, prompt);
+}
+
+/** Two compactions, and then a recall of something from before the first. */
+async function drive(setUp: (sandbox: Sandbox) => Promise<unknown>, prompt = PROMPT) {
+  const recall = { name: "recall", input: { query: "zeppelin" } };
+  const model = await startModel({
+    steps: [run("cat crates-1.txt"), overflow, run("cat crates-2.txt"), overflow, recall],
+    isSummaryRequest,
+  });
+  const sandbox = createSandbox({ MOCK_KEY: "dummy" });
+  writeCrates(sandbox);
+  configure(sandbox, model.url);
+  await setUp(sandbox);
+  await exec(sandbox, prompt);
+  expect(model.agent).toHaveLength(6);
+  expect(model.summariser).toHaveLength(2);
+  return model;
+}
+
+describe("codex", () => {
+  it("gets the packet after each compaction, and recalls, as a dependency of the project", async () => {
+    const { agent } = await drive(async ({ init, addDependency }) => {
+      await addDependency();
+      await init("codex");
+    });
+    expectOnePacket(agent[2], "crates-1.txt");
+    expectOnePacket(agent[4], "crates-1.txt", "crates-2.txt", ".jsonl");
+    expect(packetsIn(agent[4])[0]).not.toContain("permissions instructions");
+    expectRecalled(agent[4], agent[5]);
+  });
+
+  it("gets a packet past its usual limit whole, when set up for the user", async () => {
+    const rules = Array.from({ length: 300 }, (_, at) => `Always keep ledger ${at} sorted by column ${at * 7}.`);
+    const { agent } = await drive(
+      ({ init }) => init("codex", "--global", "--budget", "9000"),
+      [PROMPT, ...rules].join("\n"),
+    );
+    const packet = expectOnePacket(agent[4]);
+    expect(packet.length).toBeGreaterThan(12_000);
+    expect(conversationOf(agent[4])).not.toContain("tokens truncated");
+  });
+
+  it("carries on from its own summary when the hook fails", async () => {
+    const { agent } = await drive(({ init }) => init("codex", "--budget", "1"));
+    expect(packetsIn(agent[4])).toEqual([]);
+    expect(conversationOf(agent[4])).toContain(LOSSY_SUMMARY);
+  });
+
+  it("works through the gateway", async () => {
+    const model = await startModel({ steps: GATEWAY_FILES.map((file) => run(`cat ${file}`)), isSummaryRequest });
+    const sandbox = createSandbox({ MOCK_KEY: "dummy" });
+    configure(sandbox, await startGateway(sandbox, model.url));
+    expect((await exec(sandbox, PROMPT)).stdout).toContain("Done.");
+    expectStableCompaction(model);
+  });
+});

@@ -1,0 +1,117 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { PROMPT, write } from "../support.ts";
+import { executableOf, folderOf } from "./install.ts";
+import { createSandbox, type Sandbox } from "./sandbox.ts";
+import {
+  conversationOf,
+  expectOnePacket,
+  expectRecalled,
+  LOSSY_SUMMARY,
+  packetsIn,
+  startModel,
+  writeCrates,
+} from "./story.ts";
+
+const SWITCHES = Object.fromEntries(
+  ["AUTOUPDATE", "MODELS_FETCH", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"].map((name) => [`OPENCODE_DISABLE_${name}`, "1"]),
+);
+const WINDOW = 100_000;
+const OLD_OUTPUT = "crate 21 holds";
+
+/** Without this, OpenCode 1 waits on a download. */
+function provideVersion1Library({ home, project }: Sandbox) {
+  for (const folder of [join(home, ".config", "opencode"), join(project, ".opencode")]) {
+    mkdirSync(folder, { recursive: true });
+    for (const name of ["node_modules", "package.json", "package-lock.json"]) {
+      symlinkSync(join(folderOf("opencode-1-plugin"), name), join(folder, name));
+    }
+  }
+}
+
+describe.each([
+  { host: "opencode-1", shell: "bash", flags: [] },
+  { host: "opencode-2", shell: "shell", flags: ["--standalone"] },
+] as const)("$host", ({ host, shell, flags }) => {
+  /** Two compactions, and then a recall of something from before the first. */
+  async function drive(setUp: (sandbox: Sandbox) => Promise<unknown>) {
+    const read = (file: string) => ({ name: shell, input: { command: `cat ${file}`, description: "Read" } });
+    const overflow = { name: shell, input: { command: "true", description: "Wait" }, inputTokens: WINDOW };
+    const model = await startModel({
+      steps: [
+        read("crates-1.txt"),
+        overflow,
+        read("crates-2.txt"),
+        overflow,
+        { name: "recall", input: { query: "zeppelin" } },
+      ],
+      isSummaryRequest: (request) =>
+        /You MUST summarize|Update the existing checkpoint|anchored summary|prior-summary|single word OK/i.test(
+          request.text,
+        ),
+    });
+    const sandbox = createSandbox(SWITCHES);
+    writeCrates(sandbox);
+    const models = { model: { limit: { context: WINDOW, output: 4000 } } };
+    write(join(sandbox.project, "opencode.json"), {
+      share: "disabled",
+      model: "mock/model",
+      compaction: { tail_turns: 0, preserve_recent_tokens: 0 },
+      provider: {
+        mock: { npm: "@ai-sdk/openai-compatible", options: { baseURL: `${model.url}/v1`, apiKey: "dummy" }, models },
+      },
+    });
+    await setUp(sandbox);
+    if (host === "opencode-1") provideVersion1Library(sandbox);
+    const { stderr } = await sandbox.run(executableOf(host), "run", ...flags, "--print-logs", PROMPT);
+    expect(model.agent).toHaveLength(6);
+    return { ...model, warnings: stderr.match(/context-ledger: .*/g) ?? [] };
+  }
+
+  it("adds the packet to the summariser's input", async () => {
+    const { agent, summariser, warnings } = await drive(({ init }) => init("opencode"));
+    expect(summariser).toHaveLength(2);
+    expectOnePacket(summariser[0], "crates-1.txt");
+    expect(conversationOf(summariser[0])).toContain(OLD_OUTPUT);
+    expectOnePacket(summariser[1], "crates-1.txt", "crates-2.txt");
+    expectRecalled(agent[4], agent[5]);
+    expect(warnings).toEqual([]);
+  });
+
+  it("gives the summariser the packet instead of the history, when set up for the user", async () => {
+    const { agent, summariser } = await drive(({ init }) => init("opencode", "--mode", "replace", "--global"));
+    expect(summariser).toHaveLength(2);
+    expectOnePacket(summariser[1], "crates-1.txt", "crates-2.txt");
+    for (const request of summariser) {
+      expect(conversationOf(request)).not.toContain(OLD_OUTPUT);
+    }
+    expect(conversationOf(agent[4])).toContain(LOSSY_SUMMARY);
+  });
+
+  it("makes the packet the summary, as a dependency of the project", async () => {
+    const { agent, summariser } = await drive(async ({ init, addDependency }) => {
+      await addDependency();
+      await init("opencode", "--mode", "summary", "--budget", "900", "--policy", "recency");
+    });
+    expectOnePacket(agent[4], "crates-1.txt", "crates-2.txt", "The recall tool");
+    expect(conversationOf(agent[4])).not.toContain(LOSSY_SUMMARY);
+    expectRecalled(agent[4], agent[5]);
+    expect(summariser).toHaveLength(host === "opencode-1" ? 2 : 0);
+    for (const request of summariser) expect(conversationOf(request)).not.toContain("crate");
+  });
+
+  it("lets OpenCode compact, with a warning, when no packet can be built", async () => {
+    const { agent, summariser, warnings } = await drive(({ init }) =>
+      init("opencode", "--mode", "summary", "--budget", "1"),
+    );
+    expect(packetsIn(summariser[0])).toEqual([]);
+    expect(conversationOf(summariser[0])).toContain(OLD_OUTPUT);
+    expect(conversationOf(agent[4])).toContain(LOSSY_SUMMARY);
+    // OpenCode 1 logs it at each compaction. OpenCode 2 puts it in the session, once.
+    const shown = host === "opencode-1" ? warnings : conversationOf(agent[3]).match(/context-ledger: .*/g);
+    expect(shown).toEqual(
+      Array(host === "opencode-1" ? 2 : 1).fill(expect.stringContaining("own compaction goes ahead")),
+    );
+  });
+});
