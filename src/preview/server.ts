@@ -33,7 +33,10 @@ async function readPage(): Promise<Map<string, Body>> {
 }
 
 /** Serves the built page, and the one conversation that it is to open. */
-export async function createPreviewServer(launch: Launch, conversation?: Uint8Array<ArrayBuffer>): Promise<PreviewServer> {
+export async function createPreviewServer(
+  launch: Launch,
+  conversation?: Uint8Array<ArrayBuffer>,
+): Promise<PreviewServer> {
   const files = await readPage();
   files.set(LAUNCH_PATH, JSON.stringify(launch));
   if (conversation) files.set(CONVERSATION_PATH, conversation);

@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { defineConfig, type Plugin } from "vite";
 import { CONTENT_SECURITY_POLICY, LAUNCH_PATH } from "./settings.ts";
@@ -18,11 +19,27 @@ const standalone: Plugin = {
   },
 };
 
+const WORKER_PACKAGES = ["@assemblyscript/loader", "js-tiktoken", "zod"];
+
+/** Vite lists the licences of the page's packages, but not those of the worker's. */
+const workerLicences: Plugin = {
+  name: "worker-licences",
+  generateBundle(): void {
+    const source = WORKER_PACKAGES.map((name) => {
+      const folder = new URL(`../../node_modules/${name}/`, import.meta.url);
+      const { version, license } = JSON.parse(readFileSync(new URL("package.json", folder), "utf8"));
+      const file = new URL("LICENSE", folder);
+      return `## ${name} - ${version} (${license})\n\n${existsSync(file) ? readFileSync(file, "utf8") : ""}`;
+    }).join("\n");
+    this.emitFile({ type: "asset", fileName: "LICENSES.worker.md", source });
+  },
+};
+
 export default defineConfig({
   root: fileURLToPath(new URL("page", import.meta.url)),
   base: "./",
   logLevel: "warn",
-  plugins: [standalone],
+  plugins: [standalone, workerLicences],
   worker: { format: "es" },
   build: {
     outDir: "../../../dist/preview",

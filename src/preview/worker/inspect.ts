@@ -6,6 +6,7 @@ import { excerptOf } from "./rows.ts";
 const LONGEST_TEXT = 20_000;
 const LONGEST_LINK = 160;
 const MOST_LINKS = 12;
+const PINNED_TEXT = /^pin: "(.+)"$/;
 const CITATION = /\[([a-z]{4}\d{3})\]/;
 
 /** A line of the conversation, or one of the packet. */
@@ -100,7 +101,7 @@ export function inspect(subject: Subject, target: Target): Inspection | undefine
   const packetTokens = countTokens(text);
   const [source, ...others] = sourcesOf(subject.events, target.packetLine, text);
   const line = source && lineAt(subject.lines, startOf(source));
-  if (!line) return { text, packetTokens, links: [], pin: text.trim() || undefined };
+  if (!line) return { text, packetTokens, links: [], pin: PINNED_TEXT.exec(text)?.[1] ?? (text.trim() || undefined) };
   const inspection = inspectLine(subject, line, source);
   const alsoFrom = others.slice(0, MOST_LINKS).map((other) => linkTo("Also from", other));
   return { ...inspection, text, packetTokens, links: [...inspection.links, ...alsoFrom] };

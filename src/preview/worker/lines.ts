@@ -76,9 +76,11 @@ export class Script {
         origin.messageIndex < cut
           ? stretchesOf(origin, byPart.get(`${origin.messageIndex}.${origin.partIndex}`) ?? [])
           : [{ origin, event: undefined, ...wholeOf(origin.text) }];
-      return stretches.flatMap(({ event, ...span }) =>
+      const lines = stretches.flatMap(({ event, ...span }) =>
         linesOf(origin.text, span).map(({ start, end }) => ({ origin, event, start, end })),
       );
+      // A call's first line is its tool's name, which the heading gives.
+      return origin.part.type === "call" && lines.length > 1 ? lines.slice(1) : lines;
     });
   }
 

@@ -52,7 +52,7 @@ export function recurringNames(messages: readonly Message[]): string[] {
 /** Only names from the history count, which leaves out the packet's own pointers and whatever a model made up. */
 export function compareNames(summary: string, packet: string, history: readonly Message[]): NameComparison {
   const source = maskSecrets(history.flatMap(({ parts }) => parts.map(partText)).join("\n"));
-  const names = [...namesIn(`${summary}\n\n${packet}`)].filter((name) => source.includes(name));
+  const names = [...namesIn(`${summary}\n\n${packet}`)].filter((name) => holdsName(source, name));
   const onlyInSummary = names.filter((name) => !holdsName(packet, name));
   const onlyInPacket = names.filter((name) => !holdsName(summary, name));
   return { onlyInSummary, onlyInPacket, inBoth: names.length - onlyInSummary.length - onlyInPacket.length };

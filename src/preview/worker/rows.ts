@@ -1,3 +1,4 @@
+import { printable } from "../../cli/terminal.ts";
 import { characterBoundary } from "../../span.ts";
 import { type Line, type Mark, markOf, type Place, placeOf, type Script } from "./lines.ts";
 import { findLines, type Verdict, verdictOn } from "./search.ts";
@@ -36,7 +37,7 @@ export interface Listing {
 }
 
 function labelOf({ origin: { part, message }, event }: Line): string {
-  if (part.type === "call") return "call";
+  if (part.type === "call") return `${part.name} call`;
   if (part.type === "result") return [event?.source.tool, part.failed ? "failed" : "result"].filter(Boolean).join(" ");
   if (part.type === "thinking") return "thinking";
   const speaker = event?.source.speaker ?? (part.type === "text" ? part.origin : undefined) ?? message.role;
@@ -54,7 +55,8 @@ export function excerptOf(script: Script, line: Line, masks: boolean, most: numb
   const { text } = line.origin;
   const start = focus - line.start < most / 2 ? line.start : characterBoundary(text, focus - Math.floor(most / 4));
   const end = line.end - start <= most ? line.end : characterBoundary(text, start + most);
-  return `${start > line.start ? "… " : ""}${script.text(line.origin, { start, end }, masks)}${end < line.end ? " …" : ""}`;
+  const words = printable(script.text(line.origin, { start, end }, masks));
+  return `${start > line.start ? "… " : ""}${words}${end < line.end ? " …" : ""}`;
 }
 
 function indentOf({ origin, start }: Line): string {

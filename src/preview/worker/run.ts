@@ -1,13 +1,14 @@
 import type { CompactResult } from "../../compact/compact.ts";
-import { compact } from "../../fog/compact.ts";
 import { openHistory } from "../../compact/history.ts";
 import { compactionInput } from "../../compact/summary/compact-with-summary.ts";
 import type { CompactionInput } from "../../compact/summary/prompt.ts";
 import { countTokens } from "../../count-tokens.ts";
-import { writePacket } from "../../packet/packet.ts";
+import { compact } from "../../fog/compact.ts";
+import { DEFAULT_BUDGET, preparePacket } from "../../packet/packet.ts";
 import type { Packet } from "../../packet/receipt.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import type { Settings } from "../settings.ts";
+import { lastOf } from "./last-of.ts";
 
 /** One compaction. */
 export interface Run extends Packet {
@@ -24,12 +25,20 @@ export function historyAt(transcript: Transcript, cut: number): Transcript {
   return { ...format.read(shorter), request: shorter };
 }
 
-export function run(transcript: Transcript, { options, mode, cut }: Settings): Run {
-  const history = historyAt(transcript, cut);
-  if (mode === "packet" || history.request === undefined) return writePacket(history, options);
-  const compacted = compact(history, options);
+/** Writes the packet for any settings. While only the budget changes, it reads the history just once. */
+export function packetWriter(transcript: Transcript): (settings: Settings) => Packet {
+  const prepared = lastOf(({ options, cut }: Omit<Settings, "mode">) =>
+    preparePacket(historyAt(transcript, cut), options),
+  );
+  return ({ options: { budget = DEFAULT_BUDGET, ...options }, cut }) => prepared({ options, cut })(budget);
+}
+
+export function run(transcript: Transcript, settings: Settings, writePacket = packetWriter(transcript)): Run {
+  const { options, mode, cut } = settings;
+  if (mode === "packet" || transcript.request === undefined) return writePacket(settings);
+  const compacted = compact(historyAt(transcript, cut), options);
   // Where nothing is cut, a summariser is asked about the whole history.
-  if (mode !== "compact" && compacted.packet === null) return writePacket(history, options);
+  if (mode !== "compact" && compacted.packet === null) return writePacket(settings);
   const text = compacted.packet ?? "";
   return { text, tokens: countTokens(text, { engine: options.engine }), receipt: compacted.receipt, compacted };
 }

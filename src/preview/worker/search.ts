@@ -2,9 +2,10 @@ import type { Origin } from "../../ledger/origin.ts";
 import type { Span } from "../../span.ts";
 import { patternFor } from "../pattern.ts";
 import { type Line, markOf } from "./lines.ts";
+import { holdsName } from "./names.ts";
 
 /** The answer to "did this survive?". */
-export type Verdict = "in-packet" | "passed-on" | "lost" | "later" | "absent";
+export type Verdict = "in-packet" | "passed-on" | "file-name" | "lost" | "later" | "absent";
 
 /** The lines that a query touches, each with where it first does. A phrase may run over several. */
 export function findLines(lines: readonly Line[], query: string): Map<Line, number> {
@@ -33,5 +34,8 @@ export function verdictOn(query: string, packet: string, found: readonly Line[])
   if (patternFor(query).test(packet)) return "in-packet";
   if (found.some(({ event }) => event?.fate === "kept" && event.packetLines.length === 0)) return "passed-on";
   if (found.length === 0) return "absent";
-  return found.every((line) => markOf(line) === "later") ? "later" : "lost";
+  if (found.every((line) => markOf(line) === "later")) return "later";
+  // The packet gives paths from the working directory, and states a folder once for all its files.
+  const fileName = /^\S*[\\/]([\w.-]+\.\w+)$/.exec(query.trim())?.[1];
+  return fileName !== undefined && holdsName(packet, fileName) ? "file-name" : "lost";
 }

@@ -2,21 +2,22 @@ import type { CompactStatus } from "../../compact/compact.ts";
 import type { Shortfall } from "../../compact/receipt.ts";
 import { countTokens } from "../../count-tokens.ts";
 import { maskSecrets } from "../../ledger/secrets.ts";
-import { DEFAULT_BUDGET, writePacket } from "../../packet/packet.ts";
+import { DEFAULT_BUDGET } from "../../packet/packet.ts";
 import { getPolicy, policyNames } from "../../packet/policies/registry.ts";
-import type { ReceiptEvent } from "../../packet/receipt.ts";
+import type { Packet, ReceiptEvent } from "../../packet/receipt.ts";
 import { sampleRequest } from "../../sample/sample.ts";
 import { readBytes, readTranscript } from "../../transcript/read.ts";
 import type { Message, Transcript } from "../../transcript/transcript.ts";
 import type { Settings } from "../settings.ts";
 import { type ExportName, exportText } from "./exports.ts";
 import { type Inspection, inspect, type Subject, type Target } from "./inspect.ts";
+import { lastOf } from "./last-of.ts";
 import { Script } from "./lines.ts";
 import { compareNames, holdsName, type NameComparison, recurringNames } from "./names.ts";
 import { type Outline, outlineOf, summaryIn } from "./outline.ts";
 import { type Race, race } from "./race.ts";
 import { type Listing, listRows, type View } from "./rows.ts";
-import { historyAt, promptFor, type Run, run } from "./run.ts";
+import { historyAt, packetWriter, promptFor, type Run, run } from "./run.ts";
 import { type Accounts, accountsOf } from "./spending.ts";
 
 export type Source = Blob | "sample";
@@ -47,22 +48,15 @@ export interface SummaryComparison extends NameComparison {
   readonly tokens: number;
 }
 
-/** Remembers the last answer, since the page asks several things about the same settings. */
-function lastOf<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  let last: { json: string; value: Value } | undefined;
-  return (key) => {
-    const json = JSON.stringify(key);
-    if (last?.json !== json) last = { json, value: compute(key) };
-    return last.value;
-  };
-}
-
 /** One conversation, and all that the page can ask about it. */
 export class Session {
   readonly #transcript: Transcript;
   readonly #script: Script;
+  readonly #write: (settings: Settings) => Packet;
+  /** The curves have their own, so that they don't displace the ledger in use. */
+  readonly #writeForCurve: (settings: Settings) => Packet;
   #outline: Outline | undefined;
-  readonly #run = lastOf((settings: Settings): Run => run(this.#transcript, settings));
+  readonly #run = lastOf((settings: Settings): Run => run(this.#transcript, settings, this.#write));
   readonly #names = lastOf((cut: number): string[] => recurringNames(this.#transcript.messages.slice(0, cut)));
   readonly #subject = lastOf((settings: Settings): Subject => {
     const { text, receipt } = this.#run(settings);
@@ -74,6 +68,8 @@ export class Session {
   constructor(transcript: Transcript) {
     this.#transcript = transcript;
     this.#script = new Script(transcript.messages);
+    this.#write = packetWriter(transcript);
+    this.#writeForCurve = packetWriter(transcript);
   }
 
   static async open(source: Source): Promise<Session> {
@@ -125,9 +121,9 @@ export class Session {
   }
 
   /** How many of the recurring names the packet for these settings holds. */
-  namesKept({ options, cut }: Settings): { kept: number; of: number } {
-    const names = this.#names(cut);
-    const { text } = writePacket(historyAt(this.#transcript, cut), options);
+  namesKept(settings: Settings): { kept: number; of: number } {
+    const names = this.#names(settings.cut);
+    const { text } = this.#writeForCurve(settings);
     return { kept: names.filter((name) => holdsName(text, name)).length, of: names.length };
   }
 

@@ -49,7 +49,7 @@ export function NamesChart({ conversation, settings }: Question): VNode {
   const names = curvePoints.value[0]?.of;
   const boundsPacket = settings.mode === "packet" || !conversation.outline.isRequest;
   return (
-    <figure id="names-chart">
+    <figure id="names-chart" aria-busy={curvePoints.value.length < policies.length * CURVE_BUDGETS.length}>
       <figcaption title="Files, symbols and other names that the user or the agent wrote in more than one message">
         Names kept by budget <span class="muted">{names !== undefined && `of ${figure(names)} that recur`}</span>
       </figcaption>

@@ -1,5 +1,5 @@
-import { togglePin } from "../state/inputs.ts";
-import { selected } from "../state/selection.ts";
+import { complain } from "../state/notice.ts";
+import { pinSelected } from "../state/selection.ts";
 
 const PAGE = 15;
 
@@ -41,10 +41,9 @@ export function listboxHandlers(list: Listbox): Handlers {
     onKeyDown(event): void {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       const next = destination(event.key, list);
-      const pin = selected.value?.pin;
       if (next !== undefined) list.select(next);
       else if (event.key === "Enter") list.open?.(list.index);
-      else if (event.key === "p" && pin !== undefined) togglePin(pin);
+      else if (event.key === "p") pinSelected().catch(complain);
       else return;
       event.preventDefault();
     },

@@ -22,7 +22,7 @@ function Outcome({ milliseconds, isEqual, wasmRan }: Race): VNode {
         </p>
       ))}
       <p class="marked" data-mark={isEqual ? "kept" : "dropped"}>
-        {isEqual ? "Equal output: the same packet and the same receipt." : "The outputs differ. Please report this."}
+        {isEqual ? "Equal output: same packet, same receipt." : "The outputs differ. Please report this."}
       </p>
       <small>The median time for a whole packet. Only scanning and counting differ between the engines.</small>
     </>

@@ -8,6 +8,7 @@ import { changeView, view } from "../state/inputs.ts";
 const VERDICTS: Readonly<Record<Verdict, readonly [mark: string, answer: string]>> = {
   "in-packet": ["kept", "Yes, it is in the packet."],
   "passed-on": ["kept", "Yes, in the messages that are passed on word for word."],
+  "file-name": ["shortened", "Not in these words, but the packet names a file like it."],
   lost: ["dropped", "No. Select a line to see why, or to pin it."],
   later: ["later", "It only comes up after the cut."],
   absent: ["later", "It isn't in this conversation."],

@@ -5,7 +5,7 @@ import { FilePicker } from "./file-picker.tsx";
 export function Welcome(): VNode {
   return (
     <main class="welcome">
-      <h2>See what a compaction keeps, what it drops, and why</h2>
+      <h2>See what survives a compaction, what goes, and why</h2>
       <div class="drop-zone">
         <p>Drop a log or a request here, or paste its text.</p>
         <div class="actions">

@@ -33,8 +33,8 @@ export const curvePoints = computed((): readonly CurvePoint[] => {
 async function addPoint(asked: Question, points: readonly CurvePoint[]): Promise<void> {
   const { conversation, settings } = asked;
   const { policies } = conversation.defaults;
-  const policy = policies[points.length % policies.length];
-  const budget = CURVE_BUDGETS[Math.floor(points.length / policies.length)];
+  const policy = policies[Math.floor(points.length / CURVE_BUDGETS.length)];
+  const budget = CURVE_BUDGETS[points.length % CURVE_BUDGETS.length];
   if (policy === undefined || budget === undefined) return;
   isAsking = true;
   const names = await conversation.thorough

@@ -1,8 +1,8 @@
 import { computed, effect, untracked } from "@preact/signals";
-import type { Inspection } from "../../worker/inspect.ts";
+import type { Inspection, Target } from "../../worker/inspect.ts";
 import type { Place } from "../../worker/lines.ts";
 import { inspection, listing } from "./answers.ts";
-import { changeView, question, target, view } from "./inputs.ts";
+import { changeView, question, target, togglePin, view } from "./inputs.ts";
 
 export const selected = computed((): Inspection | undefined => target.value && inspection.value?.value);
 
@@ -24,7 +24,15 @@ export function unfold(place: Place): void {
   changeView({ unfolded: [...view.value.unfolded, place] });
 }
 
-let revealed: unknown;
+/** Asks afresh, since quick fingers get here before the inspector has caught up. */
+export async function pinSelected(): Promise<void> {
+  if (!question.value || !target.value) return;
+  const { conversation, settings } = question.value;
+  const pin = (await conversation.thorough.inspect(settings, target.value))?.pin;
+  if (pin !== undefined) togglePin(pin);
+}
+
+let revealed: Target | undefined;
 
 // A newly selected line that a fold or a filter hides is brought into the list.
 effect(() => {

@@ -1,0 +1,72 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { afterAll, describe, expect, it, onTestFinished } from "vitest";
+import { listen } from "../../src/gateway/node/listen.ts";
+import { createPreviewServer } from "../../src/preview/server.ts";
+import { cli } from "../support/cli.ts";
+import { installedPackage } from "../support/packed.ts";
+import { describeInChromium, textOf, visit } from "./browser.ts";
+import { compactedLog } from "./logs.ts";
+
+const folder = mkdtempSync(join(tmpdir(), "preview-"));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+describe("the preview command", () => {
+  it("fails on a bad file or option as `packet` does", async () => {
+    const [binary, good] = [join(folder, "binary"), join(folder, "good.jsonl")];
+    writeFileSync(binary, Buffer.from([0, 1, 2, 0]));
+    writeFileSync(good, compactedLog);
+    for (const given of [[binary], [join(folder, "absent")], [folder], [good, "--policy", "luck"]]) {
+      expect(await cli("preview", ...given)).toEqual({ ...(await cli("packet", ...given)), exitCode: 1 });
+    }
+  });
+
+  it("says when its port is taken", async () => {
+    const taken = await listen(await createPreviewServer({}), "127.0.0.1", 0);
+    onTestFinished(taken.close);
+    const { stderr, exitCode } = await cli("preview", "--port", new URL(taken.url).port);
+    expect([exitCode, stderr]).toEqual([1, expect.stringContaining("the port is in use")]);
+  });
+});
+
+describe("the preview's server", () => {
+  async function get(path: string, host = "127.0.0.1:4000") {
+    const server = await createPreviewServer({ fileName: "log" }, new TextEncoder().encode("private"));
+    return server.fetch(new Request(`http://127.0.0.1${path}`, { headers: { host } }));
+  }
+
+  it("gives the conversation to its own origin alone", async () => {
+    const response = await get("/conversation");
+    expect(await response.text()).toBe("private");
+    expect(response.headers.get("cross-origin-resource-policy")).toBe("same-origin");
+    expect(response.headers.get("content-security-policy")).toContain("default-src 'none'");
+    for (const host of ["site.test", "localhost.site.test:4000"])
+      expect((await get("/conversation", host)).status).toBe(403);
+  });
+
+  it("serves nothing from outside the page's folder", async () => {
+    expect((await get("/")).status).toBe(200);
+    for (const path of ["/..%2Findex.js", "/../../package.json"]) expect((await get(path)).status).toBe(404);
+  });
+});
+
+describeInChromium("the installed preview", () => {
+  it("opens with what `packet` prints for the same file, flags and context-ledger.json", async () => {
+    const { command } = await installedPackage();
+    writeFileSync(join(folder, "log.jsonl.gz"), gzipSync(compactedLog));
+    writeFileSync(join(folder, "context-ledger.json"), JSON.stringify({ pins: ["Ship on Friday"] }));
+    const given = ["log.jsonl.gz", "--budget", "333"];
+    const printed = execFileSync(command, ["packet", ...given], { cwd: folder, encoding: "utf8" });
+    expect(printed).toContain("Ship on Friday");
+
+    const preview = spawn(command, ["preview", ...given], { cwd: folder });
+    onTestFinished(() => void preview.kill());
+    const url = String(await once(preview.stdout, "data")).trim();
+    expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
+    await textOf(await visit(url), "#packet").toBe(printed.slice(0, -1));
+  });
+});
