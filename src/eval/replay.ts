@@ -17,6 +17,7 @@ export class Replay {
   readonly #job: Job;
   /** The length of the history at each request. */
   readonly #ends: number[];
+  readonly #costs = new Map<string, number>();
 
   constructor(conversation: Conversation, bench: Bench) {
     const { transcript, trigger } = conversation;
@@ -31,6 +32,13 @@ export class Replay {
   }
 
   cost(method: Method): number {
+    const replayed = method === COMPACT ? policyMethod() : method;
+    const cost = this.#costs.get(replayed.name) ?? this.#replay(replayed);
+    this.#costs.set(replayed.name, cost);
+    return cost;
+  }
+
+  #replay(method: Method): number {
     const { scale, history, preambleTokens, plan } = this.#job;
     const { cacheRead, cacheWrite } = this.#bench.settings.prices;
     const crossings = new Map(method.role === "ceiling" ? [] : plan.crossings.map((each) => [each.at, each]));
@@ -54,7 +62,7 @@ export class Replay {
   #standInTokens(method: Method, { cut, packetTokens: budget }: Crossing): number {
     if (method.summariserReads) return budget;
     const history = historyBefore(this.#conversation.transcript, cut);
-    const output = (method === COMPACT ? policyMethod() : method).compact({ history, budget }, this.#bench);
+    const output = method.compact({ history, budget }, this.#bench);
     return this.#bench.count(output?.text ?? "");
   }
 

@@ -10,7 +10,7 @@ export const settingsSchema = z.strictObject({
   trigger: option(z.int().check(z.gte(2048)), "Where the loop compacts when a log is replayed for its cost (120000)"),
   cuts: option(count, "Most cuts of each log (3)"),
   seed: option(z.int().check(z.gte(0), z.lte(2 ** 32 - 1)), "The seed of the fixtures and the bootstrap (1)"),
-  perFamily: option(z.int().check(z.positive(), z.lte(1000)), "Fixtures in each scenario family (4)"),
+  perFamily: option(z.int().check(z.positive(), z.lte(100)), "Fixtures in each scenario family (4)"),
   cacheReadPrice: option(price, "The price of a cached token, where an input token costs 1 (0.1)"),
   cacheWritePrice: option(price, "The price of a token written to the cache (1.25)"),
   outputPrice: option(price, "The price of a token that a summariser writes (5)"),

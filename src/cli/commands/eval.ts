@@ -9,6 +9,7 @@ import { addFlags, readFlags } from "../flags.ts";
 const text = z.string().check(z.minLength(1));
 const flagsSchema = z.strictObject({
   facts: option(text, "A folder with NAME.json for each labelled log NAME"),
+  sources: option(text, "A JSON file that gives each log's project by the log's name"),
   fixtures: option(z.boolean(), "Run the fixtures as well as the logs"),
   load: option(z.array(text), "A module that registers policies"),
   gate: option(text, "Judge this policy, or the one in this module, against the default"),
@@ -24,13 +25,13 @@ export type EvalFlags = z.infer<typeof flagsSchema> & { readonly json?: boolean 
 
 /** A flag that would be passed over in silence is an error. */
 function findConflict(flags: EvalFlags, hasLogs: boolean): string | undefined {
-  const { gate, model, baseline, writeBaseline, outcomes, modelName, modelCases, facts } = flags;
+  const { gate, model, baseline, writeBaseline, outcomes, modelName, modelCases, facts, sources } = flags;
   if ([gate, model, baseline, writeBaseline].filter(Boolean).length > 1)
     return "Give only one of --gate, --model, --baseline and --write-baseline";
   if (hasLogs && (baseline || writeBaseline)) return "A baseline is for the fixtures, and takes no logs";
   if (outcomes && !gate) return "--outcomes needs --gate";
   if ((modelName || modelCases) && !model) return "--model-name and --model-cases need --model";
-  return facts && !hasLogs ? "--facts needs logs" : undefined;
+  return (facts || sources) && !hasLogs ? "--facts and --sources need logs" : undefined;
 }
 
 async function run(paths: string[], { json }: { json?: boolean }, command: Command): Promise<void> {

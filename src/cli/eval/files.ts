@@ -12,7 +12,8 @@ import { readLog } from "../../node/read-log.ts";
 import { policyNames, registerPolicy } from "../../packet/policies/registry.ts";
 import type { Policy } from "../../packet/policy.ts";
 import { Decoder } from "../../transcript/decode.ts";
-import { parseJson } from "../../transcript/json.ts";
+import { isRecord, parseJson } from "../../transcript/json.ts";
+import type { EvalFlags } from "../commands/eval.ts";
 
 /** Reads a small text file. Any error names it. */
 export async function readWith<Value>(path: string, parse: (text: string) => Value): Promise<Value> {
@@ -34,6 +35,13 @@ export function readOutcomes(path: string): Promise<TaskOutcome[]> {
   });
 }
 
+function parseSources(text: string): Map<string, string> {
+  const value = parseJson(text);
+  if (isRecord(value) && Object.values(value).every((source) => typeof source === "string"))
+    return new Map(Object.entries(value as Record<string, string>));
+  throw new ContextLedgerError("malformed-input", 'Expected a JSON object such as { "log name": "project" }');
+}
+
 function stemOf(path: string): string {
   return basename(path)
     .replace(/\.gz$/i, "")
@@ -41,7 +49,9 @@ function stemOf(path: string): string {
 }
 
 /** The facts of `NAME.jsonl` are in `NAME.facts.json` beside it, or in `NAME.json` in the facts folder. */
-export async function findLogs(paths: readonly string[], factsFolder?: string): Promise<LogSource[]> {
+export async function findLogs(paths: readonly string[], flags: EvalFlags): Promise<LogSource[]> {
+  const factsFolder = flags.facts;
+  const sources = flags.sources === undefined ? undefined : await readWith(flags.sources, parseSources);
   const missing = [...paths, factsFolder].find((path) => path !== undefined && path !== "-" && !existsSync(path));
   if (missing !== undefined) throw new ContextLedgerError("unreadable-file", `${missing}: No such file`);
   const isFacts = (path: string): boolean =>
@@ -54,7 +64,7 @@ export async function findLogs(paths: readonly string[], factsFolder?: string): 
     const places = [join(dirname(path), `${name}.facts.json`), factsFolder && join(factsFolder, `${name}.json`)];
     const factsPath = places.find((place) => place && existsSync(place));
     const facts = factsPath ? await readWith(factsPath, (text) => parseFacts(parseJson(text))) : [];
-    return { name, input: await readLog(path), facts };
+    return { name, input: await readLog(path), facts, source: sources?.get(name) };
   });
 }
 

@@ -83,7 +83,7 @@ function answer(request: Request): Promise<Answer> {
 
 export async function runEval(paths: readonly string[], flags: EvalFlags, options: CommonOptions): Promise<void> {
   for (const path of flags.load ?? []) await loadPolicies(path);
-  const logs = paths.length > 0 ? await findLogs(paths, flags.facts) : undefined;
+  const logs = paths.length > 0 ? await findLogs(paths, flags) : undefined;
   const progress = new Progress();
   const onProgress: ProgressListener = (done, total, name) => progress.show(done, total, name);
   const { data, text, exitCode } = await answer({ flags, options, logs, onProgress }).finally(() => progress.clear());

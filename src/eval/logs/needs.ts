@@ -19,7 +19,8 @@ function targetOf({ role, target, reads, writes }: Action): string {
 /** A log's own future says what was needed at a cut, with no labels. */
 export class Needs {
   readonly #messages: readonly Message[];
-  readonly #steps: readonly Step[];
+  /** By message, where a window that opens there ends. */
+  readonly #windowEnds: number[];
   /** By message: the names that it shows the agent, and those that its calls use. */
   readonly #shown: Set<string>[] = [];
   readonly #used = new Map<number, string[]>();
@@ -27,7 +28,11 @@ export class Needs {
 
   constructor(messages: readonly Message[], steps: readonly Step[], actions: readonly Action[]) {
     this.#messages = messages;
-    this.#steps = steps;
+    let next = 0;
+    this.#windowEnds = messages.map((_, index) => {
+      if ((steps[next]?.message ?? index) < index) next++;
+      return steps[next + DEFAULT_WINDOW_STEPS]?.message ?? messages.length;
+    });
     for (const [index, { role, parts }] of messages.entries()) {
       const names = namesIn(parts.map(partText).join("\n"));
       const results = parts.filter(({ type }) => type === "result");
@@ -44,8 +49,7 @@ export class Needs {
 
   /** The names from before `cut` that calls from `from` on use before anything shows them again. */
   at(cut: number, from: number = cut): Pick<Case, "facts" | "countNoise"> | undefined {
-    const next = this.#steps.findIndex(({ message }) => message >= from);
-    const end = next < 0 ? from : (this.#steps[next + DEFAULT_WINDOW_STEPS]?.message ?? this.#messages.length);
+    const end = this.#windowEnds[from] ?? from;
     const shown = new Set<string>();
     const needed = new Set<string>();
     for (let index = from; index < end && !this.#messages[index]?.compaction; index++) {

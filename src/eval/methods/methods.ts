@@ -37,12 +37,8 @@ export const OWN_SUMMARY: Method = {
   summariserReads: "cache",
   compact({ history: { messages }, ownSummary }, { count }) {
     if (ownSummary === undefined) return undefined;
-    const context = messages.slice(
-      Math.max(
-        0,
-        messages.findLastIndex(({ compaction }) => compaction),
-      ),
-    );
+    const previous = messages.findLastIndex(({ compaction }) => compaction);
+    const context = messages.slice(Math.max(0, previous));
     return { text: ownSummary, inputTokens: count(renderMessages(context).join("\n")) };
   },
 };

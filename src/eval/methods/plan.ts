@@ -29,6 +29,10 @@ export function packetAndTail(history: Transcript, options: Options): string {
     const tokens = allowed.get(part);
     return tokens === undefined ? partText(part) : shortenResult(partText(part), tokens, job.count);
   }
-  const tail = renderMessages(history.messages.slice(crossing.cut), keptText);
+  const kept = job.history.messages.slice(crossing.cut).map((message, offset) => {
+    const losesThinking = crossing.cut + offset < crossing.thinkingFrom;
+    return { ...message, parts: message.parts.filter(({ bound }) => !(bound && losesThinking)) };
+  });
+  const tail = renderMessages(kept, keptText);
   return [packetFor(job, crossing).written.text].concat(tail).join("\n");
 }
