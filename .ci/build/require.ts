@@ -7,7 +7,12 @@ const RELATIVE_IMPORT = /"(\.{1,2}\/[\w./-]+)\.[jt]s"/g;
 
 const named = readFileSync("package.json", "utf8").matchAll(/(dist\/[\w/-]+)\.cjs\b/g);
 const entries = Array.from(named, ([, stem = ""]) => join(stem));
-for (const stem of entries) writeFileSync(`${stem}.cjs`, `module.exports = require("./${basename(stem)}.js");\n`);
+for (const stem of entries) {
+  writeFileSync(
+    `${stem}.cjs`,
+    `exports.__esModule = true;\nObject.assign(exports, require("./${basename(stem)}.js"));\n`,
+  );
+}
 
 // A set's loop also visits what is added on the way.
 const reached = new Set(entries);
