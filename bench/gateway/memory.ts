@@ -12,10 +12,12 @@ async function measure(
   const server = await start();
   try {
     const idle = server.memory("VmRSS");
+    const code = server.memory("RssFile");
     const { status, echoed, milliseconds } = await post(server.url, body);
     if (status !== "compacted" || echoed !== "1") throw new Error(`The request was not compacted (${status})`);
     const peak = server.memory("VmHWM");
-    return [peak - idle, idle, peak, milliseconds];
+    // Pages of the runtime's executable are read in as they are first used. They are not the request's.
+    return [peak - idle - (server.memory("RssFile") - code), idle, peak, milliseconds];
   } finally {
     await server.stop();
   }

@@ -13,8 +13,8 @@ const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** A process that listens on loopback. */
 export interface Server {
   readonly url: string;
-  /** Resident memory now or at its highest, in MB. It is read from /proc, so this needs Linux. */
-  memory(field: "VmRSS" | "VmHWM"): number;
+  /** Resident memory now, at its highest, or for the program's own code, in MB. It is read from /proc, so this needs Linux. */
+  memory(field: "VmRSS" | "VmHWM" | "RssFile"): number;
   stop(): Promise<void>;
 }
 

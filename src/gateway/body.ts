@@ -3,43 +3,64 @@ export type Body = Bytes | ReadableStream<Uint8Array>;
 
 const MOST_DISCARDED_BYTES = 2 ** 28;
 
-/** The start of a stream that was longer than its reader would hold. */
+/** What a request and a response have in common. */
+export interface Message {
+  readonly headers: Headers;
+  readonly body: ReadableStream<Uint8Array> | null;
+}
+
+/** A body that was longer than its reader would hold. */
 export interface Overrun {
-  readonly bytesRead: number;
-  /** The whole stream again, from its first byte. */
+  /** At least this many. */
+  readonly size: number;
+  /** The whole body again, from its first byte. */
   replay(): ReadableStream<Uint8Array>;
   /** Lets the sender finish, since a client that is cut off while it sends never reads the answer. */
   discard(): Promise<void>;
 }
 
-export async function readUpTo(stream: ReadableStream<Uint8Array> | null, mostBytes: number): Promise<Bytes | Overrun> {
-  if (stream === null) return new Uint8Array();
-  const reader = stream.getReader();
-  const chunks: Uint8Array[] = [];
-  let bytesRead = 0;
-  while (bytesRead <= mostBytes) {
+/** Chunks are copied in as they come, so that a body is never held twice. */
+export class ByteCollector {
+  #buffer: Bytes;
+  length = 0;
+
+  constructor(expectedBytes: number) {
+    this.#buffer = new Uint8Array(expectedBytes);
+  }
+
+  get bytes(): Bytes {
+    return this.#buffer.subarray(0, this.length);
+  }
+
+  add(chunk: Uint8Array): void {
+    if (this.length + chunk.length > this.#buffer.length) {
+      const larger = new Uint8Array(this.length + Math.max(chunk.length, this.length >> 1));
+      larger.set(this.bytes);
+      this.#buffer = larger;
+    }
+    this.#buffer.set(chunk, this.length);
+    this.length += chunk.length;
+  }
+}
+
+export async function readUpTo({ headers, body }: Message, mostBytes: number): Promise<Bytes | Overrun> {
+  if (body === null) return new Uint8Array();
+  const declared = Math.max(0, Number(headers.get("content-length")) || 0);
+  const collector = new ByteCollector(declared <= mostBytes ? declared : 0);
+  const reader = body.getReader();
+  while (declared <= mostBytes && collector.length <= mostBytes) {
     const { done, value } = await reader.read();
-    if (done) return joinChunks(chunks.splice(0), bytesRead);
-    chunks.push(value);
-    bytesRead += value.length;
+    if (done) return collector.bytes;
+    collector.add(value);
   }
-  return { bytesRead, replay: () => replay(chunks, reader), discard: () => discard(chunks, reader) };
+  const size = Math.max(declared, collector.length);
+  return { size, replay: () => replay(collector.bytes, reader), discard: () => discard(reader) };
 }
 
-export function joinChunks(chunks: readonly Uint8Array[], length: number): Bytes {
-  const bytes = new Uint8Array(length);
-  let offset = 0;
-  for (const chunk of chunks) {
-    bytes.set(chunk, offset);
-    offset += chunk.length;
-  }
-  return bytes;
-}
-
-function replay(chunks: Uint8Array[], rest: ReadableStreamDefaultReader<Uint8Array>): ReadableStream<Uint8Array> {
+function replay(start: Bytes, rest: ReadableStreamDefaultReader<Uint8Array>): ReadableStream<Uint8Array> {
   return new ReadableStream({
     start(controller) {
-      for (const chunk of chunks.splice(0)) controller.enqueue(chunk);
+      if (start.length > 0) controller.enqueue(start);
     },
     async pull(controller) {
       const { done, value } = await rest.read();
@@ -50,8 +71,7 @@ function replay(chunks: Uint8Array[], rest: ReadableStreamDefaultReader<Uint8Arr
   });
 }
 
-async function discard(chunks: Uint8Array[], rest: ReadableStreamDefaultReader<Uint8Array>): Promise<void> {
-  chunks.length = 0;
+async function discard(rest: ReadableStreamDefaultReader<Uint8Array>): Promise<void> {
   for (let discarded = 0; discarded < MOST_DISCARDED_BYTES; ) {
     const { done, value } = await rest.read();
     if (done) return;

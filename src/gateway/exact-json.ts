@@ -1,5 +1,6 @@
 import type { Span } from "../span.ts";
 import { parseJson } from "../transcript/json.ts";
+import { checkNesting } from "../transcript/limits.ts";
 
 /**
  * JSON in which a number that no double can hold keeps its digits. It is read as a string of them, so a packet
@@ -22,7 +23,14 @@ export function readJson(text: string): JsonDocument | undefined {
   const value = parseJson(text);
   if (value === undefined) return undefined;
   const inexact = MAYBE_INEXACT.test(text) ? findInexactNumbers(text) : [];
-  return inexact.length === 0 ? { value, write: JSON.stringify } : readWithDigits(text, inexact);
+  if (inexact.length === 0) return { value, write: JSON.stringify };
+  // Parsing with a reviver recurses.
+  checkNesting(value);
+  return { value: readWithDigits(text, inexact), write: writeExactly };
+}
+
+export function parseExactly(text: string): unknown {
+  return readJson(text)?.value;
 }
 
 /** The text is known to be valid JSON. */
@@ -46,7 +54,7 @@ function closingQuote(text: string, opening: number): number {
   }
 }
 
-function readWithDigits(text: string, spans: readonly Span[]): JsonDocument {
+function readWithDigits(text: string, spans: readonly Span[]): unknown {
   // Random, so that no string in the request can pass for a number.
   const mark = crypto.randomUUID();
   let marked = "";
@@ -61,12 +69,13 @@ function readWithDigits(text: string, spans: readonly Span[]): JsonDocument {
     this[DIGIT_KEYS] = (this[DIGIT_KEYS] ?? new Set()).add(key);
     return value.slice(mark.length);
   }
-  return { value: JSON.parse(marked + text.slice(copied), unmark), write: (value) => writeWithDigits(value, mark) };
+  return JSON.parse(marked + text.slice(copied), unmark);
 }
 
-function writeWithDigits(value: unknown, mark: string): string {
+export function writeExactly(value: unknown, indent?: number): string {
+  const mark = crypto.randomUUID();
   function addMark(this: Holder, key: string, inner: unknown): unknown {
     return typeof inner === "string" && this[DIGIT_KEYS]?.has(key) ? mark + inner : inner;
   }
-  return JSON.stringify(value, addMark).replace(new RegExp(`"${mark}([\\d.eE+-]+)"`, "g"), "$1");
+  return JSON.stringify(value, addMark, indent).replace(new RegExp(`"${mark}([\\d.eE+-]+)"`, "g"), "$1");
 }

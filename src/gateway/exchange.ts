@@ -1,4 +1,4 @@
-import { type Body, readUpTo } from "./body.ts";
+import { type Body, type Message, readUpTo } from "./body.ts";
 import { headersForBody } from "./headers.ts";
 import { ceilingOf } from "./headroom.ts";
 import type { Payload } from "./open-body.ts";
@@ -12,10 +12,8 @@ import { inspectRefusal, withoutThinking } from "./stale-thinking.ts";
 /** Takes a request on: to the upstream, or to the host application's next handler. */
 export type Send = (body: Body, headers: Headers) => Promise<Response>;
 
-export interface Incoming {
+export interface Incoming extends Message {
   readonly route: Route;
-  readonly headers: Headers;
-  readonly body: ReadableStream<Uint8Array> | null;
 }
 
 const UNMEASURED: Report = { status: "failed", reason: "too-large" };
@@ -33,32 +31,29 @@ export async function exchange(incoming: Incoming, settings: Settings, send: Sen
   if (first.status !== 400 || route.format !== "anthropic") return { response: first, report };
 
   const { response, isStale } = await inspectRefusal(first);
-  const stripped = isStale ? withoutThinking(payload, ceilingOf(settings.maxBodyBytes)) : undefined;
+  const stripped = isStale ? await withoutThinking(payload, ceilingOf(settings.maxBodyBytes)) : undefined;
   if (stripped === undefined) return { response, report };
   return { response: await sendPayload(stripped), report: { ...report, retried: true } };
 }
 
 /** In shadow mode nothing is refused: a body that is too large to measure goes on as it came. */
 async function readAndPrepare(
-  { route, headers, body }: Incoming,
+  incoming: Incoming,
   settings: Settings,
 ): Promise<Prepared | Answer | { stream: ReadableStream<Uint8Array> }> {
-  const refuse = (bytesRead: number): Answer => ({
-    response: overflowError(
-      route,
-      Math.max(bytesRead, Number(headers.get("content-length")) || 0),
-      settings.maxBodyBytes,
-    ),
+  const { route, headers } = incoming;
+  const refuse = (size: number): Answer => ({
+    response: overflowError(route, size, settings.maxBodyBytes),
     report: { status: "refused", reason: "too-large" },
   });
-  const bytes = await readUpTo(body, ceilingOf(settings.maxBodyBytes));
+  const bytes = await readUpTo(incoming, ceilingOf(settings.maxBodyBytes));
   if ("replay" in bytes) {
     if (settings.shadow) return { stream: bytes.replay() };
     await bytes.discard();
-    return refuse(bytes.bytesRead);
+    return refuse(bytes.size);
   }
   const original = { bytes, contentEncoding: headers.get("content-encoding") };
-  const prepared = prepare(original, route, settings);
+  const prepared = await prepare(original, route, settings);
   if ("payload" in prepared) return prepared;
-  return settings.shadow ? { payload: original, report: UNMEASURED } : refuse(prepared.bytesRead);
+  return settings.shadow ? { payload: original, report: UNMEASURED } : refuse(prepared.size);
 }

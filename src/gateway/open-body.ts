@@ -16,8 +16,11 @@ export interface OpenBody {
   readonly document?: JsonDocument;
 }
 
-export function openBody({ bytes, contentEncoding }: Payload, mostBytes: number): OpenBody | DecompressFailure {
-  const plain = decompress(bytes, contentEncoding, mostBytes);
+export async function openBody(
+  { bytes, contentEncoding }: Payload,
+  mostBytes: number,
+): Promise<OpenBody | DecompressFailure> {
+  const plain = await decompress(bytes, contentEncoding, mostBytes);
   if (typeof plain === "string") return plain;
   try {
     // A lenient decoder would put U+FFFD into what is kept.

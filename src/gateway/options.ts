@@ -12,7 +12,7 @@ function isFunction(value: unknown): boolean {
 /** Called once for each request, when the answer's headers are known. */
 export type Log = (entry: LogEntry) => void;
 
-export type FogRows = () => Promise<BodyInit | null>;
+export type FogRows = () => Promise<ReadableStream<Uint8Array> | string | null>;
 
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 

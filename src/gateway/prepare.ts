@@ -17,18 +17,18 @@ export interface Prepared {
 }
 
 export interface TooLarge {
-  readonly bytesRead: number;
+  readonly size: number;
 }
 
-/** Never throws: whatever goes wrong, the original goes on with the reason. */
-export function prepare(original: Payload, route: Route, settings: Settings): Prepared | TooLarge {
+/** Whatever goes wrong, the original goes on with the reason. */
+export async function prepare(original: Payload, route: Route, settings: Settings): Promise<Prepared | TooLarge> {
   const started = performance.now();
   const failed = (reason: Reason): Prepared => ({ payload: original, report: { status: "failed", reason } });
   const ceiling = ceilingOf(settings.maxBodyBytes);
-  const body = openBody(original, ceiling);
-  if (body === "too-large") return { bytesRead: ceiling + 1 };
+  const body = await openBody(original, ceiling);
+  if (body === "too-large") return { size: ceiling + 1 };
   const opened = typeof body === "string" ? { size: original.bytes.length } : body;
-  if (isTooLarge(opened, route, settings)) return { bytesRead: opened.size };
+  if (isTooLarge(opened, route, settings)) return { size: opened.size };
   if (typeof body === "string") return failed(body);
   if (body.document === undefined) return failed("malformed-json");
 

@@ -1,5 +1,5 @@
-import { compactAs } from "../compact/compact.ts";
 import { ContextLedgerError } from "../errors.ts";
+import { compactAs } from "../fog/compact.ts";
 import { detectRequest } from "../transcript/requests/detect.ts";
 import { readUpTo } from "./body.ts";
 import { type Call, refuse } from "./call.ts";
@@ -12,9 +12,12 @@ import type { Settings } from "./settings.ts";
 export async function preview(call: Call, settings: Settings): Promise<Answer> {
   const { request, route } = call;
   const unreadable = (reason: Reason): Answer => refuse(call, 400, reason, `The body can't be read (${reason})`);
-  const bytes = await readUpTo(request.body, settings.maxBodyBytes);
+  const bytes = await readUpTo(request, settings.maxBodyBytes);
   if ("replay" in bytes) return bytes.discard().then(() => unreadable("too-large"));
-  const body = openBody({ bytes, contentEncoding: request.headers.get("content-encoding") }, settings.maxBodyBytes);
+  const body = await openBody(
+    { bytes, contentEncoding: request.headers.get("content-encoding") },
+    settings.maxBodyBytes,
+  );
   if (typeof body === "string") return unreadable(body);
   if (body.document === undefined) return unreadable("malformed-json");
 

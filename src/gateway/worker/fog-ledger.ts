@@ -1,6 +1,7 @@
 import { parseFogRow } from "../../fog/row.ts";
 import type { FogSink } from "../../fog-sink.ts";
 import { asRecord, asString, parseJson } from "../../transcript/json.ts";
+import type { FogRows } from "../options.ts";
 
 // The types spell out the little that is used of Cloudflare's, so that no one else has to install those.
 
@@ -63,7 +64,7 @@ export class FogLedger {
 export function durableFogLedger(
   namespace: Namespace,
   waitUntil: (work: Promise<unknown>) => void,
-): { fogSink: FogSink; fogRows: () => Promise<BodyInit | null> } {
+): { fogSink: FogSink; fogRows: FogRows } {
   async function call(init?: RequestInit): Promise<Response> {
     const response = await namespace.getByName(OBJECT_NAME).fetch(OBJECT_URL, init);
     if (!response.ok) throw new Error(`The fog ledger answered ${response.status}`);

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import type { Readable } from "node:stream";
 import { build, type Plugin } from "esbuild";
 import { parse } from "jsonc-parser";
 import { Miniflare } from "miniflare";
@@ -33,6 +34,7 @@ export async function bundleWorker(entry: string): Promise<WorkerModule[]> {
     entryPoints: [entry],
     bundle: true,
     write: false,
+    logLevel: "error",
     format: "esm",
     conditions: ["workerd", "worker", "browser"],
     external: ["cloudflare:*"],
@@ -69,7 +71,7 @@ export async function startWorker(
     unsafeDirectSockets: [{ host: "127.0.0.1", port: 0 }],
     host: "127.0.0.1",
     cf: false,
-    handleRuntimeStdio(stdout, stderr) {
+    handleRuntimeStdio(stdout: Readable, stderr: Readable) {
       for (const stream of [stdout, stderr])
         stream.on("data", (text) => {
           output += text;
