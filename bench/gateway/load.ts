@@ -3,13 +3,13 @@ import { type BuiltWorker, type Server, startPlainProxy, startServe, startWorker
 import { table, verdict } from "./table.ts";
 import { type BodyMaker, conversationOf, post } from "./traffic.ts";
 
-const REQUESTS = 2000;
 const CLIENTS = 16;
 const MOST_GROWTH = 1.1;
 
 interface Run {
   readonly name: string;
   readonly start: () => Promise<Server>;
+  readonly requests: number;
   /** The status that each answer must carry. */
   readonly status?: string;
   /** Whether each request is of a conversation that the gateway has never seen. */
@@ -26,16 +26,18 @@ interface Figures {
   readonly late: number;
 }
 
-async function drive({ start, status, isCold }: Run, bodyOf: BodyMaker): Promise<Figures> {
+async function drive({ start, status, isCold, requests }: Run, bodyOf: BodyMaker): Promise<Figures> {
   const server = await start();
   const times: number[] = [];
   const memory: number[] = [];
   let sent = 0;
 
   async function client(own: number): Promise<void> {
-    while (sent < REQUESTS) {
+    const serials: number[] = [];
+    while (sent < requests) {
       const serial = ++sent;
-      const outcome = await post(server.url, bodyOf(isCold ? serial : own, serial)).catch(() => undefined);
+      serials.push(serial);
+      const outcome = await post(server.url, bodyOf(isCold ? serial : own, serials)).catch(() => undefined);
       if (outcome?.echoed === String(serial) && outcome.status === status) times.push(outcome.milliseconds);
       memory.push(server.memory("VmRSS"));
     }
@@ -44,32 +46,33 @@ async function drive({ start, status, isCold }: Run, bodyOf: BodyMaker): Promise
   await Promise.all(Array.from({ length: CLIENTS }, (_none, own) => client(own))).finally(server.stop);
   times.sort((a, b) => a - b);
   return {
-    lost: REQUESTS - times.length,
+    lost: requests - times.length,
     p50: median(times),
     p99: times[Math.ceil(times.length * 0.99) - 1] ?? Number.NaN,
-    perSecond: (REQUESTS * 1000) / (performance.now() - started),
-    early: median(memory.slice(REQUESTS / 4, REQUESTS / 2)),
-    late: median(memory.slice(-REQUESTS / 4)),
+    perSecond: (requests * 1000) / (performance.now() - started),
+    early: median(memory.slice(requests / 4, requests / 2)),
+    late: median(memory.slice(-requests / 4)),
   };
 }
 
 export async function benchLoad(gateway: BuiltWorker, upstream: string): Promise<string> {
   const bodyOf = conversationOf(1_000_000);
-  const status = "compacted";
+  const [status, requests] = ["compacted", 2000];
   const runs: Run[] = [
-    { name: "Plain proxy", start: () => startPlainProxy(upstream) },
-    { name: "`serve`, 16 conversations", start: () => startServe(upstream), status },
-    { name: "`serve`, each one new", start: () => startServe(upstream), status, isCold: true },
-    { name: "workerd, 16 conversations", start: () => startWorkerd(gateway, upstream), status },
+    { name: "Plain proxy", start: () => startPlainProxy(upstream), requests },
+    { name: "`serve`, 16 conversations", start: () => startServe(upstream), status, requests },
+    { name: "`serve`, each one new", start: () => startServe(upstream), status, requests: 400, isCold: true },
+    { name: "workerd, 16 conversations", start: () => startWorkerd(gateway, upstream), status, requests },
   ];
   const results: (Run & Figures)[] = [];
   for (const run of runs) {
     console.error(`Loading: ${run.name}`);
     results.push({ ...run, ...(await drive(run, bodyOf)) });
   }
-  const heading = ["2,000 requests of 1 MB", "Lost", "p50, ms", "p99, ms", "Per second", "Early, MB", "Late, MB"];
-  const rows = results.map(({ name, lost, p50, p99, perSecond, early, late }) => [
+  const heading = ["1 MB each", "Requests", "Lost", "p50, ms", "p99, ms", "Per second", "Early, MB", "Late, MB"];
+  const rows = results.map(({ name, requests, lost, p50, p99, perSecond, early, late }) => [
     name,
+    requests,
     lost,
     p50,
     p99,

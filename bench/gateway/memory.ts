@@ -24,7 +24,7 @@ async function measure(
 }
 
 export async function benchMemory(gateway: BuiltWorker, upstream: string): Promise<string> {
-  const body = conversationOf(8_000_000)(1, 1);
+  const body = conversationOf(8_000_000)(1, [1]);
   const starts = { "`serve`": () => startServe(upstream), workerd: () => startWorkerd(gateway, upstream) };
   const rows: [string, number, ...number[]][] = [];
   for (const [name, start] of Object.entries(starts)) {

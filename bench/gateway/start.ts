@@ -12,7 +12,7 @@ const TIKTOKEN = `import { Tiktoken } from "js-tiktoken/lite";
   const encoding = new Tiktoken(ranks);
   export default { fetch: async (request) => Response.json(encoding.encode(await request.text()).length) };`;
 
-const smallBody = conversationOf(2000)(0, 0);
+const smallBody = conversationOf(2000)(0, [0]);
 
 /** From launching workerd until it has answered anything, and until it has answered a small conversation too. */
 async function timeStart(worker: BuiltWorker, upstream: string): Promise<{ ready: number; counted: number }> {

@@ -6,10 +6,11 @@ import { generateConversation } from "../../test/support/conversation.ts";
 import { toRequest } from "../../test/support/requests.ts";
 
 const [OPENING, CLOSING] = ["<opening>", "<closing>"];
+const BETWEEN_TURNS = '"},{"role":"assistant","content":"Done."},{"role":"user","content":"';
 const BYTES_PER_STEP = 3000;
 
-/** Makes the body of one request. Bodies with the same `conversation` differ only in their last message. */
-export type BodyMaker = (conversation: number, serial: number) => Buffer[];
+/** Makes the body of one request. It ends in one short turn for each of the `serials`. */
+export type BodyMaker = (conversation: number, serials: readonly number[]) => Buffer[];
 
 /** An Anthropic request of just over `bytes`, with text outside Latin-1, which doubles the size of a string. */
 export function conversationOf(bytes: number): BodyMaker {
@@ -30,11 +31,11 @@ export function conversationOf(bytes: number): BodyMaker {
   }
   const pieces = bodyOf(long).split(new RegExp(`${OPENING}|${CLOSING}`));
   const [head, history, tail] = pieces.map((piece) => Buffer.from(piece)) as [Buffer, Buffer, Buffer];
-  return (conversation, serial) => [
+  return (conversation, serials) => [
     head,
     Buffer.from(`This is task ${conversation}.`),
     history,
-    Buffer.from(`Serial ${serial}.`),
+    Buffer.from(serials.map((serial) => `Serial ${serial}.`).join(BETWEEN_TURNS)),
     tail,
   ];
 }
