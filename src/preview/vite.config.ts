@@ -48,6 +48,7 @@ export default defineConfig({
     assetsInlineLimit: 0,
     modulePreload: false,
     reportCompressedSize: false,
+    rolldownOptions: { checks: { bundlerTimings: false } },
     license: { fileName: "LICENSES.md" },
   },
 });

@@ -18,7 +18,9 @@ async function visitLog(log: string) {
 describeInChromium("exploring a compaction", () => {
   it("follows the budget, the policy, the cut and the mode", async () => {
     const page = await visitSample();
-    for (const budget of [3000, 2000, 700, 1500]) await page.locator("#budget").fill(String(budget));
+    for (const budget of [3000, 2000, 700, 1200]) await page.locator("#budget").fill(String(budget));
+    await textOf(page, "#packet").toBe(buildPacket(sample, { budget: 1200 }).text);
+    await page.getByLabel("Exact number of tokens").fill("1500");
     await textOf(page, "#packet").toBe(buildPacket(sample, { budget: 1500 }).text);
     await page.getByLabel("Policy").selectOption("recency");
     const options = { budget: 1500, policy: "recency" };

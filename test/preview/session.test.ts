@@ -97,6 +97,14 @@ describe("the outline", () => {
     expect([failedSteps, summaries]).toEqual([[10], [{ message: 6, cut: 6 }]]);
   });
 
+  it("compares a summary with the history that it covers, not with the tail that was retained", () => {
+    const transcript = readTranscript(compactedLog);
+    const messages = transcript.messages.map((message) =>
+      message.compaction ? { ...message, compaction: { retainedBefore: 2 } } : message,
+    );
+    expect(new Session({ ...transcript, messages }).outline().summaries).toEqual([{ message: 6, cut: 4 }]);
+  });
+
   it.each(FORMATS)("offers cuts at which a request for %s can be compacted", (format) => {
     const { session, settings } = open(toRequest(format, generateConversation({ seed: 2, steps: 14 })), {
       budget: 2500,

@@ -69,10 +69,11 @@ export function outlineOf(transcript: Transcript): Outline {
     const fogEnd = Math.min(windowEnd, checkpoints[order + 1]?.at ?? end);
     return { at, fogStart: Math.min(windowStart, fogEnd), fogEnd };
   });
-  // A log that opens with a summary lacks the history behind it, so there the packet is made from the summary.
-  const summaries = messages.flatMap((message, at) =>
-    summaryIn(message) === "" ? [] : [{ message: at, cut: at > firstSpoken ? at : at + 1 }],
-  );
+  const summaries = messages.flatMap((message, at) => {
+    // A summary doesn't cover its retained tail. Where the log lacks what it does cover, the packet is made from it.
+    const covered = at - (message.compaction?.retainedBefore ?? 0);
+    return summaryIn(message) === "" ? [] : [{ message: at, cut: covered > firstSpoken ? covered : at + 1 }];
+  });
   const modelCalls = steps
     .map(({ message }) => message)
     .filter((at) => at > firstSpoken && messages[at - 1]?.role !== "assistant");

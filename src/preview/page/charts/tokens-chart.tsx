@@ -16,7 +16,7 @@ function Bar({
   label: string;
   total: number;
   spending: Spending;
-  remark?: string;
+  remark: string;
 }): VNode {
   const shares = CATEGORIES.filter((category) => spending[category] > 0).map((category) => {
     const share = spending[category] / total;
@@ -47,7 +47,12 @@ export function TokensChart(): VNode {
       <div class="bars">
         {known && (
           <>
-            <Bar label="Before" total={known.tokensBefore} spending={known.before} />
+            <Bar
+              label="Before"
+              total={known.tokensBefore}
+              spending={known.before}
+              remark="all the history up to the cut"
+            />
             <Bar
               label="After"
               total={known.tokensAfter}

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { MODES, type Mode } from "../../settings.ts";
 import { figure } from "../format.ts";
 import { changeOptions, changeSettings, type Question } from "../state/inputs.ts";
@@ -17,6 +18,15 @@ function setBudget({ currentTarget: { valueAsNumber: budget } }: { currentTarget
   if (Number.isSafeInteger(budget) && budget > 0) changeOptions({ budget });
 }
 
+/** It is written to only when the budget changes, so that a redraw never undoes a half-typed number. */
+function ExactBudget({ budget }: { budget: number }): VNode {
+  const input = useRef<HTMLInputElement>(null);
+  useLayoutEffect(() => {
+    if (input.current && input.current.valueAsNumber !== budget) input.current.valueAsNumber = budget;
+  }, [budget]);
+  return <input ref={input} type="number" aria-label="Exact number of tokens" min={1} onInput={setBudget} />;
+}
+
 function Budget({ conversation: { outline, defaults }, settings }: Question): VNode {
   const { budget = defaults.budget } = settings.options;
   const boundsRequest = outline.isRequest && settings.mode !== "packet";
@@ -25,7 +35,7 @@ function Budget({ conversation: { outline, defaults }, settings }: Question): VN
     <div class="control wide">
       <label for="budget">Budget</label>
       <span class="reading">
-        <input type="number" aria-label="Exact number of tokens" min={1} value={budget} onChange={setBudget} />
+        <ExactBudget budget={budget} />
         {boundsRequest ? "tokens for the request" : "tokens"}
       </span>
       <input

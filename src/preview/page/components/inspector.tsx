@@ -24,16 +24,23 @@ function outcomeOf({ event, place }: Inspection): readonly [mark: string | undef
 function factsOf({ event, place, packetTokens }: Inspection): [term: string, value: string][] {
   if (!event) return place ? [] : [["Cost", plural(packetTokens, "token")]];
   const inPacket = packetTokens > 0 ? `; its line in the packet, ${figure(packetTokens)}` : "";
-  const facts: [string, string][] = [
+  return [
     [
       "Event",
       `${event.kind} from ${event.source.tool ?? event.source.speaker}${event.mustPreserve ? ", must be preserved" : ""}`,
     ],
     ["Cost", `${plural(event.tokens, "token")}${inPacket}`],
     ["Recoverable", `${RECOVERY[event.recoverability]} (recall ${event.pointer})`],
-    ["Files", event.files.map(describeFile).join(", ")],
   ];
-  return facts.filter(([, value]) => value !== "");
+}
+
+function Fact({ term, value }: { term: string; value: string }): VNode {
+  return (
+    <>
+      <dt>{term}</dt>
+      <dd>{value}</dd>
+    </>
+  );
 }
 
 function LinkTo({ relation, place, text, fate }: Link): VNode {
@@ -72,11 +79,14 @@ function Inspected(inspection: Inspection): VNode {
         <blockquote>{text}</blockquote>
       </div>
       <dl>
-        {factsOf(inspection).flatMap(([term, value]) => [<dt key={term}>{term}</dt>, <dd key={value}>{value}</dd>])}
-        {event?.dependsOn.length === 0 && [<dt key="term">Depends on</dt>, <dd key="value">nothing</dd>]}
+        {factsOf(inspection).map(([term, value]) => (
+          <Fact key={term} term={term} value={value} />
+        ))}
         {links.map((link, at) => (
           <LinkTo key={at} {...link} />
         ))}
+        {event?.dependsOn.length === 0 && <Fact term="Depends on" value="nothing" />}
+        {event && event.files.length > 0 && <Fact term="Files" value={event.files.map(describeFile).join(", ")} />}
       </dl>
     </>
   );
