@@ -34,12 +34,27 @@ export function trimmed(text: string, start: number, end: number): Span {
 /** The non-blank lines within a span, trimmed. */
 export function linesOf(text: string, span: Span): Span[] {
   const lines: Span[] = [];
+  // The search for a line feed must not run on past the span.
+  const upToEnd = text.slice(0, span.end);
   for (let start = span.start; start < span.end; ) {
-    const newline = text.indexOf("\n", start);
-    const end = newline < 0 || newline > span.end ? span.end : newline;
+    const newline = upToEnd.indexOf("\n", start);
+    const end = newline < 0 ? span.end : newline;
     const line = trimmed(text, start, end);
     if (line.start < line.end) lines.push(line);
     start = end + 1;
   }
   return lines;
+}
+
+/** Those that overlap a span, among spans that are in order and don't overlap each other. */
+export function overlapping<Item extends Span>(items: readonly Item[], { start, end }: Span): Item[] {
+  let first = 0;
+  for (let high = items.length; first < high; ) {
+    const middle = (first + high) >>> 1;
+    if ((items[middle] as Item).end <= start) first = middle + 1;
+    else high = middle;
+  }
+  let last = first;
+  while ((items[last]?.start ?? end) < end) last++;
+  return items.slice(first, last);
 }

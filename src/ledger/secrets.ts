@@ -1,4 +1,4 @@
-import { linesOf, type Span, wholeOf } from "../span.ts";
+import { linesOf, overlapping, type Span, wholeOf } from "../span.ts";
 import { findAssignedSecrets, secretArguments } from "./secrets/assignments.ts";
 import { findSecretsInContext } from "./secrets/contexts.ts";
 import { findPrivateKeys, PRIVATE_KEY_CHARACTERS, PRIVATE_KEY_MARK } from "./secrets/private-keys.ts";
@@ -65,7 +65,7 @@ function surroundings(text: string, { start, end }: Span): Span {
 export function maskSpans(text: string, span: Span, secrets: readonly Span[]): string {
   let masked = "";
   let copied = span.start;
-  for (const secret of secrets) {
+  for (const secret of overlapping(secrets, span)) {
     const start = Math.max(span.start, secret.start);
     const end = Math.min(span.end, secret.end);
     if (start >= end) continue;

@@ -1,3 +1,4 @@
+import { CLOSING_TAG } from "../../ledger/carried/frame.ts";
 import { type Origin, originsOf } from "../../ledger/origin.ts";
 import { findCallSecrets, findSecrets, maskSpans } from "../../ledger/secrets.ts";
 import type { Action } from "../../ledger/tools/action.ts";
@@ -6,7 +7,7 @@ import { SPEAKER_OF } from "../../ledger/voice/form.ts";
 import { readUtterances, type Utterance } from "../../ledger/voice/utterances.ts";
 import type { Options } from "../../options.ts";
 import type { Source, Speaker } from "../../packet/receipt.ts";
-import { type Span, trimmed } from "../../span.ts";
+import { overlapping, type Span, trimmed } from "../../span.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 
 /** A transcript as recall sees it: who said what, which result answers which call, and where the secrets lie. */
@@ -14,11 +15,15 @@ export class History {
   readonly origins: readonly Origin[];
   readonly #actions: Actions;
   readonly #utterances = new Map<Origin, Utterance[]>();
+  readonly #packetHolders: ReadonlySet<Origin>;
   readonly #secrets: Map<Origin, readonly Span[]> | undefined;
 
   constructor({ messages }: Transcript, options: Options) {
     this.origins = originsOf(messages);
     this.#actions = readActions(this.origins, options);
+    this.#packetHolders = new Set(
+      this.origins.filter(({ part }) => part.type === "text" && part.text.includes(CLOSING_TAG)),
+    );
     this.#secrets = options.maskSecrets === false ? undefined : new Map();
     for (const utterance of readUtterances(this.origins, this.#actions)) {
       // Whoever an earlier packet quotes, what is recalled from it is the packet.
@@ -27,6 +32,7 @@ export class History {
       if (known) known.push(utterance);
       else this.#utterances.set(utterance.origin, [utterance]);
     }
+    for (const voices of this.#utterances.values()) voices.sort((first, second) => first.start - second.start);
   }
 
   actionOf(origin: Origin): Action | undefined {
@@ -61,12 +67,12 @@ export class History {
   speakerOf(origin: Origin, span: Span): Speaker {
     const { part, message, text } = origin;
     const { start, end } = trimmed(text, span.start, span.end);
-    const within = this.voicesOf(origin).filter((voice) => voice.start < end && voice.end > start);
+    const within = overlapping(this.voicesOf(origin), { start, end });
     const [first] = within;
     if (first && first.start <= start && first.end >= end) return SPEAKER_OF[first.form];
     if (part.type === "result") return "tool";
     if (message.role === "system") return "system";
-    if (part.type === "text" && (part.origin === "summary" || text.includes("</context-ledger>"))) return "summary";
+    if (part.type === "text" && (part.origin === "summary" || this.#packetHolders.has(origin))) return "summary";
     if (message.role === "assistant") return "agent";
     if (part.type === "opaque") return message.role === "user" ? "paste" : "tool";
     return within.map(({ form }) => SPEAKER_OF[form]).find((speaker) => speaker !== "user") ?? "injected";

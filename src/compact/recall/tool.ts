@@ -24,7 +24,7 @@ export function recallRequestJsonSchema(): z.core.JSONSchema.BaseSchema {
 }
 
 /** Hosts put the server's name before an MCP tool's. */
-const PREFIXED_NAME = /ledger.*recall$/i;
+const PREFIXED_NAME = /ledger.{0,64}recall$/i;
 const COMMAND = /\bcontext-ledger(?:@[\w.]{1,20})? recall\b/;
 
 /** Whether the action is itself a recall, whose call and result only echo what a search looks for. */

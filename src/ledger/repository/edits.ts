@@ -4,6 +4,14 @@ export type PathTest = (path: string) => boolean;
 
 export const EVERY_PATH: PathTest = () => true;
 
+/** Each git command is held against every uncommitted path, so only the newest are followed. */
+const MAX_UNCOMMITTED = 500;
+
+export function noteUncommitted(uncommitted: Map<string, boolean>, path: string, staged: boolean): void {
+  uncommitted.set(path, staged);
+  if (uncommitted.size > MAX_UNCOMMITTED) uncommitted.delete(uncommitted.keys().next().value as string);
+}
+
 /** A view of the edits not yet committed, limited to the paths that one work tree may hold. */
 export class Edits {
   /** For each path, whether its latest edit is staged. */
@@ -22,7 +30,7 @@ export class Edits {
   readonly isStaged: PathTest = (path) => this.staged.get(path) === true;
 
   put(paths: readonly string[], staged: boolean): void {
-    for (const path of paths) this.staged.set(path, staged);
+    for (const path of paths) noteUncommitted(this.staged, path, staged);
   }
 
   /** Removes and returns the paths that are committed, undone, or no longer known to be uncommitted. */

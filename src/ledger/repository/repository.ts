@@ -1,7 +1,7 @@
 import type { FileChange, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
 import { hasLetter, programName, setOf } from "../shell/words.ts";
-import { Edits } from "./edits.ts";
+import { Edits, noteUncommitted } from "./edits.ts";
 import { GitOutput, pushedRefs, SAYS } from "./git-output.ts";
 import { toCommit } from "./history.ts";
 import type { RepositoryState } from "./state.ts";
@@ -56,7 +56,7 @@ export class RepositoryTracker<Origin> {
   noteEdit(path: string, _origin?: Origin): void {
     const absolute = this.trees.expand(resolvePath(this.directory, path));
     if (/(?:^|\/)\.git\/(?!wt\/)/.test(absolute)) return;
-    this.uncommitted.set(absolute, false);
+    noteUncommitted(this.uncommitted, absolute, false);
     const tree = this.trees.holding(absolute);
     if (!tree) return;
     tree.lastStatus = undefined;

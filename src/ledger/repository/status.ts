@@ -22,7 +22,7 @@ export interface StatusReport {
 // Harnesses trim their output, which takes the leading space from the first line.
 const SHORT_ENTRY = /(?:^([MTADRCU][ MTADU]| [MTADR]|\?\?)|(?<![\s\S])[MTD]) (\S.*)/gm;
 const SHORT_BRANCH =
-  /^## (?:No commits yet on )?(\S+?)(?:\.{3}(\S+)(?: \[(?:ahead (\d+))?(gone)?.*\])?| \(no branch\))?$/gm;
+  /^## (?:No commits yet on )?(\S{1,255}?)(?:\.{3}(\S{1,255})(?: \[(?:ahead (\d{1,9}))?(gone)?.{0,80}\])?| \(no branch\))?$/gm;
 const LONG_ENTRY =
   /^\t(?:((?:both|added by|deleted by) \w+)|modified|new file|deleted|renamed|copied|typechange): +(.+)|^\t(.+)/;
 const LONG_UPSTREAM = /^Your branch is (?:up.to.date with|behind|ahead of) '(\S+)'(?: by (\d+))?/;

@@ -2,10 +2,11 @@ const ROOT = /^(?:[A-Za-z]:[\\/]|\\\\|\/\/(?=[^/])|\/|~[^\\/]*(?:[\\/]|$))/;
 const WINDOWS_ROOT = /^(?:[A-Za-z]:[\\/]|\\\\)/;
 const NEEDS_TIDYING = /\\|\/\/|(?:^|\/)\.\.?(?:\/|$)|\/$/;
 export const MAX_PATH_LENGTH = 1024;
+const UNKNOWN_DIRECTORY = "$PWD";
 
 /** True for paths that don't depend on the working directory, those under `~` among them. */
 export function isAbsolute(path: string): boolean {
-  return ROOT.test(path);
+  return path.startsWith("/") || ROOT.test(path);
 }
 
 /**
@@ -13,6 +14,8 @@ export function isAbsolute(path: string): boolean {
  * capital drive letter, so that two spellings of it compare equal. Without a directory a relative path stays relative.
  */
 export function resolvePath(directory: string | undefined, path: string): string {
+  // Or else each of many short paths would cost as much as their directory.
+  if (directory !== undefined && directory.length > MAX_PATH_LENGTH) directory = UNKNOWN_DIRECTORY;
   const joined = !directory || isAbsolute(path) ? path : `${directory === "/" ? "" : directory}/${path}`;
   if (!NEEDS_TIDYING.test(joined) && joined[1] !== ":") return joined;
 
@@ -34,7 +37,7 @@ export function resolvePath(directory: string | undefined, path: string): string
 /** The directory after a `cd`. One too long to be real becomes an unexpanded variable, which keeps a run of them linear. */
 export function enter(directory: string | undefined, target: string): string {
   const entered = resolvePath(directory, target);
-  return entered.length > MAX_PATH_LENGTH ? "$PWD" : entered;
+  return entered.length > MAX_PATH_LENGTH ? UNKNOWN_DIRECTORY : entered;
 }
 
 /** The path from `directory` down to `path`, or the whole of `path` if it lies elsewhere. */

@@ -25,6 +25,8 @@ interface Scope {
 
 const MAX_SHELLS = 3;
 const MAX_FILTERS = 8;
+/** Each effect is weighed against the whole output, so of a very long script only the two ends count. */
+const MAX_EFFECTS = 256;
 const NO_FILTERS: readonly Words[] = [];
 const SYNTAX = setOf("for select case esac done fi } function");
 const DIRECTORY_CHANGERS = setOf("cd pushd popd Set-Location");
@@ -44,7 +46,7 @@ export function readShell(command: string): ShellEffect[] {
     pipefail: false,
   };
   readScript(parseScript(command), scope, ";", effects);
-  return effects;
+  return effects.length > MAX_EFFECTS ? effects.toSpliced(MAX_EFFECTS / 2, effects.length - MAX_EFFECTS) : effects;
 }
 
 function readScript(script: Script, scope: Scope, joiner: Joiner, effects: ShellEffect[]): void {
