@@ -24,8 +24,16 @@ export function print(text: string): void {
 }
 
 /** `JSON.stringify` leaves some control characters as they are. Escaping them doesn't change the value. */
-export function printJson(value: unknown, indent: number = process.stdout.isTTY ? 2 : 0): void {
-  print(JSON.stringify(value, null, indent).replace(CONTROL, spellOut));
+export function printJsonText(json: string): void {
+  print(json.replace(CONTROL, spellOut));
+}
+
+export function jsonIndent(): number {
+  return process.stdout.isTTY ? 2 : 0;
+}
+
+export function printJson(value: unknown): void {
+  printJsonText(JSON.stringify(value, null, jsonIndent()));
 }
 
 /** Notes, warnings and errors go to standard error, one line each. */

@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
-import { readBytes } from "../transcript/read.ts";
+import { type JsonParser, parseJson } from "../transcript/json.ts";
+import { readBytesWith } from "../transcript/read.ts";
 import type { Transcript } from "../transcript/transcript.ts";
 import { placed, unreadableFile } from "./file-error.ts";
 
@@ -14,9 +15,13 @@ async function* chunksOf(path: string | URL): AsyncGenerator<Uint8Array> {
 }
 
 /** Reads a log or a request from a file, gzipped or not, without holding it whole. `-` is standard input. */
-export async function readLog(path: string | URL): Promise<Transcript> {
+export function readLog(path: string | URL): Promise<Transcript> {
+  return readLogWith(parseJson, path);
+}
+
+export async function readLogWith(parse: JsonParser, path: string | URL): Promise<Transcript> {
   try {
-    return await readBytes(chunksOf(path));
+    return await readBytesWith(parse, chunksOf(path));
   } catch (error) {
     throw placed(error, path === "-" ? "standard input" : String(path));
   }

@@ -1,4 +1,4 @@
-import { parseJson } from "./json.ts";
+import { type JsonParser, parseJson } from "./json.ts";
 import { closingQuote, firstFaultyLine } from "./json-fault.ts";
 import { checkNesting, checkRecordSize } from "./limits.ts";
 
@@ -18,6 +18,7 @@ const closes = (unit: number): boolean => unit === 0x7d || unit === 0x5d;
 /** Finds the objects and arrays in a run of lines: one a line, several on a line, or one over many lines. */
 export class JsonValues {
   readonly #sink: JsonSink;
+  readonly #parse: JsonParser;
   /** The value in progress, one entry a line, from `#firstLine` on. */
   #open: string[] = [];
   #openCharacters = 0;
@@ -26,8 +27,9 @@ export class JsonValues {
   /** After a fault, indented lines are the remains of the broken value, and must not pass for whole records. */
   #inRemains = false;
 
-  constructor(sink: JsonSink) {
+  constructor(sink: JsonSink, parse: JsonParser = parseJson) {
     this.#sink = sink;
+    this.#parse = parse;
   }
 
   addLine(text: string, line: number): void {
@@ -48,7 +50,7 @@ export class JsonValues {
   }
 
   #take(text: string, line: number): boolean {
-    const value = parseJson(text);
+    const value = this.#parse(text);
     if (value === undefined) return false;
     checkNesting(value, line);
     this.#sink.value(value, line);

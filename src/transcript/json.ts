@@ -2,6 +2,9 @@
 
 export type JsonRecord = Readonly<Record<string, unknown>>;
 
+/** Gives `undefined` where the text is not JSON. */
+export type JsonParser = (text: string) => unknown;
+
 const NO_ITEMS: readonly unknown[] = Object.freeze([]);
 const NO_FIELDS: JsonRecord = Object.freeze({});
 

@@ -1,4 +1,5 @@
 import { ContextLedgerError } from "../errors.ts";
+import type { JsonParser } from "./json.ts";
 import { JsonInput } from "./json-input.ts";
 import { JsonValues } from "./json-values.ts";
 import { checkRecordSize } from "./limits.ts";
@@ -11,11 +12,15 @@ const OPENS_JSON = /^(?:\{|\[\s*(?:[[{\]"]|$))/;
 /** Reads text of any known format, in pieces of any size. */
 export class LogReader {
   readonly #input = new JsonInput();
-  readonly #json = new JsonValues(this.#input);
+  readonly #json: JsonValues;
   #kind: "json" | "prose" | undefined;
   #prose = "";
   #unfinishedLine = "";
   #line = 1;
+
+  constructor(parse?: JsonParser) {
+    this.#json = new JsonValues(this.#input, parse);
+  }
 
   write(text: string): void {
     let start = 0;

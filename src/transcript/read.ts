@@ -2,7 +2,7 @@ import { ContextLedgerError } from "../errors.ts";
 import { Decoder } from "./decode.ts";
 import { readDocument } from "./document.ts";
 import { isGzip, unpack } from "./gzip.ts";
-import { asRecord } from "./json.ts";
+import { asRecord, type JsonParser, parseJson } from "./json.ts";
 import { checkInputSize, checkNesting } from "./limits.ts";
 import { LogReader } from "./log-reader.ts";
 import type { Transcript } from "./transcript.ts";
@@ -25,8 +25,12 @@ export function isTranscript(input: unknown): input is Transcript {
 
 class ByteReader {
   readonly #decoder = new Decoder();
-  readonly #reader = new LogReader();
+  readonly #reader: LogReader;
   #total = 0;
+
+  constructor(parse?: JsonParser) {
+    this.#reader = new LogReader(parse);
+  }
 
   write(bytes: Uint8Array): void {
     this.#total += bytes.length;
@@ -85,8 +89,12 @@ async function* chunksOf(source: ByteSource): AsyncGenerator<Uint8Array> {
 }
 
 /** Reads a file's bytes, gzipped or not, as they arrive. A JSON Lines log is never held whole. */
-export async function readBytes(source: ByteSource): Promise<Transcript> {
-  const reader = new ByteReader();
+export function readBytes(source: ByteSource): Promise<Transcript> {
+  return readBytesWith(parseJson, source);
+}
+
+export async function readBytesWith(parse: JsonParser, source: ByteSource): Promise<Transcript> {
+  const reader = new ByteReader(parse);
   for await (const chunk of unpack(chunksOf(source))) reader.write(chunk);
   return reader.end();
 }

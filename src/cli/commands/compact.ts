@@ -2,8 +2,7 @@ import type { Command } from "commander";
 import type { CompactResult } from "../../compact/compact.ts";
 import { ContextLedgerError } from "../../errors.ts";
 import { addOptionFlags, resolveOptions } from "../config.ts";
-import { readInput } from "../input.ts";
-import { figure, note, noteWarnings, printJson } from "../terminal.ts";
+import { figure, jsonIndent, note, noteWarnings, printJsonText } from "../terminal.ts";
 
 const CANNOT_FIT_EXIT_CODE = 2;
 
@@ -21,7 +20,9 @@ function statusNote({ status, receipt }: CompactResult): string {
 
 async function printRequest(file: string, flags: { json?: boolean }, command: Command): Promise<void> {
   const options = await resolveOptions(command);
-  const transcript = await readInput(file);
+  const { readLogWith } = await import("../../node/read-log.ts");
+  const { parseExactly, writeExactly } = await import("../../gateway/exact-json.ts");
+  const transcript = await readLogWith(parseExactly, file);
   if (transcript.request === undefined) {
     throw new ContextLedgerError(
       "not-a-request",
@@ -33,9 +34,9 @@ async function printRequest(file: string, flags: { json?: boolean }, command: Co
   noteWarnings([...transcript.warnings, ...result.receipt.warnings]);
 
   const cameAsLines = transcript.messages[0]?.position.line !== undefined;
-  if (flags.json) printJson(result);
-  else if (cameAsLines && Array.isArray(result.request)) for (const message of result.request) printJson(message, 0);
-  else printJson(result.request);
+  if (!flags.json && cameAsLines && Array.isArray(result.request)) {
+    for (const message of result.request) printJsonText(writeExactly(message));
+  } else printJsonText(writeExactly(flags.json ? result : result.request, jsonIndent()));
   note(statusNote(result));
   if (result.status === "cannot-fit") process.exitCode = CANNOT_FIT_EXIT_CODE;
 }
