@@ -69,11 +69,16 @@ export interface LedgerContents {
   readonly damagedLines: readonly number[];
 }
 
-/** Reads JSON Lines. A row that was appended straight after a torn one is saved from the end of their line. */
+/**
+ * Reads JSON Lines, or the JSON array that a database exports. A row that was appended straight after a torn one
+ * is saved from the end of their line.
+ */
 export function readLedger(text: string): LedgerContents {
+  const parsed = parseJson(text);
+  const lines = Array.isArray(parsed) ? parsed.map((row) => JSON.stringify(row)) : text.split(/\r\n?|\n/);
   const tallies: Tally[] = [];
   const damagedLines: number[] = [];
-  for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
+  for (const [index, line] of lines.entries()) {
     if (line.trim() === "") continue;
     const whole = tallyOfRow(parseJson(line));
     const tally = whole ?? tallyOfRow(parseJson(line.slice(line.lastIndexOf("{"))));

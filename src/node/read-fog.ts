@@ -8,6 +8,7 @@ import { placed, unreadableFile } from "./file-error.ts";
 
 /** Enough to get past a run of torn lines. */
 const HEAD_BYTES = 16_384;
+const ARRAY_OF_ROWS = /^\s{0,8}\[\s{0,16}\{[^{}]{0,800}(?<!\\)"window_steps"/;
 
 async function* chunksOf(path: string): AsyncGenerator<Uint8Array> {
   try {
@@ -26,7 +27,9 @@ async function decode(chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>):
 
 /** A log quotes rows only inside strings, where the quotation marks are escaped. An empty file has no rows yet. */
 function opensLedger(head: string): boolean {
-  return head.trim() === "" || /^[^\n{]{0,8}\{[^{}\n]{0,800}(?<!\\)"window_steps"/m.test(head);
+  return (
+    head.trim() === "" || ARRAY_OF_ROWS.test(head) || /^[^\n{]{0,8}\{[^{}\n]{0,800}(?<!\\)"window_steps"/m.test(head)
+  );
 }
 
 /** Reads a fog ledger or a log, whichever the file turns out to be, gzipped or not. `-` is standard input. */

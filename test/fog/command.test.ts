@@ -71,6 +71,11 @@ describe("context-ledger fog", () => {
     expect(JSON.parse(stdout)).toMatchObject({ logs: 1, windowSteps: 3, baselineSteps: 2 });
   });
 
+  it.each([0, 2])("reads rows as a JSON array, indented by %i", async (indent) => {
+    const { stdout } = await cli("fog", fileWith(JSON.stringify([ROW, ROW], null, indent)), "--json");
+    expect(JSON.parse(stdout)).toMatchObject({ ledgerRows: 2, postSteps: 20, skipped: [] });
+  });
+
   it("takes an empty file for a ledger without rows", async () => {
     expect((await cli("fog", fileWith(""))).stdout).toContain("Too little data: 0 compactions");
   });
