@@ -83,7 +83,8 @@ export function buildLedger(messages: readonly Message[], engine: Engine, weight
   }
   const outputs = new OutputEvents();
   const turns = groupTurns(utterances, actions.all);
-  linkDialogue(turns, outputs);
+  const lastStep = origins.at(-1)?.step ?? 0;
+  linkDialogue(turns, outputs, lastStep);
   weighProminence(turns);
 
   const files = readFiles(actions.all);
@@ -91,7 +92,7 @@ export function buildLedger(messages: readonly Message[], engine: Engine, weight
   const directory = workplace(actions.directory, repository.directory);
   return {
     origins,
-    lastStep: origins.at(-1)?.step ?? 0,
+    lastStep,
     utterances,
     actions,
     outputs,

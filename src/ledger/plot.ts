@@ -1,5 +1,5 @@
 import type { LedgerEvent } from "./event.ts";
-import type { Check } from "./state/checks.ts";
+import { type Check, verdictOf } from "./state/checks.ts";
 import type { OutputEvents } from "./state/output-events.ts";
 import { type Action, isCheck, onlyLooks, tookEffect } from "./tools/action.ts";
 import type { Turn } from "./turns.ts";
@@ -15,7 +15,7 @@ export type OpenQuestion =
 export interface Plot {
   readonly goal: readonly Utterance[];
   readonly restatement: Utterance | undefined;
-  /** The last action whose result proves something. Never a claim. */
+  /** The last check with a verdict. Never a claim. */
   readonly verified: Action | undefined;
   readonly open: OpenQuestion | undefined;
 }
@@ -24,8 +24,7 @@ const CLOSING_STATEMENTS = 3;
 
 function proves(action: Action, outputs: OutputEvents): boolean {
   if (action.outcome !== "ok" && action.outcome !== "failed") return false;
-  if (action.call.kind === "effect") return action.outcome === "ok";
-  return isCheck(action) && (action.outcome === "ok" || outputs.findings(action).verdict !== undefined);
+  return isCheck(action) && verdictOf(action, outputs.findings(action)) !== undefined;
 }
 
 function openQuestion(turn: Turn, checks: readonly Check[]): OpenQuestion | undefined {

@@ -15,7 +15,7 @@ const VOICE_OF: Readonly<Record<Speaker, Passage["voice"]>> = {
   tool: Voice.injected,
   paste: Voice.result,
   injected: Voice.injected,
-  system: Voice.injected,
+  system: Voice.result,
   summary: Voice.summary,
 };
 
@@ -66,7 +66,8 @@ export function surveyHistory(
       utterance && utterance.origin.sequence <= origin.sequence;
       utterance = utterances[++next]
     ) {
-      const text = utterance.origin.text.slice(utterance.start, utterance.end);
+      // Nothing in the harness's bookkeeping is ever shown.
+      const text = utterance.form === "notice" ? "" : utterance.origin.text.slice(utterance.start, utterance.end);
       passageOf.set(utterance, add(utterance.origin, text, VOICE_OF[SPEAKER_OF[utterance.form]]));
     }
     const action = actions.byOrigin.get(origin);

@@ -43,7 +43,7 @@ export function render(root: Block, chosen: ReadonlyMap<Block, Choice>, opening:
       if (!previous) text += skips && !words.startsWith(CUT) ? `: "${CUT}` : ': "';
       else {
         if (skips) markCut();
-        if (!before || !event || before.line !== event.line) piece = continuation(words);
+        if (!before || !event || event.line < 0 || before.line !== event.line) piece = continuation(words);
         else if (skips || before.end < event.start) piece = ` ${words}`;
       }
       text += piece;
@@ -62,6 +62,7 @@ export function render(root: Block, chosen: ReadonlyMap<Block, Choice>, opening:
     }
     let [join, between] = block === root ? ["\n\n", "\n\n"] : JOINS[layout];
     let gap = false;
+    let hasChildren = false;
     for (const child of block.children) {
       const words = chosen.get(child)?.text;
       if (words === undefined) {
@@ -74,8 +75,9 @@ export function render(root: Block, chosen: ReadonlyMap<Block, Choice>, opening:
       writeChildren(child);
       join = between;
       gap = false;
+      hasChildren = true;
     }
-    if (gap) text += `${join}${CUT}`;
+    if (gap && hasChildren) text += `${join}${CUT}`;
   }
 
   writeChildren(root);

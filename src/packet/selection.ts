@@ -14,6 +14,8 @@ export interface Choice extends Priced {
 
 /** The packet is as good as full once this many facts in a row have failed to fit. */
 const MISSES_WHEN_FULL = 40;
+/** A fact this near the best is taken rather than queued again. */
+const CLOSE_ENOUGH = 0.97;
 /** Cut to less than this, a quote says nothing, and may say the wrong thing. */
 const SHORTEST_USEFUL_QUOTE = 100;
 /** A fact that needs more than this is not worth its company, and the bound keeps selection linear. */
@@ -95,6 +97,11 @@ export class Selection {
     let misses = 0;
     for (let next = queue.pop(); next && misses < MISSES_WHEN_FULL; next = queue.pop()) {
       const { block, fact, worth } = next;
+      const news = discounts ? worth * this.#vocabulary.novelty(fact) : worth;
+      if (news < queue.highest * CLOSE_ENOUGH) {
+        if (news > 0) queue.push(next, news);
+        continue;
+      }
       const bundle = this.#bundle(block);
       if (bundle.length === 0) continue;
       const cost = this.#cost(bundle);
@@ -102,10 +109,9 @@ export class Selection {
         misses++;
         continue;
       }
-      const novelty = discounts ? this.#vocabulary.novelty(fact, fact.text) : 1;
       // Company is part of the price, but it is not wasted: it says something too, and later facts share it.
-      const priority = discounts ? worth * novelty * Math.sqrt(this.#printer.price(block).tokens / cost) : worth;
-      if (priority < queue.highest * 0.97) queue.push(next, priority);
+      const priority = discounts ? news * Math.sqrt(this.#printer.price(block).tokens / cost) : worth;
+      if (priority < queue.highest * CLOSE_ENOUGH) queue.push(next, priority);
       else if (priority > 0) {
         this.#take(block, bundle, false);
         misses = 0;
@@ -127,7 +133,9 @@ export class Selection {
       member.needs.forEach(include);
       for (const event of member.spec.quotes ?? []) {
         for (const needed of event.dependsOn) {
-          const hasIt = this.#shown.has(needed) || member.parent?.spec.reports?.includes(needed);
+          const hasIt =
+            this.#shown.has(needed) ||
+            [member.parent, member.parent?.parent].some((above) => above?.spec.reports?.includes(needed));
           if (!hasIt) include(this.#draft.showing(needed));
         }
       }

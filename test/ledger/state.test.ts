@@ -23,7 +23,7 @@ describe("files", () => {
 
   it("doesn't count an edit that failed", () => {
     const talk = begin().tool("Edit", { file_path: "/repo/a.py", old_string: "1", new_string: "2" }, "No match", true);
-    expect(buildPacket(talk.request).text).not.toMatch(/\(edited|Changed/);
+    expect(buildPacket(talk.request).text).not.toMatch(/\(edited|ncommitted/);
   });
 
   it("gives a read its line span, in the packet and in the receipt", () => {
@@ -123,6 +123,33 @@ describe("the rest of the working state", () => {
       .edit("/repo/build.js")
       .run("node build.js --all", "built");
     expect(under("Dead ends", talk)).toBe("");
+  });
+
+  it("remembers a commit that the user stopped, until one is made", () => {
+    const talk = begin().tool(
+      "Bash",
+      { command: "git commit -am wip" },
+      "The user doesn't want to proceed with this tool use.",
+      true,
+    );
+    expect(under("Loose ends", talk)).toContain("The user stopped `git commit -am wip`");
+    expect(under("Loose ends", talk.run("git commit -am Done", "[main 1a2b3c4] Done"))).not.toContain("stopped");
+  });
+
+  it("says what a file's edits added and removed", () => {
+    const talk = begin().tool(
+      "Edit",
+      { file_path: "/repo/a.py", old_string: "def old_total(x):", new_string: "def net_total(x):" },
+      "ok",
+    );
+    expect(under("Files", talk)).toContain("old_total (removed), net_total (added)");
+  });
+
+  it("gives an edit that names no file to the one that is open", () => {
+    const talk = begin()
+      .tool("open", { path: "src/a.py" }, "1: x = 1")
+      .tool("edit", { search: "x = 1", replace: "x = 2" }, "ok");
+    expect(under("Files", talk)).toContain("src/a.py (edited)");
   });
 
   it("says that a call has no result", () => {

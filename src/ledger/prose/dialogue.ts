@@ -10,6 +10,7 @@ import { Revisions } from "./revisions.ts";
 
 /** How much of the newest request is the goal that must stay, before the rest competes like other words. */
 const GOAL_LENGTH = 500;
+const EXPLAINED_AGE = 4;
 /** An announcement this long says how or why, which its call doesn't. */
 const TELLING_ANNOUNCEMENT = 110;
 
@@ -31,7 +32,7 @@ function markGoal({ request }: Turn): void {
 }
 
 /** Links statements across messages: answers to questions, decisions to evidence, announcements to their calls. */
-export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents): void {
+export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, lastStep: number): void {
   const revisions = new Revisions();
   const done: Action[] = [];
   let agentsLast: Utterance | undefined;
@@ -40,7 +41,9 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents): voi
   for (const turn of turns) {
     for (const moment of turn.timeline) {
       if (isAction(moment)) {
-        for (const event of announced) event.supersededBy = moment.call;
+        // An edit shows what changed but not why, so the newest ones keep their announcements.
+        const explains = moment.writes.length > 0 && lastStep - moment.call.origin.step <= EXPLAINED_AGE;
+        for (const event of explains ? [] : announced) event.supersededBy = moment.call;
         announced = [];
         agentsLast = undefined;
         done.push(moment);

@@ -25,6 +25,8 @@ function byForm(utterance: Utterance, turn: Turn, isNewestTurn: boolean): number
   if (utterance.form === "plan") return isNewestTurn ? 2.4 : 1.2;
   // A template is the brief for the one request that called it.
   if (utterance.form === "template") return isNewestTurn ? 1.2 : 0.3;
+  // The harness sends its system prompt again.
+  if (utterance.form === "system") return 0.25;
   if (utterance.form === "written") return 0.5;
   return utterance.form === "instructions" ? 1.4 : 1;
 }
@@ -54,10 +56,18 @@ function isMereOption(event: LedgerEvent): boolean {
   return [event, parent, parent?.dependsOn[0]].some((line) => line && LISTS_OPTIONS.test(textOf(line)));
 }
 
-function weighUsersWords({ form, start, statements, carried }: Utterance, turn: Turn, isNewestTurn: boolean): void {
+function weighUsersWords(
+  { form, start, origin, statements, carried }: Utterance,
+  turn: Turn,
+  isNewestTurn: boolean,
+): void {
+  // A message that pastes divide is still one message.
+  const isOwn = (said: Utterance): boolean => said.origin === origin && !carried && said.form !== "paste";
+  const opening = turn.request.slice(0, 8).find(isOwn)?.start ?? start;
+  const closing = (turn.request.slice(-8).findLast(isOwn)?.statements ?? statements).at(-1);
   for (const event of statements) {
-    if (event.start - start > TYPED_BY_HAND && event !== statements.at(-1)) {
-      event.prominence *= event.kind === "constraint" ? 0.5 : 0.25;
+    if (event.start - opening > TYPED_BY_HAND && event !== closing) {
+      event.prominence *= event.kind === "constraint" ? 0.4 : 0.22;
     }
     // "This is the console:" says nothing once the paste has gone.
     if (
@@ -77,7 +87,8 @@ function weighUsersWords({ form, start, statements, carried }: Utterance, turn: 
 
 function weighOthersWords(utterance: Utterance, byRole: number, isLastWord: boolean): void {
   const { statements } = utterance;
-  const whole = byRole * (isLastWord ? 1.5 : 1) * Math.min(1, (ORDINARY_MESSAGE / statements.length) ** 0.25);
+  const whole =
+    byRole * (isLastWord ? 1.5 : 1) * Math.min(1, Math.sqrt(Math.sqrt(ORDINARY_MESSAGE / statements.length)));
   let siblingsBefore = 0;
   let tellingBefore = 0;
   statements.forEach((event, at) => {

@@ -20,6 +20,7 @@ import { chunksOf, sentencesOf } from "./sentences.ts";
 
 /** A shorter line is one thought, even where it has two sentences. */
 const SPLIT_ABOVE = 220;
+const DOCUMENT_MARGIN = 1500;
 const BRIEF_ANNOUNCEMENT = 45;
 const LINE_NUMBER = /^\d{1,6}(?:→|\t|: |\| )/;
 const WORDLESS = /^[\s\-=*_|:#─━│┌┐└┘├┤{}()[\];,]*$/;
@@ -66,6 +67,11 @@ function piecesOf({ origin: { text }, form }: Utterance, line: Span, traits: num
   ];
 }
 
+/** A long brief has rules by the dozen. They rank high, but protecting them all would leave room for nothing else. */
+function isDeepInDocument({ origin, start }: LedgerEvent): boolean {
+  return start > DOCUMENT_MARGIN && origin.text.length - start > DOCUMENT_MARGIN;
+}
+
 function addStatement(utterance: Utterance, span: Span, line: number, traits: number): void {
   const event = createEvent(utterance.origin, span, "narration", SPEAKER_OF[utterance.form]);
   const text = textOf(event);
@@ -73,7 +79,9 @@ function addStatement(utterance: Utterance, span: Span, line: number, traits: nu
   event.line = line;
   event.traits = ASKS.test(text.slice(-6)) ? traits | Trait.question : traits & ~Trait.question;
   event.kind = kindOf(text, event, utterance.form);
-  event.mustPreserve = event.kind === "constraint" && (utterance.form === "correction" || BINDS.test(text));
+  const binds = utterance.form === "correction" || BINDS.test(text);
+  event.mustPreserve =
+    event.kind === "constraint" && binds && (utterance.carried !== undefined || !isDeepInDocument(event));
   utterance.statements.push(event);
 }
 

@@ -18,16 +18,23 @@ export interface Check {
   readonly verdict: "passed" | "failed" | undefined;
   readonly findings: Findings;
   readonly editsSince: number;
+  readonly onlyDocsSince: boolean;
   /** How often its most-run check was run. A command that is run again and again is the project's own. */
   readonly runs: number;
   /** It failed, but a command that covers it has passed since, so the failure may be gone. */
   readonly overtaken: boolean;
 }
 
+/** `gh pr checks` exits non-zero while it waits. */
+function isStillPending({ outputs }: Action, { failures }: Findings): boolean {
+  return failures.length === 0 && outputs.some(({ origin }) => origin.text.includes("\tpending\t"));
+}
+
 export function verdictOf(action: Action, findings: Findings): Check["verdict"] {
   // The exit code is that of the last command, and a pipe hides it.
   const last = action.effects.at(-1);
-  if (action.outcome === "failed") return last?.type === "check" && !last.piped ? "failed" : findings.verdict;
+  if (action.outcome === "failed")
+    return last?.type === "check" && !last.piped && !isStillPending(action, findings) ? "failed" : findings.verdict;
   if (findings.verdict !== undefined) return findings.verdict;
   const first = action.effects.findIndex(({ type }) => type === "check");
   const hidden = action.effects
@@ -65,6 +72,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents): C
     if (effect.type === "check" && effect.category !== "format") runs.set(effect.key, (runs.get(effect.key) ?? 0) + 1);
   }
   let editsSince = 0;
+  let onlyDocsSince = true;
 
   for (const action of actions.toReversed()) {
     const effects = action.effects.filter((effect) => effect.type === "check");
@@ -91,6 +99,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents): C
           verdict,
           findings,
           editsSince,
+          onlyDocsSince,
           overtaken,
           runs: Math.max(...effects.slice(0, 8).map(({ key }) => runs.get(key) ?? 1)),
         });
@@ -98,7 +107,9 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents): C
       }
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
     }
-    if (tookEffect(action) && action.writes.some(({ path }) => !isScratch(path))) editsSince++;
+    const written = tookEffect(action) ? action.writes.filter(({ path }) => !isScratch(path)) : [];
+    if (written.length > 0) editsSince++;
+    onlyDocsSince &&= written.every(({ path }) => /\.(?:md|rst)$/.test(path));
   }
   return checks;
 }

@@ -19,9 +19,8 @@ export interface Name {
   /** How much likelier than its score says. */
   readonly prominence: number;
   readonly passage: PlacedPassage;
-  /** Its last mention and the line around that, within the passage. */
+  /** Its last mention, within the passage. */
   readonly mention: Span;
-  readonly line: Span;
 }
 
 const FILE_NAME = /[\w\])]\.[A-Za-z]\w{0,9}$/;
@@ -45,7 +44,7 @@ function hottest({ anchors }: Survey, count: number): number[] {
 function prominenceOf(text: string, isFolder: boolean, spoken: boolean, declared: boolean): number {
   const isLocal =
     text.length < SHORTEST_TELLING_NAME || text.startsWith("--") || (!spoken && (isFolder || text.includes("-")));
-  return (declared ? 0.6 : spoken ? 0.5 : 0.27) * (isLocal ? 0.4 : 1);
+  return (declared ? 0.75 : spoken ? 0.55 : 0.22) * (isLocal ? 0.4 : 1);
 }
 
 interface Home {
@@ -93,21 +92,20 @@ export function readNames(survey: Survey, files: FileTable, count: number): Name
     const row = rowHolding(lines.firstMention, last);
     const passage = passages[rowHolding(firstLine, row)] as PlacedPassage;
     const mention = { start: cell(mentions.start, last), end: cell(mentions.end, last) };
-    const line = { start: cell(lines.start, row), end: cell(lines.end, row) };
+    const lineStart = cell(lines.start, row);
     const spelled = passage.text.slice(mention.start, mention.end);
     const text = anchors.kind[anchor] === AnchorKind.path ? parseFileHint(spelled).path : spelled;
     const isPath = anchors.kind[anchor] === AnchorKind.path && FILE_NAME.test(text);
 
     const home = homes.get(anchor);
-    const path = isPath ? text : (home?.file ?? HIT_PREFIX.exec(passage.text.slice(line.start, line.start + 320))?.[1]);
+    const path = isPath ? text : (home?.file ?? HIT_PREFIX.exec(passage.text.slice(lineStart, lineStart + 320))?.[1]);
     const tidy = path === undefined ? undefined : resolvePath(undefined, path);
     const file = tidy === undefined ? undefined : (files.find(tidy) ?? files.record(tidy));
     const spoken = (cell(anchors.voices, anchor) & ~SILENT_VOICES) !== 0;
-    const prominence = isPath
-      ? DEPENDENCY.test(text) || isScratch(text)
-        ? 0.3
-        : 1
-      : prominenceOf(text, anchors.kind[anchor] === AnchorKind.path, spoken, home?.declared ?? false);
-    return { text, score: cell(anchors.score, anchor), file, isPath, spoken, prominence, passage, mention, line };
+    const isIncidental = passage.origin.message.role === "system" || DEPENDENCY.test(text) || isScratch(text);
+    const isFolder = anchors.kind[anchor] === AnchorKind.path;
+    const prominence =
+      (isPath ? 1 : prominenceOf(text, isFolder, spoken, home?.declared ?? false)) * (isIncidental ? 0.25 : 1);
+    return { text, score: cell(anchors.score, anchor), file, isPath, spoken, prominence, passage, mention };
   });
 }

@@ -55,9 +55,11 @@ export function readActions(
   const open = new Map<string, Action[]>();
   const running = new Map<string, Action>();
   let directory: string | undefined;
+  let openFile: string | undefined;
 
   function start(origin: Origin, call: CallPart): void {
-    const intent = intentOf(call, directory, declarations.get(call.name));
+    const intent = intentOf(call, { directory, openFile }, declarations.get(call.name));
+    if (intent.role !== "run") openFile = (intent.reads[0] ?? intent.writes[0])?.path ?? openFile;
     const event = createEvent(origin, wholeOf(origin.text), kindOf(intent), "agent");
     const action: Action = {
       ...intent,

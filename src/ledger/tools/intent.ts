@@ -57,7 +57,17 @@ function shellIntent(command: string, startDirectory: string | undefined): Inten
   return { role: "run", target: command, effects, reads, writes, startDirectory, directory };
 }
 
-export function intentOf(call: CallPart, sessionDirectory: string | undefined, declared?: ToolDeclaration): Intent {
+/** What earlier calls have settled. Some editors change whichever file was opened last. */
+export interface Setting {
+  readonly directory: string | undefined;
+  readonly openFile: string | undefined;
+}
+
+export function intentOf(
+  call: CallPart,
+  { directory: sessionDirectory, openFile }: Setting,
+  declared?: ToolDeclaration,
+): Intent {
   const input = asRecord(call.input);
   const role = declared?.does ?? roleOf(call.name, input);
   const freeText = typeof call.input === "string" ? call.input : undefined;
@@ -80,11 +90,10 @@ export function intentOf(call: CallPart, sessionDirectory: string | undefined, d
     return { ...bare, reads: [{ path: resolvePath(directory, path), lines: linesRead(input) }] };
   }
   if (role === "edit" || role === "write") {
-    const writes =
-      path === undefined
-        ? patchWrites(freeText ?? firstString(input, ARGUMENTS.patch) ?? "", directory)
-        : fileWrites(role, resolvePath(directory, path), input);
-    return { ...bare, writes };
+    const patch = path === undefined ? (freeText ?? firstString(input, ARGUMENTS.patch)) : undefined;
+    const file = path === undefined ? openFile : resolvePath(directory, path);
+    if (patch !== undefined) return { ...bare, writes: patchWrites(patch, directory) };
+    return file === undefined ? bare : { ...bare, writes: fileWrites(role, file, input) };
   }
   return { ...bare, target: given ?? firstString(input, ARGUMENTS.subject) ?? path ?? freeText ?? "" };
 }

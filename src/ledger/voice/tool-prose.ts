@@ -1,7 +1,7 @@
 import type { Span } from "../../span.ts";
 import { asArray, asRecord, asString } from "../../transcript/json.ts";
 import type { Origin } from "../origin.ts";
-import type { Action, Output } from "../tools/action.ts";
+import { type Action, bodyText, type Output } from "../tools/action.ts";
 import { ARGUMENTS, firstString } from "../tools/table.ts";
 import type { Form, Stretch } from "./form.ts";
 import { splitPastes } from "./paste.ts";
@@ -17,6 +17,7 @@ const MOST_ANSWERS_LENGTH = 20_000;
 const APPROVED_PLAN = /^Your plan has been saved|^## Approved Plan/m;
 const TRAILER = /\n(?:[A-Z][a-z]+(?:-[A-Za-z]+){1,3}: |🤖)/;
 const INSTRUCTION_FILE = /(?:^|\/)(?:(?:AGENTS|CLAUDE|GEMINI|CONTRIBUTING|copilot-instructions)\.md|\.cursorrules)$/;
+const RECEIPT = /^(?:\{.{0,200}$|Async agent launched)/s;
 const HEREDOC = /<<-?\s?['"]?(\w{1,20})['"]?\n/;
 
 /** Where an argument's value lies in the call's text. */
@@ -90,7 +91,8 @@ export function toolProse(action: Action, output: Output): PlacedStretch[] {
     case "plan":
       return approvedPlan(action, output);
     case "delegate":
-      return [{ ...output.body, origin: output.origin, form: "report" }];
+      // Starting a subagent gives only a receipt.
+      return RECEIPT.test(bodyText(output)) ? [] : [{ ...output.body, origin: output.origin, form: "report" }];
     case "skill":
       return [{ ...output.body, origin: output.origin, form: "template" }];
     case "outside":

@@ -9,6 +9,8 @@ import type { Form, Stretch } from "./form.ts";
 import { expandsCommand, splitVoices } from "./split-voices.ts";
 import { toolProse } from "./tool-prose.ts";
 
+const SENTENCE_LENGTH = 32;
+
 /** A stretch of prose in one voice, and the statements that it is split into. */
 export interface Utterance {
   readonly origin: Origin;
@@ -51,7 +53,9 @@ export function readUtterances(origins: readonly Origin[], actions: Actions): Ut
   function addUserText(origin: Origin, part: TextPart): void {
     // A harness's own commands, such as /model, come with their name first and never reach the agent.
     const local = /^\s{0,8}<command-name>/.test(part.text);
-    const isCommandPart = ({ end }: Stretch): boolean => /^\s?<\/command-/.test(part.text.slice(end, end + 12));
+    // Only a sentence among their arguments, as after /compact, is meant for it.
+    const isCommandPart = ({ start, end }: Stretch): boolean =>
+      /^\s?<\/command-/.test(part.text.slice(end, end + 12)) && end - start < SENTENCE_LENGTH;
     const stretches = splitVoices(part, origin.message.role === "system" ? "system" : unmarked);
     for (const stretch of stretches) {
       if (stretch.form === "packet") addPacket(origin, stretch);

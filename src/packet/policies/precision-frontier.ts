@@ -4,7 +4,7 @@ import type { Fact, FactKind, Policy } from "../policy.ts";
 /** The kernel's score for a line with nothing special about it. */
 const PLAIN_LINE = 100;
 /** The anchor score at which a name is worth as much, per token, as a fresh finding. */
-const USEFUL_NAME = 215;
+const USEFUL_NAME = 150;
 
 export const weights: Weights = {
   // A name that the agent has typed into a call is the likeliest to be typed again.

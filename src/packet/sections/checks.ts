@@ -24,6 +24,7 @@ export function addFailures(page: Page, parent: Block, failures: Findings["failu
 export function draftChecks(page: Page, told: ReadonlySet<Action | undefined>): void {
   const { checks, actions } = page.ledger;
   const section = page.section("checks");
+  let habits = 0;
   const commandsSeen = new Set<string>();
   const kindsSeen = new Set<string>();
   for (const check of checks) {
@@ -34,7 +35,7 @@ export function draftChecks(page: Page, told: ReadonlySet<Action | undefined>): 
     if (told.has(action)) continue;
     const isHabit = runs >= HABIT && !commandsSeen.has(commandOf(check));
     commandsSeen.add(commandOf(check));
-    const prominence = overtaken ? 0.1 : isHabit ? 3 : newestOfKind ? 2 : 0.35;
+    const prominence = overtaken ? 0.1 : isHabit && habits++ < 2 ? 3 : newestOfKind ? 2 : 0.25;
     // A failure stays news until it is fixed, and only edits can have fixed it.
     const fact = failing
       ? page.computed("state", action, commandOf(check), 0.6 / (1 + check.editsSince / 4))

@@ -14,7 +14,7 @@ const HEREDOC = /(?:"\$\(cat )?<<-?\s?['"]?\w/;
 const OUTCOME_WORDS: Readonly<Record<Action["outcome"], string>> = {
   ok: "",
   failed: " → failed",
-  refused: " → refused by the user, not carried out",
+  refused: " → stopped by the user before it ran",
   pending: " → no result",
   running: " → was still running",
 };
@@ -60,8 +60,14 @@ export function pathList(page: Page, paths: readonly string[], most: number = MO
   return distinct.length > most ? [...listed, ` and ${distinct.length - most} more`] : listed;
 }
 
-export function checkPieces(page: Page, { action, command, verdict, editsSince, overtaken }: Check): Piece[] {
-  const staleness = editsSince === 0 ? "no edits since" : `stale: ${plural(editsSince, "edit")} since`;
+export function checkPieces(
+  page: Page,
+  { action, command, verdict, editsSince, onlyDocsSince, overtaken }: Check,
+): Piece[] {
+  const staleness =
+    editsSince === 0
+      ? "no edits since"
+      : `stale: ${plural(editsSince, "edit")} since${onlyDocsSince ? ", to docs only" : ""}`;
   const result = `${verdict ?? "ran, verdict not shown"}${overtaken ? ", but a later run that covers it passed" : `, ${staleness}`}`;
   return [...commandPieces(action, command), ...placePieces(page, action), `${pointerPiece(action)} ${result}`];
 }

@@ -6,7 +6,7 @@ import type { Page } from "./page.ts";
 const LONGEST_SUBJECT = 100;
 const MOST_DETAILS = 4;
 
-export function effectPieces({ action, label, subject, reference, details }: OutsideEffect, times = 1): Piece[] {
+function effectPieces({ action, label, subject, reference, details }: OutsideEffect, times: number): Piece[] {
   return [
     excerpt(label, LONGEST_SUBJECT),
     `${times > 1 ? ` ${times}×, last` : ""}${pointerPiece(action)}: "`,

@@ -4,23 +4,20 @@ import { isScratch } from "../../ledger/state/checks.ts";
 import { declarationChanges } from "../../ledger/state/declarations.ts";
 import type { FileRecord } from "../../ledger/state/files.ts";
 import { type Name, readNames } from "../../ledger/state/names.ts";
-import { characterBoundary } from "../../span.ts";
-import { type Block, excerpt, type Piece } from "../block.ts";
+import { type Action, onlyLooks } from "../../ledger/tools/action.ts";
+import { type Block, excerpt } from "../block.ts";
 import type { Fact } from "../policy.ts";
-import { CUT } from "../print.ts";
-import { spanText } from "./describe.ts";
+import { commandPieces, spanText } from "./describe.ts";
 import type { Page } from "./page.ts";
 
 const NAMES_CONSIDERED = 700;
+const LONGEST_COMMAND = 180;
 const LONGEST_NAME = 120;
-/** Characters of its source line on either side of a name that has no file. */
-const CONTEXT = 28;
 const MOST_NAMESAKES = 3;
+const UNPLACED = /^(?:\.\.\/|\/[^/]*$|(?:\/private)?\/(?:tmp|var\/folders)\/)/;
 /** After this many steps, which lines were read no longer says where the work is. */
 const FRESH_READ = 30;
 const MOST_DECLARATIONS = 8;
-/** A source line costs several times what its name does. */
-const HOMELESS = 0.8;
 
 function isChanged({ status }: FileRecord): boolean {
   return status !== "read" && status !== "seen";
@@ -36,25 +33,10 @@ function nameFact({ text, score, passage, prominence }: Name): Fact {
   return { kind: "name", speaker: "tool", text, age: passage.age, turnsAgo: 0, score, prominence };
 }
 
-function sourceLine({ passage, mention, line }: Name): Piece[] {
-  const { text } = passage;
-  const before = text.slice(Math.max(line.start, mention.start - CONTEXT), mention.start);
-  const after = text.slice(mention.end, Math.min(line.end, mention.end + CONTEXT));
-  const wholeWordsBefore = before.length < CONTEXT ? before.length : before.length - before.indexOf(" ") - 1;
-  const wholeWordsAfter = after.length < CONTEXT ? after.length : Math.max(0, after.lastIndexOf(" "));
-  const start = characterBoundary(text, mention.start - wholeWordsBefore);
-  const end = characterBoundary(text, mention.end + wholeWordsAfter);
-  return [
-    start > line.start && text[start] !== "/" ? `"${CUT}` : '"',
-    { text, start, end, abridges: true },
-    end < line.end ? `${CUT}"` : '"',
-  ];
-}
-
 function addDeclarations(page: Page, parent: Block, file: FileRecord): void {
   for (const [name, change] of [...declarationChanges(file.writes)].slice(-MOST_DECLARATIONS)) {
     const fact = page.computed("file-reference", file.lastTouch, name, change === "removed" ? 1.6 : 1.1);
-    page.draft.add(parent, { head: [`${change} `, excerpt(name)], fact });
+    page.draft.add(parent, { head: [excerpt(name), ` (${change})`], fact });
   }
 }
 
@@ -96,8 +78,8 @@ function addFiles(page: Page, section: Block, names: readonly Name[]): Map<FileR
       blocks.set(file, block);
       continue;
     }
-    // A bare name or an import's path, never opened, could lie anywhere.
-    if (!file.lastTouch && (!file.path.includes("/") || file.path.startsWith("../"))) continue;
+    // A bare name, an import's path or a temporary file, never opened, leads nowhere.
+    if (!file.lastTouch && (!file.path.includes("/") || UNPLACED.test(file.path))) continue;
     const prefix = path.slice(0, path.length - baseName(path).length) || "./";
     // A listing of many like-named files is one fact, not twenty.
     const namesakes = file.lastTouch ? 0 : (named.get(baseName(path)) ?? 0);
@@ -118,7 +100,25 @@ function addFiles(page: Page, section: Block, names: readonly Name[]): Map<FileR
   return blocks;
 }
 
-/** Files with the names worked on in them, then the names that have only their source line. */
+/** A name that belongs to no file is shown in the command that used it, and only if that fits on a line. */
+function addCommands(page: Page, names: readonly Name[]): void {
+  const section = page.section("commands");
+  for (const note of page.carriedNotes("commands")) page.addNote(section, note, "tool-call", 0.3);
+  const shown = new Set<Action>();
+  for (const name of names) {
+    const { action, voice } = name.passage;
+    if (voice !== Voice.call || action?.role !== "run" || action.outcome !== "ok" || shown.has(action)) continue;
+    const isRoutine =
+      onlyLooks(action) ||
+      action.call.kind === "effect" ||
+      action.effects.some(({ type }) => type === "git" || type === "write");
+    if (isRoutine || isAbsolute(name.text) || action.target.length - name.mention.start > LONGEST_COMMAND) continue;
+    shown.add(action);
+    page.draft.add(section, { head: commandPieces(action), reports: [action.call], fact: nameFact(name) });
+  }
+}
+
+/** Files with the names worked on in them. A name never stands in a bare list. */
 export function draftFiles(page: Page): void {
   const names = readNames(page.ledger.survey, page.ledger.files, NAMES_CONSIDERED);
   const section = page.section("files");
@@ -126,18 +126,16 @@ export function draftFiles(page: Page): void {
   for (const note of page.carriedNotes("files")) page.addNote(section, note, "file-reference", 1);
 
   const families = new Set<string>();
-  const homeless = page.section("names");
+  const homeless: Name[] = [];
   for (const name of names) {
-    const home = name.file && blocks.get(name.file);
     // Names that differ only in their numbers are rows of data.
     const family = name.text.replace(/\d+/g, "0");
     if (name.isPath || (families.has(family) && !name.spoken)) continue;
     families.add(family);
+    const home = name.file && blocks.get(name.file);
+    if (home?.children.some(({ spec }) => spec.fact?.text === name.text)) continue;
     if (home) page.draft.add(home, { head: [excerpt(name.text, LONGEST_NAME)], fact: nameFact(name) });
-    else if (name.passage.voice === Voice.call && !isAbsolute(name.text))
-      page.draft.add(homeless, {
-        head: sourceLine(name),
-        fact: { ...nameFact(name), prominence: name.prominence * HOMELESS },
-      });
+    else homeless.push(name);
   }
+  addCommands(page, homeless);
 }

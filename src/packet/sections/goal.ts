@@ -6,23 +6,25 @@ import type { Utterance } from "../../ledger/voice/utterances.ts";
 import { type Block, excerptOf, type Piece, Rank } from "../block.ts";
 import { addFailures } from "./checks.ts";
 import { actionPieces, checkPieces } from "./describe.ts";
-import { effectPieces } from "./effects.ts";
 import { type Page, plural } from "./page.ts";
 
-const VERIFIED_WITHIN_TURNS = 4;
 const AIM_WITHIN_TURNS = 4;
 const LONGEST_AIM = 200;
 
-function progressOf({ reply, actions, timeline, request }: Turn): string {
+function progressOf(page: Page, { reply, actions, timeline, request }: Turn): Piece[] {
   const last = timeline.at(-1);
-  if (last && "form" in last && last.form === "interruption") return "The user interrupted the agent's work on this.";
+  if (last && "form" in last && last.form === "interruption") return ["The user interrupted the agent's work on this."];
   if (reply)
-    return "The agent has replied to this (its last words end the packet), and the user has not written since.";
-  if (actions.length === 0 && timeline.length === request.length) return "The agent has not started on this.";
-  return `The agent is in the middle of this, ${plural(actions.length, "tool call")} in, and has not reported back.`;
+    return ["The agent has replied to this (its last words end the packet), and the user has not written since."];
+  if (actions.length === 0 && timeline.length === request.length) return ["The agent has not started on this."];
+  const step = actions.at(-1);
+  return [
+    `The agent has made ${plural(actions.length, "tool call")} on this (they end the packet) and has not yet reported back.`,
+    ...(step ? [" Last step: ", ...actionPieces(page, step)] : []),
+  ];
 }
 
-/** Where the newest words only answer the agent, the aim lies in the request that led to the question. */
+/** The wider aim: the opening request, and where the newest words only answer the agent, the one that led there. */
 function addAim(page: Page, section: Block): void {
   const openings = page.ledger.turns
     .slice(-AIM_WITHIN_TURNS)
@@ -30,14 +32,20 @@ function addAim(page: Page, section: Block): void {
   const isAnswer = (said: Utterance | undefined): boolean =>
     said?.statements[0]?.dependsOn.some(({ speaker }) => speaker === "agent") ?? false;
   const aim = isAnswer(openings.at(-1)) ? openings.findLast((said) => !isAnswer(said)) : undefined;
-  const [words] = aim?.statements ?? [];
-  if (!aim || words?.speaker !== "user") return;
-  const head = [
-    `Following on from user [${aim.carried?.pointer ?? aim.origin.pointer}]: "`,
-    excerptOf(words, LONGEST_AIM),
-    '"',
-  ];
-  page.draft.add(section, { head, reports: [words], fact: page.computed("state", undefined, "", 0.6) });
+  const first = page.ledger.turns.slice(1, -1)[0]?.request[0];
+  function recall(label: string, said: Utterance | undefined, prominence: number): void {
+    const [words] = said?.statements ?? [];
+    // Out of its place in time, an instruction could pass for one that is still in force.
+    if (!said || words?.speaker !== "user" || words.kind === "constraint" || words.dependsOn.length > 0) return;
+    const head = [
+      `${label} user [${said.carried?.pointer ?? said.origin.pointer}]: "`,
+      excerptOf(words, LONGEST_AIM),
+      '"',
+    ];
+    page.draft.add(section, { head, reports: [words], fact: page.computed("state", undefined, "", prominence) });
+  }
+  if (first !== aim && first?.form === "typed") recall("The conversation began with", first, 0.25);
+  recall("Following on from", aim, 0.6);
 }
 
 /** What the newest request answers comes first, so that "do B" has its B. */
@@ -51,12 +59,11 @@ function addAnswered(page: Page, section: Block, { goal }: Plot): void {
 
 function addVerified(page: Page, section: Block, verified: Action): void {
   const check = page.ledger.checks.find(({ action }) => action === verified);
-  const effect = page.ledger.outside.findLast(({ action }) => action === verified);
-  const told = check ? checkPieces(page, check) : effect ? effectPieces(effect) : actionPieces(page, verified);
+  const told = check ? checkPieces(page, check) : actionPieces(page, verified);
   const fact = page.computed("state", verified, "");
   const head = ["Last verified: ", ...told];
   const block = page.draft.add(section, { head, layout: "indented", reports: [verified.call], fact, rank: Rank.plot });
-  if (check) page.addOutput(block, check.findings.summary.slice(-1), "state", 0.5);
+  if (check) page.addOutput(block, check.findings.summary, "state", 0.5);
 }
 
 function addQuestion(page: Page, section: Block, reply: Utterance, question: LedgerEvent): void {
@@ -95,11 +102,10 @@ export function draftGoal(page: Page, continues: boolean): Set<Action | undefine
     page.addQuote(section, restatement, 0);
   }
   if (goal.some(({ carried }) => !carried) && !continues) {
-    page.draft.add(section, { head: [progressOf(turn)], fact: page.computed("state", undefined, "") });
+    page.draft.add(section, { head: progressOf(page, turn), fact: page.computed("state", undefined, "") });
   }
 
-  const recentPlots = turns.slice(-VERIFIED_WITHIN_TURNS).map((recent) => plotOf(recent, checks, outputs));
-  const verified = recentPlots.findLast((recent) => recent.verified)?.verified;
+  const verified = plot.verified ?? checks.find(({ verdict }) => verdict !== undefined)?.action;
   if (verified) addVerified(page, section, verified);
 
   const failing =

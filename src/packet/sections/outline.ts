@@ -6,6 +6,7 @@ import { draftDeadEnds } from "./dead-ends.ts";
 import { draftEffects } from "./effects.ts";
 import { draftFiles } from "./files.ts";
 import { draftGoal } from "./goal.ts";
+import { draftLooseEnds } from "./loose-ends.ts";
 import { Page } from "./page.ts";
 import { draftPins } from "./pins.ts";
 import { draftState } from "./state.ts";
@@ -25,6 +26,8 @@ export function draftPacket(
   const told = draftGoal(page, continues);
   const warnings = draftPins(page, pins);
   draftState(page);
+  // Beside newer messages, the list would be out of date as it is read.
+  if (!continues) draftLooseEnds(page);
   draftChecks(page, told);
   draftTasks(page);
   draftEffects(page);

@@ -51,7 +51,7 @@ function changes(page: Page): Piece[] {
   if (lastStatus?.clean) return ["git status showed a clean tree."];
   if (changed.length === 0) return [];
   return [
-    commits.length > 0 ? "Changed since: " : "Changed, with no commit seen: ",
+    commits.length > 0 ? "Changed since, uncommitted: " : "Uncommitted, as far as seen: ",
     ...pathList(page, changed, 6),
     ".",
   ];

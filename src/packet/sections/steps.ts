@@ -1,91 +1,15 @@
 import type { LedgerEvent } from "../../ledger/event.ts";
 import { verdictOf } from "../../ledger/state/checks.ts";
-import { cell } from "../../ledger/survey.ts";
-import { type Action, isCheck, type Output, onlyLooks, type Write } from "../../ledger/tools/action.ts";
-import { linesOf, type Span, wholeOf } from "../../span.ts";
+import { type Action, isCheck, onlyLooks } from "../../ledger/tools/action.ts";
 import type { Block } from "../block.ts";
 import { actionPieces } from "./describe.ts";
+import { addGist } from "./edit-gist.ts";
 import type { Page } from "./page.ts";
+import { addFindings } from "./step-output.ts";
 
 /** Only this many of the newest steps may show what they wrote or found. */
 const DETAILED_AGE = 12;
-const MOST_DETAIL_LINES = 10;
-const LONGEST_IN_HAND = 1400;
 const MOST_GISTS = 3;
-const LONGEST_GIST = 160;
-const SHORTEST_GIST = 12;
-const PREAMBLE = /^(?:import |from |package |use |using |#!|#include)/;
-/** A line that declares or explains tells more of an edit than one that computes. */
-const TELLING =
-  /^(?:export |pub |public |private |async |def |func |fn |class |type |interface |struct |it\(|test\(|\/\/|#|- )/;
-
-/** The lines of one text that the other lacks, less those too short to tell anything. */
-function linesOnlyIn(text: string, other: string): { span: Span; words: string }[] {
-  const shared = new Set(linesOf(other, wholeOf(other)).map(({ start, end }) => other.slice(start, end)));
-  return linesOf(text, wholeOf(text))
-    .map((span) => ({ span, words: text.slice(span.start, span.end) }))
-    .filter(({ words }) => words.length >= SHORTEST_GIST && !shared.has(words));
-}
-
-function addGist(page: Page, parent: Block, action: Action, { added, removed }: Write): void {
-  const fresh = linesOnlyIn(added, removed);
-  const gone = linesOnlyIn(removed, added);
-  function addLines(sign: string, text: string, lines: typeof fresh, prominence: number): void {
-    const telling = lines.filter(
-      ({ words }, at) => lines.length <= 4 || (at === 0 && !PREAMBLE.test(words)) || TELLING.test(words),
-    );
-    telling.slice(0, MOST_DETAIL_LINES).forEach(({ span, words }, at) => {
-      const fact = page.computed("tool-call", action, words, prominence / (1 + at * 0.6));
-      page.draft.add(parent, { head: [`${sign} "`, { text, ...span, most: LONGEST_GIST }, '"'], fact });
-    });
-  }
-  // What went matters where the edit is mostly a removal.
-  addLines("-", removed, gone, gone.length > fresh.length ? 1.1 : 0.45);
-  addLines("+", added, fresh, 1.1);
-}
-
-/** The best-scoring lines of an output, with a bonus for its two ends. */
-function bestLines({ ledger: { survey } }: Page, output: Output): Span[] {
-  const passage = survey.passageOf.get(output);
-  if (passage === undefined) return [];
-  const first = cell(survey.firstLine, passage);
-  const rows = Array.from({ length: cell(survey.firstLine, passage + 1) - first }, (_, at) => first + at);
-  const merit = (row: number): number =>
-    cell(survey.lines.score, row) + (row < first + 2 || row >= first + rows.length - 2 ? 30 : 0);
-  const spanOf = (row: number): Span => ({
-    start: output.body.start + cell(survey.lines.start, row),
-    end: output.body.start + cell(survey.lines.end, row),
-  });
-  return rows
-    .sort((a, b) => merit(b) - merit(a) || a - b)
-    .slice(0, MOST_DETAIL_LINES)
-    .map(spanOf);
-}
-
-function addFindings(page: Page, parent: Block, action: Action, output: Output): void {
-  const { outputs } = page.ledger;
-  const judged = action.outcome === "failed" || isCheck(action);
-  const { failures, summary } = outputs.findings(action);
-  if (judged && failures.length + summary.length > 0) {
-    for (const lines of failures.slice(0, 2)) page.addOutput(parent, lines, "tool-output", 2);
-    if (failures.length === 0) page.addOutput(parent, summary.slice(-1), "tool-output", 1);
-    return;
-  }
-  const { text } = output.origin;
-  const isInHand = action === page.ledger.actions.all.at(-1) && !page.ledger.turns.at(-1)?.reply;
-  if (isInHand && output.body.end - output.body.start <= LONGEST_IN_HAND) {
-    // The agent asked for this and has yet to act on it, and scattered lines would be no use.
-    const lines = linesOf(text, output.body).map((span) => outputs.line(action, output, span));
-    page.addOutput(parent, lines, "tool-output", 1.5);
-    return;
-  }
-  // What was read can be read again.
-  const weight = action.outcome === "failed" ? 2 : action.reads.length > 0 ? 0.3 : 1.3;
-  const ranked = bestLines(page, output).map((span, at) => ({ span, prominence: weight / (1 + at * 0.25) }));
-  for (const { span, prominence } of ranked.sort((a, b) => a.span.start - b.span.start)) {
-    page.addOutput(parent, [outputs.line(action, output, span)], "tool-output", prominence);
-  }
-}
 
 function prominenceOf(action: Action): number {
   if (action.outcome === "refused") return 2;

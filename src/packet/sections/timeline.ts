@@ -49,7 +49,7 @@ function addOutcome(page: Page, section: Block, turn: Turn, turnsAgo: number): v
   const stopped = ledger.turns.at(-turnsAgo)?.request[0]?.form === "correction";
   const unanswered = !turn.reply && !stopped && !committed && turn.request.some(({ carried }) => !carried);
   const clauses: Piece[] = [
-    ...(paths.length > 0 && !committed ? [" changed ", ...pathList(page, paths, 3), ";"] : []),
+    ...(paths.length > 0 && !committed ? [" this turn changed ", ...pathList(page, paths, 3), ";"] : []),
     ...(failing ? [" left ", ...commandPieces(failing.action, failing.command), " failing;"] : []),
     ...(unanswered ? [" cut short by the next message;"] : []),
   ];

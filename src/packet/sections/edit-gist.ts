@@ -1,0 +1,61 @@
+import type { Action, Write } from "../../ledger/tools/action.ts";
+import { characterBoundary, linesOf, type Span, wholeOf } from "../../span.ts";
+import type { Block } from "../block.ts";
+import { CUT } from "../print.ts";
+import type { Page } from "./page.ts";
+
+const MOST_LINES = 10;
+const LONGEST_GIST = 160;
+const SHORTEST_GIST = 12;
+const PREAMBLE = /^(?:import |from |package |use |using |#!|#include)/;
+/** A line that declares or explains tells more of an edit than one that computes. */
+const TELLING =
+  /^(?:export |pub |public |private |async |def |func |fn |class |type |interface |struct |it\(|test\(|\/\/\/|\/\*\*|#|- )/;
+
+/** The lines of one text that the other lacks, less those too short to tell anything. */
+function linesOnlyIn(text: string, other: string): { span: Span; words: string }[] {
+  const shared = new Set(linesOf(other, wholeOf(other)).map(({ start, end }) => other.slice(start, end)));
+  return linesOf(text, wholeOf(text))
+    .map((span) => ({ span, words: text.slice(span.start, span.end) }))
+    .filter(({ words }) => words.length >= SHORTEST_GIST && !shared.has(words));
+}
+
+function sharedOpening(first: string, second: string): number {
+  let length = 0;
+  while (length < first.length && first[length] === second[length]) length++;
+  return length;
+}
+
+/** The most telling lines that an edit put in and took out. */
+export function addGist(page: Page, parent: Block, action: Action, { added, removed }: Write): void {
+  const fresh = linesOnlyIn(added, removed);
+  const gone = linesOnlyIn(removed, added);
+  // Where one long line replaces another, the part that differs may lie beyond the cut.
+  const shared =
+    fresh[0] && gone[0] && fresh.length + gone.length === 2 ? sharedOpening(fresh[0].words, gone[0].words) : 0;
+  const skip = shared > LONGEST_GIST / 2 ? shared - LONGEST_GIST / 4 : 0;
+  const isNewest =
+    action === page.ledger.actions.all.findLast(({ writes }) => writes.length > 0) && !page.ledger.turns.at(-1)?.reply;
+  function addLines(sign: string, text: string, lines: typeof fresh, prominence: number): void {
+    const isSmall = lines.length <= (isNewest ? MOST_LINES : 4);
+    const telling = lines.filter(
+      ({ words }, at) => isSmall || (at === 0 && !PREAMBLE.test(words)) || TELLING.test(words),
+    );
+    telling.slice(0, MOST_LINES).forEach(({ span, words }, at) => {
+      const fact = page.computed("tool-call", action, words, isNewest && isSmall ? 1.5 : prominence / (1 + at * 0.6));
+      page.draft.add(parent, {
+        head: [
+          `${sign} "${skip > 0 ? CUT : ""}`,
+          { text, start: characterBoundary(text, span.start + skip), end: span.end, most: LONGEST_GIST },
+          '"',
+        ],
+        fact,
+        leavesGap: true,
+      });
+    });
+    if (Math.min(telling.length, MOST_LINES) < lines.length) page.draft.add(parent, { head: [], leavesGap: true });
+  }
+  // What went matters where the edit is mostly a removal.
+  addLines("-", removed, gone, gone.length > fresh.length ? 1.1 : 0.45);
+  addLines("+", added, fresh, 1.1);
+}
