@@ -21,6 +21,9 @@ const PRINT_PACKET = `const { text, receipt } = library.buildPacket(JSON.parse(f
 const BY_IMPORT = `import fs from "node:fs"; import * as library from "context-ledger"; ${PRINT_PACKET}`;
 const BY_REQUIRE = `const fs = require("node:fs"), library = require("context-ledger"); ${PRINT_PACKET}`;
 
+const BY_RESOLVED_PATH = `const fs = require("node:fs"), { href } = require("node:url").pathToFileURL(require.resolve("context-ledger"));
+  import(href).then((library) => { ${PRINT_PACKET} });`;
+
 test("the command prints the packet", () => {
   expect(run(installed.command, "packet", "-").trimEnd()).toBe(text.trimEnd());
 });
@@ -28,6 +31,11 @@ test("the command prints the packet", () => {
 test.each([
   ["through import", ["--input-type=module", "--eval", BY_IMPORT], "wasm"],
   ["through require", ["--input-type=commonjs", "--eval", BY_REQUIRE], "wasm"],
+  [
+    "through an import of the path that require resolves",
+    ["--input-type=commonjs", "--eval", BY_RESOLVED_PATH],
+    "wasm",
+  ],
   ["where there is no WebAssembly", ["--jitless", "--input-type=module", "--eval", BY_IMPORT], "js"],
 ])("the library works %s", (_, args, engine) => {
   expect(JSON.parse(run(process.execPath, ...args))).toEqual({ text, engine });
