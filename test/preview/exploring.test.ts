@@ -84,7 +84,7 @@ describeInChromium("exploring a compaction", () => {
         .poll(() => page.locator(`#conversation .line:not([data-mark=${mark}])`).count(), { timeout: 30_000 })
         .toBe(0);
       const line = page.locator("#conversation .line").first();
-      shapes.add(await line.evaluate((element) => getComputedStyle(element, "::before").maskImage));
+      shapes.add(await line.evaluate((element) => getComputedStyle(element, "::before").backgroundImage));
     }
     expect(shapes.size).toBe(4);
   });

@@ -70,7 +70,6 @@ export function ConversationList({ rows, query }: { rows: readonly Row[]; query:
       if (folded) unfold(folded.place);
     },
   });
-  const items = virtualizer.getVirtualItems();
   return (
     <div
       id="conversation"
@@ -83,23 +82,23 @@ export function ConversationList({ rows, query }: { rows: readonly Row[]; query:
       {...handlers}
     >
       <div style={{ height: `${virtualizer.getTotalSize()}px` }}>
-        <div style={{ transform: `translateY(${items[0]?.start ?? 0}px)` }}>
-          {items.map(({ key, index: at }) => (
-            <div
-              key={key}
-              id={`row-${at}`}
-              ref={virtualizer.measureElement}
-              data-index={at}
-              role="option"
-              aria-selected={at === index}
-              aria-posinset={at + 1}
-              aria-setsize={rows.length}
-              tabIndex={-1}
-            >
-              <RowContent row={rows[at] as Row} query={query} />
-            </div>
-          ))}
-        </div>
+        {virtualizer.getVirtualItems().map(({ key, start, index: at }) => (
+          <div
+            key={key}
+            id={`row-${at}`}
+            class="row"
+            style={{ top: `${start}px` }}
+            ref={virtualizer.measureElement}
+            data-index={at}
+            role="option"
+            aria-selected={at === index}
+            aria-posinset={at + 1}
+            aria-setsize={rows.length}
+            tabIndex={-1}
+          >
+            <RowContent row={rows[at] as Row} query={query} />
+          </div>
+        ))}
       </div>
     </div>
   );

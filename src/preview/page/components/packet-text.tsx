@@ -11,6 +11,16 @@ function classOf(line: string): string {
   return /^<\/?context-ledger/.test(line) ? "line marked muted" : "line marked";
 }
 
+/** By content, so that the lines that a new packet shares with the last needn't be laid out again. */
+function keysOf(lines: readonly string[]): string[] {
+  const seen = new Map<string, number>();
+  return lines.map((line) => {
+    const repeats = seen.get(line) ?? 0;
+    seen.set(line, repeats + 1);
+    return `${repeats} ${line}`;
+  });
+}
+
 /** Scrolls the list alone. `scrollIntoView` would move a narrow page too. */
 function bringIntoView(list: HTMLElement | null, selector: string): void {
   const line = list?.querySelector<HTMLElement>(selector);
@@ -23,6 +33,7 @@ function bringIntoView(list: HTMLElement | null, selector: string): void {
 export function PacketText({ text }: { text: string }): VNode {
   const list = useRef<HTMLDivElement>(null);
   const lines = text.split("\n");
+  const keys = keysOf(lines);
   const { query } = view.value;
   const fates = details.value?.question === result.value?.question ? details.value?.value.packetFates : undefined;
   const chosen = selectedPacketLines.value;
@@ -50,7 +61,7 @@ export function PacketText({ text }: { text: string }): VNode {
       {...handlers}
     >
       {lines.map((line, at) => (
-        <Fragment key={at}>
+        <Fragment key={keys[at]}>
           {at > 0 && "\n"}
           <span
             id={`packet-${at}`}
