@@ -26,6 +26,11 @@ export function asString(value: unknown): string | undefined {
   return typeof value === "string" ? value : undefined;
 }
 
+/** A string, number or boolean as text. `String` would throw on an object that has `toString` as a key. */
+export function asText(value: unknown): string {
+  return typeof value === "object" || value === undefined ? "" : String(value);
+}
+
 export function asNumber(value: unknown): number | undefined {
   return typeof value === "number" && Number.isFinite(value) ? value : undefined;
 }

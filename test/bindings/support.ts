@@ -23,7 +23,7 @@ export const NO_WEIGHTS = {
   lineAnchorCap: 1000,
 };
 
-const FRAGMENTS = [
+export const FRAGMENTS = [
   ..."_-./\\:#@~+?=&%()[]`*|$'’ \t\r\n\n\n\0•：？éЖß×ǅʰ中😀𝐀𝐚٣²\u0301\u00a0\u0085\u2028\u3000\ufeff",
   "\ud83d",
   "\ude00",

@@ -1,4 +1,4 @@
-import { asArray, asRecord, asString, isRecord } from "../../transcript/json.ts";
+import { asArray, asRecord, asString, asText, isRecord } from "../../transcript/json.ts";
 import { type Action, bodyText } from "../tools/action.ts";
 import { firstString } from "../tools/table.ts";
 
@@ -14,7 +14,7 @@ const TEXT_KEYS = ["content", "step", "subject", "title", "description", "text",
 const CHECKBOX = /^[-*\s]{0,8}\[([ xX~-])\] (.+)$/gm;
 
 function statusOf(value: unknown): Task["status"] {
-  const status = String(value).toLowerCase();
+  const status = asText(value).toLowerCase();
   if (/^(?:complete|done|true|x$)/.test(status)) return "completed";
   if (/^(?:in.?progress|active|doing|[~-]$)/.test(status)) return "in progress";
   return /^(?:cancel|delete|skip)/.test(status) ? "cancelled" : "pending";
@@ -43,7 +43,7 @@ export function readTasks(actions: readonly Action[]): Task[] | undefined {
     const { input, outputs } = action;
     const list = wholeList(action);
     const [output] = outputs;
-    const id = String(input.taskId ?? (output && /#(\d+)/.exec(bodyText(output))?.[1]) ?? tasks.size + 1);
+    const id = asText(input.taskId ?? (output && /#(\d+)/.exec(bodyText(output))?.[1]) ?? tasks.size + 1);
     const known = tasks.get(id);
     const text = asString(input.subject) ?? known?.text;
     if (list) tasks = new Map(list.map((task, at) => [`listed ${at}`, task]));

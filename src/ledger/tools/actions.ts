@@ -1,6 +1,6 @@
 import type { Options } from "../../options.ts";
 import { wholeOf } from "../../span.ts";
-import { asRecord } from "../../transcript/json.ts";
+import { asRecord, asText } from "../../transcript/json.ts";
 import type { CallPart, ResultPart } from "../../transcript/transcript.ts";
 import { createEvent, type EventKind } from "../event.ts";
 import type { Origin } from "../origin.ts";
@@ -82,7 +82,7 @@ export function readActions(
     if (action.role === "poll") {
       const { input } = action;
       action.outcome = "ok";
-      action = running.get(String(ARGUMENTS.process.map((key) => input[key]).find((id) => id !== undefined))) ?? action;
+      action = running.get(asText(ARGUMENTS.process.map((key) => input[key]).find((id) => id !== undefined))) ?? action;
     }
     const { body, exitCode, runningAs } = unwrapResult(result.text);
     action.outputs.push({ origin, body });

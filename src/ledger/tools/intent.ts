@@ -1,6 +1,6 @@
 import type { ToolDeclaration } from "../../options.ts";
 import type { LineRange } from "../../span.ts";
-import { asArray, asNumber, asRecord, type JsonRecord } from "../../transcript/json.ts";
+import { asArray, asNumber, asRecord, asText, type JsonRecord } from "../../transcript/json.ts";
 import type { CallPart } from "../../transcript/transcript.ts";
 import type { FileHint } from "../event.ts";
 import { readPatch } from "../shell/patch.ts";
@@ -36,7 +36,7 @@ function fileWrites(role: ToolRole, path: string, input: JsonRecord): Write[] {
 
 /** An argument vector such as `["bash", "-lc", "make test"]` stands for its script. */
 function commandOf(input: JsonRecord): string | undefined {
-  const words = asArray(input.command ?? asRecord(input.action).command).map(String);
+  const words = asArray(input.command ?? asRecord(input.action).command).map(asText);
   if (words.length === 0) return firstString(input, ARGUMENTS.command);
   return words.length === 3 && /^-l?c$/.test(words[1] as string) ? words[2] : words.join(" ");
 }

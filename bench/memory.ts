@@ -1,0 +1,68 @@
+// Memory in use after a full collection, over many calls and after an outsized one: npm run bench:memory
+import { setImmediate as tick } from "node:timers/promises";
+import { buildPacket, compact, countTokens, type EngineName, measureFog, recall } from "../src/index.ts";
+import { agent, around, edit, type Request, run, times, user } from "./scaling/history.ts";
+
+const CALLS = 10_000;
+/** Enough to fill every cache, each of which is bounded. */
+const WARM_UP_CALLS = 2000;
+const OUTSIZED_TURNS = 10_000;
+const MOST_GROWTH_MEGABYTES = 4;
+
+let conversations = 0;
+
+/** No two conversations share a name. */
+function conversation(turns: number, linesPerResult: number): Request {
+  const number = conversations++;
+  const turn = (index: number): Request["messages"] => {
+    const name = `load_${number}_${index}`;
+    const output = times(linesPerResult, (line) => `src/${name}.ts:${line}: const value = ${name}(${line});`).join(
+      "\n",
+    );
+    const said = agent(`I renamed ${name}, because it hid an error.`);
+    return [user(`Tidy ${name}.`), run(`grep -rn ${name}`, output), edit(`src/${name}.ts`), said].flat();
+  };
+  // Through JSON, so that the strings are laid out as those of a real request are.
+  return JSON.parse(JSON.stringify(around(times(turns, turn).flat())));
+}
+
+function callsOn(engine: EngineName): ((request: Request) => unknown)[] {
+  return [
+    (request) => compact(request, { engine, budget: 400, trigger: 600 }),
+    (request) => compact(request, { engine, budget: 400 }),
+    (request) => recall(request, "renamed error", { engine }),
+    (request) => [measureFog(request), countTokens(JSON.stringify(request), { engine })],
+    (request) => buildPacket(request, { engine }).receipt.events,
+  ];
+}
+
+/** The heap and what lies outside it, which includes the kernel's memory. */
+async function megabytesInUse(): Promise<number> {
+  for (let pass = 0; pass < 3; pass++) {
+    (gc as () => void)();
+    await tick();
+  }
+  const { heapUsed, external } = process.memoryUsage();
+  return (heapUsed + external) / 2 ** 20;
+}
+
+console.log(
+  `| Engine | Warm | After ${CALLS} calls | After an outsized request | And one ordinary call of each kind |`,
+);
+console.log("|---|--:|--:|--:|--:|");
+for (const engine of ["wasm", "js"] as const) {
+  const calls = callsOn(engine);
+  const after = (count: number, make: () => Request): Promise<number> => {
+    for (let call = 0; call < count; call++) calls[call % calls.length]?.(make());
+    return megabytesInUse();
+  };
+  const ordinary = (): Request => conversation(4, 10);
+  const warm = await after(WARM_UP_CALLS, ordinary);
+  const steady = await after(CALLS, ordinary);
+  const outsized = await after(calls.length, () => conversation(OUTSIZED_TURNS, 80));
+  const recovered = await after(calls.length, ordinary);
+  console.log(
+    `| ${[engine, ...[warm, steady, outsized, recovered].map((size) => `${size.toFixed(1)} MB`)].join(" | ")} |`,
+  );
+  if (Math.max(steady, recovered) > warm + MOST_GROWTH_MEGABYTES) process.exitCode = 1;
+}

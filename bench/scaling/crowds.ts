@@ -1,0 +1,74 @@
+// Conversations with very many of one small thing.
+import { agent, around, edit, type Message, type Request, run, times, tool, user } from "./history.ts";
+
+type Crowd = (count: number) => Request;
+
+function each(make: (index: number) => Message[][], opening: readonly Message[] = []): Crowd {
+  return (count) => around([...opening, ...times(count, make).flat(2)]);
+}
+
+const file = (index: number): string => `/repo/src/part${index}/file${index}.ts`;
+const hash = (index: number): string => `a${index.toString(16).padStart(6, "0")}`;
+const failure = (index: number): string => `FAIL test/a${index}.test.ts > case_${index}\nTests  1 failed`;
+const running = (output: string): string =>
+  `Wall time: 1 seconds\nProcess running with session ID 7\nOutput:\n${output}`;
+const commit = (index: number): Message[] =>
+  run(`git commit -am "Step ${index}"`, `[main ${hash(index)}] Step ${index}\n 1 file changed`);
+
+function parallelCalls(count: number, id: (index: number) => string): Request {
+  const calls = times(count, (at) => ({ type: "tool_use", id: id(at), name: "Read", input: { file_path: file(at) } }));
+  const results = times(count, (at) => ({ type: "tool_result", tool_use_id: id(at), content: "empty" }));
+  return around([
+    { role: "assistant", content: calls },
+    { role: "user", content: results },
+  ]);
+}
+
+export const CROWDS: Readonly<Record<string, Crowd>> = {
+  "tiny messages": each((index) => [index % 2 === 0 ? user("ok") : agent("ok")]),
+  "user messages": each((index) => [user(`Look at item ${index}.`)]),
+  "agent messages": each((index) => [agent(`I found that load_${index} is slow.`)]),
+  "system messages": each((index) => [[{ role: "system", content: `Reminder ${index}` }]]),
+  rules: each((index) => [user(`Never call load_${index} from the billing code.`), agent("Understood.")]),
+  corrections: each((index) => [user(`No, actually use port ${index} for the server instead.`), agent("Done.")]),
+  answers: each((index) => [agent(`Which one?\n1. Keep load_${index}\n2. Drop it`), user("2")]),
+  reads: each((index) => [tool("Read", { file_path: file(index) }, "empty")]),
+  "reads of one file": each((index) => [tool("Read", { file_path: file(0), offset: index * 9, limit: 3 }, "empty")]),
+  edits: each((index) => [edit(file(index), `export function load_${index}() {}`)]),
+  "edits of one file": each((index) => [edit(file(0), `export function load_${index}() {}`)]),
+  "files of one name": each((index) => [edit(`/repo/part${index}/index.ts`), agent("I changed index.ts.")]),
+  commands: each((index) => [run(`./tool --item ${index}`, "no such item", index % 2 === 0)]),
+  "changes of directory": each(() => [run("cd deeper && touch a.txt")]),
+  "failing checks": each((index) => [run(`npx vitest run test/a${index}.test.ts`, failure(index), true)]),
+  "checks between edits": each((index) => [edit(file(index)), run("npm test", failure(index), index % 2 === 0)]),
+  commits: each((index) => [edit(file(index)), commit(index)]),
+  "commits and pushes": each((index) => [commit(index), run("git push", `   a000000..${hash(index)}  main -> main`)]),
+  branches: each((index) => [run(`git checkout -b topic-${index}`), commit(index)]),
+  "staged files": each((index) => [edit(file(index)), run(`git add ${file(index)}`)]),
+  "reverted files": each((index) => [edit(file(index)), edit(file(-index)), run(`git restore ${file(index)}`)]),
+  stashes: each((index) => [edit(file(index)), run("git stash"), run("git stash pop")]),
+  repositories: each((index) => [run(`cd /repo${index} && git status`, "On branch main"), edit(`/repo${index}/a.ts`)]),
+  "outside effects": each((index) => [run(`curl -X POST https://example.com/item/${index}`, "created")]),
+  tasks: each((index) => [tool("TaskCreate", { subject: `Port module ${index}` }, `Task #${index} created`)]),
+  "earlier packets": each((index) => [
+    user(`<context-ledger>\n## Goal\nStep ${index}\n</context-ledger>`),
+    agent("ok"),
+  ]),
+  "parallel calls": (count) => parallelCalls(count, (index) => `call_${index}`),
+  "parallel calls of one id": (count) => parallelCalls(count, () => "call"),
+  "polls of one command": each(
+    (index) => [tool("write_stdin", { session_id: 7, chars: "" }, running(failure(index)))],
+    tool("exec_command", { cmd: "npm test" }, running("")),
+  ),
+  "decisions on one measurement": (count) =>
+    each(
+      (index) => [agent(`I chose 64 workers for pool_${index}.`)],
+      run("./measure", "took 64 ms\n".repeat(count)),
+    )(count),
+  "unanswered calls": each((index) => [tool("Bash", { command: "ls" }, "", false, `call_${index}`).slice(0, 1)]),
+  "one fact that all depend on": each(
+    (index) => [agent(`We chose cache_${index} because RATE_LIMIT in src/limits.ts is low.`), run("cat src/limits.ts")],
+    user("RATE_LIMIT in src/limits.ts must stay 40."),
+  ),
+  "a chain of facts": each((index) => [agent(`I found that load_${index + 1} fails because of load_${index}.`)]),
+};

@@ -1,0 +1,91 @@
+// Looks for work that grows faster than its input.
+// npm run bench:scaling -- [--scale 0.1] [--engine js] [--call recall] [SHAPE…]
+import { parseArgs } from "node:util";
+import { runInNewContext } from "node:vm";
+import type { EngineName } from "../../src/index.ts";
+import { CALLS } from "./calls.ts";
+import { CROWDS } from "./crowds.ts";
+import type { Request } from "./history.ts";
+import { FILLERS, PLACE_NAMES, requestWith } from "./texts.ts";
+
+const STEP = 8;
+/** Linear work grows by `STEP` and quadratic work by its square. Caches and the collector blur both. */
+const MOST_GROWTH = STEP * 3;
+const NOISE_MILLISECONDS = 150;
+const PATIENCE_MILLISECONDS = 120_000;
+
+interface Shape {
+  readonly name: string;
+  readonly size: number;
+  readonly make: (size: number) => Request;
+}
+
+const { values: flags, positionals: wanted } = parseArgs({
+  allowPositionals: true,
+  options: {
+    scale: { type: "string", default: "1" },
+    engine: { type: "string", multiple: true, default: ["wasm", "js"] },
+    call: { type: "string", multiple: true, default: Object.keys(CALLS) },
+    place: { type: "string", multiple: true, default: PLACE_NAMES },
+  },
+});
+const scale = Number(flags.scale);
+
+const shapes: Shape[] = [
+  ...Object.entries(FILLERS).map(([name, fill]) => ({
+    name: `text: ${name}`,
+    size: 2 ** 20 * scale,
+    make: (size: number) => requestWith(fill(size), flags.place),
+  })),
+  ...Object.entries(CROWDS).map(([name, make]) => ({ name: `crowd: ${name}`, size: 100_000 * scale, make })),
+].filter(({ name }) => wanted.length === 0 || wanted.some((words) => name.includes(words)));
+
+let runs = 0;
+
+/** CPU time, which a busy machine doesn't stretch. The first message is new each time, so that no cache helps. */
+function time(call: (request: Request) => unknown, { messages, ...rest }: Request): number {
+  const request: Request = { ...rest, messages: [{ role: "user", content: `Run ${runs++}` }, ...messages] };
+  const before = process.cpuUsage();
+  // A script's timeout can stop even a regular expression.
+  runInNewContext("work()", { work: () => call(request) }, { timeout: PATIENCE_MILLISECONDS });
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1000;
+}
+
+/** Goes up through the sizes, and stops at the first that takes too long for the one before it. */
+function climb(call: (request: Request) => unknown, requests: readonly Request[]): [number, string?] {
+  let before = Number.POSITIVE_INFINITY;
+  try {
+    for (const request of requests) {
+      const limit = Math.max(NOISE_MILLISECONDS, before * MOST_GROWTH);
+      let taken = time(call, request);
+      if (taken > limit) taken = Math.min(taken, time(call, request));
+      if (taken > limit) return [taken, `${before.toFixed(0)} ms, then ${taken.toFixed(0)} ms`];
+      before = taken;
+    }
+    return [before];
+  } catch (error) {
+    return [0, String(error)];
+  }
+}
+
+let faults = 0;
+for (const { name, size, make } of shapes) {
+  const requests = [size / STEP ** 2, size / STEP, size].map((step) => make(Math.ceil(step)));
+  let slowest = { milliseconds: 0, label: "" };
+  for (const engine of flags.engine as EngineName[]) {
+    for (const [callName, call] of Object.entries(CALLS).filter(([known]) => flags.call.includes(known))) {
+      const label = `${callName}, ${engine}`;
+      const [milliseconds, fault] = climb((request) => call(request, engine), requests);
+      if (milliseconds > slowest.milliseconds) slowest = { milliseconds, label };
+      if (fault === undefined) continue;
+      faults++;
+      console.log(`FAULT ${name} (${label}): ${fault}`);
+    }
+  }
+  console.log(`${name.padEnd(44)} slowest ${slowest.milliseconds.toFixed(0).padStart(6)} ms (${slowest.label})`);
+}
+console.log(
+  `${shapes.length} shapes, ${faults} faults: ${STEP} times the input may take ${MOST_GROWTH} times the time`,
+);
+process.exitCode = faults === 0 ? 0 : 1;
