@@ -11,6 +11,10 @@ const TELLING_LENGTH = 40;
 /** A message of more statements than this repeats itself, and must not crowd out the rest of the conversation. */
 const ORDINARY_MESSAGE = 12;
 
+function isPassingInstruction({ start, end }: Utterance, turn: Turn): boolean {
+  return turn.request.length > 0 && end - start <= TYPED_BY_HAND;
+}
+
 function byForm(utterance: Utterance, turn: Turn, isNewestTurn: boolean): number {
   // Where the history behind a summary is here too, the originals are the better witness.
   if (utterance.form === "summary") return utterance.origin.step > 1 ? 0.3 : 2;
@@ -25,8 +29,8 @@ function byForm(utterance: Utterance, turn: Turn, isNewestTurn: boolean): number
   if (utterance.form === "plan") return isNewestTurn ? 2.4 : 1.2;
   // A template is the brief for the one request that called it.
   if (utterance.form === "template") return isNewestTurn ? 1.2 : 0.3;
-  // The harness sends its system prompt again.
-  if (utterance.form === "system") return 0.25;
+  // The harness sends its system prompt again, but not a short instruction that it gave along the way.
+  if (utterance.form === "system") return isPassingInstruction(utterance, turn) ? 4 : 0.25;
   if (utterance.form === "written") return 0.5;
   return utterance.form === "instructions" ? 1.4 : 1;
 }
