@@ -25,9 +25,10 @@ it("loads a tokenizer by its name", async () => {
   expect((await resolve("--tokenizer=gpt2")).tokenizer.encode("Hello world")).toEqual([15496, 995]);
 });
 
-it("publishes every option in the JSON Schema, and no other key", () => {
+it("publishes every option that JSON can hold in the JSON Schema, and no other key", () => {
   const { properties, additionalProperties } = configJsonSchema();
-  expect([Object.keys(properties), additionalProperties]).toEqual([[...names, "$schema"], false]);
+  const storable = names.filter((name) => name !== "fogSink");
+  expect([Object.keys(properties), additionalProperties]).toEqual([[...storable, "$schema"], false]);
 });
 
 it("documents every option", () => {
