@@ -1,12 +1,10 @@
 import type { CompactResult } from "../compact/compact.ts";
-import { ContextLedgerError } from "../errors.ts";
-import { compactAs } from "../fog/compact.ts";
-import type { Options } from "../options.ts";
-import { asRecord, asString } from "../transcript/json.ts";
+import { recordedCompactAs } from "../fog/recorded.ts";
+import { asRecord } from "../transcript/json.ts";
 import { requestFormats } from "../transcript/requests/detect.ts";
 import { asksForSummary, ceilingOf } from "./headroom.ts";
 import { type OpenBody, openBody, type Payload, payloadOf } from "./open-body.ts";
-import { type Reason, type Report, since } from "./report.ts";
+import { type Reason, type Report, reasonFor, since } from "./report.ts";
 import type { Route } from "./routes.ts";
 import type { Settings } from "./settings.ts";
 
@@ -35,8 +33,9 @@ export async function prepare(original: Payload, route: Route, settings: Setting
   try {
     const request = body.document.value;
     if (!holdsConversation(route, request)) return { payload: original, report: { status: "passed" } };
-    const reachesModel = !settings.shadow && !route.countsOnly;
-    const result = compactAs(route.format, request, optionsFor(route.model, request, settings, reachesModel));
+    // Only a compaction that a model will see belongs in the fog ledger.
+    const fog = settings.shadow || route.countsOnly ? {} : settings.fog;
+    const result = recordedCompactAs(route.format, request, { ...settings.optionsFor(route, request), ...fog });
     const rewrites = result.status === "compacted" && !settings.shadow;
     const payload = rewrites ? payloadOf(body.document, result.request) : original;
     const sizes = { bytesBefore: original.bytes.length, bytesAfter: payload.bytes.length };
@@ -44,21 +43,6 @@ export async function prepare(original: Payload, route: Route, settings: Setting
   } catch (error) {
     return failed(reasonFor(error));
   }
-}
-
-/** Only a compaction that a model will see belongs in the fog ledger. */
-export function optionsFor(
-  model: string | undefined,
-  request: unknown,
-  settings: Settings,
-  reachesModel: boolean,
-): Options {
-  const options = settings.optionsFor(model ?? asString(asRecord(request).model));
-  return reachesModel ? options : { ...options, fogLedgerPath: undefined, fogSink: undefined };
-}
-
-export function reasonFor(error: unknown): Reason {
-  return error instanceof ContextLedgerError ? error.code : "internal-error";
 }
 
 function holdsConversation({ format }: Route, request: unknown): boolean {

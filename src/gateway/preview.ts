@@ -1,11 +1,10 @@
+import { compactAs } from "../compact/compact.ts";
 import { ContextLedgerError } from "../errors.ts";
-import { compactAs } from "../fog/compact.ts";
 import { detectRequest } from "../transcript/requests/detect.ts";
 import { readUpTo } from "./body.ts";
 import { type Call, refuse } from "./call.ts";
 import { openBody } from "./open-body.ts";
-import { optionsFor, reasonFor } from "./prepare.ts";
-import type { Answer, Reason } from "./report.ts";
+import { type Answer, type Reason, reasonFor } from "./report.ts";
 import type { Settings } from "./settings.ts";
 
 /** What the gateway would make of a request. Where the path names no route, the format is detected from the body. */
@@ -25,7 +24,7 @@ export async function preview(call: Call, settings: Settings): Promise<Answer> {
     const { value } = body.document;
     const format = route?.format ?? detectRequest(value)?.name;
     if (format === undefined) return unreadable("not-a-request");
-    const { status, packet, receipt } = compactAs(format, value, optionsFor(route?.model, value, settings, false));
+    const { status, packet, receipt } = compactAs(format, value, settings.optionsFor(route, value));
     const { tokensBefore, tokensAfter } = receipt;
     return { response: Response.json({ status, packet, receipt }), report: { status, tokensBefore, tokensAfter } };
   } catch (error) {

@@ -1,5 +1,5 @@
 import type { CompactStatus } from "../compact/compact.ts";
-import type { ErrorCode } from "../errors.ts";
+import { ContextLedgerError, type ErrorCode } from "../errors.ts";
 import type { RequestFormatName } from "../transcript/transcript.ts";
 import type { OwnRoute, Route } from "./routes.ts";
 
@@ -50,6 +50,10 @@ export interface LogEntry extends Report {
 export interface Answer {
   readonly response: Response;
   readonly report: Report;
+}
+
+export function reasonFor(error: unknown): Reason {
+  return error instanceof ContextLedgerError ? error.code : "internal-error";
 }
 
 export function reportHeaders({ status, reason, tokensBefore, tokensAfter, retried }: Report): [string, string][] {

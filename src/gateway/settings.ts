@@ -2,7 +2,9 @@ import { loopOptions } from "../compact/limits.ts";
 import { ContextLedgerError } from "../errors.ts";
 import type { Options } from "../options.ts";
 import { getPolicy } from "../packet/policies/registry.ts";
+import { asRecord, asString } from "../transcript/json.ts";
 import type { Log, MiddlewareOptions } from "./options.ts";
+import type { Route } from "./routes.ts";
 import { IS_WORKERD } from "./runtime.ts";
 
 /** The most that Anthropic accepts in one request, or what a Worker's 128 MB have room for. */
@@ -15,11 +17,14 @@ export interface Settings {
   readonly shadow: boolean;
   readonly maxBodyBytes: number;
   readonly log: Log;
-  optionsFor(model: string | undefined): Options;
+  readonly fog: Pick<Options, "fogLedgerPath" | "fogSink" | "fogSignals">;
+  /** The other options of `compact`, with the thresholds of the request's model. */
+  optionsFor(route: Route | undefined, request: unknown): Options;
 }
 
 export function settle(given: MiddlewareOptions): Settings {
-  const { models = {}, shadow = false, maxBodyBytes = DEFAULT_MAX_BODY_BYTES, log = printLine, ...shared } = given;
+  const { models = {}, shadow = false, maxBodyBytes = DEFAULT_MAX_BODY_BYTES, log = printLine, ...rest } = given;
+  const { fogLedgerPath, fogSink, fogSignals, ...shared } = rest;
   if (shared.policy !== undefined) getPolicy(shared.policy);
   const usual = loopOptions(shared);
   const profiles = Object.entries(models)
@@ -32,6 +37,7 @@ export function settle(given: MiddlewareOptions): Settings {
   return {
     shadow,
     maxBodyBytes,
+    fog: { fogLedgerPath, fogSink, fogSignals },
     log(entry) {
       try {
         if (log) log(entry);
@@ -39,8 +45,10 @@ export function settle(given: MiddlewareOptions): Settings {
         // A broken log mustn't cost the client its answer.
       }
     },
-    optionsFor: (model = "") =>
-      profiles.find(({ pattern }) => pattern.test(model.slice(0, LONGEST_MODEL_NAME)))?.options ?? usual,
+    optionsFor(route, request) {
+      const model = (route?.model ?? asString(asRecord(request).model) ?? "").slice(0, LONGEST_MODEL_NAME);
+      return profiles.find(({ pattern }) => pattern.test(model))?.options ?? usual;
+    },
   };
 }
 

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import type { CompactResult } from "../compact/compact.ts";
 import { loopOptions } from "../compact/limits.ts";
 import { RECALL_TOOL_DESCRIPTION } from "../compact/recall.ts";
-import { compactAs } from "../fog/compact.ts";
+import { recordedCompactAs } from "../fog/recorded.ts";
 import { type Options, optionsSchema, parseWith } from "../options.ts";
 import { getPolicy } from "../packet/policies/registry.ts";
 import { describeFailure } from "./failure.ts";
@@ -45,7 +45,7 @@ export class Compactor {
     // The caller chooses the tool's name, so it is known by its description.
     const registered = call.tools?.find(({ description }) => description === RECALL_TOOL_DESCRIPTION);
     const recallTool = this.#options.recallTool ?? registered?.name;
-    const { status, request, packet, receipt } = compactAs("ai-sdk", call, { ...this.#options, recallTool });
+    const { status, request, packet, receipt } = recordedCompactAs("ai-sdk", call, { ...this.#options, recallTool });
     if (status === "cannot-fit") this.#warn(`The request can't be cut to ${receipt.budget} tokens. ${PASSED_ON}`);
     for (const { message } of receipt.warnings) this.#warn(message);
     if (receipt.movedCut) this.#listeners.onCompaction?.({ packet, receipt });

@@ -1,5 +1,5 @@
+import { compact } from "../../compact/compact.ts";
 import { ContextLedgerError } from "../../errors.ts";
-import { compact } from "../../fog/compact.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import type { Settings } from "../settings.ts";
 import { historyAt, promptFor, run } from "./run.ts";

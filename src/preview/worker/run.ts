@@ -1,9 +1,8 @@
-import type { CompactResult } from "../../compact/compact.ts";
+import { type CompactResult, compact } from "../../compact/compact.ts";
 import { openHistory } from "../../compact/history.ts";
 import { compactionInput } from "../../compact/summary/compact-with-summary.ts";
 import type { CompactionInput } from "../../compact/summary/prompt.ts";
 import { countTokens } from "../../count-tokens.ts";
-import { compact } from "../../fog/compact.ts";
 import { DEFAULT_BUDGET, preparePacket } from "../../packet/packet.ts";
 import type { Packet } from "../../packet/receipt.ts";
 import type { Transcript } from "../../transcript/transcript.ts";

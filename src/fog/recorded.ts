@@ -1,7 +1,7 @@
 import { type CompactResult, finishJob, type Rewritten } from "../compact/compact.ts";
 import { type History, openHistory, readHistory } from "../compact/history.ts";
 import { crossingInForce, prepareJob } from "../compact/job.ts";
-import { type SummaryResult, compactWithSummary as summarise } from "../compact/summary/compact-with-summary.ts";
+import { compactWithSummary, type SummaryResult } from "../compact/summary/compact-with-summary.ts";
 import { parseSummaryOptions, type SummaryOptions } from "../compact/summary/options.ts";
 import { type Options, parseOptions } from "../options.ts";
 import { readTranscript } from "../transcript/read.ts";
@@ -9,7 +9,8 @@ import { requestFormats } from "../transcript/requests/detect.ts";
 import type { RequestFormatName } from "../transcript/transcript.ts";
 import { keepsLedger, noteTail, record } from "./record.ts";
 
-// The public ways to compact: those of compact/, and then a row for the fog ledger if one is kept.
+// Each does what its namesake in compact/ does, and then writes a row to the fog ledger if one is kept. The package
+// exports these, so their comments are the ones that users see.
 
 function compactAndRecord(history: History, options: Options): CompactResult {
   const { fogLedgerPath: _path, fogSink: _sink, fogSignals: _signals, ...forJob } = options;
@@ -31,13 +32,13 @@ function compactAndRecord(history: History, options: Options): CompactResult {
  * Without `trigger` it makes the request fit `budget` now. With it, call this before every model request with
  * the full history: the cut moves only when the rewritten request would pass `trigger`.
  */
-export function compact<Input>(request: Input, options?: Options): CompactResult<Rewritten<Input>> {
+export function recordedCompact<Input>(request: Input, options?: Options): CompactResult<Rewritten<Input>> {
   const parsed = parseOptions(options);
   return compactAndRecord(openHistory(request), parsed) as CompactResult<Rewritten<Input>>;
 }
 
 /** For a caller that knows the format, such as a gateway that has the route. */
-export function compactAs<Request>(
+export function recordedCompactAs<Request>(
   format: RequestFormatName,
   request: Request,
   options?: Options,
@@ -47,14 +48,14 @@ export function compactAs<Request>(
 }
 
 /** Like `compact`, with a model's summary in the packet's place. Whatever goes wrong there, the packet serves. */
-export async function compactWithSummary<Input>(
+export async function recordedCompactWithSummary<Input>(
   input: Input,
   options: SummaryOptions,
 ): Promise<SummaryResult<Rewritten<Input>>> {
-  if (!keepsLedger(parseSummaryOptions(options))) return summarise(input, options);
+  if (!keepsLedger(parseSummaryOptions(options))) return compactWithSummary(input, options);
   // Read first, since the caller's array may grow while the model works.
   const transcript = readTranscript(input);
-  const result = await summarise(input, options);
+  const result = await compactWithSummary(input, options);
   if (result.status !== "compacted") return result;
 
   const { messages } = transcript;
