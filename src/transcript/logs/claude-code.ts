@@ -10,8 +10,10 @@ const BOOKKEEPING = new Set([
   "agent-name",
   "agent-setting",
   "ai-title",
+  "atis-latch",
   "attribution-snapshot",
   "content-replacement",
+  "cost-state",
   "custom-title",
   "file-history-snapshot",
   "last-prompt",
@@ -24,8 +26,11 @@ const BOOKKEEPING = new Set([
   "stream_event",
   "summary",
   "tag",
+  "tools-used",
   "worktree-state",
 ]);
+
+const isBookkeeping = (type = ""): boolean => BOOKKEEPING.has(type) || type.startsWith("api-request");
 
 /** One conversation, in file order. Following `parentUuid` would lose results: parallel calls fork that tree. */
 class Thread {
@@ -43,7 +48,7 @@ class Thread {
     else if (record.type === "assistant") this.#addAssistant(asRecord(record.message), position);
     else if (record.type === "attachment") this.#addAttachment(asRecord(record.attachment), position);
     else if (record.type === "queue-operation") this.#queue.apply(record, contentText(record.content), position);
-    else if (record.type !== "system") return BOOKKEEPING.has(asString(record.type) ?? "");
+    else if (record.type !== "system") return isBookkeeping(asString(record.type));
     else if (record.subtype === "compact_boundary") this.#boundary = this.#addBoundary(position);
     return true;
   }

@@ -7,6 +7,7 @@ import { append, type Draft, History } from "./history.ts";
 
 /** The earliest logs hold these items bare, after a header line. */
 const BARE_ITEM = /^(?:message|reasoning)$|_call$|_call_output$/;
+const BOOKKEEPING = new Set<unknown>(["token_usage_record", "world_state"]);
 const HEADER_CHARACTERS = 400;
 const EXIT_LINE = /^(?:Process exited with code|Exit code:) (-?\d{1,10})\r?$/m;
 const EXIT_FIELD = /"metadata": ?\{"exit_code": ?(-?\d{1,10})[^{}]{0,200}\}\}\s*$/;
@@ -22,6 +23,14 @@ function withOutcome(part: Part): Part {
     : EXIT_LINE.exec(header);
   if (exit !== null) return withExitCode(part, Number(exit[1]));
   return FAILURE.test(header) ? { ...part, failed: true } : part;
+}
+
+/** The summariser's reply is logged as if it were the agent's. The summary repeats it, after an opening line. */
+function dropSummariserReply(reply: Draft | undefined, summary: string): void {
+  const last = reply?.parts.at(-1);
+  if (reply?.role !== "assistant" || last?.type !== "text" || !summary.endsWith(`\n${last.text}`)) return;
+  do reply.parts.pop();
+  while (reply.parts.at(-1)?.type === "thinking");
 }
 
 class CodexReader implements RecordReader {
@@ -42,7 +51,7 @@ class CodexReader implements RecordReader {
     else if (record.type === "session_meta" || record.type === "turn_context") this.#setContext(payload);
     else if (isBareHeader(record)) this.#setContext(record);
     else if (BARE_ITEM.test(asString(record.type) ?? "")) this.#addItem(record, position);
-    else return record.record_type === "state";
+    else return record.record_type === "state" || BOOKKEEPING.has(record.type);
     return true;
   }
 
@@ -69,6 +78,7 @@ class CodexReader implements RecordReader {
 
   /** The replacement history repeats earlier turns, and so is left out. */
   #addCompaction(payload: JsonRecord, position: Position): void {
+    dropSummariserReply(this.#history.last, asString(payload.message) ?? "");
     const parts = withOrigin(readContent(payload.message), "summary");
     this.#history.add({ role: "user", parts, position, compaction: {} });
     this.#reply = undefined;

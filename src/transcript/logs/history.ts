@@ -14,6 +14,10 @@ export class History {
     return this.#drafts.length;
   }
 
+  get last(): Draft | undefined {
+    return this.#drafts.at(-1);
+  }
+
   add(draft: Draft): Draft {
     if (this.directory) draft.directory = this.directory;
     if (this.branch) draft.branch = this.branch;

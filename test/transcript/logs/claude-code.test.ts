@@ -92,3 +92,8 @@ describe("words typed while the agent works", () => {
     expect(outline(read(queue("enqueue", '{"task_id":"7"}')))).toEqual(['user: (injected) {"task_id":"7"}']);
   });
 });
+
+it.each(["api-request", "api-request-blob", "atis-latch", "last-prompt", "tools-used", "cost-state"])(
+  "passes over a record of the kind %s in silence",
+  (type) => expect(read(claudeUser("hi"), { type }).warnings).toEqual([]),
+);

@@ -34,6 +34,17 @@ it("marks a compaction without replaying its history", () => {
   expect(log.messages[2].compaction).toEqual({});
 });
 
+it("gives the summariser's reply to the summary alone", () => {
+  const thought = codexItem({ type: "reasoning", summary: [{ text: "Let me sum up." }] });
+  const compacted = { type: "compacted", payload: { message: "Another model wrote this:\nWork was done." } };
+  const summary = `user: (summary) ${compacted.payload.message}`;
+  const ledger = [{ type: "token_usage_record" }, codexEvent({ type: "token_count" }), { type: "world_state" }];
+
+  const log = read(...turn("one"), thought, codexSays("assistant", "Work was done."), ...ledger, compacted);
+  expect([outline(log), log.warnings]).toEqual([["user: one", "assistant: ok", summary], []]);
+  expect(outline(read(codexSays("assistant", "done."), compacted))).toEqual(["assistant: done.", summary]);
+});
+
 it("prunes turns that were rolled back", () => {
   const log = read(...["one", "two", "three"].flatMap(turn), codexEvent({ type: "thread_rolled_back", num_turns: 2 }));
   expect(outline(log)).toEqual(["user: one", "assistant: ok"]);
