@@ -1,15 +1,9 @@
 import { ContextLedgerError, type Warning } from "../errors.ts";
+import { concatenate } from "./bytes.ts";
+import { Utf8Decoder } from "./utf8.ts";
 
 /** Enough to tell UTF-16 from UTF-8, and text from a program or a picture. */
 const HEAD_BYTES = 1024;
-
-export function concatenate(first: Uint8Array, second: Uint8Array): Uint8Array {
-  if (first.length === 0) return second;
-  const joined = new Uint8Array(first.length + second.length);
-  joined.set(first);
-  joined.set(second, first.length);
-  return joined;
-}
 
 /** Without a byte-order mark, UTF-16 shows by the zero beside each ASCII character, always on the same side. */
 function encodingOf(head: Uint8Array): string {
@@ -39,17 +33,15 @@ function refuseBinary(head: string): void {
 /** Turns bytes into text, in pieces of any size. The encoding is found from the first of them. */
 export class Decoder {
   #head: Uint8Array = new Uint8Array(0);
-  #decoder: TextDecoder | undefined;
-  /** U+FFFD in the text proves nothing, since tools print it too. A strict twin tells. */
-  #strict: TextDecoder | undefined;
-  #warnings: Warning[] = [];
+  #decoder: TextDecoder | Utf8Decoder | undefined;
 
   get warnings(): readonly Warning[] {
-    return this.#warnings;
+    if (!(this.#decoder instanceof Utf8Decoder && this.#decoder.metStrayBytes)) return [];
+    return [{ code: "malformed-record", message: "Some bytes are not valid UTF-8, and were read as Windows-1252" }];
   }
 
   write(bytes: Uint8Array): string {
-    if (this.#decoder !== undefined) return this.#decode(this.#decoder, bytes);
+    if (this.#decoder !== undefined) return this.#decoder.decode(bytes, { stream: true });
     this.#head = concatenate(this.#head, bytes);
     return this.#head.length < HEAD_BYTES ? "" : this.#start();
   }
@@ -63,19 +55,7 @@ export class Decoder {
     const head = this.#head.subarray(0, HEAD_BYTES);
     const encoding = encodingOf(head);
     refuseBinary(new TextDecoder(encoding).decode(head));
-    this.#decoder = new TextDecoder(encoding);
-    this.#strict = new TextDecoder(encoding, { fatal: true });
-    return this.#decode(this.#decoder, this.#head);
-  }
-
-  #decode(decoder: TextDecoder, bytes: Uint8Array): string {
-    try {
-      this.#strict?.decode(bytes, { stream: true });
-    } catch {
-      const message = `Some bytes are not valid ${decoder.encoding.toUpperCase()}, and were read as U+FFFD`;
-      this.#warnings = [{ code: "malformed-record", message }];
-      this.#strict = undefined;
-    }
-    return decoder.decode(bytes, { stream: true });
+    this.#decoder = encoding === "utf-8" ? new Utf8Decoder() : new TextDecoder(encoding);
+    return this.#decoder.decode(this.#head, { stream: true });
   }
 }

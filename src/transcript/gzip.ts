@@ -1,5 +1,5 @@
 import { ContextLedgerError } from "../errors.ts";
-import { concatenate } from "./decode.ts";
+import { concatenate } from "./bytes.ts";
 import { checkGzipRatio } from "./limits.ts";
 
 /** Small, so that the count of bytes fed in stays close to the count that has been unpacked. */

@@ -59,7 +59,7 @@ export function anyRequest(random: Random, mostSteps: number): Json {
     resultLines: 4,
   });
   for (const turn of turns) {
-    turn.text &&= spoil(turn.text);
+    turn.text &&= spoil(turn.text) || turn.text;
     for (const call of turn.role === "agent" ? turn.calls : []) {
       call.result = spoil(call.result);
       for (const [key, value] of Object.entries(call.input)) call.input[key] = spoil(String(value));

@@ -84,6 +84,19 @@ describe("damaged logs", () => {
     expect(readTranscript(Buffer.from("User: a café, please", "latin1")).warnings[0]?.message).toMatch(/UTF-8/);
   });
 
+  it("reads stray bytes as Windows-1252 and the rest as UTF-8, in pieces of any size", async () => {
+    const padding = "word ".repeat(250);
+    const file = Buffer.concat([
+      Buffer.from(`User: ${padding}é中😀\uFFFD `),
+      Buffer.from("\x93caf\xe9\x94 \x80 \xed\xa0\xbf \xe0", "latin1"),
+    ]);
+    for (const size of [1, 2, 3, 5, file.length]) {
+      const { messages, warnings } = await readBytes(inPieces(file, size));
+      expect(messages[0].parts[0].text).toBe(`${padding}é中😀\uFFFD “café” € í\xa0¿ à`);
+      expect(warnings).toMatchObject([{ message: expect.stringContaining("Windows-1252") }]);
+    }
+  });
+
   it("treats __proto__ as data", () => {
     const line = JSON.stringify(logs.claudeReply("m", { type: "tool_use", id: "__proto__", name: "t", input: "@" }));
     const [part] = readTranscript(line.replace('"@"', '{"__proto__":{"a":1}}')).messages[0].parts;
