@@ -24,7 +24,7 @@ export function nameStrength(name: string): NameStrength | undefined {
 const REFERENCE =
   /^(?:\$(?:[A-Za-z_]\w*|\d)(?:$|[-/:.$[)])|[%#]?\{|%[\w(]|<|\[masked\]|~?\.{0,2}\/[\w.-]+(?:\/|$)|[A-Za-z]:\\|[a-z]+:\/\/|env[:.(])|\$[{(]/;
 const PLACEHOLDER =
-  /^(?:[^\p{L}\d]*|x+|true|false|null|nil|none|undefined|yes|no|on|off|required|optional|inherit|include|string|password|secret|token|your[-_ ].*|.*(?:\.\.\.|…|\*\*\*|xxxx).*|\W*redacted\W*)$/iu;
+  /^(?:[^\p{L}\d]*|x+|true|false|null|nil|none|undefined|yes|no|on|off|required|optional|inherit|include|string|password|secret|token|your[-_ ].*|(?=.*$).*(?:\.\.\.|…|\*\*\*|xxxx).*|\W*redacted\W*)$/iu;
 const VARIABLE_NAME = /^[A-Z][A-Z\d]*(?:_[A-Z]+)+$/;
 
 /** Whether a value stands for a secret that is kept elsewhere, or for none. */

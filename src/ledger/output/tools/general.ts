@@ -8,7 +8,7 @@ export const GENERAL: readonly Rule[] = [
   failure(
     "command not found",
     "found",
-    /^(?:\S+: ?){1,2}(?:line \d+: |\d+: )?(?:\S+: (?:command )?not found$|(?:command not|no matches) found\b)/,
+    /^(?:\S+: ){1,2}(?:line \d+: |\d+: )?(?:\S+: (?:command )?not found$|(?:command not|no matches) found\b)/,
     { doubtful: true },
   ),
   failure(
@@ -48,8 +48,6 @@ export const GENERAL: readonly Rule[] = [
       doubtful: true,
     },
   ),
-  minor(
-    totals("plain totals", "pass", /^(?:[\w ]{1,20}: +)?\d+ (?:tests? )?passed(?:[,;|] ?| )+\d+ (?:tests? )?failed\b/i),
-  ),
+  minor(totals("plain totals", "pass", /^(?:[\w ]{1,20}: +)?\d+ (?:tests? )?passed[,;| ]+\d+ (?:tests? )?failed\b/i)),
   minor(passed("plain pass", "pass", /^(?:\P{L}{1,3} )?All (?:[\w-]+ ){0,2}(?:tests|checks) passed\b/u)),
 ];

@@ -71,7 +71,7 @@ export const JAVASCRIPT: readonly Rule[] = [
   failure(
     "marked test failure",
     ["×", "✕", "✖", "✗", "✘"],
-    /^[×✕✖✗✘] +(?:.* [>›] )?(?<id>.+?) [([]?[\d.]+ ?m?s[)\]]?$/,
+    /^[×✕✖✗✘] +(?! )(?=.*s[)\]]?$)(?:.* [>›] )?(?<id>.+?) [([]?[\d.]+ ?m?s[)\]]?$/,
     {
       details: [/^→ /, ...ASSERTION],
     },
