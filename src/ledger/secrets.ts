@@ -8,6 +8,7 @@ export const MASK = "[masked]";
 
 /** How far along a line a secret and its name can reach. */
 const LINE_REACH = 8192;
+const SHORT_LINE = 1024;
 const FINDERS = [findVendorKeys, findPrivateKeys, findSecretsInContext, findAssignedSecrets];
 
 function merged(spans: Span[]): Span[] {
@@ -75,9 +76,43 @@ export function maskSpans(text: string, span: Span, secrets: readonly Span[]): s
   return masked + text.slice(copied, span.end);
 }
 
-/** A slice of the text, or all of it, with its secrets masked. The cost depends on the slice, not on the text. */
-export function maskSecrets(text: string, span: Span = wholeOf(text)): string {
+/** Those that the surroundings of a slice show. The cost depends on the slice, not on the text. */
+function secretsAround(text: string, span: Span): Span[] {
   const { start, end } = surroundings(text, span);
-  const around = text.slice(start, end);
-  return maskSpans(around, { start: span.start - start, end: span.end - start }, findSecrets(around));
+  return findSecrets(text.slice(start, end)).map((secret) => ({
+    start: start + secret.start,
+    end: start + secret.end,
+  }));
+}
+
+/** A slice of the text, or all of it, with its secrets masked. */
+export function maskSecrets(text: string, span: Span = wholeOf(text)): string {
+  return maskSpans(text, span, secretsAround(text, span));
+}
+
+/** The whole lines of a slice, unless they run far past it. */
+function shortLinesOf(text: string, { start, end }: Span): Span | undefined {
+  const from = Math.max(0, start - SHORT_LINE);
+  const before = text.slice(from, start).lastIndexOf("\n");
+  const rest = text.slice(end, end + SHORT_LINE);
+  const after = rest.indexOf("\n");
+  if ((before < 0 && from > 0) || (after < 0 && rest.length === SHORT_LINE)) return undefined;
+  return { start: from + before + 1, end: end + (after < 0 ? rest.length : after) };
+}
+
+function blocksOf(text: string, { start, end }: Span): Span {
+  return { start: start - (start % LINE_REACH), end: Math.min(text.length, end - (end % LINE_REACH) + LINE_REACH) };
+}
+
+/** `maskSecrets` for many slices of one text. Neighbours share one search, so that a long line isn't read for each. */
+export function maskerOf(text: string): (span: Span) => string {
+  const known = new Map<string, Span[]>();
+  const holdsKey = text.includes(PRIVATE_KEY_MARK);
+  return (span) => {
+    const stretch = (holdsKey ? undefined : shortLinesOf(text, span)) ?? blocksOf(text, span);
+    const key = `${stretch.start}-${stretch.end}`;
+    const secrets = known.get(key) ?? secretsAround(text, stretch);
+    known.set(key, secrets);
+    return maskSpans(text, span, secrets);
+  };
 }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { findCallSecrets, findSecrets, maskSecrets, maskSpans } from "../../src/ledger/secrets.ts";
+import { findCallSecrets, findSecrets, maskerOf, maskSecrets, maskSpans } from "../../src/ledger/secrets.ts";
 import { wholeOf } from "../../src/span.ts";
 
 // Keys are put together here, so that no scanner finds one in this file.
@@ -150,6 +150,24 @@ describe("in any mix of lines", () => {
       expect(maskSecrets(text, span)).toBe(maskSpans(text, span, findSecrets(text)));
     });
     fc.assert(property, { seed: 1, numRuns: 2000 });
+  });
+
+  it("many slices of a long text are each masked as in the whole, whether its lines are short or long", () => {
+    const filler = fc.constantFrom("\n", " ", "word\n".repeat(700), " word".repeat(700), " word".repeat(4000));
+    const longTexts = fc.array(fc.tuple(filler, fc.constant("\n"), line), { maxLength: 8 });
+    const property = fc.property(longTexts, fc.boolean(), (pieces, joined) => {
+      const text = pieces.map(([before, gap, secret]) => before + (joined ? " " : gap) + secret).join("\n");
+      const [secrets, mask] = [findSecrets(text), maskerOf(text)];
+      for (const { start, end } of secrets) {
+        for (const span of [
+          { start: start + 1, end: end - 1 },
+          { start: Math.max(0, start - 9), end: start + 2 },
+        ]) {
+          expect(mask(span)).toBe(maskSpans(text, span, secrets));
+        }
+      }
+    });
+    fc.assert(property, { seed: 1, numRuns: 200 });
   });
 
   it("spans are sorted and disjoint, and masking twice changes nothing", () => {

@@ -32,7 +32,6 @@ function isSecretLiteral(value: string, { strength, name }: Omit<Assignment, "jo
 /** Without quotes, a value is a literal in a shell or a settings file, and an expression in code. */
 function isSecretWord(value: string, assignment: Assignment, endsLine: boolean): boolean {
   const { name, strength, joint } = assignment;
-  if (!isSecretLiteral(value, assignment)) return false;
   const inShell = name.startsWith("--") || (joint === "=" && name === name.toUpperCase());
   if (inShell) return joint !== " " || (!/^[-[]/.test(value) && (endsLine || /[^a-z]/.test(value)));
   if (CODE.test(value) && !(looksRandom(value) && /^[\w.-]{24,}$/.test(value))) return false;
@@ -51,7 +50,7 @@ function secretValue(text: string, start: number, assignment: Assignment): Span 
   const wordWithin = (characters: number): string => UNQUOTED.exec(text.slice(start, start + characters))?.[0] ?? "";
   const opening = wordWithin(JUDGED_CHARACTERS);
   const endsLine = /^(?:[\r\n]|$| +#)/.test(text.slice(start + opening.length, start + opening.length + 8));
-  return isSecretWord(opening, assignment, endsLine)
+  return isSecretWord(opening, assignment, endsLine) && isSecretLiteral(opening, assignment)
     ? { start, end: start + wordWithin(LONGEST_VALUE).length }
     : undefined;
 }
