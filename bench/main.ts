@@ -1,26 +1,80 @@
-// npm run bench [FILE…]
-import { resolve } from "node:path";
+// Times the built package against its rivals, and writes the tables of docs/performance.md: npm run bench [FILE…]
+import { readFileSync, writeFileSync } from "node:fs";
+import { availableParallelism, cpus } from "node:os";
+import { join, resolve } from "node:path";
 import { ContextLedgerError } from "../src/errors.ts";
-import { benchCount } from "./count.ts";
-import { fileInput, generatedInput, type Input } from "./input.ts";
-import { benchLoad } from "./load.ts";
-import { benchScan } from "./scan.ts";
+import { findChromium, NO_CHROMIUM } from "../test/support/chromium.ts";
+import { tenfold } from "./speed/growth.ts";
+import { fileInput, generatedInput, type Input } from "./speed/input.ts";
+import { report } from "./speed/report.ts";
+import type { Results, RuntimeTimes } from "./speed/results.ts";
+import { openChromium } from "./speed/runtimes/chromium.ts";
+import { callInNode, node } from "./speed/runtimes/node.ts";
+import { ROOT, type Runtime } from "./speed/runtimes/runtime.ts";
+import { openWorkerd } from "./speed/runtimes/workerd.ts";
+import type { Times } from "./speed/suite/race.ts";
 
-function bench(input: Input): void {
-  console.log(`${input.name}: ${(input.bytes / 1e6).toFixed(2)} MB of text in ${input.passages.length} passages\n`);
-  console.log(benchScan(input));
-  console.log(benchCount(input));
+const PAGE = "docs/performance.md";
+const TABLES = /(?<=<!-- npm run bench writes from here -->\n).*(?=<!-- to here -->)/s;
+
+async function measure({ name, conversation }: Input, loads: ReadonlyMap<Runtime, Times>): Promise<Results> {
+  const body = JSON.stringify(conversation);
+  const times: Record<string, RuntimeTimes> = {};
+  for (const [runtime, load] of loads) {
+    console.error(`Timing ${name} in ${runtime.name}`);
+    times[runtime.name] = { load, ...(await runtime.suite(body)) };
+  }
+  console.error("Timing ten times the input, and profiling");
+  const memoryFor = (request: string): Promise<number> => callInNode("growth.ts", "megabytesAdded", request);
+  return {
+    name,
+    bytes: Buffer.byteLength(body),
+    messages: conversation.messages.length,
+    times,
+    milliseconds: await callInNode("growth.ts", "timeGrowth", body),
+    megabytes: [await memoryFor(body), await memoryFor(JSON.stringify(tenfold(conversation)))],
+    stages: await callInNode("profile.ts", "profileStages", body),
+  };
 }
 
+function describeMachine(runtimes: readonly Runtime[]): string {
+  const versions = new Intl.ListFormat("en-GB").format(runtimes.map(({ name, version }) => `${name} ${version}`));
+  const machine = `${availableParallelism()} cores of ${cpus()[0]?.model.trim()} (${process.platform} ${process.arch})`;
+  const missing = findChromium() === undefined ? " Chromium was not installed." : "";
+  return `Measured on ${machine},\nin ${versions}.${missing}\n`;
+}
+
+const runtimes = [node];
 try {
-  const files = process.argv.slice(2);
-  console.log(`Node ${process.version} on ${process.platform} ${process.arch}. Times are medians.\n`);
-  if (files.length === 0) bench(generatedInput());
+  const inputs: Input[] = [];
   // npm runs scripts from the package's root, and INIT_CWD is where it was called.
-  for (const file of files) bench(await fileInput(resolve(process.env.INIT_CWD ?? ".", file)));
-  console.log(benchLoad());
+  for (const file of process.argv.slice(2)) inputs.push(await fileInput(resolve(process.env.INIT_CWD ?? ".", file)));
+  if (inputs.length === 0) inputs.push(generatedInput());
+
+  runtimes.push(await openWorkerd());
+  if (findChromium() === undefined) console.error(`${NO_CHROMIUM}. Its columns are left out.`);
+  else runtimes.push(await openChromium());
+
+  const loads = new Map<Runtime, Times>();
+  for (const runtime of runtimes) {
+    console.error(`Timing the load in ${runtime.name}`);
+    loads.set(runtime, await runtime.load());
+  }
+  const sections = [describeMachine(runtimes)];
+  for (const input of inputs) sections.push(report(await measure(input, loads)));
+
+  const tables = `\n${sections.join("\n")}\n`;
+  console.log(tables);
+  const page = join(ROOT, PAGE);
+  writeFileSync(
+    page,
+    readFileSync(page, "utf8").replace(TABLES, () => tables),
+  );
+  console.error(`Wrote these tables to ${PAGE}.`);
 } catch (error) {
   if (!(error instanceof ContextLedgerError)) throw error;
   console.error(error.message);
   process.exitCode = 1;
+} finally {
+  for (const runtime of runtimes) await runtime.close();
 }

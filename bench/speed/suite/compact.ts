@@ -1,0 +1,63 @@
+import { clearMergeCache } from "gpt-tokenizer/encoding/o200k_base";
+import type { EngineName } from "../../../src/index.ts";
+import { evict, evictAll, type Library } from "./caches.ts";
+import { bodyOf, type Conversation, lastRequests, unseen } from "./conversation.ts";
+import { wholeJob, yardstick } from "./job.ts";
+import { BUDGET, Name } from "./names.ts";
+import { type Clock, type Contender, race, type Times } from "./race.ts";
+import { countWithGptTokenizer, pruneJob, trimJob } from "./rivals.ts";
+
+const COLD_ROUNDS = { warmUp: 4, timed: 9 };
+const LOOP_REQUESTS = 28;
+
+type Job = (conversation: Conversation) => () => unknown;
+
+function jobs(library: Library, trigger?: number): Record<string, Job> {
+  const onBody =
+    (work: (body: string) => string): Job =>
+    (conversation) => {
+      const body = bodyOf(conversation);
+      return () => work(body);
+    };
+  const on = (engine: EngineName): Job =>
+    onBody((body) => wholeJob(library, body, { budget: BUDGET, trigger, engine }));
+  return {
+    [Name.json]: onBody(yardstick),
+    [Name.wasm]: on("wasm"),
+    [Name.js]: on("js"),
+    [Name.trim]: (conversation) => trimJob(conversation, countWithGptTokenizer),
+    [Name.trimRoughly]: (conversation) => trimJob(conversation, (text) => Math.ceil(text.length / 4)),
+    [Name.prune]: pruneJob,
+  };
+}
+
+function contendersOf(
+  all: Record<string, Job>,
+  input: (name: string, round: number) => Conversation,
+): Record<string, Contender> {
+  const entries = Object.entries(all).map(([name, job]): [string, Contender] => [
+    name,
+    (round) => job(input(name, round)),
+  ]);
+  return Object.fromEntries(entries);
+}
+
+/** Each round is a new conversation that meets empty caches. */
+export function raceCold(library: Library, conversation: Conversation, clock: Clock): Promise<Times> {
+  const contenders = contendersOf(jobs(library), (name) => {
+    if (name === Name.wasm) evict(library, "wasm");
+    if (name === Name.js) evict(library, "js");
+    if (name === Name.trim) clearMergeCache();
+    return unseen(conversation);
+  });
+  return race(contenders, COLD_ROUNDS, clock);
+}
+
+/** Each round is the conversation's next request, one step longer than any that a cache has seen. */
+export function raceWarm(library: Library, conversation: Conversation, clock: Clock): Promise<Times> {
+  evictAll(library);
+  const requests = lastRequests(unseen(conversation), LOOP_REQUESTS);
+  const contenders = contendersOf(jobs(library, 2 * BUDGET), (_, round) => requests[round] as Conversation);
+  const warmUp = Math.floor(requests.length / 4);
+  return race(contenders, { warmUp, timed: requests.length - warmUp }, clock);
+}
