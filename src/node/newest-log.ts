@@ -3,7 +3,7 @@ import { readdir, realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
-import { asRecord, parseJson } from "../transcript/json.ts";
+import { asRecord, asText, parseJson } from "../transcript/json.ts";
 
 export interface FoundLog {
   readonly path: string;
@@ -84,7 +84,7 @@ export async function findNewestLog(search: LogSearch = {}): Promise<FoundLog | 
     ...directories.map((each) => piLogs(folderOf("PI_CODING_AGENT_DIR", ".pi/agent", "sessions"), each)),
   ]);
   for (const { path, host } of candidates.flat().sort((a, b) => b.modified - a.modified)) {
-    if (host !== "Codex" || directories.includes(String(await codexDirectory(path)))) return { path, host };
+    if (host !== "Codex" || directories.includes(asText(await codexDirectory(path)))) return { path, host };
   }
   return undefined;
 }
