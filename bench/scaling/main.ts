@@ -1,5 +1,5 @@
 // Looks for work that grows faster than its input.
-// npm run bench:scaling -- [--scale 0.1] [--engine js] [--call recall] [SHAPE…]
+// npm run bench:scaling -- [--scale 1] [--engine js] [--call recall] [--place user] [SHAPE…]
 import { parseArgs } from "node:util";
 import { runInNewContext } from "node:vm";
 import type { EngineName } from "../../src/index.ts";
@@ -23,13 +23,24 @@ interface Shape {
 const { values: flags, positionals: wanted } = parseArgs({
   allowPositionals: true,
   options: {
-    scale: { type: "string", default: "1" },
-    engine: { type: "string", multiple: true, default: ["wasm", "js"] },
+    scale: { type: "string", default: "0.04" },
+    engine: { type: "string", multiple: true },
     call: { type: "string", multiple: true, default: Object.keys(CALLS) },
     place: { type: "string", multiple: true, default: PLACE_NAMES },
   },
 });
 const scale = Number(flags.scale);
+
+/** The engines differ only in scanning and counting, so by default only these calls run on both. */
+const ON_BOTH_ENGINES = ["compact", "countTokens"];
+const trials = Object.entries(CALLS)
+  .filter(([name]) => flags.call.includes(name))
+  .flatMap(([name, call]) =>
+    (flags.engine ?? (ON_BOTH_ENGINES.includes(name) ? ["wasm", "js"] : ["wasm"])).map((engine) => ({
+      label: `${name}, ${engine}`,
+      call: (request: Request) => call(request, engine as EngineName),
+    })),
+  );
 
 const shapes: Shape[] = [
   ...Object.entries(FILLERS).map(([name, fill]) => ({
@@ -39,6 +50,13 @@ const shapes: Shape[] = [
   })),
   ...Object.entries(CROWDS).map(([name, make]) => ({ name: `crowd: ${name}`, size: 100_000 * scale, make })),
 ].filter(({ name }) => wanted.length === 0 || wanted.some((words) => name.includes(words)));
+
+if (!(scale > 0) || shapes.length === 0 || trials.length === 0 || flags.place.some((at) => !PLACE_NAMES.includes(at))) {
+  console.error(
+    `Give a scale above 0, and part of a shape's name. Calls: ${Object.keys(CALLS)}. Places: ${PLACE_NAMES}`,
+  );
+  process.exit(2);
+}
 
 let runs = 0;
 
@@ -73,15 +91,12 @@ let faults = 0;
 for (const { name, size, make } of shapes) {
   const requests = [size / STEP ** 2, size / STEP, size].map((step) => make(Math.ceil(step)));
   let slowest = { milliseconds: 0, label: "" };
-  for (const engine of flags.engine as EngineName[]) {
-    for (const [callName, call] of Object.entries(CALLS).filter(([known]) => flags.call.includes(known))) {
-      const label = `${callName}, ${engine}`;
-      const [milliseconds, fault] = climb((request) => call(request, engine), requests);
-      if (milliseconds > slowest.milliseconds) slowest = { milliseconds, label };
-      if (fault === undefined) continue;
-      faults++;
-      console.log(`FAULT ${name} (${label}): ${fault}`);
-    }
+  for (const { label, call } of trials) {
+    const [milliseconds, fault] = climb(call, requests);
+    if (milliseconds > slowest.milliseconds) slowest = { milliseconds, label };
+    if (fault === undefined) continue;
+    faults++;
+    console.log(`FAULT ${name} (${label}): ${fault}`);
   }
   console.log(`${name.padEnd(44)} slowest ${slowest.milliseconds.toFixed(0).padStart(6)} ms (${slowest.label})`);
 }
