@@ -28,6 +28,7 @@ export const JAVASCRIPT: readonly Rule[] = [
     details: [/^error: (?![|>])/, EXPECTED, RECEIVED, /^location: /],
   }),
   totals("bun totals", ["pass", "fail"], /^(?:[1-9]\d* pass|[1-9]\d* fail)$/),
+  minor(passed("bun no failures", "fail", /^0 fail$/)),
   failure("bun failure", "fail", /^\(fail\) (?<id>.+?)(?: \[[\d.]+m?s\])?$/, {
     details: ASSERTION,
     detailsMayPrecede: true,

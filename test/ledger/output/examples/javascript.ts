@@ -1,6 +1,13 @@
 import { failing, passing } from "./example.ts";
 
 export default [
+  passing(
+    "the last lines of bun test",
+    `
+S  0 fail
+   27 expect() calls
+  Ran 12 tests across 5 files.`,
+  ),
   failing(
     "vitest",
     `
