@@ -16,8 +16,11 @@ function readUserPart(part: JsonRecord): Part[] {
 class OpenCode1Reader implements RecordReader {
   readonly #history = new History();
   readonly #lengthBefore = new Map<unknown, number>();
+  /** By id too, how many messages that say something come before. */
+  readonly #saidBefore = new Map<unknown, number>();
   readonly #revertedFrom: unknown;
   #tailStart: unknown;
+  #said = 0;
 
   constructor(session: JsonRecord) {
     this.#history.directory = asString(session.directory);
@@ -29,7 +32,11 @@ class OpenCode1Reader implements RecordReader {
     const info = asRecord(record.info);
     const parts = asArray(record.parts).map(asRecord);
     this.#history.directory = asString(asRecord(info.path).cwd) ?? this.#history.directory;
-    if (typeof info.id === "string") this.#lengthBefore.set(info.id, this.#history.length);
+    const { length } = this.#history;
+    if (typeof info.id === "string") {
+      this.#lengthBefore.set(info.id, length);
+      this.#saidBefore.set(info.id, this.#said);
+    }
 
     if (info.role === "user") {
       this.#tailStart = parts.find((part) => part.type === "compaction")?.tail_start_id;
@@ -37,6 +44,7 @@ class OpenCode1Reader implements RecordReader {
     } else if (info.role !== "assistant") return false;
     else if (info.summary !== true) addReply(this.#history, parts, position, openCodeUsage(info.tokens, info.modelID));
     else if (info.error === undefined) this.#addSummary(parts, position);
+    this.#said += this.#history.countFrom(length);
     return true;
   }
 
@@ -48,8 +56,8 @@ class OpenCode1Reader implements RecordReader {
 
   #addSummary(parts: readonly JsonRecord[], position: Position): void {
     const summary = parts.flatMap((part) => (part.type === "text" ? readContent(part.text) : []));
-    const tailStart = this.#lengthBefore.get(this.#tailStart);
-    const compaction = tailStart === undefined ? {} : { retainedBefore: this.#history.countFrom(tailStart) };
+    const tailStart = this.#saidBefore.get(this.#tailStart);
+    const compaction = tailStart === undefined ? {} : { retainedBefore: this.#said - tailStart };
     this.#history.add({ role: "user", parts: withOrigin(summary, "summary"), position, compaction });
   }
 }
