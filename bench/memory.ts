@@ -8,6 +8,8 @@ const CALLS = 10_000;
 const WARM_UP_CALLS = 2000;
 const OUTSIZED_TURNS = 10_000;
 const MOST_GROWTH_MEGABYTES = 4;
+/** WebAssembly memory can't shrink, and an instance is kept for the next call until it passes this size. */
+const IDLE_KERNEL_MEGABYTES = 32;
 
 let conversations = 0;
 
@@ -36,33 +38,46 @@ function callsOn(engine: EngineName): ((request: Request) => unknown)[] {
   ];
 }
 
-/** The heap and what lies outside it, which includes the kernel's memory. */
-async function megabytesInUse(): Promise<number> {
+interface Usage {
+  readonly heap: number;
+  /** Includes the kernel's memory. */
+  readonly external: number;
+}
+
+function megabytesInUse(): Usage {
+  const { heapUsed, external } = process.memoryUsage();
+  return { heap: heapUsed / 2 ** 20, external: external / 2 ** 20 };
+}
+
+async function collect(): Promise<Usage> {
   for (let pass = 0; pass < 3; pass++) {
     (gc as () => void)();
     await tick();
   }
-  const { heapUsed, external } = process.memoryUsage();
-  return (heapUsed + external) / 2 ** 20;
+  return megabytesInUse();
 }
 
-console.log(
-  `| Engine | Warm | After ${CALLS} calls | After an outsized request | And one ordinary call of each kind |`,
-);
+console.log(`| Engine | Warm | After ${CALLS} calls | Outsized, before collection | After it |`);
 console.log("|---|--:|--:|--:|--:|");
 for (const engine of ["wasm", "js"] as const) {
   const calls = callsOn(engine);
-  const after = (count: number, make: () => Request): Promise<number> => {
+  const callOften = (count: number, make: () => Request): Usage => {
     for (let call = 0; call < count; call++) calls[call % calls.length]?.(make());
     return megabytesInUse();
   };
   const ordinary = (): Request => conversation(4, 10);
-  const warm = await after(WARM_UP_CALLS, ordinary);
-  const steady = await after(CALLS, ordinary);
-  const outsized = await after(calls.length, () => conversation(OUTSIZED_TURNS, 80));
-  const recovered = await after(calls.length, ordinary);
-  console.log(
-    `| ${[engine, ...[warm, steady, outsized, recovered].map((size) => `${size.toFixed(1)} MB`)].join(" | ")} |`,
+  callOften(WARM_UP_CALLS, ordinary);
+  const warm = await collect();
+  callOften(CALLS, ordinary);
+  const steady = await collect();
+  const swollen = callOften(calls.length, () => conversation(OUTSIZED_TURNS, 80));
+  const recovered = await collect();
+
+  const cells = [warm, steady, swollen, recovered].map(
+    ({ heap, external }) => `${heap.toFixed(1)} + ${external.toFixed(1)}`,
   );
-  if (Math.max(steady, recovered) > warm + MOST_GROWTH_MEGABYTES) process.exitCode = 1;
+  console.log(`| ${[engine, ...cells].join(" | ")} |`);
+  const growths = [steady.heap - warm.heap, steady.external - warm.external, recovered.heap - warm.heap];
+  if (Math.max(...growths) > MOST_GROWTH_MEGABYTES) process.exitCode = 1;
+  if (recovered.external - warm.external > IDLE_KERNEL_MEGABYTES) process.exitCode = 1;
 }
