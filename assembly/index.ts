@@ -1,5 +1,6 @@
 // What the host may call. `KernelExports` in src/bindings/wasm/exports.ts is the other side.
-export { countTokens, defineTokens, openCounter } from "./count/count";
+export { countTokens, openCounter } from "./count/count";
+export { findGroups, packedRanks } from "./count/ranks";
 export { defineCharacter, defineUnusual } from "./scan/alphabet";
 export { beginScan, finishScan, scanPassage } from "./scan/scan";
 export { WEIGHTS } from "./scan/score";

@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { dirname, join } from "node:path";
 import { categoryRuns } from "./categories.ts";
 import { kernelConstants } from "./constants.ts";
+import { ranksModule } from "./ranks.ts";
 
 const GENERATED = "src/bindings/generated";
 const STAMP = `${GENERATED}/sources.sha256`;
@@ -22,9 +23,8 @@ function sourcesDigest(): string {
       .map((file) => join(folder, file)),
   );
   const digest = createHash("sha256");
-  for (const path of [...sources.sort(), "asconfig.json", "node_modules/assemblyscript/package.json"]) {
-    digest.update(readFileSync(path));
-  }
+  const tools = ["assemblyscript", "js-tiktoken"].map((name) => `node_modules/${name}/package.json`);
+  for (const path of [...sources.sort(), "asconfig.json", ...tools]) digest.update(readFileSync(path));
   return digest.digest("hex");
 }
 
@@ -67,5 +67,7 @@ const digest = sourcesDigest();
 if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== digest) {
   writeLoaders(await compile());
   write(`${GENERATED}/categories.ts`, `export const CATEGORY_RUNS: readonly number[] = [${categoryRuns()}];\n`);
+  write(`${GENERATED}/ranks.js`, ranksModule());
+  write(`${GENERATED}/ranks.d.ts`, "export const PACKED_RANKS: string, TOKEN_COUNT: number, TOKEN_BYTES: number;\n");
   write(STAMP, digest);
 }

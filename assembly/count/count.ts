@@ -1,9 +1,9 @@
-import { allocateFilled, keep, releaseScratch } from "../memory/arena";
+import { allocateZeroed, keep, releaseScratch } from "../memory/arena";
 import { loadPrefix } from "../memory/hash";
 import { openText, textEnd, textStart } from "../text";
 import { countMerged } from "./merge";
 import { allocateCategories, categories, pieceEnd } from "./pieces";
-import { addRanks, allocateRanks, NO_RANK, rankOf } from "./ranks";
+import { allocateRanks, NO_RANK, rankOf } from "./ranks";
 
 // Most pieces are short and come again, so a direct-mapped cache answers them with one vector comparison.
 // An entry:  | the piece, padded with zeros: 14 bytes | its length | its tokens |
@@ -16,22 +16,17 @@ const CACHE_BITS = 15;
 let cache: usize = 0;
 
 /** Sets the counter's tables aside for good. Returns where the host is to write the categories. */
-export function openCounter(rankBytes: u32): usize {
+export function openCounter(packedBytes: u32, tokens: u32, tokenBytes: u32): usize {
   releaseScratch();
   allocateCategories();
-  allocateRanks(rankBytes);
-  cache = allocateFilled(16 << CACHE_BITS, 0);
+  allocateRanks(packedBytes, tokens, tokenBytes);
+  cache = allocateZeroed(16 << CACHE_BITS);
   keep();
   return categories;
 }
 
-/** Adds the tokens in the text buffer. */
-export function defineTokens(bytes: u32): void {
-  addRanks(textStart, textStart + bytes);
-}
-
 function countPiece(start: usize, end: usize): u32 {
-  return rankOf(start, end) != NO_RANK ? 1 : countMerged(start, <u32>(end - start));
+  return end - start == 1 || rankOf(start, end) != NO_RANK ? 1 : countMerged(start, <u32>(end - start));
 }
 
 

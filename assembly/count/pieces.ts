@@ -1,6 +1,6 @@
 import { Byte, CASE_BIT } from "../ascii";
 import { Category, CODE_POINTS } from "../generated/constants";
-import { allocate } from "../memory/arena";
+import { allocateZeroed } from "../memory/arena";
 import { byteAt, lanesEqual, lanesInRange, textEnd } from "../text";
 
 const CASED: u32 = Category.upper | Category.lower;
@@ -15,7 +15,7 @@ const LL: u32 = 0x6c6c;
 export let categories: usize = 0;
 
 export function allocateCategories(): void {
-  categories = allocate(CODE_POINTS);
+  categories = allocateZeroed(CODE_POINTS);
 }
 
 function decodeWide(address: usize): u32 {

@@ -1,32 +1,61 @@
-import { Byte } from "../ascii";
-import { allocate, allocateFilled } from "../memory/arena";
+import { Packing } from "../generated/constants";
+import { allocate, allocateZeroed } from "../memory/arena";
 import { hashOf, loadPrefix } from "../memory/hash";
-import { byteAt, find } from "../text";
+import { byteAt } from "../text";
 
 export const NO_RANK: u32 = u32.MAX_VALUE;
 
-// tokenBytes   every token's bytes, in order of rank
-// tokenStarts  u32 per rank: the address of its bytes, which end where those of the next rank start
-// slots        u32 each, zero when free:  | 14 bits of the hash | rank + 1: 18 bits |
-const RANK_BITS = 18;
-const RANK_MASK: u32 = (1 << RANK_BITS) - 1;
+// packed   the ranks in the form that src/bindings/ranks.ts describes. A group is unpacked when it is first asked about
+// waiting  u32 per pair of bytes: the address of that group's tokens, or zero once they are unpacked or if there are none
+// records  one per unpacked token:  | u32: its rank << 8, and its length | its bytes |
+// slots    u32 each, zero when free:  | 10 bits of the hash | the offset of a token's bytes in the records: 22 bits |
+const HEAD_BYTES = 4;
+const OFFSET_BITS = 22;
+const OFFSET_MASK: u32 = (1 << OFFSET_BITS) - 1;
 const SLOT_BITS = 19;
 const SLOT_MASK: u32 = (1 << SLOT_BITS) - 1;
 
-let tokenBytes: usize = 0;
-let tokenStarts: usize = 0;
+let packed: usize = 0;
+let packedEnd: usize = 0;
+let waiting: usize = 0;
+let records: usize = 0;
+let recordsEnd: usize = 0;
 let slots: usize = 0;
-let tokenCount: u32 = 0;
 
-const SEXTETS = memory.data(128);
-const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+export function allocateRanks(packedBytes: u32, tokens: u32, tokenBytes: u32): void {
+  const recordBytes = tokens * HEAD_BYTES + tokenBytes;
+  if (recordBytes > OFFSET_MASK || tokens > SLOT_MASK / 2) abort("too many tokens");
+  packed = allocate(packedBytes);
+  packedEnd = packed + packedBytes;
+  waiting = allocateZeroed(4 << (8 * Packing.prefixBytes));
+  records = recordsEnd = allocate(recordBytes);
+  slots = allocateZeroed(4 << SLOT_BITS);
+}
 
-export function allocateRanks(encodedBytes: u32): void {
-  tokenBytes = allocate((encodedBytes >> 2) * 3);
-  tokenStarts = allocate(4 << RANK_BITS);
-  slots = allocateFilled(4 << SLOT_BITS, 0);
-  store<u32>(tokenStarts, tokenBytes);
-  for (let index = 0; index < 64; index++) store<u8>(SEXTETS + load<u16>(changetype<usize>(BASE64) + 2 * index), index);
+/** Where the host is to write the packed ranks. */
+export function packedRanks(): usize {
+  return packed;
+}
+
+
+@inline
+function digitAt(address: usize): u32 {
+  return byteAt(address) - Packing.zero;
+}
+
+
+@inline
+function numberAt(address: usize): u32 {
+  return (((digitAt(address) << Packing.digitBits) | digitAt(address + 1)) << Packing.digitBits) | digitAt(address + 2);
+}
+
+/** Once the host has written the packed ranks. */
+export function findGroups(): void {
+  for (let group = packed; group < packedEnd;) {
+    const tokens = group + 2 * Packing.numberLength;
+    store<u32>(waiting + numberAt(group) * 4, tokens);
+    group = tokens + numberAt(tokens - Packing.numberLength);
+  }
 }
 
 
@@ -44,58 +73,64 @@ function firstIndex(hash: u64): u32 {
 
 @inline
 function tagOf(hash: u64): u32 {
-  return (<u32>hash) & ~RANK_MASK;
+  return (<u32>hash) & ~OFFSET_MASK;
 }
 
-
-@inline
-function sextet(address: usize): u32 {
-  return byteAt(SEXTETS + byteAt(address));
-}
-
-/** Returns the end of what it wrote. */
-@inline
-function decodeBase64(start: usize, end: usize, out: usize): usize {
-  for (; start < end; start += 4, out += 3) {
-    const bits =
-      (sextet(start) << 26) | (sextet(start + 1) << 20) | (sextet(start + 2) << 14) | (sextet(start + 3) << 8);
-    store<u32>(out, bswap(bits));
+/** Adds one record, whose first bytes are those at `before`. Returns the end of the packed token. */
+function unpackToken(at: usize, before: usize): usize {
+  const rank = numberAt(at);
+  const shared = digitAt(at + Packing.numberLength);
+  const length = shared + digitAt(at + Packing.numberLength + 1);
+  const token = recordsEnd + HEAD_BYTES;
+  if (shared <= 16) v128.store(token, v128.load(before));
+  else memory.copy(token, before, shared);
+  at += Packing.numberLength + 2;
+  for (let index = shared; index < length; index++) {
+    let byte = byteAt(at++);
+    if (byte >= <u32>Packing.escape) byte = ((byte - Packing.escape) << Packing.digitBits) | digitAt(at++);
+    store<u8>(token + index, byte);
   }
-  return out - <usize>(byteAt(end - 1) == Byte.EQUALS) - <usize>(byteAt(end - 2) == Byte.EQUALS);
+  store<u32>(recordsEnd, (rank << 8) | length);
+  recordsEnd = token + length;
+
+  const hash = hashOf(token, recordsEnd);
+  let index = firstIndex(hash);
+  while (load<u32>(slotAt(index))) index++;
+  store<u32>(slotAt(index), tagOf(hash) | (<u32>(token - records)));
+  return at;
 }
 
-/** Adds the next tokens in order of rank: each in base64, with a space between one and the next. */
-export function addRanks(start: usize, end: usize): void {
-  let token = <usize>load<u32>(tokenStarts + tokenCount * 4);
-  while (start < end) {
-    if (++tokenCount == RANK_MASK) abort("too many tokens");
-    const space = find(start, end, Byte.SPACE);
-    const tokenEnd = decodeBase64(start, space, token);
-    store<u32>(tokenStarts + tokenCount * 4, tokenEnd);
-    const hash = hashOf(token, tokenEnd);
-    let index = firstIndex(hash);
-    while (load<u32>(slotAt(index))) index++;
-    store<u32>(slotAt(index), tagOf(hash) | tokenCount);
-    token = tokenEnd;
-    start = space + 1;
+/** Unpacks the group of the two bytes at `prefix`. */
+function unpackGroup(prefix: usize, at: usize): void {
+  const end = at + numberAt(at - Packing.numberLength);
+  for (let before = prefix; at < end;) {
+    const token = recordsEnd + HEAD_BYTES;
+    at = unpackToken(at, before);
+    before = token;
   }
 }
 
 
 @inline
-function spells(rank: u32, start: usize, length: usize): bool {
-  const token = <usize>load<u32>(tokenStarts + rank * 4);
-  if (<usize>load<u32>(tokenStarts + rank * 4, 4) - token != length) return false;
+function sameBytes(token: usize, start: usize, length: usize): bool {
   if (length > 16) return memory.compare(token, start, length) == 0;
   return !v128.any_true(v128.xor(loadPrefix(token, length), loadPrefix(start, length)));
 }
 
+/** The rank of two bytes or more. */
 export function rankOf(start: usize, end: usize): u32 {
+  const group = waiting + <usize>load<u16>(start) * 4;
+  if (load<u32>(group)) {
+    unpackGroup(start, load<u32>(group));
+    store<u32>(group, 0);
+  }
   const hash = hashOf(start, end);
   for (let index = firstIndex(hash); load<u32>(slotAt(index)); index++) {
     const slot = load<u32>(slotAt(index));
-    const rank = (slot & RANK_MASK) - 1;
-    if ((slot & ~RANK_MASK) == tagOf(hash) && spells(rank, start, end - start)) return rank;
+    if ((slot & ~OFFSET_MASK) != tagOf(hash)) continue;
+    const token = records + (slot & OFFSET_MASK);
+    const head = load<u32>(token - HEAD_BYTES);
+    if (<usize>(head & 0xff) == end - start && sameBytes(token, start, end - start)) return head >> 8;
   }
   return NO_RANK;
 }

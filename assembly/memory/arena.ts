@@ -10,6 +10,8 @@ const LIMIT: u64 = 0xffff0000;
 
 let floor: usize = (__heap_base + 15) & ~15;
 let top: usize = floor;
+/** The highest that `top` has been. Above it, memory is still zero. */
+let highest: usize = floor;
 
 /** Aligned to 16 bytes, with 16 to spare so that a vector may be loaded from its last byte. Not zeroed. */
 export function allocate(bytes: u64): usize {
@@ -18,6 +20,7 @@ export function allocate(bytes: u64): usize {
   const missingPages = <i32>(end >> PAGE_BITS) + 1 - memory.size();
   if (end > LIMIT || (missingPages > 0 && !grow(missingPages))) abort("out of memory");
   top = <usize>end;
+  highest = max(highest, top);
   return start;
 }
 
@@ -30,6 +33,11 @@ export function allocateFilled(bytes: u64, value: u8): usize {
   const start = allocate(bytes);
   memory.fill(start, value, <usize>bytes);
   return start;
+}
+
+/** Leaves new pages untouched, so that they cost nothing until they are used. */
+export function allocateZeroed(bytes: u64): usize {
+  return top == highest ? allocate(bytes) : allocateFilled(bytes, 0);
 }
 
 export function releaseScratch(): void {

@@ -3,12 +3,12 @@ export const Category = { upper: 1, lower: 2, letter: 4, number: 8, space: 16, n
 
 export const CODE_POINTS = 0x110000;
 
-/** Writes one byte per code point from runs of `[length, category, length, category, …]`. */
+/** Writes one byte per code point, into a table of zeros, from runs of `[length, category, length, category, …]`. */
 export function fillCategories(table: Uint8Array, runs: readonly number[]): Uint8Array {
   let start = 0;
   for (let index = 0; index < runs.length; index += 2) {
     const end = start + (runs[index] as number);
-    table.fill(runs[index + 1] as number, start, end);
+    if (runs[index + 1] !== 0) table.fill(runs[index + 1] as number, start, end);
     start = end;
   }
   return table;

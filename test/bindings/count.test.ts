@@ -3,6 +3,7 @@ import { Tiktoken } from "js-tiktoken/lite";
 import o200k from "js-tiktoken/ranks/o200k_base";
 import { describe, expect, test } from "vitest";
 import { getEngine } from "../../src/bindings/engines.ts";
+import { rankOf } from "../../src/bindings/js/ranks.ts";
 import { counterFor } from "../../src/bindings/tokenizer.ts";
 import { awkwardText, ENGINE_NAMES, fuzzing } from "./support.ts";
 
@@ -19,6 +20,21 @@ const SAMPLES = [
   "👩‍👩‍👧 ✅🇳🇴 𝐀𝐁𝐜𝐝 e\u0301\u0301A ǅa \u00a0\u00a0x \u3000\u3000 \ud83d \0\0",
   "<|endoftext|> and <|endofprompt|>",
 ];
+
+const TOKENS = o200k.bpe_ranks.split(" ").slice(2).map(atob);
+
+test("the packed ranks give every token its rank", () => {
+  expect(TOKENS.length).toBeGreaterThan(199_000);
+  expect(TOKENS.filter((token, rank) => token.length > 1 && rankOf(token) !== rank)).toEqual([]);
+});
+
+test("both engines agree with js-tiktoken on the text of every token", () => {
+  const differs = (text) => {
+    const tokens = expected(text);
+    return ENGINE_NAMES.some((name) => getEngine(name).countTokens(text) !== tokens);
+  };
+  expect(TOKENS.map((token) => Buffer.from(token, "latin1").toString()).filter(differs)).toEqual([]);
+});
 
 describe.each(ENGINE_NAMES)("the %s counter", (name) => {
   const engine = getEngine(name);

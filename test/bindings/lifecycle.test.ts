@@ -22,8 +22,8 @@ afterEach(() => {
 test("the binary exports what the bindings declare", () => {
   const names = WebAssembly.Module.exports(kernel).map(({ name }) => name);
   expect(names.sort().join(" ")).toBe(
-    "WEIGHTS beginScan countTokens defineCharacter defineTokens defineUnusual defineWord finishScan " +
-      "memory openCounter openVocabulary reserveText scanPassage",
+    "WEIGHTS beginScan countTokens defineCharacter defineUnusual defineWord findGroups finishScan " +
+      "memory openCounter openVocabulary packedRanks reserveText scanPassage",
   );
 });
 

@@ -1,19 +1,11 @@
-import { rankedTokens } from "../ranks.ts";
 import { countMerged } from "./merge.ts";
 import { pieceEnd } from "./pieces.ts";
+import { rankOf } from "./ranks.ts";
 
 const CACHED_PIECES = 50_000;
 /** V8 copies a slice this short. A longer one would keep the whole text alive from inside the cache. */
 const LONGEST_CACHED = 12;
 const NON_ASCII = /[\u0080-\uffff]/;
-
-let ranks: Map<string, number> | undefined;
-
-function loadRanks(): Map<string, number> {
-  const loaded = new Map<string, number>();
-  for (const token of rankedTokens().split(" ")) loaded.set(atob(token), loaded.size);
-  return loaded;
-}
 
 /** UTF-8, one character per byte. */
 function bytesOf(piece: string): string {
@@ -24,9 +16,8 @@ function bytesOf(piece: string): string {
 }
 
 function countPiece(piece: string): number {
-  ranks ??= loadRanks();
   const bytes = bytesOf(piece);
-  return ranks.has(bytes) ? 1 : countMerged(bytes, ranks);
+  return bytes.length === 1 || rankOf(bytes) !== undefined ? 1 : countMerged(bytes);
 }
 
 export function createCounter(): (text: string) => number {

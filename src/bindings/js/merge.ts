@@ -1,3 +1,5 @@
+import { rankOf } from "./ranks.ts";
+
 const NO_RANK = 0x7fffffff;
 
 /** Keeps the lowest of many ranks at its root, so that a merge costs log n rather than n. */
@@ -30,7 +32,7 @@ class Tournament {
 }
 
 /** Byte-pair merging of a piece, given as one character per byte. Returns how many tokens are left. */
-export function countMerged(bytes: string, ranks: ReadonlyMap<string, number>): number {
+export function countMerged(bytes: string): number {
   const size = bytes.length;
   // Parts form a linked list, each known by the offset of its first byte.
   const next = new Int32Array(size + 1).map((_, part) => part + 1);
@@ -38,7 +40,7 @@ export function countMerged(bytes: string, ranks: ReadonlyMap<string, number>): 
   const pairs = new Tournament(size);
   const rankPair = (part: number): void => {
     const end = next[next[part] as number] as number;
-    pairs.set(part, end > size ? NO_RANK : (ranks.get(bytes.slice(part, end)) ?? NO_RANK));
+    pairs.set(part, end > size ? NO_RANK : (rankOf(bytes.slice(part, end)) ?? NO_RANK));
   };
   for (let part = 0; part < size - 1; part++) rankPair(part);
   let tokens = size;

@@ -12,8 +12,9 @@ export interface KernelExports {
   scanPassage(bytes: number, units: number, voice: number, age: number): void;
   finishScan(): number;
 
-  openCounter(rankBytes: number): number;
-  defineTokens(bytes: number): void;
+  openCounter(packedBytes: number, tokens: number, tokenBytes: number): number;
+  packedRanks(): number;
+  findGroups(): void;
   countTokens(bytes: number): number;
 }
 
