@@ -24,7 +24,8 @@ function sourcesDigest(): string {
   );
   const digest = createHash("sha256");
   const tools = ["assemblyscript", "js-tiktoken"].map((name) => `node_modules/${name}/package.json`);
-  for (const path of [...sources.sort(), "asconfig.json", ...tools]) digest.update(readFileSync(path));
+  for (const path of [...sources.sort(), "asconfig.json", "src/bindings/ranks.ts", ...tools])
+    digest.update(readFileSync(path));
   return digest.digest("hex");
 }
 

@@ -3,8 +3,14 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { build, type OutputFile, type Plugin } from "esbuild";
+import { wholeLibrary } from "./whole-library.ts";
 
 const CHUNKS = "dist/chunks";
+/** Imports, each with the package that holds its licence. They are slow to load apart, and other packages stay imports. */
+const TAKEN_IN = new Map([
+  ["zod/mini", "zod"],
+  ["@assemblyscript/loader", "assemblyscript"],
+]);
 const OWN_URL = /__ownUrl\("(.+?)"\)/g;
 
 /** The source of every script that package.json names under dist/: the exports, the command and the demo. */
@@ -20,12 +26,11 @@ function slashed(path: string): string {
 const plugin: Plugin = {
   name: "package",
   setup(bundler): void {
-    // zod/mini is taken in, since little of it is used and all of it is slow to load. Other packages stay imports.
     bundler.onResolve({ filter: /^[^./]/ }, ({ path, kind }) =>
-      kind === "entry-point" || path === "zod/mini" ? undefined : { path, external: true },
+      kind === "entry-point" || TAKEN_IN.has(path) ? undefined : { path, external: true },
     );
     // A module finds files from its own place under dist/, whichever chunk it ends up in.
-    bundler.onLoad({ filter: /\.ts$/ }, ({ path }) => {
+    bundler.onLoad({ filter: /\.ts$/, namespace: "file" }, ({ path }) => {
       const place = slashed(join("dist", relative("src", path))).replace(/\.ts$/, ".js");
       return {
         loader: "ts",
@@ -61,9 +66,9 @@ const { outputFiles } = await build({
   format: "esm",
   platform: "neutral",
   target: "es2023",
-  plugins: [plugin],
+  plugins: [await wholeLibrary(), plugin],
   write: false,
 });
 outputFiles.forEach(write);
 removeStale(new Set(outputFiles.map(({ path }) => path)));
-copyFileSync("node_modules/zod/LICENSE", "dist/LICENSE.zod");
+for (const name of TAKEN_IN.values()) copyFileSync(`node_modules/${name}/LICENSE`, `dist/LICENSE.${name}`);

@@ -1,7 +1,7 @@
 import o200k from "js-tiktoken/ranks/o200k_base";
-import { Packing } from "../../src/bindings/ranks.ts";
+import { groupOf, Packing } from "../../src/bindings/ranks.ts";
 
-const { zero, escape: firstEscape, digitBits, prefixBytes } = Packing;
+const { zero, escape: firstEscape, digitBits, groupBits } = Packing;
 const DIGIT_MASK = (1 << digitBits) - 1;
 const LARGEST_DIGIT = 0x7e - zero;
 
@@ -15,9 +15,29 @@ function number(value: number): string {
   return [2, 1, 0].map((place) => digit((value >> (place * digitBits)) & DIGIT_MASK)).join("");
 }
 
-function byte(value: number): string {
-  if (value >= 0x20 && value < firstEscape) return String.fromCharCode(value);
+function byte(character: string): string {
+  const value = character.charCodeAt(0);
+  if (value >= 0x20 && value < firstEscape) return character;
   return String.fromCharCode(firstEscape + (value >> digitBits)) + digit(value & DIGIT_MASK);
+}
+
+interface Token {
+  /** One character per byte. */
+  readonly bytes: string;
+  readonly rank: number;
+}
+
+function packGroup(tokens: readonly Token[]): string {
+  let packed = "";
+  let before = "";
+  for (const { bytes, rank } of tokens.toSorted((a, b) => (a.bytes < b.bytes ? -1 : 1))) {
+    let shared = 0;
+    while (shared < Math.min(before.length, LARGEST_DIGIT) && before[shared] === bytes[shared]) shared++;
+    const further = Array.from(bytes.slice(shared), byte);
+    packed += number(rank) + digit(shared) + digit(further.length) + further.join("");
+    before = bytes;
+  }
+  return number(packed.length) + packed;
 }
 
 /** The source of `#ranks`, in the form that src/bindings/ranks.ts describes. */
@@ -26,26 +46,13 @@ export function ranksModule(): string {
   const tokens = o200k.bpe_ranks
     .split(" ")
     .slice(2)
-    .map((token, rank) => ({ bytes: Buffer.from(token, "base64"), rank }))
-    .filter(({ bytes }) => bytes.length >= prefixBytes)
-    .sort((a, b) => Buffer.compare(a.bytes, b.bytes));
-
-  const groups = new Map<number, string>();
-  let before = Buffer.alloc(0);
-  for (const { bytes, rank } of tokens) {
-    let shared = 0;
-    while (shared < Math.min(before.length, LARGEST_DIGIT) && before[shared] === bytes[shared]) shared++;
-    shared = Math.max(shared, prefixBytes);
-    const further = Array.from(bytes.subarray(shared), byte);
-    const prefix = bytes.readUInt16LE();
-    const token = number(rank) + digit(shared) + digit(further.length) + further.join("");
-    groups.set(prefix, (groups.get(prefix) ?? "") + token);
-    before = bytes;
-  }
-  const packed = Array.from(groups, ([prefix, group]) => number(prefix) + number(group.length) + group).join("");
+    .map((token, rank) => ({ bytes: atob(token), rank }))
+    .filter(({ bytes }) => bytes.length > 1);
+  const groups = Array.from({ length: 1 << groupBits }, (): Token[] => []);
+  for (const token of tokens) groups[groupOf(token.bytes)]?.push(token);
   return `/*! The o200k_base ranks of OpenAI's tiktoken, from js-tiktoken. Both are under the MIT licence. */
 export const TOKEN_COUNT = ${tokens.length};
 export const TOKEN_BYTES = ${tokens.reduce((sum, { bytes }) => sum + bytes.length, 0)};
-export const PACKED_RANKS = ${JSON.stringify(packed)};
+export const PACKED_RANKS = ${JSON.stringify(groups.map(packGroup).join(""))};
 `;
 }

@@ -6,7 +6,7 @@ import { byteAt } from "../text";
 export const NO_RANK: u32 = u32.MAX_VALUE;
 
 // packed   the ranks in the form that src/bindings/ranks.ts describes. A group is unpacked when it is first asked about
-// waiting  u32 per pair of bytes: the address of that group's tokens, or zero once they are unpacked or if there are none
+// waiting  u32 per group: the address of its packed tokens, or zero once they are unpacked
 // records  one per unpacked token:  | u32: its rank << 8, and its length | its bytes |
 // slots    u32 each, zero when free:  | 10 bits of the hash | the offset of a token's bytes in the records: 22 bits |
 const HEAD_BYTES = 4;
@@ -16,7 +16,6 @@ const SLOT_BITS = 19;
 const SLOT_MASK: u32 = (1 << SLOT_BITS) - 1;
 
 let packed: usize = 0;
-let packedEnd: usize = 0;
 let waiting: usize = 0;
 let records: usize = 0;
 let recordsEnd: usize = 0;
@@ -26,8 +25,7 @@ export function allocateRanks(packedBytes: u32, tokens: u32, tokenBytes: u32): v
   const recordBytes = tokens * HEAD_BYTES + tokenBytes;
   if (recordBytes > OFFSET_MASK || tokens > SLOT_MASK / 2) abort("too many tokens");
   packed = allocate(packedBytes);
-  packedEnd = packed + packedBytes;
-  waiting = allocateZeroed(4 << (8 * Packing.prefixBytes));
+  waiting = allocate(4 << Packing.groupBits);
   records = recordsEnd = allocate(recordBytes);
   slots = allocateZeroed(4 << SLOT_BITS);
 }
@@ -51,10 +49,10 @@ function numberAt(address: usize): u32 {
 
 /** Once the host has written the packed ranks. */
 export function findGroups(): void {
-  for (let group = packed; group < packedEnd;) {
-    const tokens = group + 2 * Packing.numberLength;
-    store<u32>(waiting + numberAt(group) * 4, tokens);
-    group = tokens + numberAt(tokens - Packing.numberLength);
+  let at = packed;
+  for (let group = 0; group < 1 << Packing.groupBits; group++) {
+    store<u32>(waiting + group * 4, at + Packing.numberLength);
+    at += Packing.numberLength + numberAt(at);
   }
 }
 
@@ -100,10 +98,9 @@ function unpackToken(at: usize, before: usize): usize {
   return at;
 }
 
-/** Unpacks the group of the two bytes at `prefix`. */
-function unpackGroup(prefix: usize, at: usize): void {
+function unpackGroup(at: usize): void {
   const end = at + numberAt(at - Packing.numberLength);
-  for (let before = prefix; at < end;) {
+  for (let before = recordsEnd; at < end;) {
     const token = recordsEnd + HEAD_BYTES;
     at = unpackToken(at, before);
     before = token;
@@ -117,11 +114,18 @@ function sameBytes(token: usize, start: usize, length: usize): bool {
   return !v128.any_true(v128.xor(loadPrefix(token, length), loadPrefix(start, length)));
 }
 
+
+@inline
+function groupOf(start: usize, end: usize): u32 {
+  const firstBytes = load<u32>(start) & (end - start > 2 ? 0xffffff : 0xffff);
+  return (firstBytes * <u32>Packing.groupMultiplier) >> (32 - Packing.groupBits);
+}
+
 /** The rank of two bytes or more. */
 export function rankOf(start: usize, end: usize): u32 {
-  const group = waiting + <usize>load<u16>(start) * 4;
+  const group = waiting + groupOf(start, end) * 4;
   if (load<u32>(group)) {
-    unpackGroup(start, load<u32>(group));
+    unpackGroup(load<u32>(group));
     store<u32>(group, 0);
   }
   const hash = hashOf(start, end);

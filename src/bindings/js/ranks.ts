@@ -1,10 +1,10 @@
 import { PACKED_RANKS } from "#ranks";
-import { Packing } from "../ranks.ts";
+import { groupOf, Packing } from "../ranks.ts";
 
-const { zero, escape: firstEscape, digitBits, numberLength, prefixBytes } = Packing;
+const { zero, escape: firstEscape, digitBits, numberLength, groupBits } = Packing;
 
 const ranks = new Map<string, number>();
-/** By a group's first two bytes: where its tokens start, or zero once they are unpacked or if there are none. */
+/** Where each group's tokens start, or zero once they are unpacked. */
 let waiting: Uint32Array | undefined;
 
 function digitAt(at: number): number {
@@ -16,16 +16,16 @@ function numberAt(at: number): number {
 }
 
 function findGroups(): Uint32Array {
-  const starts = new Uint32Array(1 << (8 * prefixBytes));
-  for (let at = 0; at < PACKED_RANKS.length; at += 2 * numberLength + numberAt(at + numberLength)) {
-    starts[numberAt(at)] = at + 2 * numberLength;
+  const starts = new Uint32Array(1 << groupBits);
+  for (let group = 0, at = 0; group < starts.length; group++, at += numberLength + numberAt(at)) {
+    starts[group] = at + numberLength;
   }
   return starts;
 }
 
-function unpack(prefix: number, start: number): void {
+function unpack(start: number): void {
   const end = start + numberAt(start - numberLength);
-  const token = [prefix & 0xff, prefix >> 8];
+  const token: number[] = [];
   for (let at = start; at < end; ) {
     const rank = numberAt(at);
     token.length = digitAt(at + numberLength);
@@ -41,11 +41,11 @@ function unpack(prefix: number, start: number): void {
 /** The rank of two bytes or more, given as one character per byte. */
 export function rankOf(bytes: string): number | undefined {
   waiting ??= findGroups();
-  const prefix = bytes.charCodeAt(0) | (bytes.charCodeAt(1) << 8);
-  const start = waiting[prefix];
+  const group = groupOf(bytes);
+  const start = waiting[group];
   if (start) {
-    unpack(prefix, start);
-    waiting[prefix] = 0;
+    unpack(start);
+    waiting[group] = 0;
   }
   return ranks.get(bytes);
 }
