@@ -58,3 +58,10 @@ export function overlapping<Item extends Span>(items: readonly Item[], { start, 
   while ((items[last]?.start ?? end) < end) last++;
   return items.slice(first, last);
 }
+
+const LINE_NUMBER = /^\d{1,6}(?:→|\t|: |\| )\s*/;
+
+/** Where a line of a file starts, behind the number and the indentation that a reading tool shows it with. */
+export function afterLineNumber(text: string, { start, end }: Span): number {
+  return start + (LINE_NUMBER.exec(text.slice(start, Math.min(end, start + 48)))?.[0].length ?? 0);
+}

@@ -1,7 +1,7 @@
 import type { Span } from "../span.ts";
 import { partText, pointerTo } from "../transcript/pointer.ts";
 import type { Message, Part } from "../transcript/transcript.ts";
-import { findCallSecrets, maskSecrets, maskSpans } from "./secrets.ts";
+import { findCallSecrets, maskerOf, maskSpans } from "./secrets.ts";
 
 /** One part of the transcript and its place in time: the provenance of every event cut from it. */
 export class Origin {
@@ -15,6 +15,7 @@ export class Origin {
   readonly step: number;
   readonly text: string;
   #pointer: string | undefined;
+  #mask: ((span: Span) => string) | undefined;
   #secrets: Span[] | undefined;
 
   constructor(message: Message, messageIndex: number, partIndex: number, sequence: number, step: number) {
@@ -29,7 +30,10 @@ export class Origin {
 
   /** A slice of the text with its secrets masked. Only a call's own input tells which arguments are secret. */
   masked(span: Span): string {
-    if (this.part.type !== "call") return maskSecrets(this.text, span);
+    if (this.part.type !== "call") {
+      this.#mask ??= maskerOf(this.text);
+      return this.#mask(span);
+    }
     this.#secrets ??= findCallSecrets(this.text, this.part.input);
     return maskSpans(this.text, span, this.#secrets);
   }

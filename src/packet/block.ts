@@ -41,18 +41,20 @@ export interface BlockSpec {
 export interface Block {
   readonly spec: BlockSpec;
   readonly parent: Block | undefined;
+  /** Its place among its parent's children. */
+  readonly position: number;
   readonly children: Block[];
   readonly needs: Block[];
 }
 
 /** Everything that the packet could say, in the order in which it would say it. */
 export class Draft {
-  readonly root: Block = { spec: { head: [] }, parent: undefined, children: [], needs: [] };
+  readonly root: Block = { spec: { head: [] }, parent: undefined, position: 0, children: [], needs: [] };
   readonly blocks: Block[] = [];
   readonly #showing = new Map<LedgerEvent, Block>();
 
   add(parent: Block, spec: BlockSpec): Block {
-    const block: Block = { spec, parent, children: [], needs: [] };
+    const block: Block = { spec, parent, position: parent.children.length, children: [], needs: [] };
     parent.children.push(block);
     this.blocks.push(block);
     for (const event of spec.quotes ?? []) if (!this.#showing.has(event)) this.#showing.set(event, block);

@@ -8,6 +8,9 @@ const UNSPACED = /[\u0e00-\u0e7f\u3040-\u9fff]/;
 /** Added to every count of words, so that a two-word line is never all news. */
 const SMALL_TALK = 2;
 
+/** The user's remark can be news in old words, and one so short costs next to nothing. */
+const BRIEF_REMARK = 40;
+
 interface Word {
   readonly weight: number;
   said: boolean;
@@ -42,7 +45,7 @@ export class Vocabulary {
       all += weight;
       if (!said) fresh += weight;
     }
-    if (all === 0) return 1;
+    if (all === 0 || (speaker === "user" && text.length <= BRIEF_REMARK)) return 1;
     // One small word can reverse what the user said, and a computed line is news by its figures.
     const floor = speaker === "user" ? 0.3 : speaker === "tool" && kind !== "tool-output" ? 0.6 : 0.1;
     // Square roots are exact in every runtime, where other powers may differ in the last bit.

@@ -1,5 +1,6 @@
 import type { LedgerEvent } from "../ledger/event.ts";
 import { type Block, type Draft, Rank } from "./block.ts";
+import { Cohesion, neighbour } from "./cohesion.ts";
 import { Vocabulary } from "./novelty.ts";
 import type { Fact, Policy } from "./policy.ts";
 import type { Priced, Printer } from "./print.ts";
@@ -12,6 +13,14 @@ export interface Choice extends Priced {
   readonly shortened: boolean;
 }
 
+interface Offer {
+  readonly block: Block;
+  readonly fact: Fact;
+  readonly worth: number;
+}
+
+/** Names compete only for this last share of the room. */
+const SHARE_OPEN_TO_NAMES = 0.22;
 /** The packet is as good as full once this many facts in a row have failed to fit. */
 const MISSES_WHEN_FULL = 40;
 /** A fact this near the best is taken rather than queued again. */
@@ -29,12 +38,16 @@ export class Selection {
   readonly #printer: Printer;
   readonly #shown = new Set<LedgerEvent>();
   readonly #vocabulary = new Vocabulary();
+  readonly #cohesion = new Cohesion();
+  /** Whether a fact's worth depends on what is chosen already. */
+  readonly #refines: boolean;
   #room: number;
 
   constructor(draft: Draft, policy: Policy, printer: Printer, room: number) {
     this.#draft = draft;
     this.#policy = policy;
     this.#printer = printer;
+    this.#refines = policy.discountsRepeats ?? true;
     this.#room = room;
     this.#takeRequired();
     this.#takeBest();
@@ -85,21 +98,36 @@ export class Selection {
     }
   }
 
-  /** A fact's priority can only fall once its true cost and novelty are known, so most facts are never printed. */
+  /** Names wait until the rest has had its share, so that none is listed that the story goes on to tell. */
   #takeBest(): void {
-    const queue = new PriorityQueue<{ block: Block; fact: Fact; worth: number }>();
+    const queue = new PriorityQueue<Offer>();
+    const names: Block[] = [];
     for (const block of this.#draft.blocks) {
-      const { fact } = block.spec;
-      const worth = fact && !this.chosen.has(block) ? this.#policy.worth(fact) : 0;
-      if (fact && worth > 0) queue.push({ block, fact, worth }, worth);
+      if (block.spec.fact?.kind === "name") names.push(block);
+      else this.#offer(queue, block);
     }
-    const discounts = this.#policy.discountsRepeats ?? true;
-    let misses = 0;
-    for (let next = queue.pop(); next && misses < MISSES_WHEN_FULL; next = queue.pop()) {
-      const { block, fact, worth } = next;
-      const news = discounts ? worth * this.#vocabulary.novelty(fact) : worth;
+    this.#takeFrom(queue, this.#room * SHARE_OPEN_TO_NAMES);
+    for (const block of names) this.#offer(queue, block);
+    this.#takeFrom(queue, 0);
+  }
+
+  #offer(queue: PriorityQueue<Offer>, block: Block | undefined): void {
+    const fact = block?.spec.fact;
+    if (!fact || this.chosen.has(block)) return;
+    const worth = this.#policy.worth(fact) * (this.#refines ? this.#cohesion.of(block) : 1);
+    if (worth > 0) queue.push({ block, fact, worth }, worth);
+  }
+
+  /** An offer's priority can only fall once its true cost and novelty are known, so most facts are never printed. */
+  #takeFrom(queue: PriorityQueue<Offer>, roomToLeave: number): void {
+    for (let misses = 0; misses < MISSES_WHEN_FULL && this.#room > roomToLeave; ) {
+      const offer = queue.pop();
+      if (!offer) return;
+      const { block, fact, worth } = offer;
+      if (this.chosen.has(block)) continue;
+      const news = this.#refines ? worth * this.#vocabulary.novelty(fact) : worth;
       if (news < queue.highest * CLOSE_ENOUGH) {
-        if (news > 0) queue.push(next, news);
+        if (news > 0) queue.push(offer, news);
         continue;
       }
       const bundle = this.#bundle(block);
@@ -110,10 +138,11 @@ export class Selection {
         continue;
       }
       // Company is part of the price, but it is not wasted: it says something too, and later facts share it.
-      const priority = discounts ? news * Math.sqrt(this.#printer.price(block).tokens / cost) : worth;
-      if (priority < queue.highest * CLOSE_ENOUGH) queue.push(next, priority);
+      const priority = this.#refines ? news * Math.sqrt(this.#printer.price(block).tokens / cost) : worth;
+      if (priority < queue.highest * CLOSE_ENOUGH) queue.push(offer, priority);
       else if (priority > 0) {
         this.#take(block, bundle, false);
+        for (const taken of bundle) for (const side of [1, -1] as const) this.#offer(queue, neighbour(taken, side));
         misses = 0;
       }
     }
@@ -153,6 +182,7 @@ export class Selection {
       const { text, tokens } = (block === takenFor && shortened) || whole;
       this.chosen.set(block, { text, tokens, takenFor, required, shortened: text !== whole.text });
       this.#room -= tokens;
+      this.#cohesion.add(block, tokens);
       this.#vocabulary.add(text);
       for (const event of block.spec.quotes ?? []) this.#shown.add(event);
     }

@@ -29,7 +29,7 @@ describe("files", () => {
   it("gives a read its line span, in the packet and in the receipt", () => {
     const talk = begin().run("sed -n '40,88p' src/a.py", "def rotate_token():").busy(7);
     const { text, receipt } = buildPacket(talk.request);
-    expect(section(text, "Files")).toMatch(/^src\/ a\.py \(read L40-88\): rotate_token/m);
+    expect(section(text, "For look-up")).toMatch(/^src\/ .*a\.py \(read L40-88\): rotate_token/m);
     expect(eventWith(receipt, "def rotate_token")).toMatchObject({
       files: [{ path: "/repo/src/a.py", lines: { first: 40, last: 88 } }],
       recoverability: "reread",
@@ -132,8 +132,8 @@ describe("the rest of the working state", () => {
       "The user doesn't want to proceed with this tool use.",
       true,
     );
-    expect(under("Loose ends", talk)).toContain("The user stopped `git commit -am wip`");
-    expect(under("Loose ends", talk.run("git commit -am Done", "[main 1a2b3c4] Done"))).not.toContain("stopped");
+    expect(under("Loose ends", talk)).toContain("The user interrupted `git commit -am wip`");
+    expect(under("Loose ends", talk.run("git commit -am Done", "[main 1a2b3c4] Done"))).not.toContain("interrupted");
   });
 
   it("says what a file's edits added and removed", () => {

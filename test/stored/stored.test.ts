@@ -18,7 +18,13 @@ describe("a version 1 packet", () => {
       'agent [mzub610]: "We\'ll use batches of 500, because single inserts dominate the profile."',
     );
     expect(section(text, "Pinned")).toContain('pin: "Release on Friday"');
-    for (const fact of ['1a2b3c4 "Stream rows"', "pending: Batch the inserts", "https://example.org/repo/pull/7"]) {
+    for (const fact of [
+      '1a2b3c4 "Stream rows"',
+      "pending: Batch the inserts",
+      "import.ts (edited)",
+      "db.ts (read)",
+      "https://example.org/repo/pull/7",
+    ]) {
       expect(text).toContain(fact);
     }
   });

@@ -15,10 +15,11 @@ export const HEADINGS = {
   tasks: "## Tasks",
   effects: "## Done outside the repository",
   deadEnds: "## Dead ends",
-  files: "## Files",
-  commands: "## Other commands that worked",
+  files: "## Files changed",
   earlier: "## Earlier turns, oldest first",
   latest: "## Since the goal was set",
+  index: "## For look-up: files read or named, with names seen in them",
+  commands: "## For look-up: other commands that worked",
 } as const;
 export type Section = keyof typeof HEADINGS;
 

@@ -54,7 +54,8 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, last
         agentsLast = undefined;
       } else if (SPEAKER_OF[moment.form] === "agent") {
         agentsLast = moment.form === "reply" ? (turn.reply ?? moment) : moment;
-        announced = moment === turn.restatement && !turn.reply ? [] : moment.statements.filter(isBareAnnouncement);
+        announced =
+          moment === turns.at(-1)?.restatement && !turn.reply ? [] : moment.statements.filter(isBareAnnouncement);
         for (const event of moment.statements) if (event.kind === "decision") linkEvidence(event, done, outputs);
       }
     }

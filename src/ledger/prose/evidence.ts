@@ -1,7 +1,7 @@
-import { linesOf } from "../../span.ts";
+import { linesOf, type Span } from "../../span.ts";
 import { type LedgerEvent, textOf } from "../event.ts";
 import type { OutputEvents } from "../state/output-events.ts";
-import type { Action } from "../tools/action.ts";
+import type { Action, Output } from "../tools/action.ts";
 
 const RUNS_CONSIDERED = 4;
 const LINES_CONSIDERED = 400;
@@ -12,6 +12,22 @@ function figuresIn(text: string): string[] {
   return (text.slice(0, 600).match(FIGURE) ?? []).filter((figure) => figure.length > 1);
 }
 
+/** Many decisions may cite one output, which is read once for all of them. */
+const linesByFigure = new WeakMap<Output, Map<string, Span>>();
+
+function lastLineWith(figures: ReadonlySet<string>, output: Output): Span | undefined {
+  const { text } = output.origin;
+  const lines =
+    linesByFigure.get(output) ??
+    new Map(
+      linesOf(text, output.body)
+        .slice(-LINES_CONSIDERED)
+        .flatMap((line) => figuresIn(text.slice(line.start, line.end)).map((figure) => [figure, line] as const)),
+    );
+  linesByFigure.set(output, lines);
+  return [...figures].flatMap((figure) => lines.get(figure) ?? []).sort((a, b) => b.start - a.start)[0];
+}
+
 /** Makes a decision depend on the recent command, and the line of its output, whose figure it cites. */
 export function linkEvidence(decision: LedgerEvent, earlier: readonly Action[], outputs: OutputEvents): void {
   const cited = new Set([decision, ...decision.dependsOn].flatMap((event) => figuresIn(textOf(event))));
@@ -19,10 +35,7 @@ export function linkEvidence(decision: LedgerEvent, earlier: readonly Action[], 
   for (const action of earlier.slice(-RUNS_CONSIDERED).reverse()) {
     const output = action.outputs.at(-1);
     if (!output || action.role !== "run" || action.reads.length > 0) continue;
-    const { text } = output.origin;
-    const measurement = linesOf(text, output.body)
-      .slice(-LINES_CONSIDERED)
-      .findLast(({ start, end }) => figuresIn(text.slice(start, end)).some((figure) => cited.has(figure)));
+    const measurement = lastLineWith(cited, output);
     if (measurement) {
       decision.dependsOn.push(action.call, outputs.line(action, output, measurement));
       return;

@@ -8,6 +8,8 @@ const BOLD_LINE = /^\*\*[^*]{2,100}\*\*:?$/;
 /** A lead-in shorter than this says nothing by itself. */
 const BARE_LEAD_IN = 60;
 const MOST_REASONS = 4;
+const SHORT_CODE_BLOCK = 10;
+const TITLE_WITHIN = 8;
 
 interface Parent {
   readonly event: LedgerEvent;
@@ -59,6 +61,26 @@ function linkToParents(statements: readonly LedgerEvent[]): void {
   }
 }
 
+/** Stray lines of code mislead. A short block stays or goes whole, and a longer one is shown from its start. */
+function linkCodeBlocks(statements: readonly LedgerEvent[]): void {
+  let block: LedgerEvent[] = [];
+  statements.forEach((event, at) => {
+    if (!has(event, Trait.code)) return;
+    const previous = block.at(-1);
+    if (previous) event.dependsOn.push(previous);
+    block.push(event);
+    const next = statements[at + 1];
+    if (next && has(next, Trait.code)) return;
+    if (previous && block.length <= SHORT_CODE_BLOCK) block[0]?.dependsOn.push(event);
+    block = [];
+  });
+}
+
+export function titleOf({ form, statements }: Utterance): LedgerEvent | undefined {
+  if (form !== "plan") return undefined;
+  return statements.slice(0, TITLE_WITHIN).find((event) => has(event, Trait.heading) && textOf(event).startsWith("# "));
+}
+
 /** What explains a decision that doesn't explain itself: the list that it opens, or the statement next to it. */
 function reasonsFor(statements: readonly LedgerEvent[], at: number): LedgerEvent[] {
   const decision = statements[at] as LedgerEvent;
@@ -79,6 +101,7 @@ function reasonsFor(statements: readonly LedgerEvent[], at: number): LedgerEvent
 /** Ties together the statements of an utterance that would mislead if parted. */
 export function linkOutline({ statements }: Utterance): void {
   linkToParents(statements);
+  if (statements[0]?.speaker === "agent") linkCodeBlocks(statements);
   statements.forEach((event, at) => {
     if (event.kind !== "decision") return;
     for (const reason of reasonsFor(statements, at)) {

@@ -28,7 +28,7 @@ export const REFERS_BACK = /^(?:it|its|this|that|these|those|they|so|because|whi
 export const ASKS = /[?？][\s*"”)]{0,4}$/;
 
 /** A question, and perhaps a short remark after it. */
-export const ASKS_THEN_REMARKS = /[?？]\*{0,2} [^?？`]{1,160}$/;
+export const ASKS_THEN_REMARKS = /\S[?？]\*{0,2} [^?？]{1,160}$/;
 
 /** Heads a list of ways to go, of which one at most will be taken. */
 export const LISTS_OPTIONS = /^[#* ]{0,8}(?:[\w ]{0,20}\b(?:options|alternatives)\b|option \w\b)/i;

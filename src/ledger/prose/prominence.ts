@@ -1,7 +1,8 @@
 import { Trait } from "../../bindings/engine.ts";
 import { has, type LedgerEvent, textOf } from "../event.ts";
-import type { Turn } from "../turns.ts";
+import { leansOnEarlier, type Turn } from "../turns.ts";
 import type { Utterance } from "../voice/utterances.ts";
+import { titleOf } from "./outline.ts";
 import { BINDS, LISTS_OPTIONS } from "./phrasing.ts";
 
 /** The user's words beyond this much of one message are a document, of which only the stressed parts need stay. */
@@ -20,10 +21,11 @@ function byForm(utterance: Utterance, turn: Turn, isNewestTurn: boolean): number
   if (utterance.form === "summary") return utterance.origin.step > 1 ? 0.3 : 2;
   if (utterance.carried) return 1.3;
   // A reply that reports work outweighs one that explains or proposes.
-  if (utterance === turn.reply) return turn.changedFiles ? 2 : 0.9;
-  if (utterance === turn.restatement) return turn.reply ? 0.7 : 1.5;
-  // A reply sums up what was said on the way to it.
-  if (utterance.form === "narration") return turn.reply ? 0.65 : 1;
+  if (utterance === turn.reply) return turn.changedFiles ? 2 : 0.7;
+  if (utterance === turn.restatement && !turn.reply) return isNewestTurn ? 1.5 : 1;
+  // A turn's last words sum up what was said on the way to them, and often correct it.
+  if (utterance.form === "narration")
+    return turn.reply || !(isNewestTurn || utterance === turn.utterances.at(-1)) ? 0.4 : 1;
   // After a local command, a harness may answer for the agent.
   if (utterance.form === "reply" && utterance.end - utterance.start < TELLING_LENGTH) return 0;
   if (utterance.form === "plan") return isNewestTurn ? 2.4 : 1.2;
@@ -32,17 +34,17 @@ function byForm(utterance: Utterance, turn: Turn, isNewestTurn: boolean): number
   // The harness sends its system prompt again, but not a short instruction that it gave along the way.
   if (utterance.form === "system") return isPassingInstruction(utterance, turn) ? 4 : 0.25;
   if (utterance.form === "written") return 0.5;
-  return utterance.form === "instructions" ? 1.4 : 1;
+  return utterance.form === "instructions" ? 1.9 : 1;
 }
 
 /** People lead with the point and close with what is next, in a message and in each list within it. */
 function byPosition(tellingBefore: number, isLast: boolean, siblingsBefore: number): number {
-  const fromEnds = tellingBefore === 0 ? 1.4 : tellingBefore === 1 || isLast ? 1.15 : 1;
+  const fromEnds = tellingBefore === 0 ? 1.6 : tellingBefore === 1 || isLast ? 1.15 : 1;
   return fromEnds / (1 + siblingsBefore * 0.03);
 }
 
 function byShape(event: LedgerEvent): number {
-  if (has(event, Trait.code)) return 0.4;
+  if (has(event, Trait.code)) return event.kind === "plan" ? 0.6 : 0.4;
   return has(event, Trait.tableRow) ? 0.7 : 1;
 }
 
@@ -92,7 +94,7 @@ function weighUsersWords(
 function weighOthersWords(utterance: Utterance, byRole: number, isLastWord: boolean): void {
   const { statements } = utterance;
   const whole =
-    byRole * (isLastWord ? 1.5 : 1) * Math.min(1, Math.sqrt(Math.sqrt(ORDINARY_MESSAGE / statements.length)));
+    byRole * (isLastWord ? 1.8 : 1) * Math.min(1, Math.sqrt(Math.sqrt(ORDINARY_MESSAGE / statements.length)));
   let siblingsBefore = 0;
   let tellingBefore = 0;
   statements.forEach((event, at) => {
@@ -104,26 +106,44 @@ function weighOthersWords(utterance: Utterance, byRole: number, isLastWord: bool
     // A paste opens with the error and goes on with the stack.
     if (utterance.form === "paste" && !has(event, Trait.listItem | Trait.failureCue)) event.prominence /= 1 + at / 2;
     event.prominence *= whole * byShape(event) * byForce(event);
-    if (!isLastWord && utterance.form === "reply" && isMereOption(event)) event.prominence *= 0.6;
+    if (!isLastWord && utterance.form === "reply" && isMereOption(event)) event.prominence *= 0.4;
   });
   // A plan's title names the aim of all the work that follows it.
-  const title = statements.find((event) => has(event, Trait.heading) && textOf(event).startsWith("# "));
-  if (title && utterance.form === "plan") title.prominence = 4;
+  const title = titleOf(utterance);
+  if (!title) return;
+  title.prominence = 4;
+  // The harness's words lead up to it, and only the first say something: where the plan is saved.
+  for (const event of statements.slice(1, statements.indexOf(title))) event.prominence = 0;
+}
+
+function stress(statements: readonly LedgerEvent[] | undefined, factor: number): void {
+  for (const event of statements ?? []) event.prominence *= factor;
+}
+
+/** After "yes, do it", the proposal is the task, and its code is what was agreed. */
+function stressProposal(proposing: Turn, next: Turn, isNewest: boolean): void {
+  if (proposing.changedFiles || !leansOnEarlier(next) || !(isNewest || next.changedFiles)) return;
+  stress(proposing.reply?.statements, isNewest ? 2 : 1.6);
+  if (isNewest)
+    stress(
+      proposing.reply?.statements.filter((event) => has(event, Trait.code)),
+      1.75,
+    );
 }
 
 /** Weighs each statement by where it stands in its message, its turn and the conversation. */
 export function weighProminence(turns: readonly Turn[]): void {
+  const newest = turns.at(-1);
   const lastWord = turns.findLast(({ reply }) => reply)?.reply;
-  // After "yes, do it", the proposal is the task.
-  const isAccepted = turns
-    .at(-1)
-    ?.request[0]?.statements[0]?.dependsOn.some(({ origin }) => origin === lastWord?.origin);
-  for (const turn of turns) {
+  turns.forEach((turn, at) => {
     for (const utterance of turn.utterances) {
-      if (utterance === lastWord && isAccepted)
-        for (const event of utterance.statements) event.prominence *= has(event, Trait.code) ? 3.5 : 2;
-      if (utterance.statements[0]?.speaker === "user") weighUsersWords(utterance, turn, turn === turns.at(-1));
-      else weighOthersWords(utterance, byForm(utterance, turn, turn === turns.at(-1)), utterance === lastWord);
+      if (utterance.statements[0]?.speaker === "user") weighUsersWords(utterance, turn, turn === newest);
+      else weighOthersWords(utterance, byForm(utterance, turn, turn === newest), utterance === lastWord);
     }
-  }
+    const next = turns[at + 1];
+    if (next) stressProposal(turn, next, next === newest);
+  });
+  // The opening request says what it is all for, and the agent's last words what it was about to do.
+  stress(turns[1]?.request[0]?.statements.slice(0, 1), 3);
+  if (!newest?.reply) stress(newest?.utterances.findLast(({ form }) => form === "narration")?.statements, 2);
 }

@@ -4,7 +4,7 @@ import { RETRACTS } from "./phrasing.ts";
 /** Only among the last so many statements is a retraction matched with what it takes back. */
 const REACH = 60;
 const LONGEST_RETRACTED = 120;
-const WORD = /[\p{L}\p{N}_.-]*[\p{L}\p{N}]/gu;
+const WORD = /(?<![\p{L}\p{N}_.-])[\p{L}\p{N}_.-]*[\p{L}\p{N}]/gu;
 /** Too common to show that two instructions are about the same thing. */
 const FILLER = new Set("a an the to of in on for and or it is please let s we i you this that do not don t".split(" "));
 

@@ -1,5 +1,5 @@
 import { Trait } from "../../bindings/engine.ts";
-import { type Span, trimmed } from "../../span.ts";
+import { afterLineNumber, type Span, trimmed } from "../../span.ts";
 import { createEvent, type EventKind, has, type LedgerEvent, textOf } from "../event.ts";
 import { cell, type Survey } from "../survey.ts";
 import { type Form, SPEAKER_OF } from "../voice/form.ts";
@@ -22,7 +22,6 @@ import { chunksOf, sentencesOf } from "./sentences.ts";
 const SPLIT_ABOVE = 220;
 const DOCUMENT_MARGIN = 1500;
 const BRIEF_ANNOUNCEMENT = 45;
-const LINE_NUMBER = /^\d{1,6}(?:→|\t|: |\| )/;
 const WORDLESS = /^[\s\-=*_|:#─━│┌┐└┘├┤{}()[\];,]*$/;
 const LINE_OPENING = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.indented;
 
@@ -123,9 +122,8 @@ export function readStatements(utterance: Utterance, { firstLine, lines, passage
     ) {
       traits |= cell(lines.traits, ++line) & ~LINE_OPENING;
     }
-    const { start } = spanOf(first);
-    const numbering = utterance.origin.part.type === "result" ? LINE_NUMBER.exec(text.slice(start, start + 12)) : null;
-    const span = trimmed(text, start + (numbering?.[0].length ?? 0), spanOf(line).end);
+    const start = utterance.origin.part.type === "result" ? afterLineNumber(text, spanOf(first)) : spanOf(first).start;
+    const span = trimmed(text, start, spanOf(line).end);
     piecesOf(utterance, span, traits).forEach((piece, at, { length }) => {
       const foreign = (at > 0 ? LINE_OPENING : 0) | (at < length - 1 ? Trait.leadIn : 0);
       addStatement(utterance, piece, first, traits & ~foreign);

@@ -14,7 +14,7 @@ const ATTEMPTS_CONSIDERED = 5;
 const MOST_DEAD_ENDS = 12;
 /** The command itself is wrong here, whatever the state of the code. */
 const MISUSE =
-  /not found|unknown (?:option|flag|command|argument)|unrecognized|invalid option|missing script|permission denied|not permitted|not recognized/i;
+  /(?<!directory |file )not found|unknown (?:option|flag|command|argument)|unrecognized|invalid option|missing script|permission denied|not permitted|not recognized/i;
 
 const COMPLAINT = /\b(?:error|fatal|failed|bug:|cannot|could not|denied|invalid|unknown|not found|requires?|no such)/i;
 
@@ -24,10 +24,10 @@ function wordsOf({ effects }: Action): Set<string> {
 
 function resembles(failed: Action, attempt: Action): boolean {
   if (attempt.writes.length > failed.writes.length) return false;
-  if (isCheck(failed)) {
-    const category = ({ effects }: Action): unknown => effects.find((effect) => effect.type === "check")?.category;
-    if (category(failed) === category(attempt)) return true;
-  }
+  const category = ({ effects }: Action): unknown => effects.find((effect) => effect.type === "check")?.category;
+  // Another way to run the same kind of check may share no word, but a pipeline that probes something is no such way.
+  if (isCheck(failed) && category(failed) === category(attempt) && !/[|\n]/.test(failed.target + attempt.target))
+    return true;
   const before = wordsOf(failed);
   const after = wordsOf(attempt);
   return [...before].filter((word) => after.has(word)).length * 2 >= Math.max(before.size, after.size, 1);

@@ -1,4 +1,5 @@
 import type { Write } from "../tools/action.ts";
+import type { FileRecord } from "./files.ts";
 
 const KEYWORDS = String.raw`(?:func(?: \([^)\n]{0,80}\))?|function|def|class|type|interface|struct|enum|trait|fn|fun|export const) `;
 
@@ -9,24 +10,43 @@ const DECLARED_NAME = new RegExp(
   "gm",
 );
 
-function declaredIn(text: string): Set<string> {
-  return new Set(Array.from(text.matchAll(DECLARED_NAME), ([, name]) => name as string));
+const MOST_WRITES = 64;
+
+export interface Declaration {
+  readonly name: string;
+  /** `written` may or may not be new: a patch, or a file written whole, doesn't show what it replaced. */
+  readonly change: "added" | "removed" | "written";
+  /** The write that last spelled it out, and where its line starts in what that added. */
+  readonly write: Write;
+  readonly start: number;
 }
 
-/** The net effect of a file's edits on what it declares. A name that came and went again is in neither state. */
-export function declarationChanges(writes: readonly Write[]): Map<string, "added" | "removed"> {
-  const changes = new Map<string, "added" | "removed">();
-  function note(name: string, change: "added" | "removed"): void {
-    if (changes.has(name) && changes.get(name) !== change) changes.delete(name);
-    else changes.set(name, change);
-  }
-  for (const { added, removed, change } of writes) {
-    // A patch shows a changed signature as a new line, and a file written whole doesn't show what it replaced.
-    if (change !== "edited" || removed === "") continue;
+function declaredIn(text: string): Map<string, number> {
+  const starts = new Map<string, number>();
+  for (const { 1: name, index } of text.matchAll(DECLARED_NAME)) starts.set(name as string, index);
+  return starts;
+}
+
+/** The net effect of a file's writes on what it declares, newest first. A name that came and went is left out. */
+export function declarationsOf({ writes }: FileRecord): Declaration[] {
+  const declarations = new Map<string, Declaration>();
+  for (const write of writes.slice(-MOST_WRITES)) {
+    const { added, removed, change } = write;
+    if (change !== "edited") declarations.clear();
     const before = declaredIn(removed);
     const after = declaredIn(added);
-    for (const name of before) if (!after.has(name)) note(name, "removed");
-    for (const name of after) if (!before.has(name)) note(name, "added");
+    for (const name of before.keys()) {
+      if (after.has(name) || declarations.delete(name)) continue;
+      declarations.set(name, { name, change: "removed", write, start: 0 });
+    }
+    for (const [name, start] of after) {
+      const known = declarations.get(name)?.change;
+      const isLocal = change === "created" && /\s/.test(added.charAt(start));
+      if (known === "removed") declarations.delete(name);
+      else if (!isLocal && (known || !before.has(name))) {
+        declarations.set(name, { name, change: known ?? (removed === "" ? "written" : "added"), write, start });
+      }
+    }
   }
-  return changes;
+  return [...declarations.values()].sort((a, b) => writes.lastIndexOf(b.write) - writes.lastIndexOf(a.write));
 }

@@ -1,5 +1,5 @@
 import type { LineRange } from "../../span.ts";
-import { baseName, contains, isAbsolute } from "../shell/paths.ts";
+import { baseName, isAbsolute } from "../shell/paths.ts";
 import { type Action, tookEffect, type Write } from "../tools/action.ts";
 import { isScratch } from "./checks.ts";
 
@@ -16,6 +16,9 @@ export interface FileRecord {
 
 /** A look-up compares no more files of one name than this, so ten thousand `index.ts` stay linear. */
 const MOST_NAMESAKES = 32;
+const FILES_CONSIDERED = 60;
+const DEEPEST_FOLDER = 24;
+const CHANGED_WEIGHT = 3;
 
 /** The files of the conversation. A relative path and the absolute one that ends in it are the same file. */
 export class FileTable {
@@ -84,18 +87,27 @@ export function readFiles(actions: readonly Action[]): FileTable {
   return files;
 }
 
-/** The deepest folder that holds most of the files touched lately, for stating a shared prefix once. */
+export function holdsTests(path: string): boolean {
+  return /(?:^|[/._-])(?:tests?|specs?)[/._-]|[a-z]Tests?\.\w+$/.test(path);
+}
+
+/** Newest first, and last those that were never touched. */
+export function byLastTouch(a: FileRecord, b: FileRecord): number {
+  return (b.lastTouch?.call.origin.sequence ?? -1) - (a.lastTouch?.call.origin.sequence ?? -1);
+}
+
+/** The folder whose prefix, stated once, saves the most on the files touched lately. */
 export function sharedFolder(files: readonly FileRecord[]): string | undefined {
-  const touched = files.filter(({ path, lastTouch }) => lastTouch && isAbsolute(path));
-  const changed = touched.filter(({ path, writes }) => writes.length > 0 && !isScratch(path));
-  const paths = (changed.length >= 3 ? changed : touched)
-    .sort((a, b) => (a.lastTouch?.call.origin.sequence ?? 0) - (b.lastTouch?.call.origin.sequence ?? 0))
-    .slice(-60)
-    .map(({ path }) => path);
-  let folder = paths.toSorted()[paths.length >> 1] ?? "";
-  for (let slash = folder.lastIndexOf("/"); slash > 0; slash = folder.lastIndexOf("/")) {
-    folder = folder.slice(0, slash);
-    if (paths.filter((path) => contains(folder, path)).length >= paths.length * 0.8) return folder;
+  const touched = files.filter(({ path, lastTouch }) => lastTouch && isAbsolute(path) && !isScratch(path));
+  const counts = new Map<string, number>();
+  for (const { path, writes } of touched.sort(byLastTouch).slice(0, FILES_CONSIDERED)) {
+    const folders = path.split("/", DEEPEST_FOLDER).slice(0, -1);
+    for (let depth = 2; depth <= folders.length; depth++) {
+      const folder = folders.slice(0, depth).join("/");
+      counts.set(folder, (counts.get(folder) ?? 0) + (writes.length > 0 ? CHANGED_WEIGHT : 1));
+    }
   }
-  return undefined;
+  // Squared, so that a deep folder with a few of the files loses to the one that holds nearly all.
+  const saving = ([folder, count]: [string, number]): number => folder.length * count * count;
+  return [...counts].sort((a, b) => saving(b) - saving(a))[0]?.[0];
 }

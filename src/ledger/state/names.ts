@@ -1,7 +1,7 @@
 import { AnchorKind, Voice } from "../../bindings/engine.ts";
 import type { Span } from "../../span.ts";
 import { parseFileHint } from "../file-hint.ts";
-import { resolvePath } from "../shell/paths.ts";
+import { contains, isAbsolute, resolvePath } from "../shell/paths.ts";
 import { cell, type PlacedPassage, rowHolding, type Survey } from "../survey.ts";
 import { isScratch } from "./checks.ts";
 import { BEFORE_DECLARED_NAME } from "./declarations.ts";
@@ -27,7 +27,11 @@ const FILE_NAME = /[\w\])]\.[A-Za-z]\w{0,9}$/;
 /** How search tools lead a hit. */
 const HIT_PREFIX = /^([^\s:]{1,300}\.\w{1,10})[:-]\d+[:-]/;
 
+const DIFF_SIDE = /^[ab]\/(?=.*\/)/;
 const DEPENDENCY = /(?:^|\/)(?:node_modules|vendor|site-packages)\//;
+/** Two words and a hyphen are more often English than a name. */
+const PLAIN_COMPOUND = /^[A-Za-z]+-[a-z]+$/;
+const AGENTS_WRITING = (1 << Voice.agent) | (1 << Voice.edit);
 const SILENT_VOICES = (1 << Voice.result) | (1 << Voice.edit);
 const SHORTEST_TELLING_NAME = 9;
 
@@ -43,8 +47,11 @@ function hottest({ anchors }: Survey, count: number): number[] {
 /** Files are asked for again far more often than symbols, and short local names hardly ever. */
 function prominenceOf(text: string, isFolder: boolean, spoken: boolean, declared: boolean): number {
   const isLocal =
-    text.length < SHORTEST_TELLING_NAME || text.startsWith("--") || (!spoken && (isFolder || text.includes("-")));
-  return (declared ? 0.75 : spoken ? 0.55 : 0.22) * (isLocal ? 0.4 : 1);
+    text.length < SHORTEST_TELLING_NAME ||
+    text.startsWith("--") ||
+    PLAIN_COMPOUND.test(text) ||
+    (!spoken && (isFolder || text.includes("-")));
+  return (declared ? 0.65 : spoken ? 0.55 : 0.45) * (isLocal ? 0.4 : 1);
 }
 
 interface Home {
@@ -82,8 +89,23 @@ function findHomes(
   return homes;
 }
 
+interface Known {
+  readonly survey: Survey;
+  readonly files: FileTable;
+  readonly root: string | undefined;
+}
+
+/** A path that opens with the root's last folders was spelled from above the root. */
+function placed(path: string, root: string | undefined): string {
+  if (root === undefined || isAbsolute(path)) return path;
+  const opening = `/${path.split("/", 2).join("/")}/`;
+  const above = `${root}/`.lastIndexOf(opening);
+  const whole = `${root.slice(0, above)}/${path}`;
+  return above >= 0 && contains(root, whole) ? whole : path;
+}
+
 /** The best-scoring anchors, best first. Files that were only named join the table. */
-export function readNames(survey: Survey, files: FileTable, count: number): Name[] {
+export function readNames({ survey, files, root }: Known, count: number): Name[] {
   const { passages, firstLine, lines, mentions, anchors } = survey;
   const wanted = hottest(survey, count);
   const homes = findHomes(survey, wanted);
@@ -99,13 +121,23 @@ export function readNames(survey: Survey, files: FileTable, count: number): Name
 
     const home = homes.get(anchor);
     const path = isPath ? text : (home?.file ?? HIT_PREFIX.exec(passage.text.slice(lineStart, lineStart + 320))?.[1]);
-    const tidy = path === undefined ? undefined : resolvePath(undefined, path);
-    const file = tidy === undefined ? undefined : (files.find(tidy) ?? files.record(tidy));
+    const tidy = path === undefined ? undefined : resolvePath(undefined, path.replace(DIFF_SIDE, ""));
+    const file = tidy === undefined ? undefined : (files.find(tidy) ?? files.record(placed(tidy, root)));
     const spoken = (cell(anchors.voices, anchor) & ~SILENT_VOICES) !== 0;
-    const isIncidental = passage.origin.message.role === "system" || DEPENDENCY.test(text) || isScratch(text);
-    const isFolder = anchors.kind[anchor] === AnchorKind.path;
+    const isIncidental =
+      passage.origin.message.role === "system" || DEPENDENCY.test(path ?? text) || isScratch(path ?? text);
+    // A path that only the agent's own writing holds may be an example, or a file that is yet to be made.
+    const isWitnessed = (cell(anchors.voices, anchor) & ~AGENTS_WRITING) !== 0;
+    const isFolder =
+      anchors.kind[anchor] === AnchorKind.path ||
+      anchors.kind[anchor] === AnchorKind.url ||
+      anchors.kind[anchor] === AnchorKind.hash;
     const prominence =
-      (isPath ? 1 : prominenceOf(text, isFolder, spoken, home?.declared ?? false)) * (isIncidental ? 0.25 : 1);
+      (isPath
+        ? isWitnessed || file?.lastTouch
+          ? 1
+          : 0.3
+        : prominenceOf(text, isFolder, spoken, home?.declared ?? false)) * (isIncidental ? 0.25 : 1);
     return { text, score: cell(anchors.score, anchor), file, isPath, spoken, prominence, passage, mention };
   });
 }

@@ -66,6 +66,15 @@ export function onlyLooks({ role, effects }: Action): boolean {
   return effects.every(({ type }) => type === "read" || type === "inspect" || type === "cd");
 }
 
+/** Whether the agent asked to run it with more than its usual permissions. It will likely have to again. */
+export function leftSandbox({ input }: Action): boolean {
+  return (
+    input.sandbox_permissions === "require_escalated" ||
+    input.with_escalated_permissions === true ||
+    input.dangerouslyDisableSandbox === true
+  );
+}
+
 export function bodyText({ origin, body }: Output): string {
   return origin.text.slice(body.start, body.end);
 }

@@ -28,6 +28,7 @@ export interface Utterance {
 export function readUtterances(origins: readonly Origin[], actions: Actions): Utterance[] {
   const utterances: Utterance[] = [];
   const stepsWithCalls = new Set(actions.all.map(({ call }) => call.origin.step));
+  const outputsByOrigin = new Map(actions.all.flatMap(({ outputs }) => outputs.map((each) => [each.origin, each])));
   const pointersSeen = new Set<string>();
   let pointersSeenUpTo = 0;
   let unmarked: Form = "typed";
@@ -72,7 +73,7 @@ export function readUtterances(origins: readonly Origin[], actions: Actions): Ut
     const { part, message } = origin;
     const action = actions.byOrigin.get(origin);
     if (part.type === "result" && action) {
-      const output = action.outputs.find((candidate) => candidate.origin === origin);
+      const output = outputsByOrigin.get(origin);
       for (const stretch of output ? toolProse(action, output) : []) add(stretch.origin, stretch, action);
       // Claude Code acknowledges a skill in the result, and sends its body next as if the user had.
       if (action.role === "skill" && part.text.startsWith("Launching skill")) unmarked = "template";

@@ -4,7 +4,7 @@ import type { Fact, FactKind, Policy } from "../policy.ts";
 /** The kernel's score for a line with nothing special about it. */
 const PLAIN_LINE = 100;
 /** The anchor score at which a name is worth as much, per token, as a fresh finding. */
-const USEFUL_NAME = 150;
+const USEFUL_NAME = 80;
 
 export const weights: Weights = {
   // A name that the agent has typed into a call is the likeliest to be typed again.
@@ -85,10 +85,15 @@ const CURVES: Readonly<Record<FactKind, Curve>> = {
 };
 
 /** A turn ages a fact even where it took no steps: the conversation has moved on. */
-const STEPS_PER_TURN = 2;
+const STEPS_PER_TURN = 3;
+
+/** Square roots are exact in every runtime, where other powers may differ in the last bit. */
+function powerThreeQuarters(value: number): number {
+  return Math.sqrt(value * Math.sqrt(value));
+}
 
 function worth({ kind, speaker, age, turnsAgo, score, prominence }: Fact): number {
-  if (kind === "name") return prominence * Math.sqrt(score / USEFUL_NAME);
+  if (kind === "name") return prominence * powerThreeQuarters(score / USEFUL_NAME);
   const [fresh, lasting, halfLife] = CURVES[kind === "decision" && speaker === "user" ? "constraint" : kind];
   const fade = lasting + ((1 - lasting) * halfLife) / (halfLife + age + turnsAgo * STEPS_PER_TURN);
   return fresh * fade * prominence * (score > 0 ? score / PLAIN_LINE : 1);

@@ -47,7 +47,8 @@ export function draftChecks(page: Page, told: ReadonlySet<Action | undefined>): 
       fact,
     });
     if (failing) addFailures(page, block, findings.failures, check.editsSince);
-    page.addOutput(block, findings.summary.slice(-1), "validation-result", prominence / 3);
+    const summary = findings.summary.filter((line) => verdict === undefined || !textOf(line).includes("\tpending\t"));
+    page.addOutput(block, summary.slice(-1), "validation-result", prominence / 3);
   }
 
   for (const note of page.carriedNotes("checks")) {

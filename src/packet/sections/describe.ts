@@ -1,5 +1,5 @@
 import type { Check } from "../../ledger/state/checks.ts";
-import { type Action, isCheck, onlyLooks } from "../../ledger/tools/action.ts";
+import { type Action, isCheck, leftSandbox, onlyLooks } from "../../ledger/tools/action.ts";
 import { shortName } from "../../ledger/tools/table.ts";
 import type { LineRange, Span } from "../../span.ts";
 import { excerpt, type Piece } from "../block.ts";
@@ -23,10 +23,12 @@ export function spanText({ first, last }: LineRange): string {
   return first === last ? `L${first}` : `L${first}-${last}`;
 }
 
-/** The pointer that leads to what an action found, or for an edit to what it wrote. */
-export function pointerPiece({ role, call, outputs }: Action): string {
+/** The pointer that leads to what an action found, or for an edit or a refused call to the call itself. */
+export function pointerPiece({ role, call, outputs, outcome }: Action): string {
   const output =
-    role === "edit" || role === "write" ? undefined : outputs.findLast(({ body }) => body.end - body.start > 20);
+    role === "edit" || role === "write" || outcome === "refused"
+      ? undefined
+      : outputs.findLast(({ body }) => body.end - body.start > 20);
   return ` [${(output?.origin ?? call.origin).pointer}]`;
 }
 
@@ -45,19 +47,22 @@ export function commandPieces({ target, effects }: Action, span?: Span): Piece[]
   return ["`", command, heredoc > 0 ? `${CUT}\`` : "`"];
 }
 
-/** Where a command ran, if that is somewhere other than the root. */
-export function placePieces(page: Page, { directory }: Action): Piece[] {
+/** Where a command ran, if that is somewhere other than the root and the sandbox. */
+export function placePieces(page: Page, action: Action): Piece[] {
+  const { directory } = action;
   const place = directory === undefined ? undefined : page.path(directory);
-  return place && place.text !== "." ? [" in ", place] : [];
+  return [...(place && place.text !== "." ? [" in ", place] : []), leftSandbox(action) ? " outside the sandbox" : ""];
 }
 
 export function pathList(page: Page, paths: readonly string[], most: number = MOST_PATHS): Piece[] {
   const distinct = [...new Set(paths)];
+  // Naming the last one takes no more room than counting it.
+  const count = distinct.length > most + 1 ? most : distinct.length;
   const listed = joined(
-    distinct.slice(0, most).map((path) => [page.path(path)]),
+    distinct.slice(0, count).map((path) => [page.path(path)]),
     ", ",
   );
-  return distinct.length > most ? [...listed, ` and ${distinct.length - most} more`] : listed;
+  return distinct.length > count ? [...listed, ` and ${distinct.length - count} more`] : listed;
 }
 
 export function checkPieces(
@@ -101,7 +106,9 @@ function intentPieces(page: Page, action: Action): Piece[] {
 
 /** Tool, target and outcome, on one line. */
 export function actionPieces(page: Page, action: Action, verdict?: Check["verdict"], times = 1): Piece[] {
-  const succeeded = action.outcome === "ok" && action.role === "run" && !onlyLooks(action) && !isCheck(action);
+  const succeeded =
+    action.outcome === "ok" &&
+    (action.role === "outside" || (action.role === "run" && !onlyLooks(action) && !isCheck(action)));
   const outcome = verdict ? ` → ${verdict}` : succeeded ? " → ok" : OUTCOME_WORDS[action.outcome];
   return [
     ...intentPieces(page, action),

@@ -1,3 +1,5 @@
+import { baseName } from "../../ledger/shell/paths.ts";
+import { holdsTests } from "../../ledger/state/files.ts";
 import type { Action, Write } from "../../ledger/tools/action.ts";
 import { characterBoundary, linesOf, type Span, wholeOf } from "../../span.ts";
 import type { Block } from "../block.ts";
@@ -5,12 +7,14 @@ import { CUT } from "../print.ts";
 import type { Page } from "./page.ts";
 
 const MOST_LINES = 10;
+const SMALL_EDIT = 6;
 const LONGEST_GIST = 160;
 const SHORTEST_GIST = 12;
 const PREAMBLE = /^(?:import |from |package |use |using |#!|#include)/;
 /** A line that declares or explains tells more of an edit than one that computes. */
 const TELLING =
-  /^(?:export |pub |public |private |async |def |func |fn |class |type |interface |struct |it\(|test\(|\/\/\/|\/\*\*|#|- )/;
+  /^(?:export |pub |public |private |async |def |func |fn |class |type |interface |struct |it\(|test\(|t\.Run\(|\/\*\*|#|- )/;
+const COMMENT = /^\/\/ /;
 
 /** The lines of one text that the other lacks, less those too short to tell anything. */
 function linesOnlyIn(text: string, other: string): { span: Span; words: string }[] {
@@ -27,7 +31,7 @@ function sharedOpening(first: string, second: string): number {
 }
 
 /** The most telling lines that an edit put in and took out. */
-export function addGist(page: Page, parent: Block, action: Action, { added, removed }: Write): void {
+export function addGist(page: Page, parent: Block, action: Action, { path, added, removed }: Write): void {
   const fresh = linesOnlyIn(added, removed);
   const gone = linesOnlyIn(removed, added);
   // Where one long line replaces another, the part that differs may lie beyond the cut.
@@ -36,11 +40,14 @@ export function addGist(page: Page, parent: Block, action: Action, { added, remo
   const skip = shared > LONGEST_GIST / 2 ? shared - LONGEST_GIST / 4 : 0;
   const isNewest =
     action === page.ledger.actions.all.findLast(({ writes }) => writes.length > 0) && !page.ledger.turns.at(-1)?.reply;
+  // Comments in tests mostly narrate their set-up.
+  const explains = !holdsTests(baseName(path));
+  const tells = (line: string, at: number): boolean =>
+    COMMENT.test(line) ? explains : TELLING.test(line) || (at === 0 && !PREAMBLE.test(line));
+  const isTold = (line: string): boolean => line.split(/\W+/, 8).some((word) => page.declared.has(word));
   function addLines(sign: string, text: string, lines: typeof fresh, prominence: number): void {
-    const isSmall = lines.length <= (isNewest ? MOST_LINES : 4);
-    const telling = lines.filter(
-      ({ words }, at) => isSmall || (at === 0 && !PREAMBLE.test(words)) || TELLING.test(words),
-    );
+    const isSmall = lines.length <= (isNewest ? MOST_LINES : SMALL_EDIT);
+    const telling = lines.filter(({ words }, at) => isSmall || (tells(words, at) && !isTold(words)));
     telling.slice(0, MOST_LINES).forEach(({ span, words }, at) => {
       const fact = page.computed("tool-call", action, words, isNewest && isSmall ? 1.5 : prominence / (1 + at * 0.6));
       page.draft.add(parent, {

@@ -1,3 +1,5 @@
+import { backgroundOf, type Reminder } from "../../ledger/background.ts";
+import { LABELS } from "../../ledger/carried/frame.ts";
 import type { LedgerEvent } from "../../ledger/event.ts";
 import { type Plot, plotOf } from "../../ledger/plot.ts";
 import type { Action } from "../../ledger/tools/action.ts";
@@ -8,44 +10,25 @@ import { addFailures } from "./checks.ts";
 import { actionPieces, checkPieces } from "./describe.ts";
 import { type Page, plural } from "./page.ts";
 
-const AIM_WITHIN_TURNS = 4;
-const LONGEST_AIM = 200;
+const LONGEST_AIM = 240;
 
 function progressOf(page: Page, { reply, actions, timeline, request }: Turn): Piece[] {
   const last = timeline.at(-1);
   if (last && "form" in last && last.form === "interruption") return ["The user interrupted the agent's work on this."];
-  if (reply)
-    return ["The agent has replied to this (its last words end the packet), and the user has not written since."];
+  if (reply) return ["The agent has replied to this (see below), and the user has not written since."];
   if (actions.length === 0 && timeline.length === request.length) return ["The agent has not started on this."];
   const step = actions.at(-1);
   return [
-    `The agent has made ${plural(actions.length, "tool call")} on this (they end the packet) and has not yet reported back.`,
+    `The agent has made ${plural(actions.length, "tool call")} on this (see below) and has not yet reported back.`,
     ...(step ? [" Last step: ", ...actionPieces(page, step)] : []),
   ];
 }
 
-/** The wider aim: the opening request, and where the newest words only answer the agent, the one that led there. */
-function addAim(page: Page, section: Block): void {
-  const openings = page.ledger.turns
-    .slice(-AIM_WITHIN_TURNS)
-    .map(({ request }) => request.find(({ form }) => form !== "paste"));
-  const isAnswer = (said: Utterance | undefined): boolean =>
-    said?.statements[0]?.dependsOn.some(({ speaker }) => speaker === "agent") ?? false;
-  const aim = isAnswer(openings.at(-1)) ? openings.findLast((said) => !isAnswer(said)) : undefined;
-  const first = page.ledger.turns.slice(1, -1)[0]?.request[0];
-  function recall(label: string, said: Utterance | undefined, prominence: number): void {
-    const [words] = said?.statements ?? [];
-    // Out of its place in time, an instruction could pass for one that is still in force.
-    if (!said || words?.speaker !== "user" || words.kind === "constraint" || words.dependsOn.length > 0) return;
-    const head = [
-      `${label} user [${said.carried?.pointer ?? said.origin.pointer}]: "`,
-      excerptOf(words, LONGEST_AIM),
-      '"',
-    ];
-    page.draft.add(section, { head, reports: [words], fact: page.computed("state", undefined, "", prominence) });
-  }
-  if (first !== aim && first?.form === "typed") recall("The conversation began with", first, 0.25);
-  recall("Following on from", aim, 0.6);
+function addReminder(page: Page, section: Block, lead: string, { said, words }: Reminder): void {
+  const label = `${lead} ${LABELS[said.form]} [${said.carried?.pointer ?? said.origin.pointer}]: "`;
+  const quote = excerptOf(words, LONGEST_AIM);
+  const head = [label, said.form === "plan" ? { ...quote, start: quote.start + "# ".length } : quote, '"'];
+  page.draft.add(section, { head, reports: [words], fact: page.computed("state", undefined, "", 0.4) });
 }
 
 /** What the newest request answers comes first, so that "do B" has its B. */
@@ -93,9 +76,12 @@ export function draftGoal(page: Page, continues: boolean): Set<Action | undefine
   const { goal, restatement, open } = plot;
   const section = page.section("goal");
 
-  addAim(page, section);
+  const { aim, interrupted, plan } = backgroundOf(turns);
+  if (aim) addReminder(page, section, "Behind the recent edits,", aim);
+  if (interrupted) addReminder(page, section, "Just before,", interrupted);
   addAnswered(page, section, plot);
   for (const utterance of goal) page.addQuote(section, utterance, 0);
+  if (plan) addReminder(page, section, "The latest", plan);
   if (restatement && !turn.reply) {
     const [opening] = restatement.statements;
     if (opening) opening.mustPreserve = true;

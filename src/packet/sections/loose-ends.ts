@@ -1,34 +1,81 @@
-import { isScratch } from "../../ledger/state/checks.ts";
+import type { CheckCategory } from "../../ledger/shell/effect.ts";
+import { baseName } from "../../ledger/shell/paths.ts";
+import { type Check, isScratch } from "../../ledger/state/checks.ts";
+import { declarationsOf } from "../../ledger/state/declarations.ts";
+import { holdsTests } from "../../ledger/state/files.ts";
 import { findStopped } from "../../ledger/state/stopped.ts";
-import type { Piece } from "../block.ts";
+import { type Action, tookEffect } from "../../ledger/tools/action.ts";
+import { excerpt, type Piece } from "../block.ts";
 import { commandPieces } from "./describe.ts";
-import { type Page, plural } from "./page.ts";
+import { joined, type Page, plural } from "./page.ts";
 
 const MOST_FAILING = 2;
+const MOST_OUTDATED = 3;
+const MOST_REMOVED = 5;
+const EDITS_CONSIDERED = 40;
+/** It looks at what was pushed, so running it again says nothing of a local edit. */
+const REMOTE_CHECK = "gh ";
 
-function unchecked({ ledger: { checks, turns } }: Page): Piece[][] {
-  const failing = checks.filter(
-    ({ verdict, overtaken, action }) =>
-      verdict === "failed" && !overtaken && turns.slice(-2).some(({ actions }) => actions.includes(action)),
-  );
-  const ends = failing
-    .slice(0, MOST_FAILING)
-    .map(({ action, command, editsSince }) => [
+function failingChecks({ ledger: { checks, turns } }: Page): Check[] {
+  const since = turns.slice(-2).find(({ actions }) => actions.length > 0)?.actions[0]?.call.origin.sequence;
+  const isFresh = ({ call }: Action): boolean => since !== undefined && call.origin.sequence >= since;
+  return checks.filter(({ verdict, overtaken, action }) => verdict === "failed" && !overtaken && isFresh(action));
+}
+
+/** Of each kind of check, the one that is run most, where edits have outdated it. */
+function outdatedHabits({ ledger: { checks } }: Page): Check[] {
+  const covered = new Set<CheckCategory>(["format"]);
+  return checks
+    .filter(({ overtaken, action, command }) => !overtaken && !action.target.startsWith(REMOTE_CHECK, command.start))
+    .sort((a, b) => b.runs - a.runs)
+    .filter(({ categories, editsSince, onlyDocsSince }) => {
+      const isFirstOfKind = categories.some((category) => !covered.has(category));
+      for (const category of categories) covered.add(category);
+      return isFirstOfKind && editsSince > 0 && !onlyDocsSince;
+    });
+}
+
+function unchecked(page: Page): Piece[][] {
+  const { checks, turns } = page.ledger;
+  if (checks.length === 0)
+    return turns.at(-1)?.changedFiles ? [["No test, lint or build has been run on the changes"]] : [];
+  const failing = failingChecks(page).slice(0, MOST_FAILING);
+  const outdated = outdatedHabits(page)
+    .filter((check) => !failing.includes(check))
+    .slice(0, MOST_OUTDATED)
+    .map(({ action, command }) => commandPieces(action, command));
+  return [
+    ...failing.map(({ action, command, editsSince }) => [
       ...commandPieces(action, command),
       editsSince === 0
         ? " still fails"
         : ` failed, and has not been run since the ${editsSince === 1 ? "edit" : "edits"} that followed`,
-    ]);
-  const [latest] = checks;
-  const habit = checks.filter(({ overtaken }) => !overtaken).toSorted((a, b) => b.runs - a.runs)[0];
-  if (!latest) return turns.at(-1)?.changedFiles ? [["No test, lint or build has been run on the changes"]] : [];
-  if (habit && !failing.includes(habit) && habit.editsSince > 0 && !habit.onlyDocsSince) {
-    ends.push([
-      ...commandPieces(habit.action, habit.command),
-      ` has not been run since the last ${habit.editsSince === 1 ? "edit" : plural(habit.editsSince, "edit")}`,
-    ]);
-  }
-  return ends;
+    ]),
+    outdated.length > 0 ? ["Not run since the last edit: ", ...joined(outdated, ", ")] : [],
+  ];
+}
+
+/** Until a check has run, nothing shows that their users were updated. */
+function removedUnchecked(page: Page): Piece[][] {
+  const { actions, checks, files } = page.ledger;
+  const since = checks[0]?.action.call.origin.sequence ?? -1;
+  const removing = actions.all
+    .filter((action) => action.call.origin.sequence > since && tookEffect(action))
+    .slice(-EDITS_CONSIDERED)
+    .flatMap(({ writes }) => writes.filter(({ removed }) => removed !== ""));
+  return [...new Set(removing.map(({ path }) => files.find(path)))].flatMap((file) => {
+    const gone = file
+      ? declarationsOf(file).filter(({ change, write }) => change === "removed" && removing.includes(write))
+      : [];
+    if (!file || gone.length === 0 || holdsTests(baseName(file.path))) return [];
+    const names = joined(
+      gone.slice(0, MOST_REMOVED).map(({ name }) => [excerpt(name)]),
+      ", ",
+    );
+    return [
+      ["Removed from ", page.path(file.path), ", with no check since that their callers were updated: ", ...names],
+    ];
+  });
 }
 
 function unshipped({ ledger: { repository, actions } }: Page): Piece[][] {
@@ -38,7 +85,9 @@ function unshipped({ ledger: { repository, actions } }: Page): Piece[][] {
   ).length;
   const stopped = findStopped(actions.all);
   return [
-    stopped ? ["The user stopped ", ...commandPieces(stopped), ", and it has not been run since"] : [],
+    stopped
+      ? ["The user interrupted ", ...commandPieces(stopped), " to say something, and it has not been run since"]
+      : [],
     changed > 0 ? [`No commit seen of ${plural(changed, "changed file")}`] : [],
     unpushed > 0 ? [`No push seen of ${plural(unpushed, "commit")}`] : [],
   ];
@@ -51,10 +100,11 @@ export function draftLooseEnds(page: Page): void {
   const turn = turns.at(-1);
   const ends = [
     ...unchecked(page),
+    ...removedUnchecked(page).slice(-MOST_FAILING),
     open > 0 ? [`${plural(open, "task")} not marked completed (see Tasks)`] : [],
     ...unshipped(page),
     turn && turn.actions.length > 0 && !turn.reply && turn.request.length > 0
-      ? ["The user has had no report on the goal"]
+      ? ["The agent has not yet replied to the newest request"]
       : [],
   ];
   const section = page.section("looseEnds");

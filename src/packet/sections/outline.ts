@@ -6,6 +6,7 @@ import { draftDeadEnds } from "./dead-ends.ts";
 import { draftEffects } from "./effects.ts";
 import { draftFiles } from "./files.ts";
 import { draftGoal } from "./goal.ts";
+import { draftLookUp } from "./look-up.ts";
 import { draftLooseEnds } from "./loose-ends.ts";
 import { Page } from "./page.ts";
 import { draftPins } from "./pins.ts";
@@ -14,7 +15,7 @@ import { draftTasks } from "./tasks.ts";
 import { draftTimeline } from "./timeline.ts";
 
 /**
- * All that a packet could say, in reading order: where things stand, then the story up to the newest step.
+ * All that a packet could say, in reading order: where things stand, the story up to the newest step, then names to look up.
  * @param continues Whether messages follow the packet word for word.
  */
 export function draftPacket(
@@ -34,5 +35,6 @@ export function draftPacket(
   draftDeadEnds(page);
   draftFiles(page);
   draftTimeline(page);
+  draftLookUp(page);
   return { draft: page.draft, warnings };
 }

@@ -43,6 +43,8 @@ function rankOf(event: LedgerEvent): BlockSpec["rank"] {
 export class Page {
   readonly ledger: Ledger;
   readonly draft = new Draft();
+  /** The declarations that stand beside their files, and need no second telling. */
+  readonly declared = new Set<string>();
   readonly #notes = new Map<Section, Utterance[]>();
 
   constructor(ledger: Ledger) {

@@ -1,11 +1,11 @@
 import { cell } from "../../ledger/survey.ts";
 import { type Action, isCheck, type Output } from "../../ledger/tools/action.ts";
-import { characterBoundary, linesOf, type Span } from "../../span.ts";
+import { afterLineNumber, characterBoundary, linesOf, type Span } from "../../span.ts";
 import { type Block, excerptOf } from "../block.ts";
 import type { Page } from "./page.ts";
 
 const MOST_LINES = 10;
-const LONGEST_IN_HAND = 2400;
+const LONGEST_IN_HAND = 4000;
 
 /** The best-scoring lines of an output, with a bonus for its two ends. */
 function bestLines({ ledger: { survey } }: Page, output: Output): Span[] {
@@ -32,8 +32,9 @@ function addInHand(page: Page, parent: Block, action: Action, output: Output): v
   const quote = page.draft.add(parent, { head: ["result"], layout: "quote" });
   let previous: Block | undefined;
   for (const span of body.end - body.start > LONGEST_IN_HAND && lines.length > 1 ? lines.slice(0, -1) : lines) {
+    if (afterLineNumber(origin.text, span) === span.end) continue;
     const line = page.ledger.outputs.line(action, output, {
-      start: span.start,
+      start: afterLineNumber(origin.text, span),
       end: characterBoundary(origin.text, span.end),
     });
     const fact = {

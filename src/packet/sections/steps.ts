@@ -11,12 +11,12 @@ import { addFindings } from "./step-output.ts";
 const DETAILED_AGE = 12;
 const MOST_GISTS = 3;
 
-function prominenceOf(action: Action): number {
+function prominenceOf(action: Action, isLatest: boolean): number {
   if (action.outcome === "refused") return 2;
   if (action.role === "todo" || action.role === "ignore" || action.role === "poll") return 0;
-  if (!onlyLooks(action)) return 1;
-  // Reading a file on the way to editing it is no news.
-  return action.call.supersededBy ? 0 : 0.7;
+  if (!onlyLooks(action)) return isLatest ? 1 : 0.6;
+  // Reading a file on the way to editing it is no news, and nor is looking around for an earlier request.
+  return action.call.supersededBy || !isLatest ? 0 : 0.7;
 }
 
 /** Whether two actions in a row are edits of one file, which read better as one step. */
@@ -40,7 +40,7 @@ export function addStep(
 ): void {
   const { ledger, draft } = page;
   const action = run.at(-1) as Action;
-  const prominence = prominenceOf(action);
+  const prominence = prominenceOf(action, isLatest);
   const fact = page.computed("tool-call", action, action.target.slice(0, 200), prominence);
   const ended = action.outcome === "ok" || action.outcome === "failed";
   const verdict = ended && isCheck(action) ? verdictOf(action, ledger.outputs.findings(action)) : undefined;

@@ -3,6 +3,7 @@ import { excerpt } from "../block.ts";
 import { type Page, plural } from "./page.ts";
 
 const LONGEST_TASK = 200;
+const LONGEST_DESCRIPTION = 500;
 
 export function draftTasks(page: Page): void {
   const { tasks, actions } = page.ledger;
@@ -23,8 +24,8 @@ export function draftTasks(page: Page): void {
     const task = page.draft.add(section, { head, layout: "indented", reports: [action.call], leavesGap: true, fact });
     if (description && status !== "completed") {
       page.draft.add(task, {
-        head: ['"', excerpt(description, LONGEST_TASK), '"'],
-        fact: { ...fact, text: description.slice(0, LONGEST_TASK), prominence: 0.7 },
+        head: ['"', excerpt(description, LONGEST_DESCRIPTION), '"'],
+        fact: { ...fact, text: description.slice(0, LONGEST_DESCRIPTION), prominence: 0.6 },
       });
     }
   }

@@ -1,0 +1,106 @@
+import { describe, expect, it } from "vitest";
+import { buildPacket } from "../../src/index.ts";
+import { section, Talk } from "../support/talk.ts";
+
+const under = (heading, talk, options) => section(buildPacket(talk.request, options).text, heading);
+const begin = () => new Talk().user("Please add refunds to the billing service.");
+const replace = (talk, path, old_string, new_string) =>
+  talk.tool("Edit", { file_path: path, old_string, new_string }, "Updated.");
+
+describe("what was built", () => {
+  const code = [
+    "// Refund is money on its way back.",
+    "type Refund struct {\n\tCents int\n}",
+    "",
+    "// Issue never exceeds the charge.",
+    "func Issue(\n\tcharge Charge,\n) error {\n\treturn send(charge)\n}",
+  ].join("\n");
+  const write = (path) => begin().tool("Write", { file_path: path, content: code }, "Created.");
+
+  it("is a short type whole, and a function by its comment and signature", () => {
+    const files = under("Files changed", write("/repo/refund.go"));
+    expect(files).toContain("refund.go (created): Refund, Issue");
+    expect(files).toContain('"// Refund is money on its way back.\n type Refund struct {\n Cents int\n }"');
+    expect(files).toContain('"// Issue never exceeds the charge.\n func Issue(\n charge Charge,\n ) error { …"');
+  });
+
+  it("leaves out the body of a type that a later edit went into", () => {
+    const files = under(
+      "Files changed",
+      replace(write("/repo/refund.go"), "/repo/refund.go", "Cents int", "Cents int64"),
+    );
+    expect(files).toContain('type Refund struct { …"');
+  });
+
+  it("is only names in a test file", () => {
+    expect(under("Files changed", write("/repo/refund_test.go")).trim()).toMatch(/\(created\): Refund, Issue$/);
+  });
+});
+
+describe("a removed declaration", () => {
+  const removed = () => replace(begin(), "/repo/pay.py", "def old_total(order):\n  return 0", "");
+
+  it("is a loose end until a check has run", () => {
+    expect(under("Loose ends", removed())).toMatch(/Removed from pay\.py, .*: old_total/);
+    expect(under("Loose ends", removed().run("pytest", "4 passed in 0.1s"))).not.toContain("old_total");
+  });
+});
+
+describe("the background of a short request", () => {
+  const worked = () => {
+    const talk = new Talk()
+      .user("Refunds should go back to the card that was charged.")
+      .agent("Shall I start?")
+      .user("ok");
+    for (const name of ["a", "b", "c", "d"]) talk.edit(`/repo/${name}.ts`);
+    return talk;
+  };
+
+  it("is the request behind the edits", () => {
+    expect(under("Goal", worked().agent("Done.").user("and the tests?"))).toMatch(
+      /^Behind .*the card that was charged/m,
+    );
+  });
+
+  it("is not work that has been committed", () => {
+    const talk = worked().run('git commit -am "Refund"', "[main 1a2b3c4] Refund").agent("Done.").user("now the docs");
+    expect(under("Goal", talk)).not.toContain("the card");
+  });
+
+  it("is the question that it answers, though a remark with code follows that", () => {
+    const talk = begin().agent("**Move it?** That keeps `pay` free of cycles.").user("yes");
+    expect(under("Goal", talk)).toContain("Move it?");
+  });
+});
+
+it("keeps a short code block whole or not at all, at every budget", () => {
+  const lines = ['"currency": "EUR",', '"rounding": "bankers",', '"ceiling": 5000'];
+  const talk = begin()
+    .agent(`The agreed settings:\n\`\`\`json\n{\n${lines.join("\n")}\n}\n\`\`\``)
+    .busy(3);
+  const counts = new Set();
+  for (let budget = 150; budget < 1500; budget += 15) {
+    const { text } = buildPacket(talk.request, { budget });
+    counts.add(lines.filter((line) => text.includes(line)).length);
+  }
+  expect([...counts].sort()).toEqual([0, 3]);
+});
+
+it("says that a check needed to leave the sandbox", () => {
+  const talk = begin().tool(
+    "shell",
+    { command: "pytest", sandbox_permissions: "require_escalated" },
+    "4 passed in 0.1s",
+  );
+  expect(under("Goal", talk)).toContain("`pytest` outside the sandbox");
+});
+
+it("lists a file once, from whichever folder it was spelled", () => {
+  const talk = begin()
+    .edit("/home/me/shop/cmd/shop/pay/card.go")
+    .edit("/home/me/shop/cmd/shop/main.go")
+    .run("rg -l Charge", "cmd/shop/pay/wallet.go")
+    .agent("Found it.")
+    .user("Thanks, that is all that I wanted to know for today.");
+  expect(under("For look-up", talk)).toMatch(/^pay\/ .*wallet\.go/m);
+});
