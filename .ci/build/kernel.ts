@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { dirname, join } from "node:path";
 import { categoryRuns } from "./categories.ts";
 import { kernelConstants } from "./constants.ts";
-import { ranksModule } from "./ranks.ts";
+import { ranksFiles } from "./ranks.ts";
 
 const GENERATED = "src/bindings/generated";
 const STAMP = `${GENERATED}/sources.sha256`;
@@ -68,7 +68,6 @@ const digest = sourcesDigest();
 if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== digest) {
   writeLoaders(await compile());
   write(`${GENERATED}/categories.ts`, `export const CATEGORY_RUNS: readonly number[] = [${categoryRuns()}];\n`);
-  write(`${GENERATED}/ranks.js`, ranksModule());
-  write(`${GENERATED}/ranks.d.ts`, "export const PACKED_RANKS: string, TOKEN_COUNT: number, TOKEN_BYTES: number;\n");
+  for (const [name, content] of Object.entries(ranksFiles())) write(`${GENERATED}/${name}`, content);
   write(STAMP, digest);
 }

@@ -1,3 +1,4 @@
+// Packs the ranks in the form that src/bindings/ranks.ts describes.
 import o200k from "js-tiktoken/ranks/o200k_base";
 import { groupOf, Packing } from "../../src/bindings/ranks.ts";
 
@@ -40,8 +41,8 @@ function packGroup(tokens: readonly Token[]): string {
   return number(packed.length) + packed;
 }
 
-/** The source of `#ranks`, in the form that src/bindings/ranks.ts describes. */
-export function ranksModule(): string {
+/** The files behind `#ranks`, by name. V8 reads a long string twice as fast in JSON as in JavaScript. */
+export function ranksFiles(): Record<string, string> {
   // js-tiktoken writes a marker and the first rank ahead of the tokens, which are in base64.
   const tokens = o200k.bpe_ranks
     .split(" ")
@@ -50,9 +51,14 @@ export function ranksModule(): string {
     .filter(({ bytes }) => bytes.length > 1);
   const groups = Array.from({ length: 1 << groupBits }, (): Token[] => []);
   for (const token of tokens) groups[groupOf(token.bytes)]?.push(token);
-  return `/*! The o200k_base ranks of OpenAI's tiktoken, from js-tiktoken. Both are under the MIT licence. */
+  return {
+    "ranks.json": JSON.stringify(groups.map(packGroup).join("")),
+    "ranks.d.ts": "export const PACKED_RANKS: string, TOKEN_COUNT: number, TOKEN_BYTES: number;\n",
+    "ranks.js": `/*! The o200k_base ranks of OpenAI's tiktoken, from js-tiktoken. Both are under the MIT licence. */
+import packed from "./ranks.json" with { type: "json" };
+export const PACKED_RANKS = packed;
 export const TOKEN_COUNT = ${tokens.length};
 export const TOKEN_BYTES = ${tokens.reduce((sum, { bytes }) => sum + bytes.length, 0)};
-export const PACKED_RANKS = ${JSON.stringify(groups.map(packGroup).join(""))};
-`;
+`,
+  };
 }
