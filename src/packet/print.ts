@@ -7,6 +7,8 @@ export const CUT = "…";
 const ANSI_SEQUENCE = String.raw`\u001b(?:\[[0-?]{0,32}[ -/]{0,4}[@-~]|\][^\u0007\u001b\n]{0,300}(?:\u0007|\u001b\\))`;
 const CONTROL = String.raw`[\u0000-\u0008\u000e-\u001f\u007f-\u0084\u0086-\u009f\u202a-\u202e\u2066-\u2069]`;
 const UNPRINTABLE = new RegExp(`${ANSI_SEQUENCE}|${CONTROL}`, "g");
+/** Without one of these, none of the rules below can apply. */
+const NEEDS_CARE = /[^ -~]|[</]/;
 const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/;
 const LONE_SURROGATE = /\p{Surrogate}/gu;
 const OUR_TAG = /<(?=[\s/]{0,8}context-ledger)/gi;
@@ -64,6 +66,7 @@ export class Printer {
     const readTo = characterBoundary(text, Math.min(end, start + length * 3));
     const span = { start, end: readTo };
     let words = this.#masks ? (origin?.masked(span) ?? maskSecrets(text, span)) : text.slice(start, readTo);
+    if (readTo === end && words.length <= length && !NEEDS_CARE.test(words)) return words;
     const printable = words.replace(UNPRINTABLE, "");
     // A colour code can lie inside a secret's name or value, and hide it from the first look.
     if (printable.length < words.length) words = this.#masks ? maskSecrets(printable) : printable;

@@ -26,10 +26,17 @@ const PARTIAL_QUALITY = 0.4;
 /** Scripts without spaces between words, and Korean, whose particles attach to them. */
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const WORD_CHARACTER = String.raw`(?![${UNSPACED}])[\p{L}\p{N}\p{M}]`;
-const UNSPACED_RUN = new RegExp(String.raw`(?:(?=[\p{L}\p{M}])[${UNSPACED}])+`, "gu");
-const WORD = new RegExp(`(?:${WORD_CHARACTER})+`, "gu");
-const JOINED_WORDS = new RegExp(`(?:${WORD_CHARACTER})+(?:[-_./:@]+(?:${WORD_CHARACTER})+)+`, "gu");
-const IS_WORD_CHARACTER = new RegExp(WORD_CHARACTER, "u");
+
+/** Compiled at first use, since Unicode classes take milliseconds and most imports never search. */
+function lazily(source: string, flags: string): () => RegExp {
+  let pattern: RegExp | undefined;
+  return () => (pattern ??= new RegExp(source, flags));
+}
+
+const unspacedRun = lazily(String.raw`(?:(?=[\p{L}\p{M}])[${UNSPACED}])+`, "gu");
+const wholeWord = lazily(`(?:${WORD_CHARACTER})+`, "gu");
+const joinedWords = lazily(`(?:${WORD_CHARACTER})+(?:[-_./:@]+(?:${WORD_CHARACTER})+)+`, "gu");
+const wordCharacter = lazily(WORD_CHARACTER, "u");
 
 function termFor(text: string, weight: number, insideWords: Term["insideWords"], length = text.length): Term {
   const source = text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&").replace(/\s+/g, "\\s+");
@@ -56,13 +63,14 @@ export function termsOf(input: string): Term[] {
   };
   const phrase = (text: string): Term => termFor(text, PHRASE_WEIGHT, "less");
 
-  const words = query.match(WORD) ?? [];
+  const words = query.match(wholeWord()) ?? [];
   const unquoted = query.replace(/^"([^"]*)"$/, "$1");
   if (unquoted !== words[0]) add(unquoted, phrase);
   for (const [, quoted = ""] of query.matchAll(/"([^"]+)"/g)) add(quoted, phrase);
-  for (const joined of query.match(JOINED_WORDS) ?? []) add(joined, (text) => termFor(text, IDENTIFIER_WEIGHT, "less"));
+  for (const joined of query.match(joinedWords()) ?? [])
+    add(joined, (text) => termFor(text, IDENTIFIER_WEIGHT, "less"));
   for (const word of words) add(word, wordTerm);
-  for (const pair of (query.match(UNSPACED_RUN) ?? []).flatMap(pairsOf))
+  for (const pair of (query.match(unspacedRun()) ?? []).flatMap(pairsOf))
     add(pair, (text) => termFor(text, 1, "counts"));
   return [...terms.values()].slice(0, MOST_TERMS);
 }
@@ -70,7 +78,7 @@ export function termsOf(input: string): Term[] {
 /** Whether a word begins or ends at this offset. The humps of `camelCase` count as edges. */
 function isEdge(text: string, offset: number): boolean {
   const [before = "", after = ""] = [text[offset - 1], text[offset]];
-  if (!IS_WORD_CHARACTER.test(before) || !IS_WORD_CHARACTER.test(after)) return true;
+  if (!wordCharacter().test(before) || !wordCharacter().test(after)) return true;
   return before !== before.toUpperCase() && after !== after.toLowerCase();
 }
 

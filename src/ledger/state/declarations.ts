@@ -3,8 +3,7 @@ import type { FileRecord } from "./files.ts";
 
 const KEYWORDS = String.raw`(?:func(?: \([^)\n]{0,80}\))?|function|def|class|type|interface|struct|enum|trait|fn|fun|export const) `;
 
-/** Matches the text before a name that is being declared, in most languages. */
-export const BEFORE_DECLARED_NAME = new RegExp(String.raw`\b${KEYWORDS}$`);
+const AFTER_KEYWORD = new RegExp(String.raw`(?<=\b${KEYWORDS})`, "y");
 const DECLARED_NAME = new RegExp(
   String.raw`^[ \t]{0,8}(?:[a-z()]{2,10} ){0,3}?${KEYWORDS}([A-Za-z_]\w{2,80})(?=[(<:[]| [={(<]| (?:struct|interface|extends|implements)\b|$)`,
   "gm",
@@ -19,6 +18,12 @@ export interface Declaration {
   /** The write that last spelled it out, and where its line starts in what that added. */
   readonly write: Write;
   readonly start: number;
+}
+
+/** Whether the name at this offset is being declared, in most languages. */
+export function declares(text: string, offset: number): boolean {
+  AFTER_KEYWORD.lastIndex = offset;
+  return text.charCodeAt(offset - 1) === 0x20 && AFTER_KEYWORD.test(text);
 }
 
 function declaredIn(text: string): Map<string, number> {

@@ -4,7 +4,7 @@ import { parseFileHint } from "../file-hint.ts";
 import { contains, isAbsolute, resolvePath } from "../shell/paths.ts";
 import { cell, type PlacedPassage, rowHolding, type Survey } from "../survey.ts";
 import { isScratch } from "./checks.ts";
-import { BEFORE_DECLARED_NAME } from "./declarations.ts";
+import { declares } from "./declarations.ts";
 import type { FileRecord, FileTable } from "./files.ts";
 
 /** An exact name that the agent is likely to need again, with the place that makes sense of it. */
@@ -70,20 +70,13 @@ function findHomes(
   for (let at = passages.length - 1; at >= 0; at--) {
     const { file, text } = passages[at] as PlacedPassage;
     if (file === undefined) continue;
-    for (let line = cell(firstLine, at); line < cell(firstLine, at + 1); line++) {
-      // What a line declares is its first anchor, or its second after a receiver's type.
-      const first = cell(lines.firstMention, line);
-      for (let mention = first; mention < cell(lines.firstMention, line + 1); mention++) {
-        const anchor = cell(mentions.anchor, mention);
-        if (!isWanted[anchor]) continue;
-        const start = cell(mentions.start, mention);
-        const declared =
-          mention - first < 2 &&
-          text.charCodeAt(start - 1) === 0x20 &&
-          BEFORE_DECLARED_NAME.test(text.slice(Math.max(cell(lines.start, line), start - 80), start));
-        if (declared || !homes.has(anchor)) homes.set(anchor, { file, declared });
-        if (declared) isWanted[anchor] = 0;
-      }
+    const end = cell(lines.firstMention, cell(firstLine, at + 1));
+    for (let mention = cell(lines.firstMention, cell(firstLine, at)); mention < end; mention++) {
+      const anchor = mentions.anchor[mention] as number;
+      if (!isWanted[anchor]) continue;
+      const declared = declares(text, mentions.start[mention] as number);
+      if (declared || !homes.has(anchor)) homes.set(anchor, { file, declared });
+      if (declared) isWanted[anchor] = 0;
     }
   }
   return homes;

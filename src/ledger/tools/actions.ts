@@ -61,8 +61,16 @@ export function readActions(
     const intent = intentOf(call, { directory, openFile }, declarations.get(call.name));
     if (intent.role !== "run") openFile = (intent.reads[0] ?? intent.writes[0])?.path ?? openFile;
     const event = createEvent(origin, wholeOf(origin.text), kindOf(intent), "agent");
+    // Spreading the intent would take longer than working it out did.
+    const { role, target, effects, reads, writes, startDirectory } = intent;
     const action: Action = {
-      ...intent,
+      role,
+      target,
+      effects,
+      reads,
+      writes,
+      startDirectory,
+      directory: intent.directory,
       tool: call.name,
       input: asRecord(call.input),
       call: event,
