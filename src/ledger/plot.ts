@@ -2,7 +2,7 @@ import type { LedgerEvent } from "./event.ts";
 import { type Check, verdictOf } from "./state/checks.ts";
 import type { OutputEvents } from "./state/output-events.ts";
 import { type Action, isCheck, onlyLooks, tookEffect } from "./tools/action.ts";
-import type { Turn } from "./turns.ts";
+import { holds, type Turn } from "./turns.ts";
 import type { Utterance } from "./voice/utterances.ts";
 
 export type OpenQuestion =
@@ -30,7 +30,7 @@ function proves(action: Action, outputs: OutputEvents): boolean {
 function openQuestion(turn: Turn, checks: readonly Check[]): OpenQuestion | undefined {
   const question = turn.reply?.statements.slice(-CLOSING_STATEMENTS).findLast(({ kind }) => kind === "question");
   const failing = checks.find(
-    ({ verdict, overtaken, action }) => verdict === "failed" && !overtaken && turn.actions.includes(action),
+    ({ verdict, overtaken, action }) => verdict === "failed" && !overtaken && holds(turn, action),
   );
   if (question) return { type: "asked", question };
   if (failing) return { type: "failing", check: failing };

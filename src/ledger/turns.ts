@@ -31,6 +31,14 @@ export function leansOnEarlier(turn: Turn | undefined): boolean {
   return said !== undefined && more.length === 0 && said.form !== "command" && said.end - said.start < SELF_CONTAINED;
 }
 
+export function holds({ actions }: Turn, { call: { origin } }: Action): boolean {
+  const [first] = actions;
+  const last = actions.at(-1);
+  return (
+    !!first && !!last && first.call.origin.sequence <= origin.sequence && origin.sequence <= last.call.origin.sequence
+  );
+}
+
 function emptyTurn(): Turn {
   return {
     timeline: [],

@@ -8,14 +8,13 @@ const BRIEF_REMARK = 40;
 
 /** The words of the packet so far. A status line or a repeat is known by adding few, whatever its words are. */
 export class Vocabulary {
-  readonly #said = new Set<number>();
+  /** For each word, the last text that had it. */
+  readonly #said = new Map<number, string>();
   /** A fact is weighed each time it reaches the head of the queue, but split only once. */
   readonly #ofFact = new Map<Fact, number[]>();
-  #text = "";
 
   add(text: string): void {
-    this.#text += `${text}\n`;
-    for (const word of hashWords(text)) this.#said.add(word);
+    for (const word of hashWords(text)) this.#said.set(word, text);
   }
 
   /** From 0 to 1: how much of a fact the packet doesn't say yet. */
@@ -27,10 +26,10 @@ export class Vocabulary {
       words = hashWords(text);
       this.#ofFact.set(fact, words);
     }
+    if (kind === "name") return words.some((word) => this.#said.get(word)?.includes(text)) ? 0 : 1;
+
     let fresh = 0;
     for (const word of words) if (!this.#said.has(word)) fresh++;
-    if (kind === "name") return fresh === 0 && this.#text.includes(text) ? 0 : 1;
-
     const all = words.length + (speaker === "user" ? 0 : SMALL_TALK);
     if (all === 0) return 1;
     // One small word can reverse what the user said, and a computed line is news by its figures.

@@ -49,7 +49,7 @@ function markMachineLines(text: string, lines: readonly Span[]): boolean[] {
   const isFenced = lines.some(({ start }) => FENCE.test(text.slice(start, start + 3)));
   if (!isFenced && machine.filter(Boolean).length >= Math.max(LONG_PASTE, lines.length / 3)) {
     // Amid a long paste, only a question or a lead-in to more of it is the user's own.
-    for (let at = machine.indexOf(true); at < machine.lastIndexOf(true); at++) {
+    for (let at = machine.indexOf(true), end = machine.lastIndexOf(true); at < end; at++) {
       const standsApart =
         !joinsPrevious(at) && /^\p{L}.*[?:？：]$/u.test(text.slice((lines[at] as Span).start, (lines[at] as Span).end));
       pasted[at] ||= !standsApart;

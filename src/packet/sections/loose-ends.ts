@@ -5,6 +5,7 @@ import { declarationsOf } from "../../ledger/state/declarations.ts";
 import { holdsTests } from "../../ledger/state/files.ts";
 import { findStopped } from "../../ledger/state/stopped.ts";
 import { type Action, tookEffect } from "../../ledger/tools/action.ts";
+import { holds } from "../../ledger/turns.ts";
 import { excerpt, type Piece } from "../block.ts";
 import { commandPieces } from "./describe.ts";
 import { joined, type Page, plural } from "./page.ts";
@@ -17,8 +18,7 @@ const EDITS_CONSIDERED = 40;
 const REMOTE_CHECK = "gh ";
 
 function failingChecks({ ledger: { checks, turns } }: Page): Check[] {
-  const since = turns.slice(-2).find(({ actions }) => actions.length > 0)?.actions[0]?.call.origin.sequence;
-  const isFresh = ({ call }: Action): boolean => since !== undefined && call.origin.sequence >= since;
+  const isFresh = (action: Action): boolean => turns.slice(-2).some((turn) => holds(turn, action));
   return checks.filter(({ verdict, overtaken, action }) => verdict === "failed" && !overtaken && isFresh(action));
 }
 

@@ -2,7 +2,7 @@ import type { LedgerEvent } from "../../ledger/event.ts";
 import type { Origin } from "../../ledger/origin.ts";
 import { baseName } from "../../ledger/shell/paths.ts";
 import { type Action, tookEffect } from "../../ledger/tools/action.ts";
-import { isAction, type Turn } from "../../ledger/turns.ts";
+import { holds, isAction, type Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
 import type { Block, Piece } from "../block.ts";
 import { commandPieces, pathList } from "./describe.ts";
@@ -16,12 +16,12 @@ const FRESH_AGE = 12;
 const OLDEST_STEP_AGE = 300;
 
 /** The calls and output lines that statements depend on, by where they come from. */
-function neededFromTools({ ledger }: Page): Map<Origin, LedgerEvent[]> {
-  const needed = new Map<Origin, LedgerEvent[]>();
+function neededFromTools({ ledger }: Page): Map<Origin, Set<LedgerEvent>> {
+  const needed = new Map<Origin, Set<LedgerEvent>>();
   for (const { statements } of ledger.utterances) {
     for (const { dependsOn } of statements) {
       for (const event of dependsOn) {
-        if (event.line < 0) needed.set(event.origin, [...new Set([...(needed.get(event.origin) ?? []), event])]);
+        if (event.line < 0) needed.set(event.origin, (needed.get(event.origin) ?? new Set<LedgerEvent>()).add(event));
       }
     }
   }
@@ -38,14 +38,13 @@ function addUtterance(page: Page, section: Block, utterance: Utterance, turnsAgo
 }
 
 /** What came of an earlier request, and what it left open. */
-function addOutcome(page: Page, section: Block, turn: Turn, turnsAgo: number): void {
+function addOutcome(page: Page, section: Block, turn: Turn, turnsAgo: number, committed: boolean): void {
   const { draft, ledger } = page;
   const edits = turn.actions.filter((action) => action.writes.length > 0 && tookEffect(action));
   const paths = edits.flatMap(({ writes }) => writes.map(({ path }) => baseName(path)));
   const failing = ledger.checks.find(
-    ({ action, verdict, overtaken }) => verdict === "failed" && !overtaken && turn.actions.includes(action),
+    ({ action, verdict, overtaken }) => verdict === "failed" && !overtaken && holds(turn, action),
   );
-  const committed = ledger.repository.commits.some(({ origin }) => turn.actions.includes(origin));
   const stopped = ledger.turns.at(-turnsAgo)?.request[0]?.form === "correction";
   const unanswered = !turn.reply && !stopped && !committed && turn.request.some(({ carried }) => !carried);
   const clauses: Piece[] = [
@@ -84,7 +83,7 @@ export function draftTimeline(page: Page): void {
         page,
         section,
         run,
-        action.outputs.flatMap(({ origin }) => needed.get(origin) ?? []),
+        action.outputs.flatMap(({ origin }) => [...(needed.get(origin) ?? [])]),
         turnsAgo === 0,
       );
     }
@@ -114,6 +113,13 @@ export function draftTimeline(page: Page): void {
       addActions(section, run, turnsAgo);
       run = [];
     });
-    if (turnsAgo > 0) addOutcome(page, section, turn, turnsAgo);
+    if (turnsAgo > 0)
+      addOutcome(
+        page,
+        section,
+        turn,
+        turnsAgo,
+        turn.actions.some((action) => commits.has(action)),
+      );
   });
 }
