@@ -8,7 +8,9 @@ import { expect, it, onTestFinished } from "vitest";
 import { buildPacket } from "../../src/index.ts";
 import { PAGE_FOLDER } from "../../src/preview/server.ts";
 import { sampleRequest } from "../../src/sample/sample.ts";
+import { generateConversation } from "../support/conversation.ts";
 import * as logs from "../support/logs.ts";
+import { toRequest } from "../support/requests.ts";
 import { choose, complaints, describeInChromium, settled, textOf, visit, visitSample } from "./browser.ts";
 
 function messageOf(input) {
@@ -37,6 +39,19 @@ describeInChromium("opening a conversation", () => {
       await textOf(page, ".open-file").toMatch(new RegExp(`^log-${at}`));
       await textOf(page, "#packet").toBe(buildPacket(text).text);
     }
+  });
+
+  it("marks the lines of a file that is opened after a search", async () => {
+    const page = await visit();
+    // Listing this one takes long enough for it to be closed meanwhile.
+    const long = toRequest("anthropic", generateConversation({ steps: 300, resultLines: 200 }));
+    await choose(page, "long", JSON.stringify(long));
+    await page.getByLabel("Search").fill("e");
+    await textOf(page, "#verdict").toMatch(/^Yes/);
+    await choose(page, "short", JSON.stringify(logs.anthropicRequest));
+    await textOf(page, ".open-file").toMatch(/^short/);
+    await settled(page);
+    expect(await page.locator("#conversation .row").count()).toBeGreaterThan(0);
   });
 
   it("takes a dropped file and pasted text", async () => {

@@ -22,13 +22,17 @@ export const result = aboutThis(
 );
 
 /** The last question that stood for a moment after its packet showed. */
-const settled = signal<Question>();
+const rested = signal<Question>();
+/** A conversation that has been replaced is about to be closed, and would never answer. */
+const settled = computed(() =>
+  rested.value?.conversation === question.value?.conversation ? rested.value : undefined,
+);
 
 effect(() => {
   const asked = question.value;
   if (!asked || result.value?.question !== asked) return;
   const timer = setTimeout(() => {
-    settled.value = asked;
+    rested.value = asked;
   }, REST_MS);
   return () => clearTimeout(timer);
 });
