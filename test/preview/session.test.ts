@@ -48,6 +48,17 @@ describe("lines", () => {
     expect(session.listing(settings, { ...WHOLE, unfolded: [folded.place] }).rows).toHaveLength(rows.length + 37);
   });
 
+  it("fold a long system prompt, but never the user's own sentences", () => {
+    const text = Array.from({ length: 12 }, (_, at) => `The limit of service ${at} is ${at * 7} calls.`).join("\n");
+    const messages = [
+      { role: "system", content: text },
+      { role: "user", content: text },
+    ];
+    const { session, settings } = open({ messages }, { budget: 1 });
+    const { rows } = session.listing(settings, WHOLE);
+    expect([0, 1].map((at) => rows.filter(({ message }) => message === at).length)).toEqual([3, 12]);
+  });
+
   it("show the match in a very long line", () => {
     const line = `${"x".repeat(500_000)} needle ${"y".repeat(500_000)}`;
     const { session, settings } = open(jsonLines([claudeUser("Look."), ...ranCommand("a", "cat big", line)]));

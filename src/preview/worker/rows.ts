@@ -64,11 +64,20 @@ function indentOf({ origin, start }: Line): string {
   return /\n([ \t]*)$/.exec(start < DEEPEST_INDENT ? `\n${before}` : before)?.[1] ?? "";
 }
 
+/** The user's and the agent's sentences always show. Of the rest, events with one fate read as one stretch. */
+function continuesRun(previous: Line, line: Line): boolean {
+  if (previous.origin !== line.origin) return false;
+  if (previous.event === line.event) return true;
+  const label = labelOf(line);
+  const isAlike = markOf(previous) === markOf(line) && labelOf(previous) === label;
+  return isAlike && label !== "user" && label !== "agent";
+}
+
 function runsOf(lines: readonly Line[]): Line[][] {
   const runs: Line[][] = [];
   let previous: Line | undefined;
   for (const line of lines) {
-    if (previous?.origin === line.origin && previous.event === line.event) runs.at(-1)?.push(line);
+    if (previous && continuesRun(previous, line)) runs.at(-1)?.push(line);
     else runs.push([line]);
     previous = line;
   }

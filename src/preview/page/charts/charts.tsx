@@ -5,7 +5,7 @@ import { SizeChart } from "./size-chart.tsx";
 import { TokensChart } from "./tokens-chart.tsx";
 
 /** In a small window the lines need the room more. */
-const startsOpen = matchMedia("(min-width: 861px) and (min-height: 700px)").matches;
+const startsOpen = matchMedia("(min-width: 861px) and (min-height: 750px)").matches;
 
 export function Charts(asked: Question): VNode {
   return (

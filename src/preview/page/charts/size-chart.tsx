@@ -71,7 +71,7 @@ export function SizeChart({ conversation: { outline }, settings }: Question): VN
   return (
     <figure id="size-chart">
       <figcaption>
-        Context size by message <span class="muted">{sizesAreReported ? "as the provider reported it" : ""}</span>
+        Context size by message <span class="muted">{sizesAreReported ? "as reported" : ""}</span>
       </figcaption>
       <Plot
         label={`The context peaks at ${shortFigure(peakOf(outline))} tokens. Compactions: ${compactions.length}.`}

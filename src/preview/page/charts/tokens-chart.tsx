@@ -47,17 +47,12 @@ export function TokensChart(): VNode {
       <div class="bars">
         {known && (
           <>
-            <Bar
-              label="Before"
-              total={known.tokensBefore}
-              spending={known.before}
-              remark="all the history up to the cut"
-            />
+            <Bar label="Before" total={known.tokensBefore} spending={known.before} remark="tokens up to the cut" />
             <Bar
               label="After"
               total={known.tokensAfter}
               spending={known.after}
-              remark={percent === undefined ? "" : `${percent.toFixed(percent < 10 ? 1 : 0)}% of the size`}
+              remark={percent === undefined ? "tokens" : `tokens, ${percent.toFixed(percent < 10 ? 1 : 0)}% of that`}
             />
           </>
         )}

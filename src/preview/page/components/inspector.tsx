@@ -23,7 +23,7 @@ function outcomeOf({ event, place }: Inspection): readonly [mark: string | undef
 
 function factsOf({ event, place, packetTokens }: Inspection): [term: string, value: string][] {
   if (!event) return place ? [] : [["Cost", plural(packetTokens, "token")]];
-  const inPacket = packetTokens > 0 ? `; its line in the packet, ${figure(packetTokens)}` : "";
+  const inPacket = packetTokens > 0 ? ` in the history, ${figure(packetTokens)} in the packet` : "";
   return [
     [
       "Event",

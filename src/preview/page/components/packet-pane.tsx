@@ -26,7 +26,7 @@ function PromptNote(): VNode | null {
     details.value?.question.settings.mode === "augment" ? "the history and this packet" : "this packet alone";
   return (
     <p class="note">
-      A summarising model is given {material}, {plural(prompt.tokens, "token")} in all, and may answer in{" "}
+      A summarising model is given {material}, {plural(prompt.tokens, "token")} in all, and may write{" "}
       {figure(prompt.maxSummaryTokens)}.
     </p>
   );

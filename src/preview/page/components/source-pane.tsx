@@ -1,5 +1,6 @@
 import { batch } from "@preact/signals";
 import type { VNode } from "preact";
+import { figure } from "../format.ts";
 import { listing } from "../state/answers.ts";
 import { changeSettings, type Question, shownSummary } from "../state/inputs.ts";
 import { ConversationList } from "./conversation-list.tsx";
@@ -45,6 +46,8 @@ export function SourcePane({ conversation }: Question): VNode {
                 key={summary.message}
                 type="button"
                 aria-pressed={shown === summary.message}
+                aria-label={`Harness summary ${at + 1}`}
+                title={`The summary that the harness wrote after message ${figure(summary.cut)}`}
                 onClick={() => show(summary)}
               >
                 {at === 0 && "Harness summary "}
