@@ -1,6 +1,6 @@
 import { quotient } from "../fog/counts.ts";
 import { SUITES, type Suite } from "./case.ts";
-import { type Method, policyMethod } from "./methods/methods.ts";
+import { COMPACT, type Method, policyMethod } from "./methods/methods.ts";
 import type { LostFact, ReplayCost, Run } from "./run.ts";
 import { type Estimate, estimate, groupBy, mean, median, sum } from "./statistics.ts";
 
@@ -33,10 +33,11 @@ export interface CostSummary {
   readonly methods: readonly { readonly method: string; readonly relativeCost: number | null }[];
 }
 
-/** A case in which the default policy lost a must-preserve fact, or kept less than another method of its size. */
+/** A case in which the default policy or `compact` lost a must-preserve fact, or the former kept less than a rival. */
 export interface LostCase {
   readonly suite: Suite;
   readonly case: string;
+  readonly method: string;
   readonly recall: number;
   readonly beatenBy: { readonly method: string; readonly recall: number } | null;
   readonly lost: readonly LostFact[];
@@ -85,12 +86,13 @@ export function summariseCosts(all: readonly ReplayCost[]): CostSummary[] {
 export function findLostCases(all: readonly Run[], methods: readonly Method[]): LostCase[] {
   const rivals = new Set(methods.filter(({ role }) => role === "rival").map(({ name }) => name));
   return [...groupBy(all, (run) => `${run.suite} ${run.case}`).values()].flatMap((runs): LostCase[] => {
-    const ours = runs.find(({ method }) => method === policyMethod().name);
-    if (!ours) return [];
-    const better = runs.filter(({ method, recall }) => rivals.has(method) && recall > ours.recall);
-    const [best] = better.sort((a, b) => b.recall - a.recall);
-    if (!best && mustPreserveLost([ours]) === 0) return [];
-    const beatenBy = best ? { method: best.method, recall: best.recall } : null;
-    return [{ suite: ours.suite, case: ours.case, recall: ours.recall, beatenBy, lost: ours.lost }];
+    const [best] = runs.filter(({ method }) => rivals.has(method)).sort((a, b) => b.recall - a.recall);
+    return runs.flatMap((run): LostCase[] => {
+      const { suite, method, recall, lost } = run;
+      const isDefault = method === policyMethod().name;
+      const beatenBy = isDefault && best && best.recall > recall ? { method: best.method, recall: best.recall } : null;
+      const lostWhatMustStay = (isDefault || method === COMPACT.name) && mustPreserveLost([run]) > 0;
+      return beatenBy || lostWhatMustStay ? [{ suite, case: run.case, method, recall, beatenBy, lost }] : [];
+    });
   });
 }

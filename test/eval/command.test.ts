@@ -24,7 +24,7 @@ describe("context-ledger eval", () => {
     expect(exitCode).toBe(0);
     expect(stdout).toContain("went on to need, at 500 tokens: 1 case from 1 log");
     expect(stdout).toContain("Cache-priced replay of the 1 log");
-    expect(stdout).toMatch(/facts shop@\d+: 0%\. Lost A goal never stated/);
+    expect(stdout).toMatch(/facts shop@\d+: compact kept 0%\. Lost A goal never stated/);
     expect(stdout).toMatch(/Failures \(1\)\n.*stray\.json/);
   });
 

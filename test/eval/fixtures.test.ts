@@ -47,5 +47,9 @@ it("compares every method on the fixtures, and shows where the packet loses", as
   expect(lostCases).toContainEqual(
     expect.objectContaining({ case: "only-thought-1", beatenBy: { method: "recency", recall: 1 } }),
   );
+  const lostByCompact = runs.filter((run) => run.method === "compact" && run.lost.some((fact) => fact.mustPreserve));
+  expect(lostCases.filter(({ method }) => method === "compact").map((lost) => lost.case)).toEqual(
+    lostByCompact.map((run) => run.case),
+  );
   expect(costs[0]?.methods[0]).toEqual({ method: "full-history", relativeCost: 1 });
 });

@@ -11,7 +11,8 @@ export function whole(value: number | null): string {
   return value === null ? "-" : figure(Math.round(value));
 }
 
-export function suiteGrid({ methods }: SuiteSummary): Grid {
+export function suiteGrid({ suite, methods }: SuiteSummary): Grid {
+  const isLabelled = !suite.startsWith("needs");
   return {
     titles: ["Method", "Recall", "95% interval", "Precision", "Must-preserve lost", "Input", "Output", "ms", "Failed"],
     rows: methods.map((summary) => [
@@ -19,7 +20,7 @@ export function suiteGrid({ methods }: SuiteSummary): Grid {
       percent(summary.recall.mean),
       summary.recall.interval?.map((bound) => (bound * 100).toFixed(0)).join(" to ") ?? "-",
       percent(summary.precision),
-      ...[summary.mustPreserveLost, summary.inputTokens, summary.outputTokens].map(whole),
+      ...[isLabelled ? summary.mustPreserveLost : null, summary.inputTokens, summary.outputTokens].map(whole),
       ...[summary.milliseconds, summary.failedRuns].map(whole),
     ]),
   };

@@ -22,7 +22,7 @@ const LEGEND = [
   "augment and replace are scored on what the summariser would be sent. Recall is word for word, and no solve rate.",
 ].join("\n");
 
-export function suiteTitle({ suite, cases, conversations, groups }: SuiteSummary, settings: Settings): string {
+function suiteTitle({ suite, cases, conversations, groups }: SuiteSummary, settings: Settings): string {
   const budget = figure(suite === "fixtures" ? settings.fixtureBudget : settings.logBudget);
   const size = suite.endsWith("at-summary") ? "its summary's size" : `${budget} tokens`;
   const from =
@@ -43,14 +43,14 @@ function omissions({ failures, unused }: Pick<Evaluation, "failures" | "unused">
   return [...list("Failures", failures.map(line)), ...list("Logs not used", unused.map(line))];
 }
 
-function lostLine({ suite, case: id, recall, beatenBy, lost }: LostCase): string {
-  const rival = beatenBy ? `, ${beatenBy.method} ${percent(beatenBy.recall, 0)}` : "";
+function lostLine({ suite, case: id, method, recall, beatenBy, lost }: LostCase): string {
+  const rival = beatenBy ? `, and ${beatenBy.method} ${percent(beatenBy.recall, 0)}` : "";
   const shown = lost
     .toSorted((a, b) => Number(b.mustPreserve) - Number(a.mustPreserve))
     .slice(0, MOST_FACTS_SHOWN)
     .map(({ fact }) => (fact.length > LONGEST_FACT ? `${[...fact].slice(0, LONGEST_FACT).join("")}…` : fact));
   const more = lost.length > shown.length ? ` and ${lost.length - shown.length} more` : "";
-  return `${suite} ${id}: ${percent(recall, 0)}${rival}. Lost ${shown.join(" | ")}${more}`;
+  return `${suite} ${id}: ${method} kept ${percent(recall, 0)}${rival}. Lost ${shown.join(" | ")}${more}`;
 }
 
 export function describeEvaluation(evaluation: Evaluation): string {
@@ -69,7 +69,10 @@ export function describeEvaluation(evaluation: Evaluation): string {
   if (live) sections.push(`Live lane: ${counted(live.runs.length, "run")}`, plainGrid(liveGrid(live)));
   return [
     ...sections,
-    ...list("Cases in which the default policy was beaten or lost a must-preserve fact", lostCases.map(lostLine)),
+    ...list(
+      "Cases in which the default policy was beaten, or it or compact lost a must-preserve fact",
+      lostCases.map(lostLine),
+    ),
     ...omissions(evaluation),
     ...(suites.length > 0 ? [LEGEND] : []),
   ].join("\n\n");

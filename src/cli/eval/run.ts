@@ -35,7 +35,8 @@ async function compare({ flags, options, logs, onProgress }: Request): Promise<A
   const model = url === undefined ? undefined : { url, name, cases, apiKey: process.env.CONTEXT_LEDGER_API_KEY };
   const data = await evaluate({ ...options, logs, fixtures, model, onProgress });
   const liveFailed = data.live?.runs.every(({ failure }) => failure !== undefined) ?? false;
-  if (data.runs.length === 0) note("No log gave a case. A smaller --budget can test shorter logs");
+  if (data.runs.length === 0)
+    note(`No log gave a case${data.unused.length > 0 ? ". A smaller --budget can test shorter logs" : ""}`);
   else if (liveFailed) note("No run of the live lane succeeded");
   return { data, text: describeEvaluation(data), exitCode: data.runs.length === 0 || liveFailed ? 1 : 0 };
 }

@@ -31,7 +31,7 @@ export const FULL_HISTORY: Method = {
   compact: ({ history }) => ({ text: renderMessages(history.messages).join("\n") }),
 };
 
-export const OWN_SUMMARY: Method = {
+const OWN_SUMMARY: Method = {
   name: "own-summary",
   role: "rival",
   summariserReads: "cache",
