@@ -32,7 +32,9 @@ export async function prepare(original: Payload, route: Route, settings: Setting
 
   try {
     const request = body.document.value;
-    if (!holdsConversation(route, request)) return { payload: original, report: { status: "passed" } };
+    const conversation = conversationIn(request, route);
+    if (conversation === undefined) return { payload: original, report: { status: "passed" } };
+    if (typeof conversation !== "string" && !Array.isArray(conversation)) return failed("malformed-input");
     // Only a compaction that a model will see belongs in the fog ledger.
     const fog = settings.shadow || route.countsOnly ? {} : settings.fog;
     const result = recordedCompactAs(route.format, request, { ...settings.optionsFor(route, request), ...fog });
@@ -45,8 +47,8 @@ export async function prepare(original: Payload, route: Route, settings: Setting
   }
 }
 
-function holdsConversation({ format }: Route, request: unknown): boolean {
-  return requestFormats[format].entryKeys.some((key) => asRecord(request)[key] !== undefined);
+function conversationIn(request: unknown, { format }: Route): unknown {
+  return requestFormats[format].entryKeys.map((key) => asRecord(request)[key]).find((value) => value !== undefined);
 }
 
 function isTooLarge({ size, document }: OpenBody, { format }: Route, { maxBodyBytes }: Settings): boolean {

@@ -11,6 +11,7 @@ import type { Settings } from "./settings.ts";
 export async function preview(call: Call, settings: Settings): Promise<Answer> {
   const { request, route } = call;
   const unreadable = (reason: Reason): Answer => refuse(call, 400, reason, `The body can't be read (${reason})`);
+  if (request.method !== "POST") return refuse(call, 400, "not-a-request", "POST the request to preview as the body");
   const bytes = await readUpTo(request, settings.maxBodyBytes);
   if ("replay" in bytes) return bytes.discard().then(() => unreadable("too-large"));
   const body = await openBody(

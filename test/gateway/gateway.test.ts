@@ -72,6 +72,16 @@ describe("failing open", () => {
     expect(log).toMatchObject([{ status: "cannot-fit", reason: "system-and-tools" }]);
   });
 
+  it.each([5, {}, null])(
+    "forwards a request whose messages are %o, and says that it can't read them",
+    async (messages) => {
+      const { post, sent, log } = stubbedGateway();
+      await post({ messages });
+      expect(sent).toMatchObject([{ text: JSON.stringify({ messages }) }]);
+      expect(log).toMatchObject([{ status: "failed", reason: "malformed-input" }]);
+    },
+  );
+
   it("answers though the log throws", async () => {
     const log = () => {
       throw new Error("The disk is full");
