@@ -1,6 +1,6 @@
 import { median } from "../measure.ts";
+import { results } from "../results.ts";
 import { type BuiltWorker, type Server, startPlainProxy, startServe, startWorkerd } from "./servers.ts";
-import { table, verdict } from "./table.ts";
 import { type BodyMaker, conversationOf, post } from "./traffic.ts";
 
 const CLIENTS = 16;
@@ -64,13 +64,13 @@ export async function benchLoad(gateway: BuiltWorker, upstream: string): Promise
     { name: "`serve`, each one new", start: () => startServe(upstream), status, requests: 400, isCold: true },
     { name: "workerd, 16 conversations", start: () => startWorkerd(gateway, upstream), status, requests },
   ];
-  const results: (Run & Figures)[] = [];
+  const measured: (Run & Figures)[] = [];
   for (const run of runs) {
     console.error(`Loading: ${run.name}`);
-    results.push({ ...run, ...(await drive(run, bodyOf)) });
+    measured.push({ ...run, ...(await drive(run, bodyOf)) });
   }
-  const heading = ["1 MB each", "Requests", "Lost", "p50, ms", "p99, ms", "Per second", "Early, MB", "Late, MB"];
-  const rows = results.map(({ name, requests, lost, p50, p99, perSecond, early, late }) => [
+  const titles = ["1 MB each", "Requests", "Lost", "p50, ms", "p99, ms", "Per second", "Early, MB", "Late, MB"];
+  const rows = measured.map(({ name, requests, lost, p50, p99, perSecond, early, late }) => [
     name,
     requests,
     lost,
@@ -80,16 +80,9 @@ export async function benchLoad(gateway: BuiltWorker, upstream: string): Promise
     early,
     late,
   ]);
-  const gateways = results.slice(1);
-  return (
-    table([heading, ...rows]) +
-    verdict(
-      "nothing is lost",
-      gateways.every(({ lost }) => lost === 0),
-    ) +
-    verdict(
-      "memory grows by under a tenth",
-      gateways.every(({ early, late }) => late < early * MOST_GROWTH),
-    )
-  );
+  const gateways = measured.slice(1);
+  return results(titles, rows, {
+    "nothing is lost": gateways.every(({ lost }) => lost === 0),
+    "memory grows by under a tenth": gateways.every(({ early, late }) => late < early * MOST_GROWTH),
+  });
 }

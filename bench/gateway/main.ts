@@ -1,5 +1,7 @@
-// npm run bench:gateway [-- start memory load]. Every server that it talks to is its own, on loopback.
-import { availableParallelism, cpus, loadavg } from "node:os";
+// npm run bench:gateway [-- start memory load --docs]. Every server that it talks to is its own, on loopback.
+import { loadavg } from "node:os";
+import { parseArgs } from "node:util";
+import { MACHINE, writeBlocks } from "../docs.ts";
 import { benchLoad } from "./load.ts";
 import { benchMemory } from "./memory.ts";
 import { buildWorker } from "./servers.ts";
@@ -7,16 +9,19 @@ import { benchStart } from "./start.ts";
 import { startEcho } from "./traffic.ts";
 
 const SECTIONS = { start: benchStart, memory: benchMemory, load: benchLoad };
-const chosen = process.argv.slice(2);
+const { values, positionals: chosen } = parseArgs({ options: { docs: { type: "boolean" } }, allowPositionals: true });
 const unknown = chosen.find((name) => !Object.hasOwn(SECTIONS, name));
 if (unknown !== undefined) throw new Error(`"${unknown}" is not one of ${Object.keys(SECTIONS).join(", ")}`);
 
-console.log(`Node ${process.versions.node}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`);
+const machine = `Node ${process.versions.node} on ${MACHINE}, with a load average of ${loadavg()[0]?.toFixed(1)} before the run.`;
+const blocks: Record<string, string> = { machine };
+console.log(`${machine}\n`);
 const upstream = await startEcho();
 const gateway = await buildWorker("gateway");
 for (const [name, bench] of Object.entries(SECTIONS)) {
   if (chosen.length > 0 && !chosen.includes(name)) continue;
-  const load = loadavg()[0]?.toFixed(1);
-  console.log(`${await bench(gateway, upstream.url)}\nLoad average before: ${load}\n`);
+  blocks[name] = await bench(gateway, upstream.url);
+  console.log(`${blocks[name]}\n`);
 }
 upstream.close();
+if (values.docs) writeBlocks("gateway.md", blocks);

@@ -1,5 +1,5 @@
+import { results } from "../results.ts";
 import { type BuiltWorker, type Server, startServe, startWorkerd } from "./servers.ts";
-import { table, verdict } from "./table.ts";
 import { conversationOf, post } from "./traffic.ts";
 
 const ROUNDS = 3;
@@ -35,11 +35,7 @@ export async function benchMemory(gateway: BuiltWorker, upstream: string): Promi
     }
     rows.push([name, ...worst]);
   }
-  return (
-    table([["One 8 MB request", "Needs, MB", "Idle, MB", "Peak, MB", "ms"], ...rows]) +
-    verdict(
-      "an 8 MB request needs under 100 MB",
-      rows.every(([, needed]) => needed < 100),
-    )
-  );
+  return results(["One 8 MB request", "Needs, MB", "Idle, MB", "Peak, MB", "ms"], rows, {
+    "an 8 MB request needs under 100 MB": rows.every(([, needed]) => needed < 100),
+  });
 }

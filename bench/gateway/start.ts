@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { median } from "../measure.ts";
+import { results } from "../results.ts";
 import { type BuiltWorker, buildWorker, startWorkerd } from "./servers.ts";
-import { table, verdict } from "./table.ts";
 import { conversationOf, post } from "./traffic.ts";
 
 const ROUNDS = 15;
@@ -43,13 +43,9 @@ export async function benchStart(gateway: BuiltWorker, upstream: string): Promis
     overEmpty(at, "counted"),
   ];
 
-  return (
-    table([
-      ["Worker", "Gzipped, kB", "Started, ms", "First request counted, ms"],
-      row("Gateway", 1),
-      row("js-tiktoken alone", 2),
-    ]) +
-    verdict("a bundle of at most 1.5 MB gzipped", kilobytes(1) <= 1500) +
-    verdict("a start in a tenth of js-tiktoken's time", overEmpty(1, "ready") <= overEmpty(2, "ready") / 10)
-  );
+  const titles = ["Worker", "Gzipped, kB", "Started, ms", "First request counted, ms"];
+  return results(titles, [row("Gateway", 1), row("js-tiktoken alone", 2)], {
+    "a bundle of at most 1.5 MB gzipped": kilobytes(1) <= 1500,
+    "a start in a tenth of js-tiktoken's time": overEmpty(1, "ready") <= overEmpty(2, "ready") / 10,
+  });
 }

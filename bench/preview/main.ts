@@ -1,14 +1,15 @@
-// Times the built page in Chromium: npm run bench:preview [-- LOG...]. It fails if the budget slider is too slow.
+// Times the built page in Chromium: npm run bench:preview [-- LOG... --docs]. It fails if the budget slider is too slow.
 import { readFileSync } from "node:fs";
 import { loadavg } from "node:os";
 import { basename } from "node:path";
+import { parseArgs } from "node:util";
 import { gunzipSync } from "node:zlib";
 import type { Page } from "playwright-core";
-import { listen } from "../../src/gateway/node/listen.ts";
-import { createPreviewServer } from "../../src/preview/server.ts";
 import { isGzip } from "../../src/transcript/gzip.ts";
-import { launchChromium } from "../../test/support/chromium.ts";
+import { MACHINE, writeBlocks } from "../docs.ts";
 import { median } from "../measure.ts";
+import { results } from "../results.ts";
+import { untilIdle, withPreview } from "./browser.ts";
 import { generatedLog } from "./log.ts";
 import { moveSlider, scrollFrames } from "./probes.ts";
 
@@ -16,6 +17,11 @@ const TARGET_MS = 100;
 const BUDGETS = Array.from({ length: 30 }, (_, at) => 1000 + ((at * 1300) % 7000));
 const CUT_MOVES = 10;
 const SCROLL = [240, 100] as const;
+
+interface Measured {
+  readonly cells: (string | number)[];
+  readonly isQuick: boolean;
+}
 
 function percentile95(times: readonly number[]): number {
   return times.toSorted((a, b) => a - b)[Math.ceil(times.length * 0.95) - 1] ?? Number.NaN;
@@ -25,17 +31,13 @@ function spread(times: readonly number[]): string {
   return `${median(times).toFixed(0)} / ${percentile95(times).toFixed(0)}`;
 }
 
-async function untilIdle(page: Page): Promise<void> {
-  await page.locator("[data-settled=true] #names-chart[aria-busy=false]").waitFor();
-}
-
 async function timeMoves(page: Page, slider: string, values: readonly number[]): Promise<number[]> {
   const times: number[] = [];
   for (const value of values) times.push(await page.evaluate(moveSlider, [slider, value] as const));
   return times;
 }
 
-async function measure(page: Page, name: string, buffer: Buffer): Promise<void> {
+async function measure(page: Page, name: string, buffer: Buffer): Promise<Measured> {
   const start = performance.now();
   await page.setInputFiles("input[type=file]", { name, buffer, mimeType: "application/octet-stream" });
   await page.locator("#packet").waitFor();
@@ -50,26 +52,30 @@ async function measure(page: Page, name: string, buffer: Buffer): Promise<void> 
   const cut = await timeMoves(page, "cut", cuts);
 
   const megabytes = (isGzip(buffer) ? gunzipSync(buffer) : buffer).length / 1e6;
-  const cells = [name, megabytes.toFixed(1), opening.toFixed(0), spread(budget), spread(cut), spread(frames)];
-  console.log(`| ${cells.join(" | ")} |`);
-  if (median(budget) > TARGET_MS) process.exitCode = 1;
+  const cells = [name, megabytes.toFixed(1), opening, spread(budget), spread(cut), spread(frames)];
+  return { cells, isQuick: median(budget) <= TARGET_MS };
 }
 
-const files = process.argv.slice(2).map((path) => [basename(path), readFileSync(path)] as const);
-const server = await listen(await createPreviewServer({}), "127.0.0.1", 0);
-const browser = await launchChromium();
-console.log(`Milliseconds, as median / 95th percentile. The budget slider's target is ${TARGET_MS}.\n`);
-console.log("| Log | MB | First packet | Budget slider | Cut slider | Scrolling frame |\n|---|--:|--:|--:|--:|--:|");
-try {
-  for (const [name, buffer] of files.length > 0 ? files : [["generated", generatedLog(4e6)] as const]) {
+const { values, positionals } = parseArgs({ options: { docs: { type: "boolean" } }, allowPositionals: true });
+const files = positionals.map((path) => [basename(path), readFileSync(path)] as const);
+const load = loadavg()[0]?.toFixed(1);
+
+await withPreview(async (browser, url) => {
+  const measured: Measured[] = [];
+  for (const [name, buffer] of [["Generated", generatedLog(4e6)] as const, ...files]) {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     page.setDefaultTimeout(120_000);
-    await page.goto(server.url);
-    await measure(page, name, buffer);
+    await page.goto(url);
+    measured.push(await measure(page, name, buffer));
     await page.close();
   }
-  console.log(`\nChromium ${browser.version()}, load average ${loadavg()[0]?.toFixed(1)}`);
-} finally {
-  await browser.close();
-  server.close();
-}
+  const table = results(
+    ["Log", "MB", "First packet", "Budget slider", "Cut slider", "Scrolling frame"],
+    measured.map(({ cells }) => cells),
+    { [`the budget slider's median is within ${TARGET_MS} ms`]: measured.every(({ isQuick }) => isQuick) },
+  );
+  const machine = `Chromium ${browser.version()} without a GPU on ${MACHINE}, with a load average of ${load} before the run`;
+  const speed = `Milliseconds, as median / 95th percentile. ${machine}.\n\n${table}`;
+  console.log(speed);
+  if (values.docs) writeBlocks("preview.md", { speed });
+});

@@ -40,7 +40,7 @@ function isCount(value: unknown): value is number {
 }
 
 /** The counts in a stored row, or nothing where it is no row or contradicts itself. */
-export function tallyOfRow(value: unknown): Tally | undefined {
+function tallyOfRow(value: unknown): Tally | undefined {
   const row = asRecord(value);
   if (!isCount(row.window_steps) || !isCount(row.compactions)) return undefined;
   const tally = { ...emptyTally(row.window_steps), compactions: row.compactions };

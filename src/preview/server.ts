@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Hono } from "hono";
 import { getMimeType } from "hono/utils/mime";
+import type { Handler } from "../node/listen.ts";
 import { CONTENT_SECURITY_POLICY, CONVERSATION_PATH, LAUNCH_PATH, type Launch } from "./settings.ts";
 
 /** The same folder from src/preview/ and from dist/preview/. */
@@ -17,10 +18,6 @@ const HEADERS = {
   "x-content-type-options": "nosniff",
 };
 
-export interface PreviewServer {
-  readonly fetch: (request: Request) => Promise<Response>;
-}
-
 type Body = Uint8Array<ArrayBuffer> | string;
 
 /** Everything is read beforehand, so no request can name a path on disk. */
@@ -33,10 +30,7 @@ async function readPage(): Promise<Map<string, Body>> {
 }
 
 /** Serves the built page, and the one conversation that it is to open. */
-export async function createPreviewServer(
-  launch: Launch,
-  conversation?: Uint8Array<ArrayBuffer>,
-): Promise<PreviewServer> {
+export async function createPreviewServer(launch: Launch, conversation?: Uint8Array<ArrayBuffer>): Promise<Handler> {
   const files = await readPage();
   files.set(LAUNCH_PATH, JSON.stringify(launch));
   if (conversation) files.set(CONVERSATION_PATH, conversation);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect } from "vitest";
-import { listen } from "../../src/gateway/node/listen.ts";
+import { listen } from "../../src/node/listen.ts";
 import { createPreviewServer } from "../../src/preview/server.ts";
 import { findChromium, launchChromium, NO_CHROMIUM } from "../support/chromium.ts";
 

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
-import { listen } from "../../src/gateway/node/listen.ts";
+import { listen } from "../../src/node/listen.ts";
 import { createPreviewServer } from "../../src/preview/server.ts";
 import { cli } from "../support/cli.ts";
 import { installedPackage } from "../support/packed.ts";

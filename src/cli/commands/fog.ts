@@ -12,7 +12,7 @@ const flagsSchema = z.strictObject({
 
 async function printFog(paths: string[], { json }: { json?: boolean }, command: Command): Promise<void> {
   const options = { ...(await resolveOptions(command)), ...readFlags(command, flagsSchema) };
-  const [{ gatherFog }, { describeFog }] = await Promise.all([import("../fog-gather.ts"), import("../fog-report.ts")]);
+  const [{ gatherFog }, { describeFog }] = await Promise.all([import("../fog/gather.ts"), import("../fog/report.ts")]);
   const gathered = await gatherFog(paths.length > 0 ? paths : [await resolveLogPath(undefined)], options);
   if (json) printJson(gathered);
   else print([gathered, ...gathered.otherWindows].map(describeFog).join("\n\n"));

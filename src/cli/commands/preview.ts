@@ -45,7 +45,7 @@ async function preview(file: string | undefined, _flags: unknown, command: Comma
   const conversation = file === undefined ? undefined : await readConversation(file, fileName ?? file);
   const [{ createPreviewServer }, { listen }] = await Promise.all([
     import("../../preview/server.ts"),
-    import("../../gateway/node/listen.ts"),
+    import("../../node/listen.ts"),
   ]);
   const { url } = await listen(await createPreviewServer({ fileName, options }, conversation), "127.0.0.1", port);
   note("Open this address in a browser. Ctrl-C stops the preview.");

@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import * as z from "zod/mini";
+import { loopOptions } from "../../compact/limits.ts";
 import { ContextLedgerError } from "../../errors.ts";
 import { plainFields } from "../../gateway/options.ts";
 import { option } from "../../options.ts";
 import { addOptionFlags, resolveOptions } from "../config.ts";
 import { addFlags, readFlags } from "../flags.ts";
-import { note } from "../terminal.ts";
+import { figure, note } from "../terminal.ts";
 
 const DEFAULT_HOST = "127.0.0.1";
 const DEFAULT_PORT = 8787;
@@ -36,11 +37,13 @@ async function serve(_flags: unknown, command: Command): Promise<void> {
     resolveOptions(command),
     import("../../gateway/gateway.ts"),
     import("../../gateway/node/http-fetch.ts"),
-    import("../../gateway/node/listen.ts"),
+    import("../../node/listen.ts"),
   ]);
   const gateway = createGateway({ ...options, ...flags, upstream, apiKey, token, fetch: httpFetch });
   const { url, close } = await listen(gateway, host, port);
-  note(`listening on ${url}${flags.shadow ? " in shadow mode" : ""}`);
+  const { trigger, budget } = loopOptions(options);
+  const thresholds = `with a trigger of ${figure(trigger)} tokens and a budget of ${figure(budget)}`;
+  note(`listening on ${url} ${flags.shadow ? "in shadow mode, " : ""}${thresholds}`);
 
   function stop(): void {
     // With no listener left, a second signal ends the process at once.

@@ -2,12 +2,15 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { ContextLedgerError } from "../../errors.ts";
-import type { Gateway } from "../gateway.ts";
+import { ContextLedgerError } from "../errors.ts";
 
 /** Longer than clients and load balancers keep an idle connection, so that it is never closed as they reuse it. */
 const KEEP_ALIVE_MS = 125_000;
 const IDLE_SWEEP_MS = 100;
+
+export interface Handler {
+  readonly fetch: (request: Request) => Promise<Response>;
+}
 
 export interface Listening {
   readonly url: string;
@@ -15,8 +18,8 @@ export interface Listening {
   close(): void;
 }
 
-export async function listen(gateway: Gateway, host: string, port: number): Promise<Listening> {
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, getRequestListener(gateway.fetch));
+export async function listen(handler: Handler, host: string, port: number): Promise<Listening> {
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, getRequestListener(handler.fetch));
   await once(server.listen(port, host), "listening").catch(({ code }: NodeJS.ErrnoException) => {
     const cause = code === "EADDRINUSE" ? "the port is in use" : code;
     throw new ContextLedgerError("invalid-option", `Can't listen on ${host}, port ${port}: ${cause}`);

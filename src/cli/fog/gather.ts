@@ -1,13 +1,13 @@
-import { ContextLedgerError } from "../errors.ts";
-import type { Tally } from "../fog/counts.ts";
-import { type FogOptions, measureHistory } from "../fog/measure.ts";
-import { type FogReport, FogTotals } from "../fog/report.ts";
-import { DEFAULT_WINDOW_STEPS, type PlacedSighting } from "../fog/survey.ts";
-import { listLogs } from "../node/list-logs.ts";
-import { readLedgerOrLog } from "../node/read-fog.ts";
-import { counted } from "./grid.ts";
-import { Progress } from "./progress.ts";
-import { note } from "./terminal.ts";
+import { ContextLedgerError } from "../../errors.ts";
+import type { Tally } from "../../fog/counts.ts";
+import { type FogOptions, measureHistory } from "../../fog/measure.ts";
+import { type FogReport, FogTotals } from "../../fog/report.ts";
+import { DEFAULT_WINDOW_STEPS, type PlacedSighting } from "../../fog/survey.ts";
+import { listLogs } from "../../node/list-logs.ts";
+import { readLedgerOrLog } from "../../node/read-fog.ts";
+import { counted } from "../grid.ts";
+import { Progress } from "../progress.ts";
+import { note } from "../terminal.ts";
 
 export interface GatheredFog extends FogReport {
   readonly logs: number;

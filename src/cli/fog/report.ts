@@ -1,7 +1,7 @@
-import type { Signal } from "../fog/counts.ts";
-import { type Comparison, FEWEST_COMPACTIONS, type FogReport, type Rate, rateOf } from "../fog/report.ts";
-import { counted, type Grid, percent, plainGrid } from "./grid.ts";
-import { figure } from "./terminal.ts";
+import type { Signal } from "../../fog/counts.ts";
+import { type Comparison, FEWEST_COMPACTIONS, type FogReport, type Rate, rateOf } from "../../fog/report.ts";
+import { counted, type Grid, percent, plainGrid } from "../grid.ts";
+import { figure } from "../terminal.ts";
 
 const TITLES: Readonly<Record<Signal, string>> = {
   errorSteps: "steps with a tool error",
