@@ -1,6 +1,6 @@
 import { median } from "../measure.ts";
-import { results } from "../results.ts";
 import { type BuiltWorker, type Server, startPlainProxy, startServe, startWorkerd } from "./servers.ts";
+import { results } from "./table.ts";
 import { type BodyMaker, conversationOf, post } from "./traffic.ts";
 
 const CLIENTS = 16;
@@ -37,8 +37,10 @@ async function drive({ start, status, isCold, requests }: Run, bodyOf: BodyMaker
     while (sent < requests) {
       const serial = ++sent;
       serials.push(serial);
-      const outcome = await post(server.url, bodyOf(isCold ? serial : own, serials)).catch(() => undefined);
-      if (outcome?.echoed === String(serial) && outcome.status === status) times.push(outcome.milliseconds);
+      const outcome = await post(server.url, bodyOf(isCold ? serial : own, serials)).catch(String);
+      if (typeof outcome !== "string" && outcome.echoed === String(serial) && outcome.status === status)
+        times.push(outcome.milliseconds);
+      else console.error(`Lost request ${serial}:`, outcome);
       memory.push(server.memory("VmRSS"));
     }
   }

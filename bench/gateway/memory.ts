@@ -1,5 +1,5 @@
-import { results } from "../results.ts";
 import { type BuiltWorker, type Server, startServe, startWorkerd } from "./servers.ts";
+import { results } from "./table.ts";
 import { conversationOf, post } from "./traffic.ts";
 
 const ROUNDS = 3;

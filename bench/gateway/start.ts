@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { median } from "../measure.ts";
-import { results } from "../results.ts";
 import { type BuiltWorker, buildWorker, startWorkerd } from "./servers.ts";
+import { results } from "./table.ts";
 import { conversationOf, post } from "./traffic.ts";
 
 const ROUNDS = 15;

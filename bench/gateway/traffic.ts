@@ -57,10 +57,12 @@ export interface Outcome {
   readonly status?: string;
 }
 
+/** Each on a new connection: workerd closes one that has waited five seconds, even with a request just sent on it. */
 export async function post(origin: string, pieces: readonly Buffer[]): Promise<Outcome> {
   const started = performance.now();
   const headers = { "content-length": pieces.reduce((sum, { length }) => sum + length, 0) };
-  const call = request(`${origin}/v1/messages`, { method: "POST", headers, signal: AbortSignal.timeout(60_000) });
+  const signal = AbortSignal.timeout(60_000);
+  const call = request(`${origin}/v1/messages`, { method: "POST", headers, agent: false, signal });
   for (const piece of pieces) call.write(piece);
   const [response] = await once(call.end(), "response");
   const echoed = await text(response);

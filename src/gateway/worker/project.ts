@@ -61,6 +61,9 @@ function wranglerConfig({ upstream = "", trigger, budget, fog }: WorkerChoices):
   "name": "${NAME}",
   "main": "src/index.js",
   "compatibility_date": "${COMPATIBILITY_DATE}",
+  // These two make the Worker start sooner.
+  "minify": true,
+  "keep_names": false,
   // Tells the Worker when a client hangs up, so that it cancels the upstream call.
   "compatibility_flags": ["enable_request_signal"],
   // Cloudflare's own line for each request would hold its URL, and Gemini's clients may put their key there.

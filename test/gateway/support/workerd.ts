@@ -18,7 +18,7 @@ export interface RunningWorker {
   stop(): Promise<void>;
 }
 
-/** Bundles a Worker with the settings that Wrangler uses. WebAssembly stays a module of its own. */
+/** Bundles a Worker with the settings that Wrangler uses for the project of `init worker`. WebAssembly stays a module of its own. */
 export async function bundleWorker(entry: string): Promise<WorkerModule[]> {
   const modules: WorkerModule[] = [];
   const keepWasm: Plugin = {
@@ -33,6 +33,7 @@ export async function bundleWorker(entry: string): Promise<WorkerModule[]> {
   const { outputFiles } = await build({
     entryPoints: [entry],
     bundle: true,
+    minify: true,
     write: false,
     logLevel: "error",
     format: "esm",
