@@ -104,3 +104,17 @@ it("lists a file once, from whichever folder it was spelled", () => {
     .user("Thanks, that is all that I wanted to know for today.");
   expect(under("For look-up", talk)).toMatch(/^pay\/ .*wallet\.go/m);
 });
+
+it("finds the chosen option in the reply before one that only weighs the options", () => {
+  const talk = begin()
+    .agent("Two ways:\n1. Refund at once\n2. Queue refunds overnight\nWhich one?")
+    .user("How much work would the second one be for us?")
+    .agent("About ten times that of option (1). Shall I do (1)?")
+    .user("let's do 2");
+  expect(under("Goal", talk)).toContain("2. Queue refunds overnight");
+});
+
+it("keeps how the newest request ended, though old requests would fill the budget", () => {
+  const talk = new Talk().busy(30).user("Is it the same in both modes?").agent("It is: both call one helper.");
+  expect(buildPacket(talk.request, { budget: 300 }).text).toContain("It is: both call one helper.");
+});

@@ -12,6 +12,8 @@ const BARE_CHOICE =
 const OPTION =
   /^[\s#*\-•]{0,8}(?:\d\. \*{0,2}(?=option))?(?:(?:option|approach|variant|plan)\s*([a-e1-9])\b|\(?([a-e1-9])[.):])/i;
 
+const CITES_OPTION = /\boption \(?[a-e1-9]\b|\s\([1-9]\)/i;
+
 function labelOf(event: LedgerEvent): string | undefined {
   const [, named, bare] = OPTION.exec(textOf(event).slice(0, 24)) ?? [];
   return (named ?? bare)?.toLowerCase();
@@ -40,10 +42,12 @@ function isShort(text: string): boolean {
 }
 
 /** Pairs the user's words with what they answer, where they would mean little alone. */
-export function linkAnswer(said: Utterance, previous: Utterance): void {
+export function linkAnswer(said: Utterance, previous: Utterance, replyBefore: Utterance | undefined): void {
   const [answer] = said.statements;
   if (!answer || said.form === "command") return;
-  if (!linkChoice(answer, previous.statements)) {
+  // A reply that weighs "option (1)" is still about the list that the one before it gave.
+  const discusses = previous.statements.some((event) => CITES_OPTION.test(textOf(event)));
+  if (!linkChoice(answer, previous.statements) && !(discusses && linkChoice(answer, replyBefore?.statements ?? []))) {
     const closing = previous.statements.slice(-QUESTION_REACH);
     const question = closing.findLast(({ kind }) => kind === "question");
     const needsQuestion = said.form === "answer" || (answer.kind === "request" && isShort(textOf(answer)));

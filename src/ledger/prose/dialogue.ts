@@ -10,6 +10,7 @@ import { Revisions } from "./revisions.ts";
 
 /** How much of the newest request is the goal that must stay, before the rest competes like other words. */
 const GOAL_LENGTH = 500;
+const REPORT_LENGTH = 120;
 const EXPLAINED_AGE = 4;
 /** An announcement this long says how or why, which its call doesn't. */
 const TELLING_ANNOUNCEMENT = 110;
@@ -31,6 +32,16 @@ function markGoal({ request }: Turn): void {
   }
 }
 
+/** Without how the agent's answer opens, finished work would read as open. */
+function markReport({ statements }: Utterance): void {
+  let length = 0;
+  for (const event of statements) {
+    if (length > REPORT_LENGTH) return;
+    length += event.end - event.start;
+    event.mustPreserve ||= event.prominence > 0;
+  }
+}
+
 /** Links statements across messages: answers to questions, decisions to evidence, announcements to their calls. */
 export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, lastStep: number): void {
   const revisions = new Revisions();
@@ -38,7 +49,7 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, last
   let agentsLast: Utterance | undefined;
   let announced: LedgerEvent[] = [];
 
-  for (const turn of turns) {
+  for (const [at, turn] of turns.entries()) {
     for (const moment of turn.timeline) {
       if (isAction(moment)) {
         // An edit shows what changed but not why, so the newest ones keep their announcements.
@@ -48,7 +59,7 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, last
         agentsLast = undefined;
         done.push(moment);
       } else if (SPEAKER_OF[moment.form] === "user") {
-        if (agentsLast) linkAnswer(moment, agentsLast);
+        if (agentsLast) linkAnswer(moment, agentsLast, turns[at - 2]?.reply);
         if (moment.action?.outcome === "refused") moment.statements[0]?.dependsOn.push(moment.action.call);
         for (const event of moment.statements) revisions.note(event);
         agentsLast = undefined;
@@ -62,4 +73,5 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, last
   }
   const newest = turns.at(-1);
   if (newest) markGoal(newest);
+  if (newest?.reply) markReport(newest.reply);
 }

@@ -84,7 +84,7 @@ function weighUsersWords(
     )
       event.prominence *= 0.1;
     if (form === "answer") event.prominence *= 0.6;
-    else if (has(event, Trait.question)) event.prominence *= turn.reply && !turn.changedFiles ? 0.6 : 1;
+    else if (has(event, Trait.question)) event.prominence *= turn.reply && !turn.changedFiles ? 0.5 : 1;
     // A few words that ask nothing and set no work going are an instruction, whatever their language.
     else if (event.kind === "request" && turn.actions.length === 0 && statements.length <= 2 && !carried)
       event.prominence *= 2;
@@ -143,7 +143,8 @@ export function weighProminence(turns: readonly Turn[]): void {
     const next = turns[at + 1];
     if (next) stressProposal(turn, next, next === newest);
   });
-  // The opening request says what it is all for, and the agent's last words what it was about to do.
+  // The opening request says what it is all for, and the agent's last words where it has got to.
   stress(turns[1]?.request[0]?.statements.slice(0, 1), 3);
-  if (!newest?.reply) stress(newest?.utterances.findLast(({ form }) => form === "narration")?.statements, 2);
+  if (newest?.reply) stress(newest.reply.statements, 1.4);
+  else stress(newest?.utterances.findLast(({ form }) => form === "narration")?.statements, 2);
 }

@@ -21,6 +21,7 @@ import { chunksOf, sentencesOf } from "./sentences.ts";
 /** A shorter line is one thought, even where it has two sentences. */
 const SPLIT_ABOVE = 220;
 const DOCUMENT_MARGIN = 1500;
+const CORRECTION_LENGTH = 2;
 const BRIEF_ANNOUNCEMENT = 45;
 const WORDLESS = /^[\s\-=*_|:#─━│┌┐└┘├┤{}()[\];,]*$/;
 const LINE_OPENING = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.indented;
@@ -78,7 +79,9 @@ function addStatement(utterance: Utterance, span: Span, line: number, traits: nu
   event.line = line;
   event.traits = ASKS.test(text.slice(-6)) ? traits | Trait.question : traits & ~Trait.question;
   event.kind = kindOf(text, event, utterance.form);
-  const binds = utterance.form === "correction" || BINDS.test(text);
+  // A correction makes its point first. What follows is often pasted.
+  const binds =
+    (utterance.form === "correction" && utterance.statements.length < CORRECTION_LENGTH) || BINDS.test(text);
   event.mustPreserve =
     event.kind === "constraint" && binds && (utterance.carried !== undefined || !isDeepInDocument(event));
   utterance.statements.push(event);

@@ -29,6 +29,7 @@ const HIT_PREFIX = /^([^\s:]{1,300}\.\w{1,10})[:-]\d+[:-]/;
 
 const DIFF_SIDE = /^[ab]\/(?=.*\/)/;
 const DEPENDENCY = /(?:^|\/)(?:node_modules|vendor|site-packages)\//;
+const DOTTED = /^[a-z\d]+(?:\.[a-z\d]+)+$/;
 /** Two words and a hyphen are more often English than a name. */
 const PLAIN_COMPOUND = /^[A-Za-z]+-[a-z]+$/;
 const AGENTS_WRITING = (1 << Voice.agent) | (1 << Voice.edit);
@@ -46,6 +47,8 @@ function hottest({ anchors }: Survey, count: number): number[] {
 
 /** Files are asked for again far more often than symbols, and short local names hardly ever. */
 function prominenceOf(text: string, isFolder: boolean, spoken: boolean, declared: boolean): number {
+  // In code, `event.status` is a local's field, which only looks like a key or a version.
+  if (!spoken && DOTTED.test(text)) return 0;
   const isLocal =
     text.length < SHORTEST_TELLING_NAME ||
     text.startsWith("--") ||

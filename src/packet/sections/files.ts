@@ -24,7 +24,7 @@ function addNames(page: Page, line: Block, file: FileRecord, declarations: reado
   declarations.forEach(({ name, change }, at) => {
     const fact = page.computed("file-reference", file.lastTouch, name, PROMINENCE[change] / (1 + at / 10));
     const head = change === "written" ? [excerpt(name)] : [excerpt(name), ` (${change})`];
-    page.draft.add(line, { head, fact, leavesGap: true });
+    page.draft.add(line, { head, fact });
   });
 }
 

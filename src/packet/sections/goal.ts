@@ -35,9 +35,10 @@ function addReminder(page: Page, section: Block, lead: string, { said, words }: 
 function addAnswered(page: Page, section: Block, { goal }: Plot): void {
   const needed = new Set(goal.flatMap(({ statements }) => statements.flatMap(({ dependsOn }) => dependsOn)));
   for (const event of needed) for (const parent of event.dependsOn) needed.add(parent);
-  const asking = page.ledger.turns.at(-2)?.reply;
-  const statements = asking?.statements.filter((event) => needed.has(event)) ?? [];
-  if (asking && statements.length > 0) page.addQuote(section, asking, 1, statements);
+  for (const { reply } of page.ledger.turns.slice(-3, -1)) {
+    const statements = reply?.statements.filter((event) => needed.has(event)) ?? [];
+    if (reply && statements.length > 0) page.addQuote(section, reply, 1, statements);
+  }
 }
 
 function addVerified(page: Page, section: Block, verified: Action): void {
@@ -88,7 +89,11 @@ export function draftGoal(page: Page, continues: boolean): Set<Action | undefine
     page.addQuote(section, restatement, 0);
   }
   if (goal.some(({ carried }) => !carried) && !continues) {
-    page.draft.add(section, { head: progressOf(page, turn), fact: page.computed("state", undefined, "") });
+    page.draft.add(section, {
+      head: progressOf(page, turn),
+      fact: page.computed("state", undefined, ""),
+      rank: Rank.plot,
+    });
   }
 
   const verified = plot.verified ?? checks.find(({ verdict }) => verdict !== undefined)?.action;
