@@ -70,18 +70,17 @@ function time(call: (request: Request) => unknown, { messages, ...rest }: Reques
   return (user + system) / 1000;
 }
 
-/** Goes up through the sizes, and stops at the first that takes too long for the one before it. */
-function climb(call: (request: Request) => unknown, requests: readonly Request[]): [number, string?] {
-  let before = Number.POSITIVE_INFINITY;
+type Sizes = readonly [tiny: Request, small: Request, large: Request];
+
+/** The tiny request only warms up. A packet quotes so little of it that its time says nothing of the next size. */
+function climb(call: (request: Request) => unknown, [tiny, small, large]: Sizes): [number, string?] {
   try {
-    for (const request of requests) {
-      const limit = Math.max(NOISE_MILLISECONDS, before * MOST_GROWTH);
-      let taken = time(call, request);
-      if (taken > limit) taken = Math.min(taken, time(call, request));
-      if (taken > limit) return [taken, `${before.toFixed(0)} ms, then ${taken.toFixed(0)} ms`];
-      before = taken;
-    }
-    return [before];
+    time(call, tiny);
+    const before = time(call, small);
+    const limit = Math.max(NOISE_MILLISECONDS, before * MOST_GROWTH);
+    let taken = time(call, large);
+    if (taken > limit) taken = Math.min(taken, time(call, large));
+    return taken > limit ? [taken, `${before.toFixed(0)} ms, then ${taken.toFixed(0)} ms`] : [taken];
   } catch (error) {
     return [0, String(error)];
   }
@@ -89,7 +88,8 @@ function climb(call: (request: Request) => unknown, requests: readonly Request[]
 
 let faults = 0;
 for (const { name, size, make } of shapes) {
-  const requests = [size / STEP ** 2, size / STEP, size].map((step) => make(Math.ceil(step)));
+  const smallerBy = (factor: number): Request => make(Math.ceil(size / factor));
+  const requests: Sizes = [smallerBy(STEP ** 2), smallerBy(STEP), smallerBy(1)];
   let slowest = { milliseconds: 0, label: "" };
   for (const { label, call } of trials) {
     const [milliseconds, fault] = climb(call, requests);
