@@ -17,6 +17,8 @@ export interface Reminder {
 
 /** Earlier words without which the newest request would not say what the work is for. */
 export interface Background {
+  /** What the conversation set out to do, unless it opened with a mere question. */
+  readonly opening: Reminder | undefined;
   /** The request that led to most of the recent edits. */
   readonly aim: Reminder | undefined;
   /** The request that the newest words broke in on. */
@@ -68,7 +70,10 @@ export function backgroundOf(turns: readonly Turn[]): Background {
   const aim = said ? undefined : aimOf(turns, recent);
   const breaksIn = !previous?.reply && (leansOnEarlier(newest) || newest?.request[0]?.form === "correction");
   const interrupted = breaksIn ? openingOf(previous) : undefined;
+  const first = turns.length > 2 && leansOnEarlier(newest) && !words ? openingOf(turns[1]) : undefined;
+  const isTask = first?.said.statements.every((event) => !has(event, Trait.question));
   return {
+    opening: isTask && first?.said !== aim?.said && first?.said !== interrupted?.said ? first : undefined,
     aim,
     interrupted: interrupted?.said === aim?.said ? undefined : interrupted,
     plan: words && said && { said, words },

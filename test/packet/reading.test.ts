@@ -58,7 +58,7 @@ describe("the background of a short request", () => {
 
   it("is the request behind the edits", () => {
     expect(under("Goal", worked().agent("Done.").user("and the tests?"))).toMatch(
-      /^Behind .*the card that was charged/m,
+      /^The recent edits .*the card that was charged/m,
     );
   });
 

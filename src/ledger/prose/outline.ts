@@ -8,7 +8,7 @@ const BOLD_LINE = /^\*\*[^*]{2,100}\*\*:?$/;
 /** A lead-in shorter than this says nothing by itself. */
 const BARE_LEAD_IN = 60;
 const MOST_REASONS = 4;
-const SHORT_CODE_BLOCK = 10;
+const SHORT_CODE_BLOCK = 16;
 const TITLE_WITHIN = 8;
 
 interface Parent {

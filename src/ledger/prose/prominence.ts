@@ -11,6 +11,8 @@ const TYPED_BY_HAND = 700;
 const TELLING_LENGTH = 40;
 /** A message of more statements than this repeats itself, and must not crowd out the rest of the conversation. */
 const ORDINARY_MESSAGE = 12;
+/** No figure, name or path. */
+const PLAIN_WORDS = /^[a-z\s'’,.:!*—-]*$/i;
 
 function isPassingInstruction({ start, end }: Utterance, turn: Turn): boolean {
   return turn.request.length > 0 && end - start <= TYPED_BY_HAND;
@@ -45,7 +47,11 @@ function byPosition(tellingBefore: number, isLast: boolean, siblingsBefore: numb
 
 function byShape(event: LedgerEvent): number {
   if (has(event, Trait.code)) return event.kind === "plan" ? 0.6 : 0.4;
-  return has(event, Trait.tableRow) ? 0.7 : 1;
+  if (has(event, Trait.tableRow)) return 0.7;
+  if (event.speaker !== "agent" || has(event, Trait.listItem)) return 1;
+  // A few plain words acknowledge, and a lead-in promises what may not follow.
+  if (event.end - event.start < TELLING_LENGTH && PLAIN_WORDS.test(textOf(event))) return 0.4;
+  return has(event, Trait.leadIn) && event.kind === "finding" && PLAIN_WORDS.test(textOf(event)) ? 0.6 : 1;
 }
 
 /** Of a long text that nobody typed, what binds is what matters, and what several templates insist on is a convention. */
@@ -84,7 +90,7 @@ function weighUsersWords(
     )
       event.prominence *= 0.1;
     if (form === "answer") event.prominence *= 0.6;
-    else if (has(event, Trait.question)) event.prominence *= turn.reply && !turn.changedFiles ? 0.5 : 1;
+    else if (has(event, Trait.question)) event.prominence *= turn.reply && !turn.changedFiles ? 0.4 : 1;
     // A few words that ask nothing and set no work going are an instruction, whatever their language.
     else if (event.kind === "request" && turn.actions.length === 0 && statements.length <= 2 && !carried)
       event.prominence *= 2;

@@ -1,6 +1,7 @@
 import type { Span } from "../../span.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
 import { type Action, tookEffect } from "../tools/action.ts";
+import { holdsProse, isScratch } from "./file-kinds.ts";
 import type { Findings, OutputEvents } from "./output-events.ts";
 
 /** Older distinct commands than these are one-off variants that nobody will run again. */
@@ -109,12 +110,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents): C
     }
     const written = tookEffect(action) ? action.writes.filter(({ path }) => !isScratch(path)) : [];
     if (written.length > 0) editsSince++;
-    onlyDocsSince &&= written.every(({ path }) => /\.(?:md|rst)$/.test(path));
+    onlyDocsSince &&= written.every(({ path }) => holdsProse(path));
   }
   return checks;
-}
-
-/** Writing here changes nothing that a check looks at. */
-export function isScratch(path: string): boolean {
-  return /^(?:\/private)?\/(?:tmp|var\/folders)\/[^/]*$|\/\.?claude\/plans\/|\/\.git\/[^/]*$/.test(path);
 }

@@ -1,7 +1,7 @@
 import type { LineRange } from "../../span.ts";
 import { baseName, isAbsolute } from "../shell/paths.ts";
 import { type Action, tookEffect, type Write } from "../tools/action.ts";
-import { isScratch } from "./checks.ts";
+import { isScratch } from "./file-kinds.ts";
 
 export interface FileRecord {
   path: string;
@@ -85,10 +85,6 @@ export function readFiles(actions: readonly Action[]): FileTable {
     }
   }
   return files;
-}
-
-export function holdsTests(path: string): boolean {
-  return /(?:^|[/._-])(?:tests?|specs?)[/._-]|[a-z]Tests?\.\w+$/.test(path);
 }
 
 /** Newest first, and last those that were never touched. */

@@ -3,8 +3,8 @@ import type { Span } from "../../span.ts";
 import { parseFileHint } from "../file-hint.ts";
 import { contains, isAbsolute, resolvePath } from "../shell/paths.ts";
 import { cell, type PlacedPassage, rowHolding, type Survey } from "../survey.ts";
-import { isScratch } from "./checks.ts";
 import { declares } from "./declarations.ts";
+import { isScratch } from "./file-kinds.ts";
 import type { FileRecord, FileTable } from "./files.ts";
 
 /** An exact name that the agent is likely to need again, with the place that makes sense of it. */

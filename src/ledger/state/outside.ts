@@ -15,7 +15,8 @@ export interface OutsideEffect {
 }
 
 const ADDRESS = /https?:\/\/[^\s"'<>)\\]{1,200}/;
-const ADDRESS_LINE = /^https?:\/\/\S{1,200}$/gm;
+/** What was just made has a number or an id in its address, unlike a link in some warning. */
+const ADDRESS_LINE = /^https?:\/\/(?=\S{0,200}\d)\S{1,200}$/gm;
 const LONGEST_DETAIL = 40;
 
 function toolEffect(action: Action, output: string): OutsideEffect {

@@ -35,7 +35,8 @@ export function draftChecks(page: Page, told: ReadonlySet<Action | undefined>): 
     if (told.has(action)) continue;
     const isHabit = runs >= HABIT && !commandsSeen.has(commandOf(check));
     commandsSeen.add(commandOf(check));
-    const prominence = overtaken ? 0.1 : isHabit && habits++ < 2 ? 3 : newestOfKind ? 2 : 0.25;
+    const isOutdone = check.editsSince > (checks[0]?.editsSince ?? 0);
+    const prominence = overtaken ? 0.1 : isHabit && habits++ < 2 ? 3 : newestOfKind ? (isOutdone ? 0.8 : 2) : 0.25;
     // A failure stays news until it is fixed, and only edits can have fixed it.
     const fact = failing
       ? page.computed("state", action, commandOf(check), 0.6 / (1 + check.editsSince / 4))

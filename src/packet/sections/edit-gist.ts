@@ -1,12 +1,14 @@
 import { baseName } from "../../ledger/shell/paths.ts";
-import { holdsTests } from "../../ledger/state/files.ts";
+import { holdsTests } from "../../ledger/state/file-kinds.ts";
 import type { Action, Write } from "../../ledger/tools/action.ts";
 import { characterBoundary, linesOf, type Span, wholeOf } from "../../span.ts";
 import type { Block } from "../block.ts";
 import { CUT } from "../print.ts";
 import type { Page } from "./page.ts";
 
-const MOST_LINES = 10;
+const MOST_LINES = 14;
+const STEPS_IN_PROGRESS = 12;
+const EDITS_IN_PROGRESS = 3;
 const SMALL_EDIT = 6;
 const LONGEST_GIST = 160;
 const SHORTEST_GIST = 12;
@@ -30,6 +32,13 @@ function sharedOpening(first: string, second: string): number {
   return length;
 }
 
+/** The last few edits before the agent has reported are what it would look at next. */
+function isInProgress({ ledger: { turns } }: Page, action: Action): boolean {
+  const turn = turns.at(-1);
+  const edits = turn?.reply ? [] : turn?.actions.slice(-STEPS_IN_PROGRESS).filter(({ writes }) => writes.length > 0);
+  return edits?.slice(-EDITS_IN_PROGRESS).includes(action) ?? false;
+}
+
 /** The most telling lines that an edit put in and took out. */
 export function addGist(page: Page, parent: Block, action: Action, { path, added, removed }: Write): void {
   const fresh = linesOnlyIn(added, removed);
@@ -38,13 +47,13 @@ export function addGist(page: Page, parent: Block, action: Action, { path, added
   const shared =
     fresh[0] && gone[0] && fresh.length + gone.length === 2 ? sharedOpening(fresh[0].words, gone[0].words) : 0;
   const skip = shared > LONGEST_GIST / 2 ? shared - LONGEST_GIST / 4 : 0;
-  const isNewest =
-    action === page.ledger.actions.all.findLast(({ writes }) => writes.length > 0) && !page.ledger.turns.at(-1)?.reply;
-  // Comments in tests mostly narrate their set-up.
-  const explains = !holdsTests(baseName(path));
+  const isTest = holdsTests(baseName(path));
+  const isTold = (line: string): boolean => line.split(/\W+/, 8).some((word) => page.declared.has(word));
+  // Comments in tests narrate their set-up, and those of new declarations stand with their files.
+  const explains = !isTest && !fresh.some(({ words }) => TELLING.test(words) && isTold(words));
   const tells = (line: string, at: number): boolean =>
     COMMENT.test(line) ? explains : TELLING.test(line) || (at === 0 && !PREAMBLE.test(line));
-  const isTold = (line: string): boolean => line.split(/\W+/, 8).some((word) => page.declared.has(word));
+  const isNewest = isInProgress(page, action);
   function addLines(sign: string, text: string, lines: typeof fresh, prominence: number): void {
     const isSmall = lines.length <= (isNewest ? MOST_LINES : SMALL_EDIT);
     const telling = lines.filter(({ words }, at) => isSmall || (tells(words, at) && !isTold(words)));

@@ -1,8 +1,8 @@
 import { relativeTo } from "../../ledger/shell/paths.ts";
-import { isScratch } from "../../ledger/state/checks.ts";
 import { type Declaration, declarationsOf } from "../../ledger/state/declarations.ts";
 import { commentOf, definitionOf } from "../../ledger/state/definitions.ts";
-import { byLastTouch, type FileRecord, holdsTests } from "../../ledger/state/files.ts";
+import { holdsProse, holdsTests, isScratch } from "../../ledger/state/file-kinds.ts";
+import { byLastTouch, type FileRecord } from "../../ledger/state/files.ts";
 import { type Block, excerpt, type Piece } from "../block.ts";
 import { CUT } from "../print.ts";
 import type { Page } from "./page.ts";
@@ -12,8 +12,6 @@ const MOST_DETAILED_FILES = 24;
 const MOST_DECLARATIONS = 12;
 const MOST_DEFINITIONS = 5;
 const LONGEST_COMMENT = 220;
-/** Code in a document declares nothing. */
-const PROSE_FILE = /\.(?:mdx?|rst|txt)$/;
 const PROMINENCE: Readonly<Record<Declaration["change"], number>> = { removed: 1.6, added: 1.1, written: 1 };
 
 function statusText({ status, writes: { length: edits } }: FileRecord): string {
@@ -58,7 +56,7 @@ export function draftFiles(page: Page): void {
       fact: page.computed("file-reference", lastTouch, relativeTo(root, path), isIncidental ? 0.5 : 2),
       reports: lastTouch && [lastTouch.call],
     });
-    if (isIncidental || at >= MOST_DETAILED_FILES || PROSE_FILE.test(path)) continue;
+    if (isIncidental || at >= MOST_DETAILED_FILES || holdsProse(path)) continue;
 
     const declarations = declarationsOf(file).slice(0, MOST_DECLARATIONS);
     addNames(page, line, file, declarations);

@@ -77,15 +77,14 @@ export function draftGoal(page: Page, continues: boolean): Set<Action | undefine
   const { goal, restatement, open } = plot;
   const section = page.section("goal");
 
-  const { aim, interrupted, plan } = backgroundOf(turns);
-  if (aim) addReminder(page, section, "Behind the recent edits,", aim);
+  const { opening, aim, interrupted, plan } = backgroundOf(turns);
   if (interrupted) addReminder(page, section, "Just before,", interrupted);
   addAnswered(page, section, plot);
   for (const utterance of goal) page.addQuote(section, utterance, 0);
   if (plan) addReminder(page, section, "The latest", plan);
   if (restatement && !turn.reply) {
-    const [opening] = restatement.statements;
-    if (opening) opening.mustPreserve = true;
+    const [gist] = restatement.statements;
+    if (gist) gist.mustPreserve = true;
     page.addQuote(section, restatement, 0);
   }
   if (goal.some(({ carried }) => !carried) && !continues) {
@@ -95,6 +94,9 @@ export function draftGoal(page: Page, continues: boolean): Set<Action | undefine
       rank: Rank.plot,
     });
   }
+
+  if (aim) addReminder(page, section, "The recent edits go back to", aim);
+  if (opening) addReminder(page, section, "The conversation began with", opening);
 
   const verified = plot.verified ?? checks.find(({ verdict }) => verdict !== undefined)?.action;
   if (verified) addVerified(page, section, verified);

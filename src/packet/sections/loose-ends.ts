@@ -1,8 +1,8 @@
 import type { CheckCategory } from "../../ledger/shell/effect.ts";
 import { baseName } from "../../ledger/shell/paths.ts";
-import { type Check, isScratch } from "../../ledger/state/checks.ts";
+import type { Check } from "../../ledger/state/checks.ts";
 import { declarationsOf } from "../../ledger/state/declarations.ts";
-import { holdsTests } from "../../ledger/state/files.ts";
+import { holdsProse, holdsTests, isScratch } from "../../ledger/state/file-kinds.ts";
 import { findStopped } from "../../ledger/state/stopped.ts";
 import { type Action, tookEffect } from "../../ledger/tools/action.ts";
 import { holds } from "../../ledger/turns.ts";
@@ -22,8 +22,9 @@ function failingChecks({ ledger: { checks, turns } }: Page): Check[] {
   return checks.filter(({ verdict, overtaken, action }) => verdict === "failed" && !overtaken && isFresh(action));
 }
 
-/** Of each kind of check, the one that is run most, where edits have outdated it. */
-function outdatedHabits({ ledger: { checks } }: Page): Check[] {
+/** Of each kind of check, the one that is run most, where uncommitted edits have outdated it. */
+function outdatedHabits({ ledger: { checks, repository } }: Page): Check[] {
+  if (repository.changedSince.every((path) => isScratch(path) || holdsProse(path))) return [];
   const covered = new Set<CheckCategory>(["format"]);
   return checks
     .filter(({ overtaken, action, command }) => !overtaken && !action.target.startsWith(REMOTE_CHECK, command.start))

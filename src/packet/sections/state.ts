@@ -1,6 +1,6 @@
 import { textOf } from "../../ledger/event.ts";
 import type { Commit, RepositoryState } from "../../ledger/repository/state.ts";
-import { isScratch } from "../../ledger/state/checks.ts";
+import { isScratch } from "../../ledger/state/file-kinds.ts";
 import { type Action, bodyText } from "../../ledger/tools/action.ts";
 import { excerpt, type Piece, Rank } from "../block.ts";
 import { pathList } from "./describe.ts";

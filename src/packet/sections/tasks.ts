@@ -1,4 +1,5 @@
 import { tookEffect } from "../../ledger/tools/action.ts";
+import { holds } from "../../ledger/turns.ts";
 import { excerpt } from "../block.ts";
 import { type Page, plural } from "./page.ts";
 
@@ -6,15 +7,17 @@ const LONGEST_TASK = 200;
 const LONGEST_DESCRIPTION = 500;
 
 export function draftTasks(page: Page): void {
-  const { tasks, actions } = page.ledger;
+  const { tasks, actions, turns } = page.ledger;
   const section = page.section("tasks");
   const finished = tasks?.every(({ status }) => status === "completed");
   const lastUpdate = actions.all.findLast(({ role }) => role === "todo");
   const editsSince = actions.all
     .slice(lastUpdate ? actions.all.indexOf(lastUpdate) : 0)
     .filter((action) => action.writes.length > 0 && tookEffect(action)).length;
-  if (tasks?.length && !finished && editsSince > 0) {
-    const caution = page.draft.add(section, { head: [`(as last updated, ${plural(editsSince, "edit")} ago)`] });
+  const requestsSince = lastUpdate ? turns.length - 1 - turns.findLastIndex((turn) => holds(turn, lastUpdate)) : 0;
+  if (tasks?.length && !finished && editsSince + requestsSince > 0) {
+    const lapse = requestsSince > 0 ? plural(requestsSince, "request") : plural(editsSince, "edit");
+    const caution = page.draft.add(section, { head: [`(as last updated, ${lapse} ago; some may be done by now)`] });
     section.needs.push(caution);
   }
   for (const { text, description, status, action } of tasks ?? []) {
