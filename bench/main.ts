@@ -44,6 +44,9 @@ function describeMachine(runtimes: readonly Runtime[]): string {
   return `Measured on ${machine},\nin ${versions}.${missing}\n`;
 }
 
+// Leaving by `exit` removes the scratch folders.
+process.once("SIGINT", () => process.exit(130));
+
 const runtimes = [node];
 try {
   const inputs: Input[] = [];

@@ -34,7 +34,8 @@ export async function timeGrowth(library: Library, body: string, clock: Clock): 
       return () => wholeJob(library, request, { budget: BUDGET });
     };
   const conversation: Conversation = JSON.parse(body);
-  const contenders = { small: cold(conversation), large: cold(tenfold(conversation)) };
+  // The job that follows a large one pays for its garbage, so one whose time is ignored goes between.
+  const contenders = { between: cold(conversation), small: cold(conversation), large: cold(tenfold(conversation)) };
   // Code that isn't compiled yet would slow the small job most, and so flatter the ratio.
   for (let round = 0; round < 10; round++) contenders.small(round)();
   const { small = Number.NaN, large = Number.NaN } = await race(contenders, { warmUp: 1, timed: 5 }, clock);

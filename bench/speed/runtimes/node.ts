@@ -40,7 +40,7 @@ export const node: Runtime = {
   name: "Node",
   version: process.versions.node,
   load: () =>
-    raceStarts(Object.fromEntries(Object.entries(FIRST_COUNTS).map(([name, code]) => [name, firstCount(code)])), 11),
+    raceStarts(Object.fromEntries(Object.entries(FIRST_COUNTS).map(([name, code]) => [name, firstCount(code)])), 9),
   suite: (body) => callInNode("suite/suite.ts", "runSuite", body),
   close: async () => undefined,
 };

@@ -38,7 +38,7 @@ export async function openWorkerd(): Promise<Runtime> {
         const worker = await buildWorker(`load-${index}`, entry);
         starts[name] = async () => (await ask(worker, "")).milliseconds;
       }
-      const { empty = 0, ...times } = await raceStarts(starts, 7);
+      const { empty = 0, ...times } = await raceStarts(starts, 5);
       return Object.fromEntries(Object.entries(times).map(([name, time]) => [name, time - empty]));
     },
     suite: async (body) => JSON.parse((await ask(suite, body)).answer),

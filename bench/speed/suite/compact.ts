@@ -8,7 +8,7 @@ import { type Clock, type Contender, race, type Times } from "./race.ts";
 import { countWithGptTokenizer, pruneJob, trimJob } from "./rivals.ts";
 
 const COLD_ROUNDS = { warmUp: 4, timed: 9 };
-const LOOP_REQUESTS = 28;
+const LOOP_REQUESTS = 20;
 
 type Job = (conversation: Conversation) => () => unknown;
 

@@ -33,8 +33,8 @@ export async function raceCount(
   };
   const warm = { [Name.wasm]: () => wasm, [Name.js]: () => js, [Name.gpt]: () => gpt };
   const times = {
-    cold: await race(cold, { warmUp: 2, timed: 9 }, clock),
-    warm: await race(warm, { warmUp: 1, timed: 7 }, clock),
+    cold: await race(cold, { warmUp: 2, timed: 7 }, clock),
+    warm: await race(warm, { warmUp: 0, timed: 5 }, clock),
   };
 
   // js-tiktoken takes seconds and has no cache, so it runs once. Its count is the one to match.
