@@ -64,7 +64,7 @@ describe("the background of a short request", () => {
 
   it("is not work that has been committed", () => {
     const talk = worked().run('git commit -am "Refund"', "[main 1a2b3c4] Refund").agent("Done.").user("now the docs");
-    expect(under("Goal", talk)).not.toContain("the card");
+    expect(under("Goal", talk)).not.toContain("The recent edits");
   });
 
   it("is the question that it answers, though a remark with code follows that", () => {
