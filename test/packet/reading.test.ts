@@ -118,3 +118,11 @@ it("keeps how the newest request ended, though old requests would fill the budge
   const talk = new Talk().busy(30).user("Is it the same in both modes?").agent("It is: both call one helper.");
   expect(buildPacket(talk.request, { budget: 300 }).text).toContain("It is: both call one helper.");
 });
+
+it.each([
+  ["I never understood this module.", false],
+  ["I never understood this module. Never edit it.", true],
+])("%j is protected as a rule: %s", (said, isProtected) => {
+  const { events } = buildPacket(new Talk().user(said).agent("Noted.").busy(1).request).receipt;
+  expect(events.find(({ text }) => text === said).mustPreserve).toBe(isProtected);
+});

@@ -5,8 +5,13 @@ export const BINDS =
   /\b(?:never|always|must|do not|don['’]?t|make sure|from now on|no more|nunca|siempre|jamais|toujours|niemals|immer)\b|никогда|всегда|нельзя|ないで|禁止|必ず|絶対|不要|不能|不得|必须|务必|请勿|하지 ?마|금지|반드시/i;
 
 /** "I don't know" binds nobody. */
-export const MUSES =
-  /\b(?:i|we|you|it|they|that) (?:\w+ )?don['’]?t (?:know|think|see|get|understand|remember|have)\b|\b(?:i|we|it|they) (?:never|always) (?:had|did|was|were|got|knew|thought|understood|\w+ed)\b/i;
+const MUSES =
+  /\b(?:i|we|you|it|they|that) (?:\w+ )?don['’]?t (?:know|think|see|get|understand|remember|have)\b|\b(?:i|we|it|they) (?:never|always) (?:had|did|was|were|got|knew|thought|understood|\w+ed)\b/gi;
+
+/** Whether any of the words bind, once the musing among them is set aside. */
+export function binds(text: string): boolean {
+  return BINDS.test(text) && BINDS.test(text.replace(MUSES, ""));
+}
 
 /** A choice that was made, as against one that is offered. */
 export const CHOOSES =

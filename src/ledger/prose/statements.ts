@@ -8,11 +8,10 @@ import {
   ANNOUNCES,
   ASKS,
   ASKS_THEN_REMARKS,
-  BINDS,
+  binds,
   CHOOSES,
   GIVES_REASON,
   GIVES_UP,
-  MUSES,
   OFFERS,
   RETRACTS,
 } from "./phrasing.ts";
@@ -29,7 +28,7 @@ const LINE_OPENING = Trait.opensParagraph | Trait.heading | Trait.listItem | Tra
 function userKind(text: string, event: LedgerEvent, form: Form): EventKind {
   if (form === "answer") return "answer";
   if (form === "command" || has(event, Trait.question)) return "request";
-  if (BINDS.test(text) && !MUSES.test(text)) return "constraint";
+  if (binds(text)) return "constraint";
   if (CHOOSES.test(text)) return "decision";
   return form === "correction" || RETRACTS.test(text) || has(event, Trait.ruleCue) ? "constraint" : "request";
 }
@@ -80,10 +79,9 @@ function addStatement(utterance: Utterance, span: Span, line: number, traits: nu
   event.traits = ASKS.test(text.slice(-6)) ? traits | Trait.question : traits & ~Trait.question;
   event.kind = kindOf(text, event, utterance.form);
   // A correction makes its point first. What follows is often pasted.
-  const binds =
-    (utterance.form === "correction" && utterance.statements.length < CORRECTION_LENGTH) || BINDS.test(text);
+  const isBinding = (utterance.form === "correction" && utterance.statements.length < CORRECTION_LENGTH) || binds(text);
   event.mustPreserve =
-    event.kind === "constraint" && binds && (utterance.carried !== undefined || !isDeepInDocument(event));
+    event.kind === "constraint" && isBinding && (utterance.carried !== undefined || !isDeepInDocument(event));
   utterance.statements.push(event);
 }
 
