@@ -21,7 +21,7 @@ export function draftTasks(page: Page): void {
     section.needs.push(caution);
   }
   for (const { text, description, status, action } of tasks ?? []) {
-    const prominence = status !== "completed" ? 1.5 : finished ? 0.4 : 0.8;
+    const prominence = status === "in progress" ? 2.5 : status === "pending" ? 1.5 : finished ? 0.4 : 0.8;
     const head = [`${status}: `, excerpt(text, LONGEST_TASK)];
     const fact = page.computed("task", action, text, prominence);
     const task = page.draft.add(section, { head, layout: "indented", reports: [action.call], leavesGap: true, fact });
