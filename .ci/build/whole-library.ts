@@ -11,6 +11,8 @@ async function staticReach(entry: string): Promise<Set<string>> {
     bundle: true,
     format: "esm",
     packages: "external",
+    // These resolve into dist/, which a first build has yet to write.
+    external: ["#*"],
     metafile: true,
     write: false,
   });
