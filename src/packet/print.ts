@@ -11,7 +11,7 @@ const UNPRINTABLE = new RegExp(`${ANSI_SEQUENCE}|${CONTROL}`, "g");
 const NEEDS_CARE = /[^ -~]|[</]/;
 const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/;
 const LONE_SURROGATE = /\p{Surrogate}/gu;
-const OUR_TAG = /<(?=[\s/]{0,8}context-ledger)/gi;
+export const OUR_TAG = /<(?=[\s/]{0,8}context-ledger)/gi;
 const LINK_TARGET = /\]\((?:file:|\/|…\/)[^)\s]{1,400}\)/g;
 /** A line that could pass for a heading of the packet, or for somebody else's turn. */
 const DRESSED_UP =

@@ -1,6 +1,6 @@
 import type { LedgerEvent } from "../ledger/event.ts";
 import type { Block, Layout } from "./block.ts";
-import { CUT, continuation } from "./print.ts";
+import { CUT, continuation, OUR_TAG } from "./print.ts";
 import type { Choice } from "./selection.ts";
 
 export interface Rendering {
@@ -81,5 +81,6 @@ export function render(root: Block, chosen: ReadonlyMap<Block, Choice>, opening:
   }
 
   writeChildren(root);
-  return { text, offsets };
+  // Each piece is safe alone, but a tag may have been cut in two, and joined again here.
+  return { text: opening + text.slice(opening.length).replace(OUR_TAG, "‹"), offsets };
 }
