@@ -3,9 +3,21 @@ import { isStandIn, looksRandom, type NameStrength, nameStrength } from "./names
 
 const NAME_CHARACTERS = 80;
 
-/** The end of a secret-like name and what joins it to its value: `=`, `:`, a typed `=`, or a flag's space. */
-const NAME_END =
-  /(?:pass|pwd|secret|token|key|credential|auth|_pat)[\w-]{0,24}(?=(\\?["']?\]?(?:: ?&?[Ss]tr(?:ing)? = |[ \t]{0,40}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,40})| |["']?\r?\n[ \t]{0,40}value: |["'], ?(?=["'])))/gi;
+/** What joins a name to its value. */
+const JOINTS = [
+  /\\?["']?\]?(?:: ?&?[Ss]tr(?:ing)? = |[ \t]{0,40}(?::=|=>|=(?!=)|:(?!:))[ \t]{0,40})/, // `=`, `:` or a typed `=`
+  / /, // a flag
+  /["']?\r?\n[ \t]{0,40}value: /, // a Kubernetes manifest
+  /["'], ?(?=["'])/, // two arguments
+  /\\?["'] value=(?=\\?["'])/, // XML attributes
+  />(?=[^<\n]{1,256}<\/)/, // an XML element
+  /\((?=\\?["'])/, // a setter
+];
+const NAME_END = new RegExp(
+  String.raw`(?:pass|pwd|secret|token|key|credential|auth|_pat)[\w-]{0,24}(?=(${JOINTS.map(({ source }) => source).join("|")}))`,
+  "gi",
+);
+const SETTER = /(?:^|\.)(?:[Ss]et|[Ww]ith)[A-Z_]|\.password$/;
 const QUOTED = /(\\?["'`])((?:[^\\\n]|\\.){1,4096}?)\1/y;
 /** Up to a space, a quote, or the next field of a query or a connection string. */
 const UNQUOTED = /^(?:(?!&\w{1,40}=|;\w[\w ]{0,30}=|[,;](?:\s|$))[^\s"'`\\])+/;
@@ -41,6 +53,10 @@ function isSecretWord(value: string, assignment: Assignment, endsLine: boolean):
 }
 
 function secretValue(text: string, start: number, assignment: Assignment): Span | undefined {
+  if (assignment.joint === ">") {
+    const end = text.indexOf("<", start);
+    return isSecretLiteral(text.slice(start, end), assignment) ? { start, end } : undefined;
+  }
   QUOTED.lastIndex = start;
   const [, quote, quoted] = QUOTED.exec(text) ?? [];
   if (quote !== undefined && quoted !== undefined) {
@@ -55,7 +71,15 @@ function secretValue(text: string, start: number, assignment: Assignment): Span 
     : undefined;
 }
 
-/** Values given to secret-like names, in shells, flags, URLs, JSON, YAML and code. */
+function givesValue(name: string, joint: string, before: string | undefined): boolean {
+  if (joint === " ") return name.startsWith("--");
+  if (joint === ">") return before === "<" || before === ":";
+  if (joint === "(") return SETTER.test(name);
+  // Go's test runner puts `PASS:` before a test's name.
+  return name !== "PASS" || joint === "=";
+}
+
+/** Values given to secret-like names, in shells, flags, URLs, JSON, YAML, XML and code. */
 export function findAssignedSecrets(text: string): Span[] {
   const found: Span[] = [];
   for (let match = NAME_END.exec(text); match; match = NAME_END.exec(text)) {
@@ -64,8 +88,7 @@ export function findAssignedSecrets(text: string): Span[] {
     let nameStart = match.index;
     while (nameEnd - nameStart < NAME_CHARACTERS && /[\w.-]/.test(text[nameStart - 1] ?? "")) nameStart--;
     const name = text.slice(nameStart, nameEnd);
-    // Go's test runner puts `PASS:` before a test's name.
-    if (joint === " " ? !name.startsWith("--") : name === "PASS" && joint !== "=") continue;
+    if (!givesValue(name, joint, text[nameStart - 1])) continue;
     const named = /[?&]/.test(text[nameStart - 1] ?? "") && name === "key" ? "possible" : nameStrength(name);
     // Two strings side by side are a call such as `setenv("API_KEY", "…")`, but as often a list of names.
     const strength = named && joint.includes(",") ? "possible" : named;

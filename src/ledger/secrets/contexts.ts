@@ -3,7 +3,7 @@ import { isStandIn, looksRandom } from "./names.ts";
 
 /** A place where a secret stands. The pattern's one group is the value. */
 interface Context {
-  /** In lower case. The pattern runs only on text that holds this. */
+  /** Plain words in lower case, with `|` between them. The pattern runs only on text that holds one. */
   readonly cue: string;
   readonly pattern: RegExp;
   /** A further test of the value, beyond its not being a variable or a placeholder. */
@@ -13,6 +13,8 @@ interface Context {
 function isSpokenSecret(value: string): boolean {
   return value.length >= 6 && /\d|[!@#$%^&*]./.test(value) && !/^\d+-\w+$|[()]/.test(value);
 }
+
+const PASSWORD_ELSEWHERE = "contraseña|passwort|kennwort|mot de passe|senha|пароль|密码|密碼|パスワード|비밀번호";
 
 const CONTEXTS: readonly Context[] = [
   { cue: "://", pattern: /:\/\/[^\s/:@"']{0,128}:([^\s/"']{1,256})@(?=[\w[$])/dg },
@@ -34,6 +36,39 @@ const CONTEXTS: readonly Context[] = [
   { cue: "curl ", pattern: /curl [^\n]{0,300}?(?<= )(?:-u|--user) ?["']?[^\s:"']{1,128}:([^\s"']{1,256})/dg },
   { cue: "mysql", pattern: /mysql\w{0,8} [^\n]{0,200}?(?<= )-p["']?([^\s"']{1,256})/dg },
   { cue: " -p", pattern: /(?:sshpass |docker login [^\n]{0,200}?)(?<= )-p ?["']?([^\s"']{1,256})/dg },
+  { cue: "jdbc:oracle", pattern: /jdbc:oracle:\w{1,8}:[\w$#]{1,128}\/"?([^\s"'@]{1,256})"?@/dg },
+  { cue: "redis-cli ", pattern: /redis-cli (?:[^\n|;&]{0,200}? )?-a ["']?([^\s"']{1,256})/dg },
+  { cue: "nuget push ", pattern: /nuget push [^\n|;&]{0,300}?(?<= )(?:-k|-ApiKey) ["']?([^\s"']{1,256})/dgi },
+  {
+    cue: "user-secrets set ",
+    pattern: /user-secrets set ["']?\w[^\s"']{0,128}["']? ["']?((?<=["'])[^\n"']{1,1024}|[^\s"'-][^\s"']{0,1024})/dg,
+  },
+  { cue: "cargo login ", pattern: /cargo login (?:--registry[ =]\S{1,64} )?["']?(\w{8,256})/dg, accepts: looksRandom },
+  { cue: "sonar", pattern: /sonar\.login=["']?([\w-]{8,256})/dg, accepts: looksRandom },
+  { cue: "storepass |keypass ", pattern: /-(?:src|dest)?(?:store|key)pass ["']?([^\s"'-][^\s"']{0,255})/dg },
+  {
+    cue: "password '",
+    pattern: /(?:with|encrypted|login|(?:user|role) \S{1,64}) password '([^\n']{1,256})'/dgi,
+  },
+  { cue: "identified ", pattern: /IDENTIFIED (?:WITH \w{1,40} )?BY '([^\n']{1,256})'/dg },
+  // A netrc file has an entry on one line, or a line for each field.
+  {
+    cue: "machine ",
+    pattern: /machine \S{1,256} login \S{1,128} password ([^\s"'`]{1,256})/dg,
+  },
+  {
+    cue: "password ",
+    pattern: /password (?<=^[ \t\d→]{0,16}password )([^\s"'`*[][^\s"'`]{0,254}[^\s"'`,;])$/dgm,
+    accepts: isSpokenSecret,
+  },
+  {
+    cue: PASSWORD_ELSEWHERE,
+    pattern: new RegExp(
+      String.raw`(?:${PASSWORD_ELSEWHERE})(?:["']? ?[:：=]| (?:es|ist|est|é|è|[—-]) |[是为為は는]) ?["'\x60]?([!#-&(-_a-~]{0,255}[!#-&*+/-9=-Z_a-z])`,
+      "dgi",
+    ),
+    accepts: isSpokenSecret,
+  },
   {
     cue: " is",
     pattern:
@@ -47,12 +82,17 @@ const CONTEXTS: readonly Context[] = [
   },
 ];
 
+/** One search rules out most text, however long the table grows. */
+const ANY_CUE = new RegExp(CONTEXTS.map(({ cue }) => cue).join("|"));
+const CUED = CONTEXTS.map((context) => ({ ...context, cue: new RegExp(context.cue) }));
+
 /** Secrets in URLs, headers, well-known commands and plain sentences. */
 export function findSecretsInContext(text: string): Span[] {
   const lowerCase = text.toLowerCase();
   const found: Span[] = [];
-  for (const { cue, pattern, accepts } of CONTEXTS) {
-    if (!lowerCase.includes(cue)) continue;
+  if (!ANY_CUE.test(lowerCase)) return found;
+  for (const { cue, pattern, accepts } of CUED) {
+    if (!cue.test(lowerCase)) continue;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const [start, end] = match.indices?.[1] ?? [0, 0];
       const value = text.slice(start, end);

@@ -7,7 +7,7 @@ const KEYS = [
   /A[KS]IA[A-Z\d]{16}\b/, // AWS
   /AIza[\w-]{30,}|ya29\.[\w.-]{20,}|GOCSPX-[\w-]{20,}/, // Google
   /xox[abeprs]-[\w-]{10,}|xapp-\d-[\w-]{10,}/, // Slack
-  /npm_[A-Za-z\d]{30,}|pypi-AgE[\w-]{30,}|dckr_pat_[\w-]{20,}/, // package registries
+  /npm_[A-Za-z\d]{30,}|pypi-AgE[\w-]{30,}|dckr_pat_[\w-]{20,}|rubygems_[a-f\d]{48}/, // package registries
   /(?:hf|gsk|r8)_[A-Za-z\d]{24,}|(?:xai|pplx)-[A-Za-z\d]{32,}/, // Hugging Face, Groq, Replicate, xAI, Perplexity
   /(?:whsec|sbp|shpat|shpss|dop_v1|lin_api|ntn)_[A-Za-z\d]{24,}/, // Stripe, Supabase, Shopify, DigitalOcean, Linear, Notion
   /SG\.[\w-]{20,}\.[\w-]{20,}|hvs\.[\w-]{24,}|AGE-SECRET-KEY-1[A-Z\d]{40,}/, // SendGrid, Vault, age
