@@ -7,6 +7,9 @@ export const SAYS = {
   committed: /^\[(detached HEAD|\S+)(?: \(root-commit\))? ([0-9a-f]{7,64})\] (.*)/gm,
   pushedRef: /^ ?([ +*!=-]?) {0,2}(\[[a-z ]+\]|[0-9a-f]{7,64}\.{2,3}[0-9a-f]{7,64}) +(\S+) +-> (\S+)|^(To|From) \S+$/gm,
   nothingToPush: /^Everything up-to-date/gm,
+  /** Git translates its "fatal:" and "error:", but keeps their shape. */
+  complaint: /^(?!remote:)\p{L}[\p{L} ]{0,23}(?:: |：)/gmu,
+  beyondRemoteNotes: /^(?!remote:|[Bb]ranch .{1,300} set up to track )[ \t]{0,40}\S/gm,
   pushFailed:
     /^error: (?:failed to push|src refspec)|^fatal: (?:The current branch|The upstream branch|unable to access|Could not read from|Authentication|No configured push|could not read Username)/gm,
   switched: /^(?:Switched to (?:a new |and reset )?branch|Already on|Reset branch) '(\S+)'/gm,

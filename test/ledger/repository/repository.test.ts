@@ -124,10 +124,22 @@ describe("doubt", () => {
     [["git add . && git push", "Command timed out", true]],
     [["git push", "Command timed out", true]],
     [["./release.sh", "To example.com:shop.git\n   1a2b3c4..5d6e7f8  topic -> topic"]],
+    [["git push", "Schwerwiegend: Konnte nicht vom Remote-Repository lesen."]],
+    [["git push -q", "Killed"]],
+    [["git push -q && echo done", "致命错误：无法访问"]],
+    [["git push 2>&1 | tail -3", "致命错误：无法访问"]],
     [["npm publish"]],
     [["jj git push"]],
   ] as const)("after %j a commit is no longer called unpushed", (run) => {
     expect(track([COMMIT, run]).state().commits[0]?.pushed).toBeUndefined();
+  });
+
+  test.each([
+    [["git push"]],
+    [["git push -q", "remote: Create a pull request"]],
+    [["git push -q && echo done", "done"]],
+  ] as const)("%j leaves none that the commit is pushed", (run) => {
+    expect(track([COMMIT, run]).state().commits[0]?.pushed).toBe(true);
   });
 
   test("a commit whose piped output shows no sign of it is not reported", () => {

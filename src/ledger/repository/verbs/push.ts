@@ -1,7 +1,7 @@
 import { hasFlag, operands, setOf } from "../../shell/words.ts";
 import { pushedRefs, SAYS } from "../git-output.ts";
 import { findByHash } from "../history.ts";
-import { isQuiet } from "../steps.ts";
+import { isQuiet, isSilenced } from "../steps.ts";
 import { DETACHED } from "../work-tree.ts";
 import type { Context } from "./context.ts";
 
@@ -26,8 +26,7 @@ export function push<Origin>(context: Context<Origin>): void {
     history.lastPush = { ok: false, branch, origin };
     return;
   }
-  const pushedInSilence = step.isProven || (step.outcome === "succeeded" && isQuiet(step));
-  if (!ref && !pushedInSilence && !output.has(SAYS.nothingToPush)) {
+  if (!ref && !pushedInSilence(context) && !output.has(SAYS.nothingToPush)) {
     const waitedOnCommit =
       step.effect.joiner === "&&" &&
       earlier.some(({ verb }) => verb === "commit") &&
@@ -46,6 +45,14 @@ export function push<Origin>(context: Context<Origin>): void {
   const isBranch =
     ref !== undefined || names.some((name) => name === "HEAD" || name === current || history.tips.has(name));
   if (isBranch) history.lastPush = { ok: true, branch, origin };
+}
+
+/** Some formats have no flag for failure, so output that holds no sign of success must be another command's. */
+function pushedInSilence<Origin>({ step, output, earlier, later }: Context<Origin>): boolean {
+  if (!step.isProven && !(step.outcome === "succeeded" && isQuiet(step))) return false;
+  if (!output.has(SAYS.beyondRemoteNotes)) return true;
+  const sharesOutput = [...earlier, ...later].some(({ effect }) => effect.type !== "cd");
+  return sharesOutput && isSilenced(step) && !output.has(SAYS.complaint);
 }
 
 /** The local refs that the command names, with "HEAD" for the checked-out one. */
