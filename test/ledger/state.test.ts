@@ -108,6 +108,28 @@ describe("the rest of the working state", () => {
     expect(effects).not.toContain("publish");
   });
 
+  it.each([
+    ['{"message":"Requires authentication","status":"401"}', false],
+    ['{"message":"Bad credentials"}', false],
+    ['{"ok":false}', false],
+    ['{"error":{"type":"invalid_request"}}', false],
+    ['{"errors":["title is missing"]}', false],
+    ["HTTP/1.1 100 Continue\n\nHTTP/1.1 403 Forbidden", false],
+    ["curl: (6) Could not resolve host: example.com", false],
+    ["HTTP/2 201", true],
+    ['{"id":7,"status":500,"error":"the crash that was reported"}', true],
+    ['{"error":null,"errors":[]}', true],
+    ["", true],
+  ])("a request answered %j is listed as done: %s", (reply, listed) => {
+    const talk = begin().run("curl -d x=1 https://example.com/tickets", reply);
+    expect(buildPacket(talk.request).text.includes("POST sent to example.com")).toBe(listed);
+  });
+
+  it("knows a refusal that carries no error flag", () => {
+    const talk = begin().run("npm publish", "Permission to run this command was denied by the user.");
+    expect(buildPacket(talk.request).text).toContain("stopped by the user");
+  });
+
   it("gives a dead end its error and its workaround", () => {
     const talk = begin()
       .run("pnpm test -- --watch=false", "error: Unknown option --watch", true)

@@ -11,9 +11,17 @@ const COUNTS_A_FAILURE =
   /\b[1-9]\d* (?:tests? )?(?:fail(?:ed|ing|ures?)?|error(?:s|ed)?|timed out)\b(?!:\s*\d)|\b(?:failed|failures|errors)[:=]?\s*[1-9]\d*(?! \w)/i;
 
 function verdictOf({ rule, line }: Hit): Verdict | undefined {
-  if (rule.says === "pending") return undefined;
+  if (rule.says === "pending" || rule.says === "empty") return undefined;
   if (rule.says === "totals") return COUNTS_A_FAILURE.test(line.bare) ? "failed" : "passed";
   return rule.says === "passed" ? "passed" : "failed";
+}
+
+/** One target without tests is usual beside others that have some. */
+function ranNothing(hits: readonly Hit[]): boolean {
+  return (
+    hits.some(({ rule }) => rule.says === "empty") &&
+    hits.every(({ rule }) => rule.says === "empty" || "evenIfEmpty" in rule)
+  );
 }
 
 function judge(hits: readonly Hit[]): Verdict | undefined {
@@ -21,7 +29,7 @@ function judge(hits: readonly Hit[]): Verdict | undefined {
   if (!last) return undefined;
   const sure = hits.filter((hit) => !isDoubtful(hit));
   if (sure.length === 0 || sure.some((hit) => verdictOf(hit) === "failed")) return "failed";
-  if (sure.some(({ rule }) => rule.says === "pending")) return undefined;
+  if (sure.some(({ rule }) => rule.says === "pending") || ranNothing(sure)) return undefined;
   // An error before a pass was only logged. One after it may be late standard error, or the next command failing.
   return isDoubtful(last) ? undefined : "passed";
 }

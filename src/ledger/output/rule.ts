@@ -22,6 +22,7 @@ export const CUES = [
     "ignored by",
     "unknown ",
     "go: ",
+    "killed",
   ],
   ...[
     "-->",
@@ -40,6 +41,7 @@ export const CUES = [
     "✗",
     "✘",
     "***",
+    "! ",
     "gh: ",
     "graphql: ",
   ],
@@ -55,10 +57,12 @@ interface Row {
 }
 
 export interface SummaryRule extends Row {
-  /** A `totals` line has failed if it counts any failure or error, and has passed otherwise. */
-  readonly says: "passed" | "failed" | "totals" | "pending";
+  /** A `totals` line has failed if it counts any failure or error, and has passed otherwise. An `empty` one ran no test. */
+  readonly says: "passed" | "failed" | "totals" | "pending" | "empty";
   /** Gives the verdict, but is quoted only for want of a better line. */
   readonly minor?: true;
+  /** A run of no tests prints this too. */
+  readonly evenIfEmpty?: true;
 }
 
 export interface FailureRule extends Row, FailureContext {
@@ -90,6 +94,11 @@ export const passed = summaryRow("passed");
 export const failed = summaryRow("failed");
 export const totals = summaryRow("totals");
 export const pending = summaryRow("pending");
+export const empty = summaryRow("empty");
+
+export function evenIfEmpty(rule: SummaryRule): SummaryRule {
+  return { ...rule, evenIfEmpty: true };
+}
 
 export function minor(rule: SummaryRule): SummaryRule {
   return { ...rule, minor: true };

@@ -2,6 +2,7 @@ import { type Line, lineAt, linesAfter } from "./lines.ts";
 import { CUES, type Rule } from "./rule.ts";
 import { DOTNET } from "./tools/dotnet.ts";
 import { ELIXIR } from "./tools/elixir.ts";
+import { EMPTY } from "./tools/empty.ts";
 import { GENERAL } from "./tools/general.ts";
 import { GIT } from "./tools/git.ts";
 import { GO } from "./tools/go.ts";
@@ -15,6 +16,7 @@ import { RUST } from "./tools/rust.ts";
 
 /** Where several rules match a line, the first wins. */
 export const RULES: readonly Rule[] = [
+  EMPTY,
   GO,
   RUST,
   PYTHON,

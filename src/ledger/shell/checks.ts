@@ -39,6 +39,7 @@ const RANK: readonly CheckCategory[] = [...new Set(TASK_WORDS.values())];
 const PROGRAMS = new Set([...CHECK_TOOLS.keys()].map((phrase) => phrase.split(" ")[0]));
 const NOT_A_CHECK = setOf("watch serve start install setup init clean generate gen seed create add remove new");
 const NOT_A_RUN = setOf("version help init install rule");
+const ONLY_LISTS = setOf("--collect-only --co --list --list-tests --listTests -list");
 const LAUNCHERS = setOf("python python3 py php pnpm yarn bun");
 const NOISE =
   /^(?:-v+|-q+|-s|--verbose|--quiet|--silent|--(?:no-)?colou?r(?:=.*)?|--(?:reporter|tb|timeout|console)=.*|-(?:count|timeout)=.*|--nocapture|--no-cache|--watch|--run|--)$/;
@@ -54,7 +55,7 @@ export function readCheck(program: string, words: Words, tasks: readonly Words[]
   const isLaunched = PROGRAMS.has(programName(launched[0]));
   const tool = isLaunched ? launched : words;
   const category = toolCategory(tool) ?? taskCategory(tasks);
-  if (!category) return undefined;
+  if (!category || (category === "test" && tool.some((word) => ONLY_LISTS.has(word)))) return undefined;
   const name = programName(tool[0]);
   // A formatter is one check, whichever files it was given this time.
   const rest = tool.slice(1).filter((word) => !NOISE.test(word) && !(category === "format" && /[./]/.test(word)));

@@ -46,6 +46,8 @@ export function outsideLabel(program: string, words: Words, tasks: readonly Word
 
 function commandLabel(program: string, words: Words): string | undefined {
   if (program === "curl") return curlLabel(words);
+  // Capistrano takes the stage before the task.
+  if (program === "cap") return hasFlag(words, "deploy", "deploy:rollback") ? "deploy run" : undefined;
   if (!PROGRAMS.has(program)) return undefined;
   const [first, second] = operands(words, VALUED);
   if (first === "api" && (program === "gh" || program === "glab")) return forgeApiLabel(words);

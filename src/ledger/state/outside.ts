@@ -1,4 +1,5 @@
 import { asRecord, parseJson } from "../../transcript/json.ts";
+import { isErrorReply } from "../output/http-reply.ts";
 import { type Action, bodyText } from "../tools/action.ts";
 import { firstString, shortName } from "../tools/table.ts";
 
@@ -39,8 +40,12 @@ function subjectAmong(words: readonly string[]): string | undefined {
 }
 
 function shellEffects(action: Action, output: string): OutsideEffect[] {
+  // With several requests in a line, there is no telling whose error it is.
+  const requests = action.effects.filter(({ words }) => words[0] === "curl" || words[1] === "api");
+  const rejected = requests.length === 1 && isErrorReply(output) ? requests[0] : undefined;
   return action.effects
     .filter((effect) => effect.type === "outside")
+    .filter((effect) => effect !== rejected)
     .map(({ label, words, span }, _, { length }) => {
       const subject = subjectAmong(words) ?? action.target.slice(span.start, span.end);
       // Output can be full of other addresses. A command prints that of its own work on a line by itself.

@@ -10,7 +10,7 @@ import { intentOf } from "./intent.ts";
 import { ARGUMENTS } from "./table.ts";
 
 const REFUSAL =
-  /^(?:Error: )?(?:The user (?:doesn't want to (?:proceed|take)|rejected|denied|has denied)|\[Request interrupted by user|(?:exec command |patch )?rejected by user|aborted by user)/;
+  /^(?:Error: )?(?:The user (?:doesn't want to (?:proceed|take)|rejected|denied|has denied)|\[Request interrupted by user|(?:exec command |patch )?rejected by user|aborted by user|Permission .{0,200}?denied by (?:the )?user)/;
 /** How tools report failure in formats that have no flag for it. */
 const FAILURE = /^(?:Error:|<tool_use_error>|apply_patch verification failed)/;
 const STATED_DIRECTORY =
@@ -23,7 +23,7 @@ function kindOf({ role, reads, writes, effects }: Intent): EventKind {
 }
 
 function outcomeOf(action: Action, result: ResultPart, exitCode: number | undefined): Outcome {
-  const opening = result.text.slice(0, 80);
+  const opening = result.text.slice(0, 256);
   if (REFUSAL.test(opening)) return "refused";
   if (result.failed || (exitCode ?? 0) !== 0) return "failed";
   return exitCode === undefined && action.role !== "read" && FAILURE.test(opening) ? "failed" : "ok";

@@ -160,6 +160,7 @@ describe("checks", () => {
     "node --test; cargo +nightly clippy; bash -n a.sh": "test, lint, lint",
     "./scripts/run-tests.sh; python check_links.py; bin/lint": "test, lint, lint",
     "npm ci; npm run dev; npm run test:watch; python app.py; npm i jest": "other, other, other, other, other",
+    "pytest --collect-only -q; jest --listTests; cargo test -- --list": "other, other, other",
     "pytest --help; tsc --version; test -f a": "inspect, inspect, inspect",
     "go test 2>&1 | grep FAIL | head": "test piped",
     "(go vet && go test) | tail": "lint piped, test piped",
@@ -209,6 +210,7 @@ describe("outside effects", () => {
     "curl -XPUT https://example.com:8443": "PUT sent to example.com:8443",
     "curl https://example.com; curl -d x http://localhost:3000; curl -d x $URL": "other, other, other",
     "npm publish --dry-run; gh pr create --help; terraform plan": "other, inspect, inspect",
+    "bundle exec cap production deploy; cap staging deploy:check; npx cap sync": "deploy run, other, other",
     "make deploy; ./deploy.sh; vercel --prod": "deploy run, deploy run, deploy run",
   });
 });

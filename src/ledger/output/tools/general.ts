@@ -21,6 +21,7 @@ export const GENERAL: readonly Rule[] = [
     doubtful: true,
   }),
   failure("crash", "fault", /^(?:\S+: .*)?Segmentation fault\b/, { doubtful: true }),
+  failure("killed", "killed", /^(?:Killed(?:: 9)?$|\S+: line \d+: +\d+ Killed\b|zsh: killed )/, { doubtful: true }),
   failure("timeout", "timed out", /^(?:Command|command|Error: Command) timed out\b/),
   minor(
     failed(

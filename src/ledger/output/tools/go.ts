@@ -1,4 +1,4 @@
-import { failed, failure, minor, passed, type Rule } from "../rule.ts";
+import { evenIfEmpty, failed, failure, minor, passed, type Rule } from "../rule.ts";
 
 const LOGGED = /^\S+\.go:\d+: \S/;
 const ASSERTED = /^\S+\.go:\d+: .*\b(?:want|expected|got|should|failed|error)\b|^Error:\s/i;
@@ -24,9 +24,9 @@ export const GO: readonly Rule[] = [
   ),
   failure("go import cycle", "cycle", /^imports \S+.*: import cycle not allowed/),
   failed("go test failed package", "fail", /^FAIL\s+\S+\s+(?:[\d.]+s|\[\w+ failed\])$/),
-  minor(passed("go test idle package", "ok", /^ok\s+\S+\s+(?:\(cached\)|[\d.]+s \[no tests to run\])/)),
+  minor(passed("go test cached package", "ok", /^ok\s+\S+\s+\(cached\)/)),
   passed("go test package", "ok", /^ok\s+\S+\s+[\d.]+s\b/),
-  minor(passed("go test pass", "pass", /^(?:PASS$|--- PASS: )/)),
+  evenIfEmpty(minor(passed("go test pass", "pass", /^(?:PASS$|--- PASS: )/))),
   minor(failed("go test fail", "fail", /^FAIL$/)),
   passed("golangci-lint clean", "issue", /^0 issues\.$/),
   failed("golangci-lint issues", "issue", /^[1-9]\d* issues:$/),

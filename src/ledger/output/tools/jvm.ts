@@ -1,4 +1,4 @@
-import { ANY_LINE, failed, failure, minor, passed, type Rule, totals } from "../rule.ts";
+import { ANY_LINE, evenIfEmpty, failed, failure, minor, passed, type Rule, totals } from "../rule.ts";
 
 const THROWN = /^(?:[a-z]\w*\.)+\w*(?:Error|Exception|Failure)\b/;
 const OWN_FRAME =
@@ -20,7 +20,7 @@ export const JVM: readonly Rule[] = [
     details: [/^symbol: /],
   }),
   failure("maven goal failure", "fail", /^Failed to execute goal /, { doubtful: true }),
-  passed("maven or gradle passed", "succe", /^BUILD SUCCESS(?:FUL in .*)?$/),
+  evenIfEmpty(passed("maven or gradle passed", "succe", /^BUILD SUCCESS(?:FUL in .*)?$/)),
   failed("maven or gradle failed", "fail", /^BUILD (?:FAILURE$|FAILED\b)/),
   minor(failed("gradle task failed", "fail", /^> Task :\S+ FAILED$/)),
   failure("gradle test failure", "fail", /^[^>]+ > .* FAILED$/, { details: [ANY_LINE, OWN_FRAME] }),

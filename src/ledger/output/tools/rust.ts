@@ -1,4 +1,4 @@
-import { ANY_LINE, failed, failure, minor, passed, type Rule, totals } from "../rule.ts";
+import { ANY_LINE, evenIfEmpty, failed, failure, minor, passed, type Rule, totals } from "../rule.ts";
 
 export const RUST: readonly Rule[] = [
   failed("cargo build failed", "error", /^error: (?:could not compile|aborting due to) /),
@@ -18,8 +18,9 @@ export const RUST: readonly Rule[] = [
     doubtful: true,
   }),
   failure("nextest failure", ["fail"], /^FAIL \[ *[\d.]+s\] .* (?<id>\S+)$/),
-  minor(passed("cargo test empty target", "pass", /^test result: ok\. 0 passed/)),
   totals("cargo test totals", "pass", /^test result: (?:ok|FAILED)\. \d+ passed/),
   totals("nextest totals", "pass", /^Summary \[ *[\d.]+s\] [\d/]+ tests? run: /),
-  minor(passed("cargo build finished", "finished ", /^Finished `?\w+`? (?:profile )?\[.*\] target\(s\) in /)),
+  evenIfEmpty(
+    minor(passed("cargo build finished", "finished ", /^Finished `?\w+`? (?:profile )?\[.*\] target\(s\) in /)),
+  ),
 ];

@@ -25,4 +25,15 @@ S Build succeeded.
       0 Error(s)
 S Passed!  - Failed:     0, Passed:     9, Skipped:     0, Total:     9, Duration: 31 ms - Shop.dll (net8.0)`,
   ),
+  failing(
+    "dotnet test in other languages",
+    `
+S Fehler!      : Fehler:     1, erfolgreich:    11, übersprungen:     0, gesamt:    12, Dauer: 5 ms - Shop.dll (net8.0)
+S 失败!  - 失败:     1，通过:    11，已跳过:     0，总计:    12`,
+  ),
+  passing(
+    "dotnet test in another language",
+    `
+S Bestanden!   : Fehler:     0, erfolgreich:    12, übersprungen:     0, gesamt:    12, Dauer: 5 ms - Shop.dll (net8.0)`,
+  ),
 ];

@@ -53,4 +53,35 @@ F Error: connect ECONNREFUSED`,
   ● cart.service - The cart
   src/cart.go:12:\treturn errors.New("0 failed")`,
   ),
+  failing(
+    "a killed process",
+    `
+  > Task :test
+F Killed`,
+  ),
+  undecided(
+    "cargo without tests",
+    `
+      Finished \`test\` profile [unoptimized] target(s) in 0.1s
+S test result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 40 filtered out`,
+  ),
+  undecided(
+    "go without tests",
+    `
+  PASS
+S ok  shop/cart 0.002s [no tests to run]`,
+  ),
+  undecided(
+    "maven without tests",
+    `
+S [INFO] Tests run: 0, Failures: 0, Errors: 0, Skipped: 0
+  [INFO] BUILD SUCCESS`,
+  ),
+  undecided(
+    "other runners without tests",
+    `
+S 0 examples, 0 failures
+S 0 runs, 0 assertions, 0 failures, 0 errors, 0 skips
+S 0 passing (1ms)`,
+  ),
 ];

@@ -1,4 +1,4 @@
-import { failing, passing } from "./example.ts";
+import { failing, passing, undecided } from "./example.ts";
 
 export default [
   failing(
@@ -45,7 +45,7 @@ S      Summary [   0.005s] 3 tests run: 2 passed, 1 failed, 0 skipped`,
 S test result: ok. 7 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.01s
   test result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.00s`,
   ),
-  passing(
+  undecided(
     "cargo test without tests",
     `
 S test result: ok. 0 passed; 0 failed; 0 ignored; 0 measured; 4 filtered out; finished in 0.00s`,
