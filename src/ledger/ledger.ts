@@ -1,6 +1,7 @@
 import type { Engine, Weights } from "../bindings/engine.ts";
 import type { Options } from "../options.ts";
 import type { Message } from "../transcript/transcript.ts";
+import { type CarriedState, readCarriedState } from "./carried/state.ts";
 import { type Origin, originsOf } from "./origin.ts";
 import { linkDialogue } from "./prose/dialogue.ts";
 import { linkOutline } from "./prose/outline.ts";
@@ -36,6 +37,8 @@ export interface Ledger {
   /** The folder that paths are given from: the directory, or else the prefix that most of them share. */
   readonly root: string | undefined;
   readonly repository: RepositoryState<Action>;
+  /** What an earlier packet said of the repository. */
+  readonly carriedState: CarriedState | undefined;
   readonly files: FileTable;
   readonly checks: readonly Check[];
   /** Absent where the agent never kept a list. */
@@ -89,6 +92,7 @@ export function buildLedger(messages: readonly Message[], engine: Engine, weight
 
   const files = readFiles(actions.all);
   const repository = trackRepository(actions.all);
+  const carriedState = readCarriedState(utterances);
   const directory = workplace(actions.directory, repository.directory);
   return {
     origins,
@@ -99,8 +103,10 @@ export function buildLedger(messages: readonly Message[], engine: Engine, weight
     turns,
     survey,
     directory,
-    root: directory ?? sharedFolder(files.all),
+    // The paths of an earlier packet are from its root.
+    root: directory ?? carriedState?.root ?? sharedFolder(files.all),
     repository,
+    carriedState,
     files,
     checks: readChecks(actions.all, outputs),
     tasks: readTasks(actions.all),

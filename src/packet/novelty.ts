@@ -3,8 +3,6 @@ import { hashWords } from "./words.ts";
 
 /** Added to every count of words, so that a two-word line is never all news. */
 const SMALL_TALK = 2;
-/** The user's remark can be news in old words, and one so short costs next to nothing. */
-const BRIEF_REMARK = 40;
 
 /** The words of the packet so far. A status line or a repeat is known by adding few, whatever its words are. */
 export class Vocabulary {
@@ -20,7 +18,6 @@ export class Vocabulary {
   /** From 0 to 1: how much of a fact the packet doesn't say yet. */
   novelty(fact: Fact): number {
     const { kind, speaker, text } = fact;
-    if (speaker === "user" && text.length <= BRIEF_REMARK) return 1;
     let words = this.#ofFact.get(fact);
     if (!words) {
       words = hashWords(text);

@@ -2,7 +2,7 @@ import type { LedgerEvent } from "../ledger/event.ts";
 import { type Block, type Draft, Rank } from "./block.ts";
 import { Cohesion, neighbour } from "./cohesion.ts";
 import { Vocabulary } from "./novelty.ts";
-import type { Fact, Policy } from "./policy.ts";
+import type { Fact, FactKind, Policy } from "./policy.ts";
 import type { Priced, Printer } from "./print.ts";
 import { PriorityQueue } from "./queue.ts";
 
@@ -21,6 +21,8 @@ interface Offer {
 
 /** Names compete only for this last share of the room. */
 const SHARE_OPEN_TO_NAMES = 0.22;
+/** A "no" is one token and its question twenty, but together they are the fact. So are a decision and its reason. */
+const LEAST_OWN_SHARE: Partial<Record<FactKind, number>> = { answer: 0.8, decision: 0.6, request: 0.5 };
 /** The packet is as good as full once this many facts in a row have failed to fit. */
 const MISSES_WHEN_FULL = 40;
 /** A fact this near the best is taken rather than queued again. */
@@ -137,8 +139,9 @@ export class Selection {
         misses++;
         continue;
       }
+      const ownShare = Math.max(this.#printer.price(block).tokens / cost, LEAST_OWN_SHARE[fact.kind] ?? 0);
       // Company is part of the price, but it is not wasted: it says something too, and later facts share it.
-      const priority = this.#refines ? news * Math.sqrt(this.#printer.price(block).tokens / cost) : worth;
+      const priority = this.#refines ? news * Math.sqrt(ownShare) : worth;
       if (priority < queue.highest * CLOSE_ENOUGH) queue.push(offer, priority);
       else if (priority > 0) {
         this.#take(block, bundle, false);

@@ -126,3 +126,10 @@ it.each([
   const { events } = buildPacket(new Talk().user(said).agent("Noted.").busy(1).request).receipt;
   expect(events.find(({ text }) => text === said).mustPreserve).toBe(isProtected);
 });
+
+it("gives a short choice the paragraph after it as its reason", () => {
+  const talk = begin().agent("I'm going with a queue.\n\nForking for each job doubled the memory on staging.").busy(1);
+  const { events } = buildPacket(talk.request).receipt;
+  const pointerOf = (words) => events.find(({ text }) => text.includes(words));
+  expect(pointerOf("going with").dependsOn).toContain(pointerOf("Forking").pointer);
+});

@@ -19,7 +19,18 @@ const FORMS = new Map(
 const ENTRY = /^\S.*(?:\r?\n[ \t].*)*/gm;
 const QUOTE_OPENING = /^([a-z][a-z, ]{2,30}) \[([g-z][a-z]{3}\d{3})\]: "/;
 const POINTER = /\[([g-z][a-z]{3}\d{3})\]/;
+const VERDICT_LABEL = /^(?:Last verified|Open): /;
 const FOOTER = /^(?:Left out|Full log|<\/context-ledger)/;
+
+/** The plot is worked out afresh, but a verdict that it held stands nowhere else, and goes on as a check. */
+function addVerdict(entries: CarriedEntry[], entry: string, { start, end }: Span): void {
+  const label = VERDICT_LABEL.exec(entry)?.[0];
+  if (label === undefined) return;
+  const verified =
+    entry.startsWith("Open: that failure") && entries.at(-1)?.section === "checks" ? entries.pop() : undefined;
+  const pointer = verified?.pointer ?? POINTER.exec(entry)?.[1];
+  entries.push({ form: "note", section: "checks", pointer, start: verified?.start ?? start + label.length, end });
+}
 
 /** Takes a packet apart again, in the order in which things happened. */
 export function readEntries(text: string, packet: Span): CarriedEntry[] {
@@ -35,8 +46,8 @@ export function readEntries(text: string, packet: Span): CarriedEntry[] {
     const [opening = "", label = "", pointer] = QUOTE_OPENING.exec(entry) ?? [];
     const form = section !== "pins" && entry.endsWith('"') ? FORMS.get(label) : undefined;
     if (form) entries.push({ form, section, pointer, start: start + opening.length, end: end - 1 });
-    // The plot is worked out afresh from what it was computed from.
     else if (section !== "goal") entries.push({ form: "note", section, pointer: POINTER.exec(entry)?.[1], start, end });
+    else addVerdict(entries, entry, { start, end });
   }
   const rank = (entry: CarriedEntry): number => (entry.section === "latest" ? 2 : entry.section === "goal" ? 1 : 0);
   return entries.sort((a, b) => rank(a) - rank(b));

@@ -91,7 +91,10 @@ function reasonsFor(statements: readonly LedgerEvent[], at: number): LedgerEvent
   if (GIVES_REASON.test(textOf(decision))) return [];
   if (next && next.kind !== "narration" && next.kind !== "question") {
     const text = textOf(next);
-    const continues = !has(next, Trait.opensParagraph | Trait.heading) && !has(decision, Trait.listItem);
+    // A choice that is a short paragraph to itself is explained in the next.
+    const isCurt = decision.end - decision.start < BARE_LEAD_IN && has(decision, Trait.opensParagraph);
+    const continues =
+      !has(next, isCurt ? Trait.heading : Trait.opensParagraph | Trait.heading) && !has(decision, Trait.listItem);
     if (continues || REFERS_BACK.test(text) || GIVES_REASON.test(text)) return [next, ...children(next)];
   }
   const before = statements[at - 1];

@@ -8,6 +8,10 @@ export const BINDS =
 const MUSES =
   /\b(?:i|we|you|it|they|that) (?:\w+ )?don['’]?t (?:know|think|see|get|understand|remember|have)\b|\b(?:i|we|it|they) (?:never|always) (?:had|did|was|were|got|knew|thought|understood|\w+ed)\b/gi;
 
+export function muses(text: string): boolean {
+  return text.search(MUSES) >= 0;
+}
+
 /** Whether any of the words bind, once the musing among them is set aside. */
 export function binds(text: string): boolean {
   return BINDS.test(text) && BINDS.test(text.replace(MUSES, ""));
@@ -31,6 +35,9 @@ export const ANNOUNCES =
 export const REFERS_BACK = /^(?:it|its|this|that|these|those|they|so|because|which|otherwise|but)\b/i;
 
 export const ASKS = /[?？][\s*"”)]{0,4}$/;
+
+/** An instruction in the form of a question. */
+export const POLITELY = /^(?:please,? )?(?:could|can|would|will) you\b/i;
 
 /** A question, and perhaps a short remark after it. */
 export const ASKS_THEN_REMARKS = /\S[?？]\*{0,2} [^?？]{1,160}$/;

@@ -48,7 +48,7 @@ function byPosition(tellingBefore: number, isLast: boolean, siblingsBefore: numb
 function byShape(event: LedgerEvent): number {
   if (has(event, Trait.code)) return event.kind === "plan" ? 0.6 : 0.4;
   if (has(event, Trait.tableRow)) return 0.7;
-  if (event.speaker !== "agent" || has(event, Trait.listItem)) return 1;
+  if (event.speaker !== "agent" || event.kind === "decision" || has(event, Trait.listItem)) return 1;
   // A few plain words acknowledge, and a lead-in promises what may not follow.
   if (event.end - event.start < TELLING_LENGTH && PLAIN_WORDS.test(textOf(event))) return 0.4;
   return has(event, Trait.leadIn) && event.kind === "finding" && PLAIN_WORDS.test(textOf(event)) ? 0.6 : 1;
@@ -111,7 +111,9 @@ function weighOthersWords(utterance: Utterance, byRole: number, isLastWord: bool
     }
     // A paste opens with the error and goes on with the stack.
     if (utterance.form === "paste" && !has(event, Trait.listItem | Trait.failureCue)) event.prominence /= 1 + at / 2;
-    event.prominence *= whole * byShape(event) * byForce(event);
+    // A choice outlasts the reply that it was made in.
+    const isChoice = event.kind === "decision" && utterance.form === "reply";
+    event.prominence *= (isChoice ? Math.max(whole, 1.4) : whole) * byShape(event) * byForce(event);
     if (!isLastWord && utterance.form === "reply" && isMereOption(event)) event.prominence *= 0.4;
   });
   // A plan's title names the aim of all the work that follows it.

@@ -12,7 +12,9 @@ import {
   CHOOSES,
   GIVES_REASON,
   GIVES_UP,
+  muses,
   OFFERS,
+  POLITELY,
   RETRACTS,
 } from "./phrasing.ts";
 import { chunksOf, sentencesOf } from "./sentences.ts";
@@ -27,10 +29,12 @@ const LINE_OPENING = Trait.opensParagraph | Trait.heading | Trait.listItem | Tra
 
 function userKind(text: string, event: LedgerEvent, form: Form): EventKind {
   if (form === "answer") return "answer";
+  if (POLITELY.test(text) && binds(text)) return "constraint";
   if (form === "command" || has(event, Trait.question)) return "request";
   if (binds(text)) return "constraint";
   if (CHOOSES.test(text)) return "decision";
-  return form === "correction" || RETRACTS.test(text) || has(event, Trait.ruleCue) ? "constraint" : "request";
+  const advises = has(event, Trait.ruleCue) && !muses(text);
+  return form === "correction" || RETRACTS.test(text) || advises ? "constraint" : "request";
 }
 
 function agentKind(text: string, event: LedgerEvent, form: Form): EventKind {

@@ -1,5 +1,6 @@
 import type { Span } from "../../span.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
+import { contains } from "../shell/paths.ts";
 import { type Action, tookEffect } from "../tools/action.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
 import type { Findings, OutputEvents } from "./output-events.ts";
@@ -7,6 +8,8 @@ import type { Findings, OutputEvents } from "./output-events.ts";
 /** Older distinct commands than these are one-off variants that nobody will run again. */
 const MOST_CHECKS = 16;
 const NAME_FILTER = /^(?:-run|-k|-t|--grep|--filter|--tests|-Dtest|--testNamePattern)(?:=|$)/;
+const SWAPPING_VERBS = new Set("checkout switch restore stash pull merge rebase cherry-pick revert apply".split(" "));
+const KEEPS_FILES = new Set(["-b", "-c", "--staged", "drop", "clear"]);
 const MERGED_STREAMS = " 2>&1";
 
 /** The latest run of a test, lint or build command. */
@@ -63,11 +66,23 @@ function covers(pass: CheckEffect, other: CheckEffect): boolean {
   return wide.length === 0 || (narrow.length === 0 ? wide.includes("") : narrow.every(isWithin));
 }
 
+/** Where no directory is known, a command ran in the session's own. */
+function ranAbove(wide: string | undefined, narrow: string | undefined): boolean {
+  return wide === undefined || (narrow !== undefined && contains(wide, narrow));
+}
+
+/** Whether git put other contents into the work tree, which outdates a check as an edit does. */
+function swapsFiles(effect: ShellEffect): boolean {
+  if (effect.type !== "git") return false;
+  if (effect.verb === "reset") return effect.words.includes("--hard");
+  return SWAPPING_VERBS.has(effect.verb) && !effect.words.some((word) => KEEPS_FILES.has(word));
+}
+
 /** Newest first. A run is superseded once every check in it has been run again. */
 export function readChecks(actions: readonly Action[], outputs: OutputEvents): Check[] {
   const checks: Check[] = [];
   const latestRuns = new Map<string, Action>();
-  const passedSince: CheckEffect[] = [];
+  const passedSince: { effect: CheckEffect; directory: string | undefined }[] = [];
   const runs = new Map<string, number>();
   for (const effect of actions.flatMap(({ effects }) => effects)) {
     if (effect.type === "check" && effect.category !== "format") runs.set(effect.key, (runs.get(effect.key) ?? 0) + 1);
@@ -87,7 +102,11 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents): C
         const categories = effects.map(({ category }) => category);
         const overtaken =
           verdict === "failed" &&
-          effects.every((effect) => effect.category === "format" || passedSince.some((pass) => covers(pass, effect)));
+          effects.every(
+            (effect) =>
+              effect.category === "format" ||
+              passedSince.some((pass) => ranAbove(pass.directory, action.directory) && covers(pass.effect, effect)),
+          );
         const { end } = (effects.at(-1) ?? first).span;
         const command = {
           start: first.span.start,
@@ -104,13 +123,15 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents): C
           overtaken,
           runs: Math.max(...effects.slice(0, 8).map(({ key }) => runs.get(key) ?? 1)),
         });
-        if (verdict === "passed") passedSince.push(...effects.slice(0, MOST_CHECKS));
+        if (verdict === "passed")
+          passedSince.push(...effects.slice(0, MOST_CHECKS).map((effect) => ({ effect, directory: action.directory })));
       }
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
     }
     const written = tookEffect(action) ? action.writes.filter(({ path }) => !isScratch(path)) : [];
-    if (written.length > 0) editsSince++;
-    onlyDocsSince &&= written.every(({ path }) => holdsProse(path));
+    const swapped = action.outcome === "ok" && action.effects.some(swapsFiles);
+    if (written.length > 0 || swapped) editsSince++;
+    onlyDocsSince &&= !swapped && written.every(({ path }) => holdsProse(path));
   }
   return checks;
 }

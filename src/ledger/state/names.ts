@@ -1,6 +1,7 @@
 import { AnchorKind, Voice } from "../../bindings/engine.ts";
 import type { Span } from "../../span.ts";
 import { parseFileHint } from "../file-hint.ts";
+import { maskSecrets } from "../secrets.ts";
 import { contains, isAbsolute, resolvePath } from "../shell/paths.ts";
 import { cell, type PlacedPassage, rowHolding, type Survey } from "../survey.ts";
 import { declares } from "./declarations.ts";
@@ -29,6 +30,8 @@ const HIT_PREFIX = /^([^\s:]{1,300}\.\w{1,10})[:-]\d+[:-]/;
 
 const DIFF_SIDE = /^[ab]\/(?=.*\/)/;
 const DEPENDENCY = /(?:^|\/)(?:node_modules|vendor|site-packages)\//;
+/** Digits strewn among letters of both cases: an id at best, and perhaps a secret that another line gave away. */
+const RANDOM = /^(?=\w*[A-Z])(?=\w*[a-z])(?:[A-Za-z]{1,12}\d{1,6}){2}/;
 const DOTTED = /^[a-z\d]+(?:\.[a-z\d]+)+$/;
 /** Two words and a hyphen are more often English than a name. */
 const PLAIN_COMPOUND = /^[A-Za-z]+-[a-z]+$/;
@@ -49,6 +52,7 @@ function hottest({ anchors }: Survey, count: number): number[] {
 function prominenceOf(text: string, isFolder: boolean, spoken: boolean, declared: boolean): number {
   // In code, `event.status` is a local's field, which only looks like a key or a version.
   if (!spoken && DOTTED.test(text)) return 0;
+  if (!declared && RANDOM.test(text)) return 0;
   const isLocal =
     text.length < SHORTEST_TELLING_NAME ||
     text.startsWith("--") ||
@@ -105,13 +109,15 @@ export function readNames({ survey, files, root }: Known, count: number): Name[]
   const { passages, firstLine, lines, mentions, anchors } = survey;
   const wanted = hottest(survey, count);
   const homes = findHomes(survey, wanted);
-  return wanted.map((anchor) => {
+  return wanted.flatMap((anchor) => {
     const last = cell(anchors.lastMention, anchor);
     const row = rowHolding(lines.firstMention, last);
     const passage = passages[rowHolding(firstLine, row)] as PlacedPassage;
     const mention = { start: cell(mentions.start, last), end: cell(mentions.end, last) };
     const lineStart = cell(lines.start, row);
     const spelled = passage.text.slice(mention.start, mention.end);
+    // Out of its line, nothing would show that a name is a password.
+    if (maskSecrets(passage.text, mention) !== spelled) return [];
     const text = anchors.kind[anchor] === AnchorKind.path ? parseFileHint(spelled).path : spelled;
     const isPath = anchors.kind[anchor] === AnchorKind.path && FILE_NAME.test(text);
 

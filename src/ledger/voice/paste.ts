@@ -10,8 +10,10 @@ const LONG_PASTE = 8;
 
 const FENCE = /^(?:```|~~~)/;
 const LIST_ITEM = /^(?:[-*•]|\d{1,3}[.)]) +\p{L}/u;
+/** People structure their own prompts with bare tags. */
+const PROMPT_TAG = /^<\/?[a-z][\w-]{2,30}>$/;
 const MACHINE_OPENING =
-  /^(?:[>$❯➜│┃⎿⏺●✓✔✗✘{}\]]|[+-] {2,}|[+-]\t|@@ |\/\/|\/\*|at \S+ \(|at \S+$|\S+ @ \S+:\d|\d+ files? changed|File "|Traceback |diff --git|\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\w+=\S+ \w+=|"[^"]*":|\[[A-Z]+\]|\d+\s*[→|:]\s|[\w./\\-]+\.\w+[:(]\d+\b|(?:[A-Z]\w*)?(?:Error|Exception|Warning): |(?:ERROR|WARN|INFO|DEBUG|FAIL|PASS|npm ERR!|panic:|fatal:)(?:\s|$))/;
+  /^(?:[>$❯➜│┃⎿⏺●✓✔✗✘{}\]]|[+-] {2,}|[+-]\t|@@ |--> |error\[|help: |= note: |\/\/|\/\*|at \S+ \(|at \S+$|\S+ @ \S+:\d|\d+ files? changed|File "|Traceback |diff --git|\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\w+=\S+ \w+=|"[^"]*":|\[[A-Z]+\]|\d+\s*[→|:]\s|[\w./\\-]+\.\w+[:(]\d+\b|(?:[A-Z]\w*)?(?:Error|Exception|Warning): |(?:ERROR|WARN|INFO|DEBUG|FAIL|PASS|npm ERR!|panic:|fatal:)(?:\s|$))/;
 /** The fields of a structured log, or the rule of a table drawn in a terminal. */
 const MACHINE_WITHIN = / \w+=\S+ \w+=\S|[│┃]/;
 const MACHINE_ENDING = /(?:[{};]|\),|",)$/;
@@ -19,7 +21,7 @@ const DOCUMENT_MARKUP = /^#{1,4} |\*\*[^*\n]{2,80}\*\*/m;
 
 function looksMachineMade(line: string): boolean {
   const sample = line.slice(0, SAMPLE_LENGTH);
-  if (LIST_ITEM.test(sample)) return false;
+  if (LIST_ITEM.test(sample) || PROMPT_TAG.test(sample)) return false;
   if (MACHINE_OPENING.test(sample) || MACHINE_WITHIN.test(sample)) return true;
   const symbols = sample.match(/[{}()[\]<>=;|\\"]/g)?.length ?? 0;
   return symbols * 6 > sample.length || (symbols > 1 && MACHINE_ENDING.test(line.slice(-2)));

@@ -19,6 +19,10 @@ const OPENINGS: readonly (readonly [RegExp, Form])[] = [
   [/^Another language model started to solve this problem/, "summary"],
   [/^The conversation history before this point was compacted/, "summary"],
   [/^(?:<state_snapshot>|<summary>|Here is a summary of the conversation to date)/, "summary"],
+  [
+    /^[[#* ]{0,4}(?:(?:previous|earlier) conversation summary|summary of (?:the )?(?:previous|earlier) conversation)/i,
+    "summary",
+  ],
   [/^Implement the following plan:\s*\n/, "plan"],
   [/^Base directory for this skill:/, "template"],
   [/^# (?:AGENTS|CLAUDE|GEMINI)\.md instructions/, "instructions"],

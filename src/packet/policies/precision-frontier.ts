@@ -61,10 +61,10 @@ type Curve = readonly [fresh: number, lasting: number, halfLife: number];
 const CURVES: Readonly<Record<FactKind, Curve>> = {
   goal: [20, 1, 1],
   constraint: [8, 0.9, 60],
-  request: [5, 0.5, 60],
+  request: [5, 0.35, 60],
   answer: [4, 0.5, 60],
   state: [8, 1, 1],
-  decision: [1.6, 0.6, 40],
+  decision: [1.8, 0.75, 40],
   finding: [1.4, 0.28, 25],
   question: [1, 0.15, 15],
   narration: [1.5, 0.2, 8],

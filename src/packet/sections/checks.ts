@@ -2,13 +2,15 @@ import { textOf } from "../../ledger/event.ts";
 import type { Check } from "../../ledger/state/checks.ts";
 import type { Findings } from "../../ledger/state/output-events.ts";
 import type { Action } from "../../ledger/tools/action.ts";
-import type { Block } from "../block.ts";
+import { type Block, excerpt } from "../block.ts";
 import { checkPieces } from "./describe.ts";
 import type { Page } from "./page.ts";
 
 const MOST_FAILURES = 8;
 /** A check that was run this often is how the project verifies its work. */
 const HABIT = 3;
+const FRESHNESS = /, (?:no edits since|stale: \d+ edits? since(?:, to docs only)?)/;
+const CARRIED_FAILURE = /\] (?:→ )?failed(?!, but)/;
 
 function commandOf({ action, command }: Check): string {
   return action.target.slice(command.start, command.end);
@@ -16,7 +18,7 @@ function commandOf({ action, command }: Check): string {
 
 export function addFailures(page: Page, parent: Block, failures: Findings["failures"], editsSince = 0): void {
   failures.slice(0, MOST_FAILURES).forEach((lines, at) => {
-    page.addOutput(parent, lines, "state", 0.55 / (1 + editsSince / 4) / (1 + at / 2));
+    page.addOutput(parent, lines, "state", 0.7 / (1 + editsSince / 4) / (1 + at / 2));
   });
 }
 
@@ -39,7 +41,7 @@ export function draftChecks(page: Page, told: ReadonlySet<Action | undefined>): 
     const prominence = overtaken ? 0.1 : isHabit && habits++ < 2 ? 3 : newestOfKind ? (isOutdone ? 0.8 : 2) : 0.25;
     // A failure stays news until it is fixed, and only edits can have fixed it.
     const fact = failing
-      ? page.computed("state", action, commandOf(check), 0.6 / (1 + check.editsSince / 4))
+      ? page.computed("state", action, commandOf(check), 0.9 / (1 + check.editsSince / 4))
       : page.computed("validation-result", action, commandOf(check), prominence);
     const block = page.draft.add(section, {
       head: checkPieces(page, check),
@@ -55,6 +57,14 @@ export function draftChecks(page: Page, told: ReadonlySet<Action | undefined>): 
   for (const note of page.carriedNotes("checks")) {
     const rerun = checks.find((check) => textOf(note).includes(`\`${commandOf(check)}\``));
     note.supersededBy = rerun?.action.call;
-    page.addNote(section, note, "validation-result", 1, actions.all.length > 0 ? "Earlier: " : "");
+    const fails = CARRIED_FAILURE.test(textOf(note));
+    const kind = fails ? "state" : "validation-result";
+    const fact = { ...page.factOf(note, 0), kind, prominence: fails ? 0.5 : 1 } as const;
+    // How fresh it was then says nothing of now.
+    const aged = textOf(note)
+      .replace(/^(?:Earlier: )?/, "Earlier: ")
+      .replace(FRESHNESS, "");
+    const head = [excerpt(actions.all.length > 0 ? aged : textOf(note))];
+    page.draft.add(section, { head, reports: [note], fact: rerun ? undefined : fact });
   }
 }

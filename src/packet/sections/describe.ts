@@ -106,9 +106,11 @@ function intentPieces(page: Page, action: Action): Piece[] {
 
 /** Tool, target and outcome, on one line. */
 export function actionPieces(page: Page, action: Action, verdict?: Check["verdict"], times = 1): Piece[] {
+  // A pipe hides the exit code.
+  const isPiped = action.effects.some(({ filters }) => filters !== undefined && filters.length > 0);
   const succeeded =
     action.outcome === "ok" &&
-    (action.role === "outside" || (action.role === "run" && !onlyLooks(action) && !isCheck(action)));
+    (action.role === "outside" || (action.role === "run" && !onlyLooks(action) && !isCheck(action) && !isPiped));
   const outcome = verdict ? ` → ${verdict}` : succeeded ? " → ok" : OUTCOME_WORDS[action.outcome];
   return [
     ...intentPieces(page, action),

@@ -19,7 +19,7 @@ function effectPieces({ action, label, subject, reference, details }: OutsideEff
 
 export function draftEffects(page: Page): void {
   const section = page.section("effects");
-  for (const note of page.carriedNotes("effects")) page.addNote(section, note, "effect");
+  for (const note of page.carriedNotes("effects")) page.addNote(section, note, "effect", 2);
   const { outside } = page.ledger;
   let run: OutsideEffect[] = [];
   outside.forEach((effect, at) => {

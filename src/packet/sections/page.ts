@@ -19,6 +19,7 @@ import {
 import type { Fact, FactKind } from "../policy.ts";
 
 const LONGEST_OUTPUT_LINE = 220;
+const OLDEST_CARRIED_TURN = 4;
 const LONGEST_PATH = 160;
 const HEADING_MARKS = /^#{1,6} +/;
 
@@ -66,10 +67,13 @@ export class Page {
     return (this.#notes.get(section) ?? []).flatMap(({ statements }) => statements);
   }
 
-  addNote(parent: Block, note: LedgerEvent, kind: FactKind, prominence = 1, prefix = ""): Block {
+  addNote(parent: Block, note: LedgerEvent, kind: FactKind, prominence = 1): Block {
     const fact = { ...this.factOf(note, 0), kind, prominence };
-    const head = textOf(note).startsWith(prefix) ? [excerptOf(note)] : [prefix, excerptOf(note)];
-    return this.draft.add(parent, { head, quotes: [note], fact: note.supersededBy ? undefined : fact });
+    return this.draft.add(parent, {
+      head: [excerptOf(note)],
+      quotes: [note],
+      fact: note.supersededBy ? undefined : fact,
+    });
   }
 
   path(path: string): Excerpt {
@@ -107,7 +111,8 @@ export class Page {
         this.draft.add(quote, { head: [] });
         continue;
       }
-      const fact = this.factOf(event, turnsAgo);
+      // What has outlasted one compaction mustn't sink a little further at each of the next.
+      const fact = this.factOf(event, utterance.carried ? Math.min(turnsAgo, OLDEST_CARRIED_TURN) : turnsAgo);
       const marks = event.speaker === "user" ? 0 : (HEADING_MARKS.exec(fact.text)?.[0].length ?? 0);
       this.draft.add(quote, {
         head: [{ ...excerptOf(event), start: event.start + marks }],

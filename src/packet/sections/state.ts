@@ -1,4 +1,4 @@
-import { textOf } from "../../ledger/event.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
 import type { Commit, RepositoryState } from "../../ledger/repository/state.ts";
 import { isScratch } from "../../ledger/state/file-kinds.ts";
 import { type Action, bodyText } from "../../ledger/tools/action.ts";
@@ -8,9 +8,10 @@ import { joined, type Page } from "./page.ts";
 
 const LONGEST_SUBJECT = 110;
 const MOST_LISTED = 8;
-/** Each compaction would otherwise add one more outdated paragraph. */
+/** Each compaction would otherwise add one more list of changed files. */
 const MOST_CARRIED = 2;
-const EARLIER = "Earlier: ";
+const PUSHED = ", pushed";
+const UNPUSHED = ", no push seen since";
 
 type Repository = RepositoryState<Action>;
 
@@ -21,8 +22,9 @@ export function commitPieces({ hash, subject }: Commit<Action>): Piece[] {
   ];
 }
 
-function place({ ledger: { directory, root, repository } }: Page): Piece[] {
-  const branch = repository.branch === undefined ? [] : ["branch ", excerpt(repository.branch)];
+function place({ ledger: { directory, root, repository, carriedState } }: Page): Piece[] {
+  const name = repository.branch ?? (repository.commits.length === 0 ? carriedState?.branch : undefined);
+  const branch = name === undefined ? [] : ["branch ", excerpt(name)];
   if (root === undefined) return branch.length > 0 ? ["On ", ...branch, "."] : [];
   const folder = [directory === undefined ? "Paths are from " : "In ", { ...excerpt(root), abridges: false }];
   if (repository.detached) return [...folder, ", HEAD detached."];
@@ -33,7 +35,7 @@ function lastCommit({ head, commits }: Repository): Piece[] {
   const commit = head ?? commits.at(-1);
   if (!commit) return [];
   // People push from their own terminals, so no push here is not the same as unpushed.
-  const push = commit.pushed ? ", pushed" : commit.pushed === false ? ", no push seen since" : "";
+  const push = commit.pushed ? PUSHED : commit.pushed === false ? UNPUSHED : "";
   return [head ? "HEAD was last seen at" : "Last commit", ...commitPieces(commit), `${push}.`];
 }
 
@@ -70,6 +72,21 @@ function pullRequests({ pullRequests: all }: Repository): Piece[] {
   return last?.state ? [`PR #${last.number} was ${last.state === "open" ? "opened" : last.state}.`] : [];
 }
 
+/** The sentences of an earlier packet that nothing since has outdated. */
+function stillHolding({ carriedState, repository, actions }: Ledger): string[] {
+  if (!carriedState) return [];
+  const { commit, uncommitted, pullRequest, troubles } = carriedState;
+  const { commits, head, lastPush, lastStatus, pullRequests } = repository;
+  const pushed = lastPush?.ok && (lastPush.branch ?? carriedState.branch) === carriedState.branch;
+  const usedGit = actions.all.some(({ effects }) => effects.some(({ type }) => type === "git"));
+  return [
+    head || commits.length > 0 ? undefined : pushed ? commit?.replace(UNPUSHED, PUSHED) : commit,
+    ...(commits.length > 0 || lastStatus ? [] : uncommitted.slice(0, MOST_CARRIED)),
+    ...(usedGit ? [] : troubles),
+    pullRequests.length > 0 ? undefined : pullRequest,
+  ].filter((sentence) => sentence !== undefined);
+}
+
 /** A short computed paragraph. What the tool calls don't settle goes unsaid. */
 export function draftState(page: Page): void {
   const { repository, actions } = page.ledger;
@@ -90,23 +107,9 @@ export function draftState(page: Page): void {
       page.draft.add(section, { head, rank, fact: page.computed("state", undefined, "", prominence) });
   }
 
-  // An earlier packet's paragraph serves until a new commit outdates it.
-  const [note] = page.carriedNotes("state");
-  if (!note) return;
-  note.supersededBy = repository.commits.at(-1)?.origin.call;
-  const paragraphs = textOf(note)
-    .split(EARLIER)
-    .filter((text) => text.trim() !== "");
-  const carried = paragraphs.filter((text, at) => /commit|HEAD|PR #/.test(text) || at === paragraphs.length - 1);
-  for (const text of note.supersededBy ? [] : carried.slice(0, MOST_CARRIED)) {
-    const head = [
-      actions.all.length > 0 || paragraphs.length > 1 ? EARLIER : "",
-      { ...excerpt(text.trim()), abridges: false },
-    ];
-    page.draft.add(section, {
-      head,
-      reports: [note],
-      fact: { ...page.factOf(note, 0), kind: "state", prominence: 0.5 },
-    });
+  for (const text of stillHolding(page.ledger)) {
+    const head = [actions.all.length > 0 ? "Earlier: " : "", { ...excerpt(text), abridges: false }];
+    const fact = page.computed("state", undefined, "", 0.8);
+    page.draft.add(section, { head, reports: page.carriedNotes("state"), fact });
   }
 }

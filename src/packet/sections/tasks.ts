@@ -1,6 +1,8 @@
+import { textOf } from "../../ledger/event.ts";
 import { tookEffect } from "../../ledger/tools/action.ts";
 import { holds } from "../../ledger/turns.ts";
 import { excerpt } from "../block.ts";
+import { CUT } from "../print.ts";
 import { type Page, plural } from "./page.ts";
 
 const LONGEST_TASK = 200;
@@ -21,19 +23,24 @@ export function draftTasks(page: Page): void {
     section.needs.push(caution);
   }
   for (const { text, description, status, action } of tasks ?? []) {
-    const prominence = status === "in progress" ? 2.5 : status === "pending" ? 1.5 : finished ? 0.4 : 0.8;
+    const prominence = status === "in progress" ? 2.5 : status === "pending" ? 2 : finished ? 0.4 : 0.8;
     const head = [`${status}: `, excerpt(text, LONGEST_TASK)];
-    const fact = page.computed("task", action, text, prominence);
+    // A task stays news for as long as it is open.
+    const fact = { ...page.computed("task", action, text, prominence), ...(status !== "completed" && { age: 0 }) };
     const task = page.draft.add(section, { head, layout: "indented", reports: [action.call], leavesGap: true, fact });
     if (description && status !== "completed") {
       page.draft.add(task, {
         head: ['"', excerpt(description, LONGEST_DESCRIPTION), '"'],
-        fact: { ...fact, text: description.slice(0, LONGEST_DESCRIPTION), prominence: 0.6 },
+        fact: { ...fact, text: description.slice(0, LONGEST_DESCRIPTION), prominence: 0.4 },
       });
     }
   }
-  for (const note of page.carriedNotes("tasks")) {
+  const carried = page.carriedNotes("tasks").filter((note) => !textOf(note).startsWith("(") && textOf(note) !== CUT);
+  if (!tasks?.length && carried.length > 0) {
+    section.needs.push(page.draft.add(section, { head: ["(from an earlier record; some may be done by now)"] }));
+  }
+  for (const note of carried) {
     if (tasks?.length) note.supersededBy = lastUpdate?.call;
-    page.addNote(section, note, "task");
+    page.addNote(section, note, "task", textOf(note).startsWith("completed") ? 0.6 : 3);
   }
 }
