@@ -1,7 +1,6 @@
 import { PACKET_OVERHEAD } from "./cost.ts";
-import type { History } from "./history.ts";
-import type { Scale } from "./scale.ts";
-import { type Boundary, holdsResult, type Steps } from "./steps.ts";
+import { holdsRecalled, mayFold, newestResults, type Result, type Situation, stepBeforeUser } from "./situation.ts";
+import type { Boundary, Steps } from "./steps.ts";
 
 /** Below this a packet is little more than its frame. */
 export const SMALLEST_PACKET = 64;
@@ -23,24 +22,6 @@ export interface Crossing {
   readonly shortened: readonly { readonly message: number; readonly part: number; readonly tokens: number }[];
 }
 
-export interface Situation {
-  readonly history: History;
-  readonly scale: Scale;
-  /** Walked up to the end of the request in question. */
-  readonly steps: Steps;
-  /** Tokens for the packet and the kept steps together, and the packet's usual share of them. */
-  readonly room: number;
-  readonly allowance: number;
-  /** The cut never moves back. */
-  readonly earliestCut: number;
-}
-
-interface Result {
-  readonly message: number;
-  readonly part: number;
-  readonly tokens: number;
-}
-
 /** Finds the cut that keeps the most steps. Where none fits, it gives the least room in which one would. */
 export function chooseCut(situation: Situation): Crossing | { readonly neededRoom: number } {
   const { history, scale, steps, room, allowance, earliestCut } = situation;
@@ -55,27 +36,38 @@ export function chooseCut(situation: Situation): Crossing | { readonly neededRoo
   }
 
   const usualRoom = room - allowance;
+  const mostRoom = room - SMALLEST_PACKET;
+
+  /** Keeps a step that doesn't fit beside a whole packet: first the packet shrinks, then the step's results. */
+  function squeeze(step: Boundary, limit: number): Crossing | { readonly neededRoom: number } {
+    const whole = weigh(step);
+    if (whole <= room - Math.max(SMALLEST_PACKET, allowance / 4)) return crossing(step.index, whole);
+    const results = newestResults(situation, step.index);
+    const rest = whole - sum(results, Number.POSITIVE_INFINITY);
+    const least = rest + sum(results, SMALLEST_RESULT);
+    if (least > limit) return { neededRoom: least + SMALLEST_PACKET };
+    const tokens = Math.max(SMALLEST_RESULT, fairShare(results, usualRoom - rest));
+    const shortened = results.filter((result) => result.tokens > tokens).map((result) => ({ ...result, tokens }));
+    return crossing(step.index, rest + sum(results, tokens), shortened);
+  }
+
   const fitting = oldestAllowed(steps, (next) => next.index >= earliestCut && weigh(next, usualRoom) <= usualRoom);
+  const unread = stepBeforeUser(situation);
+  if (unread && (!fitting || fitting.index > unread.index)) {
+    const kept = squeeze(unread, holdsRecalled(situation) ? mostRoom : usualRoom);
+    if ("cut" in kept) return kept;
+  }
   if (fitting) return crossing(fitting.index, weigh(fitting));
 
-  // Not even the newest step fits beside a whole packet. What follows gives up ever more.
-  const canFold = mayFold(situation) && steps.carriedTokens <= room - SMALLEST_PACKET;
   const newest = steps.boundaries.at(-1)?.opening;
-  if (!newest || newest.index < earliestCut) {
-    if (canFold) return crossing(at, steps.carriedTokens);
-    return { neededRoom: scale.weigh(history.leading, at) - PACKET_OVERHEAD };
-  }
-  const whole = weigh(newest);
-  if (whole <= room - Math.max(SMALLEST_PACKET, allowance / 4)) return crossing(newest.index, whole);
-
-  const results = newestResults(situation, newest.index);
-  const rest = whole - sum(results, Number.POSITIVE_INFINITY);
-  const least = rest + sum(results, SMALLEST_RESULT);
-  if (least > usualRoom && canFold) return crossing(at, steps.carriedTokens);
-  if (least > room - SMALLEST_PACKET) return { neededRoom: least + SMALLEST_PACKET };
-  const tokens = Math.max(SMALLEST_RESULT, fairShare(results, usualRoom - rest));
-  const shortened = results.filter((result) => result.tokens > tokens).map((result) => ({ ...result, tokens }));
-  return crossing(newest.index, rest + sum(results, tokens), shortened);
+  const foldingRoom = mayFold(situation) ? steps.carriedTokens + SMALLEST_PACKET : Number.POSITIVE_INFINITY;
+  const canFold = foldingRoom <= room;
+  const kept =
+    newest && newest.index >= earliestCut
+      ? squeeze(newest, canFold ? usualRoom : mostRoom)
+      : { neededRoom: scale.weigh(history.leading, at) - PACKET_OVERHEAD };
+  if ("cut" in kept) return kept;
+  return canFold ? crossing(at, steps.carriedTokens) : { neededRoom: Math.min(kept.neededRoom, foldingRoom) };
 }
 
 /** A binary search, since every boundary after one that fits does too. */
@@ -93,31 +85,6 @@ function oldestAllowed({ boundaries, turnStart }: Steps, fits: (boundary: Bounda
   if ((boundaries.at(-1)?.opening?.index ?? -1) < oldest.index) return undefined;
   while (boundaries[low]?.opening !== boundaries[low]) low++;
   return boundaries[low];
-}
-
-/**
- * Arguments are never cut, so a finished step with huge ones can only be folded into the packet. That is not
- * done where it would take the user's newest words with it, or text that the model has just recalled.
- */
-function mayFold({ history: { messages }, steps }: Situation): boolean {
-  const unread = messages.slice(steps.resultsStart, steps.end);
-  const mayGo = unread.every((message) =>
-    message.role === "system"
-      ? message.parts.every(({ type }) => type === "text")
-      : holdsResult(message) && message.parts.every((part) => part.type !== "text" && !steps.recalled.has(part)),
-  );
-  return mayGo && unread.some(holdsResult) && !steps.thinksManually;
-}
-
-function newestResults({ history, scale, steps }: Situation, cut: number): Result[] {
-  const results: Result[] = [];
-  for (let message = Math.max(cut, steps.resultsStart); message < steps.end; message++) {
-    const costs = scale.cost(message).parts;
-    for (const [part, content] of history.messages[message]?.parts.entries() ?? [])
-      if (content.type === "result" && !steps.recalled.has(content))
-        results.push({ message, part, tokens: costs[part] ?? 0 });
-  }
-  return results;
 }
 
 function sum(results: readonly Result[], cap: number): number {

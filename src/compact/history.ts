@@ -1,5 +1,5 @@
 import { ContextLedgerError } from "../errors.ts";
-import { type JsonRecord, parseJson } from "../transcript/json.ts";
+import { asRecord, type JsonRecord, parseJson } from "../transcript/json.ts";
 import { checkMessageCount, checkNesting } from "../transcript/limits.ts";
 import { isTranscript, readTranscript } from "../transcript/read.ts";
 import { detectRequest } from "../transcript/requests/detect.ts";
@@ -28,6 +28,16 @@ export function readHistory(request: unknown, format: RequestFormat): History {
   const first = messages.findIndex(({ role }) => role !== "system");
   const leading = first < 0 ? messages.length : first;
   return { request, format, transcript, messages, entries, firstEntry: messages.length - entries.length, leading };
+}
+
+/** The texts of a message's results that its format can replace. Others, such as a list of tools, have a fixed shape. */
+export function rewritableResults({ format, entries, firstEntry }: History, message: number): Set<string> {
+  const texts = new Set<string>();
+  format.withResults(asRecord(entries[message - firstEntry]), (text) => {
+    texts.add(text);
+    return text;
+  });
+  return texts;
 }
 
 /** Takes a request, its JSON text, or what `readLog` made of one. A log has no request to rewrite. */

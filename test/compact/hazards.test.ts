@@ -94,6 +94,58 @@ describe.each(FORMATS)("in %s", (format) => {
 const anthropic = (...ending: Parameters<typeof longConversation>) =>
   toRequest("anthropic", longConversation(...ending));
 
+describe("results that a user message follows", () => {
+  const followed = (name: string, result: string) => {
+    const request = toRequest("openai-chat", longConversation(step(name, { query: "tax" }, result)));
+    request.messages.push({ role: "user", content: "Open tabs: tax.ts" });
+    return deepFreeze(request);
+  };
+
+  test.each([undefined, 6000])("are shortened rather than cut unread, with trigger %s", (trigger) => {
+    const request = followed("grep", numberedLines(2000));
+    const { request: sent } = compact(request, { budget: 3000, trigger });
+    expect(validate("openai-chat", sent)).toEqual([]);
+    expect(recount(sent)).toBeLessThanOrEqual(3000);
+    expect(sent.messages.at(-2).content).toMatch(/^line 0:.*left out.*line 1999:/s);
+    expect(sent.messages.at(-1)).toBe(request.messages.at(-1));
+  });
+
+  test("stay whole where they were recalled", () => {
+    const request = followed("recall", numberedLines(250));
+    const { request: sent } = compact(request, { budget: recount(numberedLines(250)) + 300 });
+    expect(sent.messages.at(-2)).toBe(request.messages.at(-2));
+  });
+});
+
+test("a harness's reminder doesn't keep a huge call from being folded, but the user's words do", () => {
+  const statusWith = (text: string) => {
+    const request = anthropic(step("write", { path: "big.txt", content: numberedLines(900) }, "ok"));
+    request.messages.at(-1).content.push({ type: "text", text });
+    return compact(request, { budget: 3000 }).status;
+  };
+  const reminder = "<system-reminder>The todo list is empty.</system-reminder>\n";
+  expect([reminder, `${reminder}Now undo that.`].map(statusWith)).toEqual(["compacted", "cannot-fit"]);
+});
+
+test("a result that has no text to shorten is never counted as shortened", () => {
+  const request = toRequest("openai-responses", longConversation());
+  const tools = [{ type: "function", name: "deploy", description: numberedLines(900) }];
+  request.input.push(
+    { type: "tool_search_call", call_id: "search", arguments: {} },
+    { type: "tool_search_output", call_id: "search", tools },
+  );
+  const { status, request: sent } = compact(request, { budget: 3000 });
+  expect(status).toBe("compacted");
+  expect(recount(sent)).toBeLessThanOrEqual(3000);
+});
+
+test("the shortfall names the least budget that would do", () => {
+  const request = anthropic(step("write", { path: "big.txt", content: numberedLines(900) }, "ok"));
+  const needed = compact(request, { budget: 10 }).receipt.shortfall?.neededTokens ?? 0;
+  const statuses = [needed - 1, needed].map((budget) => compact(request, { budget }).status);
+  expect(statuses).toEqual(["cannot-fit", "compacted"]);
+});
+
 test("an aborted call leaves no new orphan, and doesn't hold the cut back", () => {
   const request = toRequest("openai-chat", longConversation());
   const results = request.messages.filter(({ role }: Json) => role === "tool");
