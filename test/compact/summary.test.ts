@@ -20,12 +20,14 @@ test.each(FORMATS)("a summary takes the packet's place in %s, with the rule that
   expect(result.restored).toContain(result.receipt.events.find(({ text }) => text.includes(RULE))?.pointer);
 });
 
-test("facts that the summary has are not repeated", async () => {
-  const { packet } = await compactWithSummary(request, { budget, summarize });
+test("a rule that the summary has is not reported as lost, and outlives the next summary", async () => {
   const facts = compact(request, { budget }).receipt.events.filter(({ mustPreserve }) => mustPreserve);
   const faithful = facts.map(({ text }) => text).join("\n");
-  const { text, restored } = await compactWithSummary(request, { budget, summarize: () => faithful });
-  expect([packet?.split(RULE).length, text?.split(RULE).length, restored]).toEqual([2, 2, []]);
+  const first = await compactWithSummary(request, { budget, summarize: () => faithful });
+  expect(first.restored).toEqual([]);
+  const { text, receipt } = await compactWithSummary(first.request, { budget: 1500, summarize });
+  expect(text).toContain(RULE);
+  expect(receipt.events.find((event) => event.text.includes(RULE))?.source.speaker).toBe("user");
 });
 
 describe("the model's input", () => {
@@ -40,6 +42,11 @@ describe("the model's input", () => {
     expect(inputTokens).toBe(recount(input.text));
     expect(input.text).toContain(compact(request, { budget }).packet);
     expect(input.text.includes("tool result:")).toBe(mode === "augment");
+  });
+
+  test("masks an argument that only its name shows to be secret", () => {
+    const turns = longConversation(step("login", { user: "deploy-bot", password: "Tr0ub4dor-horse9" }, "ok"));
+    expect(compactionInput(toRequest("anthropic", turns)).text).toContain("deploy-bot\n [masked]");
   });
 
   test("masks secrets, and lets no tool pose as the user", () => {
@@ -61,6 +68,11 @@ test.each<[string, Json]>([
   const result = await compactWithSummary(request, { budget, summarize: failing, timeoutMs: 20 });
   expect(result).toMatchObject({ fallback, summary: null, text: result.packet });
   expect(result.request).toEqual(compact(request, { budget }).request);
+});
+
+test("an answer that is no string is named as the mistake", async () => {
+  const result = await compactWithSummary(request, { budget, summarize: (): Json => ({ text: SUMMARY }) });
+  expect(result).toMatchObject({ fallback: "error", text: result.packet, error: { code: "invalid-option" } });
 });
 
 test("a timeout aborts the model's signal", async () => {

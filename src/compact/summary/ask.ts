@@ -1,3 +1,4 @@
+import { ContextLedgerError } from "../../errors.ts";
 import type { Summarize } from "./options.ts";
 import type { CompactionInput } from "./prompt.ts";
 
@@ -5,6 +6,10 @@ export type Answer =
   | { readonly text: string }
   | { readonly fallback: "timeout" | "empty" }
   | { readonly fallback: "error"; readonly error: unknown };
+
+function notText(): ContextLedgerError {
+  return new ContextLedgerError("invalid-option", 'Invalid option "summarize": expected it to return a string');
+}
 
 /** Never rejects, and never waits past the timeout, even for a function that ignores its signal. */
 export async function ask(summarize: Summarize, input: CompactionInput, timeoutMs: number): Promise<Answer> {
@@ -19,7 +24,8 @@ export async function ask(summarize: Summarize, input: CompactionInput, timeoutM
   async function answer(): Promise<Answer> {
     try {
       const text = await summarize(input.text, { signal: controller.signal, maxTokens: input.maxSummaryTokens });
-      return typeof text === "string" && text.trim() !== "" ? { text } : { fallback: "empty" };
+      if (typeof (text ?? "") !== "string") return { fallback: "error", error: notText() };
+      return text?.trim() ? { text } : { fallback: "empty" };
     } catch (error) {
       return { fallback: "error", error };
     }

@@ -32,7 +32,7 @@ export function mergeSummary(subject: Subject, answer: string): Merged | undefin
   for (let summary = whole, length = whole.length; length > 0; summary = truncate(whole, length)) {
     const said = plain(summary);
     const restored = facts.filter(({ text }) => !said.includes(plain(text)));
-    const text = render(subject, restored, summary);
+    const text = render(subject, restored.concat(facts.filter(mustStayQuoted)), summary);
     const tokens = subject.count(text);
     if (tokens <= subject.budget) return { text, summary, restored };
     const own = subject.count(summary);
@@ -43,6 +43,11 @@ export function mergeSummary(subject: Subject, answer: string): Merged | undefin
 
 function mustPreserve({ receipt }: Subject): ReceiptEvent[] {
   return receipt.events.filter((event) => event.mustPreserve && event.packetLines.length > 0);
+}
+
+/** In a summary alone these would be a model's words, which the next compaction is free to drop. */
+function mustStayQuoted({ kind, source }: ReceiptEvent): boolean {
+  return kind === "constraint" || source.speaker === "user";
 }
 
 function plain(text: string): string {

@@ -1,5 +1,5 @@
-import { maskSecrets } from "../../ledger/secrets.ts";
-import { partText } from "../../transcript/pointer.ts";
+import { originsOf } from "../../ledger/origin.ts";
+import { wholeOf } from "../../span.ts";
 import type { Message, Part } from "../../transcript/transcript.ts";
 import { disarmTags, roomForSummary } from "./merge.ts";
 import type { CompactionInputOptions, SummaryMode } from "./options.ts";
@@ -37,15 +37,13 @@ function task(mode: SummaryMode, tokens: number): string {
 }
 
 function renderHistory(messages: readonly Message[], masks: boolean): string {
-  const blocks = messages.flatMap(({ role, parts }) =>
-    parts
-      .filter(({ type }) => type !== "thinking")
-      .map((part) => {
-        const text = masks ? maskSecrets(partText(part)) : partText(part);
-        // Only labels stand at the margin, so no text can pose as another speaker.
-        return `${speakerOf(role, part)}:\n ${disarmTags(text).replaceAll("\n", "\n ")}`;
-      }),
-  );
+  const blocks = originsOf(messages)
+    .filter(({ part }) => part.type !== "thinking")
+    .map((origin) => {
+      const text = masks ? origin.masked(wholeOf(origin.text)) : origin.text;
+      // Only labels stand at the margin, so no text can pose as another speaker.
+      return `${speakerOf(origin.message.role, origin.part)}:\n ${disarmTags(text).replaceAll("\n", "\n ")}`;
+    });
   return `<history>\n${blocks.join("\n")}\n</history>`;
 }
 
