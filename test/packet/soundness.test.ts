@@ -58,3 +58,11 @@ it("takes a binding request in the form of a question for a rule", () => {
     mustPreserve: true,
   });
 });
+
+it("doesn't take a run of no tests for a pass", () => {
+  const talk = begin().run(
+    "cargo test typo",
+    "running 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored; 9 filtered out",
+  );
+  expect(section(buildPacket(talk.request).text, "Checks")).toContain("verdict not shown");
+});

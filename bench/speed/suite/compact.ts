@@ -2,7 +2,7 @@ import { clearMergeCache } from "gpt-tokenizer/encoding/o200k_base";
 import type { EngineName } from "../../../src/index.ts";
 import { evict, evictAll, type Library } from "./caches.ts";
 import { bodyOf, type Conversation, lastRequests, unseen } from "./conversation.ts";
-import { wholeJob, yardstick } from "./job.ts";
+import { jsonAlone, wholeJob } from "./job.ts";
 import { BUDGET, Name } from "./names.ts";
 import { type Clock, type Contender, race, type Times } from "./race.ts";
 import { countWithGptTokenizer, pruneJob, trimJob } from "./rivals.ts";
@@ -22,7 +22,7 @@ function jobs(library: Library, trigger?: number): Record<string, Job> {
   const on = (engine: EngineName): Job =>
     onBody((body) => wholeJob(library, body, { budget: BUDGET, trigger, engine }));
   return {
-    [Name.json]: onBody(yardstick),
+    [Name.json]: onBody(jsonAlone),
     [Name.wasm]: on("wasm"),
     [Name.js]: on("js"),
     [Name.trim]: (conversation) => trimJob(conversation, countWithGptTokenizer),

@@ -10,7 +10,7 @@ function writeBody(request: unknown): string {
   return JSON.stringify(request);
 }
 
-export function yardstick(body: string): string {
+export function jsonAlone(body: string): string {
   return writeBody(parseBody(body));
 }
 

@@ -1,4 +1,4 @@
-import { asArray, asRecord } from "../../transcript/json.ts";
+import { asArray, asRecord, asText } from "../../transcript/json.ts";
 import type { Mode } from "../opencode/mode.ts";
 import type { FileEdit } from "./changes.ts";
 import { editJson, type Setting } from "./json-settings.ts";
@@ -44,7 +44,7 @@ export function hookCommand({ launcher, choices }: SetupRequest, host: string, r
 
 function isOurHandler(handler: unknown): boolean {
   return /(?:context-ledger(?:@[\w.-]{1,40})?|cli[\\/]main\.js)["']? hook (?:claude-code|codex)\b/.test(
-    String(asRecord(handler).command),
+    asText(asRecord(handler).command),
   );
 }
 

@@ -4,7 +4,7 @@ import {
   type RecallRequest,
   recallRequestJsonSchema,
 } from "../../compact/recall.ts";
-import { asRecord } from "../../transcript/json.ts";
+import { asRecord, asText } from "../../transcript/json.ts";
 import { readOpenCode2Messages } from "../../transcript/logs/opencode.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import { describeFailure } from "../failure.ts";
@@ -58,7 +58,7 @@ async function onCompaction(host: Version2Context, listener: (event: CompactionE
 
 async function forgetDeletedSessions(host: Version2Context, archive: Archive, signal: AbortSignal): Promise<void> {
   for await (const { type, data } of host.event.subscribe({ signal })) {
-    if (type === "session.deleted") await archive.forget(String(asRecord(data).sessionID));
+    if (type === "session.deleted") await archive.forget(asText(asRecord(data).sessionID));
   }
 }
 

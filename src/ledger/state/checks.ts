@@ -1,4 +1,5 @@
 import type { Span } from "../../span.ts";
+import { textOf } from "../event.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
 import { contains } from "../shell/paths.ts";
 import { type Action, tookEffect } from "../tools/action.ts";
@@ -10,6 +11,7 @@ const MOST_CHECKS = 16;
 const NAME_FILTER = /^(?:-run|-k|-t|--grep|--filter|--tests|-Dtest|--testNamePattern)(?:=|$)/;
 const SWAPPING_VERBS = new Set("checkout switch restore stash pull merge rebase cherry-pick revert apply".split(" "));
 const KEEPS_FILES = new Set(["-b", "-c", "--staged", "drop", "clear"]);
+const NONE = /\b0\b|\bno tests?\b/i;
 const MERGED_STREAMS = " 2>&1";
 
 /** The latest run of a test, lint or build command. */
@@ -40,6 +42,9 @@ export function verdictOf(action: Action, findings: Findings): Check["verdict"] 
   if (action.outcome === "failed")
     return last?.type === "check" && !last.piped && !isStillPending(action, findings) ? "failed" : findings.verdict;
   if (findings.verdict !== undefined) return findings.verdict;
+  // A runner that counted its tests and gave no verdict ran none.
+  if (last?.type === "check" && last.category === "test" && findings.summary.some((line) => NONE.test(textOf(line))))
+    return undefined;
   const first = action.effects.findIndex(({ type }) => type === "check");
   const hidden = action.effects
     .slice(first)

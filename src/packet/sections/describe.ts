@@ -104,13 +104,19 @@ function intentPieces(page: Page, action: Action): Piece[] {
   return target === "" ? ["called ", tool] : ["called ", tool, ' "', excerpt(target, LONGEST_TARGET), '"'];
 }
 
+/** A pipe hides the exit code, and in a format without one a push is known to have worked only by its output. */
+function mayHaveFailed({ ledger: { repository } }: Page, { effects }: Action): boolean {
+  return effects.some(
+    (effect) => effect.filters?.length || (effect.type === "git" && effect.verb === "push" && !repository.lastPush?.ok),
+  );
+}
+
 /** Tool, target and outcome, on one line. */
 export function actionPieces(page: Page, action: Action, verdict?: Check["verdict"], times = 1): Piece[] {
-  // A pipe hides the exit code.
-  const isPiped = action.effects.some(({ filters }) => filters !== undefined && filters.length > 0);
   const succeeded =
     action.outcome === "ok" &&
-    (action.role === "outside" || (action.role === "run" && !onlyLooks(action) && !isCheck(action) && !isPiped));
+    (action.role === "outside" ||
+      (action.role === "run" && !onlyLooks(action) && !isCheck(action) && !mayHaveFailed(page, action)));
   const outcome = verdict ? ` → ${verdict}` : succeeded ? " → ok" : OUTCOME_WORDS[action.outcome];
   return [
     ...intentPieces(page, action),
