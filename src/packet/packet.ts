@@ -68,7 +68,7 @@ export function preparePacket(transcript: Transcript, options: Options, scope?: 
   const ledgerOf = (messages: readonly Message[]): Ledger =>
     buildLedger(messages, engine, policy.weights ?? defaultWeights, options);
   const ledger = ledgerOf(scope ? replacedMessages(transcript.messages, scope) : transcript.messages);
-  const { draft, warnings } = draftPacket(ledger, pins, scope !== undefined);
+  const { draft, warnings } = draftPacket(ledger, pins, scope && transcript.messages.slice(scope.cut));
   const printer = new Printer(maskSecrets, ledger.root, count);
   const opening = `${OPENING_TAG}\n${preamble(scope !== undefined)}`;
   const closing = `\n\n${printer.print(footer(ledger, options))}\n${CLOSING_TAG}`;

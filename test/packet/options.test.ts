@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { buildPacket, policyNames, registerPolicy } from "../../src/index.ts";
+import { buildPacket, compact, policyNames, registerPolicy } from "../../src/index.ts";
 import { eventWith, section, Talk } from "../support/talk.ts";
 
 const talk = new Talk()
@@ -24,6 +24,14 @@ describe("pins", () => {
     const { text, receipt } = buildPacket(talk.request, { budget: 300, pins: [before.pointer] });
     expect(section(text, "Pinned")).toContain(before.text);
     expect(eventWith(receipt, words)).toMatchObject({ fate: "kept", reason: "pinned", mustPreserve: true });
+  });
+
+  it("doesn't warn of a pointer into the steps that are kept", () => {
+    const { pointer } = compact(talk.request, { budget: 2000 }).receipt.events.at(-1);
+    expect(compact(talk.request, { budget: 2000, pins: [pointer] })).toMatchObject({
+      status: "compacted",
+      receipt: { warnings: [] },
+    });
   });
 
   it("warns of a pointer that leads nowhere", () => {

@@ -1,5 +1,6 @@
 import type { Warning } from "../../errors.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import type { Message } from "../../transcript/transcript.ts";
 import type { Draft } from "../block.ts";
 import { draftChecks } from "./checks.ts";
 import { draftDeadEnds } from "./dead-ends.ts";
@@ -16,16 +17,17 @@ import { draftTimeline } from "./timeline.ts";
 
 /**
  * All that a packet could say, in reading order: where things stand, the story up to the newest step, then names to look up.
- * @param continues Whether messages follow the packet word for word.
+ * @param later The messages that follow the packet word for word, where it is part of a request.
  */
 export function draftPacket(
   ledger: Ledger,
   pins: readonly string[],
-  continues: boolean,
+  later: readonly Message[] | undefined,
 ): { draft: Draft; warnings: Warning[] } {
+  const continues = later !== undefined;
   const page = new Page(ledger);
   const told = draftGoal(page, continues);
-  const warnings = draftPins(page, pins);
+  const warnings = draftPins(page, pins, later ?? []);
   draftState(page);
   // Beside newer messages, the list would be out of date as it is read.
   if (!continues) draftLooseEnds(page);

@@ -3,7 +3,8 @@ import { LABELS } from "../../ledger/carried/frame.ts";
 import { createEvent, type LedgerEvent, textOf } from "../../ledger/event.ts";
 import type { Origin } from "../../ledger/origin.ts";
 import { wholeOf } from "../../span.ts";
-import { parsePointer } from "../../transcript/pointer.ts";
+import { parsePointer, partText, pointerTo } from "../../transcript/pointer.ts";
+import type { Message } from "../../transcript/transcript.ts";
 import { type Block, excerpt, excerptOf, Rank } from "../block.ts";
 import type { Page } from "./page.ts";
 
@@ -49,8 +50,12 @@ function pinPointer(page: Page, section: Block, pointer: string, offset: number 
   return true;
 }
 
+function isAmong(messages: readonly Message[], pointer: string): boolean {
+  return messages.some(({ parts }) => parts.some((part) => pointerTo(partText(part)) === pointer));
+}
+
 /** Text or pointers that the caller says must stay, and those of an earlier packet. */
-export function draftPins(page: Page, pins: readonly string[]): Warning[] {
+export function draftPins(page: Page, pins: readonly string[], later: readonly Message[]): Warning[] {
   const section = page.section("pins");
   const warnings: Warning[] = [];
   const carried = page.carriedNotes("pins");
@@ -63,7 +68,7 @@ export function draftPins(page: Page, pins: readonly string[]): Warning[] {
     const place = parsePointer(pin);
     if (place && pinPointer(page, section, place.pointer, pin.includes(".") ? place.offset : undefined)) return;
     const earlier = place && carried.find((note) => textOf(note).includes(`[${place.pointer}]`));
-    if (place && !earlier) {
+    if (place && !earlier && !isAmong(later, place.pointer)) {
       warnings.push({
         code: "unknown-pin",
         message: `Pin ${at + 1} is spelled like a pointer, but none in this history matches it`,
