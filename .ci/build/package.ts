@@ -66,6 +66,8 @@ const { outputFiles } = await build({
   format: "esm",
   platform: "neutral",
   target: "es2023",
+  // V8 looks up the Unicode classes of a literal both when it parses the file and when it runs it.
+  supported: { "regexp-unicode-property-escapes": false },
   plugins: [await wholeLibrary(), plugin],
   write: false,
 });
