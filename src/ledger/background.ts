@@ -1,6 +1,7 @@
 import { Trait } from "../bindings/engine.ts";
 import { has, type LedgerEvent } from "./event.ts";
 import { titleOf } from "./prose/outline.ts";
+import { runsGit } from "./tools/action.ts";
 import { leansOnEarlier, type Turn } from "./turns.ts";
 import type { Utterance } from "./voice/utterances.ts";
 
@@ -39,10 +40,7 @@ function editsIn({ actions }: Turn): number {
 }
 
 function commits({ actions }: Turn): boolean {
-  return actions.some(
-    ({ effects, outcome }) =>
-      outcome === "ok" && effects.some((effect) => effect.type === "git" && effect.verb === "commit"),
-  );
+  return actions.some((action) => action.outcome === "ok" && runsGit(action, "commit"));
 }
 
 /** Amid a paste, the first typed line is rarely the point. */

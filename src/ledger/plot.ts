@@ -1,5 +1,5 @@
 import type { LedgerEvent } from "./event.ts";
-import { type Check, verdictOf } from "./state/checks.ts";
+import { type Check, stillFails, verdictOf } from "./state/checks.ts";
 import type { OutputEvents } from "./state/output-events.ts";
 import { type Action, isCheck, onlyLooks, tookEffect } from "./tools/action.ts";
 import { holds, type Turn } from "./turns.ts";
@@ -29,9 +29,7 @@ function proves(action: Action, outputs: OutputEvents): boolean {
 
 function openQuestion(turn: Turn, checks: readonly Check[]): OpenQuestion | undefined {
   const question = turn.reply?.statements.slice(-CLOSING_STATEMENTS).findLast(({ kind }) => kind === "question");
-  const failing = checks.find(
-    ({ verdict, overtaken, action }) => verdict === "failed" && !overtaken && holds(turn, action),
-  );
+  const failing = checks.find((check) => stillFails(check) && holds(turn, check.action));
   if (question) return { type: "asked", question };
   if (failing) return { type: "failing", check: failing };
   const last = turn.actions.at(-1);

@@ -27,6 +27,6 @@ export interface Policy {
   readonly weights?: Weights;
   /** Whether must-preserve events are taken before any other. True by default. Pins always are. */
   readonly protects?: boolean;
-  /** Whether a fact loses worth as the packet comes to hold its words. True by default. */
+  /** Whether a fact loses worth as the packet comes to hold its words, and gains it beside its neighbours. True by default. */
   readonly discountsRepeats?: boolean;
 }

@@ -46,8 +46,8 @@ export function linkAnswer(said: Utterance, previous: Utterance, replyBefore: Ut
   const [answer] = said.statements;
   if (!answer || said.form === "command") return;
   // A reply that weighs "option (1)" is still about the list that the one before it gave.
-  const discusses = previous.statements.some((event) => CITES_OPTION.test(textOf(event)));
-  if (!linkChoice(answer, previous.statements) && !(discusses && linkChoice(answer, replyBefore?.statements ?? []))) {
+  const discusses = (): boolean => previous.statements.some((event) => CITES_OPTION.test(textOf(event)));
+  if (!linkChoice(answer, previous.statements) && !(discusses() && linkChoice(answer, replyBefore?.statements ?? []))) {
     const closing = previous.statements.slice(-QUESTION_REACH);
     const question = closing.findLast(({ kind }) => kind === "question");
     const needsQuestion = said.form === "answer" || (answer.kind === "request" && isShort(textOf(answer)));

@@ -31,6 +31,10 @@ export interface Check {
   readonly overtaken: boolean;
 }
 
+export function stillFails({ verdict, overtaken }: Check): boolean {
+  return verdict === "failed" && !overtaken;
+}
+
 /** `gh pr checks` exits non-zero while it waits. */
 function isStillPending({ outputs }: Action, { failures }: Findings): boolean {
   return failures.length === 0 && outputs.some(({ origin }) => origin.text.includes("\tpending\t"));

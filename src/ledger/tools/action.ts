@@ -60,6 +60,10 @@ export function isCheck(action: Action): boolean {
   );
 }
 
+export function runsGit({ effects }: Action, verb: string): boolean {
+  return effects.some((effect) => effect.type === "git" && effect.verb === verb);
+}
+
 /** Whether the action only looked around. */
 export function onlyLooks({ role, effects }: Action): boolean {
   if (role !== "run") return role === "read" || role === "search";

@@ -1,7 +1,7 @@
 import type { Span } from "../../span.ts";
 import { asArray, asRecord, asString } from "../../transcript/json.ts";
 import type { Origin } from "../origin.ts";
-import { type Action, bodyText, type Output } from "../tools/action.ts";
+import { type Action, bodyText, type Output, runsGit } from "../tools/action.ts";
 import { ARGUMENTS, firstString } from "../tools/table.ts";
 import type { Form, Stretch } from "./form.ts";
 import { splitPastes } from "./paste.ts";
@@ -68,7 +68,7 @@ function approvedPlan(action: Action, { origin, body }: Output): PlacedStretch[]
 
 /** A commit's or a pull request's body often holds the only statement of a reason. Its subject is shown anyway. */
 function heredocBody(action: Action): PlacedStretch[] {
-  const commits = action.effects.some((effect) => effect.type === "git" && effect.verb === "commit");
+  const commits = runsGit(action, "commit");
   if (!commits && action.call.kind !== "effect") return [];
   const opening = HEREDOC.exec(action.target);
   if (!opening || action.writes.length > 0) return [];

@@ -1,5 +1,5 @@
 import { textOf } from "../../ledger/event.ts";
-import type { Check } from "../../ledger/state/checks.ts";
+import { type Check, stillFails } from "../../ledger/state/checks.ts";
 import type { Findings } from "../../ledger/state/output-events.ts";
 import type { Action } from "../../ledger/tools/action.ts";
 import { type Block, excerpt } from "../block.ts";
@@ -31,7 +31,7 @@ export function draftChecks(page: Page, told: ReadonlySet<Action | undefined>): 
   const kindsSeen = new Set<string>();
   for (const check of checks) {
     const { action, categories, verdict, findings, overtaken, runs } = check;
-    const failing = verdict === "failed" && !overtaken;
+    const failing = stillFails(check);
     const newestOfKind = categories.some((category) => category !== "format" && !kindsSeen.has(category));
     for (const category of categories) kindsSeen.add(category);
     if (told.has(action)) continue;

@@ -1,5 +1,5 @@
 import type { Check } from "../../ledger/state/checks.ts";
-import { type Action, isCheck, leftSandbox, onlyLooks } from "../../ledger/tools/action.ts";
+import { type Action, isCheck, leftSandbox, onlyLooks, runsGit } from "../../ledger/tools/action.ts";
 import { shortName } from "../../ledger/tools/table.ts";
 import type { LineRange, Span } from "../../span.ts";
 import { excerpt, type Piece } from "../block.ts";
@@ -48,7 +48,7 @@ export function commandPieces({ target, effects }: Action, span?: Span): Piece[]
 }
 
 /** Where a command ran, if that is somewhere other than the root and the sandbox. */
-export function placePieces(page: Page, action: Action): Piece[] {
+function placePieces(page: Page, action: Action): Piece[] {
   const { directory } = action;
   const place = directory === undefined ? undefined : page.path(directory);
   return [...(place && place.text !== "." ? [" in ", place] : []), leftSandbox(action) ? " outside the sandbox" : ""];
@@ -105,10 +105,8 @@ function intentPieces(page: Page, action: Action): Piece[] {
 }
 
 /** A pipe hides the exit code, and in a format without one a push is known to have worked only by its output. */
-function mayHaveFailed({ ledger: { repository } }: Page, { effects }: Action): boolean {
-  return effects.some(
-    (effect) => effect.filters?.length || (effect.type === "git" && effect.verb === "push" && !repository.lastPush?.ok),
-  );
+function mayHaveFailed({ ledger: { repository } }: Page, action: Action): boolean {
+  return action.effects.some(({ filters }) => filters?.length) || (runsGit(action, "push") && !repository.lastPush?.ok);
 }
 
 /** Tool, target and outcome, on one line. */

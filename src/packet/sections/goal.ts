@@ -1,5 +1,4 @@
 import { backgroundOf, type Reminder } from "../../ledger/background.ts";
-import { LABELS } from "../../ledger/carried/frame.ts";
 import type { LedgerEvent } from "../../ledger/event.ts";
 import { type Plot, plotOf } from "../../ledger/plot.ts";
 import type { Action } from "../../ledger/tools/action.ts";
@@ -8,7 +7,7 @@ import type { Utterance } from "../../ledger/voice/utterances.ts";
 import { type Block, excerptOf, type Piece, Rank } from "../block.ts";
 import { addFailures } from "./checks.ts";
 import { actionPieces, checkPieces } from "./describe.ts";
-import { type Page, plural } from "./page.ts";
+import { attribution, type Page, plural } from "./page.ts";
 
 const LONGEST_AIM = 240;
 
@@ -25,7 +24,7 @@ function progressOf(page: Page, { reply, actions, timeline, request }: Turn): Pi
 }
 
 function addReminder(page: Page, section: Block, lead: string, { said, words }: Reminder): void {
-  const label = `${lead} ${LABELS[said.form]} [${said.carried?.pointer ?? said.origin.pointer}]: "`;
+  const label = `${lead} ${attribution(said)}: "`;
   const quote = excerptOf(words, LONGEST_AIM);
   const head = [label, said.form === "plan" ? { ...quote, start: quote.start + "# ".length } : quote, '"'];
   page.draft.add(section, { head, reports: [words], fact: page.computed("state", undefined, "", 0.4) });

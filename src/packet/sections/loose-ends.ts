@@ -1,10 +1,10 @@
 import type { CheckCategory } from "../../ledger/shell/effect.ts";
 import { baseName } from "../../ledger/shell/paths.ts";
-import type { Check } from "../../ledger/state/checks.ts";
+import { type Check, stillFails } from "../../ledger/state/checks.ts";
 import { declarationsOf } from "../../ledger/state/declarations.ts";
 import { holdsProse, holdsTests, isScratch } from "../../ledger/state/file-kinds.ts";
 import { findStopped } from "../../ledger/state/stopped.ts";
-import { type Action, tookEffect } from "../../ledger/tools/action.ts";
+import { tookEffect } from "../../ledger/tools/action.ts";
 import { holds } from "../../ledger/turns.ts";
 import { excerpt, type Piece } from "../block.ts";
 import { commandPieces } from "./describe.ts";
@@ -18,8 +18,7 @@ const EDITS_CONSIDERED = 40;
 const REMOTE_CHECK = "gh ";
 
 function failingChecks({ ledger: { checks, turns } }: Page): Check[] {
-  const isFresh = (action: Action): boolean => turns.slice(-2).some((turn) => holds(turn, action));
-  return checks.filter(({ verdict, overtaken, action }) => verdict === "failed" && !overtaken && isFresh(action));
+  return checks.filter((check) => stillFails(check) && turns.slice(-2).some((turn) => holds(turn, check.action)));
 }
 
 /** Of each kind of check, the one that is run most, where uncommitted edits have outdated it. */

@@ -31,6 +31,10 @@ export function joined(items: readonly (readonly Piece[])[], separator: string):
   return items.flatMap((pieces, at) => (at === 0 ? pieces : [separator, ...pieces]));
 }
 
+export function attribution({ form, carried, origin }: Utterance): string {
+  return `${LABELS[form]} [${carried?.pointer ?? origin.pointer}]`;
+}
+
 function rankOf(event: LedgerEvent): BlockSpec["rank"] {
   if (!event.mustPreserve || event.supersededBy) return undefined;
   return event.kind === "constraint"
@@ -102,8 +106,7 @@ export class Page {
     turnsAgo: number,
     statements: readonly LedgerEvent[] = utterance.statements,
   ): Block {
-    const pointer = utterance.carried?.pointer ?? utterance.origin.pointer;
-    const quote = this.draft.add(parent, { head: [`${LABELS[utterance.form]} [${pointer}]`], layout: "quote" });
+    const quote = this.draft.add(parent, { head: [attribution(utterance)], layout: "quote" });
     const wanted = statements === utterance.statements ? undefined : new Set(statements);
     for (const event of utterance.statements) {
       // Those that aren't wanted still stand in the outline, so that the cut is marked.

@@ -32,9 +32,10 @@ function addInHand(page: Page, parent: Block, action: Action, output: Output): v
   const quote = page.draft.add(parent, { head: ["result"], layout: "quote" });
   let previous: Block | undefined;
   for (const span of body.end - body.start > LONGEST_IN_HAND && lines.length > 1 ? lines.slice(0, -1) : lines) {
-    if (afterLineNumber(origin.text, span) === span.end) continue;
+    const start = afterLineNumber(origin.text, span);
+    if (start === span.end) continue;
     const line = page.ledger.outputs.line(action, output, {
-      start: afterLineNumber(origin.text, span),
+      start,
       end: characterBoundary(origin.text, span.end),
     });
     const fact = {

@@ -1,6 +1,7 @@
 import type { LedgerEvent } from "../../ledger/event.ts";
 import type { Origin } from "../../ledger/origin.ts";
 import { baseName } from "../../ledger/shell/paths.ts";
+import { stillFails } from "../../ledger/state/checks.ts";
 import { type Action, tookEffect } from "../../ledger/tools/action.ts";
 import { holds, isAction, type Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
@@ -42,9 +43,7 @@ function addOutcome(page: Page, section: Block, turn: Turn, turnsAgo: number, co
   const { draft, ledger } = page;
   const edits = turn.actions.filter((action) => action.writes.length > 0 && tookEffect(action));
   const paths = edits.flatMap(({ writes }) => writes.map(({ path }) => baseName(path)));
-  const failing = ledger.checks.find(
-    ({ action, verdict, overtaken }) => verdict === "failed" && !overtaken && holds(turn, action),
-  );
+  const failing = ledger.checks.find((check) => stillFails(check) && holds(turn, check.action));
   const stopped = ledger.turns.at(-turnsAgo)?.request[0]?.form === "correction";
   const unanswered = !turn.reply && !stopped && !committed && turn.request.some(({ carried }) => !carried);
   const clauses: Piece[] = [
