@@ -113,6 +113,8 @@ export interface Engine {
   readonly name: EngineName;
   /** Splits passages into lines, extracts their anchors and scores both. */
   scan(passages: readonly Passage[], weights: Weights): Scan;
+  /** Each row's weighted sum. `features` holds the rows end to end, each as wide as `weights`. */
+  score(features: Uint8Array, weights: Int16Array): Int32Array;
   /** The exact o200k_base count. Special tokens count as ordinary text. */
   countTokens(text: string): number;
 }

@@ -3,6 +3,7 @@ import { counterFor } from "../bindings/tokenizer.ts";
 import { CLOSING_TAG, OPENING_TAG } from "../ledger/carried/frame.ts";
 import { buildLedger, type Ledger } from "../ledger/ledger.ts";
 import { type Options, parseOptions } from "../options.ts";
+import type { Span } from "../span.ts";
 import { readTranscript } from "../transcript/read.ts";
 import type { Message, Part, Transcript } from "../transcript/transcript.ts";
 import { accountFor } from "./account.ts";
@@ -31,6 +32,10 @@ export interface Scope {
   readonly cut: number;
   /** The kept results that had to be shortened. */
   readonly shortened?: ReadonlySet<Part>;
+  /** Text from before the cut that goes over it word for word, which the packet doesn't say again. */
+  readonly standing?: readonly (Span & { readonly part: Part })[];
+  /** How many messages there were when the cut moved here. A note in any later one is for the next packet. */
+  readonly movedAt?: number;
 }
 
 /** Kept system messages are emptied rather than removed, so that every message keeps its index. */

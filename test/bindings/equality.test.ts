@@ -19,6 +19,20 @@ test("both engines give equal scans", () => {
   fc.assert(property, fuzzing(2000));
 });
 
+test.each([wasm, js])("$name weighs each row of features by itself", (engine) => {
+  const features = Uint8Array.of(1, 0, 3, 255, 255, 255);
+  expect([...engine.score(features, Int16Array.of(10, -32768, 7))]).toEqual([31, 255 * (17 - 32768)]);
+});
+
+test("both engines give equal scores at every width", () => {
+  const property = fc.property(
+    fc.uint8Array({ maxLength: 600, size: "max" }),
+    fc.int16Array({ minLength: 1, maxLength: 70, size: "max" }),
+    (features, weights) => deepStrictEqual(wasm.score(features, weights), js.score(features, weights)),
+  );
+  fc.assert(property, fuzzing(2000));
+});
+
 test("both engines give equal counts", () => {
   const property = fc.property(awkwardText, (text) => wasm.countTokens(text) === js.countTokens(text));
   fc.assert(property, fuzzing(5000));

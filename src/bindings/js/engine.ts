@@ -1,8 +1,9 @@
 import type { Engine } from "../engine.ts";
 import { createCounter } from "./count.ts";
+import { score } from "./rank.ts";
 import { scan } from "./scan.ts";
 
 /** The kernel's twin in TypeScript, for runtimes without WebAssembly. */
 export function createJsEngine(): Engine {
-  return { name: "js", scan, countTokens: createCounter() };
+  return { name: "js", scan, score, countTokens: createCounter() };
 }

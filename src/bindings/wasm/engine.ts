@@ -2,6 +2,7 @@ import { ContextLedgerError } from "../../errors.ts";
 import type { Engine } from "../engine.ts";
 import { countTokens, prepareCounter } from "./count.ts";
 import { Instance } from "./instance.ts";
+import { score } from "./rank.ts";
 import { prepareScan, scan } from "./scan.ts";
 
 /** WebAssembly memory never shrinks, so an instance that grew past this is let go. */
@@ -39,11 +40,12 @@ function onInstance<First, Second, Result>(
   };
 }
 
-/** The scan and the counter don't share an instance, so an outsized scan doesn't cost the counter its tables. */
+/** Each job has its own instance, so an outsized scan doesn't cost the counter its tables. */
 export function createWasmEngine(module: WebAssembly.Module): Engine {
   return {
     name: "wasm",
     scan: onInstance(module, prepareScan, scan),
+    score: onInstance(module, () => {}, score),
     countTokens: onInstance<string, void, number>(module, prepareCounter, countTokens),
   };
 }

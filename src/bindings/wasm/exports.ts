@@ -12,6 +12,10 @@ export interface KernelExports {
   scanPassage(bytes: number, units: number, voice: number, age: number): void;
   finishScan(): number;
 
+  openFeatures(rows: number, width: number): number;
+  featureRows(): number;
+  scoreFeatures(rows: number, width: number): number;
+
   openCounter(packedBytes: number, tokens: number, tokenBytes: number): number;
   packedRanks(): number;
   findGroups(): void;

@@ -6,7 +6,11 @@ import { HEADINGS, LABELS, type Section } from "./frame.ts";
 export interface CarriedEntry extends Stretch {
   readonly section: Section;
   readonly pointer: string | undefined;
+  /** A pin stands nowhere else in the history. */
+  readonly isPinned?: boolean;
 }
+
+export type PacketReader = (text: string, packet: Span) => CarriedEntry[];
 
 const SECTIONS = new Map(Object.entries(HEADINGS).map(([section, heading]) => [heading as string, section as Section]));
 const FORMS = new Map(
@@ -50,5 +54,5 @@ export function readEntries(text: string, packet: Span): CarriedEntry[] {
     else addVerdict(entries, entry, { start, end });
   }
   const rank = (entry: CarriedEntry): number => (entry.section === "latest" ? 2 : entry.section === "goal" ? 1 : 0);
-  return entries.sort((a, b) => rank(a) - rank(b));
+  return entries.sort((a, b) => rank(a) - rank(b)).map((entry) => ({ ...entry, isPinned: entry.section === "pins" }));
 }

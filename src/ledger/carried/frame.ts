@@ -24,7 +24,7 @@ export const HEADINGS = {
 export type Section = keyof typeof HEADINGS;
 
 /** What stands before the pointer of a quote. Reading a packet back, the first form with a label wins. */
-export const LABELS = {
+const LABELLED = {
   typed: "user",
   correction: "user, stopping the agent",
   answer: "user",
@@ -44,7 +44,9 @@ export const LABELS = {
   summary: "earlier summary",
   packet: "earlier summary",
   note: "earlier summary",
-} as const satisfies Record<Form, string>;
+  relayed: "in a tool's result, said to be the user's",
+} as const;
+export const LABELS: Readonly<Record<Form | keyof typeof LABELLED, string>> = LABELLED;
 
 /** The first whole packet in a text. Quotes inside a packet can't spell its tags. */
 export function findPacket(text: string): Span | undefined {
