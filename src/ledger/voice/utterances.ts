@@ -1,6 +1,6 @@
 import { wholeOf } from "../../span.ts";
 import type { TextPart } from "../../transcript/transcript.ts";
-import { type CarriedEntry, readEntries } from "../carried/entries.ts";
+import { type CarriedEntry, type PacketReader, readEntries } from "../carried/entries.ts";
 import type { LedgerEvent } from "../event.ts";
 import type { Origin } from "../origin.ts";
 import type { Action } from "../tools/action.ts";
@@ -25,7 +25,11 @@ export interface Utterance {
 }
 
 /** Finds all prose in the history, in order, and who each stretch of it belongs to. */
-export function readUtterances(origins: readonly Origin[], actions: Actions): Utterance[] {
+export function readUtterances(
+  origins: readonly Origin[],
+  actions: Actions,
+  readPacket: PacketReader = readEntries,
+): Utterance[] {
   const utterances: Utterance[] = [];
   const stepsWithCalls = new Set(actions.all.map(({ call }) => call.origin.step));
   const outputsByOrigin = new Map(actions.all.flatMap(({ outputs }) => outputs.map((each) => [each.origin, each])));
@@ -43,11 +47,11 @@ export function readUtterances(origins: readonly Origin[], actions: Actions): Ut
     for (; pointersSeenUpTo < origin.sequence; pointersSeenUpTo++) {
       pointersSeen.add((origins[pointersSeenUpTo] as Origin).pointer);
     }
-    const entries = readEntries(origin.text, packet);
+    const entries = readPacket(origin.text, packet);
     const known = entries.filter(({ pointer }) => pointer !== undefined && pointersSeen.has(pointer));
     const redundant = known.length * 2 > entries.filter(({ pointer }) => pointer !== undefined).length;
     for (const entry of entries) {
-      if (!redundant || entry.section === "pins") add(origin, entry, undefined, entry);
+      if (!redundant || entry.isPinned) add(origin, entry, undefined, entry);
     }
   }
 

@@ -1,0 +1,113 @@
+import { type Span, wholeOf } from "../span.ts";
+import { asRecord, asString } from "../transcript/json.ts";
+import type { CallPart, Message, Part, ResultPart } from "../transcript/transcript.ts";
+import type { StandingKind, StandingRule } from "./harness.ts";
+import { expandedCommand, segmentsOf } from "./injected.ts";
+import { HARNESSES } from "./registry.ts";
+
+export type { StandingKind };
+
+/** A span of a message that its harness would send again after a compaction of its own, wrapper included. */
+export interface Standing extends Span {
+  readonly kind: StandingKind;
+  /** A newer text with this key replaces it, unless that one is a delta. */
+  readonly key: string;
+  readonly isDelta: boolean;
+  /** The index of the part that the offsets count in. */
+  readonly part: number;
+  /** The span's text. Where a result only approves the plan in its call, it is that plan. */
+  readonly text: string;
+  /** Set where the part is the result of this call to the harness's own plan or skill tool. */
+  readonly call?: CallPart;
+}
+
+type Turn = Pick<Message, "role" | "parts">;
+type Found = Omit<Standing, "part">;
+
+const STANDING_TOOLS = HARNESSES.flatMap(({ standingTools = [] }) => standingTools);
+const NAME_LENGTH = 600;
+/** A result follows its call by one message for each call that was made beside it. */
+const MOST_PARALLEL_CALLS = 64;
+/** What a line of a list or a field of the environment is about. */
+const ENTRY = /^(?:- [^\s:]+(?::[^\s:]+)*|## .+|[\w.:-]+$| *<\w+>)/gm;
+
+function found({ kind, name = "", isDelta = false }: StandingRule, source: string, { start, end }: Span): Found {
+  const text = source.slice(start, end);
+  const key = `${kind}:${typeof name === "string" ? name : (name.exec(text.slice(0, NAME_LENGTH))?.[1] ?? "")}`;
+  return { kind, key, isDelta, start, end, text };
+}
+
+/** Any tool can print an approval. Only the call that it answers, which the agent wrote, shows whose it is. */
+function inResult(result: ResultPart, before: () => Part[]): Found[] {
+  const rule = result.failed ? undefined : STANDING_TOOLS.find(({ opening }) => opening.test(result.text));
+  const call = rule && before().findLast((part): part is CallPart => part.type === "call" && part.id === result.callId);
+  if (!rule || call?.name !== rule.tool) return [];
+  const standing = { ...found(rule, result.text, wholeOf(result.text)), call };
+  const plan = asString(asRecord(call.input).plan);
+  // The user may edit a plan in approving it, and then only the result has their version.
+  return [plan && !/^## Approved Plan \(edited/m.test(result.text) ? { ...standing, text: plan } : standing];
+}
+
+function inText(text: string, previous: Part | undefined): Found[] {
+  const marked = segmentsOf(text).flatMap((segment) => {
+    const rule = segment.marker?.standing;
+    return rule ? [found(rule, text, segment)] : [];
+  });
+  const name = previous?.type === "text" ? expandedCommand(previous.text) : undefined;
+  const skill = previous?.type === "result" ? /^Launching skill: (\S{1,200})$/.exec(previous.text)?.[1] : undefined;
+  // The body of a slash command has no mark of its own. It follows the command's name.
+  const isBody = marked.length === 0 && (name ?? skill) !== undefined && !/^\s*<system-reminder>/.test(text);
+  return isBody ? [found({ kind: name ? "command" : "skill", name: name ?? skill }, text, wholeOf(text))] : marked;
+}
+
+/**
+ * The standing material in one message, in order. A plan's approval and a command's body are known by what they
+ * follow, so give the message's place too, as `messages.flatMap(standingMaterial)` does. Nothing later is read.
+ */
+export function standingMaterial(message: Turn, index = 0, messages: readonly Turn[] = []): Standing[] {
+  if (message.role === "assistant") return [];
+  const before = (): Part[] =>
+    messages.slice(Math.max(0, index - MOST_PARALLEL_CALLS), index).flatMap(({ parts }) => parts);
+  const last = messages[index - 1];
+  return message.parts.flatMap((content, part) => {
+    let previous = message.parts[part - 1] ?? (last?.role === "assistant" ? undefined : last?.parts.at(-1));
+    if (previous?.type === "result" && !launchesSkill(previous, before)) previous = undefined;
+    const isText = content.type === "text" && message.role !== "tool" && content.origin !== "summary";
+    const all = content.type === "result" ? inResult(content, before) : isText ? inText(content.text, previous) : [];
+    return all.map((each) => ({ ...each, part }));
+  });
+}
+
+function launchesSkill({ text, callId }: ResultPart, before: () => Part[]): boolean {
+  return (
+    text.startsWith("Launching skill") &&
+    before().some((part) => part.type === "call" && part.id === callId && part.name === "Skill")
+  );
+}
+
+/** A list that is sent again in full, as on resuming, looks like a delta that names the old entries again. */
+function repeats(newer: Standing, older: Standing): boolean {
+  const heading = ({ text }: Standing): string =>
+    text
+      .replace(/^<system-reminder>\s*/, "")
+      .slice(0, 40)
+      .split("\n", 1)[0] ?? "";
+  if (heading(newer) !== heading(older)) return false;
+  const named = new Set(newer.text.match(ENTRY));
+  const entries = older.text.match(ENTRY) ?? [];
+  const missing = entries.filter((entry) => !named.has(entry)).length;
+  if (entries.length === 0) return newer.text === older.text;
+  // Tools come back one server at a time, whereas a skill is named twice only in a whole new list.
+  return older.kind === "skills" ? missing * 2 < entries.length : missing === 0;
+}
+
+/** Of material given in order, what is still in force: the newest version under each key, and the deltas since. */
+export function inForce<Item extends Standing>(material: readonly Item[]): Item[] {
+  const byKey = new Map<string, Item[]>();
+  for (const item of material) {
+    const earlier = item.isDelta ? (byKey.get(item.key) ?? []).filter((older) => !repeats(item, older)) : [];
+    byKey.set(item.key, [...earlier, item]);
+  }
+  const kept = new Set([...byKey.values()].flat());
+  return material.filter((item) => kept.has(item));
+}
