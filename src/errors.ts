@@ -21,7 +21,8 @@ export class ContextLedgerError extends Error {
   }
 }
 
-export type WarningCode = "malformed-record" | "unknown-record" | "unknown-pin" | "engine-fallback" | "hidden-history";
+export type WarningCode =
+  "malformed-record" | "unknown-record" | "unknown-pin" | "engine-fallback" | "hidden-history" | "unknown-window";
 
 /** Lesser trouble: the rest of the input was used. */
 export interface Warning {

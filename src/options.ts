@@ -19,6 +19,8 @@ export function option<Schema extends z.core.$ZodType>(schema: Schema, descripti
 }
 
 const tokenCount = z.int().check(z.positive());
+const percentage = z.templateLiteral([z.number(), "%"]).check(z.regex(/^(?:100|[1-9]\d?(?:\.\d+)?|0\.\d*[1-9])%$/));
+const size = z.union([tokenCount, percentage]);
 const name = z.string().check(z.minLength(1));
 
 const toolDeclaration = z.strictObject({
@@ -27,10 +29,12 @@ const toolDeclaration = z.strictObject({
 });
 
 export const optionsSchema = z.strictObject({
-  budget: option(tokenCount, "Most tokens in the packet, or for compact in the whole request after a rewrite"),
-  trigger: option(tokenCount, "Move the cut only when the request would pass this many tokens"),
-  packetBudget: option(tokenCount, "The packet's share of compact's budget"),
+  budget: option(size, "Most tokens in the packet, or for compact in the whole request after a rewrite"),
+  trigger: option(z.union([size, z.literal("auto")]), "Move the cut only when the request would pass this many tokens"),
+  packetBudget: option(size, "The packet's share of compact's budget"),
   margin: option(z.number().check(z.gte(1), z.lte(4)), "The model's tokens per o200k token, for compact"),
+  model: option(name, "The model's name, where the request doesn't give it"),
+  window: option(tokenCount, "The model's context window, in its own tokens"),
   policy: option(name, "The name of a registered policy"),
   engine: option(z.enum(["wasm", "js"]), "Which engine runs"),
   pins: option(z.array(name), "Text or pointers that must stay"),
@@ -45,6 +49,8 @@ export const optionsSchema = z.strictObject({
 });
 
 export type Options = z.infer<typeof optionsSchema>;
+/** Tokens, or a percentage of the model's window. */
+export type Size = z.infer<typeof size>;
 export type ToolDeclaration = z.infer<typeof toolDeclaration>;
 
 function expectation(issue: z.core.$ZodIssue): string {
@@ -58,6 +64,9 @@ function expectation(issue: z.core.$ZodIssue): string {
       return `expected ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`;
     case "too_big":
       return `expected at most ${issue.maximum}`;
+    case "invalid_union":
+    case "invalid_format":
+      return 'expected a whole number of tokens, or a percentage of the window such as "60%"';
     default:
       return issue.message;
   }

@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { categoryRuns } from "./categories.ts";
 import { kernelConstants } from "./constants.ts";
 import { ranksFiles } from "./ranks.ts";
+import { windowsFile } from "./windows.ts";
 
 const GENERATED = "src/bindings/generated";
 const STAMP = `${GENERATED}/sources.sha256`;
@@ -64,6 +65,7 @@ export function compileKernel() {
 }
 
 write("assembly/generated/constants.ts", kernelConstants());
+write("src/models/generated/windows.ts", await windowsFile());
 const digest = sourcesDigest();
 if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== digest) {
   writeLoaders(await compile());

@@ -9,15 +9,19 @@ function kebabCase(key: string): string {
   return key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 }
 
+function takesNumber({ type, anyOf = [] }: Field): boolean {
+  return type === "integer" || type === "number" || anyOf.some(takesNumber);
+}
+
 /** A value that doesn't convert stays a string, so that the schema can say what it expected. */
 function convert(text: string, field: Field): unknown {
-  if (field.type === "integer" || field.type === "number") return /^-?\d+(?:\.\d+)?$/.test(text) ? Number(text) : text;
+  if (takesNumber(field)) return /^-?\d+(?:\.\d+)?$/.test(text) ? Number(text) : text;
   return field.type === "object" ? (parseJson(text) ?? text) : text;
 }
 
-function placeholder({ type }: Field): string {
-  if (type === "integer" || type === "number") return "number";
-  return type === "object" ? "json" : "value";
+function placeholder(field: Field): string {
+  if (takesNumber(field)) return "number";
+  return field.type === "object" ? "json" : "value";
 }
 
 function optionsFor(key: string, field: Field): Option[] {

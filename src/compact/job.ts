@@ -5,7 +5,7 @@ import { asRecord } from "../transcript/json.ts";
 import { type Counter, preambleCost } from "./cost.ts";
 import type { Crossing } from "./cut.ts";
 import type { History } from "./history.ts";
-import { limitsOf } from "./limits.ts";
+import { type Limits, limitsOf } from "./limits.ts";
 import { type Recollection, recollect } from "./memory.ts";
 import { type Plan, planCuts } from "./plan.ts";
 import { Scale } from "./scale.ts";
@@ -14,6 +14,7 @@ import { Scale } from "./scale.ts";
 export interface Job {
   readonly history: History;
   readonly options: Options;
+  readonly limits: Limits;
   readonly count: Counter;
   readonly scale: Scale;
   readonly preambleTokens: number;
@@ -24,8 +25,11 @@ export interface Job {
   readonly recollection?: Recollection;
 }
 
-export function prepareJob(history: History, options: Options): Job {
-  const limits = limitsOf(options);
+export function limitsFor({ format, request }: History, options: Options): Limits {
+  return limitsOf(options, format.target(asRecord(request)));
+}
+
+export function prepareJob(history: History, options: Options, limits = limitsFor(history, options)): Job {
   const engine = getEngine(options.engine);
   const count = counterFor(engine, options.tokenizer);
   const hidden = history.format.hidesHistory?.(asRecord(history.request), history.entries) ?? false;
@@ -34,8 +38,10 @@ export function prepareJob(history: History, options: Options): Job {
   const scale = new Scale(history, count, recollection?.costs);
   const preambleTokens = preambleCost(history, count);
   const { recallTool } = options;
-  const plan = hidden ? { crossings: [] } : planCuts({ history, scale, limits, preambleTokens, recallTool });
-  return { history, options, count, scale, preambleTokens, plan, hidden, recollection };
+  const plan = hidden
+    ? { crossings: [], budget: limits.budget }
+    : planCuts({ history, scale, limits, preambleTokens, recallTool });
+  return { history, options, limits, count, scale, preambleTokens, plan, hidden, recollection };
 }
 
 export function crossingInForce({ plan }: Job): Crossing | undefined {

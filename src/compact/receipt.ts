@@ -1,7 +1,6 @@
 import type { Warning } from "../errors.ts";
 import type { Receipt } from "../packet/receipt.ts";
 import type { Job } from "./job.ts";
-import { budgetOf } from "./limits.ts";
 import type { Failure } from "./plan.ts";
 
 /** Why a request can't be made to fit. */
@@ -41,8 +40,7 @@ const HIDDEN_HISTORY: Warning = {
 };
 
 export function compactReceipt(job: Job, { written, details, rewrite }: Outcome): CompactReceipt {
-  const { history, options, scale, preambleTokens, plan } = job;
-  const budget = budgetOf(options);
+  const { history, options, limits, scale, preambleTokens, plan } = job;
   const withMargin = (tokens: number): number => Math.ceil(tokens * (options.margin ?? 1));
   const before = (): number => withMargin(preambleTokens + scale.weigh(history.leading, history.messages.length));
   const shortfall: Shortfall | undefined = plan.failure && {
@@ -55,7 +53,7 @@ export function compactReceipt(job: Job, { written, details, rewrite }: Outcome)
     engine: written.engine,
     policy: written.policy,
     format: history.format.name,
-    budget,
+    budget: plan.budget === limits.budget ? limits.statedBudget : withMargin(plan.budget),
     get tokensBefore() {
       return before();
     },
@@ -65,7 +63,9 @@ export function compactReceipt(job: Job, { written, details, rewrite }: Outcome)
     movedCut: rewrite?.movedCut ?? false,
     cut: rewrite?.cut ?? null,
     ...(shortfall && { shortfall }),
-    warnings: [...written.warnings.map((warning) => ({ ...warning })), ...(job.hidden ? [{ ...HIDDEN_HISTORY }] : [])],
+    warnings: [...written.warnings, ...limits.warnings, ...(job.hidden ? [HIDDEN_HISTORY] : [])].map((each) => ({
+      ...each,
+    })),
     mustPreserveShortened: written.mustPreserveShortened,
     get droppedFiles() {
       return details().droppedFiles;

@@ -12,7 +12,7 @@ import { shortenResult } from "./shorten.ts";
 export function packetFor(job: Job, crossing?: Crossing): Outcome & { readonly written: WrittenPacket } {
   const { history, options, recollection } = job;
   const cut = crossing?.cut ?? 0;
-  const budget = crossing?.packetTokens ?? options.budget;
+  const budget = crossing?.packetTokens ?? job.limits.budget;
   const shortened = new Set<Part>(crossing?.shortened.map((place) => resultAt(job, place)));
   let packet: Packet | undefined;
   function write(): Packet {

@@ -12,7 +12,8 @@ export function contextLedgerMiddleware(options?: MiddlewareOptions): LanguageMo
   const compactor = new Compactor(options);
   return {
     specificationVersion: "v3",
-    transformParams: async ({ params }) => compactor.failOpen(params, () => compactor.compact(params)),
+    transformParams: async ({ params, model }) =>
+      compactor.failOpen(params, () => compactor.compact(params, { model: model.modelId || undefined })),
   };
 }
 

@@ -17,6 +17,7 @@ export interface MiddlewareOptions extends Options {
 /** A request in the AI SDK's language-model form. */
 export interface ModelCall {
   readonly prompt: readonly unknown[];
+  readonly maxOutputTokens?: number;
   readonly tools?: readonly { readonly name?: string; readonly description?: string }[];
 }
 
@@ -41,11 +42,15 @@ export class Compactor {
   }
 
   /** The rewritten call, or nothing where the original should be sent. */
-  compact<Call extends ModelCall>(call: Call): Call | undefined {
+  compact<Call extends ModelCall>(call: Call, model?: Pick<Options, "model" | "window">): Call | undefined {
     // The caller chooses the tool's name, so it is known by its description.
     const registered = call.tools?.find(({ description }) => description === RECALL_TOOL_DESCRIPTION);
     const recallTool = this.#options.recallTool ?? registered?.name;
-    const { status, request, packet, receipt } = recordedCompactAs("ai-sdk", call, { ...this.#options, recallTool });
+    const { status, request, packet, receipt } = recordedCompactAs("ai-sdk", call, {
+      ...model,
+      ...this.#options,
+      recallTool,
+    });
     if (status === "cannot-fit") this.#warn(`The request can't be cut to ${receipt.budget} tokens. ${PASSED_ON}`);
     for (const { message } of receipt.warnings) this.#warn(message);
     if (receipt.movedCut) this.#listeners.onCompaction?.({ packet, receipt });

@@ -1,7 +1,8 @@
 import { ContextLedgerError } from "../errors.ts";
 import { recordCompaction } from "../fog/record.ts";
+import { packetTokens } from "../models/sizes.ts";
 import type { Options } from "../options.ts";
-import { DEFAULT_BUDGET, writePacket } from "../packet/packet.ts";
+import { writePacket } from "../packet/packet.ts";
 import type { Message, Transcript } from "../transcript/transcript.ts";
 
 /** The most text that a host passes on whole, in its own unit. */
@@ -13,7 +14,7 @@ export interface SizeLimit {
 /** A packet over the limit is built again with a lower budget, so that it loses what matters least, not its end. */
 function fittingPacket(transcript: Transcript, options: Options, limit?: SizeLimit): string {
   // A configuration file that also serves `compact` gives the whole request's size as `budget`.
-  let budget = options.packetBudget ?? options.budget ?? DEFAULT_BUDGET;
+  let budget = packetTokens(options.packetBudget ?? options.budget, options, transcript);
   for (;;) {
     const { text, tokens } = writePacket(transcript, { ...options, budget });
     if (text === "") throw new ContextLedgerError("invalid-option", `No packet fits a budget of ${budget} tokens`);

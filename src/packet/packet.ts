@@ -2,6 +2,7 @@ import { getEngine } from "../bindings/engines.ts";
 import { counterFor } from "../bindings/tokenizer.ts";
 import { CLOSING_TAG, OPENING_TAG } from "../ledger/carried/frame.ts";
 import { buildLedger, type Ledger } from "../ledger/ledger.ts";
+import { packetTokens } from "../models/sizes.ts";
 import { type Options, parseOptions } from "../options.ts";
 import type { Span } from "../span.ts";
 import { readTranscript } from "../transcript/read.ts";
@@ -17,7 +18,6 @@ import { type Rendering, render } from "./render.ts";
 import { draftPacket } from "./sections/outline.ts";
 import { Selection } from "./selection.ts";
 
-export const DEFAULT_BUDGET = 4000;
 /** The preamble and the footer go where they would take more than this share of the budget. */
 const LARGEST_FRAME_SHARE = 0.25;
 const BARE_FRAME: Frame = { opening: OPENING_TAG, closing: `\n${CLOSING_TAG}` };
@@ -98,7 +98,7 @@ export function preparePacket(transcript: Transcript, options: Options, scope?: 
 }
 
 export function writePacket(transcript: Transcript, options: Options, scope?: Scope): Packet {
-  return preparePacket(transcript, options, scope)(options.budget ?? DEFAULT_BUDGET);
+  return preparePacket(transcript, options, scope)(packetTokens(options.budget, options, transcript));
 }
 
 /**

@@ -1,7 +1,7 @@
 import { getEncoding } from "js-tiktoken";
 import { describe, expect, test } from "vitest";
 import { compact, compactAs } from "../../src/compact/compact.ts";
-import { loopOptions } from "../../src/compact/limits.ts";
+import { limitsOf, loopOptions } from "../../src/compact/limits.ts";
 import { readTranscript } from "../../src/transcript/read.ts";
 import { generateConversation, RULE } from "../support/conversation.ts";
 import { entriesOf, FORMATS, toRequest } from "../support/requests.ts";
@@ -100,9 +100,9 @@ describe("options", () => {
   });
 
   test("the loop's defaults follow whichever size is given", () => {
-    expect(loopOptions({})).toEqual({ budget: 60_000, trigger: 120_000 });
-    expect(loopOptions({ trigger: 20_000 })).toEqual({ budget: 10_000, trigger: 20_000 });
-    expect(loopOptions({ budget: 100_000 })).toEqual({ budget: 100_000, trigger: 200_000 });
+    expect(limitsOf(loopOptions({}))).toMatchObject({ budget: 60_000, trigger: 120_000 });
+    expect(limitsOf(loopOptions({ trigger: 20_000 }))).toMatchObject({ budget: 10_000, trigger: 20_000 });
+    expect(limitsOf(loopOptions({ budget: 100_000 }))).toMatchObject({ budget: 100_000, trigger: 200_000 });
   });
 
   test("packetBudget bounds the packet and leaves the rest to the steps", () => {

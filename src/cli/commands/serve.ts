@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import * as z from "zod/mini";
-import { loopOptions } from "../../compact/limits.ts";
+import { limitsOf, loopOptions } from "../../compact/limits.ts";
 import { ContextLedgerError } from "../../errors.ts";
 import { plainFields } from "../../gateway/options.ts";
 import { option } from "../../options.ts";
@@ -41,7 +41,7 @@ async function serve(_flags: unknown, command: Command): Promise<void> {
   ]);
   const gateway = createGateway({ ...options, ...flags, upstream, apiKey, token, fetch: httpFetch });
   const { url, close } = await listen(gateway, host, port);
-  const { trigger, budget } = loopOptions(options);
+  const { trigger = 0, budget } = limitsOf(loopOptions(options));
   const thresholds = `with a trigger of ${figure(trigger)} tokens and a budget of ${figure(budget)}`;
   note(`listening on ${url} ${flags.shadow ? "in shadow mode, " : ""}${thresholds}`);
 

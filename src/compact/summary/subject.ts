@@ -7,8 +7,7 @@ import type { Message, Transcript } from "../../transcript/transcript.ts";
 import type { Counter } from "../cost.ts";
 import type { Crossing } from "../cut.ts";
 import type { History } from "../history.ts";
-import { type Job, prepareJob } from "../job.ts";
-import { budgetOf, limitsOf } from "../limits.ts";
+import { type Job, limitsFor, prepareJob } from "../job.ts";
 import { packetFor } from "../rewrite.ts";
 
 /** What a summary has to stand for, and in how many tokens. */
@@ -34,9 +33,9 @@ export function cutSubject(job: Job, crossing: Crossing): Subject {
 
 /** A model's answer can't be replayed. So `trigger` only says when to act, and the caller keeps the result. */
 export function prepareSummaryJob(history: History, options: Options): Job {
-  const { trigger } = limitsOf(options);
-  const job = prepareJob(history, { ...options, budget: budgetOf(options), trigger: undefined });
+  const { trigger, ...limits } = limitsFor(history, options);
+  const job = prepareJob(history, options, limits);
   if (trigger === undefined) return job;
   const size = job.preambleTokens + job.scale.weigh(history.leading, history.messages.length, 0, trigger);
-  return size > trigger ? job : { ...job, plan: { crossings: [] } };
+  return size > trigger ? job : { ...job, plan: { ...job.plan, crossings: [], failure: undefined } };
 }

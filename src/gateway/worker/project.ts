@@ -1,12 +1,13 @@
 import { loopOptions } from "../../compact/limits.ts";
+import type { Options } from "../../options.ts";
 import { parseUpstream } from "../upstream.ts";
 
 export interface WorkerChoices {
   /** The version of this package that the project depends on. */
   readonly version: string;
   readonly upstream?: string;
-  readonly trigger?: number;
-  readonly budget?: number;
+  readonly trigger?: Options["trigger"];
+  readonly budget?: Options["budget"];
   readonly fog?: boolean;
 }
 
@@ -75,7 +76,7 @@ function wranglerConfig({ upstream = "", trigger, budget, fog }: WorkerChoices):
     // The provider's base URL, such as https://api.anthropic.com
     "UPSTREAM": ${JSON.stringify(upstream)},
     // Any options of createGateway, such as "models" or "shadow".
-    "OPTIONS": { "trigger": ${limits.trigger}, "budget": ${limits.budget} }
+    "OPTIONS": ${JSON.stringify(limits)}
   }
 }
 `;

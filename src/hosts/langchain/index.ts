@@ -14,7 +14,7 @@ import {
   recallRequestJsonSchema,
 } from "../../compact/recall.ts";
 import { type Options, parseOptions } from "../../options.ts";
-import { asArray, asRecord } from "../../transcript/json.ts";
+import { asArray, asNumber, asRecord, asString } from "../../transcript/json.ts";
 import { aiSdk } from "../../transcript/requests/ai-sdk.ts";
 import { Compactor, type MiddlewareOptions } from "../compactor.ts";
 import { recallFrom } from "../recall-tool.ts";
@@ -22,12 +22,23 @@ import { toEntry, toMessages } from "./messages.ts";
 
 export type { MiddlewareOptions };
 
+/** `initChatModel` keeps the name in its configuration, and Ollama's window is whatever `numCtx` asks for. */
+function modelOf(request: ModelRequest): Pick<Options, "model" | "window"> {
+  const { model, modelName, numCtx, profile, _defaultConfig: config } = asRecord(request.model);
+  return {
+    model: asString(model ?? modelName ?? asRecord(config).model) || undefined,
+    window: asNumber(numCtx ?? asRecord(profile).maxInputTokens) || undefined,
+  };
+}
+
 function rewrite<Request extends ModelRequest>(compactor: Compactor, request: Request): Request | undefined {
   const entries = [request.systemMessage, ...request.messages].map(toEntry);
   // A provider's own tool has no function form, and is counted as it is.
   const tools = request.tools.map((each) => convertToOpenAITool(each)).map((each) => each.function ?? each);
-  const providerOptions = { anthropic: { thinking: asRecord(request.model).thinking } };
-  const call = compactor.compact({ prompt: entries, tools, providerOptions });
+  const settings = { ...asRecord(request.model), ...request.modelSettings };
+  const providerOptions = { anthropic: { thinking: settings.thinking } };
+  const maxOutputTokens = asNumber(settings.maxTokens ?? settings.maxOutputTokens ?? settings.numPredict);
+  const call = compactor.compact({ prompt: entries, tools, providerOptions, maxOutputTokens }, modelOf(request));
   return call && { ...request, messages: toMessages(call.prompt.slice(1), entries) };
 }
 

@@ -2,7 +2,7 @@ import type { CompactStatus } from "../../compact/compact.ts";
 import type { Shortfall } from "../../compact/receipt.ts";
 import { countTokens } from "../../count-tokens.ts";
 import { maskSecrets } from "../../ledger/secrets.ts";
-import { DEFAULT_BUDGET } from "../../packet/packet.ts";
+import { DEFAULT_BUDGET } from "../../models/sizes.ts";
 import { getPolicy, policyNames } from "../../packet/policies/registry.ts";
 import type { Packet, ReceiptEvent } from "../../packet/receipt.ts";
 import { sampleRequest } from "../../sample/sample.ts";

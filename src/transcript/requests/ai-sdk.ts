@@ -76,6 +76,11 @@ function rewriteOutput(output: JsonRecord, rewrite: ResultRewriter): JsonRecord 
 export const aiSdk: RequestFormat = defineFormat({
   name: "ai-sdk",
   entryKeys: ["messages", "prompt"],
+  target: (body) => ({
+    model: asRecord(body.model).modelId ?? body.model,
+    outputTokens: body.maxOutputTokens,
+    window: asRecord(asRecord(asRecord(body.providerOptions).ollama).options).num_ctx,
+  }),
   readSystem: (body) => readContent(body.system ?? body.instructions, (block) => textParts(block.content)),
   readEntry: (entry) => ({ role: readRole(entry.role), parts: readContent(entry.content, readBlock) }),
   opening: (packet) => [{ role: "user", content: [{ type: "text", text: packet }] }],

@@ -81,6 +81,7 @@ function holds(entry: JsonRecord, type: string): boolean {
 export const anthropic: RequestFormat = defineFormat({
   name: "anthropic",
   entryKeys: ["messages"],
+  target: (body) => ({ model: body.model, outputTokens: body.max_tokens }),
   readSystem: (body) => readContent(body.system, readPlainBlock),
   readEntry(entry) {
     const role = readRole(entry.role);

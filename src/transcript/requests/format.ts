@@ -19,6 +19,13 @@ export interface RequestMessage extends Message {
 /** Gives the text that a tool result should have, which is its own where it stays as it is. */
 export type ResultRewriter = (text: string) => string;
 
+/** Fields as the client sent them, so of any type. */
+export interface Target {
+  readonly model?: unknown;
+  readonly outputTokens?: unknown;
+  readonly window?: unknown;
+}
+
 /** One provider's way to write a request. An entry is one element of its message array, and reads as one message. */
 export interface Dialect {
   readonly name: RequestFormatName;
@@ -38,6 +45,8 @@ export interface Dialect {
   readonly carriesBeforeAssistant?: boolean;
   /** Whether the turn in progress must open with its own thinking. */
   thinksManually?(body: JsonRecord): boolean;
+  /** What the body says of the model that is to read it. */
+  target(body: JsonRecord): Target;
   /** Whether part of the history lies with the provider. */
   hidesHistory?(body: JsonRecord, entries: readonly JsonRecord[]): boolean;
 }

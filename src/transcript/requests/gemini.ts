@@ -42,6 +42,10 @@ function rewritePart(part: JsonRecord, rewrite: ResultRewriter): JsonRecord {
 export const gemini: RequestFormat = defineFormat({
   name: "gemini",
   entryKeys: ["contents"],
+  target: (body) => {
+    const config = asRecord(body.generationConfig ?? body.generation_config ?? body.config);
+    return { model: body.model, outputTokens: config.maxOutputTokens ?? config.max_output_tokens };
+  },
   readSystem(body) {
     const instruction = body.systemInstruction ?? body.system_instruction ?? asRecord(body.config).systemInstruction;
     return readContent(asRecord(instruction).parts ?? instruction, readPlainPart);

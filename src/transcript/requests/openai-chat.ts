@@ -52,6 +52,11 @@ function readParts(entry: JsonRecord): RequestPart[] {
 export const openaiChat: RequestFormat = defineFormat({
   name: "openai-chat",
   entryKeys: ["messages"],
+  target: (body) => ({
+    model: body.model,
+    outputTokens: body.max_completion_tokens ?? body.max_tokens,
+    window: asRecord(body.options).num_ctx,
+  }),
   readSystem: (body) => readContent(body.system, readBlock),
   readEntry: (entry) => ({ role: readRole(entry.role), parts: readParts(entry) }),
   opening: (packet) => [{ role: "user", content: packet }],

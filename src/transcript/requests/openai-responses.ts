@@ -73,6 +73,7 @@ function isReference(item: JsonRecord): boolean {
 export const openaiResponses: RequestFormat = defineFormat({
   name: "openai-responses",
   entryKeys: ["input"],
+  target: (body) => ({ model: body.model, outputTokens: body.max_output_tokens }),
   readSystem: (body) => textParts(body.instructions),
   readEntry: readResponsesItem,
   // The provider may ignore what precedes a compaction item, so the packet comes after it.
