@@ -5,7 +5,7 @@ import { basename } from "node:path";
 import { parseArgs } from "node:util";
 import { gunzipSync } from "node:zlib";
 import type { Page } from "playwright-core";
-import { isGzip } from "../../src/transcript/gzip.ts";
+import { isGzip } from "../../src/input/gzip.ts";
 import { MACHINE, writeBlocks } from "../docs.ts";
 import { results } from "../gateway/table.ts";
 import { median } from "../measure.ts";

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { ContextLedgerError } from "../../src/errors.ts";
+import { readTranscript } from "../../src/input/read.ts";
 import { readLog } from "../../src/node/index.ts";
 import { sampleRequest } from "../../src/sample/sample.ts";
-import { readTranscript } from "../../src/transcript/read.ts";
 import type { Message, Part } from "../../src/transcript/transcript.ts";
 import type { Block, Conversation, Turn } from "./suite/conversation.ts";
 

@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import type { Command } from "commander";
 import { ContextLedgerError } from "../errors.ts";
+import { decodeText } from "../input/decode.ts";
 import { placed, unreadableFile } from "../node/file-error.ts";
 import { type Options, parseWith } from "../options.ts";
-import { Decoder } from "../transcript/decode.ts";
 import { isRecord, parseJson } from "../transcript/json.ts";
 import { type Config, configSchema } from "./config-schema.ts";
 import { addFlags, readFlags } from "./flags.ts";
@@ -43,8 +43,7 @@ export async function readConfig(path?: string): Promise<Config> {
       throw unreadableFile(error);
     });
     if (bytes === undefined) return {};
-    const decoder = new Decoder();
-    const value = await parseConfigText(decoder.write(bytes) + decoder.end());
+    const value = await parseConfigText(decodeText(bytes));
     if (!isRecord(value)) return parseWith(configSchema, value);
     const { $schema: _forEditors, ...config } = value;
     return parseWith(configSchema, config);

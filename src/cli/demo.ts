@@ -1,7 +1,7 @@
 import { compact } from "../compact/compact.ts";
+import { readTranscript } from "../input/read.ts";
 import { type SampleRequest, sampleRequest } from "../sample/sample.ts";
 import { partText } from "../transcript/pointer.ts";
-import { readTranscript } from "../transcript/read.ts";
 import type { Message } from "../transcript/transcript.ts";
 import { type Column, table } from "./table.ts";
 import { figure, print } from "./terminal.ts";

@@ -7,7 +7,7 @@ export const FILE_HELP = "A log or a request, gzipped or not; - is standard inpu
 /** The given path, or else that of the project's newest log, which is then named on standard error. */
 export async function resolveLogPath(file: string | undefined): Promise<string> {
   if (file !== undefined) return file;
-  const { findNewestLog } = await import("../node/newest-log.ts");
+  const { findNewestLog } = await import("../node/find-logs.ts");
   const found = await findNewestLog();
   if (found === undefined) {
     throw new ContextLedgerError(

@@ -1,7 +1,7 @@
 import { ContextLedgerError } from "../errors.ts";
+import { isTranscript, readTranscript } from "../input/read.ts";
 import { asRecord, type JsonRecord, parseJson } from "../transcript/json.ts";
 import { checkMessageCount, checkNesting } from "../transcript/limits.ts";
-import { isTranscript, readTranscript } from "../transcript/read.ts";
 import { detectRequest } from "../transcript/requests/detect.ts";
 import type { RequestFormat, RequestMessage, RequestTranscript } from "../transcript/requests/format.ts";
 import type { Transcript } from "../transcript/transcript.ts";

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import { ContextLedgerError } from "../errors.ts";
+import { readTranscript } from "../input/read.ts";
 import { option, optionsSchema, parseWith } from "../options.ts";
 import { parsePointer } from "../transcript/pointer.ts";
-import { readTranscript } from "../transcript/read.ts";
 import { History } from "./recall/history.ts";
 import type { RecallHit } from "./recall/hit.ts";
 import { originalsOf, resolve } from "./recall/resolve.ts";

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { replayCrossings } from "../compact/crossings.ts";
+import { readTranscript } from "../input/read.ts";
 import { optionsSchema, parseWith } from "../options.ts";
-import { readTranscript } from "../transcript/read.ts";
 import { findCheckpoints, withCrossings } from "./checkpoints.ts";
 import { type Counts, type FogSignals, quotient, type Tally } from "./counts.ts";
 import { DEFAULT_WINDOW_STEPS, type PlacedSighting, surveyFog, tallyOf } from "./survey.ts";

@@ -1,10 +1,10 @@
 import { fileSink } from "#fog-file";
 import { ContextLedgerError } from "../errors.ts";
 import type { FogRow, FogSink } from "../fog-sink.ts";
+import { readTranscript } from "../input/read.ts";
 import type { Options } from "../options.ts";
 import { asRecord, asString } from "../transcript/json.ts";
 import { partText } from "../transcript/pointer.ts";
-import { readTranscript } from "../transcript/read.ts";
 import type { Message, Transcript } from "../transcript/transcript.ts";
 import { type Checkpoint, findCheckpoints, packetIn, withCrossings } from "./checkpoints.ts";
 import { hashOf } from "./hash.ts";

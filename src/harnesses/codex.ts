@@ -1,4 +1,121 @@
-import type { Harness, Marker } from "./harness.ts";
+import { asNumber, asRecord, asString, isRecord, type JsonRecord, parseJson } from "../transcript/json.ts";
+import { readResponsesItem } from "../transcript/requests/openai-responses.ts";
+import type { Message, Part, Position } from "../transcript/transcript.ts";
+import { append, type Draft, Drafts } from "./drafts.ts";
+import type { Envelope, Harness, LogFormat, Marker, RecordReader } from "./harness.ts";
+import { neutral, readContent, usageOf, withExitCode, withOrigin } from "./log-content.ts";
+
+/** The earliest logs hold these items bare, after a header line. */
+const BARE_ITEM = /^(?:message|reasoning)$|_call$|_call_output$/;
+const BOOKKEEPING = new Set<unknown>(["token_usage_record", "world_state"]);
+const HEADER_CHARACTERS = 400;
+const EXIT_LINE = /^(?:Process exited with code|Exit code:) (-?\d{1,10})\r?$/m;
+const EXIT_FIELD = /"metadata": ?\{"exit_code": ?(-?\d{1,10})[^{}]{0,200}\}\}\s*$/;
+const FAILURE =
+  /^(?:apply_patch verification failed|failed to parse function arguments|[a-z_]{1,40} failed(?::| for )|aborted\b)/;
+
+/** Codex has no error flag. Only its own wrapper counts, not what the command printed inside it. */
+function withOutcome(part: Part): Part {
+  if (part.type !== "result") return part;
+  const [header = ""] = part.text.slice(0, HEADER_CHARACTERS).split(/^Output:/m, 1);
+  const exit = part.text.startsWith("{")
+    ? EXIT_FIELD.exec(part.text.slice(-HEADER_CHARACTERS))
+    : EXIT_LINE.exec(header);
+  if (exit !== null) return withExitCode(part, Number(exit[1]));
+  return FAILURE.test(header) ? { ...part, failed: true } : part;
+}
+
+/** The summariser's reply is logged as if it were the agent's. The summary repeats it, after an opening line. */
+function dropSummariserReply(reply: Draft | undefined, summary: string): void {
+  const last = reply?.parts.at(-1);
+  if (reply?.role !== "assistant" || last?.type !== "text" || !summary.endsWith(`\n${last.text}`)) return;
+  do reply.parts.pop();
+  while (reply.parts.at(-1)?.type === "thinking");
+}
+
+class CodexReader implements RecordReader {
+  readonly #drafts = new Drafts();
+  /** For each of the user's turns, how long the history was before it. */
+  readonly #turnStarts: number[] = [];
+  #lengthBeforeUserMessage = 0;
+  #reply: Draft | undefined;
+  #replyIsOpen = false;
+  #model: unknown;
+  #totalTokens: unknown;
+
+  add(record: JsonRecord, position: Position): boolean {
+    const payload = asRecord(record.payload);
+    if (record.type === "response_item") this.#addItem(payload, position);
+    else if (record.type === "event_msg") this.#addEvent(payload);
+    else if (record.type === "compacted") this.#addCompaction(payload, position);
+    else if (record.type === "session_meta" || record.type === "turn_context") this.#setContext(payload);
+    else if (isBareHeader(record)) this.#setContext(record);
+    else if (BARE_ITEM.test(asString(record.type) ?? "")) this.#addItem(record, position);
+    else return record.record_type === "state" || BOOKKEEPING.has(record.type);
+    return true;
+  }
+
+  finish(): Message[] {
+    return this.#drafts.finish();
+  }
+
+  #setContext(context: JsonRecord): void {
+    this.#drafts.directory = asString(context.cwd) ?? this.#drafts.directory;
+    this.#drafts.branch = asString(asRecord(context.git).branch) ?? this.#drafts.branch;
+    this.#model = context.model ?? this.#model;
+  }
+
+  #addItem(item: JsonRecord, position: Position): void {
+    if (item.type === "ghost_snapshot") return;
+    const message = readResponsesItem(item);
+    const parts = message.parts.map(neutral).map(withOutcome);
+    if (message.role === "user") this.#lengthBeforeUserMessage = this.#drafts.length;
+    if (message.role !== "assistant") this.#drafts.add({ ...message, parts, position });
+    else if (this.#reply !== undefined && this.#replyIsOpen) append(this.#reply, parts);
+    else this.#reply = this.#drafts.add({ role: "assistant", parts, position });
+    this.#replyIsOpen = message.role === "assistant";
+  }
+
+  /** The replacement history repeats earlier turns, and so is left out. */
+  #addCompaction(payload: JsonRecord, position: Position): void {
+    dropSummariserReply(this.#drafts.last, asString(payload.message) ?? "");
+    const parts = withOrigin(readContent(payload.message), "summary");
+    this.#drafts.add({ role: "user", parts, position, compaction: {} });
+    this.#reply = undefined;
+  }
+
+  #addEvent(event: JsonRecord): void {
+    if (event.type === "token_count") this.#addUsage(asRecord(event.info));
+    else if (event.type === "user_message") this.#turnStarts.push(this.#lengthBeforeUserMessage);
+    else if (event.type === "thread_rolled_back") {
+      const [start] = this.#turnStarts.splice(Math.max(0, this.#turnStarts.length - (asNumber(event.num_turns) ?? 0)));
+      this.#drafts.rewind(start ?? this.#drafts.length);
+      this.#reply = undefined;
+    }
+  }
+
+  /** A count follows its reply, and is repeated whenever the rate limits change. */
+  #addUsage(info: JsonRecord): void {
+    const { input_tokens: inputTokens } = asRecord(info.last_token_usage);
+    const total = asRecord(info.total_token_usage).total_tokens ?? inputTokens;
+    if (inputTokens === undefined || total === this.#totalTokens) return;
+    this.#totalTokens = total;
+    if (this.#reply !== undefined) Object.assign(this.#reply, usageOf([inputTokens], this.#model));
+    this.#reply = undefined;
+  }
+}
+
+function isBareHeader({ type, id, timestamp, instructions }: JsonRecord): boolean {
+  return type === undefined && typeof id === "string" && typeof timestamp === "string" && instructions !== undefined;
+}
+
+const LOG: LogFormat = {
+  name: "codex",
+  recognises: (record) =>
+    (isRecord(record.payload) && (record.type === "session_meta" || record.type === "response_item")) ||
+    isBareHeader(record),
+  createReader: () => new CodexReader(),
+};
 
 const TAG_NAME = /^<([\w-]+)/;
 
@@ -31,4 +148,39 @@ const MARKERS: readonly Marker[] = [
   },
 ];
 
-export const codex: Harness = { title: "Codex", markers: MARKERS };
+const ENVELOPES: readonly Envelope[] = [
+  // exec_command and write_stdin, shell_command, then the JSON of shell and apply_patch.
+  {
+    head: /^(?:Command: [\s\S]*?\n)??(?:Chunk ID: \w+\n)?Wall time: .*\n(?:Process exited with code (?<code>-?\d+)\n|Process running with session ID (?<running>\w+)\n)?(?:Original token count: \d+\n)?Output:\n?(?:Total output lines: \d+\n)?/,
+  },
+  { head: /^Exit code: (?<code>-?\d+)\n(?:Wall time: .*\n)?(?:Total output lines: \d+\n)?(?:Output:\n?)?/ },
+  { head: /^\{"output": ?"/, tail: /", ?"metadata": ?\{"exit_code": ?(?<code>-?\d+)(?:,[^{}]*)?\}\}$/ },
+];
+
+export const codex: Harness = {
+  title: "Codex",
+  logFormats: [LOG],
+  logFolder: {
+    variable: "CODEX_HOME",
+    root: ".codex",
+    inner: "sessions",
+    fileName: /^(?:rollout-(?:[\d-]{10}T[\d-]{8}-)?)?(.+)\.jsonl$/,
+    sessionVariable: "CODEX_THREAD_ID",
+    isProjectLog(head, directory): boolean {
+      const { cwd, source } = asRecord(asRecord(parseJson(head.split("\n", 1)[0] ?? "")).payload);
+      return cwd === directory && asRecord(source).subagent === undefined;
+    },
+  },
+  markers: MARKERS,
+  tools: {
+    read: "view_image",
+    edit: "apply_patch",
+    run: "shell exec exec_command shell_command local_shell",
+    poll: "write_stdin",
+    stop: "close_agent",
+    todo: "update_plan",
+    ask: "request_user_input",
+    delegate: "spawn_agent send_input wait_agent",
+  },
+  envelopes: ENVELOPES,
+};

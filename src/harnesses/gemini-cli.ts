@@ -1,4 +1,81 @@
-import type { Harness, Marker } from "./harness.ts";
+import { asArray, asRecord, asString, type JsonRecord } from "../transcript/json.ts";
+import { checkMessageCount } from "../transcript/limits.ts";
+import { callPart, readContent } from "../transcript/requests/content.ts";
+import { readGeminiPart } from "../transcript/requests/gemini.ts";
+import type { Message, Part, Position } from "../transcript/transcript.ts";
+import { saysSomething } from "./drafts.ts";
+import type { Envelope, Harness, LogFormat, Marker, RecordReader } from "./harness.ts";
+import { neutral, resultParts, usageOf } from "./log-content.ts";
+
+const NOTICES = new Set<unknown>(["info", "warning", "error"]);
+
+function readParts(content: unknown): Part[] {
+  return readContent(content, readGeminiPart).map(neutral);
+}
+
+function readThought({ subject, description }: JsonRecord): Part {
+  return { type: "thinking", text: [subject, description].filter(asString).join("\n") };
+}
+
+function readOutcome(call: JsonRecord): Part[] {
+  const failed = call.status === "error" || call.status === "cancelled";
+  const parts = readParts(call.result);
+  if (parts.length === 0) return failed ? resultParts(call.id, asString(call.resultDisplay), true) : [];
+  // Files that a tool read follow its response as text, which must not pass for a message.
+  const texts = parts.flatMap((part) => (part.type === "result" || part.type === "text" ? [part.text] : []));
+  const refused = parts.some((part) => part.type === "result" && part.failed);
+  return [...resultParts(call.id, texts, failed || refused), ...parts.filter((part) => part.type === "opaque")];
+}
+
+function readReply(record: JsonRecord, position: Position): Message[] {
+  const calls = asArray(record.toolCalls).map(asRecord);
+  const parts = [
+    ...asArray(record.thoughts).map(asRecord).map(readThought),
+    ...readParts(record.content),
+    ...calls.map((call) => neutral(callPart(call.id, call.name, call.args))),
+  ];
+  return [
+    { role: "assistant", parts, position, ...usageOf([asRecord(record.tokens).input], record.model) },
+    { role: "tool", parts: calls.flatMap(readOutcome), position },
+  ];
+}
+
+/** Newer versions write JSON Lines, and a message again, under the same id, each time it grows. */
+class GeminiCliReader implements RecordReader {
+  readonly #turns: { id: unknown; messages: Message[] }[] = [];
+  readonly #indexById = new Map<unknown, number>();
+
+  add(record: JsonRecord, position: Position): boolean {
+    if (record.type === "gemini") this.#put(record.id, readReply(record, position));
+    else if (record.type === "user")
+      this.#put(record.id, [{ role: "user", parts: readParts(record.content), position }]);
+    else if (NOTICES.has(record.type)) this.#put(record.id, []);
+    else if (record.$rewindTo === undefined) return record.$set !== undefined || record.sessionId !== undefined;
+    else {
+      const undone = this.#turns.splice(this.#indexById.get(record.$rewindTo) ?? this.#turns.length);
+      for (const { id } of undone) this.#indexById.delete(id);
+    }
+    return true;
+  }
+
+  finish(): Message[] {
+    return this.#turns.flatMap(({ messages }) => messages.filter(saysSomething));
+  }
+
+  #put(id: unknown, messages: Message[]): void {
+    const index = this.#indexById.get(id) ?? this.#turns.length;
+    this.#turns[index] = { id, messages };
+    if (id !== undefined) this.#indexById.set(id, index);
+    checkMessageCount(this.#turns.length);
+  }
+}
+
+const LOG: LogFormat = {
+  name: "gemini-cli",
+  recognises: ({ type, content, id, timestamp }) =>
+    type === "gemini" || (type === "user" && content !== undefined && id !== undefined && timestamp !== undefined),
+  createReader: () => new GeminiCliReader(),
+};
 
 const CONTEXT = { kind: "environment", name: "session" } as const;
 
@@ -12,8 +89,35 @@ const MARKERS: readonly Marker[] = [
   { opening: /^<state_snapshot>/, form: "summary" },
 ];
 
+const ENVELOPES: readonly Envelope[] = [
+  // Older versions open with the command and list every field.
+  {
+    head: /^(?:Command: [\s\S]*?\nDirectory: .*\n)?(?:Output|Stdout): (?:\(empty\))?/,
+    tail: /(?:\nStderr: \(empty\))?(?:\nError: \(none\))?(?:\nExit Code: (?:(?<code>-?\d+)|\(none\)))?(?:\nSignal: .*)?(?:\nBackground PIDs: .*)?\nProcess Group PGID: .*$|\nExit Code: (?<lastCode>-?\d+)$/,
+  },
+];
+
 export const geminiCli: Harness = {
   title: "Gemini CLI",
+  logFormats: [LOG],
+  logFolder: {
+    variable: "GEMINI_CLI_HOME",
+    root: "",
+    inner: ".gemini/tmp",
+    fileName: /^session-.*-(\w{8})\.jsonl?$/,
+    isProjectLog: (head, _directory, digest) => /"projectHash": ?"(\w+)"/.exec(head)?.[1] === digest,
+  },
   markers: MARKERS,
+  tools: {
+    read: "read_file read_many_files",
+    search: "list_directory search_file_content grep_search google_web_search web_fetch",
+    edit: "replace",
+    write: "write_file",
+    run: "run_shell_command",
+    todo: "write_todos",
+    ask: "ask_user",
+    skill: "activate_skill",
+  },
   standingTools: [{ tool: "activate_skill", opening: /^<activated_skill /i, kind: "skill", name: /name="([^"\n]+)/ }],
+  envelopes: ENVELOPES,
 };

@@ -1,3 +1,36 @@
+import type { JsonRecord } from "../transcript/json.ts";
+import type { LogFormatName, Message, Position } from "../transcript/transcript.ts";
+
+/** Takes a log's records in order, and retains only what the transcript needs. */
+export interface RecordReader {
+  /** Returns false for a record of a kind that it doesn't know. */
+  add(record: JsonRecord, position: Position): boolean;
+  finish(): Message[];
+}
+
+export interface LogFormat {
+  readonly name: LogFormatName;
+  /** Whether this record could only belong to a log of this format. */
+  recognises(record: JsonRecord): boolean;
+  /** `header` is the document around the records, and empty for JSON Lines. */
+  createReader(header: JsonRecord): RecordReader;
+}
+
+/** Where a harness keeps its logs: under `root` in the user's home, or wherever `variable` says, then `inner`. */
+export interface LogFolder {
+  readonly variable: string;
+  readonly root: string;
+  readonly inner: string;
+  /** Fits the file name of a conversation's log. Its group is the session's id, or the start of it. */
+  readonly fileName: RegExp;
+  /** Where the harness gives the programs that it starts the session's id. */
+  readonly sessionVariable?: string;
+  /** For logs that are filed by project: whether the folder with this name is the directory's. */
+  isProjectFolder?(name: string, directory: string): boolean;
+  /** For the others: whether the log that opens with `head` is the directory's. `digest` is the path's SHA-256. */
+  isProjectLog?(head: string, directory: string, digest: string): boolean;
+}
+
 /** Who wrote a text that a harness sends in the user's role or the system's. */
 export type InjectedForm =
   "typed" | "paste" | "command" | "interruption" | "report" | "instructions" | "plan" | "skill" | "notice" | "summary";
@@ -19,6 +52,8 @@ export interface Marker {
   readonly tag?: RegExp;
   readonly opening?: RegExp;
   readonly form: InjectedForm;
+  /** Where the harness relays the user's words: they run from the end of `opening` up to this. */
+  readonly closing?: RegExp;
   readonly standing?: StandingRule;
 }
 
@@ -28,10 +63,41 @@ export interface StandingTool extends StandingRule {
   readonly opening: RegExp;
 }
 
-/** All that is known of one coding agent. */
+/** `poll` collects a running command's output, `stop` ends it, and `skill` loads a skill. */
+export type ToolRole =
+  | "read"
+  | "search"
+  | "edit"
+  | "write"
+  | "run"
+  | "poll"
+  | "stop"
+  | "todo"
+  | "ask"
+  | "plan"
+  | "delegate"
+  | "skill"
+  | "outside"
+  | "ignore"
+  | "other";
+
+/**
+ * What a harness puts around a tool's output. `head` and `tail` are cut off, and may capture the exit `code` and
+ * the handle of work that is still `running`. An envelope with a head applies only where the head matches.
+ */
+export interface Envelope {
+  readonly head?: RegExp;
+  readonly tail?: RegExp;
+}
+
+/** All that is known of one coding agent. In each list, the first entry that fits is taken. */
 export interface Harness {
   readonly title: string;
-  /** The first that fits is taken. */
+  readonly logFormats?: readonly LogFormat[];
+  readonly logFolder?: LogFolder;
   readonly markers?: readonly Marker[];
+  /** Its tools' names, separated by spaces. Case, hyphens and underscores don't count. */
+  readonly tools?: Readonly<Partial<Record<ToolRole, string>>>;
   readonly standingTools?: readonly StandingTool[];
+  readonly envelopes?: readonly Envelope[];
 }

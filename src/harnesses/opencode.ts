@@ -1,18 +1,191 @@
-import type { Harness, Marker } from "./harness.ts";
+import { asArray, asNumber, asRecord, asString, isRecord, type JsonRecord } from "../transcript/json.ts";
+import { filePart } from "../transcript/requests/media.ts";
+import type { Message, Part, Position } from "../transcript/transcript.ts";
+import { Drafts } from "./drafts.ts";
+import type { Harness, LogFormat, Marker, RecordReader } from "./harness.ts";
+import { commandParts, readContent, resultParts, usageOf, withOrigin } from "./log-content.ts";
 
-/** Instruction files, the environment and the list of skills are in the system prompt. */
+/** Version 1 gives a tool's output and error as strings, and version 2 as blocks and an object. */
+function readOutcome(id: string, state: JsonRecord): Part[] {
+  if (state.status !== "completed" && state.status !== "error") return [];
+  const failure = asString(state.error) ?? asRecord(state.error).message;
+  const content = state.status === "error" ? failure : (state.output ?? state.content);
+  return resultParts(id, content, state.status === "error", asNumber(asRecord(state.metadata).exit));
+}
+
+/** One `tool` part holds a call and its result, so a reply becomes an assistant message and a tool message. */
+function addReply(
+  drafts: Drafts,
+  content: readonly unknown[],
+  position: Position,
+  usage: Pick<Message, "usage">,
+): void {
+  const parts: Part[] = [];
+  const results: Part[] = [];
+  for (const part of content.map(asRecord)) {
+    if (part.type === "text") parts.push(...readContent(part.text));
+    else if (part.type === "reasoning") parts.push({ type: "thinking", text: asString(part.text) ?? "" });
+    else if (part.type === "tool") {
+      const id = asString(part.callID ?? part.id) ?? "";
+      const state = asRecord(part.state);
+      parts.push({ type: "call", id, name: asString(part.tool ?? part.name) ?? "", input: state.input ?? {} });
+      for (const result of readOutcome(id, state)) results.push(result);
+    }
+  }
+  drafts.add({ role: "assistant", parts, position, ...usage });
+  drafts.add({ role: "tool", parts: results, position });
+}
+
+function openCodeUsage(tokens: unknown, model: unknown): Pick<Message, "usage"> {
+  const { input, cache } = asRecord(tokens);
+  return usageOf([input, asRecord(cache).read, asRecord(cache).write], model);
+}
+
+function readUserPart(part: JsonRecord): Part[] {
+  if (part.type === "file") return [filePart(part.url, part.mime)];
+  if (part.type === "subtask") return withOrigin(readContent(part.prompt), "injected");
+  if (part.type !== "text" || part.ignored === true) return [];
+  return part.synthetic === true ? withOrigin(readContent(part.text), "injected") : readContent(part.text);
+}
+
+class OpenCode1Reader implements RecordReader {
+  readonly #drafts = new Drafts();
+  readonly #lengthBefore = new Map<unknown, number>();
+  /** By id too, how many messages that say something come before. */
+  readonly #saidBefore = new Map<unknown, number>();
+  readonly #revertedFrom: unknown;
+  #tailStart: unknown;
+  #said = 0;
+
+  constructor(session: JsonRecord) {
+    this.#drafts.directory = asString(session.directory);
+    const revert = asRecord(session.revert);
+    this.#revertedFrom = revert.partID === undefined ? revert.messageID : undefined;
+  }
+
+  add(record: JsonRecord, position: Position): boolean {
+    const info = asRecord(record.info);
+    const parts = asArray(record.parts).map(asRecord);
+    this.#drafts.directory = asString(asRecord(info.path).cwd) ?? this.#drafts.directory;
+    const { length } = this.#drafts;
+    if (typeof info.id === "string") {
+      this.#lengthBefore.set(info.id, length);
+      this.#saidBefore.set(info.id, this.#said);
+    }
+
+    if (info.role === "user") {
+      this.#tailStart = parts.find((part) => part.type === "compaction")?.tail_start_id;
+      this.#drafts.add({ role: "user", parts: parts.flatMap(readUserPart), position });
+    } else if (info.role !== "assistant") return false;
+    else if (info.summary !== true) addReply(this.#drafts, parts, position, openCodeUsage(info.tokens, info.modelID));
+    else if (info.error === undefined) this.#addSummary(parts, position);
+    this.#said += this.#drafts.countFrom(length);
+    return true;
+  }
+
+  finish(): Message[] {
+    // What the user undid stays in the export until their next prompt.
+    this.#drafts.rewind(this.#lengthBefore.get(this.#revertedFrom) ?? this.#drafts.length);
+    return this.#drafts.finish();
+  }
+
+  #addSummary(parts: readonly JsonRecord[], position: Position): void {
+    const summary = parts.flatMap((part) => (part.type === "text" ? readContent(part.text) : []));
+    const tailStart = this.#saidBefore.get(this.#tailStart);
+    const compaction = tailStart === undefined ? {} : { retainedBefore: this.#said - tailStart };
+    this.#drafts.add({ role: "user", parts: withOrigin(summary, "summary"), position, compaction });
+  }
+}
+
+export const OPENCODE_1_LOG: LogFormat = {
+  name: "opencode",
+  recognises: ({ info, parts }) => Array.isArray(parts) && typeof asRecord(info).role === "string",
+  createReader: (header) => new OpenCode1Reader(asRecord(header.info)),
+};
+
+const BOOKKEEPING = new Set(["idle", "agent-switched", "model-switched", "location-switched"]);
+
+/** The parts of a message that takes the user's role. */
+function readUserParts(record: JsonRecord): Part[] | undefined {
+  switch (record.type) {
+    case "user": {
+      const files = asArray(record.files).map(asRecord);
+      return [...readContent(record.text), ...files.map((file) => filePart(file.data ?? file.uri, file.mime))];
+    }
+    case "synthetic":
+    case "system":
+    case "skill":
+      return withOrigin(readContent(record.text), "injected");
+    case "shell": {
+      const output = asString(record.output) ?? asRecord(record.output).output;
+      return commandParts(asString(record.id) ?? "", record.command, output, record.exit);
+    }
+    default:
+      return undefined;
+  }
+}
+
+class OpenCode2Reader implements RecordReader {
+  readonly #drafts = new Drafts();
+
+  constructor(session: JsonRecord) {
+    this.#drafts.directory = asString(asRecord(session.location).directory ?? session.directory);
+  }
+
+  add(record: JsonRecord, position: Position): boolean {
+    this.#drafts.directory = asString(asRecord(record.location).directory) ?? this.#drafts.directory;
+    const parts = readUserParts(record);
+    if (parts !== undefined) this.#drafts.add({ role: "user", parts, position });
+    else if (record.type === "assistant") {
+      const usage = openCodeUsage(record.tokens, asRecord(record.model).id);
+      addReply(this.#drafts, asArray(record.content), position, usage);
+    } else if (record.type !== "compaction") return BOOKKEEPING.has(asString(record.type) ?? "");
+    else if ((record.status ?? "completed") === "completed") {
+      const summary = withOrigin(readContent(record.summary), "summary");
+      this.#drafts.add({ role: "user", parts: summary, position, compaction: {} });
+    }
+    return true;
+  }
+
+  finish(): Message[] {
+    return this.#drafts.finish();
+  }
+}
+
+export const OPENCODE_2_LOG: LogFormat = {
+  name: "opencode",
+  recognises: ({ type, text, content, time }) =>
+    (type === "user" && typeof text === "string") || (type === "assistant" && Array.isArray(content) && isRecord(time)),
+  createReader: (header) => new OpenCode2Reader(asRecord(header.info)),
+};
+
+/** The first instruction files, the environment and the list of skills are in the system prompt. */
 const MARKERS: readonly Marker[] = [
   { tag: /^skill_content$/, form: "skill", standing: { kind: "skill", name: /name="([^"\n]+)/ } },
+  // Version 2 leaves its system prompt as it is, and sends what changed.
+  { tag: /^system-update$/, form: "instructions", standing: { kind: "instructions", name: "update", isDelta: true } },
+  { opening: /^Instructions from: \S/, form: "instructions", standing: { kind: "instructions", name: /from: (.+)/ } },
+  { opening: /^The user sent the following message:/, closing: /\n\s*\nPlease address this message/, form: "typed" },
   {
     opening: /^(?:Called the \w+ tool with the following input|Result of calling the \w+ tool|<(?:file|path)>)/,
     form: "notice",
   },
 ];
 
+/** Its conversations are in a database, so it has no log folder. */
 export const openCode: Harness = {
   title: "OpenCode",
+  logFormats: [OPENCODE_1_LOG, OPENCODE_2_LOG],
   markers: MARKERS,
+  tools: {
+    search: "list glob grep codesearch",
+    edit: "edit patch",
+    run: "bash shell",
+    ask: "question",
+    skill: "skill",
+  },
   standingTools: [
     { tool: "skill", opening: /^(?:<skill_content |## Skill: )/, kind: "skill", name: /(?:name="|Skill: )([^"\n]+)/ },
   ],
+  envelopes: [{ tail: /(?:^|\n)<(?:bash|shell)_metadata>[^<]*<\/\w+_metadata>$/ }],
 };

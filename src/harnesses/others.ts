@@ -1,4 +1,4 @@
-import type { Harness, Marker } from "./harness.ts";
+import type { Envelope, Harness, Marker } from "./harness.ts";
 
 const TAG_NAME = /^<([\w-]+)/;
 
@@ -22,5 +22,33 @@ const MARKERS: readonly Marker[] = [
   },
 ];
 
+const ENVELOPES: readonly Envelope[] = [
+  // mini-swe-agent
+  {
+    head: /^<returncode>(?<code>-?\d+)<\/returncode>\s*(?:<warning>[^<]*<\/warning>\s*)?(?:<output(?:_head)?>)?/,
+    tail: /<\/output(?:_tail)?>$/,
+  },
+  // SWE-agent, then OpenHands
+  { tail: /(?:^|\n)\(Open file: .*\)\n\(Current directory: .*\)\nbash-\$$/ },
+  {
+    tail: /(?:(?:^|\n)\[(?:The command|Current working|Python interpreter).*\]){0,3}\n\[Command finished with exit code (?<code>-?\d+)\]$/,
+  },
+];
+
 /** What agents without a log reader of their own have in common: Cursor, Cline, Copilot, SWE-agent and the like. */
-export const others: Harness = { title: "other agents", markers: MARKERS };
+export const others: Harness = {
+  title: "other agents",
+  markers: MARKERS,
+  tools: {
+    read: "view view_file open open_file",
+    search:
+      "list_dir list_files find_file search search_dir search_file search_files codebase_search file_search fetch",
+    edit: "edit_file apply_diff replace_in_file search_replace str_replace insert str_replace_editor str_replace_based_edit_tool",
+    write: "write_to_file create create_file",
+    run: "sh run_command execute_command execute_bash run_terminal_cmd run_in_terminal terminal",
+    todo: "update_todo_list manage_todo_list",
+    ask: "ask_followup_question",
+    ignore: "think recall ledger_recall submit finish",
+  },
+  envelopes: ENVELOPES,
+};

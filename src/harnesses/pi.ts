@@ -1,7 +1,108 @@
-import type { Harness } from "./harness.ts";
+import { asNumber, asRecord, asString, isRecord, type JsonRecord } from "../transcript/json.ts";
+import { checkMessageCount } from "../transcript/limits.ts";
+import type { Message, Part, Position } from "../transcript/transcript.ts";
+import { saysSomething } from "./drafts.ts";
+import type { Harness, LogFormat, RecordReader } from "./harness.ts";
+import { commandParts, readContent, resultParts, usageOf, withOrigin } from "./log-content.ts";
+
+const BOOKKEEPING = new Set(["session", "session_info", "model_change", "thinking_level_change", "label", "custom"]);
+
+type Body = Omit<Message, "position">;
+
+interface Entry {
+  readonly parent: Entry | undefined;
+  readonly message: Message | undefined;
+  /** How many messages lie on the path to this entry. */
+  readonly messagesBefore: number;
+}
+
+const spoken = (parts: Part[], origin: "injected" | "summary"): Body => ({
+  role: "user",
+  parts: withOrigin(parts, origin),
+});
+
+function readMessage(message: JsonRecord, id: string): Body | undefined {
+  switch (message.role) {
+    case "user":
+      return { role: "user", parts: readContent(message.content) };
+    case "assistant": {
+      const { input, cacheRead, cacheWrite } = asRecord(message.usage);
+      const usage = usageOf([input, cacheRead, cacheWrite], message.model);
+      return { role: "assistant", parts: readContent(message.content), ...usage };
+    }
+    case "toolResult":
+      return { role: "tool", parts: resultParts(message.toolCallId, message.content, message.isError === true) };
+    case "bashExecution": {
+      const parts = commandParts(id, message.command, message.output, message.exitCode);
+      return { role: "user", parts: message.excludeFromContext === true ? [] : parts };
+    }
+    case "custom":
+    case "hookMessage":
+      return spoken(readContent(message.content), "injected");
+    default:
+      return undefined;
+  }
+}
+
+/** Entries form a tree, and the conversation is the path to the last. Early versions have no ids and no branches. */
+class PiReader implements RecordReader {
+  readonly #entries: Entry[] = [];
+  readonly #byId = new Map<unknown, Entry>();
+  #directory: string | undefined;
+
+  add(record: JsonRecord, position: Position): boolean {
+    if (record.type === "session") this.#directory = asString(record.cwd);
+    const parent = record.parentId === null ? undefined : (this.#byId.get(record.parentId) ?? this.#entries.at(-1));
+    const messagesBefore = (parent?.messagesBefore ?? 0) + (parent?.message === undefined ? 0 : 1);
+    const body = this.#readBody(record, messagesBefore);
+    const speaks = body !== undefined && saysSomething(body);
+    const place = this.#directory === undefined ? {} : { directory: this.#directory };
+
+    const entry = { parent, messagesBefore, message: speaks ? { ...body, position, ...place } : undefined };
+    checkMessageCount(this.#entries.push(entry));
+    if (typeof record.id === "string") this.#byId.set(record.id, entry);
+    return body !== undefined || BOOKKEEPING.has(asString(record.type) ?? "");
+  }
+
+  finish(): Message[] {
+    const messages: Message[] = [];
+    for (let entry = this.#entries.at(-1); entry !== undefined; entry = entry.parent) {
+      if (entry.message !== undefined) messages.push(entry.message);
+    }
+    return messages.reverse();
+  }
+
+  #readBody(record: JsonRecord, messagesBefore: number): Body | undefined {
+    if (record.type === "message") return readMessage(asRecord(record.message), `command-${messagesBefore}`);
+    if (record.type === "custom_message") return spoken(readContent(record.content), "injected");
+    if (record.type === "branch_summary") return spoken(readContent(record.summary), "summary");
+    if (record.type !== "compaction") return undefined;
+    const firstKept =
+      this.#byId.get(record.firstKeptEntryId) ?? this.#entries[asNumber(record.firstKeptEntryIndex) ?? -1];
+    const retainedBefore = Math.max(0, messagesBefore - (firstKept?.messagesBefore ?? messagesBefore));
+    return { ...spoken(readContent(record.summary), "summary"), compaction: { retainedBefore } };
+  }
+}
+
+const LOG: LogFormat = {
+  name: "pi",
+  recognises: ({ type, message, cwd }) =>
+    (type === "message" && isRecord(message)) || (type === "session" && typeof cwd === "string"),
+  createReader: () => new PiReader(),
+};
 
 export const pi: Harness = {
   title: "pi",
+  logFormats: [LOG],
+  logFolder: {
+    variable: "PI_CODING_AGENT_DIR",
+    root: ".pi/agent",
+    inner: "sessions",
+    fileName: /([^_]+)\.jsonl$/,
+    isProjectFolder: (name, directory) => name === `--${directory.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`,
+  },
   // Instruction files and the list of skills are in the system prompt. An invoked skill has Codex's tag.
   markers: [{ opening: /^The conversation history before this point was compacted/, form: "summary" }],
+  tools: { read: "read", search: "grep find ls", edit: "edit", write: "write", run: "bash", delegate: "subagent" },
+  envelopes: [{ tail: /(?:^|\n)Command exited with code (?<code>-?\d+)$/ }],
 };

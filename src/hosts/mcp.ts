@@ -1,7 +1,7 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { RECALL_TOOL_DESCRIPTION, RECALL_TOOL_NAME, recallRequestSchema } from "../compact/recall.ts";
 import { ContextLedgerError } from "../errors.ts";
-import { findNewestLog } from "../node/newest-log.ts";
+import { findNewestLog } from "../node/find-logs.ts";
 import { readLog } from "../node/read-log.ts";
 import type { Options } from "../options.ts";
 import { recallFrom } from "./recall-tool.ts";

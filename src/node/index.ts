@@ -1,2 +1,2 @@
-export { type FoundLog, findNewestLog, type LogSearch } from "./newest-log.ts";
+export { type FoundLog, findNewestLog, type LogSearch } from "./find-logs.ts";
 export { readLog } from "./read-log.ts";

@@ -1,8 +1,8 @@
 import { createReadStream } from "node:fs";
 import { type LedgerContents, readLedger } from "../fog/row.ts";
-import { Decoder } from "../transcript/decode.ts";
-import { unpack } from "../transcript/gzip.ts";
-import { readBytes } from "../transcript/read.ts";
+import { Decoder } from "../input/decode.ts";
+import { unpack } from "../input/gzip.ts";
+import { readBytes } from "../input/read.ts";
 import type { Transcript } from "../transcript/transcript.ts";
 import { placed, unreadableFile } from "./file-error.ts";
 

@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
+import { readBytesWith } from "../input/read.ts";
 import { type JsonParser, parseJson } from "../transcript/json.ts";
-import { readBytesWith } from "../transcript/read.ts";
 import type { Transcript } from "../transcript/transcript.ts";
 import { placed, unreadableFile } from "./file-error.ts";
 

@@ -1,11 +1,11 @@
 import { getEngine } from "../bindings/engines.ts";
 import { counterFor } from "../bindings/tokenizer.ts";
+import { readTranscript } from "../input/read.ts";
 import { CLOSING_TAG, OPENING_TAG } from "../ledger/carried/frame.ts";
 import { buildLedger, type Ledger } from "../ledger/ledger.ts";
 import { packetTokens } from "../models/sizes.ts";
 import { type Options, parseOptions } from "../options.ts";
 import type { Span } from "../span.ts";
-import { readTranscript } from "../transcript/read.ts";
 import type { Message, Part, Transcript } from "../transcript/transcript.ts";
 import { accountFor } from "./account.ts";
 import type { Draft } from "./block.ts";

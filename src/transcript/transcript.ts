@@ -1,7 +1,9 @@
 import type { Warning } from "../errors.ts";
 
 export type RequestFormatName = "anthropic" | "openai-chat" | "openai-responses" | "ai-sdk" | "gemini";
-export type LogFormatName = "claude-code" | "codex" | "opencode" | "pi" | "gemini-cli" | "trajectory" | "text";
+/** A harness names the format of its own logs, so the list is open. */
+export type LogFormatName =
+  "claude-code" | "codex" | "opencode" | "pi" | "gemini-cli" | "trajectory" | "text" | (string & {});
 export type FormatName = RequestFormatName | LogFormatName;
 
 export interface TextPart {

@@ -2,7 +2,7 @@ import { getEncoding } from "js-tiktoken";
 import { describe, expect, test } from "vitest";
 import { compact, compactAs } from "../../src/compact/compact.ts";
 import { limitsOf, loopOptions } from "../../src/compact/limits.ts";
-import { readTranscript } from "../../src/transcript/read.ts";
+import { readTranscript } from "../../src/input/read.ts";
 import { generateConversation, RULE } from "../support/conversation.ts";
 import { entriesOf, FORMATS, toRequest } from "../support/requests.ts";
 import { deepFreeze, longConversation, recount } from "./helpers.ts";

@@ -10,7 +10,7 @@ import { runCases } from "../../src/eval/run.ts";
 import { score } from "../../src/eval/score.ts";
 import { estimate } from "../../src/eval/statistics.ts";
 import { compact, countTokens } from "../../src/index.ts";
-import { readTranscript } from "../../src/transcript/read.ts";
+import { readTranscript } from "../../src/input/read.ts";
 import { mark, use, user } from "../fog/support.ts";
 import { FILES, log, RULE, SMALL } from "./support.ts";
 

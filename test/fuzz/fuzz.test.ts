@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readTranscript } from "../../src/transcript/read.ts";
+import { readTranscript } from "../../src/input/read.ts";
 import { randomSource } from "../support/conversation.ts";
 import { anyFile } from "./documents.ts";
 import { fuzz, targetOf } from "./targets.ts";

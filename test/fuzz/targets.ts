@@ -11,10 +11,10 @@ import {
   readBytes,
   recall,
 } from "../../src/index.ts";
+import { readTranscript } from "../../src/input/read.ts";
 import { readOutput } from "../../src/ledger/output/read-output.ts";
 import { findSecrets } from "../../src/ledger/secrets.ts";
 import { readShell } from "../../src/ledger/shell/read-shell.ts";
-import { readTranscript } from "../../src/transcript/read.ts";
 import { randomSource } from "../support/conversation.ts";
 import { anyFile, anyRequest, damaged } from "./documents.ts";
 import { anyText, type Random } from "./text.ts";

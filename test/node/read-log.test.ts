@@ -3,8 +3,8 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, expect, it } from "vitest";
+import { readTranscript } from "../../src/input/read.ts";
 import { readLog } from "../../src/node/index.ts";
-import { readTranscript } from "../../src/transcript/read.ts";
 import { claudeUser, jsonLines } from "../support/logs.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "read-log-"));

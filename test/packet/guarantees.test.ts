@@ -2,8 +2,8 @@ import fc from "fast-check";
 import { getEncoding } from "js-tiktoken";
 import { describe, expect, it } from "vitest";
 import { buildPacket, compact, recall } from "../../src/index.ts";
+import { readTranscript } from "../../src/input/read.ts";
 import { partText } from "../../src/transcript/pointer.ts";
-import { readTranscript } from "../../src/transcript/read.ts";
 import { Talk } from "../support/talk.ts";
 
 const encoding = getEncoding("o200k_base");

@@ -1,11 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { buildPacket, measureFog } from "../../src/index.ts";
+import { readTranscript } from "../../src/input/read.ts";
 import { Script } from "../../src/preview/worker/lines.ts";
 import { Session } from "../../src/preview/worker/session.ts";
 import { sampleRequest } from "../../src/sample/sample.ts";
 import { partText } from "../../src/transcript/pointer.ts";
-import { readTranscript } from "../../src/transcript/read.ts";
 import { generateConversation } from "../support/conversation.ts";
 import { claudeUser, jsonLines } from "../support/logs.ts";
 import { toRequest } from "../support/requests.ts";

@@ -26,7 +26,7 @@ async function optionsForPage(command: Command): Promise<PlainOptions> {
 
 /** The bytes as they are. They are read as a conversation too, so that a bad file fails here and not in the browser. */
 async function readConversation(file: string, name: string): Promise<Uint8Array<ArrayBuffer>> {
-  const { readBytes } = await import("../../transcript/read.ts");
+  const { readBytes } = await import("../../input/read.ts");
   try {
     const bytes = await buffer(file === "-" ? process.stdin : createReadStream(file)).catch((error: unknown) => {
       throw unreadableFile(error);

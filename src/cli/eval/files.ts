@@ -6,12 +6,12 @@ import { ContextLedgerError } from "../../errors.ts";
 import { parseOutcomes, type TaskOutcome } from "../../eval/gate/outcomes.ts";
 import { parseFacts } from "../../eval/logs/facts.ts";
 import type { LogSource } from "../../eval/sources.ts";
+import { decodeText } from "../../input/decode.ts";
 import { placed, unreadableFile } from "../../node/file-error.ts";
 import { listLogs } from "../../node/list-logs.ts";
 import { readLog } from "../../node/read-log.ts";
 import { policyNames, registerPolicy } from "../../packet/policies/registry.ts";
 import type { Policy } from "../../packet/policy.ts";
-import { Decoder } from "../../transcript/decode.ts";
 import { isRecord, parseJson } from "../../transcript/json.ts";
 import type { EvalFlags } from "../commands/eval.ts";
 
@@ -19,8 +19,7 @@ import type { EvalFlags } from "../commands/eval.ts";
 export async function readWith<Value>(path: string, parse: (text: string) => Value): Promise<Value> {
   try {
     const bytes = await readFile(path).catch((error) => Promise.reject(unreadableFile(error)));
-    const decoder = new Decoder();
-    return parse(decoder.write(bytes) + decoder.end());
+    return parse(decodeText(bytes));
   } catch (error) {
     throw placed(error, path);
   }

@@ -1,9 +1,9 @@
 import { messageCost } from "../../compact/cost.ts";
 import { readSteps, type Step } from "../../fog/steps.ts";
 import { DEFAULT_WINDOW_STEPS } from "../../fog/survey.ts";
+import { readTranscript } from "../../input/read.ts";
 import { originsOf } from "../../ledger/origin.ts";
 import { readActions } from "../../ledger/tools/actions.ts";
-import { readTranscript } from "../../transcript/read.ts";
 import type { Message, Transcript } from "../../transcript/transcript.ts";
 import { type Case, type Conversation, historyBefore } from "../case.ts";
 import { renderMessages } from "../methods/render.ts";

@@ -5,12 +5,12 @@ import {
   recallRequestSchema,
 } from "../../compact/recall.ts";
 import { ContextLedgerError } from "../../errors.ts";
-import { readOpenCode1Messages } from "../../transcript/logs/opencode.ts";
 import { describeFailure } from "../failure.ts";
 import { hostPacket } from "../host-packet.ts";
 import { recallFrom } from "../recall-tool.ts";
 import { briefing, FALLBACK } from "./mode.ts";
 import { readSettings, type Settings } from "./options.ts";
+import { readOpenCode1Messages } from "./read.ts";
 
 interface HostMessage {
   readonly info: { readonly id: string; readonly sessionID: string; readonly role: string };

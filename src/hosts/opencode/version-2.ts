@@ -5,7 +5,6 @@ import {
   recallRequestJsonSchema,
 } from "../../compact/recall.ts";
 import { asRecord, asText } from "../../transcript/json.ts";
-import { readOpenCode2Messages } from "../../transcript/logs/opencode.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import { describeFailure } from "../failure.ts";
 import { hostPacket } from "../host-packet.ts";
@@ -13,6 +12,7 @@ import { recallFrom } from "../recall-tool.ts";
 import { Archive, type Storage } from "./archive.ts";
 import { briefing, FALLBACK } from "./mode.ts";
 import { readSettings, type Settings } from "./options.ts";
+import { readOpenCode2Messages } from "./read.ts";
 
 interface CompactionEvent {
   readonly sessionID: string;

@@ -1,60 +1,15 @@
+import { HARNESSES } from "../../harnesses/registry.ts";
 import type { Span } from "../../span.ts";
 import type { Unwrapped } from "./report.ts";
-
-/**
- * What a harness puts around a command's output. `head` and `tail` are cut off, and may capture `code` and
- * `running`. An envelope with a head applies only where the head matches.
- */
-interface Envelope {
-  readonly head?: RegExp;
-  readonly tail?: RegExp;
-}
 
 const HEAD_CHARACTERS = 8192;
 const TAIL_CHARACTERS = 400;
 const REMINDER_CHARACTERS = 8192;
 
-const ENVELOPES: readonly Envelope[] = [
-  // Codex: exec_command and write_stdin, shell_command, then the JSON of shell and apply_patch.
-  {
-    head: /^(?:Command: [\s\S]*?\n)??(?:Chunk ID: \w+\n)?Wall time: .*\n(?:Process exited with code (?<code>-?\d+)\n|Process running with session ID (?<running>\w+)\n)?(?:Original token count: \d+\n)?Output:\n?(?:Total output lines: \d+\n)?/,
-  },
-  { head: /^Exit code: (?<code>-?\d+)\n(?:Wall time: .*\n)?(?:Total output lines: \d+\n)?(?:Output:\n?)?/ },
-  { head: /^\{"output": ?"/, tail: /", ?"metadata": ?\{"exit_code": ?(?<code>-?\d+)(?:,[^{}]*)?\}\}$/ },
-
-  // Claude Code: a failed command, a refused call, a background task, then that task's later output.
-  { head: /^(?:Error: )?Exit code (?<code>-?\d+)(?:\n|$)/ },
-  { head: /^<tool_use_error>/, tail: /<\/tool_use_error>$/ },
-  { head: /^(?=Command [^\n]{0,120}?background[^\n]{0,30}? ID: (?<running>[\w-]+))/ },
-  {
-    head: /^(?:<retrieval_status>\w+<\/retrieval_status>\s*)?<task_id>(?<running>[\w-]+)<\/task_id>\s*(?:<task_type>\w+<\/task_type>\s*)?<status>(?:running|pending)<\/status>\s*(?:<output>)?/,
-    tail: /<\/output>$/,
-  },
-  {
-    head: /^(?:<(?:retrieval_status|task_id|task_type)>[\w-]+<\/\w+>\s*){0,3}<status>(?:running|completed|failed|killed)<\/status>\s*(?:<exit_code>(?<code>-?\d+)<\/exit_code>\s*)?(?:<(?:output|stdout|stderr)>)?/,
-    tail: /(?:<\/(?:output|stdout|stderr)>\s*)?<timestamp>[^<]*<\/timestamp>$|<\/(?:output|stdout|stderr)>$/,
-  },
-
-  // mini-swe-agent
-  {
-    head: /^<returncode>(?<code>-?\d+)<\/returncode>\s*(?:<warning>[^<]*<\/warning>\s*)?(?:<output(?:_head)?>)?/,
-    tail: /<\/output(?:_tail)?>$/,
-  },
-
-  // Gemini CLI. Older versions open with the command and list every field.
-  {
-    head: /^(?:Command: [\s\S]*?\nDirectory: .*\n)?(?:Output|Stdout): (?:\(empty\))?/,
-    tail: /(?:\nStderr: \(empty\))?(?:\nError: \(none\))?(?:\nExit Code: (?:(?<code>-?\d+)|\(none\)))?(?:\nSignal: .*)?(?:\nBackground PIDs: .*)?\nProcess Group PGID: .*$|\nExit Code: (?<lastCode>-?\d+)$/,
-  },
-
-  // pi, OpenCode, SWE-agent, OpenHands
-  { tail: /(?:^|\n)Command exited with code (?<code>-?\d+)$/ },
-  { tail: /(?:^|\n)<(?:bash|shell)_metadata>[^<]*<\/\w+_metadata>$/ },
-  { tail: /(?:^|\n)\(Open file: .*\)\n\(Current directory: .*\)\nbash-\$$/ },
-  {
-    tail: /(?:(?:^|\n)\[(?:The command|Current working|Python interpreter).*\]){0,3}\n\[Command finished with exit code (?<code>-?\d+)\]$/,
-  },
-];
+/** A head is surer than a tail, which any output might end with. */
+const ENVELOPES = HARNESSES.flatMap(({ envelopes = [] }) => envelopes).sort(
+  (a, b) => Number(!a.head) - Number(!b.head),
+);
 
 const DIRECTORY_RESET = /(?:^|\n)Shell cwd was reset to .*$/;
 const NO_OUTPUT =

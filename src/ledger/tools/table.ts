@@ -1,31 +1,15 @@
-import type { ToolDeclaration } from "../../options.ts";
+import type { ToolRole } from "../../harnesses/harness.ts";
+import { HARNESSES } from "../../harnesses/registry.ts";
 import type { JsonRecord } from "../../transcript/json.ts";
 
-/** `poll` collects a running command's output, and `skill` loads a template. */
-export type ToolRole = ToolDeclaration["does"] | "poll" | "skill" | "other";
+export type { ToolRole };
 
-/** The tools of the harnesses we know, by name in lower case without separators. */
-const KNOWN_TOOLS: Readonly<Record<Exclude<ToolRole, "other" | "outside">, string>> = {
-  read: "read readfile readmanyfiles view viewfile viewimage open openfile notebookread",
-  search: `grep glob ls list listdir listdirectory listfiles find findfile search searchdir searchfile searchfiles
-    searchfilecontent grepsearch codesearch codebasesearch filesearch websearch googlewebsearch webfetch fetch`,
-  edit: `edit multiedit editfile applypatch patch applydiff replace replaceinfile searchreplace strreplace insert
-    strreplaceeditor strreplacebasededittool notebookedit`,
-  write: "write writefile writetofile create createfile",
-  run: `bash shell sh exec execcommand shellcommand localshell runshellcommand runcommand executecommand executebash
-    runterminalcmd runinterminal terminal powershell`,
-  poll: "writestdin bashoutput taskoutput",
-  todo: "todowrite writetodos updateplan updatetodolist managetodolist taskcreate taskupdate",
-  ask: "askuserquestion askuser question requestuserinput askfollowupquestion",
-  plan: "exitplanmode",
-  delegate: "task agent spawnagent sendinput sendmessage waitagent subagent",
-  skill: "skill activateskill slashcommand",
-  ignore: `toolsearch enterplanmode todoread tasklist taskget taskstop killshell killbash closeagent think recall
-    submit finish`,
-};
+const plain = (name: string): string => name.toLowerCase().replace(/[_-]/g, "");
 
 const ROLES = new Map(
-  Object.entries(KNOWN_TOOLS).flatMap(([role, names]) => names.split(/\s+/).map((name) => [name, role as ToolRole])),
+  HARNESSES.flatMap(({ tools = {} }) => Object.entries(tools)).flatMap(([role, names]) =>
+    names.split(" ").map((name) => [plain(name), role as ToolRole]),
+  ),
 );
 
 /** The names that harnesses give to each kind of argument, likeliest first. */
@@ -74,7 +58,7 @@ function guessRole(name: string, input: JsonRecord): ToolRole {
 
 export function roleOf(name: string, input: JsonRecord): ToolRole {
   const short = shortName(name);
-  const role = ROLES.get(short.toLowerCase().replace(/[_-]/g, "")) ?? guessRole(short, input);
+  const role = ROLES.get(plain(short)) ?? guessRole(short, input);
   // The text editor tool does several jobs, named by its `command`.
   if (role === "edit" && input.command === "view") return "read";
   if (role === "edit" && input.command === "create") return "write";

@@ -13,7 +13,7 @@ const MOST_GISTS = 3;
 
 function prominenceOf(action: Action, isLatest: boolean): number {
   if (action.outcome === "refused") return 2;
-  if (action.role === "todo" || action.role === "ignore" || action.role === "poll") return 0;
+  if (action.role === "todo" || action.role === "ignore" || action.role === "poll" || action.role === "stop") return 0;
   if (!onlyLooks(action)) return isLatest ? 1 : 0.6;
   // Reading a file on the way to editing it is no news, and nor is looking around for an earlier request.
   return action.call.supersededBy || !isLatest ? 0 : 0.7;

@@ -1,12 +1,12 @@
 import type { CompactStatus } from "../../compact/compact.ts";
 import type { Shortfall } from "../../compact/receipt.ts";
 import { countTokens } from "../../count-tokens.ts";
+import { readBytes, readTranscript } from "../../input/read.ts";
 import { maskSecrets } from "../../ledger/secrets.ts";
 import { DEFAULT_BUDGET } from "../../models/sizes.ts";
 import { getPolicy, policyNames } from "../../packet/policies/registry.ts";
 import type { Packet, ReceiptEvent } from "../../packet/receipt.ts";
 import { sampleRequest } from "../../sample/sample.ts";
-import { readBytes, readTranscript } from "../../transcript/read.ts";
 import type { Message, Transcript } from "../../transcript/transcript.ts";
 import type { Settings } from "../settings.ts";
 import { type ExportName, exportText } from "./exports.ts";

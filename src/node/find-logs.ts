@@ -1,0 +1,119 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { readdir, realpath, stat } from "node:fs/promises";
+import { homedir } from "node:os";
+import { basename, dirname, join, resolve } from "node:path";
+import { text } from "node:stream/consumers";
+import type { LogFolder } from "../harnesses/harness.ts";
+import { HARNESSES } from "../harnesses/registry.ts";
+
+export interface FoundLog {
+  readonly path: string;
+  /** The harness's title, such as "Claude Code". */
+  readonly host: string;
+}
+
+export interface SessionLog extends FoundLog {
+  /** From the file's name. Gemini CLI puts only the first eight characters there. */
+  readonly sessionId: string;
+  readonly modifiedMs: number;
+}
+
+export interface LogSearch {
+  /** The project's directory, or one inside it. The default is the working directory. */
+  readonly directory?: string;
+  readonly environment?: Readonly<Record<string, string | undefined>>;
+}
+
+type Candidate = SessionLog & { readonly folder: LogFolder };
+
+/** A Codex log's first record holds the directory and the system prompt. */
+const HEAD_BYTES = 256 * 1024;
+const SHORTEST_ID = 8;
+
+function namesIn(folder: string, recursive = false): Promise<string[]> {
+  return readdir(folder, { recursive }).catch(() => []);
+}
+
+/** The paths in a harness's folder. Where it files by project, `directories` narrows them. */
+async function pathsIn(folder: LogFolder, search: LogSearch, directories?: readonly string[]): Promise<string[]> {
+  const { environment = process.env } = search;
+  const home = environment.HOME || environment.USERPROFILE || homedir();
+  const root = environment[folder.variable]?.replace(/^~(?=[/\\]|$)/, () => home) || join(home, folder.root);
+  const top = join(root, folder.inner);
+  if (!folder.isProjectFolder) return (await namesIn(top, true)).map((name) => join(top, name));
+  const projects = (await namesIn(top)).filter(
+    (name) => directories?.some((each) => folder.isProjectFolder?.(name, each)) ?? true,
+  );
+  const paths = projects.map(async (project) =>
+    (await namesIn(join(top, project))).map((name) => join(top, project, name)),
+  );
+  return (await Promise.all(paths)).flat();
+}
+
+async function newestFirst(
+  search: LogSearch,
+  wanted: (sessionId: string) => boolean,
+  directories?: readonly string[],
+): Promise<Candidate[]> {
+  const logs: Candidate[] = [];
+  for (const { title: host, logFolder: folder } of HARNESSES) {
+    if (!folder) continue;
+    for (const path of await pathsIn(folder, search, directories)) {
+      const sessionId = folder.fileName.exec(basename(path))?.[1];
+      if (sessionId === undefined || !wanted(sessionId)) continue;
+      const file = await stat(path).catch(() => undefined);
+      if (file?.isFile() && file.size > 0) logs.push({ path, host, sessionId, modifiedMs: file.mtimeMs, folder });
+    }
+  }
+  return logs.sort((a, b) => b.modifiedMs - a.modifiedMs);
+}
+
+/** The directory, then its parents up to the root of its repository. Outside a repository, itself alone. */
+async function projectDirectories(start: string): Promise<string[]> {
+  const directories: string[] = [];
+  for (let directory = start; directory !== directories.at(-1); directory = dirname(directory)) {
+    directories.push(directory);
+    if (await stat(join(directory, ".git")).catch(() => undefined)) return directories;
+  }
+  return [start];
+}
+
+/** This project's logs from every harness, newest first. Some must be opened to tell, so they come one at a time. */
+export async function* projectLogs(search: LogSearch = {}): AsyncGenerator<SessionLog> {
+  const { directory = process.cwd() } = search;
+  const directories = await projectDirectories(await realpath(directory).catch(() => resolve(directory)));
+  for (const { folder, ...log } of await newestFirst(search, () => true, directories)) {
+    const head = folder.isProjectLog ? await text(createReadStream(log.path, { end: HEAD_BYTES })).catch(() => "") : "";
+    const isOwn = (each: string): boolean =>
+      folder.isProjectLog?.(head, each, createHash("sha256").update(each).digest("hex")) ?? true;
+    if (directories.some(isOwn)) yield log;
+  }
+}
+
+/** The log that any harness last wrote to for this project. */
+export async function findNewestLog(search: LogSearch = {}): Promise<FoundLog | undefined> {
+  for await (const { path, host } of projectLogs(search)) return { path, host };
+  return undefined;
+}
+
+/** The log of one session, whatever its project. */
+export async function findSessionLog(id: string, search: LogSearch = {}): Promise<SessionLog | undefined> {
+  const [found] = await newestFirst(
+    search,
+    (named) => named === id || (named.length === SHORTEST_ID && id.startsWith(named)),
+  );
+  if (!found) return undefined;
+  const { folder: _folder, ...log } = found;
+  return log;
+}
+
+/** The sessions that the environment names. There are several where one harness was started from another. */
+export function sessionsInEnvironment({
+  environment = process.env,
+}: LogSearch = {}): Pick<SessionLog, "host" | "sessionId">[] {
+  return HARNESSES.flatMap(({ title: host, logFolder }) => {
+    const sessionId = logFolder?.sessionVariable && environment[logFolder.sessionVariable];
+    return sessionId ? [{ host, sessionId }] : [];
+  });
+}
