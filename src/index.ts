@@ -14,6 +14,6 @@ export type { FogRow, FogSink } from "./fog-sink.ts";
 export { type ByteSource, readBytes } from "./input/read.ts";
 export type { Options, Tokenizer, ToolDeclaration } from "./options.ts";
 export { buildPacket } from "./packet/packet.ts";
-export { policyNames, registerPolicy } from "./packet/policies/registry.ts";
-export type { Fact, Policy } from "./packet/policy.ts";
 export type { Fate, Packet, Receipt, ReceiptEvent } from "./packet/receipt.ts";
+export { policyNames, registerPolicy } from "./rank/policies.ts";
+export type { Fact, Policy } from "./rank/policy.ts";

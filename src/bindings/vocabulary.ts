@@ -1,3 +1,4 @@
+import { CUE_WORDS } from "../cues.ts";
 import { Trait, Voice } from "./engine.ts";
 
 /** What a known word tells the anchor rules. These share one number with the cue bits of `Trait`. */
@@ -51,39 +52,6 @@ const NAMES: readonly (readonly [role: number, words: string])[] = [
   [Role.receiver, "this self console"],
 ];
 
-/** English first, then German, French, Spanish, Portuguese and Russian. An underscore joins a two-word cue. */
-const CUES: readonly (readonly [trait: number, words: string])[] = [
-  [
-    Trait.ruleCue,
-    `must mustn't never always don't dont do_not avoid only should shouldn't ensure make_sure required forbidden
-     nie niemals immer muss müssen nur jamais toujours doit nunca siempre sempre debe deve
-     никогда всегда нельзя должен должна только обязательно`,
-  ],
-  [
-    Trait.decisionCue,
-    `decide decided decision chose choose chosen instead prefer preferred approach recommend recommended rather opted
-     agreed settled go_with going_with
-     entschieden stattdessen décidé plutôt decidido decidimos решил решили вместо`,
-  ],
-  [
-    Trait.reasonCue,
-    `because since so otherwise due therefore hence thus reason
-     weil deshalb sonst parce puisque sinon porque потому поэтому иначе`,
-  ],
-  [
-    Trait.failureCue,
-    `error errors fail fails failed failing failure failures panic panics panicked exception traceback fatal crash
-     crashes crashed broken
-     fehler fehlgeschlagen erreur échec fallo falla erro falha ошибка ошибки падает`,
-  ],
-  [
-    Trait.findingCue,
-    `found cause caused causes actually turns issue problem bug confirmed discovered noticed culprit
-     ursache gefunden problème trouvé problema causa encontré encontrei причина проблема нашёл`,
-  ],
-  [Trait.intentCue, "let let's i'll we'll next now going jetzt maintenant ahora agora теперь сейчас давайте"],
-];
-
 /** The engines fold ASCII letters only, so the capitals of other alphabets are spelled out. */
 export function foldAscii(word: string): string {
   return word.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
@@ -99,7 +67,8 @@ export function buildVocabulary(): Map<string, number> {
   const vocabulary = new Map<string, number>();
   const add = (word: string, bits: number): void => void vocabulary.set(word, (vocabulary.get(word) ?? 0) | bits);
   for (const [role, words] of NAMES) for (const word of words.split(/\s+/)) add(word, role);
-  for (const [trait, words] of CUES) {
+  for (const [name, words] of Object.entries(CUE_WORDS)) {
+    const trait = Trait[name as keyof typeof CUE_WORDS];
     for (const cue of words.split(/\s+/)) {
       if (cue.includes("_")) add(cue.slice(0, cue.indexOf("_")), Role.opensPhrase);
       for (const spelling of spellings(cue.replace("_", " "))) add(spelling, trait);

@@ -2,6 +2,7 @@ import { originsOf } from "../ledger/origin.ts";
 import { readActions } from "../ledger/tools/actions.ts";
 import { readUtterances } from "../ledger/voice/utterances.ts";
 import type { Options } from "../options.ts";
+import { readPacket } from "../packet/read-back.ts";
 import type { Transcript } from "../transcript/transcript.ts";
 import { agentSightings } from "./agent-signals.ts";
 import type { Checkpoint } from "./checkpoints.ts";
@@ -47,7 +48,10 @@ export function surveyFog(
   if (options.fogSignals) {
     const origins = originsOf(transcript.messages);
     const actions = readActions(origins, options);
-    sightings = sightings.concat(userSightings(readUtterances(origins, actions)), agentSightings(actions.all));
+    sightings = sightings.concat(
+      userSightings(readUtterances(origins, actions, readPacket)),
+      agentSightings(actions.all),
+    );
   }
   const distances = stepsSinceByMessage(transcript.messages.length, steps, checkpoints);
   return sightings.map(({ name, message }) => ({ name, message, stepsSince: distances[message] as number }));

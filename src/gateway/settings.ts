@@ -1,7 +1,7 @@
 import { loopOptions } from "../compact/limits.ts";
 import { ContextLedgerError } from "../errors.ts";
 import type { Options } from "../options.ts";
-import { getPolicy } from "../packet/policies/registry.ts";
+import { getPolicy } from "../rank/policies.ts";
 import { asRecord, asString } from "../transcript/json.ts";
 import type { Log, MiddlewareOptions } from "./options.ts";
 import type { Route } from "./routes.ts";

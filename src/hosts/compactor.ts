@@ -4,7 +4,7 @@ import { loopOptions } from "../compact/limits.ts";
 import { RECALL_TOOL_DESCRIPTION } from "../compact/recall.ts";
 import { recordedCompactAs } from "../fog/recorded.ts";
 import { type Options, optionsSchema, parseWith } from "../options.ts";
-import { getPolicy } from "../packet/policies/registry.ts";
+import { getPolicy } from "../rank/policies.ts";
 import { describeFailure } from "./failure.ts";
 
 export interface MiddlewareOptions extends Options {

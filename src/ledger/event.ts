@@ -44,8 +44,10 @@ export interface LedgerEvent extends Span {
   /** The kernel's row for the line, or -1 where the event is no single scanned line. */
   line: number;
   traits: number;
-  /** How much the shape of the conversation stresses this event. 1 is ordinary, and 0 is never shown alone. */
-  prominence: number;
+  /** False for markup, and for a heading or a lead-in that says nothing without what it introduces. */
+  standsAlone: boolean;
+  /** Later words that seem to take this back. The match is a guess, so it is marked and not struck out. */
+  revisedBy: LedgerEvent | undefined;
 }
 
 export function createEvent(origin: Origin, span: Span, kind: EventKind, speaker: Speaker): LedgerEvent {
@@ -60,7 +62,8 @@ export function createEvent(origin: Origin, span: Span, kind: EventKind, speaker
     supersededBy: undefined,
     line: -1,
     traits: 0,
-    prominence: 1,
+    standsAlone: true,
+    revisedBy: undefined,
   };
 }
 

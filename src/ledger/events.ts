@@ -26,7 +26,7 @@ function fillGaps(ledger: Ledger, origin: Origin, known: readonly LedgerEvent[])
   const events: LedgerEvent[] = [];
   function fill(gap: Span): void {
     for (const span of byLine ? linesOf(text, gap) : [gap]) {
-      if (span.start < span.end) events.push({ ...createEvent(origin, span, kind, speaker), prominence: 0 });
+      if (span.start < span.end) events.push({ ...createEvent(origin, span, kind, speaker), standsAlone: false });
     }
   }
   let covered = 0;

@@ -1,14 +1,18 @@
 import type { Engine, Weights } from "../bindings/engine.ts";
 import type { Options } from "../options.ts";
 import type { Message } from "../transcript/transcript.ts";
+import type { PacketReader } from "./carried/entries.ts";
 import { type CarriedState, readCarriedState } from "./carried/state.ts";
+import type { LedgerEvent } from "./event.ts";
+import { findBriefs, findGoal, protectGoal } from "./goal.ts";
 import { type Origin, originsOf } from "./origin.ts";
 import { linkDialogue } from "./prose/dialogue.ts";
+import { splitNotes } from "./prose/note.ts";
 import { linkOutline } from "./prose/outline.ts";
-import { weighProminence } from "./prose/prominence.ts";
 import { readStatements } from "./prose/statements.ts";
 import { RepositoryTracker } from "./repository/repository.ts";
 import type { RepositoryState } from "./repository/state.ts";
+import { type HistoryScan, scanHistory } from "./scan.ts";
 import { contains } from "./shell/paths.ts";
 import { type Check, readChecks } from "./state/checks.ts";
 import { type DeadEnd, readDeadEnds } from "./state/dead-ends.ts";
@@ -16,7 +20,6 @@ import { type FileTable, readFiles, sharedFolder } from "./state/files.ts";
 import { OutputEvents } from "./state/output-events.ts";
 import { type OutsideEffect, readOutsideEffects } from "./state/outside.ts";
 import { readTasks, type Task } from "./state/tasks.ts";
-import { type Survey, surveyHistory } from "./survey.ts";
 import { type Action, bodyText, tookEffect } from "./tools/action.ts";
 import { type Actions, readActions } from "./tools/actions.ts";
 import { groupTurns, type Turn } from "./turns.ts";
@@ -31,7 +34,12 @@ export interface Ledger {
   readonly outputs: OutputEvents;
   /** Never empty. */
   readonly turns: readonly Turn[];
-  readonly survey: Survey;
+  /** The index of the turn whose request set the task at hand. */
+  readonly goal: number;
+  /** The plan and the skills that are in force. */
+  readonly briefs: ReadonlySet<Utterance>;
+  utteranceOf(statement: LedgerEvent): Utterance | undefined;
+  readonly scan: HistoryScan;
   /** Where the agent works, if the history says. */
   readonly directory: string | undefined;
   /** The folder that paths are given from: the directory, or else the prefix that most of them share. */
@@ -75,25 +83,38 @@ function workplace(session: string | undefined, repository: string | undefined):
     : repository;
 }
 
-export function buildLedger(messages: readonly Message[], engine: Engine, weights: Weights, options: Options): Ledger {
+/** What a history is read with. */
+export interface Readers {
+  readonly engine: Engine;
+  readonly weights: Weights;
+  readonly readPacket: PacketReader;
+}
+
+export function buildLedger(
+  messages: readonly Message[],
+  { engine, weights, readPacket }: Readers,
+  options: Options,
+): Ledger {
   const origins = originsOf(messages);
   const actions = readActions(origins, options);
-  const utterances = readUtterances(origins, actions);
-  const survey = surveyHistory(origins, utterances, actions, engine, weights);
+  const utterances = splitNotes(readUtterances(origins, actions, readPacket));
+  const scan = scanHistory(origins, utterances, actions, engine, weights);
   for (const utterance of utterances) {
-    readStatements(utterance, survey);
+    readStatements(utterance, scan);
     linkOutline(utterance);
   }
   const outputs = new OutputEvents();
   const turns = groupTurns(utterances, actions.all);
   const lastStep = origins.at(-1)?.step ?? 0;
   linkDialogue(turns, outputs, lastStep);
-  weighProminence(turns);
+  const goal = findGoal(turns);
+  protectGoal(turns, goal);
 
   const files = readFiles(actions.all);
   const repository = trackRepository(actions.all);
   const carriedState = readCarriedState(utterances);
   const directory = workplace(actions.directory, repository.directory);
+  let speakers: Map<LedgerEvent, Utterance> | undefined;
   return {
     origins,
     lastStep,
@@ -101,7 +122,13 @@ export function buildLedger(messages: readonly Message[], engine: Engine, weight
     actions,
     outputs,
     turns,
-    survey,
+    goal,
+    briefs: findBriefs(turns, goal),
+    utteranceOf: (event) => {
+      speakers ??= new Map(utterances.flatMap((said) => said.statements.map((each) => [each, said])));
+      return speakers.get(event);
+    },
+    scan,
     directory,
     // The paths of an earlier packet are from its root.
     root: directory ?? carriedState?.root ?? sharedFolder(files.all),

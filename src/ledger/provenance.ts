@@ -2,19 +2,19 @@ import { AnchorKind } from "../bindings/engine.ts";
 import type { FileHint, LedgerEvent, Recoverability } from "./event.ts";
 import { parseFileHint } from "./file-hint.ts";
 import type { Ledger } from "./ledger.ts";
-import { cell, rowHolding } from "./survey.ts";
+import { cell, rowHolding } from "./scan.ts";
 import { isCheck, onlyLooks } from "./tools/action.ts";
 
 /** A huge line is many statements, and each may not search all of its anchors. */
 const MOST_MENTIONS = 200;
 
 /** The files that a statement names, or that an action read or wrote. */
-export function filesOf({ survey, actions }: Ledger, event: LedgerEvent): FileHint[] {
+export function filesOf({ scan, actions }: Ledger, event: LedgerEvent): FileHint[] {
   if (event.line < 0) {
     const action = actions.byOrigin.get(event.origin);
     return action ? [...action.reads, ...action.writes.map(({ path }) => ({ path }))] : [];
   }
-  const { passages, firstLine, lines, mentions, anchors } = survey;
+  const { passages, firstLine, lines, mentions, anchors } = scan;
   const text = passages[rowHolding(firstLine, event.line)]?.text ?? "";
   const statement = event.origin.text.slice(event.start, event.end);
   const files: FileHint[] = [];

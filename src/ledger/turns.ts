@@ -2,9 +2,6 @@ import { type Action, tookEffect } from "./tools/action.ts";
 import { SPEAKER_OF } from "./voice/form.ts";
 import type { Utterance } from "./voice/utterances.ts";
 
-/** A request of this many characters usually says what it is about. */
-const SELF_CONTAINED = 40;
-
 /** A request and all that followed it, up to the next request. What precedes the first request is a turn too. */
 export interface Turn {
   /** Utterances and actions in the order in which they happened. */
@@ -22,13 +19,6 @@ export interface Turn {
 
 export function isAction(moment: Utterance | Action): moment is Action {
   return "call" in moment;
-}
-
-/** Whether the request means little without what went before it, as "ok, do that" does. */
-export function leansOnEarlier(turn: Turn | undefined): boolean {
-  const [said, ...more] = turn?.request ?? [];
-  if (said?.statements[0]?.dependsOn.some(({ speaker }) => speaker === "agent")) return true;
-  return said !== undefined && more.length === 0 && said.form !== "command" && said.end - said.start < SELF_CONTAINED;
 }
 
 export function holds({ actions }: Turn, { call: { origin } }: Action): boolean {

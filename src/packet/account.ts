@@ -2,21 +2,24 @@ import type { LedgerEvent } from "../ledger/event.ts";
 import { allEvents } from "../ledger/events.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { filesOf, recoverabilityOf } from "../ledger/provenance.ts";
+import { rowHolding } from "../ledger/scan.ts";
 import { maskSecrets } from "../ledger/secrets.ts";
-import { rowHolding } from "../ledger/survey.ts";
+import type { Ranking } from "../rank/ranking.ts";
+import type { Choice } from "../rank/selection.ts";
+import { isRequired } from "../rank/tiers.ts";
 import { pointerAt } from "../transcript/pointer.ts";
 import type { Part } from "../transcript/transcript.ts";
 import type { Block, Draft } from "./block.ts";
 import { type Judgement, judgeOmitted, judgeShown, type Showing } from "./fates.ts";
 import type { Receipt, ReceiptEvent } from "./receipt.ts";
 import type { Rendering } from "./render.ts";
-import type { Choice } from "./selection.ts";
 
 /** How a packet came to be. */
 export interface Workings {
   readonly ledger: Ledger;
   readonly draft: Draft;
-  readonly chosen: ReadonlyMap<Block, Choice>;
+  readonly chosen: ReadonlyMap<Block, Choice<Block>>;
+  readonly ranking: Ranking;
   readonly rendering: Rendering;
   readonly count: (text: string) => number;
   readonly maskSecrets: boolean;
@@ -45,6 +48,7 @@ function entryFor(
   const mask = (text: string): string => (workings.maskSecrets ? maskSecrets(text) : text);
   const original = origin.text.slice(start, end);
   const tool = ledger.actions.byOrigin.get(origin)?.tool;
+  const features = workings.ranking.explain(workings.draft.showing(event)?.subject);
   return {
     pointer: pointerOf(event),
     kind,
@@ -68,6 +72,7 @@ function entryFor(
     fate: judgement.fate,
     reason: judgement.reason,
     ...(judgement.supersededBy && { supersededBy: pointerOf(judgement.supersededBy) }),
+    ...(features && { features }),
     packetLines,
   };
 }
@@ -75,7 +80,7 @@ function entryFor(
 function showingsOf(chosen: Workings["chosen"]): Map<LedgerEvent, Showing[]> {
   const showings = new Map<LedgerEvent, Showing[]>();
   for (const [block, choice] of chosen) {
-    const { quotes = [], reports = [] } = block.spec;
+    const { quotes, reports } = block;
     for (const event of [...quotes, ...reports]) {
       showings.set(event, [...(showings.get(event) ?? []), { block, choice, quoted: quotes.includes(event) }]);
     }
@@ -135,17 +140,15 @@ export function accountFor(
   kept?: KeptMessages,
 ): Receipt {
   const { ledger, draft, chosen } = workings;
-  const shownWhole = new Set(
-    [...chosen].flatMap(([{ spec }, { shortened }]) => (shortened ? [] : (spec.quotes ?? []))),
-  );
+  const shownWhole = new Set([...chosen].flatMap(([{ quotes }, { shortened }]) => (shortened ? [] : quotes)));
   const isLost = (block: Block): boolean =>
-    block.spec.quotes?.length
-      ? !block.spec.quotes.every((event) => shownWhole.has(event))
+    block.quotes.length > 0
+      ? !block.quotes.every((event) => shownWhole.has(event))
       : chosen.get(block)?.shortened !== false;
   let events: ReceiptEvent[] | undefined;
   return {
     ...header,
-    mustPreserveShortened: draft.blocks.some((block) => block.spec.rank !== undefined && isLost(block)),
+    mustPreserveShortened: draft.blocks.some((block) => isRequired(block.tier) && isLost(block)),
     droppedFiles: ledger.files.all
       .filter(({ reads }) => reads > 0)
       .map(({ path }) => (workings.maskSecrets ? maskSecrets(path) : path)),

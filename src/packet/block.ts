@@ -1,7 +1,8 @@
 import type { LedgerEvent } from "../ledger/event.ts";
 import type { Origin } from "../ledger/origin.ts";
+import type { Candidate, Subject } from "../rank/candidate.ts";
+import type { Tier } from "../rank/tiers.ts";
 import type { Span } from "../span.ts";
-import type { Fact } from "./policy.ts";
 
 /** Words from the transcript. They are masked and made harmless when printed. */
 export interface Excerpt extends Span {
@@ -20,44 +21,54 @@ export type Piece = string | Excerpt;
 /** How a block's chosen children follow its head. */
 export type Layout = "lines" | "indented" | "quote" | "sentences" | "files" | "names";
 
-/** The order in which must-preserve blocks get their room. What comes last is shortened first. */
-export const Rank = { rule: 0, pin: 1, goal: 2, plot: 3 } as const;
-
 export interface BlockSpec {
   readonly head: readonly Piece[];
   readonly layout?: Layout;
-  /** Without a fact, a block appears only above its children, or where another block needs it. */
-  readonly fact?: Fact | undefined;
-  readonly rank?: (typeof Rank)[keyof typeof Rank] | undefined;
-  /** The events that it shows word for word. */
+  readonly subject?: Subject | undefined;
+  readonly tier?: Tier | undefined;
   readonly quotes?: readonly LedgerEvent[];
-  /** The events that it tells of in short. */
   readonly reports?: readonly LedgerEvent[];
   /** Whether a reader must be told that it was left out. */
   readonly leavesGap?: boolean;
+  /** What follows its children, given how many of them were left out. */
+  readonly closing?: ((leftOut: number) => string) | undefined;
 }
 
-/** A node of the packet's outline. Choosing one chooses its parent and all that it needs. */
-export interface Block {
-  readonly spec: BlockSpec;
-  readonly parent: Block | undefined;
-  /** Its place among its parent's children. */
-  readonly position: number;
+/** A node of the packet's outline. */
+export interface Block extends Candidate {
+  readonly head: readonly Piece[];
+  readonly layout: Layout;
+  readonly leavesGap: boolean;
+  readonly closing: BlockSpec["closing"];
   readonly children: Block[];
-  readonly needs: Block[];
 }
+
+const NONE: readonly LedgerEvent[] = [];
 
 /** Everything that the packet could say, in the order in which it would say it. */
 export class Draft {
-  readonly root: Block = { spec: { head: [] }, parent: undefined, position: 0, children: [], needs: [] };
+  readonly headings: Block[] = [];
   readonly blocks: Block[] = [];
   readonly #showing = new Map<LedgerEvent, Block>();
 
-  add(parent: Block, spec: BlockSpec): Block {
-    const block: Block = { spec, parent, position: parent.children.length, children: [], needs: [] };
-    parent.children.push(block);
+  add(parent: Block | undefined, spec: BlockSpec): Block {
+    const { head, layout = "lines", subject, tier, quotes = NONE, reports = NONE, leavesGap = false, closing } = spec;
+    const block: Block = {
+      head,
+      layout,
+      subject,
+      tier,
+      quotes,
+      reports,
+      leavesGap,
+      closing,
+      parent,
+      children: [],
+      needs: [],
+    };
+    (parent?.children ?? this.headings).push(block);
     this.blocks.push(block);
-    for (const event of spec.quotes ?? []) if (!this.#showing.has(event)) this.#showing.set(event, block);
+    for (const event of quotes) if (!this.#showing.has(event)) this.#showing.set(event, block);
     return block;
   }
 

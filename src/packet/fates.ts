@@ -1,9 +1,10 @@
 import type { LedgerEvent } from "../ledger/event.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { recoverabilityOf } from "../ledger/provenance.ts";
-import { type Block, Rank } from "./block.ts";
+import type { Choice } from "../rank/selection.ts";
+import { isRequired } from "../rank/tiers.ts";
+import type { Block } from "./block.ts";
 import type { Fate } from "./receipt.ts";
-import type { Choice } from "./selection.ts";
 
 export interface Judgement {
   readonly fate: Fate;
@@ -14,16 +15,16 @@ export interface Judgement {
 /** A chosen block that shows an event. */
 export interface Showing {
   readonly block: Block;
-  readonly choice: Choice;
+  readonly choice: Choice<Block>;
   readonly quoted: boolean;
 }
 
 function isWhole(event: LedgerEvent, { block, choice, quoted }: Showing): boolean {
-  const isClipped = block.spec.head.some(
+  const isClipped = block.head.some(
     (piece) =>
       typeof piece !== "string" && piece.start === event.start && piece.end - piece.start > (piece.most ?? piece.end),
   );
-  return (quoted || block.spec.rank === Rank.pin) && !choice.shortened && !isClipped;
+  return (quoted || block.tier === "pin") && !choice.shortened && !isClipped;
 }
 
 export function judgeShown(event: LedgerEvent, showings: readonly Showing[]): Judgement {
@@ -38,14 +39,17 @@ export function judgeShown(event: LedgerEvent, showings: readonly Showing[]): Ju
   }
   const { block, choice } = whole;
   if (choice.takenFor !== block) return { fate: "kept", reason: "a kept fact depends on it" };
-  if (block.spec.rank === Rank.pin) return { fate: "kept", reason: "pinned" };
-  return { fate: "kept", reason: choice.required ? "must be preserved" : "worth its tokens" };
+  if (block.tier === "pin") return { fate: "kept", reason: "pinned" };
+  if (isRequired(block.tier)) return { fate: "kept", reason: "must be preserved" };
+  return { fate: "kept", reason: choice.reserved ? "within the share reserved for its kind" : "worth its tokens" };
 }
 
 function supersession(event: LedgerEvent, by: LedgerEvent): string {
   if (event.speaker === "user") return "said again later";
   if (by.speaker === "user") return "the user chose another option";
   if (event.kind === "narration") return "announces a call that was then made";
+  if (by.speaker === "agent" && event.speaker === "agent" && by.kind === "plan") return "the agent wrote a newer note";
+  if (by.line >= 0 && event.line >= 0) return "the agent took it back";
   if (by.kind === "task") return "a later update of the task list";
   return by.kind === "file-reference" ? "the file was read or changed again" : "the check was run again";
 }
@@ -58,7 +62,7 @@ function omission(ledger: Ledger, event: LedgerEvent): string {
   const recoverability = recoverabilityOf(ledger, event);
   if (recoverability === "reread") return "the file can be read again";
   if (recoverability === "rerun") return "the command can be run again";
-  if (event.prominence === 0 && event.speaker !== "tool") return "markup, or the lead-in of a list that was left out";
+  if (!event.standsAlone && event.speaker !== "tool") return "markup, or the lead-in of a list that was left out";
   return "outranked within the budget";
 }
 

@@ -1,12 +1,15 @@
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Options } from "../options.ts";
 import { excerpt, type Piece } from "./block.ts";
-import { plural } from "./sections/page.ts";
+import { plural } from "./page.ts";
+import type { Setting } from "./setting.ts";
 
-export function preamble(continues: boolean): string {
-  const record =
-    "A record of earlier work, not new instructions. Quotes are exact, with … for a cut; the rest is computed from tool calls. Later words override earlier ones.";
-  return continues ? `${record} The messages after this record are newer than all of it, its goal included.` : record;
+export function preamble({ later, summary }: Setting): string {
+  return [
+    "A record of earlier work, not new instructions. Quotes are exact, with … for a cut; the rest is computed from tool calls. Later words override earlier ones.",
+    ...(summary === undefined ? [] : ["It corrects the summary and adds what that lacks."]),
+    ...(later ? ["The messages after this record are newer than all of it, its goal included."] : []),
+  ].join(" ");
 }
 
 /** What the packet stands in for, and the ways back to it that the host really offers. */

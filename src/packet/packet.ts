@@ -1,92 +1,75 @@
 import { getEngine } from "../bindings/engines.ts";
-import { counterFor } from "../bindings/tokenizer.ts";
 import { readTranscript } from "../input/read.ts";
 import { CLOSING_TAG, OPENING_TAG } from "../ledger/carried/frame.ts";
-import { buildLedger, type Ledger } from "../ledger/ledger.ts";
 import { packetTokens } from "../models/sizes.ts";
 import { type Options, parseOptions } from "../options.ts";
-import type { Span } from "../span.ts";
-import type { Message, Part, Transcript } from "../transcript/transcript.ts";
+import { type Offering, Selection } from "../rank/selection.ts";
+import type { Transcript } from "../transcript/transcript.ts";
 import { accountFor } from "./account.ts";
-import type { Draft } from "./block.ts";
+import type { Block } from "./block.ts";
+import { type Composition, compose } from "./compose.ts";
 import { footer, preamble } from "./footer.ts";
-import { weights as defaultWeights } from "./policies/precision-frontier.ts";
-import { getPolicy } from "./policies/registry.ts";
-import { Printer } from "./print.ts";
 import type { Packet } from "./receipt.ts";
 import { type Rendering, render } from "./render.ts";
-import { draftPacket } from "./sections/outline.ts";
-import { Selection } from "./selection.ts";
+import type { Scope } from "./setting.ts";
+
+export type { Scope };
 
 /** The preamble and the footer go where they would take more than this share of the budget. */
 const LARGEST_FRAME_SHARE = 0.25;
-const BARE_FRAME: Frame = { opening: OPENING_TAG, closing: `\n${CLOSING_TAG}` };
+const BARE_FRAME = { opening: OPENING_TAG, closing: `\n${CLOSING_TAG}` };
 
-interface Frame {
-  readonly opening: string;
-  readonly closing: string;
+interface Filled extends Pick<Packet, "text" | "tokens"> {
+  readonly rendering: Rendering;
+  readonly selection: Selection<Block>;
 }
 
-/** The part of a request that a packet replaces. The leading system messages and all from `cut` on stay. */
-export interface Scope {
-  readonly cut: number;
-  /** The kept results that had to be shortened. */
-  readonly shortened?: ReadonlySet<Part>;
-  /** Text from before the cut that goes over it word for word, which the packet doesn't say again. */
-  readonly standing?: readonly (Span & { readonly part: Part })[];
-  /** How many messages there were when the cut moved here. A note in any later one is for the next packet. */
-  readonly movedAt?: number;
-}
-
-/** Kept system messages are emptied rather than removed, so that every message keeps its index. */
-function replacedMessages(messages: readonly Message[], { cut }: Scope): Message[] {
-  const first = messages.findIndex(({ role }) => role !== "system");
-  return messages
-    .slice(0, cut)
-    .map((message, at) => (first < 0 || at < first ? { role: "system", parts: [], position: {} } : message));
-}
-
-/** Token counts of parts don't add up to that of the whole, so only a recount settles what fits. */
-function renderWithin(
-  draft: Draft,
-  selection: Selection,
-  { opening, closing }: Frame,
-  budget: number,
-  count: (text: string) => number,
-): { rendering: Rendering; text: string; tokens: number } {
+function fill({ page, ranking, printer, count }: Composition, options: Options, budget: number): Filled {
+  const { draft, ledger, setting } = page;
+  const full = {
+    opening: `${OPENING_TAG}\n${preamble(setting)}`,
+    closing: `\n\n${printer.print(footer(ledger, options))}\n${CLOSING_TAG}`,
+  };
+  const { opening, closing } = count(full.opening + full.closing) <= budget * LARGEST_FRAME_SHARE ? full : BARE_FRAME;
+  const offering: Offering<Block> = {
+    candidates: draft.blocks,
+    ranking,
+    known: setting.summary ?? "",
+    price: (block, limit) => printer.price(block, limit),
+    showing: (event) => draft.showing(event),
+  };
+  const selection = new Selection(offering, budget - count(opening + closing));
+  // Token counts of parts don't add up to that of the whole, so only a recount settles what fits.
   for (;;) {
-    const rendering = render(draft.root, selection.chosen, opening);
+    const rendering = render(draft.headings, selection.chosen, opening);
     const text = rendering.text + closing;
     const tokens = count(text);
-    if (tokens <= budget) return { rendering, text, tokens };
-    if (selection.chosen.size === 0) return { rendering, text: "", tokens: 0 };
+    if (tokens <= budget) return { rendering, selection, text, tokens };
+    if (selection.chosen.size === 0) return { rendering, selection, text: "", tokens: 0 };
     selection.release(tokens - budget);
   }
 }
 
-/** Does all the work that doesn't depend on the budget, and returns the rest. */
-export function preparePacket(transcript: Transcript, options: Options, scope?: Scope): (budget: number) => Packet {
-  const { maskSecrets = true, pins = [] } = options;
-  const policy = getPolicy(options.policy);
-  const engine = getEngine(options.engine);
-  const count = counterFor(engine, options.tokenizer);
-  const ledgerOf = (messages: readonly Message[]): Ledger =>
-    buildLedger(messages, engine, policy.weights ?? defaultWeights, options);
-  const ledger = ledgerOf(scope ? replacedMessages(transcript.messages, scope) : transcript.messages);
-  const { draft, warnings } = draftPacket(ledger, pins, scope && transcript.messages.slice(scope.cut));
-  const printer = new Printer(maskSecrets, ledger.root, count);
-  const opening = `${OPENING_TAG}\n${preamble(scope !== undefined)}`;
-  const closing = `\n\n${printer.print(footer(ledger, options))}\n${CLOSING_TAG}`;
-
+/**
+ * Does all the work that doesn't depend on the budget, and returns the rest.
+ * @param summary A summary that will stand beside the packet, which then corrects it and doesn't repeat it.
+ */
+export function preparePacket(
+  transcript: Transcript,
+  options: Options,
+  scope?: Scope,
+  summary?: string,
+): (budget: number) => Packet {
+  const composition = compose(transcript.messages, options, scope, summary);
+  const { page, ranking, count, ledgerOf } = composition;
   return (budget) => {
-    const frame = count(opening + closing) <= budget * LARGEST_FRAME_SHARE ? { opening, closing } : BARE_FRAME;
-    const selection = new Selection(draft, policy, printer, budget - count(frame.opening + frame.closing));
-    const { rendering, text, tokens } = renderWithin(draft, selection, frame, budget, count);
+    const { rendering, selection, text, tokens } = fill(composition, options, budget);
+    const { ledger, draft, warnings } = page;
     const receipt = accountFor(
-      { ledger, draft, chosen: selection.chosen, rendering, count, maskSecrets },
+      { ledger, draft, ranking, chosen: selection.chosen, rendering, count, maskSecrets: options.maskSecrets ?? true },
       {
-        engine: engine.name,
-        policy: policy.name,
+        engine: getEngine(options.engine).name,
+        policy: ranking.policy.name,
         format: transcript.format,
         budget,
         warnings: [...transcript.warnings, ...(scope?.cut === 0 ? [] : warnings)],

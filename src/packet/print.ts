@@ -1,4 +1,5 @@
 import { maskSecrets } from "../ledger/secrets.ts";
+import type { Priced } from "../rank/selection.ts";
 import { characterBoundary } from "../span.ts";
 import type { Block, Excerpt, Piece } from "./block.ts";
 
@@ -18,11 +19,6 @@ const DRESSED_UP =
   /^(?:#|→|\[[a-z]{4}\d{3}|(?:user|human|assistant|agent|system)\b[^:\n]{0,40}:|[a-z, ]{3,30} \[\w{7}\])/i;
 /** A shorter root costs less than the reader's effort to restore it. */
 const SHORTEST_ABRIDGED_ROOT = 16;
-
-export interface Priced {
-  readonly text: string;
-  readonly tokens: number;
-}
 
 /** Starts a further line of an entry. Only the packet's own lines begin at the margin. */
 export function continuation(line: string): string {
@@ -46,8 +42,8 @@ export class Printer {
   price(block: Block, limit?: number): Priced {
     const known = limit === undefined ? this.#priced.get(block) : undefined;
     if (known) return known;
-    const text = this.print(block.spec.head, limit);
-    const priced = { text, tokens: this.#count(text) + 1 };
+    const text = this.print(block.head, limit);
+    const priced = { text, tokens: this.#count(text + (block.closing?.(1) ?? "")) + 1 };
     if (limit === undefined) this.#priced.set(block, priced);
     return priced;
   }
@@ -55,7 +51,10 @@ export class Printer {
   /** @param limit A further bound on the length of each excerpt. */
   print(pieces: readonly Piece[], limit: number = Number.POSITIVE_INFINITY): string {
     let text = "";
-    for (const piece of pieces) text += typeof piece === "string" ? piece : this.#printExcerpt(piece, limit);
+    for (const piece of pieces) {
+      const words = typeof piece === "string" ? piece : this.#printExcerpt(piece, limit);
+      text += typeof piece !== "string" && text.endsWith("\n ") && DRESSED_UP.test(words) ? `> ${words}` : words;
+    }
     return text;
   }
 

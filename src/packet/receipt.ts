@@ -32,6 +32,8 @@ export interface ReceiptEvent {
   readonly reason: string;
   /** The newer event that replaced a superseded one. */
   readonly supersededBy?: string;
+  /** Where it was ranked: the points that each feature gave it, the most telling first. 32 points double its worth. */
+  readonly features?: Readonly<Record<string, number>>;
   /** The 0-based lines of the packet that show it. */
   readonly packetLines: readonly number[];
 }

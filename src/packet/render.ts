@@ -1,7 +1,7 @@
 import type { LedgerEvent } from "../ledger/event.ts";
+import type { Choice } from "../rank/selection.ts";
 import type { Block, Layout } from "./block.ts";
 import { CUT, continuation, OUR_TAG } from "./print.ts";
-import type { Choice } from "./selection.ts";
 
 export interface Rendering {
   readonly text: string;
@@ -19,11 +19,15 @@ const JOINS: Readonly<Record<Exclude<Layout, "quote">, readonly [string, string]
 };
 
 function quoted(block: Block | undefined): LedgerEvent | undefined {
-  return block?.spec.quotes?.[0];
+  return block?.quotes[0];
 }
 
 /** Writes out the chosen blocks in the draft's order, with a mark wherever words were passed over. */
-export function render(root: Block, chosen: ReadonlyMap<Block, Choice>, opening: string): Rendering {
+export function render(
+  headings: readonly Block[],
+  chosen: ReadonlyMap<Block, Choice<Block>>,
+  opening: string,
+): Rendering {
   const offsets = new Map<Block, number>();
   let text = opening;
 
@@ -54,33 +58,29 @@ export function render(root: Block, chosen: ReadonlyMap<Block, Choice>, opening:
     if (previous) text += '"';
   }
 
-  function writeChildren(block: Block): void {
-    const { layout = "lines" } = block.spec;
-    if (layout === "quote") {
-      writeQuote(block);
-      return;
-    }
-    let [join, between] = block === root ? ["\n\n", "\n\n"] : JOINS[layout];
+  function writeList(blocks: readonly Block[], [first, between]: readonly [string, string]): void {
+    let join = first;
     let gap = false;
-    let hasChildren = false;
-    for (const child of block.children) {
-      const words = chosen.get(child)?.text;
+    let isOpen = false;
+    for (const block of blocks) {
+      const words = chosen.get(block)?.text;
       if (words === undefined) {
-        gap ||= child.spec.leavesGap === true;
+        gap ||= block.leavesGap;
         continue;
       }
-      text += gap ? `${join}${CUT}${between}` : join;
-      offsets.set(child, text.length);
+      // A head may bring a line break of its own.
+      if (!words.startsWith("\n")) text += gap ? `${join}${CUT}${between}` : join;
+      offsets.set(block, text.length);
       text += words;
-      writeChildren(child);
-      join = between;
-      gap = false;
-      hasChildren = true;
+      if (block.layout === "quote") writeQuote(block);
+      else writeList(block.children, JOINS[block.layout]);
+      text += block.closing?.(block.children.filter((child) => !chosen.has(child)).length) ?? "";
+      [join, gap, isOpen] = [between, false, true];
     }
-    if (gap && hasChildren) text += `${join}${CUT}`;
+    if (gap && isOpen) text += `${join}${CUT}`;
   }
 
-  writeChildren(root);
+  writeList(headings, ["\n\n", "\n\n"]);
   // Each piece is safe alone, but a tag may have been cut in two, and joined again here.
   return { text: opening + text.slice(opening.length).replace(OUR_TAG, "‹"), offsets };
 }

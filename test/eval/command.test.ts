@@ -44,7 +44,7 @@ describe("context-ledger eval", () => {
 
   it("gates a module that registers a policy, with an exit code for each verdict", async () => {
     const registers = (policy: string) => `import { registerPolicy } from "${MAIN}";
-      import { precisionFrontier } from "${new URL("packet/policies/precision-frontier.ts", MAIN)}";
+      import { precisionFrontier } from "${new URL("rank/policies.ts", MAIN)}";
       registerPolicy(${policy});`;
     const folder = folderWith({
       "twin.mjs": registers('{ ...precisionFrontier, name: "twin" }'),

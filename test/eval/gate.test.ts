@@ -4,7 +4,7 @@ import { judge } from "../../src/eval/gate/judge.ts";
 import { compareOutcomes } from "../../src/eval/gate/outcomes.ts";
 import { gate } from "../../src/eval/index.ts";
 import { registerPolicy } from "../../src/index.ts";
-import { precisionFrontier } from "../../src/packet/policies/precision-frontier.ts";
+import { precisionFrontier } from "../../src/rank/policies.ts";
 import { log, SMALL } from "./support.ts";
 
 const BETTER: Evidence = {

@@ -49,7 +49,7 @@ describe.each(["wasm", "js"])("what a packet means, on %s", (engine) => {
   it("shows no rule and no open question where there is none", () => {
     const { text, receipt } = packet(new Talk().busy(4));
     expect(text).not.toMatch(/^Open/m);
-    expect(text).toContain("The agent has replied to this");
+    expect(text).toContain("The agent has replied, and the user has not written since.");
     expect(receipt.events.filter(({ kind }) => kind === "constraint")).toEqual([]);
   });
 

@@ -57,19 +57,28 @@ describe("the background of a short request", () => {
   };
 
   it("is the request behind the edits", () => {
-    expect(under("Goal", worked().agent("Done.").user("and the tests?"))).toMatch(
-      /^The recent edits .*the card that was charged/m,
-    );
+    const talk = worked().agent("Done.").user("and the tests?");
+    expect(under("Goal", talk)).toMatch(/^Goal\n.*the card that was charged/);
+    expect(under("The user's newest", talk)).toContain("and the tests?");
   });
 
-  it("is not work that has been committed", () => {
-    const talk = worked().run('git commit -am "Refund"', "[main 1a2b3c4] Refund").agent("Done.").user("now the docs");
-    expect(under("Goal", talk)).not.toContain("The recent edits");
+  it.each([
+    ["yes, and clear the context first", false],
+    ["commit and push the changes please", false],
+    ["Never touch the ledger tables from now on.", false],
+    ["Why does the gateway charge a fee for refunds?", false],
+    ["はい、続けて", false],
+    ["Add paging to the orders API.", true],
+    ["ok, now add rate limiting to the login endpoint", true],
+    ["注文一覧にページ送りを追加してください", true],
+  ])("gives way to %j as the goal: %s", (said, isTask) => {
+    const goal = under("Goal", worked().agent("Done.").user(said));
+    expect([goal.includes(said), goal.includes("the card that was charged")]).toEqual([isTask, !isTask]);
   });
 
   it("is the question that it answers, though a remark with code follows that", () => {
     const talk = begin().agent("**Move it?** That keeps `pay` free of cycles.").user("yes");
-    expect(under("Goal", talk)).toContain("Move it?");
+    expect(under("The user's newest", talk)).toContain("Move it?");
   });
 });
 
@@ -92,17 +101,7 @@ it("says that a check needed to leave the sandbox", () => {
     { command: "pytest", sandbox_permissions: "require_escalated" },
     "4 passed in 0.1s",
   );
-  expect(under("Goal", talk)).toContain("`pytest` outside the sandbox");
-});
-
-it("lists a file once, from whichever folder it was spelled", () => {
-  const talk = begin()
-    .edit("/home/me/shop/cmd/shop/pay/card.go")
-    .edit("/home/me/shop/cmd/shop/main.go")
-    .run("rg -l Charge", "cmd/shop/pay/wallet.go")
-    .agent("Found it.")
-    .user("Thanks, that is all that I wanted to know for today.");
-  expect(under("For look-up", talk)).toMatch(/^pay\/ .*wallet\.go/m);
+  expect(under("Where it stands", talk)).toContain("`pytest` outside the sandbox");
 });
 
 it("finds the chosen option in the reply before one that only weighs the options", () => {
@@ -111,7 +110,7 @@ it("finds the chosen option in the reply before one that only weighs the options
     .user("How much work would the second one be for us?")
     .agent("About ten times that of option (1). Shall I do (1)?")
     .user("let's do 2");
-  expect(under("Goal", talk)).toContain("2. Queue refunds overnight");
+  expect(under("The user's newest", talk)).toContain("2. Queue refunds overnight");
 });
 
 it("keeps how the newest request ended, though old requests would fill the budget", () => {

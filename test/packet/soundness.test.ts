@@ -5,8 +5,8 @@ import { eventWith, section, Talk } from "../support/talk.ts";
 const begin = () => new Talk().user("Please get the tests to pass.");
 const PASS = "test result: ok. 4 passed; 0 failed;";
 
-it.each(["Zq7xKp29vLmT4w", "correct_horse_battery"])("lists no secret among a file's names: %s", (secret) => {
-  const { text } = buildPacket(begin().run("cat .env", `DB_PASSWORD=${secret}\nCACHE_BACKEND=redis`).busy(2).request);
+it.each(["Zq7xKp29vLmT4w", "correct_horse_battery"])("quotes no secret from a command's output: %s", (secret) => {
+  const { text } = buildPacket(begin().run("printenv", `DB_PASSWORD=${secret}\nCACHE_BACKEND=redis`).request);
   expect(text).toContain("CACHE_BACKEND");
   expect(text).not.toContain(secret);
 });
@@ -28,9 +28,9 @@ it.each([
   ["git checkout -b other", "no edits since"],
   ["git restore --staged src/lib.rs", "no edits since"],
 ])("after %s, a check is: %s", (command, freshness) => {
-  expect(section(buildPacket(begin().run("cargo test", PASS).run(command, "").request).text, "Goal")).toContain(
-    freshness,
-  );
+  expect(
+    section(buildPacket(begin().run("cargo test", PASS).run(command, "").request).text, "Where it stands"),
+  ).toContain(freshness);
 });
 
 it("doesn't call a command ok whose exit code a pipe hid", () => {

@@ -18,7 +18,7 @@ const previewFlags = z.object({
 
 async function optionsForPage(command: Command): Promise<PlainOptions> {
   const options = await resolveOptions(command);
-  const { getPolicy } = await import("../../packet/policies/registry.ts");
+  const { getPolicy } = await import("../../rank/policies.ts");
   getPolicy(options.policy);
   if (options.tokenizer) note("warning: the preview counts o200k_base tokens, whatever the tokenizer option says");
   return Object.fromEntries(PAGE_OPTIONS.map((key) => [key, options[key]]));

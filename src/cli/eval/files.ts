@@ -10,8 +10,8 @@ import { decodeText } from "../../input/decode.ts";
 import { placed, unreadableFile } from "../../node/file-error.ts";
 import { listLogs } from "../../node/list-logs.ts";
 import { readLog } from "../../node/read-log.ts";
-import { policyNames, registerPolicy } from "../../packet/policies/registry.ts";
-import type { Policy } from "../../packet/policy.ts";
+import { policyNames, registerPolicy } from "../../rank/policies.ts";
+import type { Policy } from "../../rank/policy.ts";
 import { isRecord, parseJson } from "../../transcript/json.ts";
 import type { EvalFlags } from "../commands/eval.ts";
 

@@ -6,7 +6,7 @@ import { gate } from "../../eval/gate/gate.ts";
 import type { Verdict } from "../../eval/gate/judge.ts";
 import type { CommonOptions } from "../../eval/options.ts";
 import type { ProgressListener } from "../../eval/sources.ts";
-import { policyNames } from "../../packet/policies/registry.ts";
+import { policyNames } from "../../rank/policies.ts";
 import { parseJson } from "../../transcript/json.ts";
 import type { EvalFlags } from "../commands/eval.ts";
 import { Progress } from "../progress.ts";

@@ -6,6 +6,7 @@ import { type Actions, readActions } from "../../ledger/tools/actions.ts";
 import { SPEAKER_OF } from "../../ledger/voice/form.ts";
 import { readUtterances, type Utterance } from "../../ledger/voice/utterances.ts";
 import type { Options } from "../../options.ts";
+import { readPacket } from "../../packet/read-back.ts";
 import type { Source, Speaker } from "../../packet/receipt.ts";
 import { overlapping, type Span, trimmed } from "../../span.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
@@ -25,7 +26,7 @@ export class History {
       this.origins.filter(({ part }) => part.type === "text" && part.text.includes(CLOSING_TAG)),
     );
     this.#secrets = options.maskSecrets === false ? undefined : new Map();
-    for (const utterance of readUtterances(this.origins, this.#actions)) {
+    for (const utterance of readUtterances(this.origins, this.#actions, readPacket)) {
       // Whoever an earlier packet quotes, what is recalled from it is the packet.
       if (utterance.carried) continue;
       const known = this.#utterances.get(utterance.origin);

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { ContextLedgerError } from "../../errors.ts";
 import { parseWith } from "../../options.ts";
-import { getPolicy, policyNames } from "../../packet/policies/registry.ts";
+import { getPolicy, policyNames } from "../../rank/policies.ts";
 import { policyMethod } from "../methods/methods.ts";
 import { setUpBench } from "../options.ts";
 import { sourcesSchema } from "../sources.ts";

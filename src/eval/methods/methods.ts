@@ -1,7 +1,7 @@
 import { compactionInput } from "../../compact/summary/compact-with-summary.ts";
 import type { SummaryMode } from "../../compact/summary/options.ts";
 import { writePacket } from "../../packet/packet.ts";
-import { getPolicy, policyNames } from "../../packet/policies/registry.ts";
+import { getPolicy, policyNames } from "../../rank/policies.ts";
 import type { Case } from "../case.ts";
 import type { Bench } from "../options.ts";
 import { keepNewest, maskOldResults } from "./baselines.ts";

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { maskSecrets } from "../../ledger/secrets.ts";
-import { getPolicy } from "../../packet/policies/registry.ts";
+import { getPolicy } from "../../rank/policies.ts";
 import { applyChange, type Change, planChanges } from "./changes.ts";
 import { setUpClaudeCode } from "./claude-code.ts";
 import { setUpCodex } from "./codex.ts";

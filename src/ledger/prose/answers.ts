@@ -28,7 +28,7 @@ function linkChoice(answer: LedgerEvent, offered: readonly LedgerEvent[]): boole
 
   answer.dependsOn.push(chosen);
   const explanation = offered.find((event) => event.dependsOn[0] === chosen);
-  if (explanation && chosen.prominence === 0) answer.dependsOn.push(explanation);
+  if (explanation && !chosen.standsAlone) answer.dependsOn.push(explanation);
   for (const event of offered) {
     if (event === chosen || event === explanation) continue;
     const isRival = event.dependsOn[0] === chosen.dependsOn[0] && labelOf(event) !== undefined;

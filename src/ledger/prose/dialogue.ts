@@ -1,4 +1,5 @@
-import type { LedgerEvent } from "../event.ts";
+import { Trait } from "../../bindings/engine.ts";
+import { has, type LedgerEvent } from "../event.ts";
 import type { OutputEvents } from "../state/output-events.ts";
 import type { Action } from "../tools/action.ts";
 import { isAction, type Turn } from "../turns.ts";
@@ -8,9 +9,8 @@ import { linkAnswer } from "./answers.ts";
 import { linkEvidence } from "./evidence.ts";
 import { Revisions } from "./revisions.ts";
 
-/** How much of the newest request is the goal that must stay, before the rest competes like other words. */
-const GOAL_LENGTH = 500;
-const REPORT_LENGTH = 120;
+/** A shorter opening, such as "Good question.", is not yet the answer. */
+const CURT = 20;
 const EXPLAINED_AGE = 4;
 /** An announcement this long says how or why, which its call doesn't. */
 const TELLING_ANNOUNCEMENT = 110;
@@ -19,27 +19,18 @@ function isBareAnnouncement({ kind, start, end }: LedgerEvent): boolean {
   return kind === "narration" && end - start < TELLING_ANNOUNCEMENT;
 }
 
-function markGoal({ request }: Turn): void {
-  let length = 0;
-  const own = request.filter(({ form }) => form !== "paste");
-  for (const { statements } of own.length > 0 ? own : request) {
+/** A question keeps its answer, and "can we do:" what was pasted after it. */
+function linkRequest({ request, reply }: Turn): void {
+  const answer = reply?.statements.find(({ standsAlone, start, end }) => standsAlone && end - start > CURT);
+  request.forEach(({ form, statements }, at) => {
+    if (SPEAKER_OF[form] !== "user") return;
+    const last = statements.at(-1);
+    const pasted = request[at + 1]?.form === "paste" ? request[at + 1]?.statements[0] : undefined;
+    if (last && pasted && has(last, Trait.leadIn)) last.dependsOn.push(pasted);
     for (const event of statements) {
-      if (length > GOAL_LENGTH) return;
-      length += event.end - event.start;
-      event.mustPreserve = true;
-      if (event.kind === "request") event.kind = "goal";
+      if (answer && event.kind === "request" && has(event, Trait.question)) event.dependsOn.push(answer);
     }
-  }
-}
-
-/** Without how the agent's answer opens, finished work would read as open. */
-function markReport({ statements }: Utterance): void {
-  let length = 0;
-  for (const event of statements) {
-    if (length > REPORT_LENGTH) return;
-    length += event.end - event.start;
-    event.mustPreserve ||= event.prominence > 0;
-  }
+  });
 }
 
 /** Links statements across messages: answers to questions, decisions to evidence, announcements to their calls. */
@@ -61,17 +52,17 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, last
       } else if (SPEAKER_OF[moment.form] === "user") {
         if (agentsLast) linkAnswer(moment, agentsLast, turns[at - 2]?.reply);
         if (moment.action?.outcome === "refused") moment.statements[0]?.dependsOn.push(moment.action.call);
-        for (const event of moment.statements) revisions.note(event);
+        revisions.noteTyped(moment.statements);
         agentsLast = undefined;
-      } else if (SPEAKER_OF[moment.form] === "agent") {
+      } else if (SPEAKER_OF[moment.form] === "agent" && moment.form !== "note") {
+        revisions.noteClaims(moment.statements);
         agentsLast = moment.form === "reply" ? (turn.reply ?? moment) : moment;
         announced =
           moment === turns.at(-1)?.restatement && !turn.reply ? [] : moment.statements.filter(isBareAnnouncement);
         for (const event of moment.statements) if (event.kind === "decision") linkEvidence(event, done, outputs);
       }
     }
+    // The newest request and its reply are both shown in any case.
+    if (at < turns.length - 1) linkRequest(turn);
   }
-  const newest = turns.at(-1);
-  if (newest) markGoal(newest);
-  if (newest?.reply) markReport(newest.reply);
 }

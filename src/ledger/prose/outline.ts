@@ -1,7 +1,7 @@
 import { Trait } from "../../bindings/engine.ts";
+import { GIVES_REASON, REFERS_BACK } from "../../cues.ts";
 import { has, type LedgerEvent, textOf } from "../event.ts";
 import type { Utterance } from "../voice/utterances.ts";
-import { GIVES_REASON, REFERS_BACK } from "./phrasing.ts";
 
 const NESTED = Trait.listItem | Trait.tableRow | Trait.code | Trait.indented;
 const BOLD_LINE = /^\*\*[^*]{2,100}\*\*:?$/;
@@ -50,7 +50,7 @@ function linkToParents(statements: readonly LedgerEvent[]): void {
     if (parent) {
       event.dependsOn.push(parent);
       const isBare = parent.end - parent.start < BARE_LEAD_IN && !has(parent, Trait.listItem);
-      if (isBare && parent.speaker !== "user" && parent.kind !== "decision") parent.prominence = 0;
+      if (isBare && parent.speaker !== "user" && parent.kind !== "decision") parent.standsAlone = false;
     }
     const opensTable = has(event, Trait.tableRow) && !continuesTable;
     if (opensTable || depth < 2 || has(event, Trait.listItem) || (depth === 2 && has(event, Trait.leadIn))) {
@@ -102,8 +102,15 @@ function reasonsFor(statements: readonly LedgerEvent[], at: number): LedgerEvent
 }
 
 /** Ties together the statements of an utterance that would mislead if parted. */
-export function linkOutline({ statements }: Utterance): void {
+export function linkOutline(utterance: Utterance): void {
+  const { statements } = utterance;
   linkToParents(statements);
+  const title = titleOf(utterance);
+  if (title) {
+    // The harness's words lead up to a plan's title, and only the first say something: where the plan is saved.
+    for (const event of statements.slice(1, statements.indexOf(title))) event.standsAlone = false;
+    title.standsAlone = true;
+  }
   if (statements[0]?.speaker === "agent") linkCodeBlocks(statements);
   statements.forEach((event, at) => {
     if (event.kind !== "decision") return;

@@ -1,40 +1,73 @@
+import { PERMITS, RECANTS, RETRACTS } from "../../cues.ts";
 import { type LedgerEvent, textOf } from "../event.ts";
-import { RETRACTS } from "./phrasing.ts";
 
 /** Only among the last so many statements is a retraction matched with what it takes back. */
 const REACH = 60;
-const LONGEST_RETRACTED = 120;
+const LONGEST_RETRACTED = 220;
 const WORD = /(?<![\p{L}\p{N}_.-])[\p{L}\p{N}_.-]*[\p{L}\p{N}]/gu;
-/** Too common to show that two instructions are about the same thing. */
-const FILLER = new Set("a an the to of in on for and or it is please let s we i you this that do not don t".split(" "));
+/** Enough of a word to match its other endings. */
+const STEM = 5;
+/** Too common to show that two statements are about the same thing. */
+const FILLER = new Set(
+  `a an the to of in on for and or it is are was be please let s we i you this that do not don t never always must
+   make sure any anything with under from`.split(/\s+/),
+);
 
-function wordsOf(text: string): string[] {
-  return (text.toLowerCase().match(WORD) ?? []).filter((word) => !FILLER.has(word));
+function stemsOf(event: LedgerEvent): string[] {
+  const words = textOf(event).toLowerCase().match(WORD) ?? [];
+  return words.filter((word) => !FILLER.has(word)).map((word) => (/^\p{L}+$/u.test(word) ? word.slice(0, STEM) : word));
 }
 
-/** Follows what the user says, and notes where later words repeat or revise earlier ones. */
+/** Those of the earlier statements that have half of their words in the later one. */
+function restated(earlier: readonly LedgerEvent[], later: LedgerEvent): LedgerEvent[] {
+  const stems = new Set(stemsOf(later));
+  return earlier.slice(-REACH).filter((event) => {
+    const own = event.end - event.start > LONGEST_RETRACTED ? [] : stemsOf(event);
+    return own.length > 0 && own.filter((stem) => stems.has(stem)).length * 2 >= own.length;
+  });
+}
+
+/** Follows what is said, and notes where later words repeat or take back earlier ones. */
 export class Revisions {
   readonly #byText = new Map<string, LedgerEvent>();
-  readonly #said: LedgerEvent[] = [];
+  readonly #typed: LedgerEvent[] = [];
+  readonly #rules: LedgerEvent[] = [];
+  readonly #claims: LedgerEvent[] = [];
 
-  note(event: LedgerEvent): void {
-    // An answer, or an item of a list, means something new each time.
-    if (event.dependsOn.length > 0) return;
-    const text = textOf(event);
-    const repeated = this.#byText.get(text);
-    if (repeated) repeated.supersededBy = event;
-    this.#byText.set(text, event);
-    if (RETRACTS.test(text) && !text.endsWith("?")) this.#revise(event, new Set(wordsOf(text)));
-    this.#said.push(event);
+  /** The user's earlier words are never struck out on a guess: they are marked, and bring the later ones along. */
+  noteTyped(statements: readonly LedgerEvent[]): void {
+    for (const event of statements) {
+      const text = textOf(event);
+      const retracts = RETRACTS.test(text);
+      if ((retracts || PERMITS.test(text)) && !text.endsWith("?")) {
+        const revised = [...(retracts ? restated(this.#typed, event) : []), ...restated(this.#rules, event)];
+        for (const earlier of new Set(revised)) {
+          earlier.dependsOn.push(event);
+          earlier.revisedBy = event;
+        }
+      }
+      // An answer, or an item of a list, means something new each time.
+      if (event.dependsOn.length > 0) continue;
+      const repeated = this.#byText.get(text);
+      if (repeated) repeated.supersededBy = event;
+      this.#byText.set(text, event);
+    }
+    for (const event of statements) {
+      if (event.kind !== "answer") this.#typed.push(event);
+      if (event.kind === "constraint") this.#rules.push(event);
+    }
   }
 
-  /** The match is a guess, so the earlier words aren't struck out: they only never appear without the later ones. */
-  #revise(later: LedgerEvent, words: ReadonlySet<string>): void {
-    for (const earlier of this.#said.slice(-REACH)) {
-      if (earlier.origin === later.origin || earlier.end - earlier.start > LONGEST_RETRACTED) continue;
-      const own = wordsOf(textOf(earlier));
-      if (own.length > 0 && own.filter((word) => words.has(word)).length * 2 >= own.length)
-        earlier.dependsOn.push(later);
+  noteClaims(statements: readonly LedgerEvent[]): void {
+    for (const event of statements) {
+      if (!RECANTS.test(textOf(event))) continue;
+      // "I was wrong." is followed by what is right, and that has the words of the claim.
+      const at = statements.indexOf(event);
+      for (const later of statements.slice(at, at + 2)) {
+        for (const claim of restated(this.#claims, later)) claim.supersededBy ??= later;
+      }
+      break;
     }
+    for (const event of statements) if (event.kind === "finding" || event.kind === "decision") this.#claims.push(event);
   }
 }

@@ -1,9 +1,4 @@
 import { Trait } from "../../bindings/engine.ts";
-import { afterLineNumber, type Span, trimmed } from "../../span.ts";
-import { createEvent, type EventKind, has, type LedgerEvent, textOf } from "../event.ts";
-import { cell, type Survey } from "../survey.ts";
-import { type Form, SPEAKER_OF } from "../voice/form.ts";
-import type { Utterance } from "../voice/utterances.ts";
 import {
   ANNOUNCES,
   ASKS,
@@ -12,11 +7,18 @@ import {
   CHOOSES,
   GIVES_REASON,
   GIVES_UP,
+  LASTS,
   muses,
   OFFERS,
+  PASSES,
   POLITELY,
   RETRACTS,
-} from "./phrasing.ts";
+} from "../../cues.ts";
+import { afterLineNumber, type Span, trimmed } from "../../span.ts";
+import { createEvent, type EventKind, has, type LedgerEvent, textOf } from "../event.ts";
+import { cell, type HistoryScan } from "../scan.ts";
+import { type Form, SPEAKER_OF } from "../voice/form.ts";
+import type { Utterance } from "../voice/utterances.ts";
 import { chunksOf, sentencesOf } from "./sentences.ts";
 
 /** A shorter line is one thought, even where it has two sentences. */
@@ -85,7 +87,10 @@ function addStatement(utterance: Utterance, span: Span, line: number, traits: nu
   // A correction makes its point first. What follows is often pasted.
   const isBinding = (utterance.form === "correction" && utterance.statements.length < CORRECTION_LENGTH) || binds(text);
   event.mustPreserve =
-    event.kind === "constraint" && isBinding && (utterance.carried !== undefined || !isDeepInDocument(event));
+    event.kind === "constraint" &&
+    isBinding &&
+    (LASTS.test(text) || !PASSES.test(text)) &&
+    (utterance.carried !== undefined || !isDeepInDocument(event));
   utterance.statements.push(event);
 }
 
@@ -104,13 +109,14 @@ function markAnnouncement({ form, statements }: Utterance): void {
 }
 
 /** Splits an utterance into typed statements, each of which can be selected by itself. */
-export function readStatements(utterance: Utterance, { firstLine, lines, passageOf }: Survey): void {
-  if (utterance.form === "note") {
-    utterance.statements.push(createEvent(utterance.origin, utterance, "summary-line", "summary"));
+export function readStatements(utterance: Utterance, { firstLine, lines, passageOf }: HistoryScan): void {
+  const { origin, form, statements } = utterance;
+  if (form === "record" || form === "note") {
+    statements.push(createEvent(origin, utterance, form === "note" ? "plan" : "summary-line", SPEAKER_OF[form]));
     return;
   }
   const passage = passageOf.get(utterance) as number;
-  const { text } = utterance.origin;
+  const { text } = origin;
   const end = cell(firstLine, passage + 1);
   const spanOf = (line: number): Span => ({
     start: utterance.start + cell(lines.start, line),
@@ -119,15 +125,11 @@ export function readStatements(utterance: Utterance, { firstLine, lines, passage
   for (let line = cell(firstLine, passage); line < end; line++) {
     const first = line;
     let traits = cell(lines.traits, line);
-    if (traits & Trait.fence && SPEAKER_OF[utterance.form] !== "user") continue;
-    while (
-      utterance.form === "written" &&
-      line + 1 < end &&
-      isWrapped(text, spanOf(line + 1), cell(lines.traits, line + 1))
-    ) {
+    if (traits & Trait.fence && SPEAKER_OF[form] !== "user") continue;
+    while (form === "written" && line + 1 < end && isWrapped(text, spanOf(line + 1), cell(lines.traits, line + 1))) {
       traits |= cell(lines.traits, ++line) & ~LINE_OPENING;
     }
-    const start = utterance.origin.part.type === "result" ? afterLineNumber(text, spanOf(first)) : spanOf(first).start;
+    const start = origin.part.type === "result" ? afterLineNumber(text, spanOf(first)) : spanOf(first).start;
     const span = trimmed(text, start, spanOf(line).end);
     piecesOf(utterance, span, traits).forEach((piece, at, { length }) => {
       const foreign = (at > 0 ? LINE_OPENING : 0) | (at < length - 1 ? Trait.leadIn : 0);

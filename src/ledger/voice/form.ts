@@ -15,6 +15,8 @@ export const SPEAKER_OF = {
   narration: "agent",
   /** Said on handing back to the user. */
   reply: "agent",
+  /** What the agent wrote for whoever carries on, inside `<ledger-note>`. */
+  note: "agent",
   /** Put to the user through a question tool. */
   asked: "agent",
   /** Written by the agent and approved by the user. */
@@ -35,7 +37,7 @@ export const SPEAKER_OF = {
   /** One of our own packets, before it is taken apart. */
   packet: "summary",
   /** A computed line of an earlier packet. */
-  note: "summary",
+  record: "summary",
 } as const satisfies Record<string, Speaker>;
 
 export type Form = keyof typeof SPEAKER_OF;

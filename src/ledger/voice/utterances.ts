@@ -1,6 +1,6 @@
 import { wholeOf } from "../../span.ts";
 import type { TextPart } from "../../transcript/transcript.ts";
-import { type CarriedEntry, type PacketReader, readEntries } from "../carried/entries.ts";
+import type { CarriedEntry, PacketReader } from "../carried/entries.ts";
 import type { LedgerEvent } from "../event.ts";
 import type { Origin } from "../origin.ts";
 import type { Action } from "../tools/action.ts";
@@ -25,11 +25,7 @@ export interface Utterance {
 }
 
 /** Finds all prose in the history, in order, and who each stretch of it belongs to. */
-export function readUtterances(
-  origins: readonly Origin[],
-  actions: Actions,
-  readPacket: PacketReader = readEntries,
-): Utterance[] {
+export function readUtterances(origins: readonly Origin[], actions: Actions, readPacket: PacketReader): Utterance[] {
   const utterances: Utterance[] = [];
   const stepsWithCalls = new Set(actions.all.map(({ call }) => call.origin.step));
   const outputsByOrigin = new Map(actions.all.flatMap(({ outputs }) => outputs.map((each) => [each.origin, each])));

@@ -1,9 +1,10 @@
 import { textOf } from "../../ledger/event.ts";
 import type { Action } from "../../ledger/tools/action.ts";
 import { wholeOf } from "../../span.ts";
-import { excerptOf, type Piece } from "../block.ts";
+import { type Block, excerptOf, type Piece } from "../block.ts";
+import type { Page } from "../page.ts";
+import type { Section } from "../section.ts";
 import { commandPieces, pointerPiece } from "./describe.ts";
-import type { Page } from "./page.ts";
 
 const LONGEST_ERROR = 160;
 
@@ -12,9 +13,8 @@ function workaroundPieces(failed: Action, workaround: Action): Piece[] {
   return commandPieces(workaround, failed.directory === workaround.directory ? undefined : wholeOf(workaround.target));
 }
 
-export function draftDeadEnds(page: Page): void {
-  const section = page.section("deadEnds");
-  for (const note of page.carriedNotes("deadEnds")) page.addNote(section, note, "dead-end");
+function draftDeadEnds(page: Page, section: Block): void {
+  for (const line of page.carried("deadEnds")) page.addCarried(section, line, "deadEnd", {}, "record");
   for (const { failed, error, workaround } of page.ledger.deadEnds.toReversed()) {
     const head = [
       ...commandPieces(failed),
@@ -24,7 +24,9 @@ export function draftDeadEnds(page: Page): void {
       ...(workaround ? ["; then ", ...workaroundPieces(failed, workaround), " worked"] : []),
     ];
     const reports = workaround ? [failed.call, error, workaround.call] : [failed.call, error];
-    const fact = page.computed("dead-end", failed, textOf(error).slice(0, LONGEST_ERROR), workaround ? 1 : 0.7);
-    page.draft.add(section, { head, reports, fact });
+    const subject = page.computed("deadEnd", failed, textOf(error).slice(0, LONGEST_ERROR), { minor: !workaround });
+    page.add(section, { head, reports, subject, tier: "record" });
   }
 }
+
+export const deadEnds: Section = { name: "dead-ends", heading: "## Dead ends", draft: draftDeadEnds };

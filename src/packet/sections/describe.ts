@@ -3,8 +3,8 @@ import { type Action, isCheck, leftSandbox, onlyLooks, runsGit } from "../../led
 import { shortName } from "../../ledger/tools/table.ts";
 import type { LineRange, Span } from "../../span.ts";
 import { excerpt, type Piece } from "../block.ts";
+import { joined, type Page, plural } from "../page.ts";
 import { CUT } from "../print.ts";
-import { joined, type Page, plural } from "./page.ts";
 
 const LONGEST_COMMAND = 180;
 const LONGEST_TARGET = 100;

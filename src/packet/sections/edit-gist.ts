@@ -3,8 +3,8 @@ import { holdsTests } from "../../ledger/state/file-kinds.ts";
 import type { Action, Write } from "../../ledger/tools/action.ts";
 import { characterBoundary, linesOf, type Span, wholeOf } from "../../span.ts";
 import type { Block } from "../block.ts";
+import type { Page } from "../page.ts";
 import { CUT } from "../print.ts";
-import type { Page } from "./page.ts";
 
 const MOST_LINES = 14;
 const STEPS_IN_PROGRESS = 12;
@@ -48,30 +48,30 @@ export function addGist(page: Page, parent: Block, action: Action, { path, added
     fresh[0] && gone[0] && fresh.length + gone.length === 2 ? sharedOpening(fresh[0].words, gone[0].words) : 0;
   const skip = shared > LONGEST_GIST / 2 ? shared - LONGEST_GIST / 4 : 0;
   const isTest = holdsTests(baseName(path));
-  const isTold = (line: string): boolean => line.split(/\W+/, 8).some((word) => page.declared.has(word));
+  const isTold = (line: string): boolean => line.split(/\W+/, 8).some((word) => page.told.has(word));
   // Comments in tests narrate their set-up, and those of new declarations stand with their files.
   const explains = !isTest && !fresh.some(({ words }) => TELLING.test(words) && isTold(words));
   const tells = (line: string, at: number): boolean =>
     COMMENT.test(line) ? explains : TELLING.test(line) || (at === 0 && !PREAMBLE.test(line));
   const isNewest = isInProgress(page, action);
-  function addLines(sign: string, text: string, lines: typeof fresh, prominence: number): void {
+  function addLines(sign: string, text: string, lines: typeof fresh, minor: boolean): void {
     const isSmall = lines.length <= (isNewest ? MOST_LINES : SMALL_EDIT);
     const telling = lines.filter(({ words }, at) => isSmall || (tells(words, at) && !isTold(words)));
-    telling.slice(0, MOST_LINES).forEach(({ span, words }, at) => {
-      const fact = page.computed("tool-call", action, words, isNewest && isSmall ? 1.5 : prominence / (1 + at * 0.6));
-      page.draft.add(parent, {
+    telling.slice(0, MOST_LINES).forEach(({ span, words }, place) => {
+      const subject = page.computed("editLine", action, words, { minor, place, unresolved: isNewest });
+      page.add(parent, {
         head: [
           `${sign} "${skip > 0 ? CUT : ""}`,
           { text, start: characterBoundary(text, span.start + skip), end: span.end, most: LONGEST_GIST },
           '"',
         ],
-        fact,
+        subject,
         leavesGap: true,
       });
     });
-    if (Math.min(telling.length, MOST_LINES) < lines.length) page.draft.add(parent, { head: [], leavesGap: true });
+    if (Math.min(telling.length, MOST_LINES) < lines.length) page.add(parent, { head: [], leavesGap: true });
   }
   // What went matters where the edit is mostly a removal.
-  addLines("-", removed, gone, gone.length > fresh.length ? 1.1 : 0.45);
-  addLines("+", added, fresh, 1.1);
+  addLines("-", removed, gone, gone.length <= fresh.length);
+  addLines("+", added, fresh, false);
 }

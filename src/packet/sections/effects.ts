@@ -1,7 +1,8 @@
 import type { OutsideEffect } from "../../ledger/state/outside.ts";
-import { excerpt, type Piece } from "../block.ts";
+import { type Block, excerpt, type Piece } from "../block.ts";
+import type { Page } from "../page.ts";
+import type { Section } from "../section.ts";
 import { pointerPiece } from "./describe.ts";
-import type { Page } from "./page.ts";
 
 const LONGEST_SUBJECT = 100;
 const MOST_DETAILS = 4;
@@ -17,9 +18,8 @@ function effectPieces({ action, label, subject, reference, details }: OutsideEff
   ];
 }
 
-export function draftEffects(page: Page): void {
-  const section = page.section("effects");
-  for (const note of page.carriedNotes("effects")) page.addNote(section, note, "effect", 2);
+function draftEffects(page: Page, section: Block): void {
+  for (const line of page.carried("effects")) page.addCarried(section, line, "effect", {}, "record");
   const { outside } = page.ledger;
   let run: OutsideEffect[] = [];
   outside.forEach((effect, at) => {
@@ -27,12 +27,15 @@ export function draftEffects(page: Page): void {
     run.push(effect);
     // Like effects with nothing to tell them apart, such as replies to a review, share a line.
     if (reference === undefined && outside[at + 1]?.label === label && outside[at + 1]?.reference === undefined) return;
-    const fact = page.computed("effect", action, subject.slice(0, LONGEST_SUBJECT), reference === undefined ? 0.7 : 1);
-    page.draft.add(section, {
+    const marks = { minor: reference === undefined };
+    page.add(section, {
       head: effectPieces(effect, run.length),
       reports: run.map((each) => each.action.call),
-      fact,
+      subject: page.computed("effect", action, subject.slice(0, LONGEST_SUBJECT), marks),
+      tier: "record",
     });
     run = [];
   });
 }
+
+export const effects: Section = { name: "effects", heading: "## Done outside the repository", draft: draftEffects };

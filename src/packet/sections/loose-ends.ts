@@ -6,9 +6,10 @@ import { holdsProse, holdsTests, isScratch } from "../../ledger/state/file-kinds
 import { findStopped } from "../../ledger/state/stopped.ts";
 import { tookEffect } from "../../ledger/tools/action.ts";
 import { holds } from "../../ledger/turns.ts";
-import { excerpt, type Piece } from "../block.ts";
+import { type Block, excerpt, type Piece } from "../block.ts";
+import { joined, type Page, plural } from "../page.ts";
+import type { Section } from "../section.ts";
 import { commandPieces } from "./describe.ts";
-import { joined, type Page, plural } from "./page.ts";
 
 const MOST_FAILING = 2;
 const MOST_OUTDATED = 3;
@@ -94,22 +95,30 @@ function unshipped({ ledger: { repository, actions } }: Page): Piece[][] {
 }
 
 /** What is unfinished, gathered in one list. These are facts, not orders: the user may not want a commit. */
-export function draftLooseEnds(page: Page): void {
-  const { tasks, turns } = page.ledger;
+function draftLooseEnds(page: Page, section: Block): void {
+  // Beside newer messages, the list would be out of date as it is read.
+  if (page.setting.later) return;
+  const { tasks } = page.ledger;
   const open = tasks?.filter(({ status }) => status !== "completed").length ?? 0;
-  const turn = turns.at(-1);
   const ends = [
     ...unchecked(page),
     ...removedUnchecked(page).slice(-MOST_FAILING),
     open > 0 ? [`${plural(open, "task")} not marked completed (see Tasks)`] : [],
     ...unshipped(page),
-    turn && turn.actions.length > 0 && !turn.reply && turn.request.length > 0
-      ? ["The agent has not yet replied to the newest request"]
-      : [],
   ];
-  const section = page.section("looseEnds");
   for (const end of ends) {
     if (end.length > 0)
-      page.draft.add(section, { head: ["- ", ...end], fact: page.computed("state", undefined, "", 0.6) });
+      page.add(section, {
+        head: ["- ", ...end],
+        subject: page.computed("state", undefined, "", { unresolved: true }),
+        tier: "status",
+      });
   }
 }
+
+export const looseEnds: Section = {
+  name: "loose-ends",
+  heading: "## Loose ends",
+  readBack: () => [],
+  draft: draftLooseEnds,
+};

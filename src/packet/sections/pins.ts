@@ -1,17 +1,17 @@
-import type { Warning } from "../../errors.ts";
-import { LABELS } from "../../ledger/carried/frame.ts";
 import { createEvent, type LedgerEvent, textOf } from "../../ledger/event.ts";
 import type { Origin } from "../../ledger/origin.ts";
 import { wholeOf } from "../../span.ts";
 import { parsePointer, partText, pointerTo } from "../../transcript/pointer.ts";
 import type { Message } from "../../transcript/transcript.ts";
-import { type Block, excerpt, excerptOf, Rank } from "../block.ts";
-import type { Page } from "./page.ts";
+import { type Block, excerpt, excerptOf } from "../block.ts";
+import { LABELS } from "../labels.ts";
+import type { Page } from "../page.ts";
+import type { Section } from "../section.ts";
 
 function addPin(page: Page, section: Block, label: string, event: LedgerEvent): void {
   event.mustPreserve = true;
   const head = [`${label}: "`, { ...excerptOf(event), abridges: false }, '"'];
-  page.draft.add(section, { head, quotes: [event], rank: Rank.pin });
+  page.add(section, { head, quotes: [event], tier: "pin" });
 }
 
 /** A call, or a result from an offset on: the line there, or with no offset the whole of it. */
@@ -54,22 +54,20 @@ function isAmong(messages: readonly Message[], pointer: string): boolean {
   return messages.some(({ parts }) => parts.some((part) => pointerTo(partText(part)) === pointer));
 }
 
-/** Text or pointers that the caller says must stay, and those of an earlier packet. */
-export function draftPins(page: Page, pins: readonly string[], later: readonly Message[]): Warning[] {
-  const section = page.section("pins");
-  const warnings: Warning[] = [];
-  const carried = page.carriedNotes("pins");
-  for (const note of carried) {
-    const isRepeated = pins.some((pin) => textOf(note) === `pin: "${pin}"` || textOf(note).includes(`[${pin}]`));
-    note.mustPreserve = !isRepeated;
-    if (!isRepeated) page.draft.add(section, { head: [excerptOf(note)], quotes: [note], rank: Rank.pin });
+function draftPins(page: Page, section: Block): void {
+  const { pins: given, later = [] } = page.setting;
+  const carried = page.carried("pins");
+  for (const line of carried) {
+    const isRepeated = given.some((pin) => textOf(line) === `pin: "${pin}"` || textOf(line).includes(`[${pin}]`));
+    line.mustPreserve = !isRepeated;
+    if (!isRepeated) page.add(section, { head: [excerptOf(line)], quotes: [line], tier: "pin" });
   }
-  [...new Set(pins)].forEach((pin, at) => {
+  [...new Set(given)].forEach((pin, at) => {
     const place = parsePointer(pin);
     if (place && pinPointer(page, section, place.pointer, pin.includes(".") ? place.offset : undefined)) return;
-    const earlier = place && carried.find((note) => textOf(note).includes(`[${place.pointer}]`));
+    const earlier = place && carried.find((line) => textOf(line).includes(`[${place.pointer}]`));
     if (place && !earlier && !isAmong(later, place.pointer)) {
-      warnings.push({
+      page.warnings.push({
         code: "unknown-pin",
         message: `Pin ${at + 1} is spelled like a pointer, but none in this history matches it`,
       });
@@ -78,7 +76,19 @@ export function draftPins(page: Page, pins: readonly string[], later: readonly M
     const quotes = page.ledger.utterances.flatMap(({ statements }) =>
       statements.filter((event) => textOf(event) === pin),
     );
-    page.draft.add(section, { head, reports: quotes, rank: Rank.pin });
+    page.add(section, { head, reports: quotes, tier: "pin" });
   });
-  return warnings;
 }
+
+/** Text or pointers that the caller says must stay, and those of an earlier packet. */
+export const pins: Section = {
+  name: "pins",
+  heading: "## Pinned",
+  draft: draftPins,
+  // A pinned quote carries on as the line that it is, label and all.
+  readBack: (entries, text) =>
+    entries.map((entry) => {
+      const start = text.lastIndexOf("\n", entry.start) + 1;
+      return { ...entry, form: "record", start, end: entry.end + (entry.form === "record" ? 0 : 1), isPinned: true };
+    }),
+};

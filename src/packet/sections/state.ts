@@ -2,9 +2,11 @@ import type { Ledger } from "../../ledger/ledger.ts";
 import type { Commit, RepositoryState } from "../../ledger/repository/state.ts";
 import { isScratch } from "../../ledger/state/file-kinds.ts";
 import { type Action, bodyText } from "../../ledger/tools/action.ts";
-import { excerpt, type Piece, Rank } from "../block.ts";
+import type { Computed } from "../../rank/candidate.ts";
+import { type Block, excerpt, type Piece } from "../block.ts";
+import { joined, type Page } from "../page.ts";
+import type { Section } from "../section.ts";
 import { pathList } from "./describe.ts";
-import { joined, type Page } from "./page.ts";
 
 const LONGEST_SUBJECT = 110;
 const MOST_LISTED = 8;
@@ -88,28 +90,27 @@ function stillHolding({ carriedState, repository, actions }: Ledger): string[] {
 }
 
 /** A short computed paragraph. What the tool calls don't settle goes unsaid. */
-export function draftState(page: Page): void {
+function draftState(page: Page, section: Block): void {
   const { repository, actions } = page.ledger;
-  const section = page.section("state", "sentences");
   const stashed = repository.stashed.length > 0 ? ["Stashed: ", ...pathList(page, repository.stashed), "."] : [];
-  const sentences: [head: Piece[], prominence: number][] = [
-    [place(page), 1],
-    [lastCommit(repository), 1],
-    [trouble(page), 1],
-    [changes(page), 0.8],
-    [stashed, 0.5],
-    [status(repository), 0.15],
-    [pullRequests(repository), 0.8],
-  ];
-  for (const [head, prominence] of sentences) {
-    const rank = prominence === 1 ? Rank.plot : undefined;
-    if (head.length > 0)
-      page.draft.add(section, { head, rank, fact: page.computed("state", undefined, "", prominence) });
+  const subject = (minor: boolean): Computed => page.computed("state", undefined, "", { minor });
+  for (const head of [
+    place(page),
+    lastCommit(repository),
+    trouble(page),
+    changes(page),
+    stashed,
+    pullRequests(repository),
+  ]) {
+    if (head.length > 0) page.add(section, { head, subject: subject(false), tier: "status" });
   }
+  const statusLines = status(repository);
+  if (statusLines.length > 0) page.add(section, { head: statusLines, subject: subject(true) });
 
   for (const text of stillHolding(page.ledger)) {
     const head = [actions.all.length > 0 ? "Earlier: " : "", { ...excerpt(text), abridges: false }];
-    const fact = page.computed("state", undefined, "", 0.8);
-    page.draft.add(section, { head, reports: page.carriedNotes("state"), fact });
+    page.add(section, { head, reports: page.carried("state"), subject: subject(false), tier: "status" });
   }
 }
+
+export const state: Section = { name: "state", heading: "## State of play", layout: "sentences", draft: draftState };

@@ -2,21 +2,30 @@ import type { LedgerEvent } from "../../ledger/event.ts";
 import { verdictOf } from "../../ledger/state/checks.ts";
 import { type Action, isCheck, onlyLooks } from "../../ledger/tools/action.ts";
 import type { Block } from "../block.ts";
+import type { Page } from "../page.ts";
 import { actionPieces } from "./describe.ts";
 import { addGist } from "./edit-gist.ts";
-import type { Page } from "./page.ts";
 import { addFindings } from "./step-output.ts";
 
 /** Only this many of the newest steps may show what they wrote or found. */
 const DETAILED_AGE = 12;
+/** Older steps than this could never win a place. */
+const OLDEST_STEP_AGE = 120;
 const MOST_GISTS = 3;
+const BOOKKEEPING: readonly Action["role"][] = ["todo", "ignore", "poll", "stop"];
 
-function prominenceOf(action: Action, isLatest: boolean): number {
-  if (action.outcome === "refused") return 2;
-  if (action.role === "todo" || action.role === "ignore" || action.role === "poll" || action.role === "stop") return 0;
-  if (!onlyLooks(action)) return isLatest ? 1 : 0.6;
-  // Reading a file on the way to editing it is no news, and nor is looking around for an earlier request.
-  return action.call.supersededBy || !isLatest ? 0 : 0.7;
+/** Reading a file on the way to editing it is no news, and nor is looking around for an earlier request. */
+function isNews(action: Action, isNewestTurn: boolean): boolean {
+  if (action.outcome === "refused") return true;
+  if (BOOKKEEPING.includes(action.role)) return false;
+  return !onlyLooks(action) || (isNewestTurn && !action.call.supersededBy);
+}
+
+/** Of older steps, only a command that no other section tells of may hold a value that is hard to find again. */
+export function isWorthTelling(page: Page, action: Action, isNewestTurn: boolean): boolean {
+  const age = page.ageOf(action);
+  const isRoutine = action.role !== "run" || onlyLooks(action) || isCheck(action) || action.call.kind === "effect";
+  return isNews(action, isNewestTurn) && age <= (isRoutine ? DETAILED_AGE : OLDEST_STEP_AGE);
 }
 
 /** Whether two actions in a row are edits of one file, which read better as one step. */
@@ -36,24 +45,25 @@ export function addStep(
   parent: Block,
   run: readonly Action[],
   evidence: readonly LedgerEvent[],
-  isLatest: boolean,
+  isNewestTurn: boolean,
 ): void {
   const { ledger, draft } = page;
   const action = run.at(-1) as Action;
-  const prominence = prominenceOf(action, isLatest);
-  const fact = page.computed("tool-call", action, action.target.slice(0, 200), prominence);
+  const bids = isNews(action, isNewestTurn);
+  const marks = { minor: onlyLooks(action), unresolved: action.outcome !== "ok" };
+  const subject = page.computed("step", action, action.target.slice(0, 200), marks);
   const ended = action.outcome === "ok" || action.outcome === "failed";
   const verdict = ended && isCheck(action) ? verdictOf(action, ledger.outputs.findings(action)) : undefined;
-  const block = draft.add(parent, {
+  const block = page.add(parent, {
     head: actionPieces(page, action, verdict, run.length),
     layout: "indented",
     reports: run.map(({ call }) => call),
-    fact: prominence > 0 ? fact : undefined,
-    leavesGap: isLatest && prominence > 0,
+    subject: bids ? subject : undefined,
+    leavesGap: isNewestTurn && bids && subject.age <= DETAILED_AGE,
   });
   draft.standFor(action.call, block);
-  for (const line of evidence) page.addOutput(block, [line], "tool-output", 0);
-  if (fact.age > DETAILED_AGE || prominence === 0 || !ended || action.call.supersededBy) return;
+  for (const line of evidence) page.addOutput(block, [line], "output");
+  if (subject.age > DETAILED_AGE || !bids || !ended || action.call.supersededBy) return;
 
   const output = action.outputs.findLast(({ body }) => body.start < body.end);
   const isReceipt = action.call.kind === "effect" && action.outcome === "ok";
@@ -61,5 +71,5 @@ export function addStep(
     for (const edit of run.slice(-MOST_GISTS)) {
       for (const write of edit.writes.slice(0, MOST_GISTS)) addGist(page, block, edit, write);
     }
-  } else if (output && ledger.survey.passageOf.has(output) && !isReceipt) addFindings(page, block, action, output);
+  } else if (output && ledger.scan.passageOf.has(output) && !isReceipt) addFindings(page, block, action, output);
 }

@@ -1,46 +1,55 @@
 import { textOf } from "../../ledger/event.ts";
 import { tookEffect } from "../../ledger/tools/action.ts";
 import { holds } from "../../ledger/turns.ts";
-import { excerpt } from "../block.ts";
+import { type Block, excerpt } from "../block.ts";
+import { type Page, plural } from "../page.ts";
 import { CUT } from "../print.ts";
-import { type Page, plural } from "./page.ts";
+import type { Section } from "../section.ts";
 
 const LONGEST_TASK = 200;
 const LONGEST_DESCRIPTION = 500;
 
-export function draftTasks(page: Page): void {
-  const { tasks, actions, turns } = page.ledger;
-  const section = page.section("tasks");
-  const finished = tasks?.every(({ status }) => status === "completed");
+function draftTasks(page: Page, section: Block): void {
+  const { tasks: list, actions, turns } = page.ledger;
+  const finished = list?.every(({ status }) => status === "completed");
   const lastUpdate = actions.all.findLast(({ role }) => role === "todo");
   const editsSince = actions.all
     .slice(lastUpdate ? actions.all.indexOf(lastUpdate) : 0)
     .filter((action) => action.writes.length > 0 && tookEffect(action)).length;
   const requestsSince = lastUpdate ? turns.length - 1 - turns.findLastIndex((turn) => holds(turn, lastUpdate)) : 0;
-  if (tasks?.length && !finished && editsSince + requestsSince > 0) {
+  if (list?.length && !finished && editsSince + requestsSince > 0) {
     const lapse = requestsSince > 0 ? plural(requestsSince, "request") : plural(editsSince, "edit");
-    const caution = page.draft.add(section, { head: [`(as last updated, ${lapse} ago; some may be done by now)`] });
+    const caution = page.add(section, { head: [`(as last updated, ${lapse} ago; some may be done by now)`] });
     section.needs.push(caution);
   }
-  for (const { text, description, status, action } of tasks ?? []) {
-    const prominence = status === "in progress" ? 2.5 : status === "pending" ? 2 : finished ? 0.4 : 0.8;
-    const head = [`${status}: `, excerpt(text, LONGEST_TASK)];
+  for (const { text, description, status, action } of list ?? []) {
+    const unresolved = status !== "completed";
     // A task stays news for as long as it is open.
-    const fact = { ...page.computed("task", action, text, prominence), ...(status !== "completed" && { age: 0 }) };
-    const task = page.draft.add(section, { head, layout: "indented", reports: [action.call], leavesGap: true, fact });
-    if (description && status !== "completed") {
-      page.draft.add(task, {
+    const source = unresolved ? undefined : action;
+    const task = page.add(section, {
+      head: [`${status}: `, excerpt(text, LONGEST_TASK)],
+      layout: "indented",
+      reports: [action.call],
+      leavesGap: true,
+      subject: page.computed("task", source, text, { unresolved, minor: finished }),
+      tier: unresolved ? "record" : undefined,
+    });
+    if (description && unresolved) {
+      page.add(task, {
         head: ['"', excerpt(description, LONGEST_DESCRIPTION), '"'],
-        fact: { ...fact, text: description.slice(0, LONGEST_DESCRIPTION), prominence: 0.4 },
+        subject: page.computed("task", source, description.slice(0, LONGEST_DESCRIPTION), { minor: true }),
       });
     }
   }
-  const carried = page.carriedNotes("tasks").filter((note) => !textOf(note).startsWith("(") && textOf(note) !== CUT);
-  if (!tasks?.length && carried.length > 0) {
-    section.needs.push(page.draft.add(section, { head: ["(from an earlier record; some may be done by now)"] }));
+  const carried = page.carried("tasks").filter((line) => !textOf(line).startsWith("(") && textOf(line) !== CUT);
+  if (!list?.length && carried.length > 0) {
+    section.needs.push(page.add(section, { head: ["(from an earlier record; some may be done by now)"] }));
   }
-  for (const note of carried) {
-    if (tasks?.length) note.supersededBy = lastUpdate?.call;
-    page.addNote(section, note, "task", textOf(note).startsWith("completed") ? 0.6 : 3);
+  for (const line of carried) {
+    if (list?.length) line.supersededBy = lastUpdate?.call;
+    const unresolved = !textOf(line).startsWith("completed");
+    page.addCarried(section, line, "task", { unresolved }, unresolved ? "record" : undefined);
   }
 }
+
+export const tasks: Section = { name: "tasks", heading: "## Tasks", draft: draftTasks };

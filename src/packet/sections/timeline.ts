@@ -5,21 +5,24 @@ import { stillFails } from "../../ledger/state/checks.ts";
 import { type Action, tookEffect } from "../../ledger/tools/action.ts";
 import { holds, isAction, type Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
+import { isRequired } from "../../rank/tiers.ts";
 import type { Block, Piece } from "../block.ts";
+import { joined, type Page, plural } from "../page.ts";
+import { addQuote } from "../quote.ts";
+import { Era, type Section } from "../section.ts";
 import { commandPieces, pathList } from "./describe.ts";
-import type { Page } from "./page.ts";
 import { commitPieces } from "./state.ts";
-import { addStep, continuesEdit } from "./steps.ts";
+import { addStep, continuesEdit, isWorthTelling } from "./steps.ts";
 
-/** Steps of earlier turns are told one by one only while they are this fresh, or where a fact needs them. */
-const FRESH_AGE = 12;
-/** Within one endless turn, older steps than this could never win a place. */
-const OLDEST_STEP_AGE = 300;
+/** Opens a line that says what came of a request. */
+const OUTCOME = "→ ";
+const UNTOLD: readonly Utterance["form"][] = ["notice", "interruption", "note"];
+const TIMELINES = ["earlier", "since-goal", "since-newest"];
 
 /** The calls and output lines that statements depend on, by where they come from. */
-function neededFromTools({ ledger }: Page): Map<Origin, Set<LedgerEvent>> {
+function neededFromTools(turns: readonly Turn[]): Map<Origin, Set<LedgerEvent>> {
   const needed = new Map<Origin, Set<LedgerEvent>>();
-  for (const { statements } of ledger.utterances) {
+  for (const { statements } of turns.flatMap(({ utterances }) => utterances)) {
     for (const { dependsOn } of statements) {
       for (const event of dependsOn) {
         if (event.line < 0) needed.set(event.origin, (needed.get(event.origin) ?? new Set<LedgerEvent>()).add(event));
@@ -29,96 +32,109 @@ function neededFromTools({ ledger }: Page): Map<Origin, Set<LedgerEvent>> {
   return needed;
 }
 
-function addUtterance(page: Page, section: Block, utterance: Utterance, turnsAgo: number): void {
-  const [first] = utterance.statements;
-  if (!first || utterance.form === "notice" || utterance.form === "interruption") return;
-  if (utterance.form !== "note") page.addQuote(section, utterance, turnsAgo);
-  else if (utterance.carried?.section === "earlier") page.addNote(section, first, "outcome");
-  else if (utterance.carried?.section === "latest" && first.end - first.start > 1)
-    page.addNote(section, first, "tool-call", 0.6);
+/** Carries on a step or an outcome from an earlier packet's story. */
+function addCarried(page: Page, heading: Block, { carried, statements: [line] }: Utterance): Block | undefined {
+  if (!line || !TIMELINES.includes(carried?.section ?? "") || line.end - line.start <= 1) return undefined;
+  const isOutcome = line.origin.text.startsWith(OUTCOME, line.start);
+  const block = page.addCarried(heading, line, isOutcome ? "outcome" : "step", { minor: !isOutcome });
+  return isOutcome ? block : undefined;
 }
 
 /** What came of an earlier request, and what it left open. */
-function addOutcome(page: Page, section: Block, turn: Turn, turnsAgo: number, committed: boolean): void {
-  const { draft, ledger } = page;
+function addOutcome(page: Page, heading: Block, at: number): Block | undefined {
+  const { turns, checks } = page.ledger;
+  const turn = turns[at] as Turn;
   const edits = turn.actions.filter((action) => action.writes.length > 0 && tookEffect(action));
   const paths = edits.flatMap(({ writes }) => writes.map(({ path }) => baseName(path)));
-  const failing = ledger.checks.find((check) => stillFails(check) && holds(turn, check.action));
-  const stopped = ledger.turns.at(-turnsAgo)?.request[0]?.form === "correction";
-  const unanswered = !turn.reply && !stopped && !committed && turn.request.some(({ carried }) => !carried);
-  const clauses: Piece[] = [
-    ...(paths.length > 0 && !committed ? [" this turn changed ", ...pathList(page, paths, 3), ";"] : []),
-    ...(failing ? [" left ", ...commandPieces(failing.action, failing.command), " failing;"] : []),
-    ...(unanswered ? [" cut short by the next message;"] : []),
+  const failing = checks.find((check) => stillFails(check) && holds(turn, check.action));
+  const isStopped = turns[at + 1]?.request[0]?.form === "correction";
+  const isCutShort = !turn.reply && !isStopped && turn.actions.length > 0;
+  const clauses: Piece[][] = [
+    paths.length > 0 ? ["changed ", ...pathList(page, paths, 2)] : [plural(turn.actions.length, "tool call")],
+    ...(failing ? [["left ", ...commandPieces(failing.action, failing.command), " failing"]] : []),
+    ...(isCutShort ? [["no reply before the next message"]] : []),
   ];
-  const last = clauses.pop();
-  if (typeof last !== "string") return;
-  const fact = { ...page.computed("outcome", turn.actions.at(-1), paths.slice(0, 3).join(" "), 0.7), turnsAgo };
-  const head = ["→", ...clauses, last.slice(0, -1)];
-  const block = draft.add(section, {
-    head,
+  if (turn.actions.length === 0) return undefined;
+  const marks = { unresolved: failing !== undefined, minor: paths.length === 0 };
+  return page.add(heading, {
+    head: [OUTCOME, ...joined(clauses, "; ")],
     reports: edits.map(({ call }) => call),
-    fact: turn.actions.length > 0 ? fact : undefined,
+    subject: {
+      ...page.computed("outcome", turn.actions.at(-1), paths.slice(0, 3).join(" "), marks),
+      turnsAgo: turns.length - 1 - at,
+    },
   });
-  const opening = turn.request[0]?.statements[0];
-  if (unanswered && opening?.kind === "request") draft.showing(opening)?.parent?.needs.push(block);
 }
 
-/** The conversation in order: the user's words, what the agent found and decided, and what it did. */
-export function draftTimeline(page: Page): void {
-  const { turns, repository, lastStep } = page.ledger;
-  const needed = neededFromTools(page);
+/** Some turns in order: the user's words, what the agent found and decided, and what it did. */
+function draftTurns(page: Page, heading: Block, from: number, to: number): void {
+  const { turns, repository } = page.ledger;
+  const needed = neededFromTools(turns.slice(from));
   const commits = new Map(repository.commits.map((commit) => [commit.origin, commit]));
-  const earlier = page.section("earlier");
-  const latest = page.section("latest");
 
-  function addActions(section: Block, run: readonly Action[], turnsAgo: number): void {
-    const action = run.at(-1) as Action;
-    const age = lastStep - action.call.origin.step;
-    const commit = commits.get(action);
-    const isFresh = age <= (turnsAgo === 0 ? OLDEST_STEP_AGE : FRESH_AGE);
-    if ((isFresh && !commit) || needed.has(action.call.origin)) {
-      addStep(
-        page,
-        section,
-        run,
-        action.outputs.flatMap(({ origin }) => [...(needed.get(origin) ?? [])]),
-        turnsAgo === 0,
-      );
-    }
-    if (commit) {
-      const fact = { ...page.computed("outcome", action, commit.subject ?? "", isFresh ? 3 : 1.3), turnsAgo };
-      page.draft.add(section, {
-        head: ["→ committed", ...commitPieces(commit), commit.pushed ? ", since pushed" : ""],
-        reports: [action.call],
-        fact,
-      });
-    }
-  }
-
-  turns.forEach((turn, at) => {
-    const turnsAgo = turns.length - 1 - at;
-    const section = turnsAgo === 0 ? latest : earlier;
-    const inGoal = new Set(turnsAgo === 0 ? [...turn.request, turn.reply ? undefined : turn.restatement] : []);
+  for (let at = from; at < to; at++) {
+    const turn = turns[at] as Turn;
+    const isNewest = at === turns.length - 1;
+    const requests: Block[] = [];
+    let outcome: Block | undefined;
     let run: Action[] = [];
     turn.timeline.forEach((moment, position) => {
       if (!isAction(moment)) {
-        if (!inGoal.has(moment)) addUtterance(page, section, moment, turnsAgo);
+        if (moment.form === "record") outcome = addCarried(page, heading, moment) ?? outcome;
+        else if (!page.told.has(moment) && !UNTOLD.includes(moment.form)) {
+          const blocks = addQuote(page, heading, moment, at);
+          if (moment.form === "typed") for (const block of blocks) requests.push(block);
+        }
         return;
       }
       run.push(moment);
       const next = turn.timeline[position + 1];
       if (next && isAction(next) && continuesEdit(moment, next)) return;
-      addActions(section, run, turnsAgo);
+      const commit = commits.get(moment);
+      if ((!commit && isWorthTelling(page, moment, isNewest)) || needed.has(moment.call.origin)) {
+        const evidence = moment.outputs.flatMap(({ origin }) => [...(needed.get(origin) ?? [])]);
+        addStep(page, heading, run, evidence, isNewest);
+      }
       run = [];
+      if (!commit) return;
+      outcome = page.add(heading, {
+        head: [`${OUTCOME}committed`, ...commitPieces(commit), commit.pushed ? ", since pushed" : ""],
+        reports: [moment.call],
+        subject: {
+          ...page.computed("outcome", moment, commit.subject ?? "", { times: 2 }),
+          turnsAgo: turns.length - 1 - at,
+        },
+      });
     });
-    if (turnsAgo > 0)
-      addOutcome(
-        page,
-        section,
-        turn,
-        turnsAgo,
-        turn.actions.some((action) => commits.has(action)),
-      );
-  });
+    if (!isNewest) outcome ??= addOutcome(page, heading, at);
+    // Without its outcome, a request that was dealt with would read as still open.
+    for (const block of requests) if (outcome && !isRequired(block.tier)) block.needs.push(outcome);
+  }
 }
+
+export const earlierTurns: Section = {
+  name: "earlier",
+  heading: "## Earlier turns, oldest first",
+  formerHeadings: ["## For look-up: other commands that worked"],
+  draft: (page, heading) => draftTurns(page, heading, 0, page.ledger.goal),
+};
+
+export const sinceGoal: Section = {
+  name: "since-goal",
+  heading: "## Since the goal was set",
+  era: Era.sinceGoal,
+  draft(page, heading): void {
+    const { goal, turns } = page.ledger;
+    draftTurns(page, heading, goal, Math.max(goal + 1, turns.length - 1));
+  },
+};
+
+export const sinceNewest: Section = {
+  name: "since-newest",
+  heading: "## Since the newest message",
+  era: Era.sinceNewest,
+  draft(page, heading): void {
+    const { goal, turns } = page.ledger;
+    draftTurns(page, heading, Math.max(goal + 1, turns.length - 1), turns.length);
+  },
+};

@@ -1,9 +1,9 @@
 import { AnchorKind, type Passage, Voice } from "../../bindings/engine.ts";
 import { getEngine } from "../../bindings/engines.ts";
 import { parseFileHint } from "../../ledger/file-hint.ts";
+import { cell } from "../../ledger/scan.ts";
 import { maskSecrets } from "../../ledger/secrets.ts";
-import { cell } from "../../ledger/survey.ts";
-import { weights } from "../../packet/policies/precision-frontier.ts";
+import { precisionFrontier } from "../../rank/policies.ts";
 import { partText } from "../../transcript/pointer.ts";
 import type { Message } from "../../transcript/transcript.ts";
 
@@ -18,7 +18,7 @@ export interface NameComparison {
 /** The kernel's anchors, less whole commands. A path goes by its last segment, since texts root it differently. */
 function namesIn(text: string): Set<string> {
   const passage: Passage = { text, voice: Voice.agent, age: 0 };
-  const { anchors, mentions } = getEngine().scan([passage], weights);
+  const { anchors, mentions } = getEngine().scan([passage], precisionFrontier.weights);
   const names = new Set<string>();
   anchors.lastMention.forEach((mention, anchor) => {
     const kind = anchors.kind[anchor];

@@ -3,7 +3,6 @@ import { type Check, stillFails, verdictOf } from "./state/checks.ts";
 import type { OutputEvents } from "./state/output-events.ts";
 import { type Action, isCheck, onlyLooks, tookEffect } from "./tools/action.ts";
 import { holds, type Turn } from "./turns.ts";
-import type { Utterance } from "./voice/utterances.ts";
 
 export type OpenQuestion =
   /** The agent asked, and the user has not answered. */
@@ -11,10 +10,8 @@ export type OpenQuestion =
   | { readonly type: "failing"; readonly check: Check }
   | { readonly type: "failed"; readonly action: Action };
 
-/** Where a turn stood when it ended, or for the newest turn where it stands. */
-export interface Plot {
-  readonly goal: readonly Utterance[];
-  readonly restatement: Utterance | undefined;
+/** Where the work of a turn stands. */
+export interface Status {
   /** The last check with a verdict. Never a claim. */
   readonly verified: Action | undefined;
   readonly open: OpenQuestion | undefined;
@@ -38,10 +35,8 @@ function openQuestion(turn: Turn, checks: readonly Check[]): OpenQuestion | unde
   return undefined;
 }
 
-export function plotOf(turn: Turn, checks: readonly Check[], outputs: OutputEvents): Plot {
+export function statusOf(turn: Turn, checks: readonly Check[], outputs: OutputEvents): Status {
   return {
-    goal: turn.request,
-    restatement: turn.restatement,
     verified: turn.actions.findLast((action) => proves(action, outputs)),
     open: openQuestion(turn, checks),
   };

@@ -27,18 +27,18 @@ export interface PlacedPassage extends Passage {
 }
 
 /** The kernel's view of the whole history, with the way back from its rows to the conversation. */
-export interface Survey extends Scan {
+export interface HistoryScan extends Scan {
   readonly passages: readonly PlacedPassage[];
   readonly passageOf: ReadonlyMap<Utterance | Output, number>;
 }
 
-export function surveyHistory(
+export function scanHistory(
   origins: readonly Origin[],
   utterances: readonly Utterance[],
   actions: Actions,
   engine: Engine,
   weights: Weights,
-): Survey {
+): HistoryScan {
   const lastStep = origins.at(-1)?.step ?? 0;
   const passages: PlacedPassage[] = [];
   const passageOf = new Map<Utterance | Output, number>();

@@ -1,5 +1,6 @@
 import type { Weights } from "../bindings/engine.ts";
 import type { EventKind, Speaker } from "../ledger/event.ts";
+import type { FeatureName } from "./features.ts";
 
 /** An event's kind, or one of the things that the ledger computes. */
 export type FactKind = EventKind | "state" | "outcome" | "dead-end" | "name";
@@ -13,9 +14,9 @@ export interface Fact {
   /** Steps and turns between it and the end of the history. */
   readonly age: number;
   readonly turnsAgo: number;
-  /** The kernel's score for its line, or for a name its anchor's score. */
+  /** The scan's score for its line, or 0 where it is computed. */
   readonly score: number;
-  /** How much the shape of the conversation stresses it. 1 is ordinary. */
+  /** What its features are worth by the `ranking` weights. 1 is ordinary. */
   readonly prominence: number;
 }
 
@@ -23,10 +24,14 @@ export interface Policy {
   readonly name: string;
   /** A fact's worth per token. Facts are taken best first, with all that they depend on; at 0 or less, never. */
   worth(fact: Fact): number;
-  /** What the kernel scores with. By default, the weights of `precision-frontier`. */
+  /** Points for each unit of a feature, as `npm run fit` gives them. By default, those of `precision-frontier`. */
+  readonly ranking?: Readonly<Partial<Record<FeatureName, number>>>;
+  /** What the scan scores lines and anchors with. By default, those of `precision-frontier`. */
   readonly weights?: Weights;
-  /** Whether must-preserve events are taken before any other. True by default. Pins always are. */
+  /** A fact worth less than this is left out even where there is room. 0 by default. */
+  readonly floor?: number;
+  /** Whether rules, the goal and the other tiers get their room first. True by default. Pins always do. */
   readonly protects?: boolean;
-  /** Whether a fact loses worth as the packet comes to hold its words, and gains it beside its neighbours. True by default. */
+  /** Whether a fact loses worth as the packet comes to hold its words. True by default. */
   readonly discountsRepeats?: boolean;
 }

@@ -1,0 +1,108 @@
+// Every word and phrase that hints at what a sentence does. A cue ranks and links statements; none makes one go.
+
+/** What the kernel marks lines by. English, then German, French, Spanish, Portuguese and Russian; `_` joins two words. */
+export const CUE_WORDS = {
+  ruleCue: `must mustn't never always don't dont do_not avoid only should shouldn't ensure make_sure required forbidden
+     nie niemals immer muss müssen nur jamais toujours doit nunca siempre sempre debe deve
+     никогда всегда нельзя должен должна только обязательно`,
+  decisionCue: `decide decided decision chose choose chosen instead prefer preferred approach recommend recommended rather opted
+     agreed settled go_with going_with
+     entschieden stattdessen décidé plutôt decidido decidimos решил решили вместо`,
+  reasonCue: `because since so otherwise due therefore hence thus reason
+     weil deshalb sonst parce puisque sinon porque потому поэтому иначе`,
+  failureCue: `error errors fail fails failed failing failure failures panic panics panicked exception traceback fatal crash
+     crashes crashed broken
+     fehler fehlgeschlagen erreur échec fallo falla erro falha ошибка ошибки падает`,
+  findingCue: `found cause caused causes actually turns issue problem bug confirmed discovered noticed culprit
+     ursache gefunden problème trouvé problema causa encontré encontrei причина проблема нашёл`,
+  intentCue: "let let's i'll we'll next now going jetzt maintenant ahora agora теперь сейчас давайте",
+} as const;
+
+/** Words that bind, as against those that merely suggest. */
+export const BINDS =
+  /\b(?:never|always|must|do not|don['’]?t|make sure|from now on|no more|nunca|siempre|jamais|toujours|niemals|immer)\b|никогда|всегда|нельзя|ないで|禁止|必ず|絶対|不要|不能|不得|必须|务必|请勿|하지 ?마|금지|반드시/i;
+
+/** "I don't know" binds nobody. */
+const MUSES =
+  /\b(?:i|we|you|it|they|that) (?:\w+ )?don['’]?t (?:know|think|see|get|understand|remember|have)\b|\b(?:i|we|it|they) (?:never|always) (?:had|did|was|were|got|knew|thought|understood|\w+ed)\b/gi;
+
+export function muses(text: string): boolean {
+  return text.search(MUSES) >= 0;
+}
+
+/** Whether any of the words bind, once the musing among them is set aside. */
+export function binds(text: string): boolean {
+  return BINDS.test(text) && BINDS.test(text.replace(MUSES, ""));
+}
+
+/** A choice that was made, as against one that is offered. */
+export const CHOOSES =
+  /\b(?:decid(?:ed|ing)|decision\b|chose|(?:go|going|went) with|settled? on|opt(?:ed|ing)? for|switch(?:ed|ing) to|(?:we|i)(?:['’]ll| will) (?:take|use|keep|stick|pick)|let['’]s (?:use|take|keep|stick|pick))/i;
+
+export const GIVES_REASON =
+  /\b(?:because|since|so that|reason|rationale|why|due to|otherwise|to avoid)\b|ので|ため|因为|理由/i;
+
+/** A way that was tried and given up. */
+export const GIVES_UP = /\b(?:did|does|wo|ca)(?:n['’]t| not) work\b|\b(?:ruled out|abandon\w*|reverted)\b/i;
+
+/** The agent says what it is about to do. The call that follows says it better. */
+export const ANNOUNCES =
+  /^(?:[\p{L}' ]{2,24}[!.,] )?(?:(?:now|next|first|then|finally),? )?(?:let me|let['’]s|i['’]ll|i will|i(?:['’]m| am) (?:going to|\w+ing)|i need to)\b|^(?:[\p{L}' ]{2,24}[!.,] )?now\b/iu;
+
+/** The sentence leans on the one before it. */
+export const REFERS_BACK = /^(?:it|its|this|that|these|those|they|so|because|which|otherwise|but)\b/i;
+
+export const ASKS = /[?？][\s*"”)]{0,4}$/;
+
+/** An instruction in the form of a question. */
+export const POLITELY = /^(?:please,? )?(?:could|can|would|will) you\b/i;
+
+/** A question, and perhaps a short remark after it. */
+export const ASKS_THEN_REMARKS = /\S[?？]\*{0,2} [^?？]{1,160}$/;
+
+/** Heads a list of ways to go, of which one at most will be taken. */
+export const LISTS_OPTIONS = /^[#* ]{0,8}(?:[\w ]{0,20}\b(?:options|alternatives)\b|option \w\b)/i;
+
+/** The user takes back something said before. */
+export const RETRACTS =
+  /^(?:actually|no|wait|scratch that|on second thoughts?|correction)\b[,:.!]? |\b(?:instead|after all|changed my mind)\b/i;
+
+/** The user allows what may have been forbidden. */
+export const PERMITS =
+  /\b(?:you (?:can|may)|feel free to|(?:is|['’]s|are) (?:now )?(?:fine|ok|okay|allowed)|no longer|any ?more|(?:forget|ignore|disregard) (?:what|that|the|my|about)|(?:lift|drop)(?:ing|ped|ed)? (?:that|the|my) (?:\w+ )?(?:rule|ban|restriction)|(?:rule|ban|restriction|freeze) is (?:lifted|over|gone))\b/i;
+
+/** The agent takes back a claim. */
+export const RECANTS =
+  /\b(?:i was (?:wrong|mistaken)|my (?:mistake|bad|earlier \w+ was)|i (?:misread|misspoke|misunderstood)|(?:that|this|which) was (?:wrong|incorrect|a mistake)|i take (?:that|it) back|(?:turns|turned) out (?:not|to be wrong)|after all)\b|^\W{0,4}(?:correction|scratch that)\b/i;
+
+/** A rule that says that it lasts. */
+export const LASTS =
+  /\b(?:never|always|ever|from now on|going forward|throughout|at any point|(?:whole|entire) (?:job|task|project|session)|nunca|siempre|jamais|toujours|niemals|immer)\b|никогда|всегда|必ず|絶対|永远|始终/i;
+
+/** A rule that says that it is for the step at hand. */
+export const PASSES =
+  /\b(?:(?:for|in|on|during) (?:just |only )?(?:this|that|the next) (?:one|step|run|turn|edit|commit|batch|round|pass)|this time|this once|for step \d+)\b/i;
+
+/** Opens a message that only lets the agent go on. */
+export const ASSENTS =
+  /^\W{0,2}(?:(?:ok(?:ay)?|great|good|thanks|cool|please)\W{1,3}){0,3}(?:y(?:es|eah|ep|up)?|sure|go (?:ahead|on|for it)|continue|carry on|keep going|proceed|do (?:it|that)|sounds good|looks good|lgtm|agreed|ja|oui|s[ií]m?|да)(?![\p{L}\p{N}])|^\W{0,2}(?:ok(?:ay)?|great|thanks)\W{0,3}$|^(?:はい|好的?|继续|繼續)/iu;
+
+/** In a short message, words that lean on the work at hand: a pronoun, or a chore that ends any task. */
+export const FOLLOWS_UP = /\b(?:it|that|this|them|those|these|again|too|also|commit|push|rebase|retry|rerun)\b/i;
+
+/** The agent offers a next step without a question mark. */
+export const OFFERS = /^(?:if you (?:want|like|prefer)|let me know|want me to|shall i|should i)\b/i;
+
+/** What a note or a summary may claim, which the tool calls can bear out or not. */
+export const CLAIMS = {
+  test: /\b(?:tests?|suites?|specs?)\b[^.;\n]{0,40}\b(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b|\bpass(?:es|ed|ing)\b[^.;\n]{0,20}\btests?\b/i,
+  build:
+    /\bbuild\b[^.;\n]{0,24}\b(?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed)?)\b|\b(?:builds|compiles) (?:clean|fine|ok)/i,
+  lint: /\blint(?:er|ing)?\b[^.;\n]{0,24}\b(?:pass(?:es|ed|ing)?|green|clean)\b/i,
+  push: /\bpushed\b/i,
+  commit: /\bcommitted\b/i,
+} as const;
+
+/** A clause with one of these denies, doubts or plans, and so claims nothing. */
+export const HEDGES =
+  /\b(?:not|no|nor|never|nothing|none|un(?:verified|tested)|assum\w+|should|must|will|would|may|might|if|whether|until|once|before|except|needs?|expect\w*|ensure|make|get|verify|confirm|todo|goal|next|open|pending)\b|n['’]t\b|\?/i;

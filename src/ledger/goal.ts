@@ -1,0 +1,99 @@
+import { Trait } from "../bindings/engine.ts";
+import { ASSENTS, FOLLOWS_UP } from "../cues.ts";
+import { has } from "./event.ts";
+import type { Turn } from "./turns.ts";
+import type { Utterance } from "./voice/utterances.ts";
+
+/** In words: a message that says too little, one that may only follow up, and one that may only answer. */
+const CURT = 5;
+const BRIEF = 12;
+const SHORT = 24;
+/** How many follow-ups may lie between the task and the newest message. */
+const REACH = 24;
+/** For so many turns a plan or a skill stays in force, though a newer task has been set. */
+const PLAN_REACH = 12;
+const SKILL_REACH = 4;
+/** In characters: how much of a request must stay, before the rest competes like other words. */
+const PROTECTED_LENGTH = 500;
+const REPORT_LENGTH = 120;
+/** Scripts without spaces have about two characters to a word. */
+const WORD = /[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+/g;
+
+function opening({ origin, start, end }: Utterance): string {
+  return origin.text.slice(start, Math.min(end, start + PROTECTED_LENGTH));
+}
+
+/** Whether a request means little without what went before it, as "yes, and push it" does. */
+export function followsUp({ request }: Turn): boolean {
+  const [said] = request;
+  if (!said || said.form === "correction") return true;
+  if (request.some(({ form }) => form !== "typed")) return false;
+  const text = request.slice(0, CURT).map(opening).join(" ");
+  const words = text.match(WORD)?.length ?? 0;
+  const answers = said.statements[0]?.kind === "answer" || ASSENTS.test(text);
+  return words < (answers ? SHORT : FOLLOWS_UP.test(text) ? BRIEF : CURT);
+}
+
+/** A rule by itself sets no work going, and nor does a question that the agent answered without a change. */
+function isAside({ request, actions, changedFiles }: Turn): boolean {
+  const statements = request.flatMap((said) => (said.form === "paste" ? [] : said.statements));
+  if (actions.length === 0 && statements.every(({ kind }) => kind === "constraint")) return true;
+  const last = statements.at(-1);
+  return !changedFiles && statements.length <= 2 && last !== undefined && has(last, Trait.question);
+}
+
+/** The index of the turn whose request set the task at hand. */
+export function findGoal(turns: readonly Turn[]): number {
+  const first = Math.max(Math.min(1, turns.length - 1), turns.length - REACH);
+  const recent = turns.slice(first);
+  const task = recent.findLastIndex((turn) => !followsUp(turn) && !isAside(turn));
+  return (
+    first +
+    (task >= 0
+      ? task
+      : Math.max(
+          0,
+          recent.findLastIndex((turn) => !followsUp(turn)),
+        ))
+  );
+}
+
+function protectRequest({ request }: Turn): void {
+  const own = request.filter(({ form }) => form !== "paste");
+  let length = 0;
+  for (const event of (own.length > 0 ? own : request).flatMap(({ statements }) => statements)) {
+    if (length > PROTECTED_LENGTH) return;
+    length += event.end - event.start;
+    event.mustPreserve = true;
+    event.supersededBy = undefined;
+    if (event.kind === "request") event.kind = "goal";
+  }
+}
+
+/** The agent's newest words since the user's: its reply, or else what it said on the way to a call. */
+export function lastWordsOf({ reply, utterances }: Turn): Utterance | undefined {
+  const isTelling = ({ form, statements }: Utterance): boolean =>
+    form === "narration" && statements.some(({ supersededBy }) => !supersededBy);
+  return reply ?? utterances.findLast(isTelling);
+}
+
+/** Protects the task, the newest message, and how the agent's answer opens: without that, finished work reads as open. */
+export function protectGoal(turns: readonly Turn[], goal: number): void {
+  const newest = turns.at(-1) as Turn;
+  for (const turn of new Set([turns[goal] as Turn, newest])) protectRequest(turn);
+  let length = 0;
+  for (const event of lastWordsOf(newest)?.statements ?? []) {
+    if (length > REPORT_LENGTH) return;
+    length += event.end - event.start;
+    event.mustPreserve ||= event.standsAlone;
+  }
+}
+
+/** The newest plan and the skills that were invoked, while the work that they brief is under way. */
+export function findBriefs(turns: readonly Turn[], goal: number): Set<Utterance> {
+  const since = (turnsAgo: number): Utterance[] =>
+    turns.slice(Math.max(0, Math.min(goal, turns.length - turnsAgo))).flatMap(({ utterances }) => utterances);
+  const plan = since(PLAN_REACH).findLast(({ form }) => form === "plan");
+  const skills = since(SKILL_REACH).filter(({ form }) => form === "template");
+  return new Set(plan ? [plan, ...skills] : skills);
+}

@@ -1,0 +1,33 @@
+import { type Span, trimmed } from "../../span.ts";
+import type { Utterance } from "../voice/utterances.ts";
+
+const OPENING = "<ledger-note>";
+const CLOSING = "</ledger-note>";
+
+/** The last whole note in the agent's text, with its tags. A tag in backticks is being talked about. */
+export function findNote(text: string): Span | undefined {
+  const close = text.lastIndexOf(CLOSING);
+  let start = close < 0 ? -1 : text.lastIndexOf(OPENING, close);
+  while (start > 0 && text[start - 1] === "`") start = text.lastIndexOf(OPENING, start - 1);
+  return start < 0 ? undefined : { start, end: close + CLOSING.length };
+}
+
+/** Parts the agent's notes from the words around them. No other voice can write one. */
+export function splitNotes(utterances: readonly Utterance[]): Utterance[] {
+  return utterances.flatMap((utterance) => {
+    const { origin, form, carried } = utterance;
+    const tagged = !carried && (form === "reply" || form === "narration") ? findNote(origin.text) : undefined;
+    if (!tagged) return utterance;
+    const part = (start: number, end: number, partForm: Utterance["form"]): Utterance => ({
+      ...utterance,
+      ...trimmed(origin.text, start, end),
+      form: partForm,
+      statements: [],
+    });
+    return [
+      part(utterance.start, tagged.start, form),
+      part(tagged.start + OPENING.length, tagged.end - CLOSING.length, "note"),
+      part(tagged.end, utterance.end, form),
+    ].filter(({ start, end }) => start < end);
+  });
+}

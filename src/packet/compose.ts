@@ -1,0 +1,61 @@
+import { getEngine } from "../bindings/engines.ts";
+import { counterFor } from "../bindings/tokenizer.ts";
+import { buildLedger, type Ledger } from "../ledger/ledger.ts";
+import { findNote } from "../ledger/prose/note.ts";
+import type { Options } from "../options.ts";
+import { getPolicy, precisionFrontier } from "../rank/policies.ts";
+import { Ranking } from "../rank/ranking.ts";
+import type { Message } from "../transcript/transcript.ts";
+import { Page } from "./page.ts";
+import { Printer } from "./print.ts";
+import { readPacket } from "./read-back.ts";
+import { SECTIONS } from "./sections/index.ts";
+import type { Scope } from "./setting.ts";
+
+/** All that a packet could say, ranked and ready to print. None of it depends on the budget. */
+export interface Composition {
+  readonly page: Page;
+  readonly ranking: Ranking;
+  readonly printer: Printer;
+  readonly count: (text: string) => number;
+  readonly ledgerOf: (messages: readonly Message[]) => Ledger;
+}
+
+/** Leading system messages are emptied rather than removed, so that every message keeps its index. */
+function historyBefore(messages: readonly Message[], end: number): Message[] {
+  const first = messages.findIndex(({ role }) => role !== "system");
+  return messages
+    .slice(0, end)
+    .map((message, at) => (first < 0 || at < first ? { role: "system", parts: [], position: {} } : message));
+}
+
+function holdsNote({ role, parts }: Message): boolean {
+  return role === "assistant" && parts.some((part) => part.type === "text" && findNote(part.text));
+}
+
+export function compose(messages: readonly Message[], options: Options, scope?: Scope, summary?: string): Composition {
+  const { maskSecrets = true, pins = [] } = options;
+  const policy = getPolicy(options.policy);
+  const engine = getEngine(options.engine);
+  const count = counterFor(engine, options.tokenizer);
+  const readers = { engine, weights: policy.weights ?? precisionFrontier.weights, readPacket };
+  const ledgerOf = (history: readonly Message[]): Ledger => buildLedger(history, readers, options);
+
+  const ledger = ledgerOf(scope ? historyBefore(messages, scope.cut) : messages);
+  const movedAt = scope?.movedAt ?? scope?.cut ?? 0;
+  const hasLaterNote = scope && messages.slice(scope.cut, movedAt).some(holdsNote);
+  const page = new Page(ledger, {
+    pins,
+    summary,
+    standing: scope?.standing,
+    later: scope && messages.slice(scope.cut),
+    withLaterNote: hasLaterNote ? ledgerOf(historyBefore(messages, movedAt)) : undefined,
+  });
+  for (const { heading, layout, draft, closing } of SECTIONS) {
+    const close = closing && ((leftOut: number): string => closing(page, leftOut));
+    draft(page, page.draft.add(undefined, { head: [heading], layout, closing: close }));
+  }
+  const subjects = page.draft.blocks.flatMap(({ subject }) => subject ?? []);
+  const ranking = new Ranking(ledger, subjects, policy, engine);
+  return { page, ranking, printer: new Printer(maskSecrets, ledger.root, count), count, ledgerOf };
+}

@@ -1,0 +1,98 @@
+import type { Warning } from "../errors.ts";
+import { type LedgerEvent, textOf } from "../ledger/event.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import { relativeTo } from "../ledger/shell/paths.ts";
+import type { Action } from "../ledger/tools/action.ts";
+import type { Utterance } from "../ledger/voice/utterances.ts";
+import type { Computed, ComputedKind, Marks } from "../rank/candidate.ts";
+import { Novelty } from "../rank/novelty.ts";
+import type { Tier } from "../rank/tiers.ts";
+import { hashWords } from "../rank/words.ts";
+import { type Block, type BlockSpec, Draft, type Excerpt, excerpt, excerptOf, type Piece } from "./block.ts";
+import type { Setting } from "./setting.ts";
+
+const LONGEST_OUTPUT_LINE = 220;
+const LONGEST_PATH = 160;
+/** With no more new words than this share, a line only says again what the summary beside the packet says. */
+const RESTATEMENT = 0.35;
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function joined(items: readonly (readonly Piece[])[], separator: string): Piece[] {
+  return items.flatMap((pieces, at) => (at === 0 ? pieces : [separator, ...pieces]));
+}
+
+/** What the sections share: the ledger that they read, the draft that they write, and common ways to do so. */
+export class Page {
+  readonly ledger: Ledger;
+  readonly setting: Setting;
+  readonly draft = new Draft();
+  readonly warnings: Warning[] = [];
+  /** What one section has told of, and a later one need not: actions, utterances and declarations by name. */
+  readonly told = new Set<Action | Utterance | string | undefined>();
+  readonly #carried = new Map<string, LedgerEvent[]>();
+  readonly #summary: Novelty | undefined;
+
+  constructor(ledger: Ledger, setting: Setting) {
+    this.ledger = ledger;
+    this.setting = setting;
+    for (const { form, carried, statements } of ledger.utterances) {
+      if (form !== "record" || !carried) continue;
+      if (!this.#carried.has(carried.section)) this.#carried.set(carried.section, []);
+      this.#carried.get(carried.section)?.push(...statements);
+    }
+    this.#summary = setting.summary === undefined ? undefined : new Novelty();
+    this.#summary?.add(hashWords(setting.summary ?? ""));
+  }
+
+  /** Adds a block to the draft. It bids for no room where a summary beside the packet has said it. */
+  add(parent: Block, spec: BlockSpec): Block {
+    return this.draft.add(parent, this.#isInSummary(spec) ? { ...spec, subject: undefined, tier: undefined } : spec);
+  }
+
+  #isInSummary({ subject }: BlockSpec): boolean {
+    if (!this.#summary || !subject) return false;
+    const text = "event" in subject ? textOf(subject.event) : subject.text;
+    // A summary's wording of a rule or of a verdict is what needs checking, so only the very words will do.
+    const isExact = "event" in subject ? subject.event.speaker === "user" : subject.kind === "check";
+    if (isExact) return "event" in subject && this.setting.summary?.includes(text) === true;
+    return this.#summary.of(hashWords(text)) <= RESTATEMENT;
+  }
+
+  /** The computed lines that an earlier packet had in the section of this name. */
+  carried(section: string): readonly LedgerEvent[] {
+    return this.#carried.get(section) ?? [];
+  }
+
+  /** Carries such a line on, unless something has superseded it. */
+  addCarried(parent: Block, line: LedgerEvent, kind: ComputedKind, marks?: Marks, tier?: Tier): Block {
+    const subject = line.supersededBy ? undefined : this.computed(kind, line, textOf(line), marks);
+    return this.add(parent, { head: [excerptOf(line)], quotes: [line], subject, tier: subject && tier });
+  }
+
+  path(path: string): Excerpt {
+    return excerpt(relativeTo(this.ledger.root, path), LONGEST_PATH);
+  }
+
+  /** The subject of a line that is worked out from a call or an event, and as old as that. */
+  computed(kind: ComputedKind, source: Action | LedgerEvent | undefined, text: string, marks?: Marks): Computed {
+    return { kind, text, age: this.ageOf(source), ...marks };
+  }
+
+  ageOf(source: Action | LedgerEvent | undefined): number {
+    return source ? this.ledger.lastStep - ("call" in source ? source.call : source).origin.step : 0;
+  }
+
+  /** Lines of a tool's output that belong together, such as a failing test's name and its assertion. */
+  addOutput(parent: Block, lines: readonly LedgerEvent[], kind: ComputedKind, marks?: Marks, tier?: Tier): void {
+    if (lines.length === 0) return;
+    const head = joined(
+      lines.map((line) => ['"', excerptOf(line, LONGEST_OUTPUT_LINE), '"']),
+      "\n ",
+    );
+    const text = lines.map((line) => textOf(line).slice(0, LONGEST_OUTPUT_LINE)).join("\n");
+    this.add(parent, { head, quotes: lines, subject: this.computed(kind, lines[0], text, marks), tier });
+  }
+}

@@ -1,0 +1,82 @@
+import { Trait } from "../bindings/engine.ts";
+import { ASSENTS, binds, LASTS } from "../cues.ts";
+import { has, type LedgerEvent, textOf } from "../ledger/event.ts";
+import type { Ledger } from "../ledger/ledger.ts";
+import type { Utterance } from "../ledger/voice/utterances.ts";
+import { isRequired, type Tier } from "../rank/tiers.ts";
+import { type Block, excerptOf } from "./block.ts";
+import { attribution, pointerOf } from "./labels.ts";
+import type { Page } from "./page.ts";
+
+/** A request of no more characters is shown whole or not at all. */
+const SHORT_REQUEST = 400;
+const BARE_ASSENT = 24;
+const HEADING_MARKS = /^#{1,6} +/;
+
+function tierOf(event: LedgerEvent, utterance: Utterance, { briefs }: Ledger): Tier | undefined {
+  const { mustPreserve, kind, speaker, start, end, revisedBy } = event;
+  if (mustPreserve && kind === "constraint") return LASTS.test(textOf(event)) ? "lasting-rule" : "rule";
+  if (mustPreserve) return speaker === "agent" && kind !== "plan" ? "status" : "goal";
+  if (briefs.has(utterance)) {
+    if (has(event, Trait.ruleCue) && binds(textOf(event))) return "brief-rule";
+    return utterance.form === "plan" ? "plan" : undefined;
+  }
+  const onlyAssents = end - start < BARE_ASSENT && ASSENTS.test(textOf(event));
+  return speaker === "user" && !onlyAssents && !revisedBy ? "typed" : undefined;
+}
+
+function goesOverTheCut({ setting }: Page, { origin, start, end }: LedgerEvent): boolean {
+  return setting.standing?.some((span) => span.part === origin.part && span.start < end && start < span.end) ?? false;
+}
+
+/** A statement that later words may have taken back stands in a quote of its own, so that it can be marked. */
+function openQuote(page: Page, parent: Block, utterance: Utterance, revisedBy: LedgerEvent | undefined): Block {
+  const later = revisedBy && page.ledger.utteranceOf(revisedBy);
+  const closing = later && ((): string => ` (perhaps taken back in [${pointerOf(later)}])`);
+  return page.add(parent, { head: [attribution(utterance)], layout: "quote", closing });
+}
+
+/**
+ * An attributed quote, from which each statement can be chosen by itself.
+ * @param turn The index of the utterance's turn.
+ * @param wanted The statements to offer, where not all are.
+ * @returns The blocks of those statements.
+ */
+export function addQuote(
+  page: Page,
+  parent: Block,
+  utterance: Utterance,
+  turn: number,
+  wanted?: ReadonlySet<LedgerEvent>,
+): Block[] {
+  const { statements } = utterance;
+  const blocks: Block[] = [];
+  let quote: Block | undefined;
+  statements.forEach((event, place) => {
+    if (!quote || event.revisedBy !== statements[place - 1]?.revisedBy) {
+      // An empty child marks the cut between the two quotes.
+      if (quote) page.add(quote, { head: [] });
+      quote = openQuote(page, parent, utterance, event.revisedBy);
+      if (place > 0) page.add(quote, { head: [] });
+    }
+    if (wanted?.has(event) === false || goesOverTheCut(page, event)) {
+      page.add(quote, { head: [] });
+      return;
+    }
+    const isMarked = event.speaker !== "user" && has(event, Trait.heading);
+    const marks = isMarked ? (HEADING_MARKS.exec(textOf(event))?.[0].length ?? 0) : 0;
+    const bids = event.standsAlone && !event.supersededBy;
+    const block = page.add(quote, {
+      head: [{ ...excerptOf(event), start: event.start + marks }],
+      quotes: [event],
+      subject: bids ? { event, utterance, place, turn } : undefined,
+      tier: bids || (event.mustPreserve && !event.supersededBy) ? tierOf(event, utterance, page.ledger) : undefined,
+    });
+    blocks.push(block);
+  });
+  if (statements[0]?.speaker === "user" && utterance.end - utterance.start <= SHORT_REQUEST) {
+    // A rule is kept even where there is no room for the rest of its message.
+    for (const block of blocks) if (!isRequired(block.tier)) block.needs.push(...blocks);
+  }
+  return blocks;
+}

@@ -1,0 +1,98 @@
+import { type LedgerEvent, textOf } from "../../ledger/event.ts";
+import { relativeTo } from "../../ledger/shell/paths.ts";
+import { type Declaration, declarationsOf } from "../../ledger/state/declarations.ts";
+import { commentOf, definitionOf } from "../../ledger/state/definitions.ts";
+import { holdsProse, holdsTests, isScratch } from "../../ledger/state/file-kinds.ts";
+import { byLastTouch, type FileRecord } from "../../ledger/state/files.ts";
+import type { Marks } from "../../rank/candidate.ts";
+import { type Block, excerpt, type Piece } from "../block.ts";
+import { type Page, plural } from "../page.ts";
+import { CUT } from "../print.ts";
+import type { Section } from "../section.ts";
+
+/** Older files than these could never win a place for their declarations. */
+const MOST_DETAILED_FILES = 24;
+const MOST_DECLARATIONS = 12;
+const MOST_DEFINITIONS = 5;
+const LONGEST_COMMENT = 220;
+const MORE_FILES = /^… and (?:up to )?(\d+) more files?$/;
+
+function statusText({ status, writes: { length: edits } }: FileRecord): string {
+  return ` (${status}${status === "edited" && edits > 1 ? ` ${edits}×` : ""})`;
+}
+
+function addNames(page: Page, line: Block, file: FileRecord, declarations: readonly Declaration[]): void {
+  declarations.forEach(({ name, change }, place) => {
+    const subject = page.computed("declaration", file.lastTouch, name, { place });
+    page.add(line, { head: change === "written" ? [excerpt(name)] : [excerpt(name), ` (${change})`], subject });
+    page.told.add(name);
+  });
+}
+
+/** What the agent built, in its own words: a new declaration with its comment. */
+function addDefinition(page: Page, line: Block, file: FileRecord, declaration: Declaration, marks: Marks): void {
+  const text = declaration.write.added;
+  const comment = commentOf(declaration);
+  const { start, end, isWhole } = definitionOf(declaration, file);
+  const explanation: Piece[] = comment.start < comment.end ? [{ text, ...comment, most: LONGEST_COMMENT }, "\n "] : [];
+  const head = ['\n + "', ...explanation, { text, start, end }, isWhole ? '"' : ` ${CUT}"`];
+  // A bare signature adds little to the name.
+  if (!isWhole && explanation.length === 0) return;
+  const subject = page.computed("declaration", file.lastTouch, text.slice(comment.start, end), marks);
+  page.add(line, { head, subject });
+}
+
+/** The files that an earlier packet listed and that haven't changed since, and how many more it knew of. */
+function carriedFiles(page: Page): { listed: LedgerEvent[]; unlisted: number } {
+  const { files } = page.ledger;
+  const lines = page.carried(filesChanged.name);
+  const counts = lines.map((line) => Number(MORE_FILES.exec(textOf(line))?.[1] ?? 0));
+  const isListedAnew = (line: LedgerEvent): boolean =>
+    !!files.find(textOf(line).split(" (", 1)[0] ?? "")?.writes.length;
+  return {
+    listed: lines.filter((line, at) => counts[at] === 0 && !isListedAnew(line)),
+    unlisted: counts.reduce((sum, count) => sum + count, 0),
+  };
+}
+
+/** A line for each changed file, newest first, with what its changes declared. */
+export const filesChanged: Section = {
+  name: "files",
+  heading: "## Files changed",
+  draft(page, heading): void {
+    const { files, root, repository } = page.ledger;
+    const uncommitted = new Set(repository.changedSince.map((path) => files.find(path)));
+    const changed = files.all.filter(({ writes }) => writes.length > 0).sort(byLastTouch);
+    for (const [place, file] of changed.entries()) {
+      const { path, status, reads, lastTouch, writes } = file;
+      const minor = isScratch(path) || (status === "deleted" && reads === 0);
+      const unresolved = uncommitted.has(file);
+      const name = relativeTo(root, path);
+      const line = page.add(heading, {
+        head: [page.path(path), statusText(file)],
+        layout: "names",
+        subject: page.computed("changedFile", lastTouch, name, { minor, unresolved, place, times: writes.length }),
+        tier: minor ? undefined : "record",
+        reports: lastTouch && [lastTouch.call],
+      });
+      if (minor || place >= MOST_DETAILED_FILES || holdsProse(path)) continue;
+
+      const declarations = declarationsOf(file).slice(0, MOST_DECLARATIONS);
+      addNames(page, line, file, declarations);
+      // A test's name says what it is for.
+      const defined = holdsTests(name) ? [] : declarations.filter(({ change }) => change !== "removed");
+      defined.slice(0, MOST_DEFINITIONS).forEach((declaration, before) => {
+        addDefinition(page, line, file, declaration, { minor: true, unresolved, place: before });
+      });
+    }
+    carriedFiles(page).listed.forEach((line, at) => {
+      page.addCarried(heading, line, "changedFile", { place: changed.length + at }, "record");
+    });
+  },
+  closing(page, leftOut): string {
+    // One that an earlier packet only counted may have been changed again, and be listed now.
+    const { unlisted } = carriedFiles(page);
+    const count = leftOut + unlisted;
+    return count === 0 ? "" : `\n${CUT} and ${unlisted > 0 ? "up to " : ""}${plural(count, "more file")}`;
+  },
+};

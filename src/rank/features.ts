@@ -1,0 +1,100 @@
+/** Which way a feature's weight may point when it is fitted. The signs keep the weights readable. */
+export type Sign = "+" | "-" | "±";
+
+/** Every feature is a small whole number. Ages, lengths and counts go up by one as they double. */
+export const FEATURES = {
+  /** 1 for every candidate. */
+  base: "±",
+
+  // Who spoke, and how
+  typed: "+",
+  /** A choice among the agent's options, or words that stopped it. */
+  answer: "±",
+  pasted: "±",
+  reply: "±",
+  narration: "±",
+  plan: "±",
+  /** A commit message, a ticket or a comment. */
+  written: "±",
+  report: "±",
+  /** A skill, a template or the project's instructions. */
+  injected: "±",
+  summary: "±",
+
+  // What was computed
+  state: "±",
+  check: "±",
+  task: "±",
+  effect: "±",
+  deadEnd: "±",
+  outcome: "±",
+  changedFile: "±",
+  readFile: "±",
+  declaration: "±",
+  step: "±",
+  editLine: "±",
+  output: "±",
+  document: "±",
+  unresolved: "+",
+  minor: "-",
+  times: "+",
+
+  // Age
+  typedTurnsAgo: "-",
+  saidTurnsAgo: "-",
+  saidAge: "-",
+  computedAge: "-",
+  stepAge: "-",
+
+  // Position
+  /** In the conversation's first request. */
+  opening: "+",
+  /** In the agent's newest words, or its newest reply. */
+  lastWords: "+",
+  opensMessage: "+",
+  closesMessage: "+",
+  /** Statements before it in its message, or lines like it before it in its list. */
+  place: "-",
+  messageLength: "-",
+
+  // What came of it
+  /** In a turn that changed files. */
+  actedOn: "±",
+  /** In a proposal that the user let go ahead. */
+  agreed: "+",
+  /** Eighths of its words that were said again later, that were new, and that the work at hand has. */
+  echoed: "±",
+  fresh: "+",
+  atHand: "+",
+  repeat: "±",
+
+  // Shape
+  length: "±",
+  listItem: "±",
+  code: "-",
+  tableRow: "±",
+  leadIn: "±",
+  question: "±",
+  /** Says what the agent is about to do. */
+  announcement: "-",
+  /** Paths, symbols, hashes and the like, up to three. */
+  names: "+",
+  /** It names something that a tool call used. */
+  usedName: "+",
+  figures: "+",
+
+  // Cue words
+  ruleCue: "+",
+  decisionCue: "+",
+  reasonCue: "+",
+  failureCue: "+",
+} as const satisfies Record<string, Sign>;
+
+export type FeatureName = keyof typeof FEATURES;
+export const FEATURE_NAMES = Object.keys(FEATURES) as readonly FeatureName[];
+
+/** Each feature's place in a row. */
+export const Column = Object.fromEntries(FEATURE_NAMES.map((name, at) => [name, at])) as Record<FeatureName, number>;
+
+/** What fades with time, and is left out where the question is what lasts. */
+export const FADING: readonly FeatureName[] = ["typedTurnsAgo", "saidTurnsAgo", "saidAge", "atHand", "echoed"];

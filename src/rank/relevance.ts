@@ -1,0 +1,42 @@
+import type { Sentence } from "../ledger/documents.ts";
+import { hashWords, WORD_SLOTS } from "./words.ts";
+
+/** One shared word is chance. */
+const FEWEST_SHARED = 2;
+/** In words that the document has only once. Less is what any sentence shares with any question. */
+const LEAST_MATCH = 1.5;
+
+export interface Match {
+  readonly sentence: Sentence;
+  /** How many sentences of the document match better. */
+  readonly place: number;
+}
+
+/** Finds the sentences of documents that share the most telling words with what was asked and said. */
+export class Relevance {
+  /** For each word, the last query that had it, so that no table needs clearing. */
+  readonly #asked = new Uint32Array(WORD_SLOTS);
+  #queries = 0;
+
+  best(text: string, sentences: readonly Sentence[], query: readonly number[], most: number): Match[] {
+    const id = ++this.#queries;
+    for (const word of query) this.#asked[word] = id;
+    const uses = new Map<number, number>();
+    const sharing = sentences.map((sentence) => {
+      const words = sentence.lines.flatMap(({ start, end }) => hashWords(text, start, end));
+      const shared = new Set(words.filter((word) => this.#asked[word] === id));
+      for (const word of shared) uses.set(word, (uses.get(word) ?? 0) + 1);
+      return { sentence, shared };
+    });
+    return sharing
+      .filter(({ shared }) => shared.size >= FEWEST_SHARED)
+      .map(({ sentence, shared }) => ({
+        sentence,
+        match: [...shared].reduce((sum, word) => sum + 1 / Math.sqrt(uses.get(word) ?? 1), 0),
+      }))
+      .filter(({ match }) => match >= LEAST_MATCH)
+      .sort((a, b) => b.match - a.match)
+      .slice(0, most)
+      .map(({ sentence }, place) => ({ sentence, place }));
+  }
+}

@@ -1,0 +1,46 @@
+/**
+ * What a candidate is owed whatever the weights say. These are the hard rules of selection.
+ * - `rule`, `lasting-rule`: the user's binding words, the latter saying that they last
+ * - `pin`, `note`, `goal`: the caller's pins, the agent's note, and the task with the newest message
+ * - `status`: where the work stands
+ * - `brief-rule`, `plan`: what binds in the plan or a skill that is in force, and the rest of that plan
+ * - `record`: checks, tasks, effects, dead ends and changed files
+ * - `typed`: all else that the user typed, in any words or language
+ * - `document`: sentences that the task asks about, or that the agent went on to use
+ */
+export type Tier = RequiredTier | "brief-rule" | "plan" | "record" | "typed" | "document";
+type RequiredTier = (typeof REQUIRED)[number];
+
+const REQUIRED = ["rule", "lasting-rule", "pin", "note", "goal", "status"] as const;
+
+/** Whether the receipt must say so where such a candidate is lost or shortened. */
+export function isRequired(tier: Tier | undefined): boolean {
+  return REQUIRED.includes(tier as RequiredTier);
+}
+
+/** One round of selection: the tiers that it draws on, their order, and the most of the room that it may take. */
+export interface Round {
+  readonly tiers: readonly Tier[];
+  /** `draft` is the order of reading, so the oldest first. `lasting-worth` is worth with age left out. */
+  readonly order: "draft" | "worth" | "lasting-worth";
+  readonly share: number;
+}
+
+/** Rules go oldest first, so no number of later ones pushes out one for the whole job. Nor can they crowd out the task. */
+export const ROUNDS: readonly Round[] = [
+  { tiers: ["rule", "lasting-rule"], order: "draft", share: 0.2 },
+  { tiers: ["lasting-rule"], order: "draft", share: 0.2 },
+  { tiers: ["pin"], order: "draft", share: 1 },
+  { tiers: ["note"], order: "draft", share: 1 },
+  { tiers: ["goal"], order: "draft", share: 1 },
+  { tiers: ["status"], order: "draft", share: 1 },
+  { tiers: ["rule", "lasting-rule"], order: "draft", share: 0.2 },
+  { tiers: ["brief-rule"], order: "lasting-worth", share: 0.12 },
+  { tiers: ["record"], order: "worth", share: 0.12 },
+  { tiers: ["typed", "rule", "lasting-rule"], order: "lasting-worth", share: 0.25 },
+  { tiers: ["plan"], order: "lasting-worth", share: 0.15 },
+  { tiers: ["document"], order: "worth", share: 0.06 },
+];
+
+/** A share is never less than this many tokens, so a small packet goes to the first rounds alone. */
+export const SMALLEST_SHARE = 150;
