@@ -292,10 +292,11 @@ const MARKERS: readonly Marker[] = [
   stands(/^# Output Style: /, "instructions", "output style"),
   stands(/^Attribution for git commits/, "instructions", "attribution"),
   {
-    opening: /^SessionStart\S{0,20} hook (?:success|additional context): (?!\s*<context-ledger)/,
+    opening: /^SessionStart\S{0,20} hook (?:success|additional context): (?![^<]{0,200}<context-ledger)/,
     form: "notice",
     standing: { kind: "instructions", name: /: (.{0,40})/ },
   },
+  { opening: /^\S{1,60} hook (?:success|additional context): /, form: "notice" },
   stands(/^As you answer the user's questions/, "environment", "context"),
   stands(/^# Environment\r?\nYou have been invoked/, "environment"),
   adds(/^# Environment update/, "environment"),

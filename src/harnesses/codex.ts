@@ -124,7 +124,7 @@ const MARKERS: readonly Marker[] = [
   { tag: /^subagent_notification$/, form: "report" },
   { tag: /^(?:user_shell_\w+|user_action|image)$/, form: "notice" },
   { opening: /^Another language model started to solve this problem/, form: "summary" },
-  { opening: /^# (?:Files mentioned by the user|Context from my IDE setup)/, form: "notice" },
+  { opening: /^# (?:Files mentioned by the user|Context from my IDE setup)|^<\/image>$/, form: "notice" },
   { opening: /^PLEASE IMPLEMENT THIS PLAN:/, form: "plan", standing: { kind: "plan" } },
   { tag: /^skill$/, form: "skill", standing: { kind: "skill", name: /name(?:>|=")([^<"\n]+)/ } },
   {

@@ -33,7 +33,17 @@ export interface LogFolder {
 
 /** Who wrote a text that a harness sends in the user's role or the system's. */
 export type InjectedForm =
-  "typed" | "paste" | "command" | "interruption" | "report" | "instructions" | "plan" | "skill" | "notice" | "summary";
+  | "typed"
+  | "paste"
+  | "command"
+  | "interruption"
+  | "report"
+  | "instructions"
+  | "plan"
+  | "skill"
+  | "notice"
+  | "summary"
+  | "packet";
 
 export type StandingKind =
   "instructions" | "memory" | "environment" | "skills" | "agents" | "tools" | "plan" | "skill" | "command";

@@ -2,83 +2,120 @@ import { type Span, trimmed } from "../span.ts";
 import type { Marker } from "./harness.ts";
 import { HARNESSES } from "./registry.ts";
 
-/** A piece of a text in the user's role or the system's: one wrapper, or the bare text between wrappers. */
+/** A piece of a text in the user's role or the system's: one wrapper, or bare text between wrappers. */
 export interface Segment extends Span {
-  readonly tag: string | undefined;
-  /** Without the wrapper's tags. */
+  /** Without the wrapper's tags, or the words with which a harness relays the user's. */
   readonly inner: Span;
   /** Absent where nothing shows that a harness wrote it. */
   readonly marker: Marker | undefined;
 }
 
-const MARKERS = HARNESSES.flatMap(({ markers = [] }) => markers);
+const PACKET: Marker = { tag: /^context-ledger$/, form: "packet" };
+const MARKERS = [PACKET, ...HARNESSES.flatMap(({ markers = [] }) => markers)];
 const WRAPPERS = MARKERS.filter(({ tag, opening }) => tag && !opening);
 const OPENINGS = MARKERS.filter(({ opening }) => opening);
 
+/** The envelope of many kinds of text. What older models get in one, newer ones get bare in a system message. */
+const REMINDER = "system-reminder";
 const TAG = /<([A-Za-z][\w-]{2,40})(?: [^<>\n]{0,300})?>/g;
 const OPENING_LENGTH = 480;
-/** An attached file, which like a report may spell the closing tag around it. */
-const QUOTES_TOOL = /^\s*(?:Result of calling the|Note: .{1,400} was modified)/;
+/** An attached file, which like a helper's report may spell the closing tag around it. */
+const QUOTES_FILE = /^\s*(?:Result of calling the|Note: .{1,400} was modified)/;
 
-function markerByOpening(text: string, { start, end }: Span, tag = ""): Marker | undefined {
-  const opening = text.slice(start, Math.min(end, start + OPENING_LENGTH)).trimStart();
-  return OPENINGS.find((marker) => (marker.tag?.test(tag) ?? true) && marker.opening?.test(opening));
+function segment(text: string, whole: Span, span: Span, tag: string): Segment {
+  const inner = trimmed(text, span.start, span.end);
+  const opening = text.slice(inner.start, Math.min(inner.end, inner.start + OPENING_LENGTH));
+  const marker = OPENINGS.find((each) => (each.tag?.test(tag) ?? true) && each.opening?.test(opening));
+  if (!marker?.closing) return { start: whole.start, end: whole.end, inner, marker };
+  const start = inner.start + (marker.opening?.exec(opening)?.[0].length ?? 0);
+  const length = text.slice(start, inner.end).search(marker.closing);
+  return { ...whole, inner: trimmed(text, start, length < 0 ? inner.end : start + length), marker };
 }
 
-/** Where a wrapper's closing tag lies. A wrapper whose tags stand on lines of their own may mention them in a line. */
+/** A wrapper whose tags stand on lines of their own may mention its closing tag inside a line. */
 function closingTag(text: string, tag: string, from: number, isForeign: boolean): Span {
   const closer = `</${tag}`;
   let start = isForeign ? text.lastIndexOf(closer) : text.indexOf(closer, from);
-  const isMention = (at: number): boolean => /^[^\n][^>\n]*>[^\r\n<]/.test(text.slice(at - 1, at + 60));
-  while (!isForeign && start > 0 && text[from] === "\n" && isMention(start) && text.includes(closer, start + 1)) {
-    start = text.indexOf(closer, start + 1);
+  while (
+    !isForeign &&
+    start > 0 &&
+    text[from] === "\n" &&
+    /^[^\n][^>\n]*>[^\r\n<]/.test(text.slice(start - 1, start + 60))
+  ) {
+    const next = text.indexOf(closer, start + 1);
+    if (next < 0) break;
+    start = next;
   }
-  return start < from
-    ? { start: text.length, end: text.length }
-    : { start, end: text.indexOf(">", start) + 1 || text.length };
+  if (start < from) return { start: text.length, end: text.length };
+  return { start, end: text.indexOf(">", start) + 1 || text.length };
 }
 
 function nextWrapper(text: string, from: number): Segment | undefined {
   TAG.lastIndex = from;
   for (let match = TAG.exec(text); match; match = TAG.exec(text)) {
-    const tag = match[1] as string;
-    const start = TAG.lastIndex;
+    const [tag = "", start] = [match[1], TAG.lastIndex];
     // A tag in mid-sentence is being talked about.
-    if (!/(?:^|[\n>])[ \t]*$/.test(text.slice(Math.max(from, match.index - 16), match.index))) continue;
-    const wrapper = WRAPPERS.find((marker) => marker.tag?.test(tag));
-    if (!wrapper) continue;
-    const isForeign = wrapper.form === "report" || QUOTES_TOOL.test(text.slice(start, start + OPENING_LENGTH));
+    const before = match.index === from ? "" : text.slice(Math.max(from, match.index - 16), match.index);
+    const marker = /(?:^|[\n>])[ \t]*$/.test(before) ? WRAPPERS.find((each) => each.tag?.test(tag)) : undefined;
+    if (!marker) continue;
+    const isForeign = marker.form === "report" || QUOTES_FILE.test(text.slice(start, start + OPENING_LENGTH));
     const close = closingTag(text, tag, start, isForeign);
-    const inner = { start, end: close.start };
-    // A reminder is the envelope of many kinds of text.
-    const marker = (/reminder$/.test(tag) && markerByOpening(text, inner, tag)) || wrapper;
-    return { start: match.index, end: close.end, tag, inner, marker };
+    const [whole, inner] = [
+      { start: match.index, end: close.end },
+      { start, end: close.start },
+    ];
+    const known = tag === REMINDER ? segment(text, whole, inner, tag) : undefined;
+    return known?.marker ? known : { ...whole, inner, marker };
   }
   return undefined;
 }
 
-function bare(text: string, from: number, to: number): Segment[] {
-  const inner = trimmed(text, from, to);
-  return inner.start < inner.end ? [{ ...inner, inner, tag: undefined, marker: markerByOpening(text, inner) }] : [];
+/** A system message runs several texts together, and each starts a paragraph. */
+function bare(text: string, from: number, to: number, isSystem: boolean): Segment[] {
+  const starts = [from];
+  for (const { index } of isSystem ? text.slice(from, to).matchAll(/\n\r?\n(?=\S)/g) : []) {
+    const rest = { start: from + index, end: to };
+    if (segment(text, rest, rest, REMINDER).marker) starts.push(rest.start);
+  }
+  return starts.flatMap((start, at) => {
+    const span = trimmed(text, start, starts[at + 1] ?? to);
+    return span.start < span.end ? [segment(text, span, span, isSystem ? REMINDER : "")] : [];
+  });
 }
 
-/** Divides a text, from an offset on, at the wrappers that harnesses use. */
-export function segmentsOf(text: string, from = 0): Segment[] {
-  const [whole] = bare(text, from, text.length);
-  // Summaries, plans, skills and instruction files quote wrappers freely.
-  const form = whole?.marker?.form;
-  if (whole && (form === "summary" || form === "plan" || form === "skill")) return [whole];
+/** Our own packet quotes tools, so nothing in it may pass for a harness's words. */
+function withPacketBlanked(text: string): string {
+  const tag = text.indexOf("<context-ledger");
+  const [start, end] = [text.indexOf("\n", tag), tag < 0 ? -1 : text.indexOf("</context-ledger>", tag)];
+  return start < 0 || end < start ? text : text.slice(0, start) + "_".repeat(end - start) + text.slice(end);
+}
 
+/** Summaries, plans, skills and instruction files that come without a wrapper quote wrappers freely. */
+function quotesFreely(text: string, { start, marker }: Segment): boolean {
+  if (marker?.form === "instructions") return !/^.*\s+<INSTRUCTIONS>/.test(text.slice(start, start + OPENING_LENGTH));
+  return marker?.form === "summary" || marker?.form === "plan" || marker?.form === "skill";
+}
+
+/** Divides a text at the wrappers and openings that harnesses use. */
+export function segmentsOf(source: string, isSystem = false): Segment[] {
+  const text = withPacketBlanked(source);
   const segments: Segment[] = [];
-  for (let wrapper = nextWrapper(text, from); wrapper; wrapper = nextWrapper(text, from)) {
-    const [before] = bare(text, from, wrapper.start);
-    // Codex heads the wrapper of an instruction file with the file's folder.
-    const isHeading = before?.marker?.form === "instructions" && wrapper.marker?.form === "instructions";
-    if (before && isHeading) segments.push({ ...wrapper, start: before.start, marker: before.marker });
-    else segments.push(...(before ? [before] : []), wrapper);
-    from = wrapper.end;
+  for (let from = 0; from < text.length; ) {
+    let wrapper = nextWrapper(text, from);
+    let before = bare(text, from, wrapper?.start ?? text.length, isSystem);
+    const last = before.at(-1);
+    if (last && wrapper && !isSystem && quotesFreely(text, last)) {
+      while (wrapper && wrapper.marker !== PACKET) wrapper = nextWrapper(text, wrapper.end);
+      before = bare(text, from, wrapper?.start ?? text.length, isSystem);
+    } else if (last?.marker?.form === "instructions" && wrapper?.marker?.form === "instructions") {
+      // Codex heads the wrapper of an instruction file with the file's folder.
+      wrapper = { ...wrapper, start: last.start, marker: last.marker };
+      before.pop();
+    }
+    for (const each of wrapper ? [...before, wrapper] : before) segments.push(each);
+    from = wrapper?.end ?? text.length;
   }
-  return [...segments, ...bare(text, from, text.length)];
+  return segments;
 }
 
 /** The name of the slash command that this text calls, if the harness goes on to expand it into a prompt. */

@@ -162,6 +162,7 @@ export const OPENCODE_2_LOG: LogFormat = {
 /** The first instruction files, the environment and the list of skills are in the system prompt. */
 const MARKERS: readonly Marker[] = [
   { tag: /^skill_content$/, form: "skill", standing: { kind: "skill", name: /name="([^"\n]+)/ } },
+  { tag: /^available_skills$/, form: "notice", standing: { kind: "skills", name: "available" } },
   // Version 2 leaves its system prompt as it is, and sends what changed.
   { tag: /^system-update$/, form: "instructions", standing: { kind: "instructions", name: "update", isDelta: true } },
   { opening: /^Instructions from: \S/, form: "instructions", standing: { kind: "instructions", name: /from: (.+)/ } },

@@ -48,15 +48,16 @@ function inResult(result: ResultPart, before: () => Part[]): Found[] {
   return [plan && !/^## Approved Plan \(edited/m.test(result.text) ? { ...standing, text: plan } : standing];
 }
 
-function inText(text: string, previous: Part | undefined): Found[] {
-  const marked = segmentsOf(text).flatMap((segment) => {
+function inText(text: string, previous: Part | undefined, isSystem: boolean): Found[] {
+  const marked = segmentsOf(text, isSystem).flatMap((segment) => {
     const rule = segment.marker?.standing;
     return rule ? [found(rule, text, segment)] : [];
   });
   const name = previous?.type === "text" ? expandedCommand(previous.text) : undefined;
   const skill = previous?.type === "result" ? /^Launching skill: (\S{1,200})$/.exec(previous.text)?.[1] : undefined;
   // The body of a slash command has no mark of its own. It follows the command's name.
-  const isBody = marked.length === 0 && (name ?? skill) !== undefined && !/^\s*<system-reminder>/.test(text);
+  const isBody =
+    !isSystem && marked.length === 0 && (name ?? skill) !== undefined && !/^\s*<system-reminder>/.test(text);
   return isBody ? [found({ kind: name ? "command" : "skill", name: name ?? skill }, text, wholeOf(text))] : marked;
 }
 
@@ -73,7 +74,12 @@ export function standingMaterial(message: Turn, index = 0, messages: readonly Tu
     let previous = message.parts[part - 1] ?? (last?.role === "assistant" ? undefined : last?.parts.at(-1));
     if (previous?.type === "result" && !launchesSkill(previous, before)) previous = undefined;
     const isText = content.type === "text" && message.role !== "tool" && content.origin !== "summary";
-    const all = content.type === "result" ? inResult(content, before) : isText ? inText(content.text, previous) : [];
+    const all =
+      content.type === "result"
+        ? inResult(content, before)
+        : isText
+          ? inText(content.text, previous, message.role === "system")
+          : [];
     return all.map((each) => ({ ...each, part }));
   });
 }

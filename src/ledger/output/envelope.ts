@@ -4,7 +4,7 @@ import type { Unwrapped } from "./report.ts";
 
 const HEAD_CHARACTERS = 8192;
 const TAIL_CHARACTERS = 400;
-const REMINDER_CHARACTERS = 8192;
+const REMINDER_CHARACTERS = 65_536;
 
 /** A head is surer than a tail, which any output might end with. */
 const ENVELOPES = HARNESSES.flatMap(({ envelopes = [] }) => envelopes).sort(

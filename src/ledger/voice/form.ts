@@ -10,6 +10,8 @@ export const SPEAKER_OF = {
   answer: "user",
   /** A slash command's name. Its arguments are typed. */
   command: "user",
+  /** Typed while a tool ran, and folded into its result by the harness. The tool could have forged it. */
+  relayed: "user",
   paste: "paste",
   /** Said on the way to a tool call. */
   narration: "agent",
@@ -25,8 +27,8 @@ export const SPEAKER_OF = {
   written: "agent",
   /** A subagent's answer. */
   report: "tool",
-  /** An expanded slash command or skill. */
-  template: "injected",
+  /** The body of an invoked skill or slash command. */
+  skill: "injected",
   /** The project's standing instructions, such as AGENTS.md. */
   instructions: "injected",
   /** The harness's bookkeeping. */

@@ -14,10 +14,21 @@ const LIST_ITEM = /^(?:[-*•]|\d{1,3}[.)]) +\p{L}/u;
 const PROMPT_TAG = /^<\/?[a-z][\w-]{2,30}>$/;
 const MACHINE_OPENING =
   /^(?:[>$❯➜│┃⎿⏺●✓✔✗✘{}\]]|[+-] {2,}|[+-]\t|@@ |--> |error\[|help: |= note: |\/\/|\/\*|at \S+ \(|at \S+$|\S+ @ \S+:\d|\d+ files? changed|File "|Traceback |diff --git|\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\w+=\S+ \w+=|"[^"]*":|\[[A-Z]+\]|\d+\s*[→|:]\s|[\w./\\-]+\.\w+[:(]\d+\b|(?:[A-Z]\w*)?(?:Error|Exception|Warning): |(?:ERROR|WARN|INFO|DEBUG|FAIL|PASS|npm ERR!|panic:|fatal:)(?:\s|$))/;
-/** The fields of a structured log, or the rule of a table drawn in a terminal. */
-const MACHINE_WITHIN = / \w+=\S+ \w+=\S|[│┃]/;
+/** The fields of a structured log, a terminal's rules, columns and progress, or a command that goes on. */
+const MACHINE_WITHIN = / \w+=\S+ \w+=\S|[│┃▐▛]|[─━═]{3}|\d% \(\d+\/\d+\)|\S {8,}\S| \\$/;
+/** What a program puts before each of its lines. A person may too, but seldom so often. */
+const LINE_LABEL = /^(?:\[[\w /:.-]{2,40}\](?!\()|[a-z][\w-]{2,30}:(?: |$))/;
+const LEAST_LABELLED = 3;
 const MACHINE_ENDING = /(?:[{};]|\),|",)$/;
 const DOCUMENT_MARKUP = /^#{1,4} |\*\*[^*\n]{2,80}\*\*/m;
+
+/** How documents open that nobody types into a chat: licences, terms, and forwarded mail. */
+const BOILERPLATE =
+  /^\W{0,12}(?:Copyright (?:\([cC]\)|©|\d{4})|©|SPDX-License|(?!Add |Use )(?:[A-Z\d][\w.-]* ){1,6}(?:Licen[sc]e|LICEN[SC]E)(?: \(\w+\)|,? Version [\d.]+.{0,30})?$|Permission (?:is hereby granted|to use, copy)|Redistribution and use|Licensed (?:under|to) the|This (?:program|software|library) is (?:free|provided)|This is free and unencumbered|This Source Code Form|Terms (?:of (?:Service|Use)|and Conditions)$|(?:Forwarded|Original) [mM]essage|From: .*@|On .{6,80} wrote:$)/;
+const LEGAL_WORDS =
+  /\b(?:hereby|shall|warrant|liab|licen[sc]|copyright|provided|conditions?\b|redistribut|permission)/i;
+const OWN_WORDS = /\b(?:I|me|my|we|our|[pP]lease|repo)\b|[?？]$|^\p{Ll}|^(?:Add|Use|Put|Keep|Don't|Never) /u;
+const LONGEST_REMARK = 300;
 
 function looksMachineMade(line: string): boolean {
   const sample = line.slice(0, SAMPLE_LENGTH);
@@ -29,10 +40,16 @@ function looksMachineMade(line: string): boolean {
 
 /** Marks fenced and machine-made lines, then the ordinary-looking lines that lie among them. */
 function markMachineLines(text: string, lines: readonly Span[]): boolean[] {
+  const labels = lines.map(({ start, end }) =>
+    LINE_LABEL.exec(text.slice(start, Math.min(end, start + 48)))?.[0].trim(),
+  );
+  const uses = new Map<string | undefined, number>();
+  for (const label of labels) if (label) uses.set(label, (uses.get(label) ?? 0) + 1);
+  const isLog = [...uses.values()].some((count) => count >= LEAST_LABELLED);
   let fenced = false;
-  const machine = lines.map(({ start, end }) => {
+  const machine = lines.map(({ start, end }, at) => {
     const line = text.slice(start, end);
-    if (!FENCE.test(line)) return fenced || looksMachineMade(line);
+    if (!FENCE.test(line)) return fenced || (isLog && labels[at] !== undefined) || looksMachineMade(line);
     if (!line.includes("```", 3)) fenced = !fenced;
     return true;
   });
@@ -69,7 +86,28 @@ function opensDocument(text: string, lines: readonly Span[]): boolean {
   return /[:：]/.test(text.charAt(leadIn.end - 1)) && DOCUMENT_MARKUP.test(text.slice(next.start, last.end));
 }
 
-/** Tells what the user typed from what they pasted, by shape alone, so that it holds in any language. */
+/** The lines of a document that is known by its opening. The user's own remarks may follow, each a line apart. */
+function boilerplateIn(text: string, lines: readonly Span[]): [first: number, end: number] | undefined {
+  const words = lines.map(({ start, end }) => text.slice(start, Math.min(end, start + LONGEST_REMARK + 1)));
+  const first = words.findIndex((line) => BOILERPLATE.test(line));
+  if (first < 0) return undefined;
+  const paragraphs = lines.flatMap((line, at) =>
+    at > first && /\n\s*\n/.test(text.slice(lines[at - 1]?.end, line.start)) ? [at] : [],
+  );
+  let end = lines.length;
+  for (const start of paragraphs.reverse()) {
+    const paragraph = words.slice(start, end).join(" ");
+    const isShort = paragraph.length <= LONGEST_REMARK;
+    if (LEGAL_WORDS.test(paragraph) ? !(isShort && OWN_WORDS.test(paragraph)) : !isShort && !LIST_ITEM.test(paragraph))
+      break;
+    end = start;
+    // The paragraphs of a mail look like remarks, so only the last is taken for one.
+    if (!LEGAL_WORDS.test(words.slice(first, first + 8).join(" "))) break;
+  }
+  return (lines[end - 1]?.end ?? 0) - (lines[first]?.start ?? 0) > LONGEST_REMARK / 2 ? [first, end] : undefined;
+}
+
+/** Tells what the user typed from what they pasted. It goes mostly by shape, which holds in any language. */
 export function splitPastes(text: string, span: Span): Stretch[] {
   const lines = linesOf(text, span);
   if (lines.length < 2) return lines.map((line) => ({ ...line, form: "typed" }));
@@ -80,6 +118,9 @@ export function splitPastes(text: string, span: Span): Stretch[] {
     const closesWithOwnWords = /^\p{L}[^*`]*$/u.test(text.slice(closing.start, closing.end));
     pasted.fill(true, 1, closesWithOwnWords ? -1 : undefined);
   }
+
+  const boilerplate = boilerplateIn(text, lines);
+  if (boilerplate) pasted.fill(true, ...boilerplate);
 
   const stretches: Stretch[] = [];
   lines.forEach(({ start, end }, at) => {

@@ -1,99 +1,82 @@
-import { type Span, trimmed, wholeOf } from "../../span.ts";
+import { expandedCommand, type Segment, segmentsOf } from "../../harnesses/injected.ts";
+import { linesOf, type Span } from "../../span.ts";
 import type { TextPart } from "../../transcript/transcript.ts";
 import { findPacket } from "../carried/frame.ts";
 import type { Form, Stretch } from "./form.ts";
 import { splitPastes } from "./paste.ts";
-import { openingForm, wrapperForm } from "./wrappers.ts";
 
-const TAG = /<([A-Za-z][\w-]{2,40})(?: [^<>\n]{0,300})?>/g;
 /** Codex puts the typed words under this heading, after the editor's context. */
 const REQUEST_HEADING = /^## My request[^\n]{0,40}:[ \t]*$/m;
-const PROJECT_INSTRUCTIONS = /Contents of [^\n]{0,300}(?:CLAUDE|AGENTS)[\w.]{0,10}\.md/;
 /** A hook's context follows a line or so of the harness's own. Any deeper, a packet is someone's data. */
 const MOST_BEFORE_PACKET = 200;
+/** What a harness adds after a helper's report: where the rest is, or what to do about it. */
+const ABOUT_REPORT =
+  /: *\S*[/\\.]\S+$|\b(?:transcript|output|logs?|results?|notifications?|(?:sub-?)?agents?|teammates?|task|background|automated|user)\b/i;
 
-interface Wrapped extends Span {
-  readonly tag: string;
-  readonly form: Form;
-  readonly inner: Span;
+function typed(text: string, span: Span, followsReport: boolean): Stretch[] {
+  const lines = followsReport ? linesOf(text, span) : [];
+  const own = lines.find(({ start, end }) => !ABOUT_REPORT.test(text.slice(start, Math.min(end, start + 400))));
+  if (!followsReport || own === lines[0]) return splitPastes(text, span);
+  const tail: Stretch = { start: span.start, end: own?.start ?? span.end, form: "notice" };
+  return [tail, ...(own ? splitPastes(text, { start: own.start, end: span.end }) : [])];
 }
 
-function findWrapper(text: string, from: number): Wrapped | undefined {
-  TAG.lastIndex = from;
-  for (let match = TAG.exec(text); match; match = TAG.exec(text)) {
-    const tag = match[1] as string;
-    // A tag in mid-sentence is being talked about.
-    const before = match.index === from ? "\n" : text.slice(Math.max(from, match.index - 16), match.index);
-    const form = /(?:^|[\n>])[ \t]*$/.test(before) ? wrapperForm(tag) : undefined;
-    if (form === undefined) continue;
-    // A report may quote its own closing tag, and what follows that must not become the user's.
-    const closer = `</${tag}>`;
-    const close = form === "report" ? text.lastIndexOf(closer) : text.indexOf(closer, TAG.lastIndex);
-    const closed = close >= TAG.lastIndex;
-    const inner = { start: TAG.lastIndex, end: closed ? close : text.length };
-    return { tag, form, inner, start: match.index, end: closed ? close + closer.length : text.length };
-  }
-  return undefined;
+/** Some bare notices are only a heading, and the user's own words follow in the same text. */
+function headingLength(body: string, form: Form): number {
+  if (form === "interruption" || body.startsWith("[Image")) return body.indexOf("]") + 1;
+  const heading = form === "notice" ? REQUEST_HEADING.exec(body) : null;
+  return heading ? heading.index + heading[0].length : 0;
 }
 
-function* splitBare(text: string, span: Span, fallback: Form): Generator<Stretch> {
-  const { start, end } = trimmed(text, span.start, span.end);
-  if (start === end) return;
-  const form = openingForm(text, start) ?? fallback;
-  if (form === "typed") return yield* splitPastes(text, { start, end });
-
-  const body = text.slice(start, end);
-  const heading = form === "notice" && fallback === "typed" ? REQUEST_HEADING.exec(body) : null;
-  const isMarker = form === "interruption" || body.startsWith("[Image");
-  const ownEnd = heading ? heading.index + heading[0].length : isMarker ? body.indexOf("]") + 1 : 0;
-  yield { start, end: ownEnd > 0 ? start + ownEnd : end, form };
-  if (ownEnd > 0 && fallback === "typed") yield* splitPastes(text, { start: start + ownEnd, end });
-}
-
-function* splitWrapped(text: string, { form, inner }: Wrapped): Generator<Stretch> {
-  if (form === "typed") return yield* splitPastes(text, inner);
+function notTyped(text: string, { start, inner }: Segment, form: Form, fallback: Form): Stretch[] {
   const body = text.slice(inner.start, inner.end);
-  const packet = form === "notice" ? findPacket(body) : undefined;
-  if (packet && packet.start <= MOST_BEFORE_PACKET) {
-    yield { start: inner.start + packet.start, end: inner.start + packet.end, form: "packet" };
-  } else yield { ...inner, form: form === "notice" && PROJECT_INSTRUCTIONS.test(body) ? "instructions" : form };
-}
-
-/** Whether the text calls a slash command that the harness goes on to expand into a prompt. */
-export function expandsCommand(text: string): boolean {
-  return /^\s{0,8}<command-message>/.test(text);
-}
-
-function* splitAroundWrappers(text: string, from: number, fallback: Form): Generator<Stretch> {
-  // Summaries and plans quote wrappers freely.
-  const opening = openingForm(text, trimmed(text, from, text.length).start) ?? fallback;
-  if (opening === "summary" || opening === "plan") return yield { start: from, end: text.length, form: opening };
-
-  for (let wrapper = findWrapper(text, from); wrapper; wrapper = findWrapper(text, from)) {
-    yield* splitBare(text, { start: from, end: wrapper.start }, fallback);
-    yield* splitWrapped(text, wrapper);
-    from = wrapper.end;
+  const packet = form === "notice" || form === "summary" || form === "system" ? findPacket(body) : undefined;
+  if (packet && (form === "summary" || packet.start <= MOST_BEFORE_PACKET)) {
+    const [from, to] = [inner.start + packet.start, inner.start + packet.end];
+    const around = form === "summary" ? form : "notice";
+    return [
+      { start: inner.start, end: from, form: around },
+      { start: from, end: to, form: "packet" },
+      { start: to, end: inner.end, form: around },
+    ];
   }
-  yield* splitBare(text, { start: from, end: text.length }, fallback);
+  const length = fallback === "typed" && start === inner.start ? headingLength(body, form) : 0;
+  if (length === 0) return [{ ...inner, form }];
+  return [{ start, end: start + length, form }, ...splitPastes(text, { start: start + length, end: inner.end })];
 }
 
 /**
- * Divides text in the user's role by who really wrote it.
+ * Divides text in the user's role or the system's by who really wrote it.
  * @param fallback What unmarked text is, where the surrounding messages show that it wasn't typed.
  */
 export function splitVoices({ text, origin }: TextPart, fallback: Form = "typed"): Stretch[] {
+  const isSystem = fallback === "system";
   if (origin === "summary") fallback = "summary";
-  else if (expandsCommand(text)) fallback = "template";
+  else if (expandedCommand(text) !== undefined) fallback = "skill";
   else if (origin === "injected" && fallback === "typed") fallback = "notice";
 
-  const packet = findPacket(text);
-  const lead = packet && text.slice(0, packet.start);
-  if (packet && (fallback === "summary" || (packet.start <= MOST_BEFORE_PACKET && !/^\s*</.test(lead ?? "")))) {
-    return [
-      ...splitBare(text, { start: 0, end: packet.start }, fallback === "summary" ? "summary" : "notice"),
-      { ...packet, form: "packet" },
-      ...splitAroundWrappers(text, packet.end, fallback),
-    ];
-  }
-  return fallback === "system" ? [{ ...wholeOf(text), form: fallback }] : [...splitAroundWrappers(text, 0, fallback)];
+  const segments = segmentsOf(text, isSystem);
+  const firstUnmarked = segments.find(({ marker }) => !marker)?.start ?? text.length;
+  return segments.flatMap((segment, at): Stretch[] => {
+    const { start, end, inner, marker } = segment;
+    if (marker?.form === "packet") {
+      const isOurs = fallback === "summary" || start - firstUnmarked <= MOST_BEFORE_PACKET;
+      return [{ start, end, form: isOurs && findPacket(text.slice(start, end)) ? "packet" : "paste" }];
+    }
+    // A system prompt may explain the tags that its harness uses, and a summary may quote them.
+    const isOneVoice = fallback === "summary" || (isSystem && !marker?.closing && marker?.form !== "report");
+    if (isOneVoice) return notTyped(text, { ...segment, inner: { start, end } }, fallback, fallback);
+    const leadsPacket = !marker && at === 0 && (findPacket(text)?.start ?? Infinity) <= MOST_BEFORE_PACKET;
+    const followsReport = !marker && segments[at - 1]?.marker?.form === "report";
+    const form = marker?.form ?? (leadsPacket ? "notice" : fallback);
+    return form === "typed" ? typed(text, inner, followsReport) : notTyped(text, segment, form, fallback);
+  });
+}
+
+/** The user's words as a harness folds them into the end of a tool's result. The tool could have written them. */
+export function relayedIn(text: string, from: number): Stretch[] {
+  if (!text.includes("<system-reminder>", from)) return [];
+  return segmentsOf(text.slice(from))
+    .filter(({ marker }) => marker?.closing)
+    .map(({ inner }) => ({ start: from + inner.start, end: from + inner.end, form: "relayed" }));
 }

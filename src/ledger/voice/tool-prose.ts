@@ -14,7 +14,7 @@ const REFUSAL_WORDS = /(?:the user said|with the following feedback):\s*/;
 const ANSWERS_OPENING = /^(?:User has answered your questions|Your questions have been answered)/;
 const ANSWER = /"([^\n]{1,1000}?)"="([^\n]{0,4000}?)"(?=, "|\. | user notes| selected |$)/g;
 const MOST_ANSWERS_LENGTH = 20_000;
-const APPROVED_PLAN = /^Your plan has been saved|^## Approved Plan/m;
+const APPROVED_PLAN = /^## Approved Plan.*\s+/m;
 const TRAILER = /\n(?:[A-Z][a-z]+(?:-[A-Za-z]+){1,3}: |🤖)/;
 const INSTRUCTION_FILE = /(?:^|\/)(?:(?:AGENTS|CLAUDE|GEMINI|CONTRIBUTING|copilot-instructions)\.md|\.cursorrules)$/;
 const RECEIPT = /^(?:\{.{0,200}$|Async agent launched)/s;
@@ -61,8 +61,8 @@ function answers(action: Action, { origin, body }: Output): PlacedStretch[] {
 }
 
 function approvedPlan(action: Action, { origin, body }: Output): PlacedStretch[] {
-  const start = origin.text.includes("## Approved Plan") ? origin.text.search(APPROVED_PLAN) : -1;
-  if (start >= 0) return [{ origin, start, end: body.end, form: "plan" }];
+  const heading = APPROVED_PLAN.exec(origin.text);
+  if (heading) return [{ origin, start: heading.index + heading[0].length, end: body.end, form: "plan" }];
   return argument(action, asString(action.input.plan), "plan");
 }
 
@@ -94,7 +94,9 @@ export function toolProse(action: Action, output: Output): PlacedStretch[] {
       // Starting a subagent gives only a receipt.
       return RECEIPT.test(bodyText(output)) ? [] : [{ ...output.body, origin: output.origin, form: "report" }];
     case "skill":
-      return [{ ...output.body, origin: output.origin, form: "template" }];
+      // Claude Code's result is only a receipt.
+      if (bodyText(output).startsWith("Launching skill")) return [];
+      return [{ ...output.body, origin: output.origin, form: "skill" }];
     case "outside":
       return argument(action, firstString(action.input, ARGUMENTS.body), "written");
     default:

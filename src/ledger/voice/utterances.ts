@@ -1,3 +1,4 @@
+import { expandedCommand } from "../../harnesses/injected.ts";
 import { wholeOf } from "../../span.ts";
 import type { TextPart } from "../../transcript/transcript.ts";
 import type { CarriedEntry, PacketReader } from "../carried/entries.ts";
@@ -6,7 +7,7 @@ import type { Origin } from "../origin.ts";
 import type { Action } from "../tools/action.ts";
 import type { Actions } from "../tools/actions.ts";
 import type { Form, Stretch } from "./form.ts";
-import { expandsCommand, splitVoices } from "./split-voices.ts";
+import { relayedIn, splitVoices } from "./split-voices.ts";
 import { toolProse } from "./tool-prose.ts";
 
 const SENTENCE_LENGTH = 32;
@@ -64,9 +65,9 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
       else add(origin, local && isCommandPart(stretch) ? { ...stretch, form: "notice" } : stretch);
       if (stretch.form === "interruption") interrupted = true;
     }
-    const expanded = stretches.some(({ form }) => form === "template");
+    const expanded = stretches.some(({ form }) => form === "skill");
     if (expanded) unmarked = "typed";
-    else if (expandsCommand(part.text)) unmarked = "template";
+    else if (expandedCommand(part.text) !== undefined) unmarked = "skill";
   }
 
   for (const origin of origins) {
@@ -75,8 +76,9 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
     if (part.type === "result" && action) {
       const output = outputsByOrigin.get(origin);
       for (const stretch of output ? toolProse(action, output) : []) add(stretch.origin, stretch, action);
+      for (const stretch of output ? relayedIn(part.text, output.body.end) : []) add(origin, stretch);
       // Claude Code acknowledges a skill in the result, and sends its body next as if the user had.
-      if (action.role === "skill" && part.text.startsWith("Launching skill")) unmarked = "template";
+      if (action.role === "skill" && part.text.startsWith("Launching skill")) unmarked = "skill";
     } else if (message.role === "assistant" && !(part.type === "text" && part.origin)) {
       unmarked = "typed";
       interrupted = false;
