@@ -94,6 +94,6 @@ export function findBriefs(turns: readonly Turn[], goal: number): Set<Utterance>
   const since = (turnsAgo: number): Utterance[] =>
     turns.slice(Math.max(0, Math.min(goal, turns.length - turnsAgo))).flatMap(({ utterances }) => utterances);
   const plan = since(PLAN_REACH).findLast(({ form }) => form === "plan");
-  const skills = since(SKILL_REACH).filter(({ form }) => form === "template");
+  const skills = since(SKILL_REACH).filter(({ form }) => form === "skill");
   return new Set(plan ? [plan, ...skills] : skills);
 }

@@ -22,6 +22,7 @@ const VOICES: Readonly<Partial<Record<Form, FeatureName>>> = {
   correction: "typed",
   answer: "typed",
   command: "typed",
+  relayed: "typed",
   paste: "pasted",
   reply: "reply",
   asked: "reply",
