@@ -37,7 +37,7 @@ export function followsUp({ request }: Turn): boolean {
 /** A rule by itself sets no work going, and nor does a question that the agent answered without a change. */
 function isAside({ request, actions, changedFiles }: Turn): boolean {
   const statements = request.flatMap((said) => (said.form === "paste" ? [] : said.statements));
-  if (actions.length === 0 && statements.every(({ kind }) => kind === "constraint")) return true;
+  if (actions.length === 0 && statements.every(({ mustPreserve }) => mustPreserve)) return true;
   const last = statements.at(-1);
   return !changedFiles && statements.length <= 2 && last !== undefined && has(last, Trait.question);
 }

@@ -24,7 +24,7 @@ interface Filled extends Pick<Packet, "text" | "tokens"> {
   readonly selection: Selection<Block>;
 }
 
-function fill({ page, ranking, printer, count }: Composition, options: Options, budget: number): Filled {
+export function fill({ page, ranking, printer, count }: Composition, options: Options, budget: number): Filled {
   const { draft, ledger, setting } = page;
   const full = {
     opening: `${OPENING_TAG}\n${preamble(setting)}`,

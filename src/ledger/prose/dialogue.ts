@@ -1,7 +1,7 @@
 import { Trait } from "../../bindings/engine.ts";
 import { has, type LedgerEvent } from "../event.ts";
 import type { OutputEvents } from "../state/output-events.ts";
-import type { Action } from "../tools/action.ts";
+import { type Action, onlyLooks } from "../tools/action.ts";
 import { isAction, type Turn } from "../turns.ts";
 import { SPEAKER_OF } from "../voice/form.ts";
 import type { Utterance } from "../voice/utterances.ts";
@@ -43,8 +43,9 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, last
   for (const [at, turn] of turns.entries()) {
     for (const moment of turn.timeline) {
       if (isAction(moment)) {
-        // An edit shows what changed but not why, so the newest ones keep their announcements.
-        const explains = moment.writes.length > 0 && lastStep - moment.call.origin.step <= EXPLAINED_AGE;
+        // An edit or a look shows what but not why, so the newest ones keep their announcements.
+        const explains =
+          (moment.writes.length > 0 || onlyLooks(moment)) && lastStep - moment.call.origin.step <= EXPLAINED_AGE;
         for (const event of explains ? [] : announced) event.supersededBy = moment.call;
         announced = [];
         agentsLast = undefined;
