@@ -91,7 +91,8 @@ export const ASSENTS =
 export const FOLLOWS_UP = /\b(?:it|that|this|them|those|these|again|too|also|commit|push|rebase|retry|rerun)\b/i;
 
 /** The agent offers a next step without a question mark. */
-export const OFFERS = /^(?:if you (?:want|like|prefer)|let me know|want me to|shall i|should i)\b/i;
+export const OFFERS =
+  /^(?:if you (?:want|like|prefer)|let me know|(?:do you )?want (?:me )?to|would you like|shall i|should i)\b/i;
 
 /** What a note or a summary may claim, which the tool calls can bear out or not. */
 export const CLAIMS = {

@@ -12,7 +12,7 @@ const HEADING =
   /^#{1,6} +(?=\S)|^(?=(?:(?:section|article|chapter|§) ?\d[\d.]{0,8}|\d{1,2}(?:\.\d{1,2}){1,3}\.?) \p{Lu}[^.!?]{2,70}$)/iu;
 const PAGE_MARK = /^\W{0,6}page (\d{1,4})(?: of \d{1,4})?\W{0,6}$/i;
 /** What opens a unit of its own, whatever the line before it ended in. */
-const NEW_UNIT = /^(?:[-*•|>]|\d{1,3}[.)] |```)/;
+const NEW_UNIT = /^(?:[-*•|>]|\/\/|\d{1,3}[.)] |```)/;
 const SENTENCE_END =
   /(?<!\b(?:e\.g|i\.e|vs|cf|No|Art|Sec|Mrs?|Dr)|^\d{1,3})[.!?]["'”)*]{0,3}(?= +[^\p{Ll}\s]|$)|[。！？]/gu;
 

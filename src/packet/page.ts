@@ -54,6 +54,8 @@ export class Page {
 
   #isInSummary({ subject }: BlockSpec): boolean {
     if (!this.#summary || !subject) return false;
+    // A harness that writes a summary also sends its instruction files again.
+    if ("event" in subject && subject.utterance.form === "instructions") return true;
     const text = "event" in subject ? textOf(subject.event) : subject.text;
     // A summary's wording of a rule or of a verdict is what needs checking, so only the very words will do.
     const isExact = "event" in subject ? subject.event.speaker === "user" : subject.kind === "check";

@@ -10,6 +10,8 @@ import type { Page } from "./page.ts";
 
 /** A request of no more characters is shown whole or not at all. */
 const SHORT_REQUEST = 400;
+/** So far from both ends of a message, text was more likely pasted than typed, whatever its shape. */
+const HAND_TYPED = 1000;
 const BARE_ASSENT = 24;
 const HEADING_MARKS = /^#{1,6} +/;
 
@@ -17,12 +19,15 @@ function tierOf(event: LedgerEvent, utterance: Utterance, { briefs }: Ledger): T
   const { mustPreserve, kind, speaker, start, end, revisedBy } = event;
   if (mustPreserve && kind === "constraint") return LASTS.test(textOf(event)) ? "lasting-rule" : "rule";
   if (mustPreserve) return speaker === "agent" && kind !== "plan" ? "status" : "goal";
-  if (briefs.has(utterance)) {
+  if (briefs.has(utterance) || utterance.form === "instructions") {
     if (has(event, Trait.ruleCue) && binds(textOf(event))) return "brief-rule";
     return utterance.form === "plan" ? "plan" : undefined;
   }
   const onlyAssents = end - start < BARE_ASSENT && ASSENTS.test(textOf(event));
-  return speaker === "user" && !onlyAssents && !revisedBy ? "typed" : undefined;
+  const isAmidDocument = !utterance.carried && start > HAND_TYPED && event.origin.text.length - end > HAND_TYPED;
+  return speaker === "user" && !onlyAssents && !revisedBy && (kind === "constraint" || !isAmidDocument)
+    ? "typed"
+    : undefined;
 }
 
 function goesOverTheCut({ setting }: Page, { origin, start, end }: LedgerEvent): boolean {

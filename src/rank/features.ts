@@ -40,7 +40,6 @@ export const FEATURES = {
   times: "+",
 
   // Age
-  typedTurnsAgo: "-",
   saidTurnsAgo: "-",
   saidAge: "-",
   computedAge: "-",
@@ -51,6 +50,8 @@ export const FEATURES = {
   opening: "+",
   /** In the agent's newest words, or its newest reply. */
   lastWords: "+",
+  /** Said since the task at hand was set. */
+  sinceGoal: "+",
   opensMessage: "+",
   closesMessage: "+",
   /** Statements before it in its message, or lines like it before it in its list. */
@@ -60,8 +61,12 @@ export const FEATURES = {
   // What came of it
   /** In a turn that changed files. */
   actedOn: "±",
-  /** In a proposal that the user let go ahead. */
-  agreed: "+",
+  /** The agent's first words after a call that failed. */
+  afterFailure: "+",
+  /** Said on the way, in a turn that no reply sums up. */
+  unreported: "+",
+  /** One of several ways that the agent offered. */
+  offered: "-",
   /** Eighths of its words that were said again later, that were new, and that the work at hand has. */
   echoed: "±",
   fresh: "+",
@@ -75,13 +80,10 @@ export const FEATURES = {
   tableRow: "±",
   leadIn: "±",
   question: "±",
-  /** Says what the agent is about to do. */
+  emphasis: "+",
   announcement: "-",
   /** Paths, symbols, hashes and the like, up to three. */
   names: "+",
-  /** It names something that a tool call used. */
-  usedName: "+",
-  figures: "+",
 
   // Cue words
   ruleCue: "+",
@@ -97,4 +99,4 @@ export const FEATURE_NAMES = Object.keys(FEATURES) as readonly FeatureName[];
 export const Column = Object.fromEntries(FEATURE_NAMES.map((name, at) => [name, at])) as Record<FeatureName, number>;
 
 /** What fades with time, and is left out where the question is what lasts. */
-export const FADING: readonly FeatureName[] = ["typedTurnsAgo", "saidTurnsAgo", "saidAge", "atHand", "echoed"];
+export const FADING: readonly FeatureName[] = ["sinceGoal", "saidTurnsAgo", "saidAge", "atHand", "echoed"];

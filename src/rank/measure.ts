@@ -1,12 +1,15 @@
-import { Trait, Voice } from "../bindings/engine.ts";
-import { binds } from "../cues.ts";
-import { has, textOf } from "../ledger/event.ts";
-import { followsUp, lastWordsOf } from "../ledger/goal.ts";
+import { Trait } from "../bindings/engine.ts";
+import { binds, LISTS_OPTIONS } from "../cues.ts";
+import { has, type LedgerEvent, textOf } from "../ledger/event.ts";
+import { lastWordsOf } from "../ledger/goal.ts";
 import type { Ledger } from "../ledger/ledger.ts";
+import type { Origin } from "../ledger/origin.ts";
 import { cell } from "../ledger/scan.ts";
-import type { Turn } from "../ledger/turns.ts";
+import { type Action, isCheck } from "../ledger/tools/action.ts";
+import { isAction, type Turn } from "../ledger/turns.ts";
 import type { Form } from "../ledger/voice/form.ts";
 import type { Utterance } from "../ledger/voice/utterances.ts";
+import type { Span } from "../span.ts";
 import type { Computed, Statement, Subject } from "./candidate.ts";
 import { Column, type FeatureName } from "./features.ts";
 import { Topics } from "./topics.ts";
@@ -14,7 +17,9 @@ import { hashWords } from "./words.ts";
 
 const MOST_NAMES = 3;
 const EIGHTHS = 8;
-const FIGURE = /\d/;
+/** In characters, about a sentence. */
+const SENTENCE = 100;
+const OPENING = 700;
 
 /** Any other form is `injected`. */
 const VOICES: Readonly<Partial<Record<Form, FeatureName>>> = {
@@ -38,12 +43,23 @@ function doublings(count: number): number {
   return 32 - Math.clz32(count);
 }
 
+function hasFailed({ outputs }: Ledger, action: Action): boolean {
+  return action.outcome === "failed" || (isCheck(action) && outputs.findings(action).verdict === "failed");
+}
+
+function isOffered(event: LedgerEvent): boolean {
+  const [parent] = event.dependsOn;
+  return parent?.kind === "question" || [event, parent].some((line) => line && LISTS_OPTIONS.test(textOf(line)));
+}
+
 /** Turns the candidates of one history into rows of features. */
 export class Measurer {
   readonly #ledger: Ledger;
   readonly #topics: Topics;
   readonly #lastWords: ReadonlySet<Utterance | undefined>;
-  readonly #agreed = new Set<Utterance | undefined>();
+  readonly #afterFailure = new Set<Utterance>();
+  /** All that the user typed or pasted in one part. */
+  readonly #messages = new Map<Origin, Span>();
   readonly #actedOn: readonly boolean[];
 
   constructor(ledger: Ledger) {
@@ -51,10 +67,16 @@ export class Measurer {
     this.#ledger = ledger;
     this.#topics = new Topics(ledger);
     this.#lastWords = new Set([lastWordsOf(turns.at(-1) as Turn), turns.findLast(({ reply }) => reply)?.reply]);
-    turns.forEach((turn, at) => {
-      const proposing = turns[at - 1];
-      if (proposing && !proposing.changedFiles && followsUp(turn)) this.#agreed.add(proposing.reply);
-    });
+    for (const { timeline } of turns) {
+      timeline.forEach((moment, at) => {
+        const before = timeline[at - 1];
+        if (!isAction(moment) && before && isAction(before) && hasFailed(ledger, before))
+          this.#afterFailure.add(moment);
+      });
+    }
+    for (const { origin, start, end } of turns.flatMap(({ request }) => request)) {
+      this.#messages.set(origin, { start: this.#messages.get(origin)?.start ?? start, end });
+    }
     // An earlier packet says what came of a request in a computed line after it.
     this.#actedOn = turns.map(
       ({ actions, utterances }) => actions.length > 0 || utterances.some(({ form }) => form === "record"),
@@ -73,7 +95,7 @@ export class Measurer {
     row[Column.atHand] = atHand * EIGHTHS;
     if (isSaid) {
       row[Column.fresh] = first * EIGHTHS;
-      row[Column.figures] = +FIGURE.test(text);
+      row[Column.emphasis] = +text.includes("**");
       this.#measureSetting(subject, row);
       this.#measureShape(subject, row);
     } else measureComputed(subject, row);
@@ -81,21 +103,29 @@ export class Measurer {
   }
 
   #measureSetting({ event, utterance, place, turn }: Statement, row: Uint8Array): void {
-    const { turns, lastStep } = this.#ledger;
-    const { form, statements } = utterance;
+    const { turns, lastStep, goal } = this.#ledger;
+    const { form, statements, carried } = utterance;
     const voice = VOICES[form] ?? "injected";
-    const turnsAgo = doublings(turns.length - 1 - turn);
     row[Column[voice]] = 1;
     row[Column.answer] = +(event.kind === "answer" || form === "correction");
-    row[voice === "typed" ? Column.typedTurnsAgo : Column.saidTurnsAgo] = turnsAgo;
-    if (voice !== "typed") row[Column.saidAge] = doublings((lastStep - event.origin.step) >> 1);
-    row[Column.opening] = +(turn === 1 && (voice === "typed" || voice === "plan"));
+    if (voice !== "typed") {
+      row[Column.saidTurnsAgo] = doublings(turns.length - 1 - turn);
+      row[Column.saidAge] = doublings((lastStep - event.origin.step) >> 1);
+    }
+    // A message that pastes divide is still one message.
+    const message =
+      carried || event.origin.part.type !== "text" ? utterance : (this.#messages.get(event.origin) ?? utterance);
+    const offset = event.start - message.start;
+    row[Column.opening] = +(turn === 1 && offset < OPENING && (voice === "typed" || voice === "plan"));
+    row[Column.sinceGoal] = +(turn >= goal);
     row[Column.lastWords] = +this.#lastWords.has(utterance);
-    row[Column.opensMessage] = +(place === 0);
-    row[Column.closesMessage] = +(place === statements.length - 1);
-    row[Column.messageLength] = doublings(statements.length - 1);
+    row[Column.opensMessage] = +(offset === 0 || (place === 0 && voice !== "typed"));
+    row[Column.closesMessage] = +(place === statements.length - 1 && utterance.end === message.end);
+    if (voice === "typed") row[Column.place] = doublings(offset / SENTENCE);
+    row[Column.messageLength] = doublings((message.end - message.start) / SENTENCE);
     row[Column.actedOn] = +(voice === "typed" ? this.#actedOn[turn] === true : turns[turn]?.changedFiles === true);
-    row[Column.agreed] = +this.#agreed.has(utterance);
+    row[Column.afterFailure] = +this.#afterFailure.has(utterance);
+    row[Column.unreported] = +(form === "narration" && !turns[turn]?.reply);
   }
 
   #measureShape({ event }: Statement, row: Uint8Array): void {
@@ -112,15 +142,9 @@ export class Measurer {
     row[Column.decisionCue] = +(kind === "decision" || has(event, Trait.decisionCue));
     row[Column.reasonCue] = +has(event, Trait.reasonCue | Trait.findingCue);
     row[Column.failureCue] = +has(event, Trait.failureCue);
-    if (line < 0) return;
-
-    const { lines, mentions, anchors } = this.#ledger.scan;
-    const first = cell(lines.firstMention, line);
-    const names = Math.min(cell(lines.firstMention, line + 1) - first, MOST_NAMES);
-    row[Column.names] = names;
-    for (let mention = first; mention < first + names; mention++) {
-      if (cell(anchors.voices, cell(mentions.anchor, mention)) & (1 << Voice.call)) row[Column.usedName] = 1;
-    }
+    row[Column.offered] = +(speaker === "agent" && isOffered(event));
+    const { firstMention } = this.#ledger.scan.lines;
+    if (line >= 0) row[Column.names] = Math.min(cell(firstMention, line + 1) - cell(firstMention, line), MOST_NAMES);
   }
 }
 

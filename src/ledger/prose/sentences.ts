@@ -4,8 +4,8 @@ import { characterBoundary, type Span, trimmed } from "../../span.ts";
 const LONGEST_STATEMENT = 600;
 const SHORTEST_SENTENCE = 12;
 
-const SENTENCE_END = /[.!?]["'”)*`]{0,3} +(?=[^\p{Ll}\s])|[。！？]/gu;
-const CLAUSE_END = /[.!?]["'”)*`]{0,3} +(?=[^\p{Ll}\s])|[。！？；]|; /gu;
+const SENTENCE_END = /[.!?]["'”)*`]{0,3}\s+(?=[^\p{Ll}\s])|[。！？]/gu;
+const CLAUSE_END = /[.!?]["'”)*`]{0,3}\s+(?=[^\p{Ll}\s])|[。！？；]|; /gu;
 const ABBREVIATION = /(?:\b(?:e\.g|i\.e|vs|etc|cf|approx)|^\W{0,4}\d{1,3})\.$/;
 
 function pushBounded(pieces: Span[], text: string, start: number, end: number): void {

@@ -26,6 +26,8 @@ const SPLIT_ABOVE = 220;
 const DOCUMENT_MARGIN = 1500;
 const CORRECTION_LENGTH = 2;
 const BRIEF_ANNOUNCEMENT = 45;
+const WRAP_WIDTH = { least: 50, most: 125 };
+const NEW_BLOCK = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.tableRow | Trait.fence;
 const WORDLESS = /^[\s\-=*_|:#─━│┌┐└┘├┤{}()[\];,]*$/;
 const LINE_OPENING = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.indented;
 
@@ -94,9 +96,12 @@ function addStatement(utterance: Utterance, span: Span, line: number, traits: nu
   utterance.statements.push(event);
 }
 
-/** Commit messages are wrapped by hand, in mid-sentence. */
-function isWrapped(text: string, next: Span, traits: number): boolean {
-  return !(traits & (Trait.opensParagraph | Trait.listItem | Trait.code)) && /\p{Ll}/u.test(text.charAt(next.start));
+/** Plans, instructions and commit messages are often wrapped at a fixed width, in mid-sentence. */
+function isWrapped(text: string, line: Span, next: Span, traits: number): boolean {
+  const length = line.end - line.start;
+  if (length < WRAP_WIDTH.least || length > WRAP_WIDTH.most || traits & (NEW_BLOCK | Trait.code)) return false;
+  const ending = text.charAt(line.end - 1);
+  return ending === "," || (!".!?:;|".includes(ending) && /[\p{Ll}(`]/u.test(text.charAt(next.start)));
 }
 
 /** In any language, a few last words before a call announce it. */
@@ -126,7 +131,8 @@ export function readStatements(utterance: Utterance, { firstLine, lines, passage
     const first = line;
     let traits = cell(lines.traits, line);
     if (traits & Trait.fence && SPEAKER_OF[form] !== "user") continue;
-    while (form === "written" && line + 1 < end && isWrapped(text, spanOf(line + 1), cell(lines.traits, line + 1))) {
+    const mayWrap = form !== "paste" && origin.part.type !== "result" && !(traits & (Trait.code | Trait.heading));
+    while (mayWrap && line + 1 < end && isWrapped(text, spanOf(line), spanOf(line + 1), cell(lines.traits, line + 1))) {
       traits |= cell(lines.traits, ++line) & ~LINE_OPENING;
     }
     const start = origin.part.type === "result" ? afterLineNumber(text, spanOf(first)) : spanOf(first).start;

@@ -1,6 +1,7 @@
 import { documentOf, type Sentence, sentencesIn } from "../../ledger/documents.ts";
 import { createEvent } from "../../ledger/event.ts";
 import type { Origin } from "../../ledger/origin.ts";
+import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
 import type { Action } from "../../ledger/tools/action.ts";
 import type { Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
@@ -12,7 +13,7 @@ import { joined, type Page } from "../page.ts";
 import type { Section } from "../section.ts";
 
 const MOST_SENTENCES = 8;
-/** The best few of a document are owed room where the work is on documents, and not on code that they describe. */
+/** The best few of a document are owed room, unless it was only consulted on the way to changing code. */
 const OWED_SENTENCES = 3;
 /** In characters, newest first. Beyond this, recall finds the rest. */
 const MOST_SEARCHED = 1_000_000;
@@ -65,6 +66,9 @@ function addDocument(page: Page, heading: Block, source: Source, relevance: Rele
   if (matches.length === 0) return;
   const head = [...name, ` [${origin.pointer}]`];
   const block = page.add(heading, { head, layout: "indented", reports: action && [action.call] });
+  const { files, turns, goal } = page.ledger;
+  const changesCode = files.all.some(({ path, writes }) => writes.length > 0 && !holdsProse(path) && !isScratch(path));
+  const isOwed = !changesCode || (turns.indexOf(turn) >= goal && !action?.reads.some(({ path }) => holdsProse(path)));
   const startOf = ({ sentence }: (typeof matches)[number]): number => sentence.lines[0]?.start ?? 0;
   for (const match of matches.sort((a, b) => startOf(a) - startOf(b))) {
     const { sentence, place } = match;
@@ -79,8 +83,8 @@ function addDocument(page: Page, heading: Block, source: Source, relevance: Rele
     page.add(block, {
       head: ['"', ...joined(lines, "\n "), '"', ...placeOf(sentence, origin)],
       quotes: [event],
-      subject: page.computed("document", event, text, { place, minor: turn.changedFiles }),
-      tier: place < OWED_SENTENCES && (!turn.changedFiles || !action?.reads.length) ? "document" : undefined,
+      subject: page.computed("document", event, text, { place, minor: !isOwed }),
+      tier: place < OWED_SENTENCES && isOwed ? "document" : undefined,
     });
   }
 }

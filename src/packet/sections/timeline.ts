@@ -55,14 +55,11 @@ function addOutcome(page: Page, heading: Block, at: number): Block | undefined {
     ...(isCutShort ? [["no reply before the next message"]] : []),
   ];
   if (turn.actions.length === 0) return undefined;
-  const marks = { unresolved: failing !== undefined, minor: paths.length === 0 };
+  const subject = page.computed("outcome", turn.actions.at(-1), paths.slice(0, 3).join(" "), { unresolved: !!failing });
   return page.add(heading, {
     head: [OUTCOME, ...joined(clauses, "; ")],
     reports: edits.map(({ call }) => call),
-    subject: {
-      ...page.computed("outcome", turn.actions.at(-1), paths.slice(0, 3).join(" "), marks),
-      turnsAgo: turns.length - 1 - at,
-    },
+    subject: paths.length > 0 || failing ? { ...subject, turnsAgo: turns.length - 1 - at } : undefined,
   });
 }
 
@@ -108,7 +105,10 @@ function draftTurns(page: Page, heading: Block, from: number, to: number): void 
     });
     if (!isNewest) outcome ??= addOutcome(page, heading, at);
     // Without its outcome, a request that was dealt with would read as still open.
-    for (const block of requests) if (outcome && !isRequired(block.tier)) block.needs.push(outcome);
+    const isAnswered = requests.some(({ quotes }) =>
+      quotes[0]?.dependsOn.some(({ origin }) => origin === turn.reply?.origin),
+    );
+    for (const block of requests) if (outcome && !isAnswered && !isRequired(block.tier)) block.needs.push(outcome);
   }
 }
 
