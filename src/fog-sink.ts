@@ -11,7 +11,7 @@ export interface FogRow {
 }
 
 /**
- * Stores a row unless it has already stored one for `crossing`, a hash that is the same for a retried request.
+ * Stores a row unless it has already stored one for `compactionId`, a hash that is the same for a retried request.
  * It may return a promise. A throw or a rejection is logged, and never reaches the agent.
  */
-export type FogSink = (row: FogRow, crossing: string) => unknown;
+export type FogSink = (row: FogRow, compactionId: string) => unknown;

@@ -1,15 +1,14 @@
 export type { EngineName, Weights } from "./bindings/engine.ts";
-export type { CompactResult, CompactStatus } from "./compact/compact.ts";
+export { type CompactResult, type CompactStatus, compact } from "./compact/compact.ts";
 export { type RecallHit, type RecallOptions, recall } from "./compact/recall.ts";
 export type { CompactReceipt } from "./compact/receipt.ts";
-export { compactionInput, type SummaryResult } from "./compact/summary/compact-with-summary.ts";
+export { compactionInput, compactWithSummary, type SummaryResult } from "./compact/summary/compact-with-summary.ts";
 export type { Summarize, SummaryOptions } from "./compact/summary/options.ts";
 export type { CompactionInput } from "./compact/summary/prompt.ts";
 export { countTokens } from "./count-tokens.ts";
 export { ContextLedgerError, type ErrorCode, type Warning } from "./errors.ts";
 export type { FogSignals } from "./fog/counts.ts";
 export { type FogObservation, type FogOptions, measureFog } from "./fog/measure.ts";
-export { recordedCompact as compact, recordedCompactWithSummary as compactWithSummary } from "./fog/recorded.ts";
 export type { FogRow, FogSink } from "./fog-sink.ts";
 export { type ByteSource, readBytes } from "./input/read.ts";
 export type { Options, Tokenizer, ToolDeclaration } from "./options.ts";

@@ -35,6 +35,7 @@ export const optionsSchema = z.strictObject({
   margin: option(z.number().check(z.gte(1), z.lte(4)), "The model's tokens per o200k token, for compact"),
   model: option(name, "The model's name, where the request doesn't give it"),
   window: option(tokenCount, "The model's context window, in its own tokens"),
+  note: option(z.boolean(), "With a trigger, ask the agent for a note of its own shortly before the cut moves"),
   policy: option(name, "The name of a registered policy"),
   engine: option(z.enum(["wasm", "js"]), "Which engine runs"),
   pins: option(z.array(name), "Text or pointers that must stay"),

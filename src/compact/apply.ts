@@ -1,30 +1,74 @@
 import type { JsonRecord } from "../transcript/json.ts";
-import type { RequestFormat } from "../transcript/requests/format.ts";
-import type { Crossing } from "./cut.ts";
+import type { ResultPart } from "../transcript/transcript.ts";
+import type { CutPoint } from "./cut.ts";
 import type { History } from "./history.ts";
+import { NOTE_REQUEST } from "./note.ts";
+import type { Place } from "./rereads.ts";
 
-/** New texts for results, by message and then by the original text. */
-export type Replacements = ReadonlyMap<number, ReadonlyMap<string, string>>;
+/** A new entry, or the index of one that goes on as it came. */
+export type Piece = JsonRecord | number;
 
-/** Writes the request that a crossing describes. Entries that it doesn't touch are the input's own objects. */
-export function applyCut(history: History, crossing: Crossing, packet: string, replacements: Replacements): unknown {
-  const { request, format, entries, firstEntry, leading } = history;
-  const start = leading - firstEntry;
-  const cut = crossing.cut - firstEntry;
-  const carried = entries.slice(start, cut).filter((entry) => format.outlivesCut?.(entry));
-  const rewritten = entries.slice(0, start).concat(format.opening(packet, carried));
-
-  for (const [offset, entry] of entries.slice(cut).entries()) {
-    const message = crossing.cut + offset;
-    const texts = replacements.get(message);
-    const kept = texts ? format.withResults(entry, (text) => texts.get(text) ?? text) : entry;
-    if (message < crossing.thinkingFrom) appendWithoutThinking(format, rewritten, kept);
-    else rewritten.push(kept);
-  }
-  return format.withEntries(request, rewritten);
+export interface Edits {
+  readonly cut?: CutPoint;
+  readonly opening: readonly JsonRecord[];
+  /** New texts for results. Of two for one place, the later holds. */
+  readonly results: readonly (Place & { readonly text: string })[];
+  readonly noteRequests: readonly number[];
 }
 
-export function appendWithoutThinking(format: RequestFormat, entries: JsonRecord[], entry: JsonRecord): void {
-  const left = format.withoutThinking ? format.withoutThinking(entry, entries.at(-1)) : entry;
-  if (left) entries.push(left);
+export function applyEdits(history: History, { cut, opening, results, noteRequests }: Edits): Piece[] {
+  const { format, firstEntry, leading } = history;
+  const { cut: start = leading, thinkingFrom = 0 } = cut ?? {};
+  const asked = new Set(noteRequests.map((end) => newestTurn(history, end)));
+  const replaced = new Map<number, Map<number, string>>();
+  for (const { message, part, text } of results)
+    replaced.set(message, (replaced.get(message) ?? new Map()).set(part, text));
+  let sourcesAreCut = false;
+  for (let message = leading; message < start; message++) sourcesAreCut ||= history.outline(message).citable;
+
+  const pieces: Piece[] = Array.from({ length: leading - firstEntry }, (_, index) => index);
+  pieces.push(...opening);
+  for (let message = start; message < history.length; message++) {
+    const { bound, cites } = history.outline(message);
+    const texts = replaced.get(message);
+    const losesThinking = bound !== undefined && message < thinkingFrom;
+    const losesCitations = cites && sourcesAreCut;
+    if (!(texts || losesThinking || losesCitations || asked.has(message))) {
+      pieces.push(message - firstEntry);
+      continue;
+    }
+    let entry: JsonRecord | undefined = texts ? withTexts(history, message, texts) : history.entry(message);
+    if (losesCitations) entry = format.withoutCitations?.(entry) ?? entry;
+    if (losesThinking && format.withoutThinking) entry = format.withoutThinking(entry, roleOf(history, pieces.at(-1)));
+    if (entry) pieces.push(...(asked.has(message) ? withNoteRequest(history, entry) : [entry]));
+  }
+  return pieces;
+}
+
+function roleOf(history: History, piece: Piece | undefined): JsonRecord | undefined {
+  return typeof piece === "number" ? { role: history.outline(piece + history.firstEntry).role } : piece;
+}
+
+/** Some harnesses end each request in a system message, whose text the provider may show only once. */
+function newestTurn(history: History, end: number): number {
+  let message = end - 1;
+  while (message > history.leading && history.outline(message).role === "system") message--;
+  return history.outline(message).role === "assistant" ? -1 : message;
+}
+
+/** A format's rewriter knows results only by their text, so equal ones are told apart by their order. */
+function withTexts(history: History, message: number, texts: ReadonlyMap<number, string>): JsonRecord {
+  const queues = new Map<string, (string | undefined)[]>();
+  for (const [part, content] of history.message(message).parts.entries()) {
+    const { type, text } = content as ResultPart;
+    if (type === "result") queues.get(text)?.push(texts.get(part)) ?? queues.set(text, [texts.get(part)]);
+  }
+  return history.format.withResults(history.entry(message), (text) => queues.get(text)?.shift() ?? text);
+}
+
+function withNoteRequest({ format }: History, entry: JsonRecord): JsonRecord[] {
+  let left = 0;
+  format.withResults(entry, (text) => (++left ? text : ""));
+  const intoLast = (text: string): string => (--left === 0 ? `${text}\n\n${NOTE_REQUEST}` : text);
+  return format.append(entry, NOTE_REQUEST) ?? [format.withResults(entry, intoLast)];
 }

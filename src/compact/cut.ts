@@ -1,4 +1,5 @@
-import { PACKET_OVERHEAD } from "./cost.ts";
+import { type Load, loadBefore, tokensOf } from "./carry.ts";
+import { TEXT_OVERHEAD } from "./cost.ts";
 import { holdsRecalled, mayFold, newestResults, type Result, type Situation, stepBeforeUser } from "./situation.ts";
 import type { Boundary, Steps } from "./steps.ts";
 
@@ -6,9 +7,11 @@ import type { Boundary, Steps } from "./steps.ts";
 export const SMALLEST_PACKET = 64;
 /** Below this a result is little more than the mark that says what was cut. */
 const SMALLEST_RESULT = 96;
+/** The turn that stands between the packet and a message of the user's. */
+const ACKNOWLEDGEMENT_TOKENS = TEXT_OVERHEAD + 4;
 
 /** One move of the cut, as plain data. It depends only on the messages before `at`. */
-export interface Crossing {
+export interface CutPoint {
   /** The length of the history in the request that moved the cut. */
   readonly at: number;
   /** The first message kept word for word. It equals `at` where the packet stands for everything. */
@@ -19,36 +22,41 @@ export interface Crossing {
   /** The most that the messages from `cut` to `at`, and those carried over the cut, cost once rewritten. */
   readonly keptTokens: number;
   /** The results that are too large, and what each may cost. */
-  readonly shortened: readonly { readonly message: number; readonly part: number; readonly tokens: number }[];
+  readonly shortened: readonly Result[];
+  readonly load: Load;
 }
 
 /** Finds the cut that keeps the most steps. Where none fits, it gives the least room in which one would. */
-export function chooseCut(situation: Situation): Crossing | { readonly neededRoom: number } {
-  const { history, scale, steps, room, allowance, earliestCut } = situation;
+export function chooseCut(situation: Situation): CutPoint | { readonly neededRoom: number } {
+  const { history, sums, steps, load, room, allowance, earliestCut } = situation;
   const at = steps.end;
   // With manual thinking the provider demands that of the turn in progress.
   const thinkingFrom = steps.thinksManually ? steps.turnStart : at;
-  const weigh = ({ index, carriedTokens }: Boundary, limit?: number): number =>
-    carriedTokens + scale.weigh(index, at, thinkingFrom, limit);
-  function crossing(cut: number, keptTokens: number, shortened: readonly Result[] = []): Crossing {
+  function weigh({ index }: Boundary, limit = Number.POSITIVE_INFINITY): number {
+    const own = sums.between(index, at, thinkingFrom, limit);
+    if (own > limit) return own;
+    const turn = index < at && history.outline(index).role === "user" ? ACKNOWLEDGEMENT_TOKENS : 0;
+    return tokensOf(loadBefore(load, index)) + turn + own + sums.restored(index, index, at);
+  }
+  function cutAt(cut: number, keptTokens: number, shortened: readonly Result[] = []): CutPoint {
     const packetTokens = Math.min(allowance, room - keptTokens);
-    return { at, cut, thinkingFrom, packetTokens, keptTokens, shortened };
+    return { at, cut, thinkingFrom, packetTokens, keptTokens, shortened, load: loadBefore(load, cut) };
   }
 
   const usualRoom = room - allowance;
   const mostRoom = room - SMALLEST_PACKET;
 
   /** Keeps a step that doesn't fit beside a whole packet: first the packet shrinks, then the step's results. */
-  function squeeze(step: Boundary, limit: number): Crossing | { readonly neededRoom: number } {
+  function squeeze(step: Boundary, limit: number): CutPoint | { readonly neededRoom: number } {
     const whole = weigh(step);
-    if (whole <= room - Math.max(SMALLEST_PACKET, allowance / 4)) return crossing(step.index, whole);
+    if (whole <= room - Math.max(SMALLEST_PACKET, allowance / 4)) return cutAt(step.index, whole);
     const results = newestResults(situation, step.index);
     const rest = whole - sum(results, Number.POSITIVE_INFINITY);
     const least = rest + sum(results, SMALLEST_RESULT);
     if (least > limit) return { neededRoom: least + SMALLEST_PACKET };
     const tokens = Math.max(SMALLEST_RESULT, fairShare(results, usualRoom - rest));
     const shortened = results.filter((result) => result.tokens > tokens).map((result) => ({ ...result, tokens }));
-    return crossing(step.index, rest + sum(results, tokens), shortened);
+    return cutAt(step.index, rest + sum(results, tokens), shortened);
   }
 
   const fitting = oldestAllowed(steps, (next) => next.index >= earliestCut && weigh(next, usualRoom) <= usualRoom);
@@ -57,17 +65,17 @@ export function chooseCut(situation: Situation): Crossing | { readonly neededRoo
     const kept = squeeze(unread, holdsRecalled(situation) ? mostRoom : usualRoom);
     if ("cut" in kept) return kept;
   }
-  if (fitting) return crossing(fitting.index, weigh(fitting));
+  if (fitting) return cutAt(fitting.index, weigh(fitting));
 
   const newest = steps.boundaries.at(-1)?.opening;
-  const foldingRoom = mayFold(situation) ? steps.carriedTokens + SMALLEST_PACKET : Number.POSITIVE_INFINITY;
+  const foldingRoom = mayFold(situation) ? weigh({ index: at }) + SMALLEST_PACKET : Number.POSITIVE_INFINITY;
   const canFold = foldingRoom <= room;
   const kept =
     newest && newest.index >= earliestCut
       ? squeeze(newest, canFold ? usualRoom : mostRoom)
-      : { neededRoom: scale.weigh(history.leading, at) - PACKET_OVERHEAD };
+      : { neededRoom: sums.between(history.leading, at) - TEXT_OVERHEAD };
   if ("cut" in kept) return kept;
-  return canFold ? crossing(at, steps.carriedTokens) : { neededRoom: Math.min(kept.neededRoom, foldingRoom) };
+  return canFold ? cutAt(at, weigh({ index: at })) : { neededRoom: Math.min(kept.neededRoom, foldingRoom) };
 }
 
 /** A binary search, since every boundary after one that fits does too. */

@@ -1,67 +1,104 @@
-import { ContextLedgerError } from "../errors.ts";
-import { isTranscript, readTranscript } from "../input/read.ts";
-import { asRecord, type JsonRecord, parseJson } from "../transcript/json.ts";
-import { checkMessageCount, checkNesting } from "../transcript/limits.ts";
-import { detectRequest } from "../transcript/requests/detect.ts";
-import type { RequestFormat, RequestMessage, RequestTranscript } from "../transcript/requests/format.ts";
-import type { Transcript } from "../transcript/transcript.ts";
+import type { JsonRecord } from "../transcript/json.ts";
+import { asRecord } from "../transcript/json.ts";
+import type { RequestMessage, RequestTranscript } from "../transcript/requests/entry.ts";
+import type { Fields, RequestFormat } from "../transcript/requests/format.ts";
+import type { CachedConversation } from "./cache.ts";
+import { type Outline, outlineOf } from "./outline.ts";
 
-/** A request, read. Indexes in this folder count the transcript's messages unless they say otherwise. */
-export interface History {
-  readonly request: unknown;
+/** A result follows its call by one message for each call that was made beside it. */
+const MOST_PARALLEL_CALLS = 64;
+
+/** An array, or something that parses its items when they are asked for. */
+export interface Entries {
+  readonly length: number;
+  at(index: number): JsonRecord | undefined;
+}
+
+/**
+ * A request's messages, each read only when it is needed. Planning needs just their outlines, which a cache may have.
+ * Indexes in this folder count the transcript's messages unless they say otherwise.
+ */
+export class History {
   readonly format: RequestFormat;
-  readonly transcript: RequestTranscript;
-  readonly messages: readonly RequestMessage[];
-  readonly entries: readonly JsonRecord[];
+  /** The body or the bare array. Its own entries are not looked at. */
+  readonly request: unknown;
+  readonly fields: Fields;
+  readonly cached: CachedConversation | undefined;
+  readonly length: number;
   /** Message `i` is entry `i - firstEntry`. A system prompt outside the entries makes this 1. */
   readonly firstEntry: number;
   /** How many system messages open the request. They are never cut. */
   readonly leading: number;
-}
+  readonly #entries: Entries;
+  readonly #messages: RequestMessage[];
+  readonly #outlines: Outline[];
+  #transcript: RequestTranscript | undefined;
 
-export function readHistory(request: unknown, format: RequestFormat): History {
-  const entries = format.entries(request);
-  checkMessageCount(entries.length);
-  checkNesting(entries);
-  const transcript = format.read(request);
-  const { messages } = transcript;
-  const first = messages.findIndex(({ role }) => role !== "system");
-  const leading = first < 0 ? messages.length : first;
-  return { request, format, transcript, messages, entries, firstEntry: messages.length - entries.length, leading };
-}
+  /** @param log Messages that were read already, and have no entries. */
+  constructor(
+    format: RequestFormat,
+    request: unknown,
+    entries: Entries,
+    { cached, log }: { cached?: CachedConversation; log?: RequestTranscript } = {},
+  ) {
+    const system = format.readSystem(asRecord(request));
+    this.format = format;
+    this.request = request;
+    this.fields = format.readFields(asRecord(request));
+    this.cached = cached;
+    this.firstEntry = system.length > 0 ? 1 : 0;
+    this.length = log?.messages.length ?? this.firstEntry + entries.length;
+    this.#entries = entries;
+    this.#transcript = log;
+    this.#messages = log?.messages.slice() ?? new Array(this.length);
+    this.#outlines = new Array(this.length);
+    if (system.length > 0) this.#messages[0] = { role: "system", parts: system, position: {} };
+    let leading = 0;
+    while (leading < this.length && this.outline(leading).role === "system") leading++;
+    this.leading = leading;
+  }
 
-/** The texts of a message's results that its format can replace. Others, such as a list of tools, have a fixed shape. */
-export function rewritableResults({ format, entries, firstEntry }: History, message: number): Set<string> {
-  const texts = new Set<string>();
-  format.withResults(asRecord(entries[message - firstEntry]), (text) => {
-    texts.add(text);
-    return text;
-  });
-  return texts;
-}
+  get transcript(): RequestTranscript {
+    this.#transcript ??= { format: this.format.name, messages: this.#slice(0, this.length), warnings: [] };
+    return this.#transcript;
+  }
 
-/** Takes a request, its JSON text, or what `readLog` made of one. A log has no request to rewrite. */
-function findHistory(input: unknown): History | undefined {
-  const parsed = typeof input === "string" ? parseJson(input) : input;
-  const request = isTranscript(parsed) ? parsed.request : parsed;
-  const format = detectRequest(request);
-  return format && readHistory(request, format);
-}
+  entry(message: number): JsonRecord {
+    return asRecord(message < this.firstEntry ? undefined : this.#entries.at(message - this.firstEntry));
+  }
 
-/** A request's history, or else the transcript of a log. */
-export function openInput(input: unknown): History | Transcript {
-  const history = findHistory(input);
-  if (history) return history;
-  // The general reader decodes bytes, and has the exact word for input that is empty, binary or unknown.
-  const transcript = readTranscript(input);
-  return findHistory(transcript) ?? transcript;
-}
+  message(index: number): RequestMessage {
+    this.#messages[index] ??= this.format.readMessage(this.entry(index), index - this.firstEntry, (distance) =>
+      this.entry(index - distance),
+    );
+    return this.#messages[index];
+  }
 
-export function openHistory(input: unknown): History {
-  const opened = openInput(input);
-  if ("entries" in opened) return opened;
-  throw new ContextLedgerError(
-    "not-a-request",
-    `The input is a log (${opened.format}), and only a request can be rewritten. Build a packet from it instead`,
-  );
+  outline(index: number): Outline {
+    const known = this.#outlines[index];
+    if (known) return known;
+    const slot = this.cached?.slots[index - this.firstEntry];
+    const outline = slot?.outline?.format === this.format ? slot.outline : this.#sketch(index);
+    if (slot) slot.outline = outline;
+    this.#outlines[index] = outline;
+    return outline;
+  }
+
+  /** What a message is can depend on its step so far, but never on the system prompt, which hosts vary. */
+  #sketch(index: number): Outline {
+    const isOwn = this.message(index).role === "assistant";
+    let start = index;
+    for (let calling = false; !isOwn && start > Math.max(this.leading ?? index, index - MOST_PARALLEL_CALLS); start--) {
+      const { role } = this.message(start - 1);
+      if (calling && role !== "assistant") break;
+      calling = role === "assistant";
+    }
+    return outlineOf(this.format, this.entry(index), this.#slice(start, index + 1));
+  }
+
+  #slice(start: number, end: number): RequestMessage[] {
+    const messages: RequestMessage[] = [];
+    for (let index = start; index < end; index++) messages.push(this.message(index));
+    return messages;
+  }
 }

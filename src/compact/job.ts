@@ -1,49 +1,39 @@
 import { getEngine } from "../bindings/engines.ts";
 import { counterFor } from "../bindings/tokenizer.ts";
 import type { Options } from "../options.ts";
-import { asRecord } from "../transcript/json.ts";
-import { type Counter, preambleCost } from "./cost.ts";
-import type { Crossing } from "./cut.ts";
+import type { CutPoint } from "./cut.ts";
 import type { History } from "./history.ts";
-import { type Limits, limitsOf } from "./limits.ts";
-import { type Recollection, recollect } from "./memory.ts";
-import { type Plan, planCuts } from "./plan.ts";
-import { Scale } from "./scale.ts";
+import { limitsOf } from "./limits.ts";
+import { type Plan, planCuts, type Task } from "./plan.ts";
+import { TokenSums } from "./token-sums.ts";
 
-/** A request that has been read, weighed and planned for, but not yet rewritten. */
-export interface Job {
-  readonly history: History;
+/** A request that has been read, counted and planned for, but not yet rewritten. */
+export interface Job extends Task {
   readonly options: Options;
-  readonly limits: Limits;
-  readonly count: Counter;
-  readonly scale: Scale;
-  readonly preambleTokens: number;
   readonly plan: Plan;
   /** Whether the provider holds part of the history, so that the request has to go on as it is. */
   readonly hidden: boolean;
-  /** Only the loop sees the same history twice, so only it has one. */
-  readonly recollection?: Recollection;
 }
 
-export function limitsFor({ format, request }: History, options: Options): Limits {
-  return limitsOf(options, format.target(asRecord(request)));
+function isHidden(history: History): boolean {
+  for (let index = 0; index < history.length; index++) if (history.outline(index).isReference) return true;
+  return history.fields.hidesHistory ?? false;
 }
 
-export function prepareJob(history: History, options: Options, limits = limitsFor(history, options)): Job {
+/** @param reservedTokens Room for what the caller will add to the preamble. */
+export function prepareJob(
+  history: History,
+  options: Options,
+  { limits = limitsOf(options, history.fields), reservedTokens = 0 } = {},
+): Job {
+  const { tokenizer, recallTool, note } = options;
   const engine = getEngine(options.engine);
-  const count = counterFor(engine, options.tokenizer);
-  const hidden = history.format.hidesHistory?.(asRecord(history.request), history.entries) ?? false;
-  const loops = limits.trigger !== undefined && !hidden;
-  const recollection = loops ? recollect(history, options.tokenizer ?? engine) : undefined;
-  const scale = new Scale(history, count, recollection?.costs);
-  const preambleTokens = preambleCost(history, count);
-  const { recallTool } = options;
-  const plan = hidden
-    ? { crossings: [], budget: limits.budget }
-    : planCuts({ history, scale, limits, preambleTokens, recallTool });
-  return { history, options, limits, count, scale, preambleTokens, plan, hidden, recollection };
+  const hidden = isHidden(history);
+  const sums = new TokenSums(history, counterFor(engine, tokenizer), tokenizer ?? engine);
+  const task = { history, sums, limits, preambleTokens: sums.preamble() + reservedTokens, recallTool, note };
+  return { ...task, options, hidden, plan: hidden ? { cuts: [], budget: limits.budget } : planCuts(task) };
 }
 
-export function crossingInForce({ plan }: Job): Crossing | undefined {
-  return plan.failure ? undefined : plan.crossings.at(-1);
+export function cutInForce({ plan }: Job): CutPoint | undefined {
+  return plan.failure ? undefined : plan.cuts.at(-1);
 }

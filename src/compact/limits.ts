@@ -1,7 +1,7 @@
 import { ContextLedgerError, type Warning } from "../errors.ts";
-import { ASSUMED_WINDOW, capacityOf, shareOfWindow } from "../models/sizes.ts";
+import { ASSUMED_WINDOW, type Capacity, capacityOf, shareOfWindow } from "../models/sizes.ts";
 import type { Options, Size } from "../options.ts";
-import type { Target } from "../transcript/requests/format.ts";
+import type { Fields } from "../transcript/requests/format.ts";
 
 /** After a long system prompt and the packet, this leaves 30,000 to 50,000 tokens of steps word for word. */
 const DEFAULT_BUDGET = 60_000;
@@ -22,14 +22,15 @@ export interface Limits {
   readonly packetBudget?: number;
   /** The budget as the receipt gives it, with the option `margin`. */
   readonly statedBudget: number;
+  readonly capacity: Capacity;
   readonly warnings: readonly Warning[];
 }
 
 /** Sizes mean what the caller says, up to what the model's window and the requested output allow. */
-export function limitsOf(options: Options, target?: Target): Limits {
+export function limitsOf(options: Options, fields?: Fields): Limits {
   checkSizes(options);
   const { margin = 1 } = options;
-  const capacity = capacityOf(options, target);
+  const capacity = capacityOf(options, fields);
   const counted = (size: Size): number =>
     typeof size === "number" ? Math.floor(size / margin) : shareOfWindow(size, capacity);
   const given = options.budget === undefined ? undefined : counted(options.budget);
@@ -52,6 +53,7 @@ export function limitsOf(options: Options, target?: Target): Limits {
     trigger: loops ? trigger : undefined,
     packetBudget: packetBudget && packetBudget >= budget ? undefined : packetBudget,
     statedBudget: holds && typeof options.budget === "number" ? options.budget : Math.ceil(budget * margin),
+    capacity,
     warnings: isRelative && capacity.window === undefined ? [UNKNOWN_WINDOW] : [],
   };
 }

@@ -1,24 +1,33 @@
-import { PACKET_OVERHEAD } from "./cost.ts";
-import { type Crossing, chooseCut, SMALLEST_PACKET } from "./cut.ts";
+import { type Load, servesTask, tokensOf } from "./carry.ts";
+import { TEXT_OVERHEAD } from "./cost.ts";
+import { type CutPoint, chooseCut, SMALLEST_PACKET } from "./cut.ts";
 import type { History } from "./history.ts";
 import type { Limits } from "./limits.ts";
-import type { Scale } from "./scale.ts";
+import { NOTE_REQUEST, NoteSchedule } from "./note.ts";
+import { anyUnread } from "./situation.ts";
 import { Steps } from "./steps.ts";
+import type { TokenSums } from "./token-sums.ts";
 
 const LARGEST_DEFAULT_PACKET = 8000;
 const COARSEST_GRAIN = 2048;
-/** Of what a large system prompt and tools leave below the trigger, the packet and the kept steps get this much. */
+/** Of what a large preamble leaves below the trigger, the packet and the kept steps get this much. */
 const LEAST_FREE_SHARE = 1 / 3;
+/** Plans and skills give way before they leave the packet and the newest step less than this, or a quarter. */
+const LEAST_FREE_TOKENS = 2000;
 
 export interface Failure {
   readonly cause: "system-and-tools" | "newest-step";
+  /** With the standing material that can't give way. */
+  readonly systemAndToolsTokens: number;
   /** What the smallest valid rewrite takes. */
   readonly neededTokens: number;
 }
 
 export interface Plan {
   /** Every move of the cut, oldest first. The last is the one in force. */
-  readonly crossings: readonly Crossing[];
+  readonly cuts: readonly CutPoint[];
+  /** The requests since the last move that asked for a note, by their lengths. */
+  readonly noteRequests?: readonly number[];
   /** What the newest move was held to. */
   readonly budget: number;
   /** Set where this request can't be made to fit. */
@@ -27,53 +36,70 @@ export interface Plan {
 
 export interface Task {
   readonly history: History;
-  readonly scale: Scale;
+  readonly sums: TokenSums;
   readonly limits: Limits;
   /** The cost of the system prompt and the tools. */
   readonly preambleTokens: number;
   readonly recallTool?: string;
+  readonly note?: boolean;
 }
 
 export function planCuts(task: Task): Plan {
   return task.limits.trigger === undefined ? fitNow(task) : replay(task, task.limits.trigger);
 }
 
-function fitNow(task: Task): Plan {
-  const { history, scale, limits, preambleTokens } = task;
-  const end = history.messages.length;
-  const available = limits.budget - preambleTokens;
-  if (scale.weigh(history.leading, end, 0, available) <= available) return { crossings: [], budget: limits.budget };
-
-  const steps = stepsOf(task);
-  steps.walkTo(end);
-  const { budget, room, choice } = cutWithin(task, steps, preambleTokens, 0);
-  const left = budget - preambleTokens;
-  if (scale.weigh(history.leading, end, 0, left) <= left) return { crossings: [], budget };
-  if ("cause" in choice) return { crossings: [], budget, failure: choice };
-  // No later request has to extend this one, so what the kept steps leave unused goes to the packet.
-  const packetTokens = limits.packetBudget === undefined ? room - choice.keptTokens : choice.packetTokens;
-  return { crossings: [{ ...choice, packetTokens }], budget };
+export function noteRequestTokens(sums: TokenSums): number {
+  return TEXT_OVERHEAD + sums.count(NOTE_REQUEST);
 }
 
-/** A budget that the caller didn't choose grows, up to `limits.mostBudget`, rather than leave a request too large. */
+function fitNow(task: Task): Plan {
+  const { history, sums, limits, preambleTokens, recallTool } = task;
+  const fits = (budget: number): boolean =>
+    preambleTokens + sums.between(history.leading, history.length, 0, budget) <= budget;
+  if (fits(limits.budget)) return { cuts: [], budget: limits.budget };
+
+  const steps = new Steps(history, sums, recallTool);
+  steps.walkTo(history.length);
+  const { budget, choice } = cutWithin(task, steps, preambleTokens, 0);
+  if (fits(budget)) return { cuts: [], budget };
+  if ("cause" in choice) return { cuts: [], budget, failure: choice };
+  // No later request has to extend this one, so what the kept steps leave unused goes to the packet.
+  const unused = budget - preambleTokens - TEXT_OVERHEAD - choice.keptTokens;
+  return { cuts: [limits.packetBudget === undefined ? { ...choice, packetTokens: unused } : choice], budget };
+}
+
+/**
+ * Where room is short the kept steps give way first. Then a budget that the caller didn't choose grows, up to
+ * `limits.mostBudget`. Then plans and skills go, the oldest first. Instruction files never do.
+ */
 function cutWithin(
-  { history, scale, limits }: Task,
+  { history, sums, limits, preambleTokens }: Task,
   steps: Steps,
   preamble: number,
   earliestCut: number,
-): { budget: number; room: number; choice: Crossing | Failure } {
-  const roomy = preamble + Math.floor((limits.mostBudget - preamble) * LEAST_FREE_SHARE);
-  let budget = Math.max(limits.budget, Math.min(roomy, limits.mostBudget));
-  for (;;) {
-    const room = budget - preamble - PACKET_OVERHEAD;
-    const wanted = limits.packetBudget ?? Math.min(LARGEST_DEFAULT_PACKET, Math.floor(room / 2));
-    const allowance = Math.max(SMALLEST_PACKET, Math.min(wanted, room));
-    const choice = chooseCut({ history, scale, steps, room, allowance, earliestCut });
-    if ("cut" in choice) return { budget, room, choice };
-    const neededTokens = budget - room + choice.neededRoom;
-    const cause = room < SMALLEST_PACKET ? "system-and-tools" : "newest-step";
-    if (budget >= limits.mostBudget) return { budget, room, choice: { cause, neededTokens } };
-    budget = Math.min(limits.mostBudget, Math.max(budget, neededTokens) + allowance);
+): { budget: number; choice: CutPoint | Failure } {
+  let load: Load = steps.carry.inForce(earliestCut);
+  const firm = tokensOf({ ...load, texts: load.texts.filter((text) => !servesTask(text)) });
+  const fixed = preamble + tokensOf(load);
+  const roomy = Math.min(limits.mostBudget, fixed + Math.floor((limits.mostBudget - fixed) * LEAST_FREE_SHARE));
+  for (let budget = Math.max(limits.budget, roomy); ; ) {
+    const room = budget - preamble - TEXT_OVERHEAD;
+    const free = room - tokensOf(load);
+    const wanted = limits.packetBudget ?? Math.min(LARGEST_DEFAULT_PACKET, Math.floor(free / 2));
+    const allowance = Math.max(SMALLEST_PACKET, Math.min(wanted, free));
+    const choice = chooseCut({ history, sums, steps, load, room, allowance, earliestCut });
+    const yielding = ("cut" in choice ? choice.load : load).texts.find(servesTask);
+    const isCramped = free < Math.min(LEAST_FREE_TOKENS, (room - firm) / 4);
+    if ("cut" in choice && !(yielding && isCramped)) return { budget, choice };
+
+    const neededTokens = "cut" in choice ? budget : budget - room + choice.neededRoom;
+    if (budget < limits.mostBudget)
+      budget = Math.min(limits.mostBudget, Math.max(budget, neededTokens) + LEAST_FREE_TOKENS);
+    else if (yielding) load = { ...load, texts: load.texts.filter((text) => text !== yielding) };
+    else {
+      const cause = free < SMALLEST_PACKET ? "system-and-tools" : "newest-step";
+      return { budget, choice: { cause, systemAndToolsTokens: preambleTokens + firm, neededTokens } };
+    }
   }
 }
 
@@ -82,46 +108,60 @@ function cutWithin(
  * allowances enter the sums, never a packet's real size, so no earlier packet has to be written.
  */
 function replay(task: Task, trigger: number): Plan {
-  const { history, scale, limits } = task;
+  const { history, sums, limits } = task;
   const preamble = roundUp(task.preambleTokens, Math.min(COARSEST_GRAIN, Math.ceil(limits.budget / 16)));
-  const steps = stepsOf(task);
-  const crossings: Crossing[] = [];
-  let failure: Failure | undefined;
+  const steps = new Steps(history, sums, task.recallTool);
+  const noteTokens = task.note ? noteRequestTokens(sums) : 0;
+  const cuts: CutPoint[] = [];
   let { budget } = limits;
+  let failure: Failure | undefined;
+  let schedule = new NoteSchedule(budget, trigger - noteTokens);
+  let noteRequests: number[] = [];
+  let size = preamble;
 
-  for (const end of requestEnds(history)) {
+  for (let end = history.leading + 1; end <= history.length; end++) {
+    if (!endsRequest(history, end)) continue;
+    const earliestCut = cuts.at(-1)?.cut ?? 0;
+    size += sums.between(steps.end, end) + sums.restored(earliestCut, steps.end, end);
     steps.walkTo(end);
-    const last = crossings.at(-1);
-    const rewritten = last ? PACKET_OVERHEAD + last.packetTokens + last.keptTokens : 0;
-    const size = preamble + rewritten + scale.weigh(last?.at ?? history.leading, end);
-    const earliestCut = last?.cut ?? 0;
     // A result can arrive after its call was cut. Then the cut has to pass the result too.
-    if (size <= trigger && steps.oldestAnswered >= earliestCut) continue;
+    if (size <= trigger && steps.oldestNeeded >= earliestCut) {
+      if (!task.note || steps.resultsStart === end || !schedule.isDue(size, steps.turnStart >= steps.resultsStart))
+        continue;
+      // A client that keeps the rewritten history has the request already.
+      if (size + noteTokens > trigger || anyUnread({ history, steps }, ({ asksForNote }) => asksForNote)) continue;
+      noteRequests.push(end);
+      size += noteTokens;
+      continue;
+    }
 
     const { choice, budget: used } = cutWithin(task, steps, preamble, earliestCut);
     budget = used;
-    if ("cause" in choice) {
-      failure = choice;
-      continue;
-    }
-    crossings.push(choice);
-    failure = undefined;
-    steps.oldestAnswered = Number.POSITIVE_INFINITY;
+    failure = "cause" in choice ? choice : undefined;
+    if ("cause" in choice) continue;
+    cuts.push(choice);
+    size = preamble + TEXT_OVERHEAD + choice.packetTokens + choice.keptTokens;
+    steps.oldestNeeded = Number.POSITIVE_INFINITY;
+    schedule = new NoteSchedule(budget, trigger - noteTokens);
+    noteRequests = [];
   }
-  return { crossings, budget, failure };
+  return { cuts, budget, failure, noteRequests: failure ? [] : noteRequests.filter((end) => isSent(history, end)) };
 }
 
 /** The model was called before each of its turns, and is about to be called again. */
-function requestEnds({ messages, leading }: History): number[] {
-  const ends: number[] = [];
-  for (let index = leading + 1; index < messages.length; index++)
-    if (messages[index]?.role === "assistant" && messages[index - 1]?.role !== "assistant") ends.push(index);
-  ends.push(messages.length);
-  return ends;
+function endsRequest(history: History, end: number): boolean {
+  return (
+    end === history.length ||
+    (history.outline(end).role === "assistant" && history.outline(end - 1).role !== "assistant")
+  );
 }
 
-function stepsOf({ history, scale, recallTool }: Task): Steps {
-  return new Steps(history, (index) => scale.cost(index).lean, recallTool);
+/** A note would spoil an answer whose form is fixed. A request that was answered earlier stays, as the note does. */
+function isSent(history: History, end: number): boolean {
+  if (!history.fields.constrainsAnswer) return true;
+  for (let index = end; index < history.length && history.outline(index).role === "assistant"; index++)
+    if (history.outline(index).holdsNote) return true;
+  return false;
 }
 
 /** Hosts put a date or a billing line in the system prompt. That mustn't move a cut made long ago. */

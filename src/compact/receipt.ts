@@ -1,14 +1,11 @@
 import type { Warning } from "../errors.ts";
 import type { Receipt } from "../packet/receipt.ts";
+import type { CutPoint } from "./cut.ts";
 import type { Job } from "./job.ts";
 import type { Failure } from "./plan.ts";
+import type { WrittenPacket } from "./rendered.ts";
 
-/** Why a request can't be made to fit. */
-export interface Shortfall extends Failure {
-  readonly systemAndToolsTokens: number;
-}
-
-/** All token figures are for the whole request, and include the margin. */
+/** All token figures are for the whole request, and include the option `margin`. */
 export interface CompactReceipt extends Receipt {
   /** Counted on first use. */
   readonly tokensBefore: number;
@@ -17,21 +14,20 @@ export interface CompactReceipt extends Receipt {
   readonly movedCut: boolean;
   /** The index in the input's message array of the first message kept after the packet. */
   readonly cut: number | null;
+  /** Whether the newest message now asks the agent for a note. */
+  readonly asksForNote: boolean;
+  /** The model's window where it is known, and its tokens for one of ours, as the sizes were worked out with. */
+  readonly model: { readonly window: number | null; readonly margin: number };
   /** Present when the status is `cannot-fit`. */
-  readonly shortfall?: Shortfall;
-}
-
-/** The part of a packet that is cheap to keep between requests: it refers to no transcript. */
-export interface WrittenPacket extends Pick<Receipt, "engine" | "policy" | "warnings" | "mustPreserveShortened"> {
-  readonly text: string;
-  readonly tokens: number;
+  readonly shortfall?: Failure;
 }
 
 export interface Outcome {
-  readonly written: Omit<WrittenPacket, "text" | "tokens">;
-  /** The packet's own receipt, which may have to be worked out again. */
+  readonly packet: Omit<WrittenPacket, "text" | "tokens">;
   readonly details: () => Receipt;
-  readonly rewrite?: { readonly tokens: number; readonly cut: number; readonly movedCut: boolean };
+  readonly cut?: CutPoint;
+  /** Of the rewritten request. */
+  readonly tokens?: number;
 }
 
 const HIDDEN_HISTORY: Warning = {
@@ -39,34 +35,36 @@ const HIDDEN_HISTORY: Warning = {
   message: "The provider holds part of this conversation, so the request was passed on as it is",
 };
 
-export function compactReceipt(job: Job, { written, details, rewrite }: Outcome): CompactReceipt {
-  const { history, options, limits, scale, preambleTokens, plan } = job;
-  const withMargin = (tokens: number): number => Math.ceil(tokens * (options.margin ?? 1));
-  const before = (): number => withMargin(preambleTokens + scale.weigh(history.leading, history.messages.length));
-  const shortfall: Shortfall | undefined = plan.failure && {
+export function compactReceipt(job: Job, { packet, details, cut, tokens }: Outcome): CompactReceipt {
+  const { history, options, limits, sums, preambleTokens, plan } = job;
+  const withMargin = (counted: number): number => Math.ceil(counted * (options.margin ?? 1));
+  const before = (): number => withMargin(preambleTokens + sums.between(history.leading, history.length));
+  const shortfall = plan.failure && {
     cause: plan.failure.cause,
-    systemAndToolsTokens: withMargin(preambleTokens),
+    systemAndToolsTokens: withMargin(plan.failure.systemAndToolsTokens),
     neededTokens: withMargin(plan.failure.neededTokens),
   };
 
   return {
-    engine: written.engine,
-    policy: written.policy,
+    engine: packet.engine,
+    policy: packet.policy,
     format: history.format.name,
     budget: plan.budget === limits.budget ? limits.statedBudget : withMargin(plan.budget),
     get tokensBefore() {
       return before();
     },
     get tokensAfter() {
-      return rewrite ? withMargin(rewrite.tokens) : before();
+      return tokens === undefined ? before() : withMargin(tokens);
     },
-    movedCut: rewrite?.movedCut ?? false,
-    cut: rewrite?.cut ?? null,
+    movedCut: cut?.at === history.length,
+    cut: cut ? cut.cut - history.firstEntry : null,
+    asksForNote: plan.noteRequests?.at(-1) === history.length,
+    model: { window: limits.capacity.window ?? null, margin: limits.capacity.margin },
     ...(shortfall && { shortfall }),
-    warnings: [...written.warnings, ...limits.warnings, ...(job.hidden ? [HIDDEN_HISTORY] : [])].map((each) => ({
+    warnings: [...packet.warnings, ...limits.warnings, ...(job.hidden ? [HIDDEN_HISTORY] : [])].map((each) => ({
       ...each,
     })),
-    mustPreserveShortened: written.mustPreserveShortened,
+    mustPreserveShortened: packet.mustPreserveShortened,
     get droppedFiles() {
       return details().droppedFiles;
     },

@@ -1,64 +1,103 @@
-import { writePacket } from "../packet/packet.ts";
-import type { Packet } from "../packet/receipt.ts";
+import { type Scope, writePacket } from "../packet/packet.ts";
+import type { Packet, Receipt } from "../packet/receipt.ts";
 import type { Part, ResultPart } from "../transcript/transcript.ts";
-import { applyCut } from "./apply.ts";
-import { PACKET_OVERHEAD, PART_OVERHEAD } from "./cost.ts";
-import type { Crossing } from "./cut.ts";
+import { applyEdits, type Piece } from "./apply.ts";
+import { PART_OVERHEAD, TEXT_OVERHEAD } from "./cost.ts";
+import type { CutPoint } from "./cut.ts";
+import type { History } from "./history.ts";
 import type { Job } from "./job.ts";
-import type { Outcome, WrittenPacket } from "./receipt.ts";
+import { openingOf } from "./opening.ts";
+import { noteRequestTokens } from "./plan.ts";
+import type { Rendered } from "./rendered.ts";
+import type { Place } from "./rereads.ts";
 import { shortenResult } from "./shorten.ts";
 
-/** The packet for a crossing, or with none the receipt of a request that keeps everything. */
-export function packetFor(job: Job, crossing?: Crossing): Outcome & { readonly written: WrittenPacket } {
-  const { history, options, recollection } = job;
-  const cut = crossing?.cut ?? 0;
-  const budget = crossing?.packetTokens ?? job.limits.budget;
-  const shortened = new Set<Part>(crossing?.shortened.map((place) => resultAt(job, place)));
-  let packet: Packet | undefined;
-  function write(): Packet {
-    packet ??= writePacket(history.transcript, { ...options, budget }, { cut, shortened });
-    return packet;
-  }
-  const details = (): Packet["receipt"] => write().receipt;
-  if (!recollection || !crossing) return { written: essentials(write()), details };
-
-  // A recollection is particular to its tokenizer, and no packet depends on the leading system messages.
-  const settings = { ...options, budget, tokenizer: undefined };
-  const key = JSON.stringify([history.format.name, history.firstEntry, history.leading, cut, settings]);
-  if (recollection.packet?.key !== key)
-    recollection.packet = { key, covers: cut - history.leading, written: essentials(write()) };
-  return { written: recollection.packet.written, details };
+export interface Rewrite {
+  readonly pieces: readonly Piece[];
+  readonly tokens: number;
+  /** How many entries follow the packet, of those that were there when the cut moved. */
+  readonly afterPacket: number;
 }
 
-/** Rewrites the request with `opening` in place of all that the crossing cuts. */
-export function rewriteRequest(
-  job: Job,
-  crossing: Crossing,
-  opening: { readonly text: string; readonly tokens: number },
-): { request: unknown; rewrite: Outcome["rewrite"] } {
-  const { history, options, count, scale, preambleTokens } = job;
-  const end = history.messages.length;
-  let tokens = preambleTokens + PACKET_OVERHEAD + opening.tokens + crossing.keptTokens + scale.weigh(crossing.at, end);
-
-  const replacements = new Map<number, Map<string, string>>();
-  for (const place of crossing.shortened) {
-    const { text } = resultAt(job, place);
-    const allowed = place.tokens - PART_OVERHEAD;
-    const shortened = shortenResult(text, allowed, count, options.recallTool);
-    replacements.set(place.message, (replacements.get(place.message) ?? new Map()).set(text, shortened));
-    tokens -= allowed - count(shortened);
-  }
+export function scopeOf(history: History, cut?: CutPoint): Scope {
+  if (!cut) return { cut: 0 };
   return {
-    request: applyCut(history, crossing, opening.text, replacements),
-    rewrite: { tokens, cut: crossing.cut - history.firstEntry, movedCut: crossing.at === end },
+    cut: cut.cut,
+    movedAt: cut.at,
+    shortened: new Set(cut.shortened.map((place) => partAt(history, place))),
+    standing: cut.load.texts.map(({ start, end, ...place }) => ({ start, end, part: partAt(history, place) })),
   };
 }
 
-function resultAt({ history }: Job, { message, part }: Crossing["shortened"][number]): ResultPart {
-  return history.messages[message]?.parts[part] as ResultPart;
+/** The texts of a cut, and the packet's own receipt, which after a cache hit has to be worked out again. */
+export function render(job: Job, cut?: CutPoint): { rendered: Rendered; details: () => Receipt } {
+  const { history, options, sums } = job;
+  const settings = { ...options, budget: cut?.packetTokens ?? job.limits.budget };
+  let packet: Packet | undefined;
+  function write(): Packet {
+    packet ??= writePacket(history.transcript, settings, scopeOf(history, cut));
+    return packet;
+  }
+  function fresh(): Rendered {
+    const { text, tokens, receipt } = write();
+    const { engine, policy, warnings, mustPreserveShortened } = receipt;
+    return { packet: { text, tokens, engine, policy, warnings, mustPreserveShortened }, results: shortenAll(job, cut) };
+  }
+  const details = (): Receipt => write().receipt;
+  const { cached, format, firstEntry, leading } = history;
+  if (!cached || !cut) return { rendered: fresh(), details };
+
+  const carried = cut.load.texts.map(({ message, part, start }) => [message, part, start]);
+  const shape = [format.name, firstEntry, leading, cut.at, cut.cut, cut.shortened, carried, sums.counter];
+  const key = JSON.stringify([shape, { ...settings, tokenizer: undefined }]);
+  if (cached.rendered?.key !== key) cached.rendered = { key, covers: cut.at - firstEntry, value: fresh() };
+  return { rendered: cached.rendered.value, details };
 }
 
-function essentials({ text, tokens, receipt }: Packet): WrittenPacket {
-  const { engine, policy, warnings, mustPreserveShortened } = receipt;
-  return { text, tokens, engine, policy, warnings, mustPreserveShortened };
+function shortenAll(job: Job, cut: CutPoint | undefined): Rendered["results"] {
+  const { history, sums, options } = job;
+  return (cut?.shortened ?? []).map(({ message, part, tokens }) => {
+    const reread = sums.rereads.get(message)?.find((each) => each.part === part && each.previous < (cut?.cut ?? 0));
+    const whole = textAt(history, reread?.original ?? { message, part });
+    const text = shortenResult(whole, tokens - PART_OVERHEAD, sums.count, options.recallTool);
+    return { text, tokens: PART_OVERHEAD + sums.count(text) };
+  });
+}
+
+/** The request with its requests for a note and, where there is a cut, with the packet in place of all before it. */
+export function rewriteRequest(job: Job, made?: { cut: CutPoint; rendered: Rendered }): Rewrite {
+  const { history, sums, preambleTokens } = job;
+  const { noteRequests = [] } = job.plan;
+  const added = preambleTokens + (noteRequests.length && noteRequests.length * noteRequestTokens(sums));
+  if (!made) {
+    const pieces = applyEdits(history, { opening: [], results: [], noteRequests });
+    return { pieces, tokens: added + sums.between(history.leading, history.length), afterPacket: 0 };
+  }
+
+  const { cut, rendered } = made;
+  const restored = [...sums.rereads.values()]
+    .flat()
+    .filter(({ message, previous }) => previous < cut.cut && message >= cut.cut);
+  const results = restored.map((reread) => ({ ...reread, text: textAt(history, reread.original) })) as (Place & {
+    text: string;
+  })[];
+  let tokens = added + TEXT_OVERHEAD + rendered.packet.tokens + cut.keptTokens;
+  tokens += sums.between(cut.at, history.length) + sums.restored(cut.cut, cut.at, history.length);
+  for (const [at, place] of cut.shortened.entries()) {
+    const shortened = rendered.results[at] as Rendered["results"][number];
+    results.push({ ...place, text: shortened.text });
+    tokens -= place.tokens - shortened.tokens;
+  }
+  const opening = openingOf(history, cut, rendered.packet.text);
+  const carriedAhead = cut.load.blocks.length - cut.load.blocks.filter(({ call }) => call).length;
+  const pieces = applyEdits(history, { cut, opening, results, noteRequests });
+  return { pieces, tokens, afterPacket: Math.max(0, opening.length - carriedAhead - 1) + cut.at - cut.cut };
+}
+
+function partAt(history: History, { message, part }: Place): Part {
+  return history.message(message).parts[part] as Part;
+}
+
+function textAt(history: History, place: Place): string {
+  return (partAt(history, place) as ResultPart).text;
 }

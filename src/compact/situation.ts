@@ -1,30 +1,37 @@
-import { splitVoices } from "../ledger/voice/split-voices.ts";
-import type { RequestMessage } from "../transcript/requests/format.ts";
-import { type History, rewritableResults } from "./history.ts";
-import type { Scale } from "./scale.ts";
-import { type Boundary, holdsResult, type Steps } from "./steps.ts";
+import { relayedIn, splitVoices } from "../ledger/voice/split-voices.ts";
+import type { Message, Part } from "../transcript/transcript.ts";
+import type { Load } from "./carry.ts";
+import type { History } from "./history.ts";
+import type { Outline } from "./outline.ts";
+import type { Place } from "./rereads.ts";
+import type { Boundary, Steps } from "./steps.ts";
+import type { TokenSums } from "./token-sums.ts";
 
 /** A request that needs a cut. This file says what its newest step can give up. */
 export interface Situation {
   readonly history: History;
-  readonly scale: Scale;
+  readonly sums: TokenSums;
   /** Walked up to the end of the request in question. */
   readonly steps: Steps;
-  /** Tokens for the packet and the kept steps together, and the packet's usual share of them. */
+  readonly load: Load;
+  /** Tokens for the load, the packet and the kept steps together, and the packet's usual share of them. */
   readonly room: number;
   readonly allowance: number;
   /** The cut never moves back. */
   readonly earliestCut: number;
 }
 
-export interface Result {
-  readonly message: number;
-  readonly part: number;
+export interface Result extends Place {
   readonly tokens: number;
 }
 
-function unreadMessages({ history, steps }: Situation): readonly RequestMessage[] {
-  return history.messages.slice(steps.resultsStart, steps.end);
+/** The messages after the newest assistant message. */
+function unread({ steps }: Pick<Situation, "steps">): number[] {
+  return Array.from({ length: steps.end - steps.resultsStart }, (_, offset) => steps.resultsStart + offset);
+}
+
+export function anyUnread(where: Pick<Situation, "history" | "steps">, test: (outline: Outline) => boolean): boolean {
+  return unread(where).some((message) => test(where.history.outline(message)));
 }
 
 /**
@@ -33,42 +40,52 @@ function unreadMessages({ history, steps }: Situation): readonly RequestMessage[
  */
 export function stepBeforeUser(situation: Situation): Boundary | undefined {
   const { steps, earliestCut } = situation;
-  if (steps.turnStart < steps.resultsStart || !unreadMessages(situation).some(holdsResult)) return undefined;
+  if (steps.turnStart < steps.resultsStart || !anyUnread(situation, ({ holdsResult }) => holdsResult)) return undefined;
   const step = steps.boundaries.findLast(({ index }) => index < steps.resultsStart);
   return step && step.index >= earliestCut ? step : undefined;
 }
 
 export function holdsRecalled(situation: Situation): boolean {
-  return unreadMessages(situation).some(({ parts }) => parts.some((part) => situation.steps.recalled.has(part)));
+  return anyUnread(situation, ({ links }) => links.some((link) => situation.steps.recalled.has(link)));
 }
 
 /**
  * Arguments are never cut, so a finished step with huge ones can only be folded into the packet. That is not
- * done where it would take the user's newest words with it, or text that the model has just recalled.
+ * done where it would take the user's newest words with it, text that the model has just recalled, or code that is
+ * waiting for the results.
  */
 export function mayFold(situation: Situation): boolean {
-  const unread = unreadMessages(situation);
-  const mayGo = unread.every((message) =>
-    message.role === "system"
-      ? message.parts.every(({ type }) => type === "text")
-      : holdsResult(message) && message.parts.every((part) => part.type !== "text" || isNotice(part.text)),
-  );
-  return mayGo && unread.some(holdsResult) && !holdsRecalled(situation) && !situation.steps.thinksManually;
+  const { history, steps } = situation;
+  if (steps.thinksManually || holdsRecalled(situation) || !anyUnread(situation, ({ holdsResult }) => holdsResult))
+    return false;
+  if (steps.resultsStart > 0 && history.outline(steps.resultsStart - 1).links.some(({ needs }) => needs)) return false;
+  return unread(situation).every((index) => {
+    const { role, parts } = history.message(index);
+    return (role === "system" || history.outline(index).holdsResult) && !parts.some((part) => mustStay(part, role));
+  });
 }
 
-/** Whether the text is only the harness's bookkeeping, such as a reminder beside a result. */
-function isNotice(text: string): boolean {
-  return splitVoices({ type: "text", text }).every(({ form }) => form === "notice");
+/** Anything but a result and the harness's bookkeeping. Some harnesses pass on what the user typed inside those. */
+function mustStay(part: Part, role: Message["role"]): boolean {
+  if (part.type === "result") return relayedIn(part.text, 0).length > 0;
+  if (part.type !== "text") return role === "system";
+  if (role === "system") return splitVoices(part, "system").some(({ form }) => form === "typed");
+  return splitVoices(part).some(({ form }) => form !== "notice");
 }
 
-export function newestResults({ history, scale, steps }: Situation, cut: number): Result[] {
-  const results: Result[] = [];
-  for (let message = Math.max(cut, steps.resultsStart); message < steps.end; message++) {
-    const costs = scale.cost(message).parts;
-    const rewritable = rewritableResults(history, message);
-    for (const [part, content] of history.messages[message]?.parts.entries() ?? [])
-      if (content.type === "result" && rewritable.has(content.text) && !steps.recalled.has(content))
-        results.push({ message, part, tokens: costs[part] ?? 0 });
-  }
-  return results;
+/** The newest results that can be shortened. Others, such as a list of tools, have a fixed shape. */
+export function newestResults(situation: Situation, cut: number): Result[] {
+  const { history, sums, steps } = situation;
+  return unread(situation).flatMap((message) => {
+    if (message < cut) return [];
+    const rewritable = new Set<string | undefined>();
+    history.format.withResults(history.entry(message), (text) => rewritable.add(text) && text);
+    return history.outline(message).links.flatMap((link) => {
+      const { part } = link;
+      const content = history.message(message).parts[part];
+      if (content?.type !== "result" || !rewritable.has(content.text) || steps.recalled.has(link)) return [];
+      const reread = sums.rereads.get(message)?.find((each) => each.part === part && each.previous < cut);
+      return { message, part, tokens: Math.max(sums.part({ message, part }), reread ? sums.part(reread.original) : 0) };
+    });
+  });
 }

@@ -1,23 +1,24 @@
-import { asRecord } from "../transcript/json.ts";
-import type { RequestMessage } from "../transcript/requests/format.ts";
-import type { Part } from "../transcript/transcript.ts";
+import { type CarriedBlock, Carry } from "./carry.ts";
 import type { History } from "./history.ts";
+import type { Link, Outline } from "./outline.ts";
+import type { TokenSums } from "./token-sums.ts";
 
 /** A place where the kept steps may begin. */
 export interface Boundary {
   readonly index: number;
-  /** The cost of the entries before it that outlive a cut. */
-  readonly carriedTokens: number;
   /** The newest boundary up to this one at which a turn with manual thinking may open. */
   opening?: Boundary;
 }
 
+interface OpenCall {
+  readonly message: number;
+  readonly link: Link;
+  /** Set once a result has left it running. From then on a cut carries it, and so need not keep it. */
+  carried?: CarriedBlock;
+}
+
 /** Our own tool under any host's prefix, as in `mcp__context-ledger__recall`. */
 const RECALL_NAME = /(?:^|[_.:-])recall$/i;
-
-export function holdsResult({ parts }: RequestMessage): boolean {
-  return parts.some(({ type }) => type === "result");
-}
 
 /**
  * Walks a history forwards and knows, at each point, where the request that ended there could have been cut.
@@ -25,8 +26,9 @@ export function holdsResult({ parts }: RequestMessage): boolean {
  */
 export class Steps {
   readonly boundaries: Boundary[] = [];
+  readonly carry: Carry;
   /** Results of the recall tool. The agent asked for exactly that text, so they are never shortened. */
-  readonly recalled = new Set<Part>();
+  readonly recalled = new Set<Link>();
   readonly thinksManually: boolean;
   /** How many messages have been walked. */
   end: number;
@@ -34,74 +36,85 @@ export class Steps {
   turnStart: number;
   /** The first message after the newest assistant message. */
   resultsStart: number;
-  carriedTokens = 0;
-  /** The oldest message with a call that was answered since this was last reset. */
-  oldestAnswered = Number.POSITIVE_INFINITY;
+  /** The oldest message that a part has needed since this was last reset. */
+  oldestNeeded = Number.POSITIVE_INFINITY;
 
   readonly #history: History;
-  readonly #costOf: (index: number) => number;
   readonly #recallTool: string | undefined;
-  readonly #openCalls = new Map<string, { index: number; name: string }[]>();
+  readonly #openCalls = new Map<string, OpenCall[]>();
+  readonly #provided = new Map<string, number>();
   #turnOpensWithThinking: boolean | undefined;
 
-  constructor(history: History, costOf: (index: number) => number, recallTool: string | undefined) {
+  constructor(history: History, sums: TokenSums, recallTool: string | undefined) {
     this.#history = history;
-    this.#costOf = costOf;
     this.#recallTool = recallTool;
+    this.carry = new Carry(sums);
     this.end = this.turnStart = this.resultsStart = history.leading;
-    this.thinksManually = history.format.thinksManually?.(asRecord(history.request)) ?? false;
+    this.thinksManually = history.fields.thinksManually ?? false;
   }
 
   walkTo(end: number): void {
-    const { messages, entries, firstEntry, format } = this.#history;
     for (; this.end < end; this.end++) {
-      const message = messages[this.end] as RequestMessage;
-      this.#followTurn(message);
-      if (this.#opensStep(message)) this.#addBoundary(message);
-      for (const part of message.parts) this.#pair(part);
-      if (format.outlivesCut?.(asRecord(entries[this.end - firstEntry]))) this.carriedTokens += this.#costOf(this.end);
+      const outline = this.#history.outline(this.end);
+      const previous = this.end > this.#history.leading ? this.#history.outline(this.end - 1) : undefined;
+      this.#followTurn(outline, previous);
+      if (previous && this.#opensStep(outline, previous)) this.#addBoundary(outline);
+      for (const link of outline.links) this.#follow(link);
+      this.carry.addTexts(this.end, outline);
     }
   }
 
-  #followTurn(message: RequestMessage): void {
-    if (message.role === "assistant") {
-      this.#turnOpensWithThinking ??= message.parts[0]?.bound === true;
+  #followTurn({ role, bound, holdsResult }: Outline, previous: Outline | undefined): void {
+    if (role === "assistant") {
+      this.#turnOpensWithThinking ??= bound === "first";
       this.resultsStart = this.end + 1;
-    } else if (message.role === "user" && !holdsResult(message)) {
+    } else if (role === "user" && !holdsResult) {
       this.turnStart = this.end;
       this.#turnOpensWithThinking = undefined;
+      if (previous?.concludes) this.carry.noteConclusion();
     }
   }
 
-  #opensStep({ role }: RequestMessage): boolean {
-    const { messages, leading, format } = this.#history;
-    const previous = messages[this.end - 1];
-    if (!previous || this.end === leading) return false;
+  #opensStep({ role }: Outline, previous: Outline): boolean {
     if (role === "assistant") return previous.role !== "assistant";
-    if (this.turnStart !== this.end || (format.carriesBeforeAssistant && this.carriedTokens > 0)) return false;
-    // A reasoning item stays with the item after it, whatever that is.
-    const last = previous.parts.at(-1);
-    return last?.type !== "thinking" || last.bound === true;
+    return this.turnStart === this.end && !previous.endsInReasoning;
   }
 
-  #addBoundary({ role, parts }: RequestMessage): void {
-    const boundary: Boundary = { index: this.end, carriedTokens: this.carriedTokens };
+  #addBoundary({ role, bound }: Outline): void {
+    const boundary: Boundary = { index: this.end };
     const needsThinking = this.thinksManually && role === "assistant" && this.#turnOpensWithThinking;
-    boundary.opening = needsThinking && !parts[0]?.bound ? this.boundaries.at(-1)?.opening : boundary;
+    boundary.opening = needsThinking && bound !== "first" ? this.boundaries.at(-1)?.opening : boundary;
     this.boundaries.push(boundary);
   }
 
-  #pair(part: Part): void {
-    if (part.type === "call") {
-      const open = this.#openCalls.get(part.id) ?? [];
-      open.push({ index: this.end, name: part.name });
-      this.#openCalls.set(part.id, open);
-    } else if (part.type === "result") {
-      const call = this.#openCalls.get(part.callId)?.pop();
-      if (!call) return;
-      if (call.name === this.#recallTool || RECALL_NAME.test(call.name)) this.recalled.add(part);
-      this.oldestAnswered = Math.min(this.oldestAnswered, call.index);
-      while ((this.boundaries.at(-1)?.index ?? -1) > call.index) this.boundaries.pop();
+  #follow(link: Link): void {
+    const { call, provides = call, needs, answers } = link;
+    if (needs !== undefined) this.#keepWith(this.#provided.get(needs) ?? this.end);
+    if (provides !== undefined) this.#provided.set(provides, this.end);
+    if (call !== undefined) {
+      const open = this.#openCalls.get(call);
+      if (open) open.push({ message: this.end, link });
+      else this.#openCalls.set(call, [{ message: this.end, link }]);
+    } else if (answers !== undefined) this.#answer(link, answers);
+    else if (link.carried) this.carry.addBlock(this.end, link);
+  }
+
+  #answer(result: Link, id: string): void {
+    const open = this.#openCalls.get(id);
+    const call = result.running ? open?.at(-1) : open?.pop();
+    if (!call) return;
+    const { name = "", part } = call.link;
+    if (name === this.#recallTool || RECALL_NAME.test(name)) this.recalled.add(result);
+    if (call.carried) {
+      if (!result.running) call.carried.endedAt = this.end;
+      return;
     }
+    this.#keepWith(call.message);
+    if (result.carried) call.carried = this.carry.addBlock(this.end, result, { message: call.message, part, id });
+  }
+
+  #keepWith(message: number): void {
+    this.oldestNeeded = Math.min(this.oldestNeeded, message);
+    while ((this.boundaries.at(-1)?.index ?? -1) > message) this.boundaries.pop();
   }
 }

@@ -1,4 +1,4 @@
-import type { Crossing } from "../compact/cut.ts";
+import type { CutPoint } from "../compact/cut.ts";
 import type { Job } from "../compact/job.ts";
 import { readSteps } from "../fog/steps.ts";
 import { type Conversation, historyBefore } from "./case.ts";
@@ -28,7 +28,7 @@ export class Replay {
   }
 
   get compactions(): number {
-    return this.#job.plan.crossings.filter(({ at }) => at <= (this.#ends.at(-1) ?? 0)).length;
+    return this.#job.plan.cuts.filter(({ at }) => at <= (this.#ends.at(-1) ?? 0)).length;
   }
 
   cost(method: Method): number {
@@ -39,17 +39,17 @@ export class Replay {
   }
 
   #replay(method: Method): number {
-    const { scale, history, preambleTokens, plan } = this.#job;
+    const { sums, history, preambleTokens, plan } = this.#job;
     const { cacheRead, cacheWrite } = this.#bench.settings.prices;
-    const crossings = new Map(method.role === "ceiling" ? [] : plan.crossings.map((each) => [each.at, each]));
+    const cuts = new Map(method.role === "ceiling" ? [] : plan.cuts.map((each) => [each.at, each]));
     let [cost, cached, context, sentUpTo] = [0, 0, preambleTokens, history.leading];
     for (const end of this.#ends) {
-      context += scale.weigh(sentUpTo, end);
-      const crossing = crossings.get(end);
-      if (crossing) {
-        const standIn = this.#standInTokens(method, crossing);
-        cost += this.#summariserCost(method, crossing, cached, context);
-        context = preambleTokens + standIn + crossing.keptTokens;
+      context += sums.between(sentUpTo, end);
+      const point = cuts.get(end);
+      if (point) {
+        const standIn = this.#standInTokens(method, point);
+        cost += this.#summariserCost(method, point, cached, context);
+        context = preambleTokens + standIn + point.keptTokens;
         cached = Math.min(cached, preambleTokens);
       }
       cost += cached * cacheRead + (context - cached) * cacheWrite;
@@ -59,17 +59,17 @@ export class Replay {
   }
 
   /** No model runs here, so a summary is taken to fill its allowance. */
-  #standInTokens(method: Method, { cut, packetTokens: budget }: Crossing): number {
+  #standInTokens(method: Method, { cut, packetTokens: budget }: CutPoint): number {
     if (method.summariserReads) return budget;
     const history = historyBefore(this.#conversation.transcript, cut);
     const output = method.compact({ history, budget }, this.#bench);
     return this.#bench.count(output?.text ?? "");
   }
 
-  #summariserCost({ summariserReads }: Method, crossing: Crossing, cached: number, context: number): number {
+  #summariserCost({ summariserReads }: Method, point: CutPoint, cached: number, context: number): number {
     if (!summariserReads) return 0;
     const { cacheRead, output } = this.#bench.settings.prices;
-    const { packetTokens, keptTokens } = crossing;
+    const { packetTokens, keptTokens } = point;
     const reading = {
       cache: cached * cacheRead + context - cached,
       history: context - this.#job.preambleTokens - keptTokens + packetTokens,

@@ -40,6 +40,6 @@ export function findCheckpoints(messages: readonly Message[]): Checkpoint[] {
 }
 
 /** A move of the cut keeps its tail before it, so the window opens at once. */
-export function withCrossings(checkpoints: readonly Checkpoint[], crossings: readonly { at: number }[]): Checkpoint[] {
-  return checkpoints.concat(crossings.map(({ at }) => ({ at, windowStart: at }))).sort((a, b) => a.at - b.at);
+export function withCuts(checkpoints: readonly Checkpoint[], cuts: readonly { at: number }[]): Checkpoint[] {
+  return checkpoints.concat(cuts.map(({ at }) => ({ at, windowStart: at }))).sort((a, b) => a.at - b.at);
 }

@@ -1,7 +1,7 @@
 const MULTIPLIERS = [0x9e3779b1, 0x85ebca77, 0xc2b2ae3d, 0x27d4eb2f];
 
 /**
- * 32 hex digits for a list of texts. Sinks store these, so the result must never change. It tells crossings apart
+ * 32 hex digits for a list of texts. Sinks store these, so the result must never change. It tells cuts apart
  * and guards nothing, and the platform's own digests are asynchronous.
  */
 export function hashOf(texts: readonly string[]): string {

@@ -1,8 +1,9 @@
 import * as z from "zod/mini";
-import { replayCrossings } from "../compact/crossings.ts";
+import { prepareJob } from "../compact/job.ts";
+import { openHistory } from "../compact/open.ts";
 import { readTranscript } from "../input/read.ts";
 import { optionsSchema, parseWith } from "../options.ts";
-import { findCheckpoints, withCrossings } from "./checkpoints.ts";
+import { findCheckpoints, withCuts } from "./checkpoints.ts";
 import { type Counts, type FogSignals, quotient, type Tally } from "./counts.ts";
 import { DEFAULT_WINDOW_STEPS, type PlacedSighting, surveyFog, tallyOf } from "./survey.ts";
 
@@ -48,8 +49,8 @@ export function observationOf({ windowSteps, compactions, post, baseline }: Tall
 
 export function measureHistory(input: unknown, options: FogOptions): { tally: Tally; sightings: PlacedSighting[] } {
   const transcript = readTranscript(input);
-  const crossings = options.trigger === undefined ? [] : replayCrossings(transcript, options);
-  const checkpoints = withCrossings(findCheckpoints(transcript.messages), crossings);
+  const cuts = options.trigger === undefined ? [] : prepareJob(openHistory(transcript), options).plan.cuts;
+  const checkpoints = withCuts(findCheckpoints(transcript.messages), cuts);
   const sightings = surveyFog(transcript, checkpoints, { ...options, fogSignals: true });
   return { tally: tallyOf(sightings, checkpoints.length, options.windowSteps ?? DEFAULT_WINDOW_STEPS), sightings };
 }

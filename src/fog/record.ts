@@ -6,7 +6,7 @@ import type { Options } from "../options.ts";
 import { asRecord, asString } from "../transcript/json.ts";
 import { partText } from "../transcript/pointer.ts";
 import type { Message, Transcript } from "../transcript/transcript.ts";
-import { type Checkpoint, findCheckpoints, packetIn, withCrossings } from "./checkpoints.ts";
+import { type Checkpoint, findCheckpoints, packetIn, withCuts } from "./checkpoints.ts";
 import { hashOf } from "./hash.ts";
 import { keepRecent } from "./recent.ts";
 import { rowOf } from "./row.ts";
@@ -48,7 +48,7 @@ function afterNotedTail(checkpoint: Checkpoint, messages: readonly Message[]): C
 }
 
 /** System messages stay out of it, since hosts vary them from one request to the next. */
-function crossingHash(messages: readonly Message[], from: number, at: number): string {
+function compactionHash(messages: readonly Message[], from: number, at: number): string {
   const spoken = (message: Message): boolean => message.role !== "system";
   const before = messages.slice(0, from).filter(spoken);
   const parts = before
@@ -71,26 +71,26 @@ function logFailure(error: unknown): void {
   console.warn(`context-ledger: a row was not written to the fog ledger (${cause})`);
 }
 
-async function offer(sink: FogSink, row: FogRow, crossing: string): Promise<void> {
+async function offer(sink: FogSink, row: FogRow, compactionId: string): Promise<void> {
   const known = offered.get(sink) ?? new Map<string, true>();
   offered.set(sink, known);
-  keepRecent(known, crossing, true);
-  await sink({ ...row }, crossing);
+  keepRecent(known, compactionId, true);
+  await sink({ ...row }, compactionId);
 }
 
 async function writeRow({ transcript, at, earlier = [], isStanding }: Compaction, options: Options): Promise<void> {
   const messages = transcript.messages.slice(0, at);
   const shown = findCheckpoints(messages).map((checkpoint) => afterNotedTail(checkpoint, messages));
-  const checkpoints = withCrossings(shown, earlier);
+  const checkpoints = withCuts(shown, earlier);
   const from = checkpoints.at(-1)?.at ?? 0;
-  const crossing = crossingHash(messages, Math.min(from, at - 1), at);
-  const sinks = sinksOf(options).filter((sink) => !(isStanding && offered.get(sink)?.has(crossing)));
+  const compactionId = compactionHash(messages, Math.min(from, at - 1), at);
+  const sinks = sinksOf(options).filter((sink) => !(isStanding && offered.get(sink)?.has(compactionId)));
   if (sinks.length === 0) return;
 
   const sightings = surveyFog({ ...transcript, messages }, checkpoints, options);
   const covered = sightings.filter(({ message }) => message >= from);
   const row = rowOf(tallyOf(covered, 1, DEFAULT_WINDOW_STEPS), options.fogSignals ?? false);
-  await Promise.all(sinks.map((sink) => offer(sink, row, crossing).catch(logFailure)));
+  await Promise.all(sinks.map((sink) => offer(sink, row, compactionId).catch(logFailure)));
 }
 
 /** Hands one row to each sink before it returns. The promise says when they are done, and never rejects. */

@@ -1,5 +1,5 @@
 import type { CompactResult } from "../compact/compact.ts";
-import { recordedCompactAs } from "../fog/recorded.ts";
+import { compactAs } from "../compact/compact.ts";
 import { asRecord } from "../transcript/json.ts";
 import { requestFormats } from "../transcript/requests/detect.ts";
 import { asksForSummary, ceilingOf } from "./headroom.ts";
@@ -37,7 +37,7 @@ export async function prepare(original: Payload, route: Route, settings: Setting
     if (typeof conversation !== "string" && !Array.isArray(conversation)) return failed("malformed-input");
     // Only a compaction that a model will see belongs in the fog ledger.
     const fog = settings.shadow || route.countsOnly ? {} : settings.fog;
-    const result = recordedCompactAs(route.format, request, { ...settings.optionsFor(route, request), ...fog });
+    const result = compactAs(route.format, request, { ...settings.optionsFor(route, request), ...fog });
     const rewrites = result.status === "compacted" && !settings.shadow;
     const payload = rewrites ? payloadOf(body.document, result.request) : original;
     const sizes = { bytesBefore: original.bytes.length, bytesAfter: payload.bytes.length };

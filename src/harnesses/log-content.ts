@@ -1,7 +1,7 @@
 import { asArray, asNumber, asString, type JsonRecord } from "../transcript/json.ts";
 import { readAnthropicBlock } from "../transcript/requests/anthropic.ts";
 import * as request from "../transcript/requests/content.ts";
-import type { RequestPart } from "../transcript/requests/format.ts";
+import type { RequestPart } from "../transcript/requests/entry.ts";
 import { filePart } from "../transcript/requests/media.ts";
 import type { Message, Part } from "../transcript/transcript.ts";
 

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import type { CompactResult } from "../compact/compact.ts";
+import { compactAs } from "../compact/compact.ts";
 import { loopOptions } from "../compact/limits.ts";
 import { RECALL_TOOL_DESCRIPTION } from "../compact/recall.ts";
-import { recordedCompactAs } from "../fog/recorded.ts";
 import { type Options, optionsSchema, parseWith } from "../options.ts";
 import { getPolicy } from "../rank/policies.ts";
 import { describeFailure } from "./failure.ts";
@@ -37,7 +37,7 @@ export class Compactor {
   constructor(given: MiddlewareOptions | undefined) {
     const { onCompaction, onWarning = console.warn, ...options } = parseWith(middlewareSchema, given);
     getPolicy(options.policy);
-    this.#options = loopOptions(options);
+    this.#options = loopOptions({ ...options, note: options.note ?? true });
     this.#listeners = { onCompaction, onWarning };
   }
 
@@ -46,7 +46,7 @@ export class Compactor {
     // The caller chooses the tool's name, so it is known by its description.
     const registered = call.tools?.find(({ description }) => description === RECALL_TOOL_DESCRIPTION);
     const recallTool = this.#options.recallTool ?? registered?.name;
-    const { status, request, packet, receipt } = recordedCompactAs("ai-sdk", call, {
+    const { status, request, packet, receipt } = compactAs("ai-sdk", call, {
       ...model,
       ...this.#options,
       recallTool,
@@ -54,7 +54,7 @@ export class Compactor {
     if (status === "cannot-fit") this.#warn(`The request can't be cut to ${receipt.budget} tokens. ${PASSED_ON}`);
     for (const { message } of receipt.warnings) this.#warn(message);
     if (receipt.movedCut) this.#listeners.onCompaction?.({ packet, receipt });
-    return status === "compacted" ? request : undefined;
+    return request !== call ? request : undefined;
   }
 
   failOpen<Request>(original: Request, rewrite: () => Request | undefined): Request {

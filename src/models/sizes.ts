@@ -1,6 +1,6 @@
 import type { Options, Size } from "../options.ts";
 import { asNumber, asString } from "../transcript/json.ts";
-import type { Target } from "../transcript/requests/format.ts";
+import type { Fields } from "../transcript/requests/format.ts";
 import type { Transcript } from "../transcript/transcript.ts";
 import { modelFacts } from "./models.ts";
 
@@ -25,14 +25,14 @@ function positive(value: unknown): number | undefined {
   return (asNumber(value) ?? 0) > 0 ? (value as number) : undefined;
 }
 
-export function capacityOf(options: Options, target: Target = {}): Capacity {
-  const facts = modelFacts(options.model ?? asString(target.model));
+export function capacityOf(options: Options, fields: Fields = {}): Capacity {
+  const facts = modelFacts(options.model ?? asString(fields.model));
   // A caller who gives a tokenizer gives the model's own.
   const margin = options.margin ?? (options.tokenizer ? 1 : facts.margin);
-  const asked = positive(target.window);
+  const asked = positive(fields.window);
   const window = asked ? Math.min(asked, options.window ?? asked) : (options.window ?? facts.window);
   if (window === undefined) return { margin, inputTokens: Number.POSITIVE_INFINITY };
-  const output = positive(target.outputTokens) ?? Math.min(LONGEST_ASSUMED_ANSWER, window * ANSWER_SHARE);
+  const output = positive(fields.outputTokens) ?? Math.min(LONGEST_ASSUMED_ANSWER, window * ANSWER_SHARE);
   // A harness made for large models may ask a small one for its whole window. Local servers lower that themselves.
   const answer = output > window * (1 - ANSWER_SHARE) ? window * ANSWER_SHARE : output;
   return { window, margin, inputTokens: Math.floor((window - answer) / margin) };

@@ -21,7 +21,7 @@ export function argumentValues(input: unknown): string[] {
 /** The text that a part's pointer stands for. A call is its tool's name, then one argument value a line. */
 export function partText(part: Part): string {
   if (part.type === "call") return [part.name, ...argumentValues(part.input)].join("\n");
-  return part.type === "opaque" ? `(${part.label})` : part.text;
+  return part.type === "opaque" ? (part.text ?? `(${part.label})`) : part.text;
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { Warning } from "../errors.ts";
 
-export type RequestFormatName = "anthropic" | "openai-chat" | "openai-responses" | "ai-sdk" | "gemini";
+export type RequestFormatName =
+  "anthropic" | "openai-chat" | "openai-responses" | "ai-sdk" | "gemini" | "bedrock" | "ollama";
 /** A harness names the format of its own logs, so the list is open. */
 export type LogFormatName =
   "claude-code" | "codex" | "opencode" | "pi" | "gemini-cli" | "trajectory" | "text" | (string & {});
@@ -40,11 +41,15 @@ export interface ResultPart {
   readonly exitCode?: number;
 }
 
-/** A picture, a document or an encrypted block: it costs tokens and is never scanned as text. */
+/** A picture, an attached document or an encrypted block. */
 export interface OpaquePart {
   readonly type: "opaque";
+  /** A document's title, which is the sender's text, or else the kind of thing that it is. */
   readonly label: string;
+  /** Its cost, beside that of `text`. */
   readonly tokens: number;
+  /** The content of a plain-text document. */
+  readonly text?: string;
 }
 
 export type Part = TextPart | ThinkingPart | CallPart | ResultPart | OpaquePart;

@@ -1,19 +1,19 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { compact } from "../../src/compact/compact.ts";
-import { replayCrossings } from "../../src/compact/crossings.ts";
 import { recall } from "../../src/compact/recall.ts";
 import { readTranscript } from "../../src/input/read.ts";
 import { partText } from "../../src/transcript/pointer.ts";
+import { replayCuts } from "../compact/helpers.ts";
 import { generateConversation } from "../support/conversation.ts";
 import { validate } from "../support/providers/validate.ts";
 import { replay } from "../support/replay.ts";
-import { entriesOf, FORMATS, type Json, toRequest } from "../support/requests.ts";
+import { ALL_FORMATS, entriesOf, type Json, toRequest } from "../support/requests.ts";
 import { deepFreeze, recount } from "./helpers.ts";
 
 const TIMEOUT = 120_000;
 const cases = fc.record({
-  format: fc.constantFrom(...FORMATS),
+  format: fc.constantFrom(...ALL_FORMATS),
   budget: fc.integer({ min: 700, max: 3000 }),
   conversation: fc.record({
     seed: fc.nat(),
@@ -65,7 +65,7 @@ describe.each(["wasm", "js"] as const)("on the %s engine", { timeout: TIMEOUT },
         return sent;
       });
       expect(moves.length).toBeGreaterThan(0);
-      expect(replayCrossings(latest, options).map(({ at }) => at)).toEqual(moves);
+      expect(replayCuts(latest, options).map(({ at }) => at)).toEqual(moves);
     });
   });
 

@@ -3,10 +3,10 @@ import { compact } from "../../src/compact/compact.ts";
 import { recall } from "../../src/compact/recall.ts";
 import { generateConversation, randomSource } from "../support/conversation.ts";
 import { validate } from "../support/providers/validate.ts";
-import { entriesOf, FORMATS, type Json, toRequest } from "../support/requests.ts";
+import { ALL_FORMATS, entriesOf, type Json, toRequest } from "../support/requests.ts";
 import { budgetsBetween, deepFreeze, longConversation, numberedLines, recount, step } from "./helpers.ts";
 
-describe.each(FORMATS)("in %s", (format) => {
+describe.each(ALL_FORMATS)("in %s", (format) => {
   const withEnding = (...ending: Parameters<typeof longConversation>) =>
     deepFreeze(toRequest(format, longConversation(...ending)));
   const lastEntry = (request: Json) => entriesOf(format, request).at(-1);
@@ -134,9 +134,9 @@ test("a result that has no text to shorten is never counted as shortened", () =>
     { type: "tool_search_call", call_id: "search", arguments: {} },
     { type: "tool_search_output", call_id: "search", tools },
   );
-  const { status, request: sent } = compact(request, { budget: 3000 });
-  expect(status).toBe("compacted");
-  expect(recount(sent)).toBeLessThanOrEqual(3000);
+  const { status, receipt } = compact(request, { budget: 3000 });
+  expect(status).toBe("cannot-fit");
+  expect(receipt.shortfall?.neededTokens).toBeGreaterThan(recount(tools));
 });
 
 test("the shortfall names the least budget that would do", () => {

@@ -1,4 +1,6 @@
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
+import { prepareJob } from "../../src/compact/job.ts";
+import { openHistory } from "../../src/compact/open.ts";
 import { generateConversation, type Step, type Turn } from "../support/conversation.ts";
 import type { Json } from "../support/requests.ts";
 
@@ -31,3 +33,7 @@ export const longConversation = (...ending: Turn[]): Turn[] => [...generateConve
 /** A budget at every 37 tokens puts the cut at every place where it can fall. */
 export const budgetsBetween = (least: number, most: number) =>
   Array.from({ length: Math.ceil((most - least) / 37) }, (_, at) => least + at * 37);
+
+/** Where the loop has moved the cut over a request's whole history. */
+export const replayCuts = (request: Json, options: Json) =>
+  prepareJob(openHistory(request), options).plan.cuts.map(({ at, cut }) => ({ at, cut }));

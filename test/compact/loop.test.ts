@@ -1,14 +1,14 @@
 import { describe, expect, test, vi } from "vitest";
 import { compact } from "../../src/compact/compact.ts";
-import { replayCrossings } from "../../src/compact/crossings.ts";
+import { replayCuts } from "../compact/helpers.ts";
 import { generateConversation, RULE } from "../support/conversation.ts";
 import { replay } from "../support/replay.ts";
-import { FORMATS, type Json, toRequest } from "../support/requests.ts";
+import { ALL_FORMATS, type Json, toRequest } from "../support/requests.ts";
 import { longConversation, numberedLines, step } from "./helpers.ts";
 
 const options = { budget: 2500, trigger: 6000 };
 
-test.each(FORMATS)("200 steps in %s cut rarely, and keep the first rule", { timeout: 120_000 }, (format) => {
+test.each(ALL_FORMATS)("200 steps in %s cut rarely, and keep the first rule", { timeout: 120_000 }, (format) => {
   let moves = 0;
   replay(format, generateConversation({ steps: 200, thinking: 0.3 }), (request) => {
     const { request: sent, receipt } = compact(request, options);
@@ -31,7 +31,7 @@ test("a system prompt that varies a little moves neither the cuts nor the packet
   const [first, second] = ["Billing: 1.", "Billing: 73c9e, in src/refund/load.ts."].map((system) =>
     toRequest("anthropic", longConversation(), { system }),
   );
-  expect(replayCrossings(second, options)).toEqual(replayCrossings(first, options));
+  expect(replayCuts(second, options)).toEqual(replayCuts(first, options));
   expect(compact(second, options).packet).toBe(compact(first, options).packet);
 });
 
@@ -88,7 +88,7 @@ describe("what the loop remembers", () => {
     const request = toRequest("anthropic", longConversation());
     const cold = countedFor(request);
     expect(countedFor(toRequest("anthropic", longConversation(step("read", {}, "ok"))))).toBeLessThan(cold / 20);
-    for (let other = 0; other < 64; other++) countedFor([{ role: "user", content: `Task ${other}` }]);
+    for (let other = 0; other < 300; other++) countedFor([{ role: "user", content: `Task ${other}` }]);
     expect(countedFor(request)).toBe(cold);
   });
 });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { replayCrossings } from "../../src/compact/crossings.ts";
 import { buildPacket, measureFog } from "../../src/index.ts";
+import { replayCuts } from "../compact/helpers.ts";
 import { generateConversation } from "../support/conversation.ts";
 import { claudeReply, claudeUser, jsonLines, text } from "../support/logs.ts";
 import { FORMATS, toRequest } from "../support/requests.ts";
@@ -95,7 +95,7 @@ describe("steps and windows", () => {
   it.each(FORMATS)("replays the loop's crossings in %s", (format) => {
     const request = toRequest(format, generateConversation({ steps: 80 }));
     const loop = { trigger: 6000, budget: 3000 };
-    const { length } = replayCrossings(request, loop);
+    const { length } = replayCuts(request, loop);
     expect(length).toBeGreaterThan(1);
     const fog = measureFog(request, { ...loop, windowSteps: 1 });
     expect([fog.compactions, fog.postSteps + fog.baselineSteps]).toEqual([length, 80]);

@@ -1,10 +1,12 @@
 import type { RequestFormatName } from "../../src/transcript/transcript.ts";
 import type { Call, Step, Turn } from "./conversation.ts";
 
-/** Tests reach freely into requests of five shapes. */
+/** Tests reach freely into requests of every shape. */
 export type Json = ReturnType<typeof JSON.parse>;
 
 export const FORMATS: RequestFormatName[] = ["anthropic", "openai-chat", "openai-responses", "ai-sdk", "gemini"];
+
+export const ALL_FORMATS: RequestFormatName[] = [...FORMATS, "bedrock", "ollama"];
 
 export interface RequestOptions {
   system?: string;
@@ -150,7 +152,54 @@ const gemini: Writer = {
   }),
 };
 
-const WRITERS = { anthropic, "openai-chat": chat, "openai-responses": responses, "ai-sdk": aiSdk, gemini };
+const bedrock: Writer = {
+  key: "messages",
+  user: (words) => ({ role: "user", content: [{ text: words }] }),
+  step({ thinking, signature = "unsigned", text: words, calls, interjection }) {
+    const uses = calls.map(({ id, name, input }) => ({ toolUse: { toolUseId: id, name, input } }));
+    const results = calls.map(({ id, result, failed }) => ({
+      toolResult: { toolUseId: id, content: [{ text: result }], ...(failed && { status: "error" }) },
+    }));
+    const thought = some(thinking, { reasoningContent: { reasoningText: { text: thinking, signature } } });
+    return [
+      { role: "assistant", content: [...thought, ...some(words, { text: words }), ...uses] },
+      ...some(calls.length, { role: "user", content: [...results, ...some(interjection, { text: interjection })] }),
+    ];
+  },
+  body: (messages, system) => ({
+    system: [{ text: system }],
+    toolConfig: { tools: TOOL_NAMES.map((name) => ({ toolSpec: { name, inputSchema: { json: SCHEMA } } })) },
+    messages,
+  }),
+};
+
+const ollama: Writer = {
+  key: "messages",
+  user: anthropic.user,
+  step: ({ thinking, text: content = "", calls, interjection }) => [
+    {
+      role: "assistant",
+      content,
+      ...(thinking && { thinking }),
+      ...(calls.length > 0 && {
+        tool_calls: calls.map(({ name, input }) => ({ function: { name, arguments: input } })),
+      }),
+    },
+    ...calls.map(({ result }) => ({ role: "tool", content: result })),
+    ...some(interjection, { role: "user", content: interjection }),
+  ],
+  body: (messages, system, options) => ({ ...chat.body(messages, system, options), model: "local" }),
+};
+
+const WRITERS = {
+  bedrock,
+  ollama,
+  anthropic,
+  "openai-chat": chat,
+  "openai-responses": responses,
+  "ai-sdk": aiSdk,
+  gemini,
+};
 
 export function toRequest(format: RequestFormatName, turns: readonly Turn[], options: RequestOptions = {}): Json {
   const writer = WRITERS[format];

@@ -29,8 +29,8 @@ async function printRequest(file: string, flags: { json?: boolean }, command: Co
       `compact rewrites a request, and this is a log (${transcript.format}). Use "context-ledger packet" for a log`,
     );
   }
-  const { recordedCompact } = await import("../../fog/recorded.ts");
-  const result = recordedCompact(transcript.request, options);
+  const { compact } = await import("../../compact/compact.ts");
+  const result = compact(transcript.request, options);
   noteWarnings([...transcript.warnings, ...result.receipt.warnings]);
 
   const cameAsLines = transcript.messages[0]?.position.line !== undefined;

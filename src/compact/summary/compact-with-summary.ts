@@ -1,8 +1,12 @@
+import { keepsLedger, noteTail, record } from "../../fog/record.ts";
 import { maskSecrets } from "../../ledger/secrets.ts";
+import type { Options } from "../../options.ts";
 import type { Receipt } from "../../packet/receipt.ts";
-import { type CompactStatus, finishJob, type Rewritten } from "../compact.ts";
-import { openInput } from "../history.ts";
-import { crossingInForce } from "../job.ts";
+import type { Transcript } from "../../transcript/transcript.ts";
+import { type CompactStatus, compactHistory, type Rewritten, requestOf } from "../compact.ts";
+import { History } from "../history.ts";
+import { cutInForce } from "../job.ts";
+import { openInput } from "../open.ts";
 import { type CompactReceipt, compactReceipt } from "../receipt.ts";
 import { rewriteRequest } from "../rewrite.ts";
 import { ask } from "./ask.ts";
@@ -43,10 +47,10 @@ const NO_SUMMARY = { summary: null, restored: [], inputTokens: 0, summaryTokens:
 export function compactionInput(input: unknown, options?: CompactionInputOptions): CompactionInput {
   const { mode, ...rest } = parseInputOptions(options);
   const opened = openInput(input);
-  if (!("entries" in opened)) return writePrompt(wholeSubject(opened, rest), { ...rest, mode });
+  if (!(opened instanceof History)) return writePrompt(wholeSubject(opened, rest), { ...rest, mode });
   const job = prepareSummaryJob(opened, rest);
-  const crossing = crossingInForce(job);
-  return writePrompt(crossing ? cutSubject(job, crossing) : wholeSubject(opened.transcript, rest), { ...rest, mode });
+  const cut = cutInForce(job);
+  return writePrompt(cut ? cutSubject(job, cut) : wholeSubject(opened.transcript, rest), { ...rest, mode });
 }
 
 /** Like `compact`, with a model's summary in the packet's place. Whatever goes wrong there, the packet serves. */
@@ -60,21 +64,30 @@ export async function compactWithSummary<Input>(
 async function summariseInput(input: unknown, options: SummaryOptions): Promise<SummaryResult> {
   const { summarize: _summarize, mode: _mode, timeoutMs: _timeoutMs, ...common } = options;
   const opened = openInput(input);
-  if (!("entries" in opened)) {
+  if (!(opened instanceof History)) {
     const subject = wholeSubject(opened, common);
-    return { status: "compacted", request: null, ...(await summarise(subject, options)), receipt: subject.receipt };
+    const summarised = await summarise(subject, options);
+    recordSummary(opened, summarised.text, 0, common);
+    return { status: "compacted", request: null, ...summarised, receipt: subject.receipt };
   }
 
-  // The caller's array may grow while the model works.
-  const job = prepareSummaryJob({ ...opened, entries: opened.entries.slice() }, common);
-  const crossing = crossingInForce(job);
-  if (!crossing) return { ...finishJob(job), text: null, ...NO_SUMMARY };
-  const subject = cutSubject(job, crossing);
+  const job = prepareSummaryJob(opened, common);
+  const cut = cutInForce(job);
+  if (!cut) return { ...compactHistory(job), text: null, ...NO_SUMMARY };
+  const subject = cutSubject(job, cut);
   const summarised = await summarise(subject, options);
   const { text } = summarised;
-  const { request, rewrite } = rewriteRequest(job, crossing, { text, tokens: job.count(text) });
-  const receipt = compactReceipt(job, { written: subject.receipt, details: () => subject.receipt, rewrite });
-  return { status: "compacted", request, ...summarised, receipt };
+  const packet = { ...subject.rendered.packet, text, tokens: subject.count(text) };
+  const { pieces, tokens, afterPacket } = rewriteRequest(job, { cut, rendered: { ...subject.rendered, packet } });
+  const receipt = compactReceipt(job, { packet, details: () => subject.receipt, cut, tokens });
+  recordSummary(opened.transcript, text, afterPacket, common);
+  return { status: "compacted", request: requestOf(opened, pieces), ...summarised, receipt };
+}
+
+function recordSummary(transcript: Transcript, text: string, afterPacket: number, options: Options): void {
+  if (!keepsLedger(options)) return;
+  void record(() => ({ transcript, at: transcript.messages.length }), options);
+  noteTail(text, afterPacket);
 }
 
 async function summarise(subject: Subject, options: SummaryOptions): Promise<Summarised> {

@@ -5,10 +5,12 @@ import { writePacket } from "../../packet/packet.ts";
 import type { Receipt } from "../../packet/receipt.ts";
 import type { Message, Transcript } from "../../transcript/transcript.ts";
 import type { Counter } from "../cost.ts";
-import type { Crossing } from "../cut.ts";
+import type { CutPoint } from "../cut.ts";
 import type { History } from "../history.ts";
-import { type Job, limitsFor, prepareJob } from "../job.ts";
-import { packetFor } from "../rewrite.ts";
+import { type Job, prepareJob } from "../job.ts";
+import { limitsOf } from "../limits.ts";
+import type { Rendered } from "../rendered.ts";
+import { render } from "../rewrite.ts";
 
 /** What a summary has to stand for, and in how many tokens. */
 export interface Subject {
@@ -25,17 +27,18 @@ export function wholeSubject(transcript: Transcript, options: Options): Subject 
   return { messages: transcript.messages, packet: text, receipt, budget: receipt.budget, count };
 }
 
-export function cutSubject(job: Job, crossing: Crossing): Subject {
-  const { written, details } = packetFor(job, crossing);
-  const messages = job.history.messages.slice(job.history.leading, crossing.cut);
-  return { messages, packet: written.text, receipt: details(), budget: crossing.packetTokens, count: job.count };
+export function cutSubject(job: Job, cut: CutPoint): Subject & { readonly rendered: Rendered } {
+  const { rendered, details } = render(job, cut);
+  const messages = job.history.transcript.messages.slice(job.history.leading, cut.cut);
+  const { text: packet } = rendered.packet;
+  return { messages, packet, receipt: details(), budget: cut.packetTokens, count: job.sums.count, rendered };
 }
 
 /** A model's answer can't be replayed. So `trigger` only says when to act, and the caller keeps the result. */
 export function prepareSummaryJob(history: History, options: Options): Job {
-  const { trigger, ...limits } = limitsFor(history, options);
-  const job = prepareJob(history, options, limits);
+  const { trigger, ...limits } = limitsOf(options, history.fields);
+  const job = prepareJob(history, options, { limits });
   if (trigger === undefined) return job;
-  const size = job.preambleTokens + job.scale.weigh(history.leading, history.messages.length, 0, trigger);
-  return size > trigger ? job : { ...job, plan: { ...job.plan, crossings: [], failure: undefined } };
+  const size = job.preambleTokens + job.sums.between(history.leading, history.length, 0, trigger);
+  return size > trigger ? job : { ...job, plan: { cuts: [], budget: limits.budget } };
 }

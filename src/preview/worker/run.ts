@@ -1,5 +1,5 @@
 import { type CompactResult, compact } from "../../compact/compact.ts";
-import { openHistory } from "../../compact/history.ts";
+import { openHistory } from "../../compact/open.ts";
 import { compactionInput } from "../../compact/summary/compact-with-summary.ts";
 import type { CompactionInput } from "../../compact/summary/prompt.ts";
 import { countTokens } from "../../count-tokens.ts";
@@ -20,8 +20,8 @@ export interface Run extends Packet {
 export function historyAt(transcript: Transcript, cut: number): Transcript {
   if (cut >= transcript.messages.length) return transcript;
   if (transcript.request === undefined) return { ...transcript, messages: transcript.messages.slice(0, cut) };
-  const { format, request, entries, firstEntry } = openHistory(transcript);
-  const shorter = format.withEntries(request, entries.slice(0, cut - firstEntry));
+  const { format, request, firstEntry } = openHistory(transcript);
+  const shorter = format.withEntries(request, format.entries(request).slice(0, cut - firstEntry));
   return { ...format.read(shorter), request: shorter };
 }
 

@@ -1,5 +1,5 @@
 import type { CompactStatus } from "../../compact/compact.ts";
-import type { Shortfall } from "../../compact/receipt.ts";
+import type { Failure } from "../../compact/plan.ts";
 import { countTokens } from "../../count-tokens.ts";
 import { readBytes, readTranscript } from "../../input/read.ts";
 import { maskSecrets } from "../../ledger/secrets.ts";
@@ -34,7 +34,7 @@ export interface Result {
   readonly tokens: number;
   readonly warnings: readonly string[];
   readonly mustPreserveShortened: boolean;
-  readonly request?: { readonly status: CompactStatus; readonly shortfall?: Shortfall };
+  readonly request?: { readonly status: CompactStatus; readonly shortfall?: Failure };
 }
 
 export interface Details extends Accounts {

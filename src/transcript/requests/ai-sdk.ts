@@ -1,7 +1,10 @@
-import { asRecord, asString, type JsonRecord } from "../json.ts";
+import { asArray, asRecord, asString, type JsonRecord } from "../json.ts";
 import {
+  blocksOf,
+  byType,
   callPart,
   encryptedTokens,
+  holdsBlock,
   mapBlocks,
   readContent,
   readRole,
@@ -12,21 +15,19 @@ import {
   toJson,
   unknownPart,
   withField,
+  without,
   withoutBlocks,
+  writeBlocks,
 } from "./content.ts";
-import { defineFormat, type RequestFormat, type RequestPart, type ResultRewriter } from "./format.ts";
+import type { BlockReader, RequestPart, ResultRewriter } from "./entry.ts";
+import { defineFormat, type RequestFormat } from "./format.ts";
 import { filePart, picturePart } from "./media.ts";
 
 /** Serves both the model messages that a caller writes and the language-model prompt that middleware sees. */
 
-function readPlainBlock(block: JsonRecord): RequestPart | RequestPart[] {
-  const type = asString(block.type) ?? "";
-  if (type === "text") return textParts(block.text);
-  if (type.startsWith("image")) return picturePart(block.image ?? block.data ?? block.url);
-  if (type.startsWith("file") || type === "media")
-    return filePart(asRecord(block.data).data ?? block.data ?? block.url, block.mediaType);
-  return unknownPart(block);
-}
+const readPicture: BlockReader = (block) => picturePart(block.image ?? block.data ?? block.url);
+const readFile: BlockReader = (block) =>
+  filePart(asRecord(block.data).data ?? block.data ?? block.url, block.mediaType, block.filename);
 
 /** Marks Claude's thinking, through either of its providers. Other models' reasoning survives a rewrite. */
 function signatureOf(block: JsonRecord): unknown {
@@ -51,21 +52,61 @@ function hasFailed({ type }: JsonRecord): boolean {
   return type === "error-text" || type === "error-json" || type === "execution-denied";
 }
 
-function readResult(block: JsonRecord): RequestPart[] {
-  const output = asRecord(block.output);
-  const content = readContent(output.type === "content" ? output.value : outputText(output), readPlainBlock);
-  return resultParts(block.toolCallId, content, hasFailed(output));
+/** The tools that a search found: Anthropic's as references, and OpenAI's whole. */
+function foundTools({ toolName, output }: JsonRecord): string[] {
+  const { value } = asRecord(output);
+  const whole = /tool_?search/i.test(asString(toolName) ?? "") ? asArray(asRecord(value).tools) : [];
+  const references = asArray(value)
+    .map((item) => asRecord(asRecord(asRecord(item).providerOptions).anthropic ?? item))
+    .filter(({ type }) => type === "tool_reference" || type === "tool-reference");
+  return [...whole, ...references].flatMap((tool) => asString(asRecord(tool).toolName ?? asRecord(tool).name) ?? []);
 }
 
-function readBlock(block: JsonRecord): RequestPart | RequestPart[] {
-  if (block.type === "tool-call") return callPart(block.toolCallId, block.toolName, block.input);
-  if (block.type === "tool-result") return readResult(block);
-  return block.type === "reasoning" ? readReasoning(block) : readPlainBlock(block);
+function readResult(block: JsonRecord): RequestPart[] {
+  const output = asRecord(block.output);
+  const content = readContent(output.type === "content" ? output.value : outputText(output), readBlock);
+  const loads = foundTools(block);
+  const carried = loads.length > 0 && { block: without(block, "providerOptions"), key: `tools:${loads}` };
+  return resultParts(block.toolCallId, content, hasFailed(output), carried ? { loads, carried } : undefined);
+}
+
+const BLOCKS: Readonly<Record<string, BlockReader>> = {
+  // The packet records these, or names them with a pointer.
+  text: ({ text }) => textParts(text),
+  image: readPicture,
+  "image-data": readPicture,
+  "image-url": readPicture,
+  "image-file-id": readPicture,
+  file: readFile,
+  "file-data": readFile,
+  "file-url": readFile,
+  "file-id": readFile,
+  media: readFile,
+  // A call, its approval and its result stay or go together.
+  "tool-call": ({ toolCallId, toolName, input, providerOptions }) => {
+    const needs = asString(asRecord(asRecord(asRecord(providerOptions).anthropic).caller).toolId);
+    return needs ? { ...callPart(toolCallId, toolName, input), needs } : callPart(toolCallId, toolName, input);
+  },
+  "tool-result": readResult,
+  "tool-approval-request": (block) => ({ ...unknownPart(block), provides: asString(block.approvalId) }),
+  "tool-approval-response": (block) => ({ ...unknownPart(block), needs: asString(block.approvalId) }),
+  // Claude's goes when the cut moves.
+  reasoning: readReasoning,
+  // This stays or goes with its result.
+  custom: unknownPart,
+};
+
+const readBlock: BlockReader = byType(BLOCKS, unknownPart);
+
+function cacheMarkOf({ providerOptions }: JsonRecord): JsonRecord | undefined {
+  for (const [provider, options] of Object.entries(asRecord(providerOptions)))
+    for (const key of ["cacheControl", "cache_control", "cachePoint"])
+      if (asRecord(options)[key]) return { providerOptions: { [provider]: { [key]: asRecord(options)[key] } } };
+  return undefined;
 }
 
 function rewriteOutput(output: JsonRecord, rewrite: ResultRewriter): JsonRecord {
-  if (output.type === "content")
-    return withField(output, "value", rewriteContent(output.value, readPlainBlock, rewrite));
+  if (output.type === "content") return withField(output, "value", rewriteContent(output.value, readBlock, rewrite));
   const original = outputText(output);
   const value = rewrite(original);
   if (value === original) return output;
@@ -76,21 +117,45 @@ function rewriteOutput(output: JsonRecord, rewrite: ResultRewriter): JsonRecord 
 export const aiSdk: RequestFormat = defineFormat({
   name: "ai-sdk",
   entryKeys: ["messages", "prompt"],
-  target: (body) => ({
-    model: asRecord(body.model).modelId ?? body.model,
-    outputTokens: body.maxOutputTokens,
-    window: asRecord(asRecord(asRecord(body.providerOptions).ollama).options).num_ctx,
-  }),
+  blocks: BLOCKS,
+  claimsEntry: (entry) =>
+    entry.role !== undefined &&
+    holdsBlock(
+      entry,
+      ({ type, image, mediaType }) => Boolean(image ?? mediaType) || /^(?:tool-|reasoning$)/.test(asString(type) ?? ""),
+    ),
+
+  readFields(body) {
+    const { anthropic, bedrock, ollama } = asRecord(body.providerOptions);
+    const choice = asRecord(body.toolChoice).type ?? body.toolChoice ?? "auto";
+    return {
+      model: asRecord(body.model).modelId ?? body.model,
+      outputTokens: body.maxOutputTokens,
+      window: asRecord(asRecord(ollama).options).num_ctx,
+      tools: body.tools,
+      declared: [asRecord(body.responseFormat).schema],
+      constrainsAnswer: choice !== "auto" || (asRecord(body.responseFormat).type ?? "text") !== "text",
+      thinksManually: asRecord(asRecord(anthropic).thinking ?? asRecord(bedrock).reasoningConfig).type === "enabled",
+    };
+  },
   readSystem: (body) => readContent(body.system ?? body.instructions, (block) => textParts(block.content)),
   readEntry: (entry) => ({ role: readRole(entry.role), parts: readContent(entry.content, readBlock) }),
-  opening: (packet) => [{ role: "user", content: [{ type: "text", text: packet }] }],
+  isDeferred: ({ providerOptions }) =>
+    Object.values(asRecord(providerOptions)).some((each) => asRecord(each).deferLoading),
+  cacheMark: (entry) => [entry, ...blocksOf(entry)].map(cacheMarkOf).find(Boolean),
+  findCall(entry, id) {
+    const call = blocksOf(entry).find(({ type, toolCallId }) => type === "tool-call" && toolCallId === id);
+    return call && without(call, "providerOptions");
+  },
+
+  write: (role, content, mark) => [
+    { role, content: role === "system" ? content.join("\n\n") : writeBlocks(content), ...mark },
+  ],
+  append: (entry, text) =>
+    entry.role === "tool" ? undefined : [{ ...entry, content: writeBlocks([entry.content, text].flat()) }],
   withResults: (entry, rewrite) =>
     mapBlocks(entry, "content", (block) =>
       block.type === "tool-result" ? withField(block, "output", rewriteOutput(asRecord(block.output), rewrite)) : block,
     ),
   withoutThinking: (entry, previous) => withoutBlocks(entry, previous, (block) => signatureOf(block) !== undefined),
-  thinksManually({ providerOptions }) {
-    const { anthropic, bedrock } = asRecord(providerOptions);
-    return asRecord(asRecord(anthropic).thinking ?? asRecord(bedrock).reasoningConfig).type === "enabled";
-  },
 });

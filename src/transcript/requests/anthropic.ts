@@ -1,7 +1,13 @@
 import { asArray, asRecord, asString, type JsonRecord } from "../json.ts";
 import {
+  attachment,
+  blocksOf,
+  byType,
   callPart,
+  carried,
   encryptedTokens,
+  holdsBlock,
+  joinedText,
   mapBlocks,
   readContent,
   readRole,
@@ -12,97 +18,178 @@ import {
   toJson,
   unknownPart,
   withField,
+  without,
   withoutBlocks,
+  writeBlocks,
 } from "./content.ts";
-import { defineFormat, type RequestFormat, type RequestPart } from "./format.ts";
+import type { BlockReader, RequestPart } from "./entry.ts";
+import { defineFormat, type RequestFormat } from "./format.ts";
 import { filePart, picturePart } from "./media.ts";
 
-/** The blocks that can stand inside a tool result as well as in a message. */
-function readPlainBlock(block: JsonRecord): RequestPart | RequestPart[] {
+/** Of a result that is carried only to keep its call open. */
+const LONGEST_RUNNING_TEXT = 400;
+
+function readDocument(block: JsonRecord): RequestPart[] {
   const source = asRecord(block.source);
-  switch (block.type) {
-    case "text":
-      return textParts(block.text);
-    case "image":
-      return picturePart(source.data);
-    case "search_result":
-      return attachedText(block.content);
-    case "document":
-      if (source.type === "text") return textParts(source.data, "injected");
-      return source.type === "content" ? attachedText(source.content) : filePart(source.data);
-    default:
-      return unknownPart(block);
-  }
+  const content = readContent(source.type === "text" ? source.data : (source.content ?? block.content), readBlock);
+  const title = block.title ?? asString(block.source);
+  const file = content.length > 0 ? attachment(title, joinedText(content)) : filePart(source.data, undefined, title);
+  return [{ ...file, citation: "source" }, ...content.filter(({ type }) => type === "opaque")];
 }
 
-function attachedText(content: unknown): RequestPart[] {
-  if (typeof content === "string") return textParts(content, "injected");
-  return readContent(content, (block) =>
-    block.type === "image" ? picturePart(asRecord(block.source).data) : textParts(block.text, "injected"),
-  );
+function readText({ text, citations }: JsonRecord): RequestPart[] {
+  const parts = textParts(text);
+  return asArray(citations).length > 0 ? parts.map((part) => ({ ...part, citation: "reference" })) : parts;
 }
 
-export function readAnthropicBlock(block: JsonRecord): RequestPart | RequestPart[] {
-  switch (block.type) {
-    case "tool_use":
-    case "server_tool_use":
-    case "mcp_tool_use":
-      return callPart(block.id, block.name, block.input);
-    case "tool_result":
-    case "mcp_tool_result":
-      return resultParts(block.tool_use_id, readContent(block.content, readPlainBlock), block.is_error === true);
-    case "thinking":
-      return signedThinking(block.thinking, block.signature);
-    case "redacted_thinking":
-      return signedThinking("", block.data);
-    case "compaction":
-      return textParts(block.content, "summary");
-    default:
-      return typeof block.tool_use_id === "string" ? readServerResult(block) : readPlainBlock(block);
-  }
+function readCall({ id, name, input, caller }: JsonRecord): RequestPart {
+  const needs = asString(asRecord(caller).tool_id);
+  return needs ? { ...callPart(id, name, input), needs } : callPart(id, name, input);
+}
+
+function toolsNamedIn(blocks: unknown): string[] {
+  return asArray(blocks).flatMap((block) => asString(asRecord(block).tool_name) ?? []);
+}
+
+/** A deferred tool is in the prompt only while a result refers to it, so that result goes over the cut. */
+function loading(block: JsonRecord, loads: string[]): Partial<RequestPart> | undefined {
+  return loads.length > 0
+    ? { loads, carried: { block: without(block, "cache_control"), key: `tools:${loads}` } }
+    : undefined;
+}
+
+function readResult(block: JsonRecord): RequestPart[] {
+  const { tool_use_id, content, status, is_error } = block;
+  const parts = readContent(content, readBlock);
+  const failed = is_error === true || status === "failed";
+  if (status !== "running") return resultParts(tool_use_id, parts, failed, loading(block, toolsNamedIn(content)));
+  const brief = joinedText(parts).slice(0, LONGEST_RUNNING_TEXT).toWellFormed();
+  const open = { ...without(block, "cache_control"), content: brief || undefined };
+  return resultParts(tool_use_id, parts, false, { running: true, carried: { block: open } });
 }
 
 /** Each server tool has its own shape of result. A search gives a list of pages whose text is encrypted. */
-function readServerResult({ tool_use_id: id, content }: JsonRecord): RequestPart[] {
-  const failed = asString(asRecord(content).type)?.endsWith("_error") === true;
-  const parts = readContent(content, ({ encrypted_content: page, ...rest }) => {
+function readServerResult(block: JsonRecord): RequestPart[] {
+  const outcome = asRecord(block.content);
+  const parts = readContent(block.content, ({ encrypted_content: page, ...rest }) => {
     const fetched = asRecord(rest.content);
-    if (fetched.type === "document") return [textParts(rest.url), readPlainBlock(fetched)].flat();
+    if (fetched.type === "document") return [...textParts(rest.url), ...readDocument(fetched)];
     const text = textParts(toJson(rest));
     return page ? [...text, { type: "opaque", label: "encrypted page", tokens: encryptedTokens(page) }] : text;
   });
-  return resultParts(id, parts, failed);
+  const failed = asString(outcome.type)?.endsWith("_error") === true;
+  const found = asArray(block.content).length > 0 ? ({ citation: "source" } as const) : undefined;
+  return resultParts(block.tool_use_id, parts, failed, loading(block, toolsNamedIn(outcome.tool_references)) ?? found);
 }
 
-function holds(entry: JsonRecord, type: string): boolean {
-  return asArray(entry.content).some((block) => asRecord(block).type === type);
+function readToolChange(block: JsonRecord): RequestPart {
+  const name = block.type === "tool_addition" ? asString(asRecord(block.tool).name) : undefined;
+  return { ...carried(without(block, "cache_control"), { place: "system" }), loads: name ? [name] : undefined };
 }
+
+const BLOCKS: Readonly<Record<string, BlockReader>> = {
+  // The packet records these, or names them with a pointer.
+  text: readText,
+  image: ({ source }) => picturePart(asRecord(source).data),
+  document: readDocument,
+  search_result: readDocument,
+  // A call, its results and the calls that it made stay or go together.
+  tool_use: readCall,
+  server_tool_use: readCall,
+  mcp_tool_use: readCall,
+  tool_result: readResult,
+  mcp_tool_result: readResult,
+  web_search_tool_result: readServerResult,
+  web_fetch_tool_result: readServerResult,
+  advisor_tool_result: readServerResult,
+  code_execution_tool_result: readServerResult,
+  bash_code_execution_tool_result: readServerResult,
+  text_editor_code_execution_tool_result: readServerResult,
+  tool_search_tool_result: readServerResult,
+  // These go when the cut moves.
+  thinking: ({ thinking, signature }) => signedThinking(thinking, signature),
+  redacted_thinking: ({ data }) => signedThinking("", data),
+  // These matter only beside their own message, and stay or go with it.
+  fallback: unknownPart,
+  browser_state: unknownPart,
+  tool_reference: unknownPart,
+  // These are sent again.
+  tool_addition: readToolChange,
+  tool_removal: readToolChange,
+  container_upload: (block) => carried(without(block, "cache_control"), { key: `file:${asString(block.file_id)}` }),
+  mcp_tool_listing: (block) => carried(block, { key: `server:${asString(block.mcp_server_name)}` }),
+  compaction: ({ content, tool_changes }) => [
+    ...textParts(content, "summary"),
+    ...readContent(asArray(tool_changes), readToolChange),
+  ],
+};
+
+const readBlock: BlockReader = byType(BLOCKS, (block) =>
+  typeof block.tool_use_id === "string" ? readServerResult(block) : unknownPart(block),
+);
+
+export { readBlock as readAnthropicBlock };
 
 export const anthropic: RequestFormat = defineFormat({
   name: "anthropic",
   entryKeys: ["messages"],
-  target: (body) => ({ model: body.model, outputTokens: body.max_tokens }),
-  readSystem: (body) => readContent(body.system, readPlainBlock),
+  blocks: BLOCKS,
+  claimsEntry: (entry) =>
+    entry.role !== undefined &&
+    (entry.output_config !== undefined ||
+      holdsBlock(entry, ({ type, signature, citations }) =>
+        type === "text" || type === "thinking"
+          ? Boolean(signature ?? citations)
+          : Object.hasOwn(BLOCKS, asString(type) ?? ""),
+      )),
+
+  readFields: (body) => ({
+    model: body.model,
+    outputTokens: body.max_tokens,
+    tools: body.tools,
+    declared: [body.output_config, body.output_format],
+    constrainsAnswer:
+      Boolean(asRecord(body.output_config).format ?? body.output_format) ||
+      (asRecord(body.tool_choice).type ?? "auto") !== "auto",
+    thinksManually: asRecord(body.thinking).type === "enabled",
+  }),
+  readSystem: (body) => readContent(body.system, readBlock),
   readEntry(entry) {
     const role = readRole(entry.role);
-    const parts = readContent(entry.content, readAnthropicBlock);
-    return holds(entry, "compaction") ? { role, parts, compaction: {} } : { role, parts };
+    const parts = readContent(entry.content, readBlock);
+    const { output_config } = entry;
+    if (asRecord(output_config).effort) parts.push(carried({ output_config }, { key: "effort" }));
+    return holdsBlock(entry, ({ type }) => type === "compaction") ? { role, parts, compaction: {} } : { role, parts };
   },
-  opening(packet, carried) {
-    const turn = { role: "user", content: [{ type: "text", text: packet }] };
-    // A system entry must follow a user turn, so several become one.
-    const content = carried.flatMap((entry) => asArray(entry.content));
-    return carried.length > 0 ? [turn, { role: "system", content }] : [turn];
+  isDeferred: (tool) => tool.defer_loading === true,
+  cacheMark(entry) {
+    const blocks = blocksOf(entry).flatMap((block) => [...blocksOf(block), block]);
+    const mark = blocks.findLast((block) => block.cache_control)?.cache_control;
+    return mark ? { cache_control: mark } : undefined;
   },
+  findCall(entry, id) {
+    const call = blocksOf(entry).find((block) => block.id === id);
+    return call && without(call, "cache_control", "caller");
+  },
+
+  write(role, content, mark) {
+    const effort = content.find((block) => asRecord(block).output_config);
+    const blocks = writeBlocks(
+      content.filter((block) => block !== effort),
+      mark,
+    );
+    const side = role === "tool" ? "user" : role;
+    return [{ role: side, ...(blocks.length > 0 && { content: blocks }), ...asRecord(effort) }];
+  },
+  append: (entry, text) => [{ ...entry, content: writeBlocks([entry.content, text].flat()) }],
   withResults: (entry, rewrite) =>
     mapBlocks(entry, "content", (block) =>
       block.type === "tool_result"
-        ? withField(block, "content", rewriteContent(block.content, readPlainBlock, rewrite))
+        ? withField(block, "content", rewriteContent(block.content, readBlock, rewrite))
         : block,
     ),
   withoutThinking: (entry, previous) =>
     withoutBlocks(entry, previous, ({ type }) => type === "thinking" || type === "redacted_thinking"),
-  outlivesCut: (entry) => entry.role === "system" && (holds(entry, "tool_addition") || holds(entry, "tool_removal")),
-  carriesBeforeAssistant: true,
-  thinksManually: (body) => asRecord(body.thinking).type === "enabled",
+  withoutCitations: (entry) =>
+    mapBlocks(entry, "content", (block) => (block.type === "text" ? without(block, "citations") : block)),
 });

@@ -1,20 +1,40 @@
 import { ContextLedgerError } from "../../errors.ts";
 import { asArray, asRecord, asString, isRecord, type JsonRecord, parseArguments } from "../json.ts";
-import type { Message, OpaquePart } from "../transcript.ts";
-import type { RequestPart, ResultRewriter } from "./format.ts";
+import type { CallPart, Message, OpaquePart } from "../transcript.ts";
+import type { BlockReader, Carried, RequestPart, ResultRewriter } from "./entry.ts";
 
 /** Content that several formats spell alike: a string, or a list of typed blocks. */
 
-export type BlockReader = (block: JsonRecord) => RequestPart | RequestPart[];
-
 const CHARACTERS_PER_UNKNOWN_TOKEN = 3;
 const BYTES_PER_TOKEN = 4;
+const LONGEST_TITLE = 120;
 const BYTES_PER_BASE64_CHARACTER = 3 / 4;
 
 export function readRole(role: unknown): Message["role"] {
   if (role === "system" || role === "developer") return "system";
   if (role === "assistant" || role === "model") return "assistant";
   return role === "tool" || role === "function" ? "tool" : "user";
+}
+
+type Reader<Read> = (block: JsonRecord) => Read;
+
+export function byType<Read>(table: Readonly<Record<string, Reader<Read>>>, otherwise: Reader<Read>): Reader<Read> {
+  const readers = new Map<unknown, Reader<Read>>(Object.entries(table));
+  return (block) => (readers.get(block.type) ?? otherwise)(block);
+}
+
+/** For formats in which a block's key is its type. */
+export function byKey(table: Readonly<Record<string, BlockReader>>, otherwise: BlockReader): BlockReader {
+  const readers = Object.entries(table);
+  return (block) => (readers.find(([key]) => (block[key] ?? undefined) !== undefined)?.[1] ?? otherwise)(block);
+}
+
+export function blocksOf({ content }: JsonRecord): JsonRecord[] {
+  return asArray(content).filter(isRecord);
+}
+
+export function holdsBlock({ content }: JsonRecord, test: (block: JsonRecord) => boolean): boolean {
+  return asArray(content).some((block) => isRecord(block) && test(block));
 }
 
 export function readContent(content: unknown, readBlock: BlockReader): RequestPart[] {
@@ -33,21 +53,47 @@ export function textParts(text: unknown, origin?: "injected" | "summary"): Reque
   return [origin ? { type: "text", text, origin } : { type: "text", text }];
 }
 
-export function callPart(id: unknown, name: unknown, input: unknown): RequestPart {
+export function callPart(id: unknown, name: unknown, input: unknown): RequestPart & CallPart {
   const call = { type: "call", id: asString(id) ?? "", name: asString(name) ?? "", input } as const;
   return typeof input === "string" ? { ...call, input: parseArguments(input), json: input } : call;
 }
 
-/** One result that holds all the text of `content`, then its pictures and documents. */
-export function resultParts(callId: unknown, content: readonly RequestPart[], failed: boolean): RequestPart[] {
-  const result: RequestPart = { type: "result", callId: asString(callId) ?? "", text: joinedText(content), failed };
-  return [result, ...content.filter((part) => part.type === "opaque")];
+/** A document, named by its title where it has one. */
+export function attachment(title: unknown, text?: string, tokens = 0): OpaquePart {
+  const name = asString(title)?.slice(0, LONGEST_TITLE).replace(/\s+/g, " ").trim().toWellFormed();
+  return { type: "opaque", label: name || (text ? "document" : "file"), tokens, ...(text && { text }) };
 }
 
-function joinedText(parts: readonly RequestPart[]): string {
+/** A block that goes over a cut as it is. */
+export function carried(block: JsonRecord, how: Omit<Carried, "block">): RequestPart {
+  return { ...unknownPart(block), carried: { block, ...how } };
+}
+
+/** One result that holds all the text of `content`, then its pictures and files. */
+export function resultParts(
+  callId: unknown,
+  content: readonly RequestPart[],
+  failed: boolean,
+  more?: Pick<RequestPart, "carried" | "loads" | "running" | "citation">,
+): RequestPart[] {
+  const result: RequestPart = { type: "result", callId: asString(callId) ?? "", text: joinedText(content), failed };
+  const media = content.filter((part) => part.type === "opaque" && !part.text);
+  if (content.some(({ citation }) => citation === "source")) more = { ...more, citation: "source" };
+  return [more ? { ...result, ...more } : result, ...media];
+}
+
+export function joinedText(parts: readonly RequestPart[]): string {
   const [first] = parts;
   if (parts.length === 1 && first?.type === "text") return first.text;
-  return parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
+  return parts.flatMap((part) => (part.type === "text" || part.type === "opaque" ? (part.text ?? []) : [])).join("\n");
+}
+
+/** Texts become blocks, and the last block takes the cache mark. */
+export function writeBlocks(content: readonly unknown[], cacheMark?: JsonRecord, type = "text"): JsonRecord[] {
+  const blocks = content
+    .filter(Boolean)
+    .map((each) => (typeof each === "string" ? { type, text: each } : asRecord(each)));
+  return cacheMark ? blocks.with(-1, { ...blocks.at(-1), ...cacheMark }) : blocks;
 }
 
 /** A result's content in the shape it had. Rewritten text takes one block, and pictures stay. */
@@ -61,7 +107,7 @@ export function rewriteContent(
   const text = rewrite(original);
   if (text === original) return content;
   if (!Array.isArray(content)) return text;
-  const holdsText = (block: unknown): boolean => readContent([block], readBlock).some((part) => part.type === "text");
+  const holdsText = (block: unknown): boolean => joinedText(readContent([block], readBlock)) !== "";
   const last = asRecord(content.findLast((block) => asRecord(block).type === textType));
   return [{ ...last, type: textType, text }, ...content.filter((block) => !holdsText(block))];
 }
@@ -69,6 +115,12 @@ export function rewriteContent(
 /** A copy with one field changed, or the record itself where that is no change. */
 export function withField(record: JsonRecord, key: string, value: unknown): JsonRecord {
   return record[key] === value ? record : { ...record, [key]: value };
+}
+
+/** A copy without some fields, or the record itself where it has none of them. */
+export function without(record: JsonRecord, ...keys: string[]): JsonRecord {
+  if (keys.every((key) => record[key] === undefined)) return record;
+  return Object.fromEntries(Object.entries(record).filter(([key]) => !keys.includes(key)));
 }
 
 export function mapBlocks(entry: JsonRecord, key: string, change: (block: JsonRecord) => JsonRecord): JsonRecord {

@@ -2,98 +2,64 @@ import { asArray, asRecord, asString, isRecord, type JsonRecord } from "../json.
 import type { RequestFormatName } from "../transcript.ts";
 import { aiSdk } from "./ai-sdk.ts";
 import { anthropic } from "./anthropic.ts";
+import { bedrock } from "./bedrock.ts";
 import { markedCompaction, type RequestFormat, ROLES } from "./format.ts";
 import { gemini } from "./gemini.ts";
+import { ollama } from "./ollama.ts";
 import { openaiChat } from "./openai-chat.ts";
 import { openaiResponses } from "./openai-responses.ts";
 
-export type { RequestFormat } from "./format.ts";
+/** The first to claim a request has it. */
+const FORMATS: readonly RequestFormat[] = [gemini, openaiResponses, ollama, openaiChat, bedrock, aiSdk, anthropic];
 
-export const requestFormats: Readonly<Record<RequestFormatName, RequestFormat>> = {
-  anthropic,
-  "openai-chat": openaiChat,
-  "openai-responses": openaiResponses,
-  "ai-sdk": aiSdk,
-  gemini,
-};
+export const requestFormats = Object.fromEntries(FORMATS.map((format) => [format.name, format])) as Readonly<
+  Record<RequestFormatName, RequestFormat>
+>;
 
-const RESPONSES_ITEM = /^(?:reasoning|additional_tools|item_reference)$|_call$|_call_output$/;
+export const ENTRY_KEYS: ReadonlySet<string> = new Set(["messages", ...FORMATS.flatMap(({ entryKeys }) => entryKeys)]);
 
-/** Block types that only one format has. */
-const FORMAT_OF_BLOCK = new Map<unknown, RequestFormat>([
-  ["tool_use", anthropic],
-  ["tool_result", anthropic],
-  ["server_tool_use", anthropic],
-  ["mcp_tool_use", anthropic],
-  ["redacted_thinking", anthropic],
-  ["tool_addition", anthropic],
-  ["tool_removal", anthropic],
-  ["compaction", anthropic],
-  ["tool-call", aiSdk],
-  ["tool-result", aiSdk],
-  ["reasoning", aiSdk],
-  ["image_url", openaiChat],
-  ["input_audio", openaiChat],
-  ["input_text", openaiResponses],
-  ["input_image", openaiResponses],
-  ["input_file", openaiResponses],
-  ["output_text", openaiResponses],
-]);
+/**
+ * The format of a parsed request body or bare message array. Anything else, a log included, has none.
+ * @param entries Where the caller has taken them out of the input, to parse only as many as are needed.
+ */
+export function detectRequest(input: unknown, entries?: Iterable<unknown>): RequestFormat | undefined {
+  const body = asRecord(input);
+  if (Array.isArray(input)) return formatOfEntries(entries ?? input, body, FORMATS);
+  const key = [...ENTRY_KEYS].find((name) => Array.isArray(body[name]));
+  const possible = FORMATS.filter(({ entryKeys }) => key === undefined || entryKeys.includes(key));
+  const claimant = possible.find((format) => format.claimsBody?.(body) && (key || format === openaiResponses));
+  if (key === undefined || (claimant && possible.length === 1)) return claimant;
+  return formatOfEntries(entries ?? asArray(body[key]), body, possible, claimant);
+}
 
-/** The format of a parsed request body or bare message array. Anything else, a log included, has none. */
-export function detectRequest(input: unknown): RequestFormat | undefined {
-  if (Array.isArray(input)) return formatOfEntries(input, {});
-  if (!isRecord(input)) return undefined;
-  if (Array.isArray(input.messages)) return formatOfEntries(input.messages, input);
-  if (Array.isArray(input.contents)) return gemini;
-  if (Array.isArray(input.prompt)) return input.prompt.some(isMessage) ? aiSdk : undefined;
-  if (Array.isArray(input.input) || input.previous_response_id || input.conversation) {
-    const sendsItems = asArray(input.input).some(isRecord);
-    if (sendsItems || input.model !== undefined) return openaiResponses;
+function formatOfEntries(
+  entries: Iterable<unknown>,
+  body: JsonRecord,
+  possible: readonly RequestFormat[],
+  claimant?: RequestFormat,
+): RequestFormat | undefined {
+  let first: JsonRecord | undefined;
+  let [hasMessage, usesBlocks] = [false, false];
+  for (const item of entries) {
+    const entry = asRecord(item);
+    const isMessage = isRecord(item) && (ROLES.has(entry.role) || markedCompaction(entry) !== undefined);
+    if (entry.role !== undefined && !isMessage) return undefined;
+    const format = FORMATS.find((each) => each.claimsEntry(entry));
+    if (format) return possible.length === 1 ? possible[0] : possible.includes(format) ? format : undefined;
+    first ??= entry;
+    hasMessage ||= isMessage;
+    usesBlocks ||= entry.role === "user" && typeof entry.content !== "string";
   }
-  return typeof input.input === "string" && input.model !== undefined ? openaiResponses : undefined;
-}
-
-function isMessage(entry: unknown): boolean {
-  return isRecord(entry) && (ROLES.has(entry.role) || markedCompaction(entry) !== undefined);
-}
-
-function formatOfEntries(entries: readonly unknown[], body: JsonRecord): RequestFormat | undefined {
-  for (const entry of entries) {
-    if (asRecord(entry).role !== undefined && !isMessage(entry)) return undefined;
-    const format = formatOfEntry(asRecord(entry));
-    // These two never keep their entries under `messages`.
-    if (format === gemini || format === openaiResponses) return body.messages ? undefined : format;
-    if (format) return format;
-  }
-  if (entries.length > 0 && !entries.some(isMessage)) return undefined;
-  return formatOfPlainText(entries.map(asRecord), body);
-}
-
-function formatOfEntry(entry: JsonRecord): RequestFormat | undefined {
-  if (Array.isArray(entry.parts) && entry.info === undefined && entry.id === undefined) return gemini;
-  if (entry.role === undefined) return RESPONSES_ITEM.test(asString(entry.type) ?? "") ? openaiResponses : undefined;
-  if (entry.tool_calls || entry.tool_call_id || entry.function_call || entry.reasoning_content) return openaiChat;
-  for (const block of asArray(entry.content)) {
-    const format = formatOfBlock(asRecord(block));
-    if (format) return format;
-  }
-  return undefined;
-}
-
-function formatOfBlock(block: JsonRecord): RequestFormat | undefined {
-  if (block.type === "text") return undefined;
-  if (block.source !== undefined || (block.type === "thinking" && block.signature !== undefined)) return anthropic;
-  if (block.image !== undefined || block.mediaType !== undefined) return aiSdk;
-  return block.file === undefined ? FORMAT_OF_BLOCK.get(block.type) : openaiChat;
+  if (possible.length === 1) return hasMessage ? possible[0] : undefined;
+  if (first && !hasMessage) return undefined;
+  return claimant ?? formatOfPlainText(body, first?.role === "system" || first?.role === "developer", usesBlocks);
 }
 
 /** Three formats write plain text alike, so a wrong guess here still gives a valid request. */
-function formatOfPlainText(entries: readonly JsonRecord[], body: JsonRecord): RequestFormat {
-  const opensWithSystem = entries[0]?.role === "system" || entries[0]?.role === "developer";
+function formatOfPlainText(body: JsonRecord, opensWithSystem: boolean, usesBlocks: boolean): RequestFormat {
   if (body.system !== undefined) return anthropic;
   const model = asString(body.model);
   if (model !== undefined) return model.includes("claude") && !opensWithSystem ? anthropic : openaiChat;
-  if (entries.every((entry) => entry.role !== "user" || typeof entry.content === "string")) return openaiChat;
+  if (!usesBlocks) return openaiChat;
   return opensWithSystem ? aiSdk : anthropic;
 }

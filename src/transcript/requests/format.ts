@@ -1,58 +1,58 @@
 import { ContextLedgerError } from "../../errors.ts";
 import { asArray, asNumber, asRecord, isRecord, type JsonRecord } from "../json.ts";
-import type { Message, Part, RequestFormatName, Transcript } from "../transcript.ts";
+import type { Message, RequestFormatName } from "../transcript.ts";
+import type { Content, RequestMessage, RequestPart, RequestTranscript, ResultRewriter } from "./entry.ts";
 
-/** What a request shows about a part beyond the neutral form. Only its cost and its rewrite depend on this. */
-export type RequestPart = Part & {
-  /** A call's arguments as they were sent, where the format sends them as text. */
-  readonly json?: string;
-  /** The estimated cost of encrypted content that the model reads and we can't. */
-  readonly hiddenTokens?: number;
-  /** Thinking that the provider accepts only while everything before it is unchanged. */
-  readonly bound?: boolean;
-};
-
-export interface RequestMessage extends Message {
-  readonly parts: readonly RequestPart[];
-}
-
-/** Gives the text that a tool result should have, which is its own where it stays as it is. */
-export type ResultRewriter = (text: string) => string;
-
-/** Fields as the client sent them, so of any type. */
-export interface Target {
+/** What a body says beside its entries. The values are the client's, and so of any type. */
+export interface Fields {
   readonly model?: unknown;
   readonly outputTokens?: unknown;
   readonly window?: unknown;
+  readonly tools?: unknown;
+  /** Whatever else is put into the prompt, such as a schema for the answer. */
+  readonly declared?: readonly unknown[];
+  /** The answer has to follow a schema, or the model may not choose whether to call a tool. */
+  readonly constrainsAnswer?: boolean;
+  /** The turn in progress must open with its own thinking. */
+  readonly thinksManually?: boolean;
+  /** Part of the history lies with the provider. */
+  readonly hidesHistory?: boolean;
 }
+
+/** The entry so many places before the one that is being read. */
+export type Earlier = (distance: number) => JsonRecord | undefined;
 
 /** One provider's way to write a request. An entry is one element of its message array, and reads as one message. */
 export interface Dialect {
   readonly name: RequestFormatName;
   /** Where a body may keep its entries, the usual key first. */
   readonly entryKeys: readonly [string, ...string[]];
+  /** Every type of block or item that has been decided on. Its reader says what a cut does to it. */
+  readonly blocks: Readonly<Record<string, unknown>>;
+
+  /** Whether no format later in the list writes such a body, or such an entry. */
+  claimsBody?(body: JsonRecord): boolean;
+  claimsEntry(entry: JsonRecord): boolean;
+
+  readFields(body: JsonRecord): Fields;
   /** The system prompt that stands outside the entries. */
   readSystem(body: JsonRecord): RequestPart[];
-  readEntry(entry: JsonRecord): Omit<RequestMessage, "position">;
-  /** The entries that stand for all that was cut: the packet, and those that outlive the cut. */
-  opening(packet: string, carried: readonly JsonRecord[]): JsonRecord[];
+  readEntry(entry: JsonRecord, earlier?: Earlier): Omit<RequestMessage, "position">;
+  /** Whether the tool stays out of the prompt until a result loads it. */
+  isDeferred?(tool: JsonRecord): boolean;
+  /** The entry's mark for the prompt cache, in the form that `write` takes. */
+  cacheMark?(entry: JsonRecord): JsonRecord | undefined;
+  /** The call with this id, fit to be carried. */
+  findCall?(entry: JsonRecord, id: string): JsonRecord | undefined;
+
+  /** New entries. `developer` is given only to a format that had such an entry. */
+  write(role: Message["role"] | "developer", content: readonly Content[], cacheMark?: JsonRecord): JsonRecord[];
+  /** The entry with a text after it, or nothing where the text has to go into its last result. */
+  append(entry: JsonRecord, text: string): JsonRecord[] | undefined;
   withResults(entry: JsonRecord, rewrite: ResultRewriter): JsonRecord;
   /** The entry without its bound thinking, or nothing where no entry need remain after `previous`. */
   withoutThinking?(entry: JsonRecord, previous: JsonRecord | undefined): JsonRecord | undefined;
-  /** Whether the entry holds something that no packet can stand for, such as a change of tools. */
-  outlivesCut?(entry: JsonRecord): boolean;
-  /** Whether only an assistant turn may follow the entries that outlive a cut. */
-  readonly carriesBeforeAssistant?: boolean;
-  /** Whether the turn in progress must open with its own thinking. */
-  thinksManually?(body: JsonRecord): boolean;
-  /** What the body says of the model that is to read it. */
-  target(body: JsonRecord): Target;
-  /** Whether part of the history lies with the provider. */
-  hidesHistory?(body: JsonRecord, entries: readonly JsonRecord[]): boolean;
-}
-
-export interface RequestTranscript extends Transcript {
-  readonly messages: readonly RequestMessage[];
+  withoutCitations?(entry: JsonRecord): JsonRecord;
 }
 
 export interface RequestFormat extends Dialect {
@@ -60,6 +60,8 @@ export interface RequestFormat extends Dialect {
   read(input: unknown): RequestTranscript;
   entries(input: unknown): readonly JsonRecord[];
   withEntries(input: unknown, entries: readonly JsonRecord[]): unknown;
+  entryKey(body: JsonRecord): string;
+  readMessage(entry: JsonRecord, index: number, earlier?: Earlier): RequestMessage;
 }
 
 export const ROLES: ReadonlySet<unknown> = new Set([
@@ -72,37 +74,45 @@ export const ROLES: ReadonlySet<unknown> = new Set([
   "model",
 ]);
 
+export function notAnObject(index: number): ContextLedgerError {
+  return new ContextLedgerError("malformed-input", `The message at index ${index} is not an object`);
+}
+
 export function defineFormat(dialect: Dialect): RequestFormat {
-  const keyOf = (body: JsonRecord): string =>
+  const entryKey = (body: JsonRecord): string =>
     dialect.entryKeys.find((key) => body[key] !== undefined) ?? dialect.entryKeys[0];
 
   function entries(input: unknown): readonly JsonRecord[] {
     const body = asRecord(input);
-    const held = Array.isArray(input) ? input : body[keyOf(body)];
+    const held = Array.isArray(input) ? input : body[entryKey(body)];
     if (typeof held === "string") return [{ role: "user", content: held }];
     const list = asArray(held);
     const wrong = list.findIndex((entry) => !isRecord(entry));
-    if (wrong >= 0) throw new ContextLedgerError("malformed-input", `The message at index ${wrong} is not an object`);
+    if (wrong >= 0) throw notAnObject(wrong);
     return list as readonly JsonRecord[];
+  }
+
+  function readMessage(entry: JsonRecord, index: number, earlier?: Earlier): RequestMessage {
+    const { role, parts, isReference, compaction = markedCompaction(entry) } = dialect.readEntry(entry, earlier);
+    const position = { index };
+    if (isReference) return { role, parts, position, isReference };
+    if (!compaction) return { role, parts, position };
+    return { role, parts: ROLES.has(entry.role) ? parts : parts.map(asSummary), position, compaction };
   }
 
   function read(input: unknown): RequestTranscript {
     const system = dialect.readSystem(asRecord(input));
     const messages: RequestMessage[] = system.length > 0 ? [{ role: "system", parts: system, position: {} }] : [];
-    for (const [index, entry] of entries(input).entries()) {
-      const { role, parts, compaction = markedCompaction(entry) } = dialect.readEntry(entry);
-      const position = { index };
-      if (!compaction) messages.push({ role, parts, position });
-      else messages.push({ role, parts: ROLES.has(entry.role) ? parts : parts.map(asSummary), position, compaction });
-    }
+    const all = entries(input);
+    for (const [index, entry] of all.entries()) messages.push(readMessage(entry, index, (back) => all[index - back]));
     return { format: dialect.name, messages, warnings: [] };
   }
 
   function withEntries(input: unknown, replacement: readonly JsonRecord[]): unknown {
-    return isRecord(input) ? { ...input, [keyOf(input)]: replacement } : replacement;
+    return isRecord(input) ? { ...input, [entryKey(input)]: replacement } : replacement;
   }
 
-  return { ...dialect, read, entries, withEntries };
+  return { ...dialect, read, entries, withEntries, entryKey, readMessage };
 }
 
 /** A host with no marker of its own can put `compaction: { reset: true, retain: N }` on a message. */

@@ -1,15 +1,28 @@
-import { asRecord, asString, isRecord, type JsonRecord } from "../json.ts";
-import { callPart, mapBlocks, readContent, readRole, resultParts, textParts, toJson, unknownPart } from "./content.ts";
-import { defineFormat, type RequestFormat, type RequestPart, type ResultRewriter } from "./format.ts";
+import { asArray, asRecord, asString, isRecord, type JsonRecord } from "../json.ts";
+import {
+  byKey,
+  callPart,
+  mapBlocks,
+  readContent,
+  readRole,
+  resultParts,
+  textParts,
+  toJson,
+  unknownPart,
+} from "./content.ts";
+import type { BlockReader, RequestPart, ResultRewriter } from "./entry.ts";
+import { defineFormat, type RequestFormat } from "./format.ts";
 import { filePart } from "./media.ts";
 
-/** The API takes each key in camel case and in snake case. */
+const snakeCase = (key: string): string => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
-function readPlainPart(part: JsonRecord): RequestPart | RequestPart[] {
-  if (typeof part.text === "string")
-    return part.thought === true ? { type: "thinking", text: part.text } : textParts(part.text);
-  const file = part.inlineData ?? part.inline_data ?? part.fileData ?? part.file_data;
-  return isRecord(file) ? filePart(file.data, file.mimeType ?? file.mime_type) : unknownPart(part);
+/** The API takes each key in camel case and in snake case. */
+function field(record: unknown, key: string): unknown {
+  return asRecord(record)[key] ?? asRecord(record)[snakeCase(key)];
+}
+
+function readFile(file: JsonRecord): RequestPart {
+  return filePart(file.data, field(file, "mimeType"), field(file, "displayName") ?? field(file, "fileUri"));
 }
 
 /** A response is any object, but nearly always one string under a key such as `output` or `error`. */
@@ -19,41 +32,86 @@ function responseText(response: unknown): { key: string; text: string } {
   return { key: asRecord(response).error ? "error" : "output", text: asString(response) ?? toJson(response) };
 }
 
+function readResponse({ id, name, toolType, response, parts }: JsonRecord): RequestPart[] {
+  const { key, text } = responseText(response);
+  const content = [...textParts(text), ...readContent(parts, readGeminiPart)];
+  return resultParts(id ?? name ?? toolType, content, key === "error");
+}
+
+/** Each takes the value under its key. */
+const PARTS: Readonly<Record<string, BlockReader>> = {
+  // The packet records these, or names them with a pointer.
+  inlineData: readFile,
+  fileData: readFile,
+  audioTranscription: ({ text }) => textParts(text),
+  // These stay or go together. Ids are optional, and without them they pair by name.
+  functionCall: ({ id, name, args }) => callPart(id ?? name, name, args),
+  functionResponse: readResponse,
+  toolCall: ({ id, toolType, args }) => callPart(id ?? toolType, toolType, args),
+  toolResponse: readResponse,
+  executableCode: ({ id = "code", code }) => callPart(id, "code_execution", { code }),
+  codeExecutionResult: ({ id = "code", output, outcome = "OUTCOME_OK" }) =>
+    resultParts(id, textParts(output), outcome !== "OUTCOME_OK"),
+};
+
+const readKeyed = byKey(
+  Object.fromEntries(
+    Object.entries(PARTS).flatMap(([key, read]) =>
+      [key, snakeCase(key)].map((spelled) => [spelled, (part: JsonRecord) => read(asRecord(part[spelled]))]),
+    ),
+  ),
+  unknownPart,
+);
+
 export function readGeminiPart(part: JsonRecord): RequestPart | RequestPart[] {
-  // Ids are optional. Without them, calls and responses pair by name.
-  const call = part.functionCall ?? part.function_call;
-  if (isRecord(call)) return callPart(call.id ?? call.name, call.name, call.args);
-  const answer = part.functionResponse ?? part.function_response;
-  if (!isRecord(answer)) return readPlainPart(part);
-  const { key, text } = responseText(answer.response);
-  const content = [...textParts(text), ...readContent(answer.parts, readPlainPart)];
-  return resultParts(answer.id ?? answer.name, content, key === "error");
+  if (typeof part.text !== "string") return readKeyed(part);
+  return part.thought === true ? { type: "thinking", text: part.text } : textParts(part.text);
 }
 
 function rewritePart(part: JsonRecord, rewrite: ResultRewriter): JsonRecord {
-  const field = part.functionResponse ? "functionResponse" : "function_response";
-  const answer = part[field];
+  const spelled = part.functionResponse ? "functionResponse" : "function_response";
+  const answer = part[spelled];
   if (!isRecord(answer)) return part;
   const { key, text: original } = responseText(answer.response);
   const text = rewrite(original);
-  return text === original ? part : { ...part, [field]: { ...answer, response: { [key]: text } } };
+  return text === original ? part : { ...part, [spelled]: { ...answer, response: { [key]: text } } };
 }
 
 export const gemini: RequestFormat = defineFormat({
   name: "gemini",
   entryKeys: ["contents"],
-  target: (body) => {
-    const config = asRecord(body.generationConfig ?? body.generation_config ?? body.config);
-    return { model: body.model, outputTokens: config.maxOutputTokens ?? config.max_output_tokens };
+  blocks: { ...PARTS, text: readGeminiPart },
+  claimsBody: (body) => Array.isArray(body.contents),
+  claimsEntry: (entry) => Array.isArray(entry.parts) && entry.info === undefined && entry.id === undefined,
+
+  readFields(body) {
+    // The SDK keeps under `config` what the wire has at the top and under `generationConfig`.
+    const config = field(body, "generationConfig") ?? body.config;
+    const toolConfig = field(body, "toolConfig") ?? field(config, "toolConfig");
+    const mode = asString(field(field(toolConfig, "functionCallingConfig"), "mode"));
+    return {
+      model: body.model,
+      outputTokens: field(config, "maxOutputTokens"),
+      tools: body.tools ?? field(config, "tools"),
+      declared: [field(config, "responseSchema") ?? field(config, "responseJsonSchema")],
+      constrainsAnswer:
+        (field(config, "responseMimeType") ?? "text/plain") !== "text/plain" || /^(?:any|none)$/i.test(mode ?? ""),
+    };
   },
   readSystem(body) {
-    const instruction = body.systemInstruction ?? body.system_instruction ?? asRecord(body.config).systemInstruction;
-    return readContent(asRecord(instruction).parts ?? instruction, readPlainPart);
+    const instruction = field(body, "systemInstruction") ?? asRecord(body.config).systemInstruction;
+    return readContent(asRecord(instruction).parts ?? instruction, readGeminiPart);
   },
   readEntry: (entry) => ({
     role: readRole(entry.role),
     parts: readContent(entry.parts ?? entry.content, readGeminiPart),
   }),
-  opening: (packet) => [{ role: "user", parts: [{ text: packet }] }],
+
+  write: (role, texts) => [{ role: role === "assistant" ? "model" : "user", parts: texts.map((text) => ({ text })) }],
+  // Text beside responses would open a new turn, and the signatures of this one would lapse.
+  append: (entry, text) =>
+    asArray(entry.parts).some((part) => field(part, "functionResponse"))
+      ? undefined
+      : [{ ...entry, parts: [...asArray(entry.parts), { text }] }],
   withResults: (entry, rewrite) => mapBlocks(entry, "parts", (part) => rewritePart(part, rewrite)),
 });

@@ -1,12 +1,18 @@
+import { asString } from "../json.ts";
 import type { OpaquePart } from "../transcript.ts";
+import { attachment } from "./content.ts";
+import { countPages } from "./pdf-pages.ts";
 import { type ByteReader, pictureSize } from "./picture-size.ts";
 
 const PATCH_PIXELS = 28;
 /** Providers scale a picture down to a limit. This is the highest of them. */
 const MOST_PICTURE_TOKENS = 4784;
 const UNMEASURED_TOKENS = 1600;
-/** A page of a PDF takes about 50 KB and costs about 2,000 tokens. */
-const FILE_BYTES_PER_TOKEN = 25;
+/** Claude reads a page as its text and as a picture. Gemini takes far less. */
+const PAGE_TOKENS = 2500;
+/** Gemini counts 32 tokens for a second of sound and 300 for one of video: about 16 KB and 150 KB. */
+const RECORDING_BYTES_PER_TOKEN = 500;
+const OTHER_BYTES_PER_TOKEN = 25;
 const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 interface Bytes {
@@ -22,12 +28,31 @@ export function picturePart(data: unknown): OpaquePart {
   return { type: "opaque", label: "image", tokens: Math.min(patches, MOST_PICTURE_TOKENS) };
 }
 
-/** Any attachment. Those that are not pictures can only be estimated. */
-export function filePart(data: unknown, mediaType?: unknown): OpaquePart {
-  const type = typeof data === "string" && data.startsWith("data:") ? data.slice(5, 11) : mediaType;
-  if (typeof type === "string" && type.startsWith("image")) return picturePart(data);
-  const tokens = Math.max(UNMEASURED_TOKENS, Math.ceil(bytesOf(data).length / FILE_BYTES_PER_TOKEN));
-  return { type: "opaque", label: "file", tokens };
+/** Any attachment. A text file gives its text, and a PDF costs by its pages. */
+export function filePart(data: unknown, mediaType?: unknown, title?: unknown): OpaquePart {
+  const type = /^data:([^;,]{0,100})/.exec(asString(data) ?? "")?.[1] ?? asString(mediaType) ?? "";
+  if (type.startsWith("image")) return picturePart(data);
+  const { length, at } = bytesOf(data);
+  const text = /^text\/|\/(?:json|xml)$/.test(type) ? decode(data) : undefined;
+  if (text) return attachment(title, text);
+  const isPdf = String.fromCharCode(at(0), at(1), at(2), at(3)) === "%PDF";
+  if (isPdf) return attachment(title, undefined, countPages(decode(data) ?? "") * PAGE_TOKENS);
+  const bytesPerToken = /^(?:audio|video)/.test(type) ? RECORDING_BYTES_PER_TOKEN : OTHER_BYTES_PER_TOKEN;
+  return attachment(title, undefined, Math.max(UNMEASURED_TOKENS, Math.ceil(length / bytesPerToken)));
+}
+
+function decode(data: unknown): string | undefined {
+  if (data instanceof Uint8Array || data instanceof ArrayBuffer) return new TextDecoder().decode(data);
+  try {
+    const binary = atob((data as string).replace(/^data:[^,]*,/, ""));
+    if (binary.startsWith("%PDF")) return binary;
+    const bytes = new Uint8Array(binary.length);
+    for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
+    return decode(bytes);
+  } catch {
+    // A URL or a file's id.
+    return undefined;
+  }
 }
 
 function bytesOf(data: unknown): Bytes {

@@ -1,32 +1,66 @@
 import { asArray, asRecord, asString, isRecord, type JsonRecord } from "../json.ts";
 import {
+  blocksOf,
+  byType,
   callPart,
+  holdsBlock,
   readContent,
   readRole,
   resultParts,
   rewriteContent,
+  signedThinking,
   textParts,
   unknownPart,
   withField,
+  without,
+  writeBlocks,
 } from "./content.ts";
-import { defineFormat, type RequestFormat, type RequestPart } from "./format.ts";
+import type { BlockReader, RequestPart } from "./entry.ts";
+import { defineFormat, type RequestFormat } from "./format.ts";
 import { filePart, picturePart } from "./media.ts";
 
-function readBlock(block: JsonRecord): RequestPart | RequestPart[] {
-  switch (block.type) {
-    case "text":
-      return textParts(block.text);
-    case "refusal":
-      return textParts(block.refusal);
-    case "image_url":
-      return picturePart(asRecord(block.image_url).url ?? block.image_url);
-    case "input_audio":
-      return filePart(asRecord(block.input_audio).data);
-    case "file":
-      return filePart(asRecord(block.file).file_data);
-    default:
-      return unknownPart(block);
+/** The packet records each, or names it with a pointer. */
+const BLOCKS: Readonly<Record<string, BlockReader>> = {
+  text: ({ text }) => textParts(text),
+  refusal: ({ refusal }) => textParts(refusal),
+  image_url: ({ image_url: image }) => picturePart(asRecord(image).url ?? image),
+  input_audio: ({ input_audio: audio }) => filePart(asRecord(audio).data, "audio"),
+  file: ({ file }) => filePart(asRecord(file).file_data, undefined, asRecord(file).filename),
+};
+
+const readBlock = byType(BLOCKS, (block) => (isSigned(block) ? [] : unknownPart(block)));
+
+/** Where routers put Claude's thinking: OpenRouter, LiteLLM, and those that pass Anthropic's blocks through. */
+const THINKING_LISTS = ["reasoning_details", "thinking_blocks", "content"];
+const CLAIMED_FIELDS = ["tool_calls", "tool_call_id", "function_call", "reasoning_content", "reasoning_details"];
+
+/** Gemini's and OpenAI's encrypted details have to go back, and survive a rewrite. */
+function isSigned(block: unknown): boolean {
+  const { type, format, signature } = asRecord(block);
+  if (typeof format === "string" && format !== "unknown") return format.startsWith("anthropic");
+  return type === "redacted_thinking" || ((type === "thinking" || type === "reasoning.text") && Boolean(signature));
+}
+
+function readThinking(entry: JsonRecord): RequestPart[] {
+  const lists = [...THINKING_LISTS.map((key) => entry[key]), asRecord(entry.provider_specific_fields).thinking_blocks];
+  const signed = asArray(lists.find((list) => asArray(list).some(isSigned))).filter(isSigned);
+  if (signed.length > 0)
+    return signed.map(asRecord).map((each) => signedThinking(each.thinking ?? each.text, each.signature ?? each.data));
+  const text = asString(entry.reasoning_content) ?? asString(entry.reasoning);
+  return text ? [{ type: "thinking", text }] : [];
+}
+
+function withoutThinking(entry: JsonRecord): JsonRecord {
+  if (entry.role !== "assistant" || !readThinking(entry)[0]?.bound) return entry;
+  // The readable copy goes too, since a router would send it on as thinking without a signature.
+  const left: Record<string, unknown> = { ...without(entry, "reasoning", "reasoning_content") };
+  for (const key of THINKING_LISTS.filter((key) => Array.isArray(entry[key]))) {
+    left[key] = asArray(entry[key]).filter((block) => !isSigned(block));
+    if (asArray(left[key]).length === 0) delete left[key];
   }
+  const extra = entry.provider_specific_fields;
+  if (isRecord(extra)) left.provider_specific_fields = without(extra, "thinking_blocks");
+  return left.content || asArray(left.tool_calls).length > 0 ? left : { ...left, content: "…" };
 }
 
 function readCall(call: JsonRecord): RequestPart {
@@ -40,25 +74,57 @@ function readParts(entry: JsonRecord): RequestPart[] {
   if (readRole(entry.role) === "tool") return resultParts(entry.tool_call_id ?? entry.name, content, false);
   if (entry.role !== "assistant") return content;
 
-  // Compatible servers add readable reasoning under one of two names.
-  const reasoning = asString(entry.reasoning_content) ?? asString(entry.reasoning);
-  const thinking: RequestPart[] = reasoning ? [{ type: "thinking", text: reasoning }] : [];
   const calls = asArray(entry.tool_calls).map((call) => readCall(asRecord(call)));
   const older = entry.function_call;
   if (isRecord(older)) calls.push(callPart(older.name, older.name, older.arguments));
-  return [...thinking, ...content, ...textParts(entry.refusal), ...calls];
+  return [...readThinking(entry), ...content, ...textParts(entry.refusal), ...calls];
 }
 
 export const openaiChat: RequestFormat = defineFormat({
   name: "openai-chat",
   entryKeys: ["messages"],
-  target: (body) => ({
+  blocks: BLOCKS,
+  claimsEntry: (entry) =>
+    entry.role !== undefined &&
+    (CLAIMED_FIELDS.some((key) => entry[key]) ||
+      Boolean(entry.thinking_blocks) ||
+      holdsBlock(entry, (block) => Boolean(block.image_url ?? block.input_audio ?? block.file))),
+
+  readFields: (body) => ({
     model: body.model,
     outputTokens: body.max_completion_tokens ?? body.max_tokens,
     window: asRecord(body.options).num_ctx,
+    tools: body.tools,
+    declared: [body.functions, body.response_format],
+    constrainsAnswer:
+      (asRecord(body.response_format).type ?? "text") !== "text" ||
+      (body.tool_choice ?? body.function_call ?? "auto") !== "auto",
+    thinksManually: asRecord(body.thinking).budget_tokens !== undefined || Boolean(asRecord(body.reasoning).max_tokens),
   }),
   readSystem: (body) => readContent(body.system, readBlock),
   readEntry: (entry) => ({ role: readRole(entry.role), parts: readParts(entry) }),
-  opening: (packet) => [{ role: "user", content: packet }],
-  withResults: (entry, rewrite) => withField(entry, "content", rewriteContent(entry.content, readBlock, rewrite)),
+  cacheMark(entry) {
+    const marked = [entry, ...blocksOf(entry)].findLast((each) => each.cache_control ?? each.prompt_cache_breakpoint);
+    if (marked?.cache_control) return { cache_control: marked.cache_control };
+    return marked && { prompt_cache_breakpoint: marked.prompt_cache_breakpoint };
+  },
+
+  write: (role, content, mark) => [
+    { role, content: content.length === 1 && !mark ? content[0] : writeBlocks(content, mark) },
+  ],
+  // Not as a message of its own: Mistral refuses the user's turn straight after a tool's.
+  append(entry, text) {
+    const { content } = entry;
+    return [
+      {
+        ...entry,
+        content: typeof content === "string" ? `${content}\n\n${text}` : writeBlocks([content, text].flat()),
+      },
+    ];
+  },
+  withResults: (entry, rewrite) =>
+    readRole(entry.role) === "tool"
+      ? withField(entry, "content", rewriteContent(entry.content, readBlock, rewrite))
+      : entry,
+  withoutThinking,
 });

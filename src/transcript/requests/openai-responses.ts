@@ -1,93 +1,193 @@
 import { asArray, asNumber, asRecord, asString, isRecord, type JsonRecord } from "../json.ts";
 import {
+  blocksOf,
+  byType,
   callPart,
+  carried,
   encryptedTokens,
+  holdsBlock,
   readContent,
   readRole,
   resultParts,
   rewriteContent,
+  signedThinking,
   textParts,
   toJson,
   unknownPart,
   withField,
+  without,
+  writeBlocks,
 } from "./content.ts";
-import { defineFormat, type RequestFormat, type RequestMessage, type RequestPart } from "./format.ts";
+import type { BlockReader, RequestMessage, RequestPart } from "./entry.ts";
+import { defineFormat, type RequestFormat } from "./format.ts";
 import { filePart, picturePart } from "./media.ts";
 
-function readBlock(block: JsonRecord): RequestPart | RequestPart[] {
-  if (typeof block.text === "string") return textParts(block.text);
-  if (block.type === "refusal") return textParts(block.refusal);
-  if (block.type === "input_image" || block.type === "computer_screenshot") return picturePart(block.image_url);
-  if (block.type === "input_file") return filePart(block.file_data);
+type Item = Omit<RequestMessage, "position">;
+
+/** A search that the server runs has no `call_id`. */
+const TOOL_SEARCH = "tool_search";
+
+const BLOCKS: Readonly<Record<string, BlockReader>> = {
+  input_text: ({ text }) => textParts(text),
+  output_text: ({ text }) => textParts(text),
+  refusal: ({ refusal }) => textParts(refusal),
+  input_image: ({ image_url }) => picturePart(image_url),
+  computer_screenshot: ({ image_url }) => picturePart(image_url),
+  input_file: ({ file_data, filename }) => filePart(file_data, undefined, filename),
+};
+
+const readBlock = byType(BLOCKS, (block) => {
   if (typeof block.stdout === "string") return [...textParts(block.stdout), ...textParts(block.stderr)];
-  return unknownPart(block);
+  return typeof block.text === "string" ? textParts(block.text) : unknownPart(block);
+});
+
+const said = (...parts: RequestPart[]): Item => ({ role: "assistant", parts });
+const readWhole = (item: JsonRecord): Item => said(unknownPart(item));
+
+/** Routers put Claude's thinking in these items too. */
+function isSigned({ type, format, signature }: JsonRecord): boolean {
+  return type === "reasoning" && (asString(format)?.startsWith("anthropic") ?? Boolean(signature));
 }
 
-function readReasoning(item: JsonRecord): RequestPart {
+function readReasoning(item: JsonRecord): Item {
   const blocks = [...asArray(item.summary), ...asArray(item.content)];
   const text = blocks.map((block) => asString(asRecord(block).text) ?? "").join("\n");
-  return { type: "thinking", text, hiddenTokens: encryptedTokens(item.encrypted_content) };
+  if (isSigned(item)) return said(signedThinking(text, item.signature ?? item.encrypted_content));
+  return said({ type: "thinking", text, hiddenTokens: encryptedTokens(item.encrypted_content) });
 }
 
-function readOutput(item: JsonRecord): RequestPart[] {
+function readCall(item: JsonRecord): Item {
+  const input = item.arguments ?? item.input ?? item.action ?? item.actions ?? item.operation ?? item.code;
+  const name = item.name ?? asString(item.type)?.replace(/_call$/, "");
+  const call = callPart(item.call_id ?? name, name, input);
+  const needs = asString(asRecord(item.caller).caller_id);
+  return said(needs ? { ...call, needs } : call);
+}
+
+function readOutput(item: JsonRecord): Item {
   const outcomes = asArray(item.output).map((block) => asRecord(asRecord(block).outcome));
   const failed = item.status === "failed" || outcomes.some((outcome) => Boolean(asNumber(outcome.exit_code)));
-  const content = readContent(item.output ?? item.result ?? toJson(item.tools), readBlock);
-  return resultParts(item.call_id ?? item.id, content, failed);
+  const content = readContent(item.output ?? item.result, readBlock);
+  return { role: "tool", parts: resultParts(item.call_id ?? item.id, content, failed) };
 }
 
-/** There are dozens of item types and more keep coming, so calls and outputs are known by how they are named. */
-export function readResponsesItem(item: JsonRecord): Omit<RequestMessage, "position"> {
-  const type = asString(item.type) ?? "message";
-  switch (type) {
-    case "message":
-      return { role: readRole(item.role), parts: readContent(item.content, readBlock) };
-    case "reasoning":
-      return { role: "assistant", parts: [readReasoning(item)] };
-    case "compaction": {
-      const tokens = encryptedTokens(item.encrypted_content);
-      return { role: "user", parts: [{ type: "opaque", label: "encrypted summary", tokens }], compaction: {} };
-    }
-    case "additional_tools":
-    case "compaction_trigger":
-      return { role: "system", parts: [unknownPart(item)] };
-    case "image_generation_call":
-      return { role: "assistant", parts: [picturePart(item.result)] };
-    case "mcp_call": {
-      const result = resultParts(item.id, textParts(item.output ?? item.error), Boolean(item.error));
-      return { role: "assistant", parts: [callPart(item.id, item.name, item.arguments), ...result] };
-    }
-    case "mcp_approval_response":
-      return { role: "tool", parts: [unknownPart(item)] };
-  }
-  if (type.endsWith("_output")) return { role: "tool", parts: readOutput(item) };
-  if (typeof item.call_id !== "string") return { role: "assistant", parts: [unknownPart(item)] };
-  const input = item.arguments ?? item.input ?? item.action ?? item.actions ?? item.operation ?? item.code;
-  return { role: "assistant", parts: [callPart(item.call_id, item.name ?? type.replace(/_call$/, ""), input)] };
+function readFoundTools(item: JsonRecord): Item {
+  const names = asArray(item.tools).map((tool) => asString(asRecord(tool).name));
+  const loaded =
+    names.length > 0 ? { carried: { block: without(item, "id"), key: `tools:${toJson(item.tools)}` } } : {};
+  return {
+    role: "tool",
+    parts: resultParts(item.call_id ?? TOOL_SEARCH, textParts(toJson(item.tools)), false, loaded),
+  };
 }
 
-function isReference(item: JsonRecord): boolean {
-  return item.type === "item_reference" || (!item.type && item.role === undefined && typeof item.id === "string");
+function readMcpCall(item: JsonRecord): Item {
+  const call = { ...callPart(item.id, item.name, item.arguments), needs: asString(item.approval_request_id) };
+  const failed = Boolean(item.error) || item.status === "failed";
+  return said(call, ...resultParts(item.id, textParts(item.output ?? item.error), failed));
+}
+
+const ITEMS: Readonly<Record<string, (item: JsonRecord) => Item>> = {
+  // The packet records these, or names them with a pointer.
+  message: (item) => ({ role: readRole(item.role), parts: readContent(item.content, readBlock) }),
+  image_generation_call: (item) => said(picturePart(item.result)),
+  // A call, its output, its approval and the calls that it made stay or go together.
+  function_call: readCall,
+  function_call_output: readOutput,
+  custom_tool_call: readCall,
+  custom_tool_call_output: readOutput,
+  computer_call: readCall,
+  computer_call_output: readOutput,
+  local_shell_call: readCall,
+  local_shell_call_output: readOutput,
+  shell_call: readCall,
+  shell_call_output: readOutput,
+  apply_patch_call: readCall,
+  apply_patch_call_output: readOutput,
+  program: readCall,
+  program_output: readOutput,
+  tool_search_call: readCall,
+  mcp_call: readMcpCall,
+  mcp_approval_request: (item) => said({ ...unknownPart(item), provides: asString(item.id) }),
+  mcp_approval_response: (item) => ({
+    role: "tool",
+    parts: [{ ...unknownPart(item), needs: asString(item.approval_request_id) }],
+  }),
+  // These stay or go with their step.
+  reasoning: readReasoning,
+  web_search_call: readWhole,
+  file_search_call: readWhole,
+  code_interpreter_call: readWhole,
+  compaction_trigger: (item) => ({ role: "system", parts: [unknownPart(item)] }),
+  // These are sent again. The provider may ignore what precedes a compaction item, so the packet comes after it.
+  tool_search_output: readFoundTools,
+  mcp_list_tools: (item) => said(carried(item, { key: `server:${asString(item.server_label)}`, place: "first" })),
+  additional_tools: (item) => ({ role: "system", parts: [carried(item, { place: "first" })] }),
+  compaction(item) {
+    const summary = { label: "encrypted summary", tokens: encryptedTokens(item.encrypted_content) };
+    return { role: "user", parts: [{ ...carried(item, { place: "first" }), ...summary }], compaction: {} };
+  },
+  // With this the request isn't cut at all.
+  item_reference: (item) => ({ ...readWhole(item), isReference: true }),
+};
+
+/** More types keep coming, and their calls and outputs are known by how they are named. */
+const readTypedItem = byType(ITEMS, (item) => {
+  if (asString(item.type)?.endsWith("_output")) return readOutput(item);
+  return typeof item.call_id === "string" ? readCall(item) : readWhole(item);
+});
+
+export function readResponsesItem(item: JsonRecord): Item {
+  if (typeof item.type === "string") return readTypedItem(item);
+  const isReference = item.role === undefined && typeof item.id === "string";
+  return readTypedItem({ ...item, type: isReference ? "item_reference" : "message" });
 }
 
 export const openaiResponses: RequestFormat = defineFormat({
   name: "openai-responses",
   entryKeys: ["input"],
-  target: (body) => ({ model: body.model, outputTokens: body.max_output_tokens }),
+  blocks: { ...BLOCKS, ...ITEMS },
+  claimsBody: ({ input, model, previous_response_id: previous, conversation }) =>
+    asArray(input).some(isRecord) ||
+    (model !== undefined && Boolean(Array.isArray(input) || typeof input === "string" || previous || conversation)),
+  claimsEntry: (entry) =>
+    entry.role === undefined
+      ? /^(?:reasoning|additional_tools|item_reference)$|_call$|_call_output$/.test(asString(entry.type) ?? "")
+      : holdsBlock(entry, ({ type }) => /^(?:input_(?:text|image|file)|output_text)$/.test(asString(type) ?? "")),
+
+  readFields: (body) => ({
+    model: body.model,
+    outputTokens: body.max_output_tokens,
+    tools: body.tools,
+    declared: [body.text],
+    constrainsAnswer:
+      (asRecord(asRecord(body.text).format).type ?? "text") !== "text" || (body.tool_choice ?? "auto") !== "auto",
+    hidesHistory: Boolean(body.previous_response_id || body.conversation),
+  }),
   readSystem: (body) => textParts(body.instructions),
   readEntry: readResponsesItem,
-  // The provider may ignore what precedes a compaction item, so the packet comes after it.
-  opening: (packet, carried) => [
-    ...carried,
-    { type: "message", role: "user", content: [{ type: "input_text", text: packet }] },
-  ],
+  isDeferred: ({ defer_loading, tools }) =>
+    defer_loading === true || (Array.isArray(tools) && tools.every((tool) => asRecord(tool).defer_loading)),
+  cacheMark(item) {
+    const mark = blocksOf(item).findLast((block) => block.prompt_cache_breakpoint)?.prompt_cache_breakpoint;
+    return mark ? { prompt_cache_breakpoint: mark } : undefined;
+  },
+  // With its id, the provider would ask for the reasoning item that it came with.
+  findCall: (item) => without(item, "id", "caller"),
+
+  write(role, content, mark) {
+    const texts = content.filter((each) => typeof each === "string");
+    const blocks = writeBlocks(texts, mark, role === "assistant" ? "output_text" : "input_text");
+    return [...content.filter(isRecord), ...(texts.length > 0 ? [{ type: "message", role, content: blocks }] : [])];
+  },
+  // A user's message after a result would end the turn, and the provider would drop that turn's reasoning.
+  append: (item, text) => [item, ...openaiResponses.write("developer", [text])],
   withResults(item, rewrite) {
+    if (item.output === undefined) return item;
     const output = rewriteContent(item.output, readBlock, rewrite, "input_text");
     if (item.type !== "shell_call_output" || output === item.output) return withField(item, "output", output);
     const last = asRecord(asArray(item.output).at(-1));
     return { ...item, output: [{ ...last, stdout: asRecord(asArray(output)[0]).text ?? output, stderr: "" }] };
   },
-  outlivesCut: ({ type }) => type === "compaction" || type === "additional_tools",
-  hidesHistory: ({ previous_response_id: previous, conversation }, items) =>
-    Boolean(previous) || typeof conversation === "string" || isRecord(conversation) || items.some(isReference),
+  withoutThinking: (item) => (isSigned(item) ? undefined : item),
 });

@@ -2,7 +2,9 @@ import type { RequestFormatName } from "../../../src/transcript/transcript.ts";
 import type { Json } from "../requests.ts";
 import { checkAiSdk, toAnthropic } from "./ai-sdk.ts";
 import { anthropicSignature, checkAnthropic } from "./anthropic.ts";
+import { checkConverse, converseToAnthropic } from "./converse.ts";
 import { checkGemini } from "./gemini.ts";
+import { checkOllamaChat } from "./ollama-chat.ts";
 import { checkChat, checkResponses } from "./openai.ts";
 
 /** Mock providers, written from the vendors' documented rules. They share no code with the product. */
@@ -13,6 +15,8 @@ const CHECKS = {
   "openai-responses": checkResponses,
   "ai-sdk": checkAiSdk,
   gemini: checkGemini,
+  bedrock: checkConverse,
+  ollama: checkOllamaChat,
 };
 
 /** Every reason for which the provider would refuse this request body. */
@@ -23,5 +27,6 @@ export function validate(format: RequestFormatName, request: Json): string[] {
 /** The signature of thinking made in answer to this request, where the provider binds it. */
 export function signatureAfter(format: RequestFormatName, request: Json): string | undefined {
   if (format === "anthropic") return anthropicSignature(request);
+  if (format === "bedrock") return anthropicSignature(converseToAnthropic(request));
   return format === "ai-sdk" ? anthropicSignature(toAnthropic(request)) : undefined;
 }

@@ -1,13 +1,13 @@
 import { describe, expect, test } from "vitest";
 import { detectRequest, requestFormats } from "../../../src/transcript/requests/detect.ts";
 import { generateConversation } from "../../support/conversation.ts";
-import { entriesOf, FORMATS, toRequest } from "../../support/requests.ts";
+import { ALL_FORMATS, entriesOf, toRequest } from "../../support/requests.ts";
 
 const turns = generateConversation({ steps: 20 });
 const read = (input: unknown) => detectRequest(input)?.read(input).messages ?? [];
 const partsOf = (input: unknown) => read(input).flatMap(({ parts }) => parts);
 
-describe.each(FORMATS)("%s", (name) => {
+describe.each(ALL_FORMATS)("%s", (name) => {
   const request = toRequest(name, turns);
 
   test("is detected as a body and as a bare array", () => {

@@ -1,0 +1,108 @@
+import { inForce, type Standing, type StandingKind, standingMaterial } from "../harnesses/standing.ts";
+import { TEXT_OVERHEAD } from "./cost.ts";
+import type { Link, Outline } from "./outline.ts";
+import type { Place } from "./rereads.ts";
+import type { TokenSums } from "./token-sums.ts";
+
+/**
+ * No harness says when a task is over, and losing its plan costs more than keeping it. So these go over a cut until
+ * the agent has concluded this many times. After that, or where room is short, the packet has their rules.
+ */
+const CONCLUSIONS_SERVED: Partial<Record<StandingKind, number>> = { plan: 12, skill: 4, command: 4 };
+/** No harness sends nearly as many pieces. Past this the oldest go to the packet. */
+const MOST_PIECES = 256;
+/** The turns that keep the roles alternating around a carried block. */
+const BLOCK_OVERHEAD = 3 * TEXT_OVERHEAD;
+
+/** Standing material, with the text that is sent. */
+export interface CarriedText extends Standing, Place {
+  readonly tokens: number;
+  readonly conclusionsBefore: number;
+}
+
+/** A block of the format's own. A result brings its call. */
+export interface CarriedBlock extends Place {
+  readonly key: string | undefined;
+  readonly call?: Place & { readonly id: string };
+  readonly tokens: number;
+  /** Of a call that was left running: the message that ended it. While that is kept, the call has to be. */
+  endedAt?: number;
+}
+
+/** What a cut sends again, of all that stands before it. */
+export interface Load {
+  readonly texts: readonly CarriedText[];
+  readonly blocks: readonly CarriedBlock[];
+}
+
+export function servesTask({ kind }: Standing): boolean {
+  return kind in CONCLUSIONS_SERVED;
+}
+
+export function loadBefore({ texts, blocks }: Load, cut: number): Load {
+  return {
+    texts: texts.filter(({ message }) => message < cut),
+    blocks: blocks.filter(({ message, endedAt = cut }) => message < cut && endedAt >= cut),
+  };
+}
+
+export function tokensOf({ texts, blocks }: Load): number {
+  return [...texts, ...blocks].reduce((sum, { tokens }) => sum + tokens, 0);
+}
+
+/** Some material is known only by what it followed. A wrapper lets the next cut know it in a rewritten history. */
+function recognisable(standing: Standing): string {
+  const { kind, key, text } = standing;
+  if (!servesTask(standing)) return text;
+  const [found] = standingMaterial({ role: "user", parts: [{ type: "text", text }] });
+  if (found && servesTask(found) && found.text.length >= text.trim().length) return text;
+  if (kind === "plan") return `Implement the following plan:\n\n${text}`;
+  return `<skill>\n<name>${key.slice(kind.length + 1)}</name>\n${text}\n</skill>`;
+}
+
+/** Collects what has to outlast a cut, as the history is walked. */
+export class Carry {
+  readonly #sums: TokenSums;
+  #texts: CarriedText[] = [];
+  #blocks: CarriedBlock[] = [];
+  #conclusions = 0;
+
+  constructor(sums: TokenSums) {
+    this.#sums = sums;
+  }
+
+  noteConclusion(): void {
+    this.#conclusions++;
+  }
+
+  addTexts(message: number, outline: Outline): void {
+    if (outline.standing.length === 0) return;
+    const cost = this.#sums.cost(message);
+    const texts = outline.standing.map(recognisable);
+    cost.standing ??= texts.map((text) => TEXT_OVERHEAD + this.#sums.count(text));
+    for (const [at, standing] of outline.standing.entries()) {
+      const sent = { text: texts[at] ?? "", tokens: cost.standing[at] ?? 0 };
+      this.#texts.push({ ...standing, ...sent, message, conclusionsBefore: this.#conclusions });
+    }
+  }
+
+  addBlock(message: number, { part, carried, loads }: Link, call?: CarriedBlock["call"]): CarriedBlock {
+    const own = this.#sums.part({ message, part }) + this.#sums.loaded(loads);
+    const tokens = BLOCK_OVERHEAD + own + (call ? TEXT_OVERHEAD + this.#sums.part(call) : 0);
+    const block = { message, part, key: carried?.key, call, tokens };
+    this.#blocks.push(block);
+    return block;
+  }
+
+  /** The newest version of each piece so far. */
+  inForce(earliestCut: number): Load {
+    const isServing = ({ kind, conclusionsBefore }: CarriedText): boolean =>
+      this.#conclusions - conclusionsBefore < (CONCLUSIONS_SERVED[kind] ?? Number.POSITIVE_INFINITY);
+    this.#texts = inForce(this.#texts).filter(isServing).slice(-MOST_PIECES);
+    const newest = new Map(this.#blocks.map((block) => [block.key ?? block, block]));
+    this.#blocks = this.#blocks.filter(
+      (block) => newest.get(block.key ?? block) === block && (block.endedAt ?? earliestCut) >= earliestCut,
+    );
+    return { texts: this.#texts.slice(), blocks: this.#blocks.map((block) => ({ ...block })) };
+  }
+}
