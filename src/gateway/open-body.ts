@@ -1,6 +1,6 @@
+import { type JsonDocument, readJson } from "../transcript/exact-json.ts";
 import type { Bytes } from "./body.ts";
 import { type DecompressFailure, decompress } from "./decompress.ts";
-import { type JsonDocument, readJson } from "./exact-json.ts";
 
 /** A body as it travels. */
 export interface Payload {

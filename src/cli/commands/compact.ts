@@ -21,7 +21,7 @@ function statusNote({ status, receipt }: CompactResult): string {
 async function printRequest(file: string, flags: { json?: boolean }, command: Command): Promise<void> {
   const options = await resolveOptions(command);
   const { readLogWith } = await import("../../node/read-log.ts");
-  const { parseExactly, writeExactly } = await import("../../gateway/exact-json.ts");
+  const { parseExactly, writeExactly } = await import("../../transcript/exact-json.ts");
   const transcript = await readLogWith(parseExactly, file);
   if (transcript.request === undefined) {
     throw new ContextLedgerError(

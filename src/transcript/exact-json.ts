@@ -1,6 +1,6 @@
 import type { Span } from "../span.ts";
-import { parseJson } from "../transcript/json.ts";
-import { checkNesting } from "../transcript/limits.ts";
+import { parseJson } from "./json.ts";
+import { checkNesting } from "./limits.ts";
 
 /**
  * JSON in which a number that no double can hold keeps its digits. It is read as a string of them, so a packet

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { readJson } from "../../src/gateway/exact-json.ts";
+import { readJson } from "../../src/transcript/exact-json.ts";
 import { longRequest, PATHS } from "./support/bodies.ts";
 import { stubbedGateway } from "./support/stub.ts";
 
