@@ -325,7 +325,9 @@ const ENVELOPES: readonly Envelope[] = [
     head: /^(?:<(?:retrieval_status|task_id|task_type)>[\w-]+<\/\w+>\s*){0,3}<status>(?:running|completed|failed|killed)<\/status>\s*(?:<exit_code>(?<code>-?\d+)<\/exit_code>\s*)?(?:<(?:output|stdout|stderr)>)?/,
     tail: /(?:<\/(?:output|stdout|stderr)>\s*)?<timestamp>[^<]*<\/timestamp>$|<\/(?:output|stdout|stderr)>$/,
   },
-  { head: /^(?=Async agent launched[\s\S]{0,400}?\bagentId: (?<running>[\w-]+))/ },
+  { head: /^(?=(?:\w+ launched in background\. Task ID:|Monitor started \(task) (?<running>[\w-]+))/ },
+  { head: /^(?=Spawned successfully\.\nagent_id: (?<running>[\w-]+))/ },
+  { head: /^(?=Async agent launched[\s\S]{0,800}?\bagentId: (?<running>[\w-]+))/ },
 ];
 
 /** A longer folder name is cut here, and given a hash. */
@@ -361,8 +363,14 @@ export const claudeCode: Harness = {
     plan: "ExitPlanMode",
     delegate: "Task Agent SendMessage",
     skill: "Skill SlashCommand",
-    ignore: "ToolSearch EnterPlanMode TodoRead TaskList TaskGet",
+    ignore: "ToolSearch EnterPlanMode TodoRead TaskList TaskGet TeamCreate TeamDelete",
   },
   standingTools: [{ tool: "ExitPlanMode", opening: /^User has approved (?:your|the) plan/, kind: "plan" }],
   envelopes: ENVELOPES,
+  jobEndings: [
+    /<task-id>(?<handle>[\w-]+)<\/task-id>\s*(?:<(?!status)[\w-]+>[^<]{0,2000}<\/[\w-]+>\s*){0,4}<status>(?!running|pending)(?<status>\w+)/g,
+    /"type":"teammate_terminated","message":"(?<handle>[\w-]+) has shut down/g,
+    /"type":"shutdown_approved",[^{}]{0,200}?"from":"(?<handle>[\w-]+)"/g,
+  ],
+  flagsFailure: ["Bash", "PowerShell"],
 };

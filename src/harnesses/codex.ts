@@ -153,6 +153,8 @@ const ENVELOPES: readonly Envelope[] = [
   {
     head: /^(?:Command: [\s\S]*?\n)??(?:Chunk ID: \w+\n)?Wall time: .*\n(?:Process exited with code (?<code>-?\d+)\n|Process running with session ID (?<running>\w+)\n)?(?:Original token count: \d+\n)?Output:\n?(?:Total output lines: \d+\n)?/,
   },
+  { head: /^(?=\{"(?:agent_id|task_name)": ?"(?<running>[\w/-]+)"[^{}]{0,200}\}$)/ },
+  { head: /^(?=Script running with cell ID (?<running>\w+))/ },
   { head: /^Exit code: (?<code>-?\d+)\n(?:Wall time: .*\n)?(?:Total output lines: \d+\n)?(?:Output:\n?)?/ },
   { head: /^\{"output": ?"/, tail: /", ?"metadata": ?\{"exit_code": ?(?<code>-?\d+)(?:,[^{}]*)?\}\}$/ },
 ];
@@ -176,11 +178,12 @@ export const codex: Harness = {
     read: "view_image",
     edit: "apply_patch",
     run: "shell exec exec_command shell_command local_shell",
-    poll: "write_stdin",
+    poll: "write_stdin wait",
     stop: "close_agent",
     todo: "update_plan",
     ask: "request_user_input",
     delegate: "spawn_agent send_input wait_agent",
   },
   envelopes: ENVELOPES,
+  jobEndings: [/"(?<handle>[\w/-]{4,200})"(?:,"status")?: ?(?:\{"(?:completed|errored)"|"(?:shutdown|not_found)")/g],
 };

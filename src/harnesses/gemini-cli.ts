@@ -90,10 +90,11 @@ const MARKERS: readonly Marker[] = [
 ];
 
 const ENVELOPES: readonly Envelope[] = [
+  { head: /^(?=Command (?:is running in|moved to) background\W{1,3}PID: (?<running>\d+))/ },
   // Older versions open with the command and list every field.
   {
     head: /^(?:Command: [\s\S]*?\nDirectory: .*\n)?(?:Output|Stdout): (?:\(empty\))?/,
-    tail: /(?:\nStderr: \(empty\))?(?:\nError: \(none\))?(?:\nExit Code: (?:(?<code>-?\d+)|\(none\)))?(?:\nSignal: .*)?(?:\nBackground PIDs: .*)?\nProcess Group PGID: .*$|\nExit Code: (?<lastCode>-?\d+)$/,
+    tail: /(?:\nStderr: \(empty\))?(?:\nError: \(none\))?(?:\nExit Code: (?:(?<code>-?\d+)|\(none\)))?(?:\nSignal: .*)?(?:\nBackground PIDs: (?<running>\d+)?.*)?\nProcess Group PGID: .*$|\nExit Code: (?<lastCode>-?\d+)$/,
   },
 ];
 

@@ -110,4 +110,8 @@ export interface Harness {
   readonly tools?: Readonly<Partial<Record<ToolRole, string>>>;
   readonly standingTools?: readonly StandingTool[];
   readonly envelopes?: readonly Envelope[];
+  /** Global patterns for its notices that work in flight has ended. They capture the `handle`, and may a `status`. */
+  readonly jobEndings?: readonly RegExp[];
+  /** Its shell tools whose results are marked as failed whenever the exit code is not zero. */
+  readonly flagsFailure?: readonly string[];
 }

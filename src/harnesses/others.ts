@@ -23,6 +23,8 @@ const MARKERS: readonly Marker[] = [
 ];
 
 const ENVELOPES: readonly Envelope[] = [
+  // Copilot
+  { head: /^(?=Command is running in terminal with ID=(?<running>[\w-]+))/ },
   // mini-swe-agent
   {
     head: /^<returncode>(?<code>-?\d+)<\/returncode>\s*(?:<warning>[^<]*<\/warning>\s*)?(?:<output(?:_head)?>)?/,
@@ -46,6 +48,7 @@ export const others: Harness = {
     edit: "edit_file apply_diff replace_in_file search_replace str_replace insert str_replace_editor str_replace_based_edit_tool",
     write: "write_to_file create create_file",
     run: "sh run_command execute_command execute_bash run_terminal_cmd run_in_terminal terminal",
+    poll: "get_terminal_output command_status",
     todo: "update_todo_list manage_todo_list",
     ask: "ask_followup_question",
     ignore: "think recall ledger_recall submit finish",

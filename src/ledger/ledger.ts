@@ -2,7 +2,6 @@ import type { Engine, Weights } from "../bindings/engine.ts";
 import type { Options } from "../options.ts";
 import type { Message } from "../transcript/transcript.ts";
 import type { PacketReader } from "./carried/entries.ts";
-import { type CarriedState, readCarriedState } from "./carried/state.ts";
 import type { LedgerEvent } from "./event.ts";
 import { findBriefs, findGoal, protectGoal } from "./goal.ts";
 import { type Origin, originsOf } from "./origin.ts";
@@ -10,17 +9,15 @@ import { linkDialogue } from "./prose/dialogue.ts";
 import { splitNotes } from "./prose/note.ts";
 import { linkOutline } from "./prose/outline.ts";
 import { readStatements } from "./prose/statements.ts";
-import { RepositoryTracker } from "./repository/repository.ts";
-import type { RepositoryState } from "./repository/state.ts";
+import { type Repository, readRepository } from "./repository/repository.ts";
 import { type HistoryScan, scanHistory } from "./scan.ts";
-import { contains } from "./shell/paths.ts";
 import { type Check, readChecks } from "./state/checks.ts";
 import { type DeadEnd, readDeadEnds } from "./state/dead-ends.ts";
 import { type FileTable, readFiles, sharedFolder } from "./state/files.ts";
+import { type Jobs, readJobs } from "./state/jobs.ts";
 import { OutputEvents } from "./state/output-events.ts";
 import { type OutsideEffect, readOutsideEffects } from "./state/outside.ts";
 import { readTasks, type Task } from "./state/tasks.ts";
-import { type Action, bodyText, tookEffect } from "./tools/action.ts";
 import { type Actions, readActions } from "./tools/actions.ts";
 import { groupTurns, type Turn } from "./turns.ts";
 import { readUtterances, type Utterance } from "./voice/utterances.ts";
@@ -44,43 +41,16 @@ export interface Ledger {
   readonly directory: string | undefined;
   /** The folder that paths are given from: the directory, or else the prefix that most of them share. */
   readonly root: string | undefined;
-  readonly repository: RepositoryState<Action>;
-  /** What an earlier packet said of the repository. */
-  readonly carriedState: CarriedState | undefined;
+  readonly repository: Repository;
+  /** Whether the tool calls go back to the start. Behind a summary or a packet, what is not seen may still have been. */
+  readonly isWhole: boolean;
+  readonly jobs: Jobs;
   readonly files: FileTable;
   readonly checks: readonly Check[];
   /** Absent where the agent never kept a list. */
   readonly tasks: readonly Task[] | undefined;
   readonly outside: readonly OutsideEffect[];
   readonly deadEnds: readonly DeadEnd[];
-}
-
-function trackRepository(actions: readonly Action[]): RepositoryState<Action> {
-  const tracker = new RepositoryTracker<Action>();
-  for (const action of actions) {
-    const { directory, branch } = action.call.origin.message;
-    if (directory !== undefined || branch !== undefined) tracker.noteLocation({ directory, branch });
-    if (action.role !== "run") {
-      if (tookEffect(action)) for (const { path } of action.writes) tracker.noteEdit(path, action);
-    } else if (action.outcome !== "refused") {
-      const output = action.outputs.map(bodyText).join("\n");
-      // A command that never ended casts the same doubt as one that failed.
-      const failed = action.outcome !== "ok";
-      tracker.noteRun(
-        { command: action.target, effects: action.effects, output, failed, directory: action.startDirectory },
-        action,
-      );
-    }
-  }
-  return tracker.state();
-}
-
-/** A command run in a subfolder doesn't move the work, but one run in a worktree or another repository does. */
-function workplace(session: string | undefined, repository: string | undefined): string | undefined {
-  if (session === undefined || repository === undefined) return session ?? repository;
-  return contains(session, repository) && !/worktree|\/\.git\//.test(repository.slice(session.length))
-    ? session
-    : repository;
 }
 
 /** What a history is read with. */
@@ -97,6 +67,7 @@ export function buildLedger(
 ): Ledger {
   const origins = originsOf(messages);
   const actions = readActions(origins, options);
+  const jobs = readJobs(origins, actions);
   const utterances = splitNotes(readUtterances(origins, actions, readPacket));
   const scan = scanHistory(origins, utterances, actions, engine, weights);
   for (const utterance of utterances) {
@@ -111,9 +82,12 @@ export function buildLedger(
   protectGoal(turns, goal);
 
   const files = readFiles(actions.all);
-  const repository = trackRepository(actions.all);
-  const carriedState = readCarriedState(utterances);
-  const directory = workplace(actions.directory, repository.directory);
+  const repository = readRepository(actions.all, actions.directory);
+  const directory = repository.checkout.root === "." ? actions.directory : repository.checkout.root;
+  const firstCall = actions.all[0]?.call.origin.sequence ?? origins.length;
+  const isWhole = !utterances.some(
+    ({ form, carried, origin }) => (carried || form === "summary") && origin.sequence < firstCall,
+  );
   let speakers: Map<LedgerEvent, Utterance> | undefined;
   return {
     origins,
@@ -131,13 +105,14 @@ export function buildLedger(
     scan,
     directory,
     // The paths of an earlier packet are from its root.
-    root: directory ?? carriedState?.root ?? sharedFolder(files.all),
+    root: directory ?? utterances.findLast(({ carried }) => carried?.root)?.carried?.root ?? sharedFolder(files.all),
     repository,
-    carriedState,
+    isWhole,
+    jobs,
     files,
-    checks: readChecks(actions.all, outputs),
+    checks: readChecks(actions.all, outputs, isWhole),
     tasks: readTasks(actions.all),
-    outside: readOutsideEffects(actions.all),
+    outside: readOutsideEffects(actions.all, outputs),
     deadEnds: readDeadEnds(actions.all, outputs),
   };
 }

@@ -1,7 +1,6 @@
 import type { LedgerEvent } from "./event.ts";
-import { type Check, stillFails, verdictOf } from "./state/checks.ts";
-import type { OutputEvents } from "./state/output-events.ts";
-import { type Action, isCheck, onlyLooks, tookEffect } from "./tools/action.ts";
+import { type Check, stillFails } from "./state/checks.ts";
+import { type Action, onlyLooks } from "./tools/action.ts";
 import { holds, type Turn } from "./turns.ts";
 
 export type OpenQuestion =
@@ -13,16 +12,11 @@ export type OpenQuestion =
 /** Where the work of a turn stands. */
 export interface Status {
   /** The last check with a verdict. Never a claim. */
-  readonly verified: Action | undefined;
+  readonly verified: Check | undefined;
   readonly open: OpenQuestion | undefined;
 }
 
 const CLOSING_STATEMENTS = 3;
-
-function proves(action: Action, outputs: OutputEvents): boolean {
-  if (action.outcome !== "ok" && action.outcome !== "failed") return false;
-  return isCheck(action) && verdictOf(action, outputs.findings(action)) !== undefined;
-}
 
 function openQuestion(turn: Turn, checks: readonly Check[]): OpenQuestion | undefined {
   const question = turn.reply?.statements.slice(-CLOSING_STATEMENTS).findLast(({ kind }) => kind === "question");
@@ -30,14 +24,14 @@ function openQuestion(turn: Turn, checks: readonly Check[]): OpenQuestion | unde
   if (question) return { type: "asked", question };
   if (failing) return { type: "failing", check: failing };
   const last = turn.actions.at(-1);
-  if (!turn.reply && last?.outcome === "failed" && !onlyLooks(last) && !tookEffect(last))
+  if (!turn.reply && last?.outcome === "failed" && !onlyLooks(last) && !checks.some(({ action }) => action === last))
     return { type: "failed", action: last };
   return undefined;
 }
 
-export function statusOf(turn: Turn, checks: readonly Check[], outputs: OutputEvents): Status {
-  return {
-    verified: turn.actions.findLast((action) => proves(action, outputs)),
-    open: openQuestion(turn, checks),
-  };
+export function statusOf(turn: Turn, checks: readonly Check[]): Status {
+  const proves = ({ verdict, overtaken, categories }: Check): boolean =>
+    !overtaken &&
+    (verdict === "failed" || (verdict === "passed" && categories.some((category) => category !== "format")));
+  return { verified: checks.find(proves), open: openQuestion(turn, checks) };
 }

@@ -7,6 +7,11 @@ import { RepositoryTracker } from "../../src/ledger/repository/repository.ts";
 import { relativeTo } from "../../src/ledger/shell/paths.ts";
 import { readShell } from "../../src/ledger/shell/read-shell.ts";
 
+export function flatState(tracker) {
+  const { checkout, ...rest } = tracker.state();
+  return { ...checkout, ...rest };
+}
+
 /** A real repository with a remote beside it, and a tracker that sees only what an agent's log would hold. */
 export function gitSandbox() {
   const home = realpathSync(mkdtempSync(join(tmpdir(), "ledger-git-")));
@@ -37,8 +42,8 @@ export function gitSandbox() {
   );
   if (setup.failed) throw new Error(setup.output);
 
-  const tracker = new RepositoryTracker<{ command: string; output: string }>();
-  tracker.noteLocation({ directory });
+  const tracker = new RepositoryTracker();
+  tracker.noteLocation(directory);
   let edits = 0;
   return {
     directory,
@@ -47,7 +52,7 @@ export function gitSandbox() {
     run(...commands: string[]) {
       for (const command of commands) {
         const result = execute(command);
-        tracker.noteRun({ command, effects: readShell(command), ...result }, { command, output: result.output });
+        tracker.noteRun({ effects: readShell(command), ...result }, { command });
       }
     },
     edit(...paths: string[]) {
@@ -57,7 +62,7 @@ export function gitSandbox() {
         tracker.noteEdit(join(directory, path));
       }
     },
-    state: () => tracker.state(),
+    state: () => flatState(tracker),
     changed: () => tracker.state().changedSince.map((path) => relativeTo(directory, path)),
     commits: () => tracker.state().commits.map(({ subject, pushed }) => [subject, pushed]),
   };

@@ -6,6 +6,8 @@ export interface CarriedEntry extends Stretch {
   /** The name of the section that it stood in. */
   readonly section: string;
   readonly pointer: string | undefined;
+  /** The folder that the packet gave its paths from, on the line that names it. */
+  readonly root?: string | undefined;
   /** A pin stands nowhere else in the history. */
   readonly isPinned?: boolean;
 }

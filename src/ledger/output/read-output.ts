@@ -1,6 +1,6 @@
-import type { Span } from "../../span.ts";
+import { linesOf, type Span } from "../../span.ts";
 import { collectFailures, isDoubtful } from "./failures.ts";
-import { type Line, quotable } from "./lines.ts";
+import { type Line, lineAt, quotable } from "./lines.ts";
 import type { OutputReport } from "./report.ts";
 import { findHits, type Hit } from "./rules.ts";
 
@@ -63,4 +63,31 @@ export function readOutput(text: string, body: Span = { start: 0, end: text.leng
     summary: summarise(hits, verdict).map(locate),
     failures: verdict === "passed" ? [] : findFailures(output, hits).map((lines) => lines.map(locate)),
   };
+}
+
+const PASSING = /^\W{0,3}(?:pass(?:ed)?|ok|skip(?:ped)?)\b|^[✓✔√]|(?:\.\.\. ?ok|PASSED)(?: +\[.*\])?$/i;
+/** A line that names a failed test, and failing that any line that complains. */
+const SUSPECTS = [
+  /^\W{0,3}(?:FAIL(?:ED|URE)?|not ok|[Ff]ail(?:ed|ure)?[:)\]])\W+\S|^[✗✘×✕❌] *\S|\S.* \W{0,3}(?:FAIL(?:ED)?|\*\*\*Failed)\b|^\d+\) \S|^Test .* failed\b/,
+  /(?<!\b(?:0|no) )\b(?:error|fatal|failed|bug:|cannot|could not|denied|invalid|unknown|not found|not permitted|requires?|no such)\b(?![-_./]\w)/i,
+];
+const COUNTS = /\b\d+ (?:tests? )?(?:fail|error|pass)/i;
+const SEARCHED_CHARACTERS = 16_000;
+const MOST_SUSPECTS = 3;
+
+/** For a run that is known to have failed in words that no rule knows: the lines likeliest to say how. */
+export function suspectLines(text: string, { start, end }: Span): Span[] {
+  const output = text.slice(start, end);
+  const ends =
+    output.length > 2 * SEARCHED_CHARACTERS
+      ? [0, output.length - SEARCHED_CHARACTERS].map((from) => ({ start: from, end: from + SEARCHED_CHARACTERS }))
+      : [{ start: 0, end: output.length }];
+  const lines = ends
+    .flatMap((span) => linesOf(output, span))
+    .map((line) => lineAt(output, line.start))
+    .filter(({ bare }) => !PASSING.test(bare) && !COUNTS.test(bare));
+  const [named = [], complaints = []] = SUSPECTS.map((pattern) => lines.filter(({ bare }) => pattern.test(bare)));
+  return (named.length > 0 ? named.slice(0, MOST_SUSPECTS) : complaints.slice(0, 1))
+    .map((line) => quotable(output, line))
+    .map((line) => ({ start: start + line.start, end: start + line.end }));
 }

@@ -1,176 +1,224 @@
 import type { FileChange, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
-import { hasLetter, programName, setOf } from "../shell/words.ts";
-import { Edits, noteUncommitted } from "./edits.ts";
-import { GitOutput, pushedRefs, SAYS } from "./git-output.ts";
-import { toCommit } from "./history.ts";
-import type { RepositoryState } from "./state.ts";
-import { readSteps, type Step } from "./steps.ts";
-import { type Context, observeBranch } from "./verbs/context.ts";
-import { CHANGES, OBSERVATIONS } from "./verbs/handlers.ts";
-import { type PullRequests, pullRequest } from "./verbs/pull-requests.ts";
-import { DETACHED, type WorkTree } from "./work-tree.ts";
-import { WorkTrees } from "./work-trees.ts";
-
-export type { Commit, RepositoryState } from "./state.ts";
+import { hasFlag, hasLetter, operands, programName, setOf } from "../shell/words.ts";
+import { type Action, bodyText, tookEffect } from "../tools/action.ts";
+import { type Checkout, Checkouts, DETACHED } from "./checkout.ts";
+import { commit, integrate, push, reset } from "./commits.ts";
+import { GitOutput } from "./git-output.ts";
+import { seeBranchName, seeLog, seeStatus } from "./observations.ts";
+import { type Context, readSteps, type Step } from "./steps.ts";
+import { beginRepository, checkOut, discard, renameBranch, stage, stash, worktree } from "./working-tree.ts";
 
 export interface Run {
-  readonly command: string;
   readonly effects: readonly ShellEffect[];
-  /** Without the harness's envelope. The spans of `lastStatus` point into it. */
+  /** Without the harness's envelope. */
   readonly output: string;
   readonly failed: boolean;
   /** Where the line started, if not in the last noted location. */
-  readonly directory?: string;
+  readonly directory?: string | undefined;
 }
+
+export interface PullRequest {
+  readonly number: number;
+  readonly state: "opened" | "reopened" | "merged" | "closed";
+}
+
+/** The checkout where the work is, and the pull request that was last acted on. */
+export interface Repository {
+  readonly checkout: Readonly<Checkout>;
+  readonly commits: Readonly<Checkout["commits"]>;
+  readonly changedSince: readonly string[];
+  readonly pullRequest: PullRequest | undefined;
+}
+
+const byVerb = (rows: Record<string, (context: Context) => void>): Map<string, (context: Context) => void> =>
+  new Map(Object.entries(rows).flatMap(([verbs, handler]) => verbs.split(" ").map((verb) => [verb, handler])));
+
+const CHANGES = byVerb({
+  commit,
+  push,
+  reset,
+  stash,
+  worktree,
+  branch: renameBranch,
+  "add rm mv": stage,
+  "restore clean": discard,
+  "checkout switch": checkOut,
+  "clone init": beginRepository,
+  "merge pull rebase cherry-pick revert am filter-branch filter-repo": integrate,
+});
+const OBSERVATIONS = byVerb({ status: seeStatus, "log show": seeLog, "branch rev-parse": seeBranchName });
 
 /** How many steps on either side a step's handler may consult, which keeps a very long line linear. */
 const NEIGHBOURS = 32;
-const LEAVE_FILES_ALONE = setOf("push fetch tag branch remote config worktree clone");
+/** Each git command is held against every uncommitted path, so only the newest are followed. */
+const MOST_EDITS = 500;
+/** One command in another worktree is a look. So many in a row are a move. */
+const COMMANDS_TO_MOVE = 3;
+const KEEP_STATUS = setOf("push fetch tag branch remote config worktree clone add");
 const OTHER_GIT_CLIENTS = setOf("jj gt sl hub git-town lazygit cz");
 
-/** Replays a conversation's edits and commands, in order, into what is known of its repository. */
-export class RepositoryTracker<Origin> {
-  private readonly trees = new WorkTrees<Origin>();
-  private readonly uncommitted = new Map<string, boolean>();
-  private readonly pullRequests: PullRequests<Origin> = new Map();
-  private directory: string | undefined;
-  private loggedBranch: string | undefined;
+/** Follows a conversation's edits and commands. What git printed counts first, and what is in doubt is forgotten. */
+export class RepositoryTracker {
+  readonly #checkouts = new Checkouts();
+  #directory: string | undefined;
+  #loggedBranch: string | undefined;
+  #visit: { checkout?: Checkout | undefined; commands: number } = { commands: 0 };
+  #pullRequest: PullRequest | undefined;
 
-  /** Takes in what a log says of its own surroundings. */
-  noteLocation({ directory, branch }: { readonly directory?: string; readonly branch?: string }): void {
-    if (directory) {
-      this.directory = resolvePath(undefined, directory);
-      this.trees.startIn(this.directory);
+  /** Takes in what a log says of its own surroundings. It repeats them long after, so only a change is news. */
+  noteLocation(directory: string | undefined, branch?: string): void {
+    const place = directory && resolvePath(undefined, directory);
+    if (place && place !== this.#directory) {
+      this.#checkouts.startIn(place);
+      this.#directory = place;
+      this.#checkouts.workIn(this.#checkouts.at(place));
     }
-    // Logs repeat a branch long after it was left, so only a change is news.
-    if (!branch || branch === this.loggedBranch) return;
-    this.loggedBranch = branch;
-    // They also say "HEAD" outside any repository.
-    if (branch === DETACHED) return;
-    const tree = this.trees.at(this.directory);
-    observeBranch({ tree, edits: this.editsIn(tree) }, branch);
+    // Logs also say "HEAD" outside any repository.
+    if (branch && branch !== this.#loggedBranch && branch !== DETACHED)
+      this.#checkouts.at(this.#directory).seeBranch(branch);
+    this.#loggedBranch = branch ?? this.#loggedBranch;
   }
 
   /** For edits made by tools. Those made through the shell are taken from `noteRun`, in their place in the line. */
-  noteEdit(path: string, _origin?: Origin): void {
-    const absolute = this.trees.expand(resolvePath(this.directory, path));
-    if (/(?:^|\/)\.git\/(?!wt\/)/.test(absolute)) return;
-    noteUncommitted(this.uncommitted, absolute, false);
-    const tree = this.trees.holding(absolute);
-    if (!tree) return;
-    tree.lastStatus = undefined;
-    this.trees.noteWorkIn(tree);
+  noteEdit(path: string, isStaged = false): void {
+    const absolute = this.#checkouts.expand(resolvePath(this.#directory, path));
+    const checkout = /(?:^|\/)\.git\/(?!wt\/)/.test(absolute) ? undefined : this.#checkouts.holding(absolute);
+    if (!checkout) return;
+    checkout.edits.delete(absolute);
+    checkout.edits.set(absolute, isStaged);
+    if (checkout.edits.size > MOST_EDITS) checkout.edits.delete(checkout.edits.keys().next().value as string);
+    checkout.status?.editedSince.add(absolute);
+    this.#checkouts.workIn(checkout);
   }
 
-  noteRun(run: Run, origin: Origin): void {
-    if (run.effects.every(isIrrelevant)) return;
-    const start = run.directory === undefined ? this.directory : resolvePath(this.directory, run.directory);
-    if (start !== undefined) this.trees.startIn(start);
+  noteRun(run: Run, origin: Action): void {
+    const checkouts = this.#checkouts;
+    const start = run.directory === undefined ? this.#directory : resolvePath(this.#directory, run.directory);
+    if (start !== undefined) checkouts.startIn(start);
     const output = new GitOutput(run.output);
     const steps = readSteps(run.effects, start, output, run.failed);
+    this.#noteVisit(steps.at(-1)?.directory);
     const usesGit = steps.some(({ verb }) => verb !== "");
-    if (usesGit && output.has(SAYS.notARepository)) {
+    if (usesGit && output.has("notARepository")) {
       // The folders below may then each be a repository of their own.
-      const [first, second] = new Set(steps.filter(({ verb }) => verb !== "").map(({ directory }) => directory));
-      if (first !== undefined && second === undefined && !steps.some(({ verb }) => verb === "init"))
-        this.trees.remove(first);
+      if (steps.every(({ directory, verb }) => directory === start && verb !== "init")) checkouts.remove(start ?? "");
       return;
     }
-    const banners = usesGit ? [...output.all(SAYS.committed)] : [];
-
+    const banners = usesGit ? [...output.all("committed")] : [];
     steps.forEach((step, index) => {
-      if (step.effect.type === "write") this.noteWrite(step, step.effect);
-      else if (step.verb === "" && !isPullRequest(step.effect)) this.noteProgram(step, output, usesGit);
-      else if (step.effect.type !== "inspect" || step.verb === "" || OBSERVATIONS.has(step.verb)) {
-        const tree = this.trees.at(step.directory && this.trees.expand(step.directory));
-        const earlier = steps.slice(Math.max(0, index - NEIGHBOURS), index);
-        const later = steps.slice(index + 1, index + 1 + NEIGHBOURS);
-        this.apply({
-          step,
-          earlier,
-          later,
-          output,
-          banners,
-          origin,
-          tree,
-          trees: this.trees,
-          edits: this.editsIn(tree),
-        });
+      const { effect, verb, words } = step;
+      const isForge = (words[0] === "gh" && words[1] === "pr") || (words[0] === "glab" && words[1] === "mr");
+      const handler = isForge ? this.#noteForge : (effect.type === "inspect" ? OBSERVATIONS : CHANGES).get(verb);
+      if (effect.type === "write") this.#noteWrite(step, effect);
+      else if (verb === "" && !isForge) this.#noteProgram(step, output, usesGit);
+      else if (handler || effect.type === "git") {
+        const checkout = checkouts.at(step.directory && checkouts.expand(step.directory));
+        const [earlier, later] = [
+          steps.slice(Math.max(0, index - NEIGHBOURS), index),
+          steps.slice(index + 1, index + 1 + NEIGHBOURS),
+        ];
+        const { inProgress } = checkout;
+        if (effect.type === "git" && !KEEP_STATUS.has(verb)) checkout.status = undefined;
+        handler?.({ ...step, earlier, later, output, banners, origin, checkout, checkouts });
+        const committed =
+          effect.type === "git" &&
+          checkout.commits.at(-1)?.origin === origin &&
+          checkout.head === checkout.commits.at(-1);
+        if (committed || (effect.type === "git" && checkout.inProgress && !inProgress)) checkouts.workIn(checkout);
       }
     });
   }
 
-  state(): RepositoryState<Origin> {
-    const tree = this.trees.main() ?? this.trees.at();
+  state(): Repository {
+    const checkout = this.#checkouts.current;
     return {
-      directory: tree.root === "." ? undefined : tree.root,
-      branch: tree.branch === DETACHED ? undefined : tree.branch,
-      detached: tree.branch === DETACHED,
-      commits: tree.history.commits(),
-      head: tree.tip?.kind === "seen" ? toCommit(tree.tip) : undefined,
-      lastPush: tree.history.lastPush,
-      changedSince: [...this.uncommitted.keys()].filter((path) => this.trees.holding(path) === tree),
-      stashed: [...new Set(tree.stashes.flat())],
-      lastStatus: tree.lastStatus,
-      inProgress: tree.inProgress,
-      pullRequests: [...this.pullRequests.values()].map(({ request }) => request),
+      checkout,
+      commits: checkout.commits,
+      changedSince: [...checkout.edits.keys()],
+      pullRequest: this.#pullRequest,
     };
   }
 
-  private apply(context: Context<Origin>): void {
-    const { step, tree } = context;
-    if (step.verb === "") pullRequest(context, this.pullRequests);
-    else if (step.effect.type === "inspect") OBSERVATIONS.get(step.verb)?.(context);
-    else {
-      if (!LEAVE_FILES_ALONE.has(step.verb)) tree.lastStatus = undefined;
-      const { tip, inProgress } = tree;
-      CHANGES.get(step.verb)?.(context);
-      const committed = tree.tip !== tip && tree.tip?.kind === "made" && tree.tip.origin === context.origin;
-      if (committed || tree.inProgress !== inProgress) this.trees.noteWorkIn(tree);
-    }
+  #noteVisit(directory: string | undefined): void {
+    const checkout = directory === undefined ? undefined : this.#checkouts.holding(this.#checkouts.expand(directory));
+    this.#visit = { checkout, commands: checkout === this.#visit.checkout ? this.#visit.commands + 1 : 1 };
+    if (checkout?.kind === "worktree" && this.#visit.commands >= COMMANDS_TO_MOVE) this.#checkouts.workIn(checkout);
   }
 
-  private noteWrite({ directory, outcome, words }: Step, write: { path: string; change: FileChange }): void {
-    const path = this.trees.expand(resolvePath(directory, write.path));
-    const tree = this.trees.holding(path);
-    if (tree) tree.lastStatus = undefined;
-    if (outcome !== "succeeded") return;
+  #noteWrite({ directory, outcome, words }: Step, write: { path: string; change: FileChange }): void {
+    const path = this.#checkouts.expand(resolvePath(directory, write.path));
+    const checkout = this.#checkouts.holding(path);
     const byGit = programName(words[0]) === "git";
     // Removing what the conversation wrote may leave no change, and `rm -rf` mostly clears away ignored files.
-    const tidiesUp = this.uncommitted.has(path) || hasLetter(words, "f") || hasLetter(words, "r");
-    if (write.change === "deleted" && !byGit && tidiesUp) {
-      for (const edited of this.uncommitted.keys()) if (contains(path, edited)) this.uncommitted.delete(edited);
-      return;
+    const tidiesUp =
+      write.change === "deleted" &&
+      !byGit &&
+      (checkout?.edits.has(path) || hasLetter(words, "f") || hasLetter(words, "r"));
+    if (outcome === "succeeded" && !tidiesUp) this.noteEdit(path, byGit);
+    else if (checkout) {
+      checkout.status = undefined;
+      if (tidiesUp) checkout.forget((edited) => contains(path, edited));
     }
-    this.noteEdit(path);
-    if (byGit && this.uncommitted.has(path)) this.uncommitted.set(path, true);
   }
 
   /** Any other program may change files, and a release script or another client may commit and push. */
-  private noteProgram({ effect, directory }: Step, output: GitOutput, usesGit: boolean): void {
-    const tree = isIrrelevant(effect) ? undefined : this.trees.holding(this.trees.expand(directory ?? "."));
-    if (!tree) return;
-    tree.lastStatus = undefined;
-    if (effect.type === "check") return;
+  #noteProgram({ effect, directory }: Step, output: GitOutput, usesGit: boolean): void {
+    const mayWrite =
+      effect.type === "check"
+        ? effect.category === "format" || /fix|write/.test(effect.key)
+        : effect.type === "other" || effect.type === "outside";
+    const checkout = mayWrite ? this.#checkouts.holding(this.#checkouts.expand(directory ?? ".")) : undefined;
+    if (!checkout) return;
+    if (checkout.status?.paths.length === 0) checkout.status = undefined;
     const isClient = OTHER_GIT_CLIENTS.has(programName(effect.words[0]));
     const publishes = effect.type === "outside" && /^(?:package|release)/.test(effect.label);
-    if (isClient || (!usesGit && output.has(SAYS.committed))) this.editsIn(tree).take();
-    if (isClient || publishes || (!usesGit && pushedRefs(output).length > 0)) tree.history.doubtUnpushed();
+    if (effect.type !== "check" && (isClient || (!usesGit && output.has("committed")))) {
+      checkout.forget();
+      checkout.move("commit");
+    }
+    if (isClient || publishes || (!usesGit && output.has("pushedRef"))) checkout.doubtUnpushed();
   }
 
-  /** Paths in no known tree count too, since the tree may reach higher than its known root. */
-  private editsIn(tree: WorkTree<Origin>): Edits {
-    return new Edits(this.uncommitted, (path) => (this.trees.holding(path) ?? this.trees.main()) === tree);
+  readonly #noteForge = ({ checkout, effect, words, outcome, output }: Context): void => {
+    if (output.has("forgeRefusal")) return;
+    const [, action, target] = operands(words, setOf("-R --repo -t --subject -b --body -c --comment --json -q --jq"));
+    const done = effect.type === "outside" ? /^PR (opened|reopened|merged|closed)$/.exec(effect.label)?.[1] : undefined;
+    if (done !== "opened" && outcome !== "succeeded") return;
+    const digits =
+      done === "opened" ? output.all("pullRequest").at(-1)?.[1] : /(?:^#?|\/)(\d{1,9})$/.exec(target ?? "")?.[1];
+    const number = Number(
+      digits ?? (done === "opened" || target !== undefined ? undefined : this.#pullRequest?.number),
+    );
+    const shown = action === "view" && number === this.#pullRequest?.number ? output.all("pullRequestState") : [];
+    const state = (done ?? (shown.length === 1 ? shown[0]?.[1]?.toLowerCase() : undefined)) as
+      | PullRequest["state"]
+      | undefined;
+    if (state && number) this.#pullRequest = { number, state };
+    // Left to find the branch itself, gh insists that the remote has the checked-out commit, or pushes it.
+    if (state === "opened" && number && words[0] === "gh" && !hasFlag(words, "--head", "-H")) {
+      checkout.markPushed();
+      checkout.lastPush = undefined;
+    }
+    if (state) checkout.doubtUnpushed();
+    // Deleting the checked-out branch moves to the default one, whose name is not shown.
+    if (action === "checkout" || (done === "merged" && hasFlag(words, "-d", "--delete-branch"))) {
+      checkout.switchTo(output.all("switched").at(-1)?.[1]);
+    }
+  };
+}
+
+export function readRepository(actions: readonly Action[], lastDirectory: string | undefined): Repository {
+  const tracker = new RepositoryTracker();
+  for (const action of actions) {
+    tracker.noteLocation(action.sessionDirectory, action.call.origin.message.branch);
+    if (action.role !== "run") for (const { path } of tookEffect(action) ? action.writes : []) tracker.noteEdit(path);
+    else if (action.outcome !== "refused") {
+      // A command that never ended casts the same doubt as one that failed.
+      const [output, failed] = [action.outputs.map(bodyText).join("\n"), action.outcome !== "ok"];
+      tracker.noteRun({ effects: action.effects, output, failed, directory: action.startDirectory }, action);
+    }
   }
-}
-
-function isPullRequest({ words }: ShellEffect): boolean {
-  return (words[0] === "gh" && words[1] === "pr") || (words[0] === "glab" && words[1] === "mr");
-}
-
-function isIrrelevant(effect: ShellEffect): boolean {
-  if (effect.type === "inspect") return programName(effect.words[0]) !== "git" && !isPullRequest(effect);
-  if (effect.type === "check") return effect.category !== "format" && !/fix|write/.test(effect.key);
-  return effect.type === "read" || effect.type === "cd";
+  tracker.noteLocation(lastDirectory);
+  return tracker.state();
 }

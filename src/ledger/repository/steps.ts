@@ -1,8 +1,10 @@
 import type { ShellEffect } from "../shell/effect.ts";
 import { readGit } from "../shell/git.ts";
-import { enter, resolvePath } from "../shell/paths.ts";
-import { hasFlag, hasLetter, programName, type Words } from "../shell/words.ts";
-import { type GitOutput, pushedRefs, SAYS } from "./git-output.ts";
+import { contains, enter, isAbsolute, resolvePath } from "../shell/paths.ts";
+import { hasFlag, hasLetter, isLiteral, programName, type Words } from "../shell/words.ts";
+import type { Action } from "../tools/action.ts";
+import type { Checkout, Checkouts } from "./checkout.ts";
+import type { GitOutput } from "./git-output.ts";
 
 /** One effect of a command line, with where it ran and how it ended. */
 export interface Step {
@@ -12,29 +14,49 @@ export interface Step {
   /** For git, from the verb on. */
   readonly words: Words;
   readonly directory: string | undefined;
-  /** By the exit code and by what the commands after it printed. A step's own output can still say more. */
+  /** By the exit code, and by what the line printed. A step's own output can still say more. */
   outcome: "succeeded" | "failed" | "unknown";
-  /** An exit code vouches for its success, which is otherwise presumed from the lack of complaints. */
-  isProven: boolean;
 }
 
-/** Whether the step may have worked without saying so, because it was told to be quiet or its output went elsewhere. */
-export function isSilenced(step: Step): boolean {
-  return isQuiet(step) || step.effect.filters !== undefined;
+/** What a verb's handler works with: one step of a command line, and the checkout that it ran in. */
+export interface Context extends Step {
+  readonly earlier: readonly Step[];
+  readonly later: readonly Step[];
+  readonly output: GitOutput;
+  /** The `[branch hash] subject` lines that no earlier step has claimed. */
+  readonly banners: RegExpExecArray[];
+  readonly origin: Action;
+  readonly checkout: Checkout;
+  readonly checkouts: Checkouts;
 }
 
 export function isQuiet({ words }: Step): boolean {
   return hasLetter(words, "q") || hasFlag(words, "--quiet");
 }
 
+export function locate({ directory, checkouts }: Context, path: string): string {
+  return checkouts.expand(resolvePath(directory, path));
+}
+
+/** The paths that pathspecs match. One that can't be read matches all, which errs towards saying less. */
+export function matching(context: Context, pathspecs: Words): (path: string) => boolean {
+  if (pathspecs.length === 0 || pathspecs.some((spec) => !isLiteral(spec) || spec[0] === ":")) return () => true;
+  const outers = pathspecs.map((spec) => locate(context, spec));
+  // Where only one of the two is absolute, their shared part decides.
+  const covers = (outer: string, path: string): boolean => {
+    if (isAbsolute(outer) === isAbsolute(path)) return contains(outer, path);
+    return isAbsolute(outer) ? outer.endsWith(`/${path}`) : outer === "." || `${path}/`.includes(`/${outer}/`);
+  };
+  return (path) => outers.some((outer) => covers(outer, path));
+}
+
 /** Output that shows that a verb was reached, and so that the `&&` chain before it succeeded. */
-const SIGNS_OF_RUNNING = new Map<string, (output: GitOutput) => boolean>([
-  ["commit", (output) => output.has(SAYS.committed)],
-  ["push", (output) => output.has(SAYS.pushFailed) || output.has(SAYS.nothingToPush) || pushedRefs(output).length > 0],
-  ["merge", (output) => output.has(SAYS.conflict) || output.has(SAYS.merged)],
-  ["rebase", (output) => output.has(SAYS.conflict) || output.has(SAYS.rebased)],
-  ["pull", (output) => output.has(SAYS.conflict) || output.has(SAYS.rebased)],
-]);
+function wasReached(verb: string, output: GitOutput): boolean {
+  if (verb === "push") return output.has("pushFailed", "nothingToPush", "pushedRef");
+  return verb === "commit"
+    ? output.has("committed")
+    : /^(?:merge|rebase|pull)$/.test(verb) && output.has("conflict", "rebased");
+}
 
 export function readSteps(
   effects: readonly ShellEffect[],
@@ -54,31 +76,23 @@ export function readSteps(
       verb: git?.verb ?? "",
       words: git?.words ?? effect.words,
       directory,
-      outcome: "unknown",
-      isProven: false,
+      outcome: failed ? "unknown" : "succeeded",
     };
   });
-  if (steps.some(({ verb }) => verb !== "")) judge(steps, output, failed);
-  else for (const step of steps) step.outcome = failed ? "unknown" : "succeeded";
-  return steps;
-}
+  if (steps.every(({ verb }) => verb === "")) return steps;
 
-/** Works backwards, since the exit code speaks of the last command and each `&&` of the one before it. */
-function judge(steps: readonly Step[], output: GitOutput, failed: boolean): void {
-  const acting = steps.filter(({ effect }) => effect.type !== "cd");
-  const isAlone = acting.every(({ effect }) => effect.span === acting[0]?.effect.span);
-  const untroubled = !failed && !output.has(SAYS.trouble);
+  const isAlone = new Set(effects.flatMap(({ type, span }) => (type === "cd" ? [] : [span]))).size === 1;
+  const untroubled = !failed && !output.has("trouble");
   const firstOfVerb = new Map(steps.toReversed().map((step) => [step.verb, step]));
+  // Backwards, since the exit code speaks of the last command, and each `&&` of the one before it.
   let exitedWell = !failed;
-  for (let index = steps.length - 1; index >= 0; index--) {
-    const step = steps[index] as Step;
+  for (const [index, step] of [...steps.entries()].reverse()) {
     const { joiner, filters, span } = step.effect;
-    step.isProven = exitedWell && !filters?.length && joiner !== "||";
-    if (step.isProven || (untroubled && joiner !== "||")) step.outcome = "succeeded";
-    else if (failed && isAlone) step.outcome = "failed";
-
+    const succeeded = joiner !== "||" && (untroubled || (exitedWell && !filters?.length));
+    step.outcome = succeeded ? "succeeded" : failed && isAlone ? "failed" : "unknown";
     if (steps[index - 1]?.effect.span === span) continue;
-    const wasReached = firstOfVerb.get(step.verb) === step && SIGNS_OF_RUNNING.get(step.verb)?.(output);
-    exitedWell = joiner === "&&" && (exitedWell || Boolean(wasReached));
+    exitedWell =
+      joiner === "&&" && (exitedWell || (firstOfVerb.get(step.verb) === step && wasReached(step.verb, output)));
   }
+  return steps;
 }

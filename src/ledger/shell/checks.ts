@@ -36,10 +36,10 @@ export const TASK_WORDS = byPhrase<CheckCategory>({
 });
 
 const RANK: readonly CheckCategory[] = [...new Set(TASK_WORDS.values())];
-const PROGRAMS = new Set([...CHECK_TOOLS.keys()].map((phrase) => phrase.split(" ")[0]));
+export const CHECK_PROGRAMS = new Set([...CHECK_TOOLS.keys()].map((phrase) => phrase.split(" ")[0]));
 const NOT_A_CHECK = setOf("watch serve start install setup init clean generate gen seed create add remove new");
 const NOT_A_RUN = setOf("version help init install rule");
-const ONLY_LISTS = setOf("--collect-only --co --list --list-tests --listTests -list");
+const ONLY_LISTS = setOf("--collect-only --co --list --list-tests --listTests -list --markers --fixtures");
 const LAUNCHERS = setOf("python python3 py php pnpm yarn bun");
 const NOISE =
   /^(?:-v+|-q+|-s|--verbose|--quiet|--silent|--(?:no-)?colou?r(?:=.*)?|--(?:reporter|tb|timeout|console)=.*|-(?:count|timeout)=.*|--nocapture|--no-cache|--watch|--run|--)$/;
@@ -52,7 +52,7 @@ export interface Check {
 /** Recognises a run of a test runner, compiler, linter or formatter, or of a task that is named like one. */
 export function readCheck(program: string, words: Words, tasks: readonly Words[]): Check | undefined {
   const launched = LAUNCHERS.has(program) ? words.slice(words[1] === "-m" ? 2 : 1) : [];
-  const isLaunched = PROGRAMS.has(programName(launched[0]));
+  const isLaunched = CHECK_PROGRAMS.has(programName(launched[0]));
   const tool = isLaunched ? launched : words;
   const category = toolCategory(tool) ?? taskCategory(tasks);
   if (!category || (category === "test" && tool.some((word) => ONLY_LISTS.has(word)))) return undefined;
@@ -69,7 +69,7 @@ function toolCategory(words: Words): CheckCategory | undefined {
   if (program === "node" && hasFlag(words, "--check")) return "lint";
   if ((program === "bash" || program === "sh") && words[1] === "-n") return "lint";
   if (program === "xcodebuild" && hasFlag(words, "test")) return "test";
-  if (!PROGRAMS.has(program)) return undefined;
+  if (!CHECK_PROGRAMS.has(program)) return undefined;
   const [first, second] = operands(words).filter((word) => word[0] !== "+");
   if (NOT_A_RUN.has(first ?? "")) return undefined;
   return (

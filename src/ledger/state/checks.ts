@@ -1,17 +1,18 @@
 import type { Span } from "../../span.ts";
 import { textOf } from "../event.ts";
+import { CHECK_PROGRAMS } from "../shell/checks.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
-import { contains } from "../shell/paths.ts";
-import { type Action, tookEffect } from "../tools/action.ts";
+import { contains, resolvePath } from "../shell/paths.ts";
+import { hasFlag, setOf } from "../shell/words.ts";
+import { type Action, runsGit, tookEffect } from "../tools/action.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
 import type { Findings, OutputEvents } from "./output-events.ts";
+import { isMisused, type Verdict, verdictOf } from "./verdict.ts";
 
 /** Older distinct commands than these are one-off variants that nobody will run again. */
 const MOST_CHECKS = 16;
-const NAME_FILTER = /^(?:-run|-k|-t|--grep|--filter|--tests|-Dtest|--testNamePattern)(?:=|$)/;
-const SWAPPING_VERBS = new Set("checkout switch restore stash pull merge rebase cherry-pick revert apply".split(" "));
-const KEEPS_FILES = new Set(["-b", "-c", "--staged", "drop", "clear"]);
-const NONE = /\b0\b|\bno tests?\b/i;
+const NAME_FILTER = /^(?:-run|-k|-m|-t|-tags|--grep|--filter|--tests|-Dtest|--testNamePattern)(?:=|$)/;
+const SWAPPING_VERBS = setOf("checkout switch restore stash pull merge rebase cherry-pick revert apply");
 const MERGED_STREAMS = " 2>&1";
 
 /** The latest run of a test, lint or build command. */
@@ -20,127 +21,163 @@ export interface Check {
   /** The checking part of the command line. */
   readonly command: Span;
   readonly categories: readonly CheckCategory[];
-  /** Absent where neither the output nor the exit code tells. */
-  readonly verdict: "passed" | "failed" | undefined;
+  readonly verdict: Verdict;
   readonly findings: Findings;
   readonly editsSince: number;
   readonly onlyDocsSince: boolean;
+  /** It looks at what was pushed, so local edits don't outdate it. */
+  readonly isRemote: boolean;
   /** How often its most-run check was run. A command that is run again and again is the project's own. */
   readonly runs: number;
-  /** It failed, but a command that covers it has passed since, so the failure may be gone. */
+  /** A command that covers it has passed since, or for a remote one a push has followed. */
   readonly overtaken: boolean;
+  /** A run without the agent's edits in which all of its failures were there already. It may be this very run. */
+  readonly baseline: Action | undefined;
 }
 
 export function stillFails({ verdict, overtaken }: Check): boolean {
   return verdict === "failed" && !overtaken;
 }
 
-/** `gh pr checks` exits non-zero while it waits. */
-function isStillPending({ outputs }: Action, { failures }: Findings): boolean {
-  return failures.length === 0 && outputs.some(({ origin }) => origin.text.includes("\tpending\t"));
-}
-
-export function verdictOf(action: Action, findings: Findings): Check["verdict"] {
-  // The exit code is that of the last command, and a pipe hides it.
-  const last = action.effects.at(-1);
-  if (action.outcome === "failed")
-    return last?.type === "check" && !last.piped && !isStillPending(action, findings) ? "failed" : findings.verdict;
-  if (findings.verdict !== undefined) return findings.verdict;
-  // A runner that counted its tests and gave no verdict ran none.
-  if (last?.type === "check" && last.category === "test" && findings.summary.some((line) => NONE.test(textOf(line))))
-    return undefined;
-  const first = action.effects.findIndex(({ type }) => type === "check");
-  const hidden = action.effects
-    .slice(first)
-    .some((effect, at) => (effect.type === "check" && effect.piped) || (at > 0 && effect.joiner !== "&&"));
-  return hidden ? undefined : "passed";
-}
-
 type CheckEffect = Extract<ShellEffect, { type: "check" }>;
 
+interface Run {
+  readonly effect: CheckEffect;
+  readonly directory: string | undefined;
+}
+
+const checksIn = ({ effects }: Action): CheckEffect[] => effects.filter((effect) => effect.type === "check");
+const isRemote = ({ words }: CheckEffect): boolean => words[0] === "gh";
+
 /** The files and folders that a check is limited to. */
-function scopeOf({ words }: CheckEffect): string[] {
-  const paths = words.slice(1, 40).filter((word) => !word.startsWith("-") && /\/|\.\w{1,4}$|::/.test(word));
-  return paths.map((path) => path.replace(/^\.\//, "").replace(/\/?(?:\.\.\.)?$/, ""));
+function scopeOf({ effect, directory }: Run): string[] {
+  const paths = effect.words.slice(1, 40).filter((word) => !word.startsWith("-") && /\/|\.\w{1,4}$|::/.test(word));
+  const place = resolvePath(directory, effect.within ?? ".");
+  return paths.length === 0
+    ? [place]
+    : paths.map((path) => resolvePath(place, path.replace("::", "/").replace(/\.\.\.$/, "")));
 }
 
 /** Whether a passing check ran all that another did, as far as their command lines show. */
-function covers(pass: CheckEffect, other: CheckEffect): boolean {
-  if (pass.category !== other.category) return false;
-  const filter = pass.words.findIndex((word) => NAME_FILTER.test(word));
-  if (filter >= 0 && !other.words.includes(pass.words[filter + 1] ?? (pass.words[filter] as string))) return false;
-  const wide = scopeOf(pass);
-  const narrow = scopeOf(other);
-  const isWithin = (path: string): boolean => wide.some((parent) => path.startsWith(parent));
-  return wide.length === 0 || (narrow.length === 0 ? wide.includes("") : narrow.every(isWithin));
-}
-
-/** Where no directory is known, a command ran in the session's own. */
-function ranAbove(wide: string | undefined, narrow: string | undefined): boolean {
-  return wide === undefined || (narrow !== undefined && contains(wide, narrow));
+function covers(pass: Run, other: Run): boolean {
+  const [wide, narrow] = [pass.effect, other.effect];
+  if (wide.category !== narrow.category || isRemote(wide) !== isRemote(narrow)) return false;
+  // A task may run any tool, but one tool doesn't stand for another, nor one task for another.
+  const [[tool = "", task], [otherTool = "", otherTask]] = [wide.key.split(" "), narrow.key.split(" ")] as [
+    string[],
+    string[],
+  ];
+  const isTool = CHECK_PROGRAMS.has(tool);
+  if (isTool === CHECK_PROGRAMS.has(otherTool) && (isTool ? tool !== otherTool : task !== otherTask)) return false;
+  const own = wide.key.split(" ");
+  const filter = own.findIndex((word) => NAME_FILTER.test(word));
+  if (filter >= 0 && !narrow.words.includes(own[own[filter]?.includes("=") ? filter : filter + 1] ?? "")) return false;
+  const parents = scopeOf(pass);
+  return parents.includes(".") || scopeOf(other).every((path) => parents.some((parent) => contains(parent, path)));
 }
 
 /** Whether git put other contents into the work tree, which outdates a check as an edit does. */
 function swapsFiles(effect: ShellEffect): boolean {
   if (effect.type !== "git") return false;
   if (effect.verb === "reset") return effect.words.includes("--hard");
-  return SWAPPING_VERBS.has(effect.verb) && !effect.words.some((word) => KEEPS_FILES.has(word));
+  return SWAPPING_VERBS.has(effect.verb) && !hasFlag(effect.words, "-b", "-c", "--staged", "drop", "clear");
 }
 
-/** Newest first. A run is superseded once every check in it has been run again. */
-export function readChecks(actions: readonly Action[], outputs: OutputEvents): Check[] {
+/** A stash and its pop cancel out. The checks between them ran without the agent's edits. */
+function findStashed(actions: readonly Action[]): Set<ShellEffect> {
+  const stashed = new Set<ShellEffect>();
+  let since: ShellEffect[] | undefined;
+  for (const effect of actions.flatMap(({ effects, outcome }) => (outcome === "refused" ? [] : effects))) {
+    since?.push(effect);
+    if (effect.type !== "git" || effect.verb !== "stash" || !swapsFiles(effect)) continue;
+    const restores = hasFlag(effect.words, "pop", "apply");
+    for (const each of restores ? (since ?? []) : [])
+      if (each.type === "check" || each.words.includes("stash")) stashed.add(each);
+    since = restores ? undefined : [effect];
+  }
+  return stashed;
+}
+
+function changedPaths(action: Action): string[] {
+  return tookEffect(action) ? action.writes.map(({ path }) => path).filter((path) => !isScratch(path)) : [];
+}
+
+/** Times and line numbers move from run to run. */
+function failureNames({ failures }: Findings): string[] {
+  return failures.map(([title]) =>
+    title ? textOf(title).replace(/[([ ][\d.]+ ?m?s[)\]]?$|[:(]\d+[:,]\d+\)?|\[ *\d+%\]/g, "") : "",
+  );
+}
+
+function baselineOf(action: Action, baselines: readonly Action[], outputs: OutputEvents): Action | undefined {
+  const names = failureNames(outputs.findings(action));
+  return baselines.findLast((earlier) => {
+    const known = failureNames(outputs.findings(earlier));
+    return earlier === action || (names.length > 0 && names.every((name) => known.includes(name)));
+  });
+}
+
+/**
+ * Newest first. A run is superseded once every check in it has been run again.
+ * @param isWhole Whether the calls go back to the start of the work, with no summary or packet before them.
+ */
+export function readChecks(actions: readonly Action[], outputs: OutputEvents, isWhole: boolean): Check[] {
+  const stashed = findStashed(actions);
+  const isStashed = (action: Action): boolean => checksIn(action).every((effect) => stashed.has(effect));
+  const firstEdit = isWhole
+    ? actions.findIndex((action) => changedPaths(action).length > 0 || action.role === "delegate")
+    : -1;
+  const baselines = actions
+    .filter((action, at) => checksIn(action).length > 0 && (at < firstEdit || isStashed(action)))
+    .slice(-MOST_CHECKS);
+  const runs = new Map<string, number>();
+  for (const { category, key } of actions.flatMap(checksIn))
+    if (category !== "format") runs.set(key, (runs.get(key) ?? 0) + 1);
+
   const checks: Check[] = [];
   const latestRuns = new Map<string, Action>();
-  const passedSince: { effect: CheckEffect; directory: string | undefined }[] = [];
-  const runs = new Map<string, number>();
-  for (const effect of actions.flatMap(({ effects }) => effects)) {
-    if (effect.type === "check" && effect.category !== "format") runs.set(effect.key, (runs.get(effect.key) ?? 0) + 1);
+  const passedSince: Run[] = [];
+  let [editsSince, onlyDocsSince, pushedSince] = [0, true, false];
+
+  function add(action: Action, effects: readonly CheckEffect[], findings: Findings): void {
+    const verdict = verdictOf(action, findings);
+    const own = effects.slice(0, MOST_CHECKS).map((effect) => ({ effect, directory: action.directory }));
+    const isCovered = (run: Run): boolean =>
+      run.effect.category === "format" || passedSince.some((pass) => covers(pass, run));
+    const [start = 0, end = 0] = [effects[0]?.span.start, effects.at(-1)?.span.end];
+    const onlyFormats = effects.every(({ category }) => category === "format");
+    checks.push({
+      action,
+      command: { start, end: action.target.endsWith(MERGED_STREAMS, end) ? end - MERGED_STREAMS.length : end },
+      categories: effects.map(({ category }) => category),
+      verdict,
+      findings,
+      editsSince,
+      onlyDocsSince,
+      isRemote: effects.every(isRemote),
+      overtaken: onlyFormats ? editsSince > 0 : own.every(isCovered) || (pushedSince && effects.every(isRemote)),
+      baseline: verdict === "failed" ? baselineOf(action, baselines, outputs) : undefined,
+      runs: Math.max(...own.map(({ effect }) => runs.get(effect.key) ?? 1)),
+    });
+    if (verdict === "passed") passedSince.push(...own);
   }
-  let editsSince = 0;
-  let onlyDocsSince = true;
 
   for (const action of actions.toReversed()) {
-    const effects = action.effects.filter((effect) => effect.type === "check");
-    const [first] = effects;
-    if (first && (action.outcome === "ok" || action.outcome === "failed")) {
+    const effects = checksIn(action);
+    if (!isStashed(action) && (action.outcome === "ok" || action.outcome === "failed")) {
       const keys = effects.map(({ key }) => `${action.directory}\n${key}`);
+      const hasRoom = checks.length < MOST_CHECKS * (action.outcome === "failed" ? 2 : 1);
       if (keys.every((key) => latestRuns.has(key))) action.call.supersededBy = latestRuns.get(keys[0] as string)?.call;
-      else if (checks.length < MOST_CHECKS * (action.outcome === "failed" ? 2 : 1)) {
-        const findings = outputs.findings(action);
-        const verdict = verdictOf(action, findings);
-        const categories = effects.map(({ category }) => category);
-        const overtaken =
-          verdict === "failed" &&
-          effects.every(
-            (effect) =>
-              effect.category === "format" ||
-              passedSince.some((pass) => ranAbove(pass.directory, action.directory) && covers(pass.effect, effect)),
-          );
-        const { end } = (effects.at(-1) ?? first).span;
-        const command = {
-          start: first.span.start,
-          end: action.target.endsWith(MERGED_STREAMS, end) ? end - MERGED_STREAMS.length : end,
-        };
-        checks.push({
-          action,
-          command,
-          categories,
-          verdict,
-          findings,
-          editsSince,
-          onlyDocsSince,
-          overtaken,
-          runs: Math.max(...effects.slice(0, 8).map(({ key }) => runs.get(key) ?? 1)),
-        });
-        if (verdict === "passed")
-          passedSince.push(...effects.slice(0, MOST_CHECKS).map((effect) => ({ effect, directory: action.directory })));
-      }
+      else if (hasRoom && isMisused(action, outputs.findings(action))) continue;
+      else if (hasRoom) add(action, effects, outputs.findings(action));
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
     }
-    const written = tookEffect(action) ? action.writes.filter(({ path }) => !isScratch(path)) : [];
-    const swapped = action.outcome === "ok" && action.effects.some(swapsFiles);
+    const written = changedPaths(action);
+    const swapped =
+      action.outcome === "ok" && action.effects.some((effect) => swapsFiles(effect) && !stashed.has(effect));
     if (written.length > 0 || swapped) editsSince++;
-    onlyDocsSince &&= !swapped && written.every(({ path }) => holdsProse(path));
+    onlyDocsSince &&= !swapped && written.every(holdsProse);
+    pushedSince ||= action.outcome === "ok" && runsGit(action, "push");
   }
   return checks;
 }

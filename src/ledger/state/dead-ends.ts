@@ -1,7 +1,9 @@
-import { linesOf } from "../../span.ts";
 import { type LedgerEvent, textOf } from "../event.ts";
+import type { ShellEffect } from "../shell/effect.ts";
+import { hasFlag } from "../shell/words.ts";
 import { type Action, isCheck, onlyLooks, tookEffect } from "../tools/action.ts";
 import type { OutputEvents } from "./output-events.ts";
+import { isMisused, succeeded, verdictOf } from "./verdict.ts";
 
 /** A command that failed as a command, and the variant of it that then worked. */
 export interface DeadEnd {
@@ -12,45 +14,48 @@ export interface DeadEnd {
 
 const ATTEMPTS_CONSIDERED = 5;
 const MOST_DEAD_ENDS = 12;
-/** The command itself is wrong here, whatever the state of the code. */
-const MISUSE =
-  /(?<!directory |file )not found|unknown (?:option|flag|command|argument)|unrecognized|invalid option|missing script|permission denied|not permitted|not recognized/i;
 
-const COMPLAINT = /\b(?:error|fatal|failed|bug:|cannot|could not|denied|invalid|unknown|not found|requires?|no such)/i;
+const acting = ({ effects }: Action): ShellEffect[] =>
+  effects.filter(({ type }) => type !== "cd" && type !== "inspect");
 
-function wordsOf({ effects }: Action): Set<string> {
-  return new Set(effects.flatMap(({ type, words }) => (type === "cd" ? [] : words.slice(0, 40))));
+/** A program that is written into the command fails by its own bugs, which say nothing of the command. */
+function holdsProgram(action: Action): boolean {
+  return acting(action).some(({ type, words, input }) =>
+    type === "write"
+      ? input !== undefined
+      : type === "other" && (input !== undefined || hasFlag(words.slice(0, 4), "-c", "-e", "--eval", "-p")),
+  );
 }
 
+/** Whether the attempt set out to do the same thing. */
 function resembles(failed: Action, attempt: Action): boolean {
   if (attempt.writes.length > failed.writes.length) return false;
   const category = ({ effects }: Action): unknown => effects.find((effect) => effect.type === "check")?.category;
-  // Another way to run the same kind of check may share no word, but a pipeline that probes something is no such way.
-  if (isCheck(failed) && category(failed) === category(attempt) && !/[|\n]/.test(failed.target + attempt.target))
-    return true;
-  const before = wordsOf(failed);
-  const after = wordsOf(attempt);
-  return [...before].filter((word) => after.has(word)).length * 2 >= Math.max(before.size, after.size, 1);
+  // Another way to run the same kind of check may share no word.
+  if (isCheck(failed) && category(failed) === category(attempt) && !/[|\n]/.test(failed.target)) return true;
+  const [before, after] = [failed, attempt].map(
+    (action) => new Set(acting(action).flatMap(({ words }) => words.slice(0, 40))),
+  ) as [Set<string>, Set<string>];
+  const subcommands =
+    acting(failed)[0]
+      ?.words.slice(1, 3)
+      .filter((word) => /^[a-z]+$/.test(word)) ?? [];
+  const shared = [...before].filter((word) => after.has(word)).length;
+  return subcommands.every((word) => after.has(word)) && shared * 2 >= Math.max(before.size, after.size, 1);
 }
 
 /** Once a file has changed, a later success no longer shows that the command was at fault. */
-function workaroundAmong(failed: Action, attempts: readonly Action[]): Action | undefined {
+function workaroundAmong(failed: Action, attempts: readonly Action[], outputs: OutputEvents): Action | undefined {
   for (const attempt of attempts) {
     if (attempt.role !== "run" && attempt.writes.length > 0 && tookEffect(attempt)) return undefined;
-    if (attempt.role === "run" && attempt.outcome === "ok" && resembles(failed, attempt)) return attempt;
+    if (attempt.role !== "run" || attempt.outcome !== "ok" || !resembles(failed, attempt)) continue;
+    const findings = outputs.findings(attempt);
+    if (
+      isCheck(attempt) ? verdictOf(attempt, findings) === "passed" : succeeded(attempt) && findings.verdict !== "failed"
+    )
+      return attempt;
   }
   return undefined;
-}
-
-/** The line that says what went wrong. Without one, a dead end teaches nothing. */
-function errorOf(action: Action, outputs: OutputEvents): LedgerEvent | undefined {
-  const output = action.outputs.at(-1);
-  const named = outputs.findings(action).failures[0]?.[0];
-  if (named || !output) return named;
-  const { text } = output.origin;
-  const lines = linesOf(text, { start: output.body.start, end: Math.min(output.body.end, output.body.start + 4000) });
-  const line = lines.length === 1 ? lines[0] : lines.find(({ start, end }) => COMPLAINT.test(text.slice(start, end)));
-  return line && outputs.line(action, output, line);
 }
 
 /** Newest first. */
@@ -61,15 +66,16 @@ export function readDeadEnds(actions: readonly Action[], outputs: OutputEvents):
     const failed = actions[at] as Action;
     if (failed.role !== "run" || settled.has(failed.target)) continue;
     if (failed.outcome === "ok" || failed.outcome === "failed") settled.add(failed.target);
-    if (failed.outcome !== "failed" || onlyLooks(failed)) continue;
+    if (failed.outcome !== "failed" || onlyLooks(failed) || holdsProgram(failed)) continue;
 
-    const workaround = workaroundAmong(failed, actions.slice(at + 1, at + 1 + ATTEMPTS_CONSIDERED));
-    const error = errorOf(failed, outputs);
-    if (!error || settled.has(textOf(error))) continue;
-    const misused = MISUSE.test(error.origin.text.slice(error.start, Math.min(error.end, error.start + 300)));
+    const findings = outputs.findings(failed);
+    // Without the line that says what went wrong, a dead end teaches nothing.
+    const error = findings.failures[0]?.[0];
+    const misused = isMisused(failed, findings);
     // A narrower test that passes is no way round a wider one that fails.
-    const testsFailed = isCheck(failed) && !misused && outputs.findings(failed).verdict === "failed";
-    if (testsFailed || !(workaround || misused)) continue;
+    if (!error || settled.has(textOf(error)) || (isCheck(failed) && !misused)) continue;
+    const workaround = workaroundAmong(failed, actions.slice(at + 1, at + 1 + ATTEMPTS_CONSIDERED), outputs);
+    if (!workaround && (!misused || /checks reported|\bcd:/.test(textOf(error)))) continue;
     deadEnds.push({ failed, error, workaround });
     settled.add(textOf(error));
   }

@@ -1,7 +1,7 @@
 import type { Span } from "../../span.ts";
 import { createEvent, type LedgerEvent } from "../event.ts";
 import type { Origin } from "../origin.ts";
-import { readOutput } from "../output/read-output.ts";
+import { readOutput, suspectLines } from "../output/read-output.ts";
 import type { OutputReport } from "../output/report.ts";
 import { type Action, isCheck, type Output } from "../tools/action.ts";
 
@@ -52,6 +52,10 @@ export class OutputEvents {
         failures: [...findings.failures, ...failures.map(toEvents)],
       };
     }
-    return findings;
+    const last = action.outputs.at(-1);
+    const hasFailed = findings.verdict === "failed" || (action.outcome === "failed" && !findings.verdict);
+    if (!last || !hasFailed || findings.failures.length > 0) return findings;
+    const suspects = suspectLines(last.origin.text, last.body).map((span) => this.line(action, last, span));
+    return { ...findings, failures: suspects.filter((line) => !findings.summary.includes(line)).map((line) => [line]) };
   }
 }

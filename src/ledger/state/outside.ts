@@ -1,7 +1,9 @@
 import { asRecord, parseJson } from "../../transcript/json.ts";
 import { isErrorReply } from "../output/http-reply.ts";
-import { type Action, bodyText } from "../tools/action.ts";
+import { type Action, bodyText, isCheck } from "../tools/action.ts";
 import { firstString, shortName } from "../tools/table.ts";
+import type { OutputEvents } from "./output-events.ts";
+import { succeeded } from "./verdict.ts";
 
 /** Something done beyond the repository, which must not be done twice. */
 export interface OutsideEffect {
@@ -36,7 +38,7 @@ function subjectAmong(words: readonly string[]): string | undefined {
     words.includes(flag) ? words[words.indexOf(flag) + 1] : undefined;
   const subject =
     after("--title") ?? after("--body") ?? words.find((word) => word.startsWith("body="))?.slice("body=".length);
-  return subject?.startsWith("$") ? undefined : subject;
+  return subject?.startsWith("$") ? undefined : subject?.trim().split("\n", 1)[0];
 }
 
 function shellEffects(action: Action, output: string): OutsideEffect[] {
@@ -47,17 +49,24 @@ function shellEffects(action: Action, output: string): OutsideEffect[] {
     .filter((effect) => effect.type === "outside")
     .filter((effect) => effect !== rejected)
     .map(({ label, words, span }, _, { length }) => {
-      const subject = subjectAmong(words) ?? action.target.slice(span.start, span.end);
+      const subject =
+        subjectAmong(words) ??
+        action.target
+          .slice(span.start, span.end)
+          .replace(/\s+/g, " ")
+          .replace(/ 2>&1$/, "");
       // Output can be full of other addresses. A command prints that of its own work on a line by itself.
       const reference = length === 1 ? output.slice(-400).match(ADDRESS_LINE)?.at(-1) : undefined;
       return { action, label, subject, reference, details: [] };
     });
 }
 
-export function readOutsideEffects(actions: readonly Action[]): OutsideEffect[] {
+export function readOutsideEffects(actions: readonly Action[], outputs: OutputEvents): OutsideEffect[] {
   return actions.flatMap((action) => {
     const output = action.outputs.at(-1);
     if (action.call.kind !== "effect" || action.outcome !== "ok" || !output) return [];
+    // Behind a pipe, or in a format without exit codes, only the output shows a failure.
+    if (!succeeded(action) && outputs.findings(action).verdict === "failed" && !isCheck(action)) return [];
     return action.role === "run" ? shellEffects(action, bodyText(output)) : [toolEffect(action, bodyText(output))];
   });
 }

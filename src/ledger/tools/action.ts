@@ -32,6 +32,8 @@ export interface Output {
   readonly origin: Origin;
   /** The result without the harness's envelope. */
   readonly body: Span;
+  /** The handle of the work, where the result says that it goes on. */
+  readonly runningAs?: string | undefined;
 }
 
 /** `pending` has no result, and `running` has not ended. */
@@ -45,6 +47,10 @@ export interface Action extends Intent {
   /** Several, where a long command's output was collected by later calls. */
   readonly outputs: Output[];
   outcome: Outcome;
+  /** Whether a failure would have shown. Some formats have no flag for it, and some tools print no exit code. */
+  reportsExit: boolean;
+  /** The harness's own working directory at the time. */
+  readonly sessionDirectory: string | undefined;
 }
 
 /** Whether the call's writes reached the disk. A failing command line has usually made its edits by then. */

@@ -1,20 +1,24 @@
+import { HARNESSES } from "../../harnesses/registry.ts";
 import type { Options } from "../../options.ts";
 import { wholeOf } from "../../span.ts";
-import { asRecord, asText } from "../../transcript/json.ts";
+import { asRecord } from "../../transcript/json.ts";
 import type { CallPart, ResultPart } from "../../transcript/transcript.ts";
 import { createEvent, type EventKind } from "../event.ts";
 import type { Origin } from "../origin.ts";
 import { unwrapResult } from "../output/envelope.ts";
 import type { Action, Intent, Outcome } from "./action.ts";
 import { intentOf } from "./intent.ts";
-import { ARGUMENTS } from "./table.ts";
+import { handleIn } from "./table.ts";
 
 const REFUSAL =
-  /^(?:Error: )?(?:The user (?:doesn't want to (?:proceed|take)|rejected|denied|has denied)|\[Request interrupted by user|(?:exec command |patch )?rejected by user|aborted by user|Permission .{0,200}?denied by (?:the )?user)/;
+  /^(?:Error: )?(?:The user (?:doesn't want to (?:proceed|take)|rejected|denied|has denied)|\[Request interrupted by user|(?:exec command |patch )?rejected by user|aborted by user|\[Operation Cancelled\]|Permission .{0,200}?denied by (?:the )?user)/;
 /** How tools report failure in formats that have no flag for it. */
 const FAILURE = /^(?:Error:|<tool_use_error>|apply_patch verification failed)/;
 const STATED_DIRECTORY =
   /<cwd>([^<\n]{1,500})<\/cwd>|^[ -]{0,4}(?:Primary w|Current w|W)orking directory: (.{1,500})$/m;
+
+const ENTERED_WORKTREE = /\b(?:worktree at|back in|working in) (\/.{1,500}?)(?: on branch \S+)?\.(?: |$)/m;
+const NO_SUCH_WORK = /unknown (?:process|session)|no (?:task|shell|process) found|not found/i;
 
 function kindOf({ role, reads, writes, effects }: Intent): EventKind {
   if (role === "outside" || effects.some(({ type }) => type === "outside")) return "effect";
@@ -32,13 +36,16 @@ function outcomeOf(action: Action, result: ResultPart, exitCode: number | undefi
 function directoryAt({ message, part, text }: Origin): string | undefined {
   if (message.directory !== undefined || part.type !== "text" || message.role === "assistant") return message.directory;
   const [, tagged, labelled] = STATED_DIRECTORY.exec(text) ?? [];
-  return tagged ?? (message.role === "system" ? labelled?.trim() : undefined);
+  const isHarness = message.role === "system" || /^<system-reminder>\s*# Environment/.test(text);
+  return tagged ?? (isHarness ? labelled?.replace(/ \(was .*/, "").trim() : undefined);
 }
 
 export interface Actions {
   readonly all: readonly Action[];
   /** The action behind each call and each result. An orphan result has none. */
   readonly byOrigin: ReadonlyMap<Origin, Action>;
+  /** For a result that went to the command whose output it holds, the call that collected it. */
+  readonly collectors: ReadonlyMap<Origin, Action>;
   /** The session's working directory, where the history states it. */
   readonly directory: string | undefined;
 }
@@ -54,6 +61,9 @@ export function readActions(
   const byOrigin = new Map<Origin, Action>();
   const open = new Map<string, Action[]>();
   const running = new Map<string, Action>();
+  const collectors = new Map<Origin, Action>();
+  /** A tool that has been seen to report one failure reports them all. */
+  const reporting = new Set(HARNESSES.flatMap(({ flagsFailure = [] }) => flagsFailure));
   let directory: string | undefined;
   let openFile: string | undefined;
 
@@ -76,6 +86,8 @@ export function readActions(
       call: event,
       outputs: [],
       outcome: "pending",
+      reportsExit: false,
+      sessionDirectory: directory,
     };
     all.push(action);
     byOrigin.set(origin, action);
@@ -85,21 +97,27 @@ export function readActions(
   }
 
   function finish(origin: Origin, result: ResultPart): void {
-    let action = open.get(result.callId)?.pop();
-    if (!action) return;
-    if (action.role === "poll") {
-      const { input } = action;
-      action.outcome = "ok";
-      action = running.get(asText(ARGUMENTS.process.map((key) => input[key]).find((id) => id !== undefined))) ?? action;
-    }
-    const { body, exitCode, runningAs } = unwrapResult(result.text);
-    action.outputs.push({ origin, body });
-    action.outcome = outcomeOf(action, result, result.exitCode ?? (action.role === "read" ? undefined : exitCode));
+    const call = open.get(result.callId)?.pop();
+    if (!call) return;
+    const { body, exitCode: printed, runningAs } = unwrapResult(result.text);
+    const exitCode = result.exitCode ?? (call.role === "read" ? undefined : printed);
+    const outcome = outcomeOf(call, result, exitCode);
+    // A poll that fails by itself says nothing of the command.
+    const collects = call.role === "poll" && (outcome === "ok" || exitCode !== undefined);
+    const action = (collects && running.get(handleIn(call.input))) || call;
+    action.outputs.push({ origin, body, runningAs });
+    action.outcome = outcome;
+    action.reportsExit = exitCode !== undefined;
     byOrigin.set(origin, action);
+    if (action !== call) collectors.set(origin, call);
+    if (collects || (call.role === "poll" && NO_SUCH_WORK.test(result.text.slice(0, 200)))) call.outcome = "ok";
+    if (outcome === "failed" && (result.failed || exitCode !== undefined)) reporting.add(action.tool);
     if (runningAs !== undefined && action.role === "run") {
       action.outcome = "running";
       running.set(runningAs, action);
     }
+    if (outcome === "ok" && /^(?:Enter|Exit)Worktree$/.test(call.tool))
+      directory = ENTERED_WORKTREE.exec(result.text)?.[1] ?? directory;
   }
 
   for (const origin of origins) {
@@ -107,5 +125,6 @@ export function readActions(
     if (origin.part.type === "call") start(origin, origin.part);
     else if (origin.part.type === "result") finish(origin, origin.part);
   }
-  return { all, byOrigin, directory };
+  for (const action of all) action.reportsExit ||= reporting.has(action.tool);
+  return { all, byOrigin, collectors, directory };
 }

@@ -1,6 +1,6 @@
 import type { ToolRole } from "../../harnesses/harness.ts";
 import { HARNESSES } from "../../harnesses/registry.ts";
-import type { JsonRecord } from "../../transcript/json.ts";
+import { asText, type JsonRecord } from "../../transcript/json.ts";
 
 export type { ToolRole };
 
@@ -22,7 +22,7 @@ export const ARGUMENTS = {
   patch: ["input", "patchText", "patch", "diff"],
   subject: ["title", "pattern", "query", "url", "skill", "name", "subject", "description", "prompt", "message", "id"],
   body: ["body", "description", "comment", "text", "message"],
-  process: ["session_id", "task_id", "bash_id", "shell_id"],
+  process: ["session_id", "task_id", "bash_id", "shell_id", "cell_id", "agent_id", "target", "to", "id"],
 } as const;
 
 const LOOKS = /^(?:get|list|search|read|fetch|find|query|view|show|describe|lookup|resolve)$/;
@@ -35,6 +35,11 @@ export function firstString(input: JsonRecord, keys: readonly string[]): string 
     if (typeof value === "string") return value;
   }
   return undefined;
+}
+
+/** The handle of the work that a call collects, stops or writes to. */
+export function handleIn(input: JsonRecord): string {
+  return asText(ARGUMENTS.process.map((key) => input[key]).find((id) => id !== undefined));
 }
 
 /** `mcp__tracker__create_issue` and `functions.create_issue` are both `create_issue`. */

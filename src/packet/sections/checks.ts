@@ -1,14 +1,17 @@
 import { textOf } from "../../ledger/event.ts";
 import { type Check, stillFails } from "../../ledger/state/checks.ts";
 import type { Findings } from "../../ledger/state/output-events.ts";
+import { countsPasses } from "../../ledger/state/verdict.ts";
 import { type Block, excerpt } from "../block.ts";
 import type { Page } from "../page.ts";
 import type { Section } from "../section.ts";
-import { checkPieces } from "./describe.ts";
+import { checkPieces, EARLIER, FRESH, STALE } from "./describe.ts";
 
 const MOST_FAILURES = 8;
-const FRESHNESS = /, (?:no edits since|stale: \d+ edits? since(?:, to docs only)?)/;
+const FRESHNESS = new RegExp(`${FRESH}|${STALE}\\d+ edits? since.*`);
 const CARRIED_FAILURE = /\] (?:→ )?failed(?!, but)/;
+/** After so many edits, a run that nobody has repeated says nothing of the code. */
+const LONG_AGO = 20;
 
 function commandOf({ action, command }: Check): string {
   return action.target.slice(command.start, command.end);
@@ -20,17 +23,30 @@ export function addFailures(page: Page, parent: Block, failures: Findings["failu
   });
 }
 
+/** Under a pass, only a count adds anything: the last of many packages' lines would pass for the whole. */
+export function addTotals(page: Page, parent: Block, { verdict, findings: { summary } }: Check): void {
+  const lines = verdict === "passed" ? summary.filter((line) => countsPasses(textOf(line))) : summary;
+  page.addOutput(parent, lines.slice(-1), "check", { minor: true });
+}
+
+/** The failures that stand, the newest run of each kind, and the commands that the project is verified with. */
 function draftChecks(page: Page, section: Block): void {
   const { checks: all, actions } = page.ledger;
-  const kindsSeen = new Set<string>();
+  const kindsSeen = new Set<string>(["format"]);
   for (const check of all) {
-    const { action, categories, verdict, findings, overtaken, runs } = check;
+    const { action, categories, verdict, findings, overtaken, runs, editsSince, isRemote } = check;
+    const kinds = isRemote ? ["remote"] : categories;
+    const newestOfKind = kinds.some((kind) => !kindsSeen.has(kind));
+    if (verdict !== undefined) for (const kind of kinds) kindsSeen.add(kind);
     const failing = stillFails(check);
-    const newestOfKind = categories.some((category) => category !== "format" && !kindsSeen.has(category));
-    for (const category of categories) kindsSeen.add(category);
-    if (page.told.has(action)) continue;
-    // A failure stays news until it is fixed, and a check that is run often is how the project verifies its work.
-    const marks = { unresolved: failing, minor: overtaken || !(failing || newestOfKind), times: runs };
+    const isCurrent = editsSince === 0 ? runs > 1 || !categories.includes("format") : runs > 2;
+    const isNews = failing
+      ? newestOfKind || editsSince < LONG_AGO
+      : verdict
+        ? newestOfKind || isCurrent
+        : newestOfKind && editsSince === 0;
+    if (page.told.has(action) || overtaken || !isNews) continue;
+    const marks = { unresolved: failing, minor: !(failing || newestOfKind), times: runs };
     const block = page.add(section, {
       head: checkPieces(page, check),
       layout: "indented",
@@ -38,9 +54,8 @@ function draftChecks(page: Page, section: Block): void {
       subject: page.computed("check", action, commandOf(check), marks),
       tier: marks.minor ? undefined : "record",
     });
-    if (failing) addFailures(page, block, findings.failures);
-    const summary = findings.summary.filter((line) => verdict === undefined || !textOf(line).includes("\tpending\t"));
-    page.addOutput(block, summary.slice(-1), "check", { minor: true });
+    if (failing) addFailures(page, block, findings.failures.slice(0, editsSince === 0 ? undefined : 2));
+    addTotals(page, block, check);
   }
 
   for (const carriedLine of page.carried("checks")) {
@@ -49,9 +64,7 @@ function draftChecks(page: Page, section: Block): void {
     const fails = CARRIED_FAILURE.test(textOf(carriedLine));
     const subject = rerun ? undefined : page.computed("check", carriedLine, textOf(carriedLine), { unresolved: fails });
     // How fresh it was then says nothing of now.
-    const aged = textOf(carriedLine)
-      .replace(/^(?:Earlier: )?/, "Earlier: ")
-      .replace(FRESHNESS, "");
+    const aged = EARLIER + textOf(carriedLine).replace(EARLIER, "").replace(FRESHNESS, "");
     const head = [excerpt(actions.all.length > 0 ? aged : textOf(carriedLine))];
     page.add(section, { head, reports: [carriedLine], subject, tier: subject && "record" });
   }

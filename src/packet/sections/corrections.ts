@@ -1,6 +1,6 @@
-import { claimsIn, type Topic } from "../../ledger/claims.ts";
+import { claimsIn } from "../../ledger/claims.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
-import { stillFails } from "../../ledger/state/checks.ts";
+import { type Check, stillFails } from "../../ledger/state/checks.ts";
 import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
 import { isCheck, runsGit, tookEffect } from "../../ledger/tools/action.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
@@ -11,47 +11,59 @@ import { commandPieces, pathList, pointerPiece } from "./describe.ts";
 import { newestNote } from "./note.ts";
 import { commitPieces } from "./state.ts";
 
-/** Whether the tool calls go back to the start. Behind a summary or a packet, what is not seen may still have been. */
-function isComplete({ utterances }: Ledger): boolean {
-  return !utterances.some(({ form, carried }) => carried || form === "summary");
+/** A task by such a name may run checks of any kind. */
+const RUNS_ALL = /\b(?:check|ci|verify|validate|all|precommit)\b/;
+
+/** Whether the tool calls are all that was done. A helper's own calls are not among them. */
+function showsAll({ isWhole, actions }: Ledger): boolean {
+  return isWhole && !actions.all.some(({ role }) => role === "delegate");
 }
 
 function againstCheck(record: Ledger, category: "test" | "build" | "lint"): Piece[] {
-  const ofKind = record.checks.filter(({ categories }) => categories.includes(category));
-  const check = ofKind.find(stillFails) ?? ofKind[0];
-  // A script or a task runner may have run one under any name.
-  if (!check) return isComplete(record) && record.checks.length === 0 ? ["no run of a known check was seen"] : [];
+  const local = record.checks.filter(({ isRemote, overtaken }) => !isRemote && !overtaken);
+  const ofKind = local.filter(({ categories }) => categories.includes(category));
+  const check = ofKind.find((each) => stillFails(each) && each.editsSince === ofKind[0]?.editsSince) ?? ofKind[0];
+  if (!check) return showsAll(record) && !record.actions.all.some(isCheck) ? ["no run of a known check was seen"] : [];
+  const mayCover = ({ action, command, verdict }: Check): boolean =>
+    verdict !== "failed" && RUNS_ALL.test(action.target.slice(command.start, command.end));
+  if (local.slice(0, local.indexOf(check)).some(mayCover)) return [];
   const command = [...commandPieces(check.action, check.command), pointerPiece(check.action)];
   const edits = plural(check.editsSince, "edit");
-  if (stillFails(check))
-    return ["the last run of ", ...command, check.editsSince > 0 ? ` failed, ${edits} ago` : " failed"];
+  if (stillFails(check)) {
+    const when = check.baseline ? ", as it did without the edits" : check.editsSince > 0 ? `, ${edits} ago` : "";
+    return ["the last run of ", ...command, ` failed${when}`];
+  }
   return check.editsSince > 0 && !check.onlyDocsSince ? [...command, ` last ran ${edits} ago`] : [];
 }
 
 function againstPush(record: Ledger): Piece[] {
-  const { commits, lastPush } = record.repository;
+  const { commits, lastPush } = record.repository.checkout;
   const commit = commits.at(-1);
-  if (lastPush?.ok === false) return ["the last push failed"];
+  if (lastPush?.ok === false && !commit?.pushed) return ["the last push failed"];
   if (commit?.pushed === false) return ["no push was seen after", ...commitPieces(commit)];
-  return isComplete(record) && !commit && !record.actions.all.some((action) => runsGit(action, "push"))
-    ? ["no push was seen"]
+  const mayHavePushed = record.actions.all.some((action) => runsGit(action, "push") || action.call.kind === "effect");
+  return showsAll(record) && !commit && !mayHavePushed ? ["no push was seen"] : [];
+}
+
+/** That one thing was committed is no claim about the others. */
+function againstCommit(page: Page, record: Ledger, words: string): Piece[] {
+  const { changedSince, commits } = record.repository;
+  const changed = changedSince.filter((path) => !isScratch(path));
+  const isBelied = /\b(?:all|everything)\b/i.test(words) || (commits.length === 0 && showsAll(record));
+  return isBelied && changed.length > 0
+    ? ["no commit was seen of the last changes to ", ...pathList(page, changed)]
     : [];
-}
-
-function againstCommit(page: Page, record: Ledger): Piece[] {
-  const changed = record.repository.changedSince.filter((path) => !isScratch(path));
-  return changed.length > 0 ? ["no commit was seen of the last changes to ", ...pathList(page, changed)] : [];
-}
-
-function against(page: Page, record: Ledger, topic: Topic): Piece[] {
-  if (topic === "push") return againstPush(record);
-  return topic === "commit" ? againstCommit(page, record) : againstCheck(record, topic);
 }
 
 /** Lines for the claims of a note or a summary that the tool calls don't bear out. */
 function contradictions(page: Page, record: Ledger, whose: string, text: string): Piece[][] {
   return [...claimsIn(text)].flatMap(([topic, words]) => {
-    const evidence = against(page, record, topic);
+    const evidence =
+      topic === "push"
+        ? againstPush(record)
+        : topic === "commit"
+          ? againstCommit(page, record, words)
+          : againstCheck(record, topic);
     return evidence.length > 0 ? [[`The ${whose} says "`, excerpt(words), '", but ', ...evidence, "."]] : [];
   });
 }

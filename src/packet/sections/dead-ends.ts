@@ -13,9 +13,17 @@ function workaroundPieces(failed: Action, workaround: Action): Piece[] {
   return commandPieces(workaround, failed.directory === workaround.directory ? undefined : wholeOf(workaround.target));
 }
 
+function shown(pieces: readonly Piece[]): string {
+  return pieces
+    .map((piece) => (typeof piece === "string" ? piece : piece.text.slice(piece.start, piece.end).slice(0, piece.most)))
+    .join("");
+}
+
 function draftDeadEnds(page: Page, section: Block): void {
   for (const line of page.carried("deadEnds")) page.addCarried(section, line, "deadEnd", {}, "record");
   for (const { failed, error, workaround } of page.ledger.deadEnds.toReversed()) {
+    // Where the two differ only in what is cut from the line, it would teach nothing.
+    if (workaround && shown(commandPieces(failed)) === shown(workaroundPieces(failed, workaround))) continue;
     const head = [
       ...commandPieces(failed),
       `${pointerPiece(failed)} failed: "`,

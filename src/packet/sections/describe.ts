@@ -1,5 +1,6 @@
 import type { Check } from "../../ledger/state/checks.ts";
-import { type Action, isCheck, leftSandbox, onlyLooks, runsGit } from "../../ledger/tools/action.ts";
+import { succeeded } from "../../ledger/state/verdict.ts";
+import { type Action, isCheck, leftSandbox, onlyLooks } from "../../ledger/tools/action.ts";
 import { shortName } from "../../ledger/tools/table.ts";
 import type { LineRange, Span } from "../../span.ts";
 import { excerpt, type Piece } from "../block.ts";
@@ -10,6 +11,11 @@ const LONGEST_COMMAND = 180;
 const LONGEST_TARGET = 100;
 const MOST_PATHS = 4;
 const HEREDOC = /(?:"\$\(cat )?<<-?\s?['"]?\w/;
+
+/** Stands before a line of an earlier packet, once the agent has acted since. */
+export const EARLIER = "Earlier: ";
+export const FRESH = ", no edits since";
+export const STALE = ", stale: ";
 
 const OUTCOME_WORDS: Readonly<Record<Action["outcome"], string>> = {
   ok: "",
@@ -65,16 +71,22 @@ export function pathList(page: Page, paths: readonly string[], most: number = MO
   return distinct.length > count ? [...listed, ` and ${distinct.length - count} more`] : listed;
 }
 
-export function checkPieces(
-  page: Page,
-  { action, command, verdict, editsSince, onlyDocsSince, overtaken }: Check,
-): Piece[] {
-  const staleness =
-    editsSince === 0
-      ? "no edits since"
-      : `stale: ${plural(editsSince, "edit")} since${onlyDocsSince ? ", to docs only" : ""}`;
-  const result = `${verdict ?? "ran, verdict not shown"}${overtaken ? ", but a later run that covers it passed" : `, ${staleness}`}`;
-  return [...commandPieces(action, command), ...placePieces(page, action), `${pointerPiece(action)} ${result}`];
+export function checkPieces(page: Page, check: Check): Piece[] {
+  const { action, command, verdict, editsSince, onlyDocsSince, isRemote, baseline } = check;
+  const stale = `${STALE}${plural(editsSince, "edit")} since${onlyDocsSince ? ", to docs only" : ""}`;
+  const inherited =
+    baseline === action
+      ? " before the first edit"
+      : baseline
+        ? `, as it did without the edits${pointerPiece(baseline)}`
+        : "";
+  const freshness = isRemote ? "" : editsSince === 0 ? FRESH : stale;
+  const place = isRemote ? [] : placePieces(page, action);
+  return [
+    ...commandPieces(action, command),
+    ...place,
+    `${pointerPiece(action)} ${verdict ?? "ran, verdict not shown"}${inherited}${freshness}`,
+  ];
 }
 
 function intentPieces(page: Page, action: Action): Piece[] {
@@ -104,18 +116,10 @@ function intentPieces(page: Page, action: Action): Piece[] {
   return target === "" ? ["called ", tool] : ["called ", tool, ' "', excerpt(target, LONGEST_TARGET), '"'];
 }
 
-/** A pipe hides the exit code, and in a format without one a push is known to have worked only by its output. */
-function mayHaveFailed({ ledger: { repository } }: Page, action: Action): boolean {
-  return action.effects.some(({ filters }) => filters?.length) || (runsGit(action, "push") && !repository.lastPush?.ok);
-}
-
 /** Tool, target and outcome, on one line. */
 export function actionPieces(page: Page, action: Action, verdict?: Check["verdict"], times = 1): Piece[] {
-  const succeeded =
-    action.outcome === "ok" &&
-    (action.role === "outside" ||
-      (action.role === "run" && !onlyLooks(action) && !isCheck(action) && !mayHaveFailed(page, action)));
-  const outcome = verdict ? ` → ${verdict}` : succeeded ? " → ok" : OUTCOME_WORDS[action.outcome];
+  const acts = action.role === "outside" || (action.role === "run" && !onlyLooks(action) && !isCheck(action));
+  const outcome = verdict ? ` → ${verdict}` : acts && succeeded(action) ? " → ok" : OUTCOME_WORDS[action.outcome];
   return [
     ...intentPieces(page, action),
     times > 1 ? ` ${times}×` : "",

@@ -26,7 +26,7 @@ function draftEffects(page: Page, section: Block): void {
     const { action, label, subject, reference } = effect;
     run.push(effect);
     // Like effects with nothing to tell them apart, such as replies to a review, share a line.
-    if (reference === undefined && outside[at + 1]?.label === label && outside[at + 1]?.reference === undefined) return;
+    if (outside[at + 1]?.label === label && outside[at + 1]?.reference === reference) return;
     const marks = { minor: reference === undefined };
     page.add(section, {
       head: effectPieces(effect, run.length),

@@ -1,116 +1,180 @@
-import type { Ledger } from "../../ledger/ledger.ts";
-import type { Commit, RepositoryState } from "../../ledger/repository/state.ts";
+import type { CarriedEntry } from "../../ledger/carried/entries.ts";
+import { textOf } from "../../ledger/event.ts";
+import { type Commit, DETACHED } from "../../ledger/repository/checkout.ts";
 import { isScratch } from "../../ledger/state/file-kinds.ts";
-import { type Action, bodyText } from "../../ledger/tools/action.ts";
-import type { Computed } from "../../rank/candidate.ts";
 import { type Block, excerpt, type Piece } from "../block.ts";
-import { joined, type Page } from "../page.ts";
+import { type Page, plural } from "../page.ts";
 import type { Section } from "../section.ts";
-import { pathList } from "./describe.ts";
+import { EARLIER, pathList, pointerPiece } from "./describe.ts";
 
-const LONGEST_SUBJECT = 110;
-const MOST_LISTED = 8;
-/** Each compaction would otherwise add one more list of changed files. */
-const MOST_CARRIED = 2;
+/** How each sentence opens, for the writer and the reader alike. Stored packets hold these: add, don't reword. */
+const SAYS = {
+  place: "In ",
+  root: "Paths are from ",
+  branch: "On branch ",
+  commit: "Last commit",
+  head: "HEAD was last seen at",
+  ahead: "Ahead of ",
+  status: "git status",
+  changedSince: "Changed since",
+  uncommitted: "Uncommitted, as far as seen: ",
+  stashed: "Stashed: ",
+  pullRequest: "PR #",
+  pushFailed: "The last push failed",
+} as const;
+const IN_PROGRESS = " is in progress";
+const ON_BRANCH = ", on branch ";
+const DETACHED_HEAD = ", HEAD detached";
 const PUSHED = ", pushed";
+/** People push from their own terminals, so no push here is not the same as unpushed. */
 const UNPUSHED = ", no push seen since";
 
-type Repository = RepositoryState<Action>;
+const OPENINGS = [EARLIER, ...Object.values(SAYS).slice(3), `A [\\w-]+${IN_PROGRESS}`].join("|");
+const SENTENCE = new RegExp(`(?:${EARLIER})?(\\S.*?\\.)(?= (?:${OPENINGS})|$)`, "gs");
+const PLACE = new RegExp(
+  `^(?:(?:${SAYS.place}|${SAYS.root})(.+?)(?:${ON_BRANCH}(\\S+)|${DETACHED_HEAD})?|${SAYS.branch}(\\S+))\\.$`,
+);
 
-export function commitPieces({ hash, subject }: Commit<Action>): Piece[] {
+const LONGEST_SUBJECT = 110;
+const LONGEST_STATE = 20_000;
+const MOST_LISTED = 6;
+/** Each compaction would otherwise add one more list of changed files. */
+const MOST_CARRIED = 2;
+
+export function commitPieces({ hash, subject }: Commit): Piece[] {
   return [
     ...(hash === undefined ? [] : [" ", excerpt(hash.slice(0, 10))]),
     ...(subject === undefined ? [] : [' "', excerpt(subject, LONGEST_SUBJECT), '"']),
   ];
 }
 
-function place({ ledger: { directory, root, repository, carriedState } }: Page): Piece[] {
-  const name = repository.branch ?? (repository.commits.length === 0 ? carriedState?.branch : undefined);
-  const branch = name === undefined ? [] : ["branch ", excerpt(name)];
-  if (root === undefined) return branch.length > 0 ? ["On ", ...branch, "."] : [];
-  const folder = [directory === undefined ? "Paths are from " : "In ", { ...excerpt(root), abridges: false }];
-  if (repository.detached) return [...folder, ", HEAD detached."];
-  return branch.length > 0 ? [...folder, ", on ", ...branch, "."] : [...folder, "."];
+function carried(page: Page, ...openings: string[]): string[] {
+  return page
+    .carried(state.name)
+    .map(textOf)
+    .filter((text) => openings.some((opening) => text.startsWith(opening)));
 }
 
-function lastCommit({ head, commits }: Repository): Piece[] {
+/** The branch that an earlier packet gave, unless the work has moved since. */
+function carriedBranch(page: Page): string | undefined {
+  const { root, repository } = page.ledger;
+  const [, place = root, named, branch = named] =
+    PLACE.exec(carried(page, SAYS.place, SAYS.root, SAYS.branch).at(-1) ?? "") ?? [];
+  return place === root && repository.checkout.movedBy !== "checkout" ? branch : undefined;
+}
+
+function place(page: Page): Piece[] {
+  const { directory, root, repository } = page.ledger;
+  const branch = repository.checkout.branch ?? carriedBranch(page);
+  const isNamed = branch !== undefined && branch !== DETACHED;
+  if (root === undefined) return isNamed ? [SAYS.branch, excerpt(branch)] : [];
+  const folder = [directory === undefined ? SAYS.root : SAYS.place, { ...excerpt(root), abridges: false }];
+  return [...folder, ...(isNamed ? [ON_BRANCH, excerpt(branch)] : [branch ? DETACHED_HEAD : ""])];
+}
+
+function lastCommit({ ledger: { repository } }: Page): Piece[] {
+  const { head, movedBy, branch, commits } = repository.checkout;
   const commit = head ?? commits.at(-1);
   if (!commit) return [];
-  // People push from their own terminals, so no push here is not the same as unpushed.
-  const push = commit.pushed ? PUSHED : commit.pushed === false ? UNPUSHED : "";
-  return [head ? "HEAD was last seen at" : "Last commit", ...commitPieces(commit), `${push}.`];
-}
-
-function trouble(page: Page): Piece[] {
-  const { inProgress, lastPush } = page.ledger.repository;
-  if (!inProgress) return lastPush?.ok === false ? ["The last push failed."] : [];
-  const files =
-    inProgress.files.length > 0 ? [", with conflicts in ", ...pathList(page, inProgress.files, MOST_LISTED)] : [];
-  return [`A ${inProgress.operation} is in progress`, ...files, "."];
-}
-
-function changes(page: Page): Piece[] {
-  const { changedSince, lastStatus, commits } = page.ledger.repository;
-  const changed = changedSince.filter((path) => !isScratch(path)).toReversed();
-  if (lastStatus?.clean) return ["git status showed a clean tree."];
-  if (changed.length === 0) return [];
+  const isMade = commits.includes(commit);
+  const isElsewhere = !!commit.branch && commit.branch !== DETACHED && branch !== undefined && commit.branch !== branch;
   return [
-    commits.length > 0 ? "Changed since, uncommitted: " : "Uncommitted, as far as seen: ",
-    ...pathList(page, changed, 6),
-    ".",
+    isMade ? SAYS.commit : SAYS.head,
+    ...commitPieces(commit),
+    ...(isElsewhere ? [" on ", excerpt(commit.branch ?? "")] : []),
+    commit.pushed ? PUSHED : commit.pushed === false ? UNPUSHED : "",
+    movedBy && !isElsewhere ? `; a git ${movedBy} came after it` : "",
   ];
 }
 
-function status({ lastStatus }: Repository): Piece[] {
-  if (!lastStatus || lastStatus.lines.length === 0) return [];
-  const text = lastStatus.origin.outputs.map(bodyText).join("\n");
-  const lines = lastStatus.lines.slice(0, MOST_LISTED).map((span) => ['"', { text, ...span }, '"']);
-  return ["git status: ", ...joined(lines, ", "), lastStatus.lines.length > MOST_LISTED ? " and more." : "."];
+function ahead({ ledger: { repository } }: Page): Piece[] {
+  const { upstream = "", count = 0, since = 0 } = repository.checkout.ahead ?? {};
+  const later = since > 0 ? `, and ${since} more made since` : "";
+  return count > 0
+    ? [SAYS.ahead, excerpt(upstream), ` by ${plural(count, "commit")} at the last git status${later}`]
+    : [];
 }
 
-function pullRequests({ pullRequests: all }: Repository): Piece[] {
-  const last = all.at(-1);
-  // People merge in the browser, so what was seen is told in the past tense.
-  return last?.state ? [`PR #${last.number} was ${last.state === "open" ? "opened" : last.state}.`] : [];
+function trouble(page: Page): Piece[] {
+  const { inProgress, lastPush } = page.ledger.repository.checkout;
+  if (!inProgress) return lastPush?.ok === false ? [SAYS.pushFailed] : [];
+  const files =
+    inProgress.files.length > 0 ? [", with conflicts in ", ...pathList(page, inProgress.files, MOST_LISTED)] : [];
+  return [`A ${inProgress.operation}${IN_PROGRESS}`, ...files];
+}
+
+/** What git listed, and then the edits that it can't have seen. */
+function changes(page: Page): Piece[][] {
+  const { changedSince, checkout } = page.ledger.repository;
+  const { status } = checkout;
+  const isListed = (path: string): boolean =>
+    status?.paths.some((listed) => `/${path}`.endsWith(`/${listed}`)) ?? false;
+  const isNews = (path: string): boolean =>
+    !isScratch(path) && (!status || (status.editedSince.has(path) && !isListed(path)));
+  const edits = pathList(page, changedSince.filter(isNews).reverse(), MOST_LISTED);
+  if (!status?.paths.length)
+    return [edits.length > 0 ? [SAYS.uncommitted, ...edits] : status ? [`${SAYS.status} showed a clean tree`] : []];
+  const heading = `${SAYS.status}${pointerPiece(status.origin)} listed ${plural(status.paths.length, "uncommitted path")}: `;
+  return [
+    [heading, ...pathList(page, status.paths, MOST_LISTED)],
+    edits.length > 0 ? [`${SAYS.changedSince}, too: `, ...edits] : [],
+  ];
 }
 
 /** The sentences of an earlier packet that nothing since has outdated. */
-function stillHolding({ carriedState, repository, actions }: Ledger): string[] {
-  if (!carriedState) return [];
-  const { commit, uncommitted, pullRequest, troubles } = carriedState;
-  const { commits, head, lastPush, lastStatus, pullRequests } = repository;
-  const pushed = lastPush?.ok && (lastPush.branch ?? carriedState.branch) === carriedState.branch;
+function stillHolding(page: Page): string[] {
+  const { repository, actions } = page.ledger;
+  const { commits, head, lastPush, status } = repository.checkout;
+  const branch = carriedBranch(page);
+  const pushed = lastPush?.ok && (lastPush.branch ?? branch) === branch;
   const usedGit = actions.all.some(({ effects }) => effects.some(({ type }) => type === "git"));
+  const commit = head || commits.length > 0 ? [] : carried(page, SAYS.commit, SAYS.head).slice(0, 1);
+  const listed = carried(page, SAYS.uncommitted, SAYS.changedSince, `${SAYS.status} [`);
   return [
-    head || commits.length > 0 ? undefined : pushed ? commit?.replace(UNPUSHED, PUSHED) : commit,
-    ...(commits.length > 0 || lastStatus ? [] : uncommitted.slice(0, MOST_CARRIED)),
-    ...(usedGit ? [] : troubles),
-    pullRequests.length > 0 ? undefined : pullRequest,
-  ].filter((sentence) => sentence !== undefined);
+    ...commit.map((text) => (pushed ? text.replace(UNPUSHED, PUSHED) : text)),
+    ...(commits.length > 0 || status ? [] : listed.slice(0, MOST_CARRIED)),
+    ...(usedGit || status ? [] : carried(page, SAYS.ahead, SAYS.stashed, SAYS.pushFailed, "A ")),
+    ...(repository.pullRequest ? [] : carried(page, SAYS.pullRequest).slice(0, 1)),
+  ];
 }
 
 /** A short computed paragraph. What the tool calls don't settle goes unsaid. */
-function draftState(page: Page, section: Block): void {
+function draft(page: Page, section: Block): void {
   const { repository, actions } = page.ledger;
-  const stashed = repository.stashed.length > 0 ? ["Stashed: ", ...pathList(page, repository.stashed), "."] : [];
-  const subject = (minor: boolean): Computed => page.computed("state", undefined, "", { minor });
-  for (const head of [
+  const { pullRequest, checkout } = repository;
+  const stashed = pathList(page, checkout.stashes.flat());
+  const sentences = [
     place(page),
-    lastCommit(repository),
+    lastCommit(page),
+    ahead(page),
     trouble(page),
-    changes(page),
-    stashed,
-    pullRequests(repository),
-  ]) {
-    if (head.length > 0) page.add(section, { head, subject: subject(false), tier: "status" });
+    ...changes(page),
+    stashed.length > 0 ? [SAYS.stashed, ...stashed] : [],
+    // People merge in the browser, so what was seen is told in the past tense.
+    pullRequest ? [`${SAYS.pullRequest}${pullRequest.number} was ${pullRequest.state}`] : [],
+  ];
+  for (const words of sentences.filter(({ length }) => length > 0)) {
+    page.add(section, { head: [...words, "."], subject: page.computed("state", undefined, ""), tier: "status" });
   }
-  const statusLines = status(repository);
-  if (statusLines.length > 0) page.add(section, { head: statusLines, subject: subject(true) });
-
-  for (const text of stillHolding(page.ledger)) {
-    const head = [actions.all.length > 0 ? "Earlier: " : "", { ...excerpt(text), abridges: false }];
-    page.add(section, { head, reports: page.carried("state"), subject: subject(false), tier: "status" });
+  for (const text of stillHolding(page)) {
+    const head = [actions.all.length > 0 ? EARLIER : "", { ...excerpt(text), abridges: false }];
+    page.add(section, {
+      head,
+      reports: page.carried(state.name),
+      subject: page.computed("state", undefined, ""),
+      tier: "status",
+    });
   }
 }
 
-export const state: Section = { name: "state", heading: "## State of play", layout: "sentences", draft: draftState };
+function readBack(entries: readonly CarriedEntry[], text: string): CarriedEntry[] {
+  return entries.flatMap((entry) => {
+    const paragraph = text.slice(entry.start, Math.min(entry.end, entry.start + LONGEST_STATE)).trimEnd();
+    return [...paragraph.matchAll(SENTENCE)].map(({ 0: whole, 1: sentence = "", index }) => {
+      const end = entry.start + index + whole.length;
+      return { ...entry, start: end - sentence.length, end, root: PLACE.exec(sentence)?.[1] };
+    });
+  });
+}
+
+export const state: Section = { name: "state", heading: "## State of play", layout: "sentences", draft, readBack };

@@ -1,5 +1,6 @@
 import type { CarriedEntry } from "../../ledger/carried/entries.ts";
 import { lastWordsOf } from "../../ledger/goal.ts";
+import type { Check } from "../../ledger/state/checks.ts";
 import { statusOf } from "../../ledger/status.ts";
 import type { Action } from "../../ledger/tools/action.ts";
 import type { Turn } from "../../ledger/turns.ts";
@@ -7,36 +8,43 @@ import type { Block, Piece } from "../block.ts";
 import { type Page, plural } from "../page.ts";
 import { addQuote } from "../quote.ts";
 import { Era, type Section } from "../section.ts";
-import { addFailures, checks } from "./checks.ts";
+import { addFailures, addTotals, checks } from "./checks.ts";
 import { actionPieces, checkPieces } from "./describe.ts";
 
 const VERIFIED = "Last verified: ";
 const OPEN = "Open: ";
+/** Whether such a failure is the task or none of its business, the tool calls don't say. */
+const INHERITED = "Not caused by the edits: ";
 const SAME_FAILURE = "that failure";
 
 function progressOf(page: Page, { reply, actions, timeline, request }: Turn, asks: boolean): Piece[] {
   const last = timeline.at(-1);
   if (last && "form" in last && last.form === "interruption") return ["The user interrupted the agent's work on this."];
   if (reply) return [`The agent has replied${asks ? " with a question" : ""}, and the user has not written since.`];
-  if (actions.length === 0 && timeline.length === request.length) return ["The agent has not started on this."];
-  const step = actions.at(-1);
+  // The user may run commands too.
+  const own = actions.filter(({ call }) => call.origin.message.role === "assistant");
+  if (own.length === 0 && timeline.length === request.length + actions.length)
+    return ["The agent has not started on this."];
+  const step = own.at(-1);
   return [
-    `The agent has made ${plural(actions.length, "tool call")} since that message, and has not yet reported back.`,
+    `The agent has made ${plural(own.length, "tool call")} since that message, and has not yet reported back.`,
     ...(step ? [" Last step: ", ...actionPieces(page, step)] : []),
   ];
 }
 
-function addVerified(page: Page, heading: Block, verified: Action): void {
-  const check = page.ledger.checks.find(({ action }) => action === verified);
-  const head = [VERIFIED, ...(check ? checkPieces(page, check) : actionPieces(page, verified))];
-  const subject = page.computed("check", verified, "");
-  const block = page.add(heading, { head, layout: "indented", reports: [verified.call], subject, tier: "status" });
-  if (check) page.addOutput(block, check.findings.summary, "check", { minor: true });
+function addVerified(page: Page, heading: Block, check: Check): void {
+  const { action } = check;
+  const subject = page.computed("check", action, "");
+  const head = [VERIFIED, ...checkPieces(page, check)];
+  addTotals(
+    page,
+    page.add(heading, { head, layout: "indented", reports: [action.call], subject, tier: "status" }),
+    check,
+  );
 }
 
-function addFailure(page: Page, heading: Block, action: Action, told: readonly Piece[]): void {
+function addFailure(page: Page, heading: Block, action: Action, head: readonly Piece[]): void {
   const subject = page.computed("check", action, "", { unresolved: true });
-  const head = [OPEN, ...told];
   const block = page.add(heading, { head, layout: "indented", reports: [action.call], subject, tier: "status" });
   const [first = [], ...others] = page.ledger.outputs.findings(action).failures;
   for (const line of first) line.mustPreserve = true;
@@ -48,8 +56,8 @@ function addFailure(page: Page, heading: Block, action: Action, told: readonly P
 export function readBackStatus(entries: readonly CarriedEntry[], text: string): CarriedEntry[] {
   const kept: CarriedEntry[] = [];
   for (const entry of entries) {
-    const label = [VERIFIED, OPEN].find((opening) => text.startsWith(opening, entry.start));
-    const continues = text.startsWith(OPEN + SAME_FAILURE, entry.start) && kept.at(-1)?.section === checks.name;
+    const label = [VERIFIED, OPEN, INHERITED].find((opening) => text.startsWith(opening, entry.start));
+    const continues = text.startsWith(label + SAME_FAILURE, entry.start) && kept.at(-1)?.section === checks.name;
     if (entry.form !== "record") kept.push(entry);
     else if (continues) kept.push({ ...(kept.pop() as CarriedEntry), end: entry.end });
     else if (label) kept.push({ ...entry, section: checks.name, start: entry.start + label.length });
@@ -63,9 +71,9 @@ export const status: Section = {
   heading: "## Where it stands",
   era: Era.now,
   draft(page, heading): void {
-    const { turns, checks: all, outputs } = page.ledger;
+    const { turns, checks: all } = page.ledger;
     const turn = turns.at(-1) as Turn;
-    const { open, verified = all.find(({ verdict }) => verdict !== undefined)?.action } = statusOf(turn, all, outputs);
+    const { open, verified } = statusOf(turn, all);
     // Beside newer messages, the progress and the last words would be out of date as they are read.
     if (!page.setting.later) {
       if (open?.type === "asked") open.question.mustPreserve = true;
@@ -78,19 +86,13 @@ export const status: Section = {
     }
 
     if (verified) addVerified(page, heading, verified);
-    const failing =
-      open?.type === "failing"
-        ? open.check
-        : all.find(({ action, verdict }) => action === verified && verdict === "failed");
-    page.told.add(verified).add(failing?.action);
-    if (failing)
-      addFailure(
-        page,
-        heading,
-        failing.action,
-        failing.action === verified ? [SAME_FAILURE] : checkPieces(page, failing),
-      );
-    else if (open?.type === "failed") addFailure(page, heading, open.action, actionPieces(page, open.action));
+    const failing = open?.type === "failing" ? open.check : verified?.verdict === "failed" ? verified : undefined;
+    page.told.add(verified?.action).add(failing?.action);
+    if (failing) {
+      const told = failing === verified ? [SAME_FAILURE] : checkPieces(page, failing);
+      addFailure(page, heading, failing.action, [failing.baseline ? INHERITED : OPEN, ...told]);
+    } else if (open?.type === "failed")
+      addFailure(page, heading, open.action, [OPEN, ...actionPieces(page, open.action)]);
   },
   readBack: readBackStatus,
 };

@@ -1,5 +1,5 @@
 import type { LedgerEvent } from "../../ledger/event.ts";
-import { verdictOf } from "../../ledger/state/checks.ts";
+import { verdictOf } from "../../ledger/state/verdict.ts";
 import { type Action, isCheck, onlyLooks } from "../../ledger/tools/action.ts";
 import type { Block } from "../block.ts";
 import type { Page } from "../page.ts";

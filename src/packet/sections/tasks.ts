@@ -1,4 +1,5 @@
 import { textOf } from "../../ledger/event.ts";
+import type { Task } from "../../ledger/state/tasks.ts";
 import { tookEffect } from "../../ledger/tools/action.ts";
 import { holds } from "../../ledger/turns.ts";
 import { type Block, excerpt } from "../block.ts";
@@ -22,7 +23,8 @@ function draftTasks(page: Page, section: Block): void {
     const caution = page.add(section, { head: [`(as last updated, ${lapse} ago; some may be done by now)`] });
     section.needs.push(caution);
   }
-  for (const { text, description, status, action } of list ?? []) {
+  // A list that is finished is told by the turns that it belonged to.
+  for (const { text, description, status, action } of finished && requestsSince > 0 ? [] : (list ?? [])) {
     const unresolved = status !== "completed";
     // A task stays news for as long as it is open.
     const source = unresolved ? undefined : action;
@@ -31,7 +33,7 @@ function draftTasks(page: Page, section: Block): void {
       layout: "indented",
       reports: [action.call],
       leavesGap: true,
-      subject: page.computed("task", source, text, { unresolved, minor: finished }),
+      subject: page.computed("task", source, text, { unresolved, minor: !unresolved }),
       tier: unresolved ? "record" : undefined,
     });
     if (description && unresolved) {
@@ -47,7 +49,7 @@ function draftTasks(page: Page, section: Block): void {
   }
   for (const line of carried) {
     if (list?.length) line.supersededBy = lastUpdate?.call;
-    const unresolved = !textOf(line).startsWith("completed");
+    const unresolved = !textOf(line).startsWith("completed" satisfies Task["status"]);
     page.addCarried(section, line, "task", { unresolved }, unresolved ? "record" : undefined);
   }
 }

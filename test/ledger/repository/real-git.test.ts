@@ -53,7 +53,7 @@ describe("commits", () => {
     ["git stash", []],
     ["git stash push -m later src/b.txt", ["src/a.txt"]],
     ["git stash && git stash pop", ["src/a.txt", "src/b.txt"]],
-    ["git commit -am One && git reset --soft HEAD~1", ["src/a.txt", "src/b.txt"]],
+    ["git commit -am One && git reset --soft HEAD~1", []],
   ])("after editing two files, `%s` leaves %j", (command, left) => {
     const git = gitSandbox();
     git.edit("src/a.txt", "src/b.txt");
@@ -75,9 +75,9 @@ describe("commits", () => {
     git.edit("src/a.txt");
     git.run("git stash");
     git.edit("notes.txt");
-    expect(git.state().stashed).toEqual([`${git.directory}/src/a.txt`]);
+    expect(git.state().stashes.flat()).toEqual([`${git.directory}/src/a.txt`]);
     git.run("git clean -fd", "git stash pop");
-    expect([git.state().stashed, git.changed()]).toEqual([[], ["src/a.txt"]]);
+    expect([git.state().stashes.flat(), git.changed()]).toEqual([[], ["src/a.txt"]]);
   });
 
   test.each([
@@ -105,12 +105,15 @@ describe("commits", () => {
     },
   );
 
-  test("an amend replaces, a revert adds and a reset removes", () => {
+  test("an amend replaces, a revert adds and a reset leaves their fate open", () => {
     const git = withCommit();
     git.run("git commit --amend -m Better", "git revert --no-edit HEAD");
     expect(git.commits().map(([subject]) => subject)).toEqual(["Better", 'Revert "Better"']);
     git.run("git reset --hard origin/main");
-    expect(git.state()).toMatchObject({ commits: [], head: { subject: "Start" } });
+    expect(git.state()).toMatchObject({
+      commits: [{ pushed: undefined }, { pushed: undefined }],
+      head: { subject: "Start" },
+    });
   });
 });
 
@@ -140,14 +143,13 @@ describe("pushes", () => {
     },
   );
 
-  test("being ahead by one shows that the commit before is pushed", () => {
+  test("the count of unpushed commits is git's own", () => {
     const git = withCommit();
     git.unseen("git push");
     git.run("git commit --allow-empty -m Two", "git status", "git push --dry-run");
-    expect(git.commits()).toEqual([
-      ["One", true],
-      ["Two", false],
-    ]);
+    git.run("git commit --allow-empty -m Three");
+    expect(git.state().ahead).toEqual({ upstream: "origin/main", count: 1, since: 1 });
+    expect(git.commits().map(([, pushed]) => pushed)).toEqual([undefined, false, false]);
   });
 
   test("a pushed tag leaves it open whether the commit is pushed", () => {
@@ -165,7 +167,7 @@ describe("pushes", () => {
       git.run(command);
       expect([git.commits(), git.state().lastPush?.ok]).toEqual([[["One", false]], false]);
       git.run("git pull --rebase && git push");
-      expect(git.state().commits).toMatchObject([{ hash: git.unseen("git rev-parse --short HEAD"), pushed: true }]);
+      expect(git.state().commits).toMatchObject([{ hash: undefined, pushed: true }]);
     },
   );
 });
@@ -198,21 +200,19 @@ describe("conflicts", () => {
 });
 
 describe("status and log", () => {
-  test.each([
-    ["git status", ["modified:   src/a.txt", "docs/"]],
-    ["git status --short", ["M src/a.txt", "?? docs/"]],
-    ["git status -sb && git diff && git log --oneline", ["M src/a.txt", "?? docs/"]],
-  ])("`%s` is quoted until the next edit", (command, lines) => {
-    const git = gitSandbox();
-    git.edit("src/a.txt", "src/b.txt", "docs/new.md");
-    git.unseen("git commit -m Unseen src/b.txt");
-    git.run(command);
-    const status = git.state().lastStatus;
-    expect(status?.lines.map(({ start, end }) => status.origin.output.slice(start, end))).toEqual(lines);
-    expect(git.changed()).toEqual(["src/a.txt", "docs/new.md"]);
-    git.edit("src/c.txt");
-    expect(git.state().lastStatus).toBeUndefined();
-  });
+  test.each(["git status", "git status --short", "git status -sb && git diff && git log --oneline"])(
+    "`%s` lists what the agent never touched too, and holds until git changes the files",
+    (command) => {
+      const git = gitSandbox();
+      git.edit("src/a.txt", "src/b.txt", "docs/new.md");
+      git.unseen("git commit -m Unseen src/b.txt; echo theirs >> src/c.txt");
+      git.run(command);
+      expect(git.state().status?.paths).toEqual(["src/a.txt", "src/c.txt", "docs/"]);
+      expect(git.changed()).toEqual(["src/a.txt", "docs/new.md"]);
+      git.run("git stash");
+      expect(git.state().status).toBeUndefined();
+    },
+  );
 
   test.each([
     ["git status", true],
@@ -222,7 +222,7 @@ describe("status and log", () => {
   ])("`%s` proves a clean tree: %s", (command, clean) => {
     const git = gitSandbox();
     git.run(command);
-    expect(git.state().lastStatus?.clean).toBe(clean);
+    expect(git.state().status?.paths).toEqual(clean && []);
   });
 
   test.each([
@@ -267,7 +267,7 @@ describe("branches and checkouts", () => {
   test("a detached head has no branch", () => {
     const git = withCommit();
     git.run("git checkout HEAD~1");
-    expect(git.state()).toMatchObject({ branch: undefined, detached: true, head: { subject: "Start" } });
+    expect(git.state()).toMatchObject({ branch: "HEAD", head: { subject: "Start" } });
   });
 
   test("work follows a worktree, whose commits can be pushed from the first checkout", () => {

@@ -53,7 +53,7 @@ test.each(conversations.map((lines, index) => [index, lines] as const))(
       const command = commands.join(joiner).replace(/\bN\b/g, () => `text${++count}`);
       git.run(command);
       story += `\n${command}`;
-      const { commits, branch, lastStatus, inProgress } = git.state();
+      const { commits, branch, status: seen, head, movedBy, inProgress } = git.state();
       const [current, status = "", remote = ""] = git
         .unseen(
           "echo :$(git branch --show-current); echo @; git status --porcelain; echo @; git log --remotes --format=%s",
@@ -68,7 +68,8 @@ test.each(conversations.map((lines, index) => [index, lines] as const))(
         if (pushed && subject) expect(everPushed.split("\n"), story).toContain(subject);
       for (const path of git.changed()) expect(status, story).toContain(path);
       if (branch && !inProgress) expect(current?.trim(), story).toBe(`:${branch}`);
-      if (lastStatus) expect(lastStatus.clean, story).toBe(status.trim() === "");
+      if (seen?.editedSince.size === 0) expect(seen.paths.length === 0, story).toBe(status.trim() === "");
+      if (head?.hash && !movedBy && !inProgress) expect(git.unseen("git rev-parse HEAD"), story).toContain(head.hash);
     }
   },
 );

@@ -1,0 +1,161 @@
+import { contains, isAbsolute } from "../shell/paths.ts";
+import type { Action } from "../tools/action.ts";
+
+export interface Commit {
+  hash?: string | undefined;
+  subject?: string | undefined;
+  branch?: string | undefined;
+  /** False where no push was seen since, and undefined where one may have happened out of sight. */
+  pushed?: boolean | undefined;
+  readonly origin: Action;
+}
+
+export type Operation = "merge" | "rebase" | "cherry-pick" | "revert";
+
+/** Git's own name for the place of a detached head, which no branch may take. */
+export const DETACHED = "HEAD";
+
+/** What is known of one working tree. What the tool calls don't settle is left out. */
+export class Checkout {
+  /** The highest directory known to lie in it, or "." while the conversation has named none. */
+  root: string;
+  /** Where git made it, or its name says that it is a worktree, the directories above belong to something else. */
+  readonly kind: "found" | "worktree" | "repository";
+  branch: string | undefined;
+  /** Those made in the conversation, oldest first. A repository's worktrees share the list. */
+  readonly commits: Commit[];
+  /** The commit that was last made or seen here, and the verb that has moved HEAD since, if any has. */
+  head: Commit | undefined;
+  movedBy: string | undefined;
+  /** Git's last count of the commits that the upstream lacks, and how many were made after it. */
+  ahead: { readonly upstream: string; readonly count: number; since: number } | undefined;
+  lastPush: { readonly ok: boolean; readonly branch: string | undefined } | undefined;
+  /** The agent's edits that are not known to be committed, stashed or undone, each with whether it is staged. */
+  readonly edits = new Map<string, boolean>();
+  /** The last whole `git status`, until git changes the files or the index. */
+  status: { readonly paths: readonly string[]; readonly editedSince: Set<string>; readonly origin: Action } | undefined;
+  /** Whether the agent has staged anything since the last commit. */
+  hasStaged = false;
+  readonly stashes: string[][] = [];
+  /** An operation that stopped, and the conflicted files not yet marked as resolved. */
+  inProgress: { readonly operation: Operation; readonly files: readonly string[] } | undefined;
+
+  constructor(root: string, kind: Checkout["kind"], commits: Commit[] = []) {
+    this.root = root;
+    this.kind = kind;
+    this.commits = commits;
+  }
+
+  /** Removes and returns the edits that are no longer known to be uncommitted. */
+  forget(test: (path: string) => boolean = () => true): string[] {
+    const paths = [...this.edits.keys()].filter(test);
+    for (const path of paths) this.edits.delete(path);
+    return paths;
+  }
+
+  /** The newest of the commits. Bounds the cost of a conversation that has very many. */
+  recentCommits(): Commit[] {
+    return this.commits.slice(-200);
+  }
+
+  /** Something may have been pushed out of sight, so no commit can be called unpushed any longer. */
+  doubtUnpushed(): void {
+    for (const commit of this.recentCommits()) commit.pushed ||= undefined;
+    this.ahead = undefined;
+  }
+
+  markPushed(branch = this.branch): void {
+    for (const commit of this.recentCommits()) if (commit.branch === branch) commit.pushed = true;
+    if (this.head && branch === this.branch && !this.movedBy) this.head.pushed = true;
+  }
+
+  move(verb: string): void {
+    this.movedBy = verb;
+    this.ahead = this.status = undefined;
+  }
+
+  switchTo(branch: string | undefined): void {
+    this.move("checkout");
+    this.branch = branch;
+    this.head = this.lastPush = undefined;
+  }
+
+  /** Takes in the branch that git or the log names. Whoever switched it out of sight may have committed as well. */
+  seeBranch(branch: string): void {
+    if (branch === this.branch || (branch === DETACHED && this.inProgress?.operation === "rebase")) return;
+    if (this.branch !== undefined) {
+      this.switchTo(branch);
+      this.forget();
+      this.doubtUnpushed();
+    } else if (this.movedBy !== "checkout") for (const commit of this.recentCommits()) commit.branch ??= branch;
+    this.branch = branch;
+  }
+}
+
+const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders)(?:\/|$)|\/AppData\/Local\/Temp(?:\/|$)/;
+const HOME = /^(?:\/(?:Users|home)\/[^/]+|\/root|[A-Z]:\/Users\/[^/]+)(?=\/|$)/;
+const WORKTREE_FOLDER = /\/(?:\.?worktrees|\.git\/wt)\/[^/]+/;
+/** More than any real conversation visits. It bounds the search for a path's checkout. */
+const MOST_CHECKOUTS = 64;
+
+/** Works out from directories alone which checkout a command or a file belongs to. */
+export class Checkouts {
+  /** Where the work is. */
+  current = new Checkout(".", "found");
+  #all = [this.current];
+  /** The first directory that the conversation is known to have run in. */
+  #start: string | undefined;
+
+  startIn(directory: string): void {
+    if (this.#start !== undefined || !isAbsolute(directory)) return;
+    this.#start = directory;
+    this.at(directory);
+  }
+
+  /** Spells `~` out, where the starting directory shows what it stands for. */
+  expand(path: string): string {
+    return path.replace(/^~(?=\/|$)/, () => HOME.exec(this.#start ?? "")?.[0] ?? "~");
+  }
+
+  /** The innermost known checkout that holds a path. */
+  holding(path: string): Checkout | undefined {
+    if (!isAbsolute(path)) return /^\.\.|[$`]/.test(path) ? undefined : this.current;
+    const [known] = this.#all.filter(({ root }) => contains(root, path)).sort((a, b) => b.root.length - a.root.length);
+    const folder = known && WORKTREE_FOLDER.exec(path.slice(known.root.length));
+    if (known && folder) {
+      return this.add(path.slice(0, known.root.length + folder.index + folder[0].length), "worktree", known.commits);
+    }
+    const isSetting = path.replace(HOME, "~").startsWith("~/.");
+    return known ?? (this.current.root === "." && !isSetting && !this.isScratch(path) ? this.current : undefined);
+  }
+
+  /** The checkout that git finds from a directory. */
+  at(directory = "."): Checkout {
+    const isBelow = ({ root, kind }: Checkout): boolean =>
+      kind === "found" && contains(directory, root) && !WORKTREE_FOLDER.test(root.slice(directory.length));
+    const found = this.holding(directory) ?? (this.isScratch(directory) ? undefined : this.#all.find(isBelow));
+    if (found && isAbsolute(directory) && !contains(found.root, directory)) found.root = directory;
+    return found ?? this.#all.find(({ root }) => root === directory) ?? this.add(directory, "found");
+  }
+
+  add(root: string, kind: Checkout["kind"], commits?: Commit[]): Checkout {
+    const checkout = new Checkout(root, kind, commits);
+    this.#all = [...this.#all.filter((other) => other.root !== root).slice(-MOST_CHECKOUTS), checkout];
+    return checkout;
+  }
+
+  remove(root: string): void {
+    this.#all = this.#all.filter((checkout) => checkout.root !== root);
+    if (this.current.root !== root) return;
+    this.current = this.#all.find(({ commits }) => commits === this.current.commits) ?? this.add(".", "found");
+  }
+
+  /** An experiment in a temporary folder is not the work, but a worktree is none, wherever it lies. */
+  workIn(checkout: Checkout): void {
+    if (checkout.kind === "worktree" || !this.isScratch(checkout.root)) this.current = checkout;
+  }
+
+  isScratch(path: string): boolean {
+    return /[$`]/.test(path) || (TEMPORARY.test(path) && !contains(this.#start ?? "\0", path));
+  }
+}

@@ -1,0 +1,178 @@
+import { flagValue, hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
+import { type Commit, DETACHED, type Operation } from "./checkout.ts";
+import { type Context, isQuiet, matching, type Step } from "./steps.ts";
+
+// What moves HEAD or the remote. There is no commit graph here: on real logs, a count of unpushed commits that was
+// replayed from the commands agreed with git's own in 7 cases of 20, because people commit and push out of sight.
+
+const MESSAGE_FLAG = /^(?:-[a-zA-Z]{0,4}m|--message)$/;
+const COMMIT_VALUED = setOf("-F --file -C -c --author --date --fixup --squash --trailer --cleanup -t");
+const PRINT_BANNERS = setOf("commit cherry-pick revert");
+const MAY_CONFLICT = setOf("merge pull rebase cherry-pick revert");
+
+function subjectOf({ words, effect }: Step): string | undefined {
+  const flag = words.findIndex((word) => MESSAGE_FLAG.test(word));
+  const message = flag > 0 ? words[flag + 1] : (flagValue(words, "--message", "-m") ?? effect.input);
+  const subject = message?.trimStart().split("\n", 1)[0]?.trim();
+  return subject && !/^\$|\$[({]/.test(subject) ? subject : undefined;
+}
+
+function record({ checkout, words, origin }: Context, hash: string | undefined, subject: string | undefined): void {
+  const { head, commits, branch, ahead, movedBy } = checkout;
+  const amends = hasFlag(words, "--amend");
+  if (amends && !movedBy && head === commits.at(-1)) commits.pop();
+  if (ahead && !amends) ahead.since++;
+  else checkout.ahead = undefined;
+  checkout.head = {
+    hash,
+    subject: subject ?? (amends && !movedBy ? head?.subject : undefined),
+    branch,
+    pushed: false,
+    origin,
+  };
+  checkout.movedBy = undefined;
+  commits.push(checkout.head);
+}
+
+/** Each committing step of a line takes one banner, and the last takes the rest, as a loop prints several. */
+function recordBanners(context: Context): boolean {
+  const { banners, later, checkout } = context;
+  const rivals = later.filter(({ verb }) => PRINT_BANNERS.has(verb));
+  const isAnothers =
+    banners[0]?.[3] !== subjectOf(context) && rivals.some((rival) => subjectOf(rival) === banners[0]?.[3]);
+  const own = isQuiet(context) || isAnothers ? [] : banners.splice(0, rivals.length > 0 ? 1 : banners.length);
+  for (const [, branch = "", hash, subject] of own) {
+    const name = branch === "detached HEAD" ? DETACHED : branch;
+    // An edit that outlived this commit is still uncommitted, whoever switched the branch.
+    if (checkout.branch !== undefined && name !== checkout.branch && !checkout.inProgress) checkout.switchTo(name);
+    checkout.seeBranch(name);
+    record(context, hash, subject?.trim());
+  }
+  return own.length > 0;
+}
+
+export function commit(context: Context): void {
+  const { checkout, outcome, output, effect } = context;
+  const words = context.words.filter((_, at) => !MESSAGE_FLAG.test(context.words[at - 1] ?? ""));
+  if (!recordBanners(context)) {
+    const isShown = effect.filters?.length ? output.has("commitTotals") : isQuiet(context) || !output.has("committed");
+    if (outcome === "succeeded" && isShown) record(context, undefined, subjectOf(context));
+    else if (outcome === "failed" || (!isQuiet(context) && effect.filters === undefined)) return;
+    // It may have worked all the same, so neither the edits nor HEAD can be vouched for.
+    else checkout.move("commit");
+  }
+  const named = operands(words, COMMIT_VALUED);
+  // Where the agent staged none of its edits, someone else chose what went in.
+  const takesAll =
+    hasLetter(words, "a") || hasFlag(words, "--all") || !(checkout.hasStaged || hasFlag(words, "--allow-empty"));
+  checkout.forget(
+    named.length > 0 || takesAll ? matching(context, named) : (path) => checkout.edits.get(path) === true,
+  );
+  checkout.hasStaged = false;
+  if (checkout.inProgress?.operation !== "rebase") checkout.inProgress = undefined;
+}
+
+/** The commits of this branch may have been replaced or dropped. Those that a pull replays keep their subjects. */
+function rewrite({ checkout, verb }: Context, keepsThem: boolean): void {
+  const isAffected = ({ branch, pushed }: Commit): boolean =>
+    branch === checkout.branch && !(pushed && verb === "pull");
+  for (const commit of checkout.recentCommits().filter(isAffected)) {
+    if (keepsThem) commit.hash = undefined;
+    else commit.branch = "";
+    if (commit.pushed || !keepsThem) commit.pushed = undefined;
+  }
+  checkout.move(verb);
+}
+
+export function reset(context: Context): void {
+  const { checkout, words, outcome, output, origin, later } = context;
+  const isHard = hasFlag(words, "--hard");
+  const landed = isHard && !later.some(({ verb }) => verb === "reset") ? output.all("headIsAt").at(-1) : undefined;
+  if (outcome === "failed") return;
+  const [first = "HEAD", ...rest] = operands(words);
+  const isRevision =
+    hasFlag(words, "--hard", "--soft", "--mixed") ||
+    /^(?:(?:ORIG_)?HEAD|@|origin\/|upstream\/|\$|(?:[0-9a-f]{6,64}|main|master)(?:$|[~^]))/.test(first);
+  const isNamed = matching(context, isRevision ? rest : [first, ...rest]);
+  if (isHard) checkout.forget();
+  else if (!hasFlag(words, "--soft") && outcome === "succeeded") {
+    for (const path of checkout.edits.keys()) if (isNamed(path)) checkout.edits.set(path, false);
+  }
+  if (!isRevision || rest.length > 0) return;
+  if (checkout.inProgress?.operation !== "rebase") checkout.inProgress = undefined;
+  if (first === "HEAD") return;
+  rewrite(context, false);
+  if (landed) [checkout.head, checkout.movedBy] = [{ hash: landed[1], subject: landed[2], origin }, undefined];
+}
+
+/** Serves `merge`, `pull`, `rebase`, `cherry-pick`, `revert` and the verbs that rewrite history. */
+export function integrate(context: Context): void {
+  const { checkout, verb, words, outcome, output, later } = context;
+  const rebases =
+    verb === "rebase" ||
+    verb.startsWith("filter-") ||
+    (verb === "pull" && (output.has("rebased", "stopped") || hasFlag(words, "--rebase")));
+  // In `git pull && git merge topic` a conflict is taken to be that of the last command which can have one.
+  const stops =
+    output.has("conflict", "stopped") &&
+    !later.some((step) => MAY_CONFLICT.has(step.verb) && !hasFlag(step.words, "--abort"));
+  const ends = hasFlag(words, "--abort", "--quit", "--continue", "--skip");
+  const committed = (PRINT_BANNERS.has(verb) || (verb === "merge" && ends)) && recordBanners(context);
+  if (outcome === "failed" && !stops && !committed) return;
+  if (ends && checkout.inProgress) checkout.forget();
+  if (stops && !hasFlag(words, "--abort")) {
+    const files = new Set(output.all("conflict").map((match) => (match[1] ?? match[2] ?? "").trim()));
+    checkout.inProgress = {
+      operation: rebases ? "rebase" : verb === "pull" ? "merge" : (verb as Operation),
+      files: [...files],
+    };
+    return;
+  }
+  if (ends || outcome === "succeeded") checkout.inProgress = undefined;
+  const isIdle = output.has("nothingToMerge") && !output.has("rebased");
+  if (committed || isIdle || hasFlag(words, "--abort", "--squash", "--no-commit")) return;
+  const branch = output.all("rebased").at(-1)?.[1];
+  if (rebases && branch !== undefined) checkout.seeBranch(branch);
+  if (rebases) rewrite(context, true);
+  else checkout.move(verb);
+}
+
+export function push(context: Context): void {
+  const { checkout, words, output, outcome, effect, earlier, later } = context;
+  if (hasFlag(words, "--delete", "-d")) return;
+  const [, refspec = hasFlag(words, "--tags") ? "" : "HEAD", ...others] = operands(
+    words,
+    setOf("-o --push-option --repo"),
+  );
+  const named = /--show-current|--abbrev-ref/.test(refspec)
+    ? "HEAD"
+    : refspec.replace(/^\+?(?:refs\/heads\/)?|:.*/g, "");
+  const wanted = named === "HEAD" ? checkout.branch : named;
+  // Hooks push refs of their own, and another push in the same line reports in the same output.
+  const refs = output
+    .all("pushedRef")
+    .filter(({ 3: source = "" }) => wanted === undefined || [named, wanted, ...others].includes(source));
+  const ref = later.some(({ verb }) => verb === "push") ? refs[0] : refs.at(-1);
+  const source = ref?.[3] === "HEAD" ? undefined : ref?.[3];
+  if (ref ? ref[1] === "!" : output.has("pushFailed") && outcome !== "succeeded") {
+    checkout.lastPush = { ok: false, branch: source ?? wanted };
+    return;
+  }
+  // Some formats have no flag for failure, so only a push that may be silent is believed without a report.
+  const maySayNothing = effect.filters === undefined && (isQuiet(context) || output.text.trim() === "");
+  const isSilent = outcome === "succeeded" && maySayNothing && !output.has("complaint");
+  const isOwn =
+    named === "HEAD" || named === checkout.branch || checkout.recentCommits().some(({ branch }) => branch === named);
+  if (ref || (isOwn && (isSilent || output.has("nothingToPush")))) {
+    if (wanted === undefined && source !== undefined) checkout.seeBranch(source);
+    checkout.markPushed(source ?? wanted);
+    checkout.lastPush = { ok: true, branch: source ?? wanted };
+  } else if (
+    effect.joiner === "&&" &&
+    earlier.some(({ verb }) => verb === "commit") &&
+    !output.has("committed") &&
+    output.has("trouble")
+  )
+    return;
+  checkout.doubtUnpushed();
+}

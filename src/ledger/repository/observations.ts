@@ -1,0 +1,162 @@
+import { baseName } from "../shell/paths.ts";
+import { flagValue, hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
+import { DETACHED, type Operation } from "./checkout.ts";
+import { type Context, matching, type Step } from "./steps.ts";
+
+// What git prints of its own state, which overrules whatever was inferred from the commands.
+
+interface StatusReport {
+  readonly branch: string | undefined;
+  readonly upstream: string | undefined;
+  readonly ahead: number;
+  readonly entries: readonly { readonly path: string; readonly isConflicted: boolean }[];
+  readonly isClean: boolean;
+}
+
+const LONG_ENTRY =
+  /^\t(?:((?:both|added by|deleted by) \w+): +|(?:modified|new file|deleted|renamed|copied|typechange): +)?(.+)/gm;
+const LONG_UPSTREAM = /^Your branch is (?:(?:up.to.date with|behind) '(\S+)'|ahead of '(\S+)' by (\d+))/m;
+const OPERATIONS: readonly (readonly [RegExp, Operation])[] = [
+  [/^(?:interactive )?rebase in progress|^You are currently (?:rebasing|editing a commit)/m, "rebase"],
+  [/^You are currently cherry-picking/m, "cherry-pick"],
+  [/^You are currently reverting/m, "revert"],
+  [/^You have unmerged paths|^All conflicts fixed but you are still merging/m, "merge"],
+];
+const LIST_COMMITS = setOf("log show reflog blame cherry rev-list");
+/** Flags under which a log's first entry is still the checked-out commit. */
+const HARMLESS_FLAG =
+  /^-(?:\d+|n\d*|p|s|-(?:oneline|(?:no-)?decorate|stat|shortstat|name-only|name-status|graph|max-count|format|pretty|date|no-patch|no-color|abbrev-commit|first-parent|summary)(?:=.*)?)$/s;
+
+const isShort = ({ words }: Step): boolean =>
+  hasLetter(words, "s") || words.some((word) => /^--(?:short|porcelain)/.test(word));
+const keepsFirstLine = ({ effect }: Step): boolean =>
+  effect.filters?.length !== 0 && (effect.filters ?? []).every(([program]) => program === "head" || program === "cat");
+const isAlone = ({ earlier, later }: Context): boolean =>
+  later.length === 0 && earlier.every(({ effect }) => effect.type === "cd");
+const pathOf = (entry = ""): string => (entry.split(" -> ").at(-1) ?? "").trim().replaceAll('"', "");
+
+function readLongStatus({ output, checkout }: Context): StatusReport | undefined {
+  const [text, branch = DETACHED, clean] = output.all("longStatus").at(-1) ?? [];
+  if (text === undefined) return undefined;
+  const operation = OPERATIONS.find(([pattern]) => pattern.test(text))?.[1];
+  checkout.inProgress = operation && { operation, files: checkout.inProgress?.files ?? [] };
+  const [, level, upstream = level, ahead] = LONG_UPSTREAM.exec(text) ?? [];
+  const entries = [...text.matchAll(LONG_ENTRY)].map((match) => ({ path: pathOf(match[2]), isConflicted: !!match[1] }));
+  return { branch, upstream, ahead: Number(ahead ?? 0), entries, isClean: clean !== undefined };
+}
+
+function readShortStatus(context: Context): StatusReport {
+  const { output, words, outcome } = context;
+  const entries = output
+    .all("shortEntry")
+    .map((match) => ({ path: pathOf(match[2]), isConflicted: /U|AA|DD/.test(match[1] ?? "") }));
+  // Markdown has `##` lines too.
+  const headings = hasLetter(words, "b") || hasFlag(words, "--branch") ? output.all("shortBranch") : [];
+  const [, branch, upstream, ahead, gone] =
+    headings.findLast((match) => match[2]) ?? (headings.length === 1 ? headings[0] : []) ?? [];
+  // A clean tree prints nothing, which a cut, filtered or cleared output also does.
+  const isEmpty = !isAlone(context) || /^(?:[(<].{0,40}no output.{0,40}|## .*)?$/i.test(output.text.trim());
+  const isClean = entries.length === 0 && outcome === "succeeded" && keepsFirstLine(context) && isEmpty;
+  return { branch, upstream: gone ? undefined : upstream, ahead: Number(ahead ?? 0), entries, isClean };
+}
+
+export function seeStatus(context: Context): void {
+  const { checkout, words, effect, output, earlier, later, origin } = context;
+  const isRival = (other: Step): boolean => other.verb === "status" && isShort(other) === isShort(context);
+  // Two short listings run together, so that neither can be told from the other.
+  const isMixed = later.some(isRival) || (isShort(context) && earlier.some(isRival));
+  if (isMixed || effect.filters?.length === 0 || context.outcome === "failed") return;
+  const report = isShort(context) ? readShortStatus(context) : readLongStatus(context);
+  if (!report) return;
+  const { branch, upstream, ahead, entries, isClean } = report;
+  if (branch !== undefined) checkout.seeBranch(branch);
+  if (upstream?.includes("/")) {
+    if (ahead === 0) checkout.markPushed();
+    else
+      for (const commit of checkout
+        .recentCommits()
+        .filter((each) => each.branch === branch)
+        .slice(0, -ahead))
+        commit.pushed ||= undefined;
+    checkout.ahead = ahead > 0 ? { upstream, count: ahead, since: 0 } : undefined;
+  }
+
+  const isPartial = output.has("cutShort") || hasFlag(words, "-uno", "--untracked-files=no", "--porcelain=v2", "-z");
+  if (isPartial || (!isClean && (entries.length === 0 || effect.filters))) return;
+  // Status paths are relative to a directory that may be unknown, so a file's or a folder's name has to do.
+  const paths = [...new Set(entries.map(({ path }) => path))];
+  const names = new Set(paths.map((path) => (path.endsWith("/") ? `${baseName(path.slice(0, -1))}/` : baseName(path))));
+  const isListed = (path: string): boolean =>
+    names.has(baseName(path)) || names.has("./") || path.split("/").some((folder) => names.has(`${folder}/`));
+  const isNamed = matching(context, operands(words));
+  checkout.forget((path) => isNamed(path) && !isListed(path));
+  if (operands(words).length > 0) return;
+  checkout.status = { paths, editedSince: new Set(), origin };
+  const files = entries.filter(({ isConflicted }) => isConflicted).map(({ path }) => path);
+  checkout.inProgress &&= { ...checkout.inProgress, files };
+}
+
+function listsFromHead(context: Context): boolean {
+  const { words, checkout, earlier, later } = context;
+  const format = flagValue(words, "--format", "--pretty") ?? "oneline";
+  const [revision = "HEAD", ...rest] = operands(words, setOf("-n --max-count"));
+  const end = revision.includes("...") ? revision : (revision.split("..")[1] ?? revision) || "HEAD";
+  // Another listing's lines would be taken for this one's, as where a range leaves this one empty.
+  const rivals = revision.includes("..") ? [...earlier, ...later] : earlier;
+  return (
+    /^(?:oneline|medium|fuller|(?:t?format:)?%[hH](?:%d)? %s)$/.test(format) &&
+    rest.length === 0 &&
+    (end === "HEAD" || end === checkout.branch) &&
+    keepsFirstLine(context) &&
+    words.every((word) => word[0] !== "-" || HARMLESS_FLAG.test(word)) &&
+    !rivals.some(({ verb }) => LIST_COMMITS.has(verb))
+  );
+}
+
+/** Serves `log` and `show`. */
+export function seeLog(context: Context): void {
+  const { checkout, output, origin } = context;
+  const [entry] = listsFromHead(context) && !checkout.inProgress ? output.all("logEntry") : [];
+  if (!entry) return;
+  const [hash, refs, subject] = [
+    entry[1] ?? entry[4] ?? "",
+    entry[2] ?? entry[5] ?? "",
+    (entry[3] ?? entry[6])?.trim(),
+  ];
+  const branch = /^HEAD -> ([^,]+)/.exec(refs)?.[1];
+  if (branch !== undefined) checkout.seeBranch(branch);
+  const { head, movedBy } = checkout;
+  const isSame = head?.hash
+    ? head.hash.startsWith(hash) || hash.startsWith(head.hash)
+    : head && (head.subject ?? subject) === subject;
+  if (head && !isSame && !movedBy) {
+    // Someone committed out of sight, and may have taken the edits along and pushed.
+    checkout.forget();
+    checkout.doubtUnpushed();
+    if (checkout.status?.origin !== origin) checkout.status = undefined;
+    // Or else a quiet commit that was presumed to have worked did not.
+    if (head.hash === undefined && head === checkout.commits.at(-1)) checkout.commits.pop();
+  }
+  checkout.head =
+    head && isSame ? Object.assign(head, { hash: head.hash ?? hash, subject }) : { hash, subject, origin };
+  checkout.movedBy = undefined;
+  if (/(?:^|, )(?:origin|upstream)\//.test(refs)) checkout.markPushed();
+}
+
+/** Serves `branch` and `rev-parse`, where they print the checked-out branch. */
+export function seeBranchName(context: Context): void {
+  const { checkout, words, output, outcome, earlier, later } = context;
+  const printsName = hasFlag(words, "--show-current") || words.join(" ") === "rev-parse --abbrev-ref HEAD";
+  const lines = outcome === "succeeded" && keepsFirstLine(context) ? output.text.trim().split("\n") : [];
+  const own = earlier.every(({ effect }) => effect.type === "cd")
+    ? lines[0]
+    : later.length === 0
+      ? lines.at(-1)
+      : undefined;
+  const name = printsName
+    ? own
+    : isAlone(context)
+      ? lines.find((line) => line.startsWith("* "))?.split(" ")[1]
+      : undefined;
+  if (name !== undefined && /^\w[\w./+#@-]*$/.test(name.trim())) checkout.seeBranch(name.trim());
+}

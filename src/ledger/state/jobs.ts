@@ -1,0 +1,116 @@
+import { HARNESSES } from "../../harnesses/registry.ts";
+import type { Origin } from "../origin.ts";
+import type { ShellEffect } from "../shell/effect.ts";
+import { flagValue, hasFlag, hasLetter, programName } from "../shell/words.ts";
+import { type Action, bodyText } from "../tools/action.ts";
+import type { Actions } from "../tools/actions.ts";
+import { handleIn } from "../tools/table.ts";
+
+/** Work that was started and not seen to end: a process, a background command or a helper. */
+export interface Job {
+  /** What reaches it. A command that was put in the background by the shell may have none. */
+  readonly handle: string | undefined;
+  readonly action: Action;
+}
+
+export interface Jobs {
+  /** Oldest first. */
+  readonly running: readonly Job[];
+  /** Whether the work with this handle, which an earlier packet may have listed, was seen to end or is listed anew. */
+  isSettled(handle: string): boolean;
+}
+
+const ENDINGS = HARNESSES.flatMap(({ jobEndings = [] }) => jobEndings);
+const IN_BACKGROUND = /^(?:\s*(?:\d?>>?|&>|<)\s*[^\s&]*(?:&\d)?)*\s*&(?![&>])/;
+const KILLS = /^(?:kill|pkill|killall|wait|fg|taskkill|Stop-Process)$/;
+
+/** The program that would have to stop what this command leaves running, and the name to give it. */
+function detached(effect: ShellEffect, action: Action): { stopper: string; handle: string | undefined } | undefined {
+  const { words, span } = effect;
+  const program = programName(words[0]);
+  const detaches = hasLetter(words.slice(0, 12), "d") || hasFlag(words, "--detach");
+  if (/^(?:docker|podman)(?:-compose)?$/.test(program) && hasFlag(words.slice(0, 6), "run", "up") && detaches) {
+    return { stopper: "docker", handle: flagValue(words, "--name") };
+  }
+  if (program === "tmux" && /^new/.test(words[1] ?? "") && detaches)
+    return { stopper: program, handle: flagValue(words, "-s") };
+  if (!IN_BACKGROUND.test(action.target.slice(span.end, span.end + 200))) return undefined;
+  if (/^timeout /.test(action.target.slice(span.start, span.end))) return undefined;
+  const output = action.outputs.map(bodyText).join("\n").slice(0, 2000);
+  const printed = action.target.includes("$!")
+    ? /(?:pid|started)\D{0,20}(\d{2,7})\b|^(\d{2,7})$/im
+    : /^\[\d+\] (\d+)$/m;
+  const [, labelled, bare] = printed.exec(output) ?? [];
+  return { stopper: "kill", handle: labelled ?? bare };
+}
+
+function stopperOf({ words }: ShellEffect): string | undefined {
+  const program = programName(words[0]);
+  if (KILLS.test(program) || (program === "xargs" && words.includes("kill")))
+    return hasFlag(words, "-0") ? undefined : "kill";
+  if (/^(?:docker|podman)/.test(program)) return hasFlag(words, "stop", "rm", "kill", "down") ? "docker" : undefined;
+  return program === "tmux" && /^kill/.test(words[1] ?? "") ? program : undefined;
+}
+
+/** A harness tells of an ending in a notice, or in the result of a tool that waits for helpers. */
+function endingsIn({ part, message, text }: Origin, action: Action | undefined): RegExpExecArray[] {
+  const tells =
+    part.type === "text" ? message.role !== "assistant" : part.type === "result" && action?.role === "delegate";
+  return tells ? ENDINGS.flatMap((pattern) => [...text.matchAll(pattern)]) : [];
+}
+
+/** Also gives a background command the outcome that a later notice reports. */
+export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
+  const jobs = new Map<string | ShellEffect, Job & { stopper?: string }>();
+  const known = new Map<string, Action | undefined>();
+  function end(handle: string, status?: string): void {
+    const action = jobs.get(handle)?.action;
+    if (action?.outcome === "running" && /^(?:completed|failed)$/.test(status ?? ""))
+      action.outcome = status === "failed" ? "failed" : "ok";
+    known.set(handle, known.get(handle));
+    jobs.delete(handle);
+  }
+  function noteCommand(action: Action): void {
+    for (const effect of action.effects) {
+      const stopper = stopperOf(effect);
+      if (stopper) {
+        const named = effect.words.filter((word) => jobs.has(word));
+        for (const word of effect.words.slice(1, 20)) end(word);
+        // One that names nothing known may have stopped any of its kind.
+        for (const [key, job] of named.length === 0 ? jobs : []) if (job.stopper === stopper) jobs.delete(key);
+      }
+      const started = action.outcome === "ok" ? detached(effect, action) : undefined;
+      if (started) jobs.set(started.handle ?? effect, { ...started, action });
+    }
+  }
+
+  for (const origin of origins) {
+    const action = actions.byOrigin.get(origin);
+    const call = actions.collectors.get(origin) ?? action;
+    if (origin.part.type === "result" && action && call) {
+      const named = handleIn(call.input);
+      const handle = action.outputs.find((output) => output.origin === origin)?.runningAs;
+      const resumed = call.role === "delegate" && call.outcome === "ok" ? known.get(named) : undefined;
+      if (handle !== undefined && (call.role !== "poll" || jobs.has(handle))) {
+        jobs.set(handle, { handle, action: jobs.get(handle)?.action ?? action });
+        known.set(handle, jobs.get(handle)?.action);
+      } else if (resumed) jobs.set(named, { handle: named, action: resumed });
+      else if (
+        call.role === "stop"
+          ? call.outcome !== "refused"
+          : call.role === "poll" && handle === undefined && call.outcome === "ok"
+      )
+        end(named);
+      else if (call.role === "run") noteCommand(call);
+    }
+    for (const { groups = {} } of endingsIn(origin, action)) end(groups.handle ?? "", groups.status);
+  }
+  // A command that was run again was given up.
+  const latest = new Map(actions.all.map((action) => [action.target, action]));
+  const running = [...jobs.values()].filter(({ action }) => !isCheckRunAgain(action, latest));
+  return { running, isSettled: (handle) => known.has(handle) };
+}
+
+function isCheckRunAgain(action: Action, latest: ReadonlyMap<string, Action>): boolean {
+  return action.effects.some(({ type }) => type === "check") && latest.get(action.target) !== action;
+}

@@ -1,0 +1,104 @@
+import { textOf } from "../event.ts";
+import type { ShellEffect } from "../shell/effect.ts";
+import { type Action, bodyText } from "../tools/action.ts";
+import type { Findings } from "./output-events.ts";
+
+export type Verdict = "passed" | "failed" | undefined;
+
+const NONE = /\b0\b|\bno tests?\b/i;
+const COUNTS_PASSES = /\b\d+ (?:tests? )?(?:pass|examples|tests|runs|specs)|\b(?:pass(?:ed)?|Tests run):? +\d/i;
+/** A word for failure that no count of zero takes back. */
+const TROUBLE =
+  /(?<!\b(?:0|no|without) )\b(?:fail(?:ed|ures?|ing|s)?|errors?|fatal|panic|abort(?:ed)?|crash(?:ed)?|denied|refused|mismatch|broken|cannot|could not|did not|unable to|not ok|timed out|exit (?:code|status) [1-9])\b(?![:=]? *0\b|[-_./]\w)|[✗✘❌]|失[败敗]|エラー|fehlgeschlagen|Fehler|échec|échoué|erreur|falló|ошибк/i;
+const CLOSING_CHARACTERS = 300;
+/** The command itself is wrong here, whatever the state of the code. */
+const MISUSE =
+  /command not found|: \S+: not found$|\bcd:.{0,200}no such|file or directory not found|E902 No such file|unknown (?:option|flag|command|argument)|unrecognized (?:option|argument|subcommand)|invalid option|missing script|no rule to make target|operation not permitted|SandboxDenied|is not recognized as|^no (?:required )?checks reported/im;
+const LONGEST_REFUSAL = 2000;
+
+export function countsPasses(line: string): boolean {
+  return COUNTS_PASSES.test(line);
+}
+
+/** Whether the command failed before it could test anything. */
+export function isMisused({ outcome, outputs }: Action, { summary }: Findings): boolean {
+  const text = outputs.map(bodyText).join("\n");
+  const opening = text.length <= LONGEST_REFUSAL ? text : (text.split("\n", 1)[0] ?? "").slice(0, LONGEST_REFUSAL);
+  return (
+    outcome === "failed" &&
+    MISUSE.test(opening) &&
+    !summary.some((line) => /\b[1-9]\d* (?:fail|pass)/.test(textOf(line)))
+  );
+}
+
+/** Whether the line's exit code says nothing of a command: a pipe, `;` or `||` stands between. */
+function hidesExitCode(effects: readonly ShellEffect[], from: number): boolean {
+  const isPiped = (effect: ShellEffect): boolean =>
+    effect.type === "check"
+      ? effect.piped
+      : !!effect.filters?.length && effect.type !== "inspect" && effect.type !== "read";
+  return effects
+    .slice(from)
+    .some((effect, at, rest) => isPiped(effect) || (effect.span !== rest[0]?.span && at > 0 && effect.joiner !== "&&"));
+}
+
+function endsInTrouble({ outputs }: Action): boolean {
+  const closing = outputs.map((output) => bodyText(output).slice(-CLOSING_CHARACTERS)).join("\n");
+  return closing
+    .split("\n")
+    .slice(-3)
+    .some((line) => !/^\W*(?:ok|pass(?:ed)?)\b|^\s*[✓✔√]/i.test(line) && TROUBLE.test(line));
+}
+
+/** Whether the exit code is known, and vouches for the line from its first command that does something. */
+export function succeeded(action: Action): boolean {
+  const { outcome, role, effects, reportsExit, outputs } = action;
+  if (outcome !== "ok" || role !== "run") return outcome === "ok";
+  const first = effects.findIndex(
+    ({ type }) => type !== "cd" && type !== "inspect" && type !== "read" && type !== "write",
+  );
+  return (
+    !hidesExitCode(effects, Math.max(first, 0)) && (reportsExit || outputs.every(({ body }) => body.start === body.end))
+  );
+}
+
+/** A filter may have let through only the lines that passed. */
+function isSifted({ effects, outputs }: Action): boolean {
+  const lines = outputs.reduce((sum, output) => sum + bodyText(output).split("\n").length, 0);
+  return effects.some(
+    ({ type, filters = [] }) =>
+      type === "check" &&
+      filters.some(([program = "", ...rest]) => {
+        if (program === "head") return lines >= Number(/\d+/.exec(rest.join(" "))?.[0] ?? 10);
+        return /^(?:e?grep|rg)$/.test(program) && !/fail|error|(?:^| )-\w*v/i.test(rest.join(" "));
+      }),
+  );
+}
+
+/** Absent where neither the output nor the exit code tells. */
+export function verdictOf(action: Action, { verdict, summary, failures }: Findings): Verdict {
+  const { effects, outputs, outcome } = action;
+  const last = effects.at(-1);
+  if (outcome === "failed") {
+    // `gh pr checks` exits non-zero while it waits, and where there are no checks.
+    const waits =
+      verdict !== "failed" &&
+      outputs.some(({ origin }) => /\tpending\t|^no (?:required )?checks reported/m.test(origin.text));
+    if (waits) return undefined;
+    // The exit code is that of the last command, or of any that `&&` put before it.
+    if (last?.type === "check" && !last.piped) return "failed";
+    return verdict === "passed" && failures.length > 0 ? undefined : verdict;
+  }
+  if (verdict === "failed") return verdict;
+  const first = effects.findIndex(({ type }) => type === "check");
+  const isVouched = action.reportsExit && !hidesExitCode(effects, first);
+  if (verdict === "passed") {
+    const isCounted = summary.some((line) => countsPasses(textOf(line)));
+    return isVouched || ((isCounted || !isSifted(action)) && !endsInTrouble(action)) ? verdict : undefined;
+  }
+  // A runner that counted its tests and gave no verdict ran none.
+  if (last?.type === "check" && last.category === "test" && summary.some((line) => NONE.test(textOf(line))))
+    return undefined;
+  const isSilent = !hidesExitCode(effects, first) && outputs.every(({ body }) => body.start === body.end);
+  return isSilent || (isVouched && !endsInTrouble(action)) ? "passed" : undefined;
+}
