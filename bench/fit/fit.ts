@@ -9,7 +9,7 @@ export const TUNING = {
   /** Room for ranked rows. Two sizes, so that the order is right beyond the default packet too. */
   budgets: [3000, 7000],
   /** What a whole case counts for. Names that come free are a weaker sign of need than a label. */
-  sources: { labelled: 1, "used-next": 0.12, "summary-kept": 0.1 } satisfies Record<Source, number>,
+  sources: { labelled: 1, "used-next": 0.08, "summary-kept": 0.05 } satisfies Record<Source, number>,
   ruleWeight: 2,
   /** Pulls each weight towards 0, so that one repository can't earn a large one. */
   ridge: 0.002,

@@ -23,6 +23,8 @@ function tierOf(event: LedgerEvent, utterance: Utterance, { briefs }: Ledger): T
     if (has(event, Trait.ruleCue) && binds(textOf(event))) return "brief-rule";
     return utterance.form === "plan" ? "plan" : undefined;
   }
+  if (speaker === "agent") return kind === "decision" ? "decision" : undefined;
+  if (speaker === "summary") return utterance.carried || event.origin.step <= 1 ? "inherited" : undefined;
   const onlyAssents = end - start < BARE_ASSENT && ASSENTS.test(textOf(event));
   const isAmidDocument = !utterance.carried && start > HAND_TYPED && event.origin.text.length - end > HAND_TYPED;
   return speaker === "user" && !onlyAssents && !revisedBy && (kind === "constraint" || !isAmidDocument)

@@ -8,8 +8,6 @@ export const FEATURES = {
 
   // Who spoke, and how
   typed: "+",
-  /** A choice among the agent's options, or words that stopped it. */
-  answer: "±",
   pasted: "±",
   reply: "±",
   narration: "±",
@@ -61,8 +59,6 @@ export const FEATURES = {
   // What came of it
   /** In a turn that changed files. */
   actedOn: "±",
-  /** The agent's first words after a call that failed. */
-  afterFailure: "+",
   /** Said on the way, in a turn that no reply sums up. */
   unreported: "+",
   /** One of several ways that the agent offered. */
@@ -71,7 +67,6 @@ export const FEATURES = {
   echoed: "±",
   fresh: "+",
   atHand: "+",
-  repeat: "±",
 
   // Shape
   length: "±",
@@ -81,15 +76,12 @@ export const FEATURES = {
   leadIn: "±",
   question: "±",
   emphasis: "+",
-  announcement: "-",
   /** Paths, symbols, hashes and the like, up to three. */
   names: "+",
 
   // Cue words
   ruleCue: "+",
-  decisionCue: "+",
   reasonCue: "+",
-  failureCue: "+",
 } as const satisfies Record<string, Sign>;
 
 export type FeatureName = keyof typeof FEATURES;

@@ -5,8 +5,7 @@ import { lastWordsOf } from "../ledger/goal.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Origin } from "../ledger/origin.ts";
 import { cell } from "../ledger/scan.ts";
-import { type Action, isCheck } from "../ledger/tools/action.ts";
-import { isAction, type Turn } from "../ledger/turns.ts";
+import type { Turn } from "../ledger/turns.ts";
 import type { Form } from "../ledger/voice/form.ts";
 import type { Utterance } from "../ledger/voice/utterances.ts";
 import type { Span } from "../span.ts";
@@ -43,10 +42,6 @@ function doublings(count: number): number {
   return 32 - Math.clz32(count);
 }
 
-function hasFailed({ outputs }: Ledger, action: Action): boolean {
-  return action.outcome === "failed" || (isCheck(action) && outputs.findings(action).verdict === "failed");
-}
-
 function isOffered(event: LedgerEvent): boolean {
   const [parent] = event.dependsOn;
   return parent?.kind === "question" || [event, parent].some((line) => line && LISTS_OPTIONS.test(textOf(line)));
@@ -57,7 +52,6 @@ export class Measurer {
   readonly #ledger: Ledger;
   readonly #topics: Topics;
   readonly #lastWords: ReadonlySet<Utterance | undefined>;
-  readonly #afterFailure = new Set<Utterance>();
   /** All that the user typed or pasted in one part. */
   readonly #messages = new Map<Origin, Span>();
   readonly #actedOn: readonly boolean[];
@@ -67,13 +61,6 @@ export class Measurer {
     this.#ledger = ledger;
     this.#topics = new Topics(ledger);
     this.#lastWords = new Set([lastWordsOf(turns.at(-1) as Turn), turns.findLast(({ reply }) => reply)?.reply]);
-    for (const { timeline } of turns) {
-      timeline.forEach((moment, at) => {
-        const before = timeline[at - 1];
-        if (!isAction(moment) && before && isAction(before) && hasFailed(ledger, before))
-          this.#afterFailure.add(moment);
-      });
-    }
     for (const { origin, start, end } of turns.flatMap(({ request }) => request)) {
       this.#messages.set(origin, { start: this.#messages.get(origin)?.start ?? start, end });
     }
@@ -107,7 +94,6 @@ export class Measurer {
     const { form, statements, carried } = utterance;
     const voice = VOICES[form] ?? "injected";
     row[Column[voice]] = 1;
-    row[Column.answer] = +(event.kind === "answer" || form === "correction");
     if (voice !== "typed") {
       row[Column.saidTurnsAgo] = doublings(turns.length - 1 - turn);
       row[Column.saidAge] = doublings((lastStep - event.origin.step) >> 1);
@@ -124,24 +110,19 @@ export class Measurer {
     if (voice === "typed") row[Column.place] = doublings(offset / SENTENCE);
     row[Column.messageLength] = doublings((message.end - message.start) / SENTENCE);
     row[Column.actedOn] = +(voice === "typed" ? this.#actedOn[turn] === true : turns[turn]?.changedFiles === true);
-    row[Column.afterFailure] = +this.#afterFailure.has(utterance);
     row[Column.unreported] = +(form === "narration" && !turns[turn]?.reply);
   }
 
   #measureShape({ event }: Statement, row: Uint8Array): void {
     const { kind, line, speaker } = event;
-    row[Column.repeat] = +has(event, Trait.repeat);
     row[Column.listItem] = +has(event, Trait.listItem);
     row[Column.code] = +has(event, Trait.code);
     row[Column.tableRow] = +has(event, Trait.tableRow);
     row[Column.leadIn] = +has(event, Trait.leadIn | Trait.heading);
     row[Column.question] = +(kind === "question" || has(event, Trait.question));
-    row[Column.announcement] = +(kind === "narration");
     const isBinding = speaker === "user" ? kind === "constraint" : has(event, Trait.ruleCue) && binds(textOf(event));
     row[Column.ruleCue] = +has(event, Trait.ruleCue) + +isBinding;
-    row[Column.decisionCue] = +(kind === "decision" || has(event, Trait.decisionCue));
-    row[Column.reasonCue] = +has(event, Trait.reasonCue | Trait.findingCue);
-    row[Column.failureCue] = +has(event, Trait.failureCue);
+    row[Column.reasonCue] = +has(event, Trait.reasonCue | Trait.findingCue | Trait.decisionCue);
     row[Column.offered] = +(speaker === "agent" && isOffered(event));
     const { firstMention } = this.#ledger.scan.lines;
     if (line >= 0) row[Column.names] = Math.min(cell(firstMention, line + 1) - cell(firstMention, line), MOST_NAMES);

@@ -1,10 +1,8 @@
 import type { Sentence } from "../ledger/documents.ts";
 import { hashWords, WORD_SLOTS } from "./words.ts";
 
-/** One shared word is chance. */
-const FEWEST_SHARED = 2;
 /** In words that the document has only once. Less is what any sentence shares with any question. */
-const LEAST_MATCH = 1.5;
+const LEAST_MATCH = 1;
 
 export interface Match {
   readonly sentence: Sentence;
@@ -29,7 +27,7 @@ export class Relevance {
       return { sentence, shared };
     });
     return sharing
-      .filter(({ shared }) => shared.size >= FEWEST_SHARED)
+      .filter(({ shared }) => shared.size > 0)
       .map(({ sentence, shared }) => ({
         sentence,
         match: [...shared].reduce((sum, word) => sum + 1 / Math.sqrt(uses.get(word) ?? 1), 0),

@@ -6,9 +6,11 @@
  * - `brief-rule`, `plan`: what binds in the plan or a skill that is in force, and the rest of that plan
  * - `record`: checks, tasks, effects, dead ends and changed files
  * - `typed`: all else that the user typed, in any words or language
+ * - `inherited`: a harness's summary, where the history behind it is gone
+ * - `decision`: the agent's choices, and the ways that it gave up, with their reasons
  * - `document`: sentences that the task asks about, or that the agent went on to use
  */
-export type Tier = RequiredTier | "brief-rule" | "plan" | "record" | "typed" | "document";
+export type Tier = RequiredTier | "brief-rule" | "plan" | "record" | "typed" | "inherited" | "decision" | "document";
 type RequiredTier = (typeof REQUIRED)[number];
 
 const REQUIRED = ["rule", "lasting-rule", "pin", "note", "goal", "status"] as const;
@@ -39,8 +41,10 @@ export const ROUNDS: readonly Round[] = [
   { tiers: ["record"], order: "worth", share: 0.12 },
   { tiers: ["typed", "rule", "lasting-rule"], order: "lasting-worth", share: 0.25 },
   { tiers: ["plan"], order: "lasting-worth", share: 0.15 },
+  { tiers: ["inherited"], order: "lasting-worth", share: 0.25 },
+  { tiers: ["decision"], order: "lasting-worth", share: 0.05 },
   { tiers: ["document"], order: "worth", share: 0.06 },
 ];
 
 /** A share is never less than this many tokens, so a small packet goes to the first rounds alone. */
-export const SMALLEST_SHARE = 150;
+export const SMALLEST_SHARE = 240;

@@ -1,7 +1,7 @@
 /** Shorter words are grammar, unless they are figures. */
 const SHORTEST_WORD = 4;
 /** Enough of a word to match its other endings. */
-const STEM = 6;
+const STEM = 4;
 /** Words are known by so few bits that a typed array can be their table. A collision only makes one look familiar. */
 export const WORD_SLOTS: number = 1 << 16;
 

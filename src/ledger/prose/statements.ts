@@ -28,6 +28,8 @@ const CORRECTION_LENGTH = 2;
 const BRIEF_ANNOUNCEMENT = 45;
 const WRAP_WIDTH = { least: 50, most: 125 };
 const NEW_BLOCK = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.tableRow | Trait.fence;
+/** A choice that the agent only quotes is not its own. */
+const QUOTATION = /["“][^"”]{24,}(?:["”]|$)/g;
 const WORDLESS = /^[\s\-=*_|:#─━│┌┐└┘├┤{}()[\];,]*$/;
 const LINE_OPENING = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.indented;
 
@@ -46,8 +48,9 @@ function agentKind(text: string, event: LedgerEvent, form: Form): EventKind {
   if (has(event, Trait.code)) return "finding";
   if (form === "asked" || has(event, Trait.question) || OFFERS.test(text)) return "question";
   if (form === "reply" && !has(event, Trait.listItem) && ASKS_THEN_REMARKS.test(text)) return "question";
-  const reasoned = has(event, Trait.reasonCue) && GIVES_REASON.test(text);
-  if (CHOOSES.test(text) || (reasoned && (has(event, Trait.decisionCue) || GIVES_UP.test(text)))) return "decision";
+  const own = text.replace(QUOTATION, "");
+  const reasoned = has(event, Trait.reasonCue) && GIVES_REASON.test(own);
+  if (CHOOSES.test(own) || (reasoned && (has(event, Trait.decisionCue) || GIVES_UP.test(own)))) return "decision";
   if (form !== "narration" || reasoned) return "finding";
   return ANNOUNCES.test(text) ? "narration" : "finding";
 }

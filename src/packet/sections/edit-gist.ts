@@ -54,6 +54,7 @@ export function addGist(page: Page, parent: Block, action: Action, { path, added
   const tells = (line: string, at: number): boolean =>
     COMMENT.test(line) ? explains : TELLING.test(line) || (at === 0 && !PREAMBLE.test(line));
   const isNewest = isInProgress(page, action);
+  const isLast = isNewest && action === page.ledger.actions.all.at(-1);
   function addLines(sign: string, text: string, lines: typeof fresh, minor: boolean): void {
     const isSmall = lines.length <= (isNewest ? MOST_LINES : SMALL_EDIT);
     const telling = lines.filter(({ words }, at) => isSmall || (tells(words, at) && !isTold(words)));
@@ -66,6 +67,7 @@ export function addGist(page: Page, parent: Block, action: Action, { path, added
           '"',
         ],
         subject,
+        tier: isLast && isSmall && !minor ? "record" : undefined,
         leavesGap: true,
       });
     });
