@@ -1,6 +1,7 @@
 // What the host may call. `KernelExports` in src/bindings/wasm/exports.ts is the other side.
 export { countTokens, openCounter } from "./count/count";
 export { findGroups, packedRanks } from "./count/ranks";
+export { beginValue, EXTENT, scanValue } from "./json";
 export { featureRows, openFeatures, scoreFeatures } from "./rank";
 export { defineCharacter, defineUnusual } from "./scan/alphabet";
 export { beginScan, finishScan, scanPassage } from "./scan/scan";

@@ -1,4 +1,7 @@
 export type { EngineName, Weights } from "./bindings/engine.ts";
+export { type BytesOptions, compactBytes } from "./compact/bytes/compact-bytes.ts";
+export type { BytesResult } from "./compact/bytes/open-bytes.ts";
+export { createCache } from "./compact/cache.ts";
 export { type CompactResult, type CompactStatus, compact } from "./compact/compact.ts";
 export { type RecallHit, type RecallOptions, recall } from "./compact/recall.ts";
 export type { CompactReceipt } from "./compact/receipt.ts";

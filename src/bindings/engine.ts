@@ -108,6 +108,16 @@ export interface Scan {
   readonly anchors: Anchors;
 }
 
+/** Where a JSON value ends, and what parsing it would take. */
+export interface Extent {
+  /** The comma, colon or closing bracket after it, or the end of the bytes. */
+  readonly end: number;
+  readonly depth: number;
+  /** About how many it holds: its commas and opening brackets outside strings. */
+  readonly values: number;
+  readonly hasNumber: boolean;
+}
+
 /** Both engines give equal results for equal input. What they return is the caller's to keep. */
 export interface Engine {
   readonly name: EngineName;
@@ -115,6 +125,8 @@ export interface Engine {
   scan(passages: readonly Passage[], weights: Weights): Scan;
   /** Each row's weighted sum. `features` holds the rows end to end, each as wide as `weights`. */
   score(features: Uint8Array, weights: Int16Array): Int32Array;
+  /** Finds the end of the value that starts at an offset, without checking it. */
+  measureValue(json: Uint8Array, start: number): Extent;
   /** The exact o200k_base count. Special tokens count as ordinary text. */
   countTokens(text: string): number;
 }

@@ -72,7 +72,12 @@ function readWithDigits(text: string, spans: readonly Span[]): unknown {
   return JSON.parse(marked + text.slice(copied), unmark);
 }
 
+function holdsDigits(value: unknown): boolean {
+  return typeof value === "object" && value !== null && (DIGIT_KEYS in value || Object.values(value).some(holdsDigits));
+}
+
 export function writeExactly(value: unknown, indent?: number): string {
+  if (!holdsDigits(value)) return JSON.stringify(value, null, indent);
   const mark = crypto.randomUUID();
   function addMark(this: Holder, key: string, inner: unknown): unknown {
     return typeof inner === "string" && this[DIGIT_KEYS]?.has(key) ? mark + inner : inner;

@@ -16,6 +16,7 @@ import { readOutput } from "../../src/ledger/output/read-output.ts";
 import { findSecrets } from "../../src/ledger/secrets.ts";
 import { readShell } from "../../src/ledger/shell/read-shell.ts";
 import { randomSource } from "../support/conversation.ts";
+import { fuzzBytes } from "./bytes.ts";
 import { anyFile, anyRequest, damaged } from "./documents.ts";
 import { anyText, type Random } from "./text.ts";
 
@@ -110,12 +111,17 @@ function pipeline(random: Random) {
   deepStrictEqual(Object.keys(Object.prototype), []);
 }
 
-/** Each target has this many of every 100 inputs: the dearer it is, the fewer. */
+function bytePath({ upTo }: Random) {
+  fuzzBytes(upTo(2 ** 30));
+}
+
+/** Each target has this many of every 1,000 inputs: the dearer it is, the fewer. */
 const SHARES = new Map([
-  [kernel, 50],
-  [rules, 29],
-  [readers, 20],
-  [pipeline, 1],
+  [kernel, 500],
+  [rules, 289],
+  [readers, 200],
+  [pipeline, 10],
+  [bytePath, 1],
 ]);
 const ROTA = [...SHARES].flatMap(([target, share]) => Array(share).fill(target));
 

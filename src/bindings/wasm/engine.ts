@@ -2,6 +2,7 @@ import { ContextLedgerError } from "../../errors.ts";
 import type { Engine } from "../engine.ts";
 import { countTokens, prepareCounter } from "./count.ts";
 import { Instance } from "./instance.ts";
+import { measureValue } from "./json.ts";
 import { score } from "./rank.ts";
 import { prepareScan, scan } from "./scan.ts";
 
@@ -46,6 +47,7 @@ export function createWasmEngine(module: WebAssembly.Module): Engine {
     name: "wasm",
     scan: onInstance(module, prepareScan, scan),
     score: onInstance(module, () => {}, score),
+    measureValue: onInstance(module, () => {}, measureValue),
     countTokens: onInstance<string, void, number>(module, prepareCounter, countTokens),
   };
 }

@@ -12,6 +12,10 @@ export interface KernelExports {
   scanPassage(bytes: number, units: number, voice: number, age: number): void;
   finishScan(): number;
 
+  readonly EXTENT: WebAssembly.Global;
+  beginValue(): void;
+  scanValue(bytes: number): number;
+
   openFeatures(rows: number, width: number): number;
   featureRows(): number;
   scoreFeatures(rows: number, width: number): number;
@@ -40,6 +44,9 @@ export const ColumnSlot = {
   lastMention: 13,
   count: 14,
 } as const;
+
+/** The order of the integers at `EXTENT`. */
+export const ExtentSlot = { depth: 0, values: 1, hasNumber: 2, count: 3 } as const;
 
 /** A header starts with two u32: the address of the column's data, and its number of rows. */
 export const HEADER_BYTES = 16;

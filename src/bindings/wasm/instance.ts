@@ -46,6 +46,17 @@ export class Instance {
     return this.#encoder.encodeInto(text, this.#text).written;
   }
 
+  /** The buffer always has room for 256 KB. */
+  writeBytes(bytes: Uint8Array): number {
+    this.#refresh();
+    this.#text.set(bytes);
+    return bytes.length;
+  }
+
+  integersAt(address: number, count: number): Int32Array {
+    return new Int32Array(this.exports.memory.buffer, address >>> 0, count);
+  }
+
   /** A view goes empty when memory grows. */
   #refresh(): void {
     if (this.#text.length > 0) return;

@@ -120,7 +120,9 @@ export function withField(record: JsonRecord, key: string, value: unknown): Json
 /** A copy without some fields, or the record itself where it has none of them. */
 export function without(record: JsonRecord, ...keys: string[]): JsonRecord {
   if (keys.every((key) => record[key] === undefined)) return record;
-  return Object.fromEntries(Object.entries(record).filter(([key]) => !keys.includes(key)));
+  const copy = { ...record };
+  for (const key of keys) delete copy[key];
+  return copy;
 }
 
 export function mapBlocks(entry: JsonRecord, key: string, change: (block: JsonRecord) => JsonRecord): JsonRecord {

@@ -20,16 +20,21 @@ export const ENTRY_KEYS: ReadonlySet<string> = new Set(["messages", ...FORMATS.f
 
 /**
  * The format of a parsed request body or bare message array. Anything else, a log included, has none.
- * @param entries Where the caller has taken them out of the input, to parse only as many as are needed.
+ * @param taken The entries, where the caller has taken them out of the input to parse only as many as are needed.
  */
-export function detectRequest(input: unknown, entries?: Iterable<unknown>): RequestFormat | undefined {
+export function detectRequest(
+  input: unknown,
+  taken?: { key?: string; list: Iterable<unknown> },
+): RequestFormat | undefined {
+  if (Array.isArray(input)) return formatOfEntries(taken?.list ?? input, {}, FORMATS);
   const body = asRecord(input);
-  if (Array.isArray(input)) return formatOfEntries(entries ?? input, body, FORMATS);
   const key = [...ENTRY_KEYS].find((name) => Array.isArray(body[name]));
-  const possible = FORMATS.filter(({ entryKeys }) => key === undefined || entryKeys.includes(key));
-  const claimant = possible.find((format) => format.claimsBody?.(body) && (key || format === openaiResponses));
-  if (key === undefined || (claimant && possible.length === 1)) return claimant;
-  return formatOfEntries(entries ?? asArray(body[key]), body, possible, claimant);
+  // A Responses request may have its input as a string, or none.
+  if (key === undefined) return openaiResponses.claimsBody?.(body) ? openaiResponses : undefined;
+  const possible = FORMATS.filter(({ entryKeys }) => entryKeys.includes(key));
+  const claimant = possible.find((format) => format.claimsBody?.(body));
+  if (claimant && possible.length === 1) return claimant;
+  return formatOfEntries(taken?.key === key ? taken.list : asArray(body[key]), body, possible, claimant);
 }
 
 function formatOfEntries(

@@ -148,8 +148,7 @@ export const openaiResponses: RequestFormat = defineFormat({
   entryKeys: ["input"],
   blocks: { ...BLOCKS, ...ITEMS },
   claimsBody: ({ input, model, previous_response_id: previous, conversation }) =>
-    asArray(input).some(isRecord) ||
-    (model !== undefined && Boolean(Array.isArray(input) || typeof input === "string" || previous || conversation)),
+    model !== undefined && Boolean(Array.isArray(input) || typeof input === "string" || previous || conversation),
   claimsEntry: (entry) =>
     entry.role === undefined
       ? /^(?:reasoning|additional_tools|item_reference)$|_call$|_call_output$/.test(asString(entry.type) ?? "")

@@ -1,0 +1,90 @@
+import { Byte } from "./ascii";
+import { ExtentSlot } from "./generated/constants";
+import { byteAt, inRange, lanesEqual, textStart } from "./text";
+
+// Finds where one JSON value ends, 64 bytes at a time, as simdjson's first stage does. A bit stands for a byte. Only
+// the bytes outside strings are looked at one by one. It checks nothing: the host parses what it has not seen before.
+
+const QUOTE: u32 = 0x22;
+const COMMA: u32 = 0x2c;
+const CLOSE_BRACE: u32 = 0x7d;
+const EVEN_BITS: u64 = 0x5555555555555555;
+
+/** i32 each, in the order of `ExtentSlot`. */
+export const EXTENT: usize = memory.data(4 * ExtentSlot.count, 4);
+
+let depth: i32 = 0;
+/** What the previous block hands on: all ones inside a string, and 1 where its last byte escapes the next. */
+let inString: u64 = 0;
+let escapesNext: u64 = 0;
+
+export function beginValue(): void {
+  depth = 0;
+  inString = 0;
+  escapesNext = 0;
+  memory.fill(EXTENT, 0, 4 * ExtentSlot.count);
+}
+
+
+@inline
+function raise(slot: i32, value: i32): void {
+  store<i32>(EXTENT + 4 * slot, max(load<i32>(EXTENT + 4 * slot), value));
+}
+
+
+@inline
+function bitsOf(block: usize, byte: u32): u64 {
+  return (
+    (<u64>i8x16.bitmask(lanesEqual(v128.load(block), byte))) |
+    ((<u64>i8x16.bitmask(lanesEqual(v128.load(block, 16), byte))) << 16) |
+    ((<u64>i8x16.bitmask(lanesEqual(v128.load(block, 32), byte))) << 32) |
+    ((<u64>i8x16.bitmask(lanesEqual(v128.load(block, 48), byte))) << 48)
+  );
+}
+
+/** In a run of backslashes every other one escapes. Adding a run's first bit carries to its end, which tells its parity. */
+@inline
+function escapedBits(backslashes: u64): u64 {
+  const unescaped = backslashes & ~escapesNext;
+  const following = (unescaped << 1) | escapesNext;
+  const sum = (unescaped & ~EVEN_BITS & ~following) + unescaped;
+  escapesNext = <u64>(sum < unescaped);
+  return (EVEN_BITS ^ (sum << 1)) & following;
+}
+
+/** Each bit becomes the parity of those up to it, so a pair of quotes turns into the string between them. */
+@inline
+function prefixXor(bits: u64): u64 {
+  for (let shift: u64 = 1; shift < 64; shift <<= 1) bits ^= bits << shift;
+  return bits;
+}
+
+/** Reads on through the text buffer, which holds whole blocks unless it is the last. Gives the value's end, or -1. */
+export function scanValue(bytes: u32): i32 {
+  let values = load<i32>(EXTENT + 4 * ExtentSlot.values);
+  let end = -1;
+  for (let offset: u32 = 0; offset < bytes && end < 0; offset += 64) {
+    const block = textStart + offset;
+    const quotes = bitsOf(block, QUOTE) & ~escapedBits(bitsOf(block, Byte.BACKSLASH));
+    if (!quotes && inString) continue;
+    const strings = prefixXor(quotes) ^ inString;
+    inString = <u64>((<i64>strings) >> 63);
+    let outside = ~(strings | quotes);
+    if (bytes - offset < 64) outside &= ((<u64>1) << (bytes - offset)) - 1;
+
+    for (; outside && end < 0; outside &= outside - 1) {
+      const at = <u32>ctz(outside);
+      const byte = byteAt(block + at);
+      const closes = byte == Byte.CLOSE_BRACKET || byte == CLOSE_BRACE;
+      if (depth == 0 && (closes || byte == COMMA || byte == Byte.COLON)) end = offset + at;
+      else if (closes) depth--;
+      else if (byte == COMMA) values++;
+      else if (byte == Byte.OPEN_BRACKET || byte == Byte.OPEN_BRACE) {
+        values++;
+        raise(ExtentSlot.depth, ++depth);
+      } else if (inRange(byte, Byte.ZERO, Byte.NINE)) raise(ExtentSlot.hasNumber, 1);
+    }
+  }
+  store<i32>(EXTENT + 4 * ExtentSlot.values, values);
+  return end;
+}

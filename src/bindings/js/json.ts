@@ -1,0 +1,41 @@
+import type { Extent } from "../engine.ts";
+
+export const JsonByte = {
+  quote: 0x22,
+  comma: 0x2c,
+  zero: 0x30,
+  nine: 0x39,
+  colon: 0x3a,
+  openBracket: 0x5b,
+  backslash: 0x5c,
+  closeBracket: 0x5d,
+  openBrace: 0x7b,
+  closeBrace: 0x7d,
+} as const;
+
+function isEscaped(json: Uint8Array, quote: number, start: number): boolean {
+  let before = quote - 1;
+  while (before >= start && json[before] === JsonByte.backslash) before--;
+  return (quote - before) % 2 === 0;
+}
+
+export function measureValue(json: Uint8Array, start: number): Extent {
+  let [level, depth, values, hasNumber] = [0, 0, 0, false];
+  for (let at = start; at < json.length; at++) {
+    const byte = json[at] as number;
+    const closes = byte === JsonByte.closeBracket || byte === JsonByte.closeBrace;
+    if (byte === JsonByte.quote && !isEscaped(json, at, start)) {
+      do at = json.indexOf(JsonByte.quote, at + 1);
+      while (at >= 0 && isEscaped(json, at, start));
+      if (at < 0) break;
+    } else if (level === 0 && (closes || byte === JsonByte.comma || byte === JsonByte.colon)) {
+      return { end: at, depth, values, hasNumber };
+    } else if (closes) level--;
+    else if (byte === JsonByte.comma) values++;
+    else if (byte === JsonByte.openBracket || byte === JsonByte.openBrace) {
+      values++;
+      depth = Math.max(depth, ++level);
+    } else hasNumber ||= byte >= JsonByte.zero && byte <= JsonByte.nine;
+  }
+  return { end: json.length, depth, values, hasNumber };
+}

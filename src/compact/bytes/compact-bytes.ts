@@ -1,0 +1,36 @@
+import * as z from "zod/mini";
+import { ContextLedgerError } from "../../errors.ts";
+import { type Options, optionsSchema, parseWith } from "../../options.ts";
+import { requestFormats } from "../../transcript/requests/detect.ts";
+import type { RequestFormatName } from "../../transcript/transcript.ts";
+import { ConversationCache, sharedCache } from "../cache.ts";
+import { type BytesResult, type Opening, openBytes } from "./open-bytes.ts";
+
+export type BytesOptions = Options & Opening;
+
+const bytesSchema = z.extend(optionsSchema, {
+  format: z.optional(z.enum(Object.keys(requestFormats) as [RequestFormatName])),
+  cache: z.optional(
+    z.custom<ConversationCache>((value) => value instanceof ConversationCache, "expected what createCache gives"),
+  ),
+  caller: z.optional(z.string()),
+  maxValues: z.optional(z.int().check(z.positive())),
+});
+
+/**
+ * `compact` for a JSON body in UTF-8. The result is spliced from the input's own bytes, and with a `trigger` the next
+ * request of a conversation parses only what is new.
+ */
+export function compactBytes(body: Uint8Array, options?: BytesOptions): BytesResult {
+  if (!ArrayBuffer.isView(body) || body.BYTES_PER_ELEMENT !== 1)
+    throw new ContextLedgerError("malformed-input", "compactBytes expects a Uint8Array");
+  const { format, cache = sharedCache, caller, maxValues, ...common } = parseWith(bytesSchema, options);
+  const { engine, trigger } = common;
+  return openBytes(body, {
+    format,
+    caller,
+    maxValues,
+    engine,
+    cache: trigger === undefined ? undefined : cache,
+  }).compact(common);
+}

@@ -1,0 +1,127 @@
+import type { EngineName } from "../../bindings/engine.ts";
+import { getEngine } from "../../bindings/engines.ts";
+import { JsonByte } from "../../bindings/js/json.ts";
+import { ContextLedgerError } from "../../errors.ts";
+import type { Options } from "../../options.ts";
+import type { Span } from "../../span.ts";
+import { writeExactly } from "../../transcript/exact-json.ts";
+import type { JsonRecord } from "../../transcript/json.ts";
+import { detectRequest, ENTRY_KEYS, requestFormats } from "../../transcript/requests/detect.ts";
+import { notAnObject, type RequestFormat } from "../../transcript/requests/format.ts";
+import type { RequestFormatName } from "../../transcript/transcript.ts";
+import { type ConversationCache, Lookup } from "../cache.ts";
+import { type Compaction, finishJob } from "../compact.ts";
+import { type Entries, History } from "../history.ts";
+import { prepareJob } from "../job.ts";
+import { EntryList, type Member, parseMembers, readMembers } from "./body.ts";
+import { JsonReader, parseSource, type Source } from "./reader.ts";
+import { arrayOf, type Replacement, splice } from "./splice.ts";
+
+/** A request of 32 MB from a real agent has about 200,000. docs/limits.md has the memory that this many can take. */
+const MOST_VALUES = 1_000_000;
+/** A parsed field, beside its bytes. */
+const FIELD_BYTES_PER_BYTE = 3;
+const FIELD_BYTES_PER_VALUE = 64;
+
+export interface Opening {
+  readonly format?: RequestFormatName;
+  readonly cache?: ConversationCache;
+  /** Conversations are shared only between calls with the same `caller`. */
+  readonly caller?: string;
+  readonly engine?: EngineName;
+  readonly maxValues?: number;
+}
+
+export interface BytesResult extends Compaction {
+  /** Where the status is `unchanged` or `cannot-fit`, it is the input itself. */
+  readonly body: Uint8Array<ArrayBuffer>;
+}
+
+/** For a gateway that adds to the body's fields. */
+export interface Amendment {
+  /** Gives the head with fields changed or added. It is called only where a cut is in force. */
+  readonly amend?: (head: JsonRecord) => JsonRecord;
+  readonly reservedTokens?: number;
+}
+
+/** A body whose entries have been found, and parsed only where they are new. */
+export interface OpenRequest {
+  readonly format: RequestFormat;
+  /** The fields, with an empty array for the entries. They may be shared with a cache, so don't change them. */
+  readonly head: JsonRecord;
+  readonly entries: Entries;
+  /** @param options Checked already. */
+  compact(options: Options, amendment?: Amendment): BytesResult;
+}
+
+/** @param listPlace Which member holds the entries, where the first that could turned out not to. */
+export function openBytes(body: Uint8Array, opening: Opening = {}, listPlace?: number): OpenRequest {
+  const { cache, caller = "", maxValues = MOST_VALUES } = opening;
+  const given = opening.format && requestFormats[opening.format];
+  const bytes = new Uint8Array(body.buffer, body.byteOffset, body.length);
+  const reader = new JsonReader(bytes, getEngine(opening.engine), maxValues);
+  const lookup = cache && new Lookup<Source>(cache, `bytes ${caller}`, (source) => parseSource(source) as JsonRecord);
+  const list = new EntryList();
+  let listed: number | undefined;
+
+  const opener = reader.peek();
+  const start = reader.at;
+  if (opener === undefined) throw new ContextLedgerError("empty-input", "The input is empty");
+  if (opener !== JsonByte.openBrace && opener !== JsonByte.openBracket) throw reader.fault();
+  const isBare = opener === JsonByte.openBracket;
+  if (isBare) list.read(reader, lookup);
+  const members = isBare
+    ? []
+    : readMembers(reader, (key, place) => {
+        const couldBe =
+          listPlace === undefined ? (given?.entryKeys.includes(key) ?? ENTRY_KEYS.has(key)) : place === listPlace;
+        if (listed !== undefined || !couldBe) return false;
+        listed = place;
+        list.read(reader, lookup);
+        return true;
+      });
+  const whole = { start, end: reader.at };
+  reader.expect(undefined);
+
+  const { head, fields } = parseMembers(reader, members, lookup?.closest?.fields);
+  const listMember = members[listed ?? -1];
+  const repeated = members.findLastIndex(({ key }) => key === listMember?.key);
+  if (listed !== undefined && repeated !== listed) return openBytes(body, opening, repeated);
+  const format = given ?? detectRequest(isBare ? [] : head, { key: listMember?.key, list });
+  if (!format) throw new ContextLedgerError("not-a-request", "The JSON is no request in a known format");
+  const place = members.findLastIndex(({ key }) => key === format.entryKey(head));
+  if (listed !== undefined && place !== listed) return openBytes(body, { ...opening, format: format.name }, place);
+
+  if (list.firstNonObject !== undefined) throw notAnObject(list.firstNonObject);
+  const isListed = isBare || listed !== undefined;
+  const entries = isListed ? list : format.entries(head);
+  let fieldBytes = 0;
+  for (const { stored } of fields.values())
+    fieldBytes += FIELD_BYTES_PER_BYTE * stored.view.byteLength + FIELD_BYTES_PER_VALUE * (4 + stored.values);
+  const cached = isListed ? lookup?.finish(format, fieldBytes) : undefined;
+  if (cached) cached.fields = fields;
+
+  function compact(options: Options, { amend, reservedTokens }: Amendment = {}): BytesResult {
+    const history = new History(format as RequestFormat, head, entries, { cached });
+    const { pieces, ...result } = finishJob(prepareJob(history, options, { reservedTokens }));
+    if (!pieces) return { ...result, body: body as Uint8Array<ArrayBuffer> };
+    const fragments = arrayOf(pieces, (index) => list.spans[index] ?? writeExactly(entries.at(index)));
+    const amended = amend && result.status === "compacted" && !isBare ? changes(head, amend(head), members, whole) : [];
+    return { ...result, body: splice(bytes, [{ ...(members[place] ?? whole), fragments }, ...amended]) };
+  }
+  return { format, head, entries, compact };
+}
+
+function changes(head: JsonRecord, amended: JsonRecord, members: readonly Member[], whole: Span): Replacement[] {
+  return Object.entries(amended)
+    .filter(([key, value]) => value !== undefined && value !== head[key])
+    .map(([key, value]) => {
+      const member = members.findLast((each) => each.key === key);
+      if (member) return { ...member, fragments: [writeExactly(value)] };
+      return {
+        start: whole.end - 1,
+        end: whole.end - 1,
+        fragments: [`,${JSON.stringify(key)}:${writeExactly(value)}`],
+      };
+    });
+}

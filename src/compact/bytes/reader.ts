@@ -1,0 +1,120 @@
+import type { Engine } from "../../bindings/engine.ts";
+import { JsonByte } from "../../bindings/js/json.ts";
+import { ContextLedgerError } from "../../errors.ts";
+import type { Span } from "../../span.ts";
+import { parseExactly } from "../../transcript/exact-json.ts";
+import { parseJson } from "../../transcript/json.ts";
+import { LIMITS } from "../../transcript/limits.ts";
+
+/** A value's text, and what is known of it without parsing it again. */
+export interface Source {
+  readonly view: DataView;
+  readonly values: number;
+  readonly hasNumber: boolean;
+}
+
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+export function parseSource({ view, hasNumber }: Source): unknown {
+  const text = decoder.decode(view);
+  return hasNumber ? parseExactly(text) : parseJson(text);
+}
+
+export function copyOf({ view, values, hasNumber }: Source): Source {
+  return {
+    view: new DataView(view.buffer.slice(view.byteOffset, view.byteOffset + view.byteLength)),
+    values,
+    hasNumber,
+  };
+}
+
+/**
+ * Whether valid JSON stands at an offset. Doubles compare eight bytes at a time, exactly: valid JSON has no zero byte,
+ * so it never reads as the ±0 that are equal with other bits, and a NaN only falls to the plain loop.
+ */
+export function standsAt(known: DataView, given: DataView, offset: number): boolean {
+  const length = known.byteLength;
+  if (offset + length > given.byteLength) return false;
+  for (let at = 0; at < length; ) {
+    while (at + 8 <= length && known.getFloat64(at, true) === given.getFloat64(offset + at, true)) at += 8;
+    for (const end = Math.min(length, at + 8); at < end; at++)
+      if (known.getUint8(at) !== given.getUint8(offset + at)) return false;
+  }
+  return true;
+}
+
+function isSpace(byte: number | undefined): boolean {
+  return byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
+}
+
+/**
+ * Steps through the two outer levels of a JSON document. It checks their punctuation, and whoever takes a value
+ * parses it or has seen its bytes before. So it accepts what `JSON.parse` does.
+ */
+export class JsonReader {
+  at = 0;
+  readonly #bytes: Uint8Array;
+  readonly #view: DataView;
+  readonly #engine: Engine;
+  readonly #mostValues: number;
+  #values = 0;
+
+  constructor(bytes: Uint8Array, engine: Engine, mostValues: number) {
+    this.#bytes = bytes;
+    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.#engine = engine;
+    this.#mostValues = mostValues;
+    if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) this.at = 3;
+  }
+
+  /** The next byte that isn't white space. */
+  peek(): number | undefined {
+    while (isSpace(this.#bytes[this.at])) this.at++;
+    return this.#bytes[this.at];
+  }
+
+  expect(byte: number | undefined): void {
+    if (this.peek() !== byte) throw this.fault();
+    this.at++;
+  }
+
+  /** Calls `readItem` at each item of the array or object that opens here. */
+  items(readItem: () => void): void {
+    const closer = this.peek() === JsonByte.openBrace ? JsonByte.closeBrace : JsonByte.closeBracket;
+    this.at++;
+    for (let isFirst = true; this.peek() !== closer; isFirst = false) {
+      if (!isFirst) this.expect(JsonByte.comma);
+      this.peek();
+      readItem();
+    }
+    this.at++;
+  }
+
+  isNext({ view }: Source): boolean {
+    return standsAt(view, this.#view, this.at);
+  }
+
+  /** Passes over the value here, which is known to be `source`. */
+  skip({ view, values }: Source): Span {
+    const start = this.at;
+    this.at += view.byteLength;
+    this.#values += 1 + values;
+    if (this.#values <= this.#mostValues) return { start, end: this.at };
+    throw new ContextLedgerError("limit-exceeded", `The request is over the limit of ${this.#mostValues} JSON values`);
+  }
+
+  /** The value here, not yet checked. It is a view of the input. */
+  measure(): Source {
+    this.peek();
+    let { end, depth, values, hasNumber } = this.#engine.measureValue(this.#bytes, this.at);
+    if (depth >= LIMITS.nesting)
+      throw new ContextLedgerError("limit-exceeded", `The input is nested over the limit of ${LIMITS.nesting} levels`);
+    while (end > this.at && isSpace(this.#bytes[end - 1])) end--;
+    return { view: new DataView(this.#view.buffer, this.#view.byteOffset + this.at, end - this.at), values, hasNumber };
+  }
+
+  fault(at = this.at): ContextLedgerError {
+    const place = at >= this.#bytes.length ? "it ends too early" : `the fault is at or after byte ${at}`;
+    return new ContextLedgerError("malformed-input", `The request is not valid JSON in UTF-8: ${place}`);
+  }
+}

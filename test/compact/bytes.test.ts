@@ -1,0 +1,133 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { getEngine } from "../../src/bindings/engines.ts";
+import { openBytes } from "../../src/compact/bytes/open-bytes.ts";
+import { compact, compactBytes, createCache } from "../../src/index.ts";
+import { fuzzBytes } from "../fuzz/bytes.ts";
+import { generateConversation } from "../support/conversation.ts";
+import { replay } from "../support/replay.ts";
+import { ALL_FORMATS, type Json, toRequest } from "../support/requests.ts";
+import { longConversation, step } from "./helpers.ts";
+
+const options = { budget: 2500, trigger: 5000, note: true };
+const bytesOf = (value: Json) => Buffer.from(JSON.stringify(value));
+const textOf = (bytes: Uint8Array) => Buffer.from(bytes).toString();
+
+test.each(ALL_FORMATS)("every request of a loop in %s gives the object path's bytes", { timeout: 60_000 }, (format) => {
+  const cache = createCache();
+  const statuses = new Set<string>();
+  replay(format, generateConversation({ steps: 60, thinking: 0.4 }), (request) => {
+    const expected = compact(request, options);
+    const { status, body, receipt } = compactBytes(bytesOf(request), { ...options, cache });
+    expect([status, receipt.tokensAfter, textOf(body)]).toEqual([
+      expected.status,
+      expected.receipt.tokensAfter,
+      JSON.stringify(expected.request),
+    ]);
+    statuses.add(status);
+    return expected.request;
+  });
+  expect([...statuses]).toEqual(["unchanged", "note-requested", "compacted"]);
+});
+
+test("respelled, edited and damaged bodies fare as with JSON.parse and no cache", { timeout: 120_000 }, () => {
+  for (let seed = 0; seed < 60; seed++) fuzzBytes(seed);
+});
+
+test("both engines find the same end of any bytes", () => {
+  const piece = fc.oneof(
+    fc.constantFrom(...'"\\{}[],:7 é'),
+    fc.nat(140).map((n) => "\\".repeat(n)),
+    fc.nat(1100).map((n) => "a".repeat(n)),
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 60, size: "max" }), (pieces) => {
+      const bytes = Buffer.from(`[[${pieces.join("")}`);
+      expect(getEngine("wasm").measureValue(bytes, 0)).toEqual(getEngine("js").measureValue(bytes, 0));
+    }),
+    { seed: 1, numRuns: 5000 },
+  );
+});
+
+describe("the cache", () => {
+  const request = toRequest("anthropic", longConversation());
+  const next = toRequest("anthropic", longConversation(step("read", {}, "ok")));
+
+  /** How much text a call has to count. */
+  function counting(cache = createCache()) {
+    let counted = 0;
+    const tokenizer = (text: string) => {
+      counted += text.length;
+      return text.length / 4;
+    };
+    return (body: Json, caller?: string) => {
+      counted = 0;
+      compactBytes(bytesOf(body), { ...options, tokenizer, cache, caller });
+      return counted;
+    };
+  }
+
+  test("survives a new system prompt and a cache mark that moved", () => {
+    const work = counting();
+    const cold = work(request);
+    const marked = structuredClone({ ...next, system: "Billing: 2" });
+    marked.messages[0].content = [{ type: "text", text: request.messages[0].content, cache_control: {} }];
+    expect(work(marked)).toBeLessThan(cold / 20);
+  });
+
+  test("is never shared between callers", () => {
+    const work = counting();
+    const cold = work(request, "a");
+    expect(work(request, "b")).toBe(cold);
+    expect(work(request, "a")).toBeLessThan(cold / 20);
+  });
+
+  test("stays within its bytes, and holds a growing conversation once", () => {
+    const cache = createCache({ maxBytes: 1_000_000 });
+    const work = counting(cache);
+    const cold = work(request);
+    const one = cache.bytes;
+    work(next);
+    expect(cache.bytes).toBeLessThan(one * 1.1);
+    for (let caller = 0; caller < 10; caller++) work(request, `${caller}`);
+    expect(cache.bytes).toBeLessThanOrEqual(1_000_000);
+    expect(work(request)).toBe(cold);
+  });
+
+  test("keeps copies, so the caller may use its buffer again", () => {
+    const cache = createCache();
+    const buffer = bytesOf(request);
+    compactBytes(buffer, { ...options, cache });
+    buffer.write("public/", buffer.indexOf("vendor/"));
+    expect(compactBytes(buffer, { ...options, cache }).packet).toContain("public/");
+  });
+});
+
+test("numbers keep their digits, in an entry that is rewritten too", () => {
+  const request = toRequest("anthropic", longConversation({ ...step("get", { id: 1234 }, "ok"), thinking: "Hm." }));
+  const body = Buffer.from(JSON.stringify({ seed: 1234, ...request }).replaceAll(":1234", ":12345678901234567890"));
+  const sent = textOf(compactBytes(body, { budget: 2500 }).body);
+  expect([sent.match(/:12345678901234567890/g)?.length, sent.includes("Hm.")]).toEqual([2, false]);
+});
+
+test("a gateway can change and add fields", () => {
+  const opened = openBytes(bytesOf(toRequest("anthropic", longConversation())));
+  const { body } = opened.compact({ budget: 2500 }, { amend: (head) => ({ ...head, tools: [1], added: "é" }) });
+  expect(JSON.parse(textOf(body))).toMatchObject({ model: "claude-test", tools: [1], added: "é" });
+});
+
+test.each(
+  [
+    ["", "empty-input"],
+    ['{"messages":[{"role":"user","content":"secret"}', "malformed-input"],
+    ['{"messages":[{"role":"user"},7]}', "malformed-input"],
+    ['{"name":"secret"}', "not-a-request"],
+    [`{"messages":[{"content":${"[".repeat(600)}${"]".repeat(600)}}]}`, "limit-exceeded"],
+    [`{"messages":[${'{"role":"user","content":"a"},'.repeat(900_000)}{}]}`, "limit-exceeded"],
+    [`{"tools":[${"[],".repeat(2_000_000)}0],"messages":[]}`, "limit-exceeded"],
+  ].map(([text, code], at) => [at, code, text]),
+)("bad body %i is refused as %s", { timeout: 30_000 }, (_, code, text) => {
+  expect(() => compactBytes(Buffer.from(text as string))).toThrow(
+    expect.objectContaining({ code, message: expect.not.stringContaining("secret") }),
+  );
+});
