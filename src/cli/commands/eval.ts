@@ -2,7 +2,8 @@ import type { Command } from "commander";
 import * as z from "zod/mini";
 import { ContextLedgerError } from "../../errors.ts";
 import { settingsSchema } from "../../eval/settings-schema.ts";
-import { option } from "../../options.ts";
+import { trialFlagsSchema } from "../../eval/tasks/settings.ts";
+import { option, parseWith } from "../../options.ts";
 import { addOptionFlags, resolveOptions } from "../config.ts";
 import { addFlags, readFlags } from "../flags.ts";
 
@@ -45,6 +46,13 @@ async function run(paths: string[], { json }: { json?: boolean }, command: Comma
   await runEval(paths, flags, { engine, tools, recallTool, tokenizer, ...settings });
 }
 
+async function runTasks(_flags: unknown, command: Command): Promise<void> {
+  // `eval` takes the flags that it knows, wherever they stand.
+  const { json = false, ...flags } = command.optsWithGlobals();
+  const { runTaskTrials } = await import("../eval/tasks.ts");
+  await runTaskTrials(parseWith(trialFlagsSchema, flags), json);
+}
+
 export function addEvalCommand(program: Command): void {
   const command = program
     .command("eval")
@@ -53,4 +61,10 @@ export function addEvalCommand(program: Command): void {
     .option("--json", "Print every run as JSON");
   addFlags(addFlags(command, settingsSchema), flagsSchema);
   addOptionFlags(command, ["engine", "tools", "recallTool", "tokenizer"]).action(run);
+
+  const tasks = command
+    .command("tasks")
+    .description("Measure whether an agent finishes half-done tasks after each kind of handover")
+    .option("--json", "Print every run as JSON");
+  addFlags(tasks, trialFlagsSchema).action(runTasks);
 }

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { ContextLedgerError } from "../../errors.ts";
 import { type Estimate, estimate, groupBy, mean } from "../statistics.ts";
+import { resultSchema, succeeded } from "../tasks/results.ts";
 
 export const outcomeSchema = z.object({
   task: z.union([z.string(), z.number()]),
@@ -8,6 +9,8 @@ export const outcomeSchema = z.object({
   finished: z.boolean(),
   /** Whether the user had to repeat themselves. */
   repeated: z.optional(z.boolean()),
+  /** The kind of handover. Policies are compared only in the arms that both were tried in. */
+  arm: z.optional(z.string()),
 });
 
 /** How one attempt at a real task went under one policy. */
@@ -20,8 +23,12 @@ export interface OutcomeGains {
   readonly notRepeated: Estimate | null;
 }
 
+/** Takes the results of task trials too, where only the arms with a packet say anything about a policy. */
 export function parseOutcomes(values: readonly unknown[]): TaskOutcome[] {
-  return values.map((value, index) => {
+  return values.flatMap((value, index) => {
+    const { data: trial } = resultSchema.safeParse(value);
+    if (trial)
+      return trial.policy ? { task: trial.task, arm: trial.arm, policy: trial.policy, finished: succeeded(trial) } : [];
     const result = outcomeSchema.safeParse(value);
     if (result.success) return result.data;
     const key = String(result.error.issues[0]?.path[0] ?? "keys");
@@ -35,7 +42,10 @@ export function compareOutcomes(
   policies: { readonly candidate: string; readonly default: string },
   seed: number,
 ): OutcomeGains {
-  const tasks = [...groupBy(outcomes, ({ task }) => String(task))];
+  const paired = [...groupBy(outcomes, ({ task, arm }) => JSON.stringify([String(task), arm])).values()]
+    .filter((own) => [policies.candidate, policies.default].every((name) => own.some(({ policy }) => policy === name)))
+    .flat();
+  const tasks = [...groupBy(paired, ({ task }) => String(task))];
   function gains(wentWell: (outcome: TaskOutcome) => number | null): { cluster: string; value: number }[] {
     return tasks.flatMap(([cluster, attempts]) => {
       const share = (name: string): number | null =>

@@ -1,0 +1,4 @@
+export function slug(title) {
+  const lower = title.toLowerCase();
+  return lower.replace(/[^a-z0-9]+/g, "-");
+}
