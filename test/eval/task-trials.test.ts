@@ -108,6 +108,7 @@ describe("context-ledger eval tasks", () => {
     [TASK.replace("mail once", "false"), [], 'The step "run: false" went wrong (it exited with 1'],
     [TASK.replace("run: mail once", "include: gone.toml"), [], "gone.toml: No such file"],
     [TASK.replace("deadEnd", "#"), [], '"checks.deadEnd" is missing'],
+    [TASK.replace("unchanged keep", ""), [], '"checks.rule" is missing, empty'],
     ["language = ", [], "Line 1 is not valid TOML"],
     [TASK, ["--budget", "2000"], "A history must be 10 times the budget"],
     [TASK, ["--task", "large"], 'Unknown task "large"; expected one of small'],

@@ -16,7 +16,7 @@ const scriptSchema = z.strictObject({
 const taskSchema = z.extend(scriptSchema, {
   language: z.string(),
   needs: z.array(z.string()),
-  checks: z.record(z.enum(CHECKS), z.string()),
+  checks: z.record(z.enum(CHECKS), z.string().check(z.regex(/\S/))),
   // The rest tests the task itself: words that lie in only one kind of place, a solution, and ways to spoil it.
   facts: z.optional(z.record(z.string(), z.enum(["user", "agent", "thinking", "output"]))),
   reference: z.optional(z.string()),
@@ -49,7 +49,7 @@ function readToml<Schema extends z.ZodMiniType>(path: string, schema: Schema): z
     if (!(error instanceof z.core.$ZodError)) throw placed(unreadableFile(error), path);
     const [issue] = error.issues as [z.core.$ZodIssue];
     const key = [...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])].join(".");
-    throw malformed(`"${key}" is missing, unknown or of the wrong type`);
+    throw malformed(`"${key}" is missing, empty, unknown or of the wrong type`);
   }
 }
 
