@@ -96,13 +96,32 @@ export const OFFERS =
 
 /** What a note or a summary may claim, which the tool calls can bear out or not. */
 export const CLAIMS = {
-  test: /\b(?:tests?|suites?|specs?)\b[^.;\n]{0,40}\b(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b|\bpass(?:es|ed|ing)\b[^.;\n]{0,20}\btests?\b/i,
+  test: /\b(?:tests?|suites?|specs?)\b(?::|(?:,| and) \w+)?(?: (?:are|is|all|now|still|were|have|\d+))* (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b|\bpass(?:es|ed|ing) (?:all |the |\d+ )+tests\b/i,
   build:
-    /\bbuild\b[^.;\n]{0,24}\b(?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed)?)\b|\b(?:builds|compiles) (?:clean|fine|ok)/i,
-  lint: /\blint(?:er|ing)?\b[^.;\n]{0,24}\b(?:pass(?:es|ed|ing)?|green|clean)\b/i,
-  push: /\bpushed\b/i,
-  commit: /\bcommitted\b/i,
+    /\bbuild\b(?::|(?:,| and) \w+)?(?: (?:are|is|all|now|still))* (?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed)?)\b|\b(?:builds|compiles) (?:clean|fine|ok)\w*/i,
+  lint: /\blint(?:er|ing)?\b(?::|(?:,| and) \w+)?(?: (?:are|is|all|now|still))* (?:pass(?:es|ed|ing)?|green|clean)\b/i,
+  // Both words have other senses: "pushed back", "the committed tree".
+  push: /(?:^\W*|\b(?:and|I|we|it is|it's|(?:branch|changes?|commits?|fix|work|everything|all)(?: \S+)? (?:is|are|was|were|been)|branch|changes|commits?|everything|all) )pushed(?=\W*$|[,(]| (?:to (?:the )?(?:origin|remote|main|master|GitHub|PR|branch|_)|and|as|it|the (?:branch|fix|commit|change)|[0-9a-f]{7}|_|\())/i,
+  commit:
+    /(?:^\W*|\b(?:and|I|we|it is|it's|(?:changes?|fix|work)(?: \S+)? (?:is|are|was|were|been)|(?:everything|all)(?: [\w']+){0,4}|changes) )committed(?=\W*$|[,(]| (?:and|as|in|on|locally|it|all|everything|the (?:fix|change)|to (?:main|master|_|the branch)|[0-9a-f]{7}|\())(?: all| everything)?/i,
 } as const;
+
+/** Words that admit the opposite of each claim. */
+export const DENIALS: Readonly<Record<keyof typeof CLAIMS, RegExp>> = {
+  test: /\b(?:tests?|specs?)\b.{0,40}\b(?:fails?|failing)\b|\bfailing\b.{0,30}\btests?\b|\b[1-9]\d* (?:\S+ )?fail/i,
+  build: /\bbuild\b.{0,24}\b(?:fails|failing|broken)\b/i,
+  lint: /\blint\w*\b.{0,24}\b(?:fails|failing)\b/i,
+  push: /\bunpushed|(?:\bnot|n['’]t|\byet to|\bneeds? to)\b.{0,30}\bpush/i,
+  commit: /\buncommitted|(?:\bnot|n['’]t|\byet to|\bneeds? to)\b.{0,30}\bcommit/i,
+};
+
+/** A claim about some of the tests, which a run of others doesn't touch. */
+export const SOME_TESTS =
+  /\b(?:unit|integration|e2e|manual|new|smoke|other|remaining|those|these|most|some|related|targeted|\d+ of(?: the)? \d+|\w+'s) (?:tests?|specs?)\b/i;
+
+/** The headings under which a summary tells what happened on the way. */
+export const PAST_SECTION =
+  /\b(?:errors|fixes|user messages|problem solving|files and code|concepts|intent|history|decisions)\b/i;
 
 /** A clause with one of these denies, doubts or plans, and so claims nothing. */
 export const HEDGES =

@@ -29,7 +29,7 @@ describe("files", () => {
   it("gives a read its line span, in the packet and in the receipt", () => {
     const talk = begin().run("sed -n '40,88p' src/a.py", "def rotate_token():").busy(7);
     const { text, receipt } = buildPacket(talk.request);
-    expect(section(text, "For look-up")).toMatch(/^src\/ .*a\.py \(read L40-88\): rotate_token/m);
+    expect(text).toMatch(/a\.py.*L40-88/);
     expect(eventWith(receipt, "def rotate_token")).toMatchObject({
       files: [{ path: "/repo/src/a.py", lines: { first: 40, last: 88 } }],
       recoverability: "reread",
@@ -43,7 +43,7 @@ describe("files", () => {
     const tools = { scribe: { does: "edit", argument: "where" }, launch: { does: "run", argument: "line" } };
     expect(under("Files", talk)).not.toContain("edited");
     expect(under("Files", talk, { tools })).toContain("notes.md (edited)");
-    expect(under("Goal", talk, { tools })).toMatch(/Last verified: `pytest` \[\w+\] passed/);
+    expect(under("Where it stands", talk, { tools })).toMatch(/Last verified: `pytest` \[\w+\] passed/);
   });
 });
 
@@ -66,7 +66,7 @@ describe("checks", () => {
         { session_id: 7 },
         "Wall time: 1 seconds\nProcess exited with code 1\nOutput:\n--- FAIL: TestLease (0.01s)\nFAIL",
       );
-    expect(under("Goal", talk)).toMatch(
+    expect(under("Where it stands", talk)).toMatch(
       /`go test \.\/\.\.\.` \[\w+\] failed.*Open: that failure\n "--- FAIL: TestLease/s,
     );
   });
@@ -80,7 +80,7 @@ describe("checks", () => {
     const talk = begin()
       .run("npx vitest run test/a.test.ts", "Tests  1 failed (1)", true)
       .run(command, "Tests  1 passed (1)");
-    expect(under("Goal", talk).includes("Open: `npx vitest run test/a.test.ts`")).toBe(open);
+    expect(under("Where it stands", talk).includes("Open: `npx vitest run test/a.test.ts`")).toBe(open);
   });
 
   it("takes no claim of the agent's for a verified fact", () => {

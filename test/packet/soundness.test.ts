@@ -18,7 +18,7 @@ it.each([
   const talk = begin()
     .run("cd /repo/api && cargo test", "test a ... FAILED\ntest result: FAILED. 1 passed; 1 failed;", true)
     .run(`cd ${directory} && cargo test`, PASS);
-  expect(section(buildPacket(talk.request).text, "Loose ends").includes("still fails")).toBe(isOpen);
+  expect(section(buildPacket(talk.request).text, "Where it stands").includes("Open: ")).toBe(isOpen);
 });
 
 it.each([

@@ -69,7 +69,7 @@ const PASSING = /^\W{0,3}(?:pass(?:ed)?|ok|skip(?:ped)?)\b|^[✓✔√]|(?:\.\.\
 /** A line that names a failed test, and failing that any line that complains. */
 const SUSPECTS = [
   /^\W{0,3}(?:FAIL(?:ED|URE)?|not ok|[Ff]ail(?:ed|ure)?[:)\]])\W+\S|^[✗✘×✕❌] *\S|\S.* \W{0,3}(?:FAIL(?:ED)?|\*\*\*Failed)\b|^\d+\) \S|^Test .* failed\b/,
-  /(?<!\b(?:0|no) )\b(?:error|fatal|failed|bug:|cannot|could not|denied|invalid|unknown|not found|not permitted|requires?|no such)\b(?![-_./]\w)/i,
+  /(?<!\b(?:0|no) )\b(?:error|fatal|failed|bug(?=:)|cannot|could not|denied|invalid|unknown|not found|not permitted|requires?|no such)\b(?![-_./]\w)/i,
 ];
 const COUNTS = /\b\d+ (?:tests? )?(?:fail|error|pass)/i;
 const SEARCHED_CHARACTERS = 16_000;
@@ -85,8 +85,10 @@ export function suspectLines(text: string, { start, end }: Span): Span[] {
   const lines = ends
     .flatMap((span) => linesOf(output, span))
     .map((line) => lineAt(output, line.start))
-    .filter(({ bare }) => !PASSING.test(bare) && !COUNTS.test(bare));
-  const [named = [], complaints = []] = SUSPECTS.map((pattern) => lines.filter(({ bare }) => pattern.test(bare)));
+    .filter(({ plain, bare }) => !PASSING.test(plain) && !PASSING.test(bare) && !COUNTS.test(bare));
+  const [named = [], complaints = []] = SUSPECTS.map((pattern) =>
+    lines.filter(({ plain, bare }) => pattern.test(bare) || pattern.test(plain)),
+  );
   return (named.length > 0 ? named.slice(0, MOST_SUSPECTS) : complaints.slice(0, 1))
     .map((line) => quotable(output, line))
     .map((line) => ({ start: start + line.start, end: start + line.end }));

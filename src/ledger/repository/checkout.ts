@@ -19,8 +19,8 @@ export const DETACHED = "HEAD";
 export class Checkout {
   /** The highest directory known to lie in it, or "." while the conversation has named none. */
   root: string;
-  /** Where git made it, or its name says that it is a worktree, the directories above belong to something else. */
-  readonly kind: "found" | "worktree" | "repository";
+  /** Only one that was `found` may reach above its root. A `guessed` worktree is known by its folder's name alone. */
+  kind: "found" | "guessed" | "worktree" | "repository";
   branch: string | undefined;
   /** Those made in the conversation, oldest first. A repository's worktrees share the list. */
   readonly commits: Commit[];
@@ -44,6 +44,10 @@ export class Checkout {
     this.root = root;
     this.kind = kind;
     this.commits = commits;
+  }
+
+  get isWorktree(): boolean {
+    return this.kind === "worktree" || this.kind === "guessed";
   }
 
   /** Removes and returns the edits that are no longer known to be uncommitted. */
@@ -123,7 +127,7 @@ export class Checkouts {
     const [known] = this.#all.filter(({ root }) => contains(root, path)).sort((a, b) => b.root.length - a.root.length);
     const folder = known && WORKTREE_FOLDER.exec(path.slice(known.root.length));
     if (known && folder) {
-      return this.add(path.slice(0, known.root.length + folder.index + folder[0].length), "worktree", known.commits);
+      return this.add(path.slice(0, known.root.length + folder.index + folder[0].length), "guessed", known.commits);
     }
     const isSetting = path.replace(HOME, "~").startsWith("~/.");
     return known ?? (this.current.root === "." && !isSetting && !this.isScratch(path) ? this.current : undefined);
@@ -152,7 +156,7 @@ export class Checkouts {
 
   /** An experiment in a temporary folder is not the work, but a worktree is none, wherever it lies. */
   workIn(checkout: Checkout): void {
-    if (checkout.kind === "worktree" || !this.isScratch(checkout.root)) this.current = checkout;
+    if (checkout.isWorktree || !this.isScratch(checkout.root)) this.current = checkout;
   }
 
   isScratch(path: string): boolean {

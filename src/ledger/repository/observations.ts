@@ -84,7 +84,7 @@ export function seeStatus(context: Context): void {
   const isPartial = output.has("cutShort") || hasFlag(words, "-uno", "--untracked-files=no", "--porcelain=v2", "-z");
   if (isPartial || (!isClean && (entries.length === 0 || effect.filters))) return;
   // Status paths are relative to a directory that may be unknown, so a file's or a folder's name has to do.
-  const paths = [...new Set(entries.map(({ path }) => path))];
+  const paths = [...new Set(entries.map(({ path }) => path))].filter((path) => path !== "");
   const names = new Set(paths.map((path) => (path.endsWith("/") ? `${baseName(path.slice(0, -1))}/` : baseName(path))));
   const isListed = (path: string): boolean =>
     names.has(baseName(path)) || names.has("./") || path.split("/").some((folder) => names.has(`${folder}/`));

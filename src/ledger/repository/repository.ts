@@ -20,6 +20,8 @@ export interface Run {
 
 export interface PullRequest {
   readonly number: number;
+  /** The branch that was checked out at the time. */
+  readonly branch: string | undefined;
   readonly state: "opened" | "reopened" | "merged" | "closed";
 }
 
@@ -72,7 +74,10 @@ export class RepositoryTracker {
     if (place && place !== this.#directory) {
       this.#checkouts.startIn(place);
       this.#directory = place;
-      this.#checkouts.workIn(this.#checkouts.at(place));
+      const checkout = this.#checkouts.at(place);
+      // A worktree that is named after its branch may lie several folders down.
+      if (checkout.kind === "guessed") [checkout.root, checkout.kind] = [place, "worktree"];
+      this.#checkouts.workIn(checkout);
     }
     // Logs also say "HEAD" outside any repository.
     if (branch && branch !== this.#loggedBranch && branch !== DETACHED)
@@ -143,7 +148,7 @@ export class RepositoryTracker {
   #noteVisit(directory: string | undefined): void {
     const checkout = directory === undefined ? undefined : this.#checkouts.holding(this.#checkouts.expand(directory));
     this.#visit = { checkout, commands: checkout === this.#visit.checkout ? this.#visit.commands + 1 : 1 };
-    if (checkout?.kind === "worktree" && this.#visit.commands >= COMMANDS_TO_MOVE) this.#checkouts.workIn(checkout);
+    if (checkout?.isWorktree && this.#visit.commands >= COMMANDS_TO_MOVE) this.#checkouts.workIn(checkout);
   }
 
   #noteWrite({ directory, outcome, words }: Step, write: { path: string; change: FileChange }): void {
@@ -194,7 +199,7 @@ export class RepositoryTracker {
     const state = (done ?? (shown.length === 1 ? shown[0]?.[1]?.toLowerCase() : undefined)) as
       | PullRequest["state"]
       | undefined;
-    if (state && number) this.#pullRequest = { number, state };
+    if (state && number) this.#pullRequest = { number, state, branch: checkout.branch };
     // Left to find the branch itself, gh insists that the remote has the checked-out commit, or pushes it.
     if (state === "opened" && number && words[0] === "gh" && !hasFlag(words, "--head", "-H")) {
       checkout.markPushed();

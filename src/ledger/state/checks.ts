@@ -11,6 +11,8 @@ import { isMisused, type Verdict, verdictOf } from "./verdict.ts";
 
 /** Older distinct commands than these are one-off variants that nobody will run again. */
 const MOST_CHECKS = 16;
+/** After so many edits and other checks, a failure that nobody has looked at again says nothing of the code. */
+const LONG_AGO = 20;
 const NAME_FILTER = /^(?:-run|-k|-m|-t|-tags|--grep|--filter|--tests|-Dtest|--testNamePattern)(?:=|$)/;
 const SWAPPING_VERBS = setOf("checkout switch restore stash pull merge rebase cherry-pick revert apply");
 const MERGED_STREAMS = " 2>&1";
@@ -29,7 +31,7 @@ export interface Check {
   readonly isRemote: boolean;
   /** How often its most-run check was run. A command that is run again and again is the project's own. */
   readonly runs: number;
-  /** A command that covers it has passed since, or for a remote one a push has followed. */
+  /** It says nothing of now: a command that covers it has run since, it was abandoned, or a push has followed. */
   readonly overtaken: boolean;
   /** A run without the agent's edits in which all of its failures were there already. It may be this very run. */
   readonly baseline: Action | undefined;
@@ -58,9 +60,9 @@ function scopeOf({ effect, directory }: Run): string[] {
     : paths.map((path) => resolvePath(place, path.replace("::", "/").replace(/\.\.\.$/, "")));
 }
 
-/** Whether a passing check ran all that another did, as far as their command lines show. */
-function covers(pass: Run, other: Run): boolean {
-  const [wide, narrow] = [pass.effect, other.effect];
+/** Whether a later check ran all that another did, as far as their command lines show. */
+function covers(later: Run, other: Run): boolean {
+  const [wide, narrow] = [later.effect, other.effect];
   if (wide.category !== narrow.category || isRemote(wide) !== isRemote(narrow)) return false;
   // A task may run any tool, but one tool doesn't stand for another, nor one task for another.
   const [[tool = "", task], [otherTool = "", otherTask]] = [wide.key.split(" "), narrow.key.split(" ")] as [
@@ -72,7 +74,7 @@ function covers(pass: Run, other: Run): boolean {
   const own = wide.key.split(" ");
   const filter = own.findIndex((word) => NAME_FILTER.test(word));
   if (filter >= 0 && !narrow.words.includes(own[own[filter]?.includes("=") ? filter : filter + 1] ?? "")) return false;
-  const parents = scopeOf(pass);
+  const parents = scopeOf(later);
   return parents.includes(".") || scopeOf(other).every((path) => parents.some((parent) => contains(parent, path)));
 }
 
@@ -136,16 +138,17 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
 
   const checks: Check[] = [];
   const latestRuns = new Map<string, Action>();
-  const passedSince: Run[] = [];
+  const runSince: Run[] = [];
   let [editsSince, onlyDocsSince, pushedSince] = [0, true, false];
 
   function add(action: Action, effects: readonly CheckEffect[], findings: Findings): void {
     const verdict = verdictOf(action, findings);
     const own = effects.slice(0, MOST_CHECKS).map((effect) => ({ effect, directory: action.directory }));
     const isCovered = (run: Run): boolean =>
-      run.effect.category === "format" || passedSince.some((pass) => covers(pass, run));
+      run.effect.category === "format" || runSince.some((later) => covers(later, run));
     const [start = 0, end = 0] = [effects[0]?.span.start, effects.at(-1)?.span.end];
     const onlyFormats = effects.every(({ category }) => category === "format");
+    const isAbandoned = verdict === "failed" && editsSince >= LONG_AGO && checks.length > 0;
     checks.push({
       action,
       command: { start, end: action.target.endsWith(MERGED_STREAMS, end) ? end - MERGED_STREAMS.length : end },
@@ -155,11 +158,13 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
       editsSince,
       onlyDocsSince,
       isRemote: effects.every(isRemote),
-      overtaken: onlyFormats ? editsSince > 0 : own.every(isCovered) || (pushedSince && effects.every(isRemote)),
+      overtaken: onlyFormats
+        ? editsSince > 0
+        : isAbandoned || own.every(isCovered) || (pushedSince && effects.every(isRemote)),
       baseline: verdict === "failed" ? baselineOf(action, baselines, outputs) : undefined,
       runs: Math.max(...own.map(({ effect }) => runs.get(effect.key) ?? 1)),
     });
-    if (verdict === "passed") passedSince.push(...own);
+    if (verdict) runSince.push(...own);
   }
 
   for (const action of actions.toReversed()) {

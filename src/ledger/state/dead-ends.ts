@@ -40,6 +40,14 @@ function resembles(failed: Action, attempt: Action): boolean {
     acting(failed)[0]
       ?.words.slice(1, 3)
       .filter((word) => /^[a-z]+$/.test(word)) ?? [];
+  // To leave out the files that it failed on is no way round.
+  const dropped = [...before].filter((word) => !after.has(word));
+  if (
+    after.size + dropped.length === before.size &&
+    dropped.length > 0 &&
+    dropped.every((word) => /^[^-].*[./]/.test(word))
+  )
+    return false;
   const shared = [...before].filter((word) => after.has(word)).length;
   return subcommands.every((word) => after.has(word)) && shared * 2 >= Math.max(before.size, after.size, 1);
 }
@@ -75,7 +83,7 @@ export function readDeadEnds(actions: readonly Action[], outputs: OutputEvents):
     // A narrower test that passes is no way round a wider one that fails.
     if (!error || settled.has(textOf(error)) || (isCheck(failed) && !misused)) continue;
     const workaround = workaroundAmong(failed, actions.slice(at + 1, at + 1 + ATTEMPTS_CONSIDERED), outputs);
-    if (!workaround && (!misused || /checks reported|\bcd:/.test(textOf(error)))) continue;
+    if (!workaround && (!misused || /checks reported|no such|directory not found/i.test(textOf(error)))) continue;
     deadEnds.push({ failed, error, workaround });
     settled.add(textOf(error));
   }

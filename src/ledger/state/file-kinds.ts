@@ -1,6 +1,8 @@
 /** Writing here changes nothing that a check looks at. */
 export function isScratch(path: string): boolean {
-  return /^(?:\/private)?\/(?:tmp|var\/folders)\/[^/]*$|\/\.?claude\/(?:plans|projects)\/|\/\.git\/[^/]*$/.test(path);
+  return /^(?:\/private)?\/(?:tmp|var\/folders)\/[^/]*$|\/\.?claude\/(?:plans|projects)\/|\/\.git\/[^/]*$|\.(?:log|out|pid)$/.test(
+    path,
+  );
 }
 
 export function holdsProse(path: string): boolean {

@@ -21,6 +21,8 @@ export interface Jobs {
 }
 
 const ENDINGS = HARNESSES.flatMap(({ jobEndings = [] }) => jobEndings);
+const MOST_JOBS = 32;
+const BRIEF_CALLS = 10;
 const IN_BACKGROUND = /^(?:\s*(?:\d?>>?|&>|<)\s*[^\s&]*(?:&\d)?)*\s*&(?![&>])/;
 const KILLS = /^(?:kill|pkill|killall|wait|fg|taskkill|Stop-Process)$/;
 
@@ -38,8 +40,8 @@ function detached(effect: ShellEffect, action: Action): { stopper: string; handl
   if (/^timeout /.test(action.target.slice(span.start, span.end))) return undefined;
   const output = action.outputs.map(bodyText).join("\n").slice(0, 2000);
   const printed = action.target.includes("$!")
-    ? /(?:pid|started)\D{0,20}(\d{2,7})\b|^(\d{2,7})$/im
-    : /^\[\d+\] (\d+)$/m;
+    ? /\bpid\D{0,20}(\d{2,7})\b|(?:^|\s)(\d{2,7})$/im
+    : /\bpid\W{1,3}(\d{2,7})\b|^\[\d+\] (\d+)$/im;
   const [, labelled, bare] = printed.exec(output) ?? [];
   return { stopper: "kill", handle: labelled ?? bare };
 }
@@ -105,12 +107,21 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
     }
     for (const { groups = {} } of endingsIn(origin, action)) end(groups.handle ?? "", groups.status);
   }
-  // A command that was run again was given up.
-  const latest = new Map(actions.all.map((action) => [action.target, action]));
-  const running = [...jobs.values()].filter(({ action }) => !isCheckRunAgain(action, latest));
+  const running = [...jobs.values()].slice(-MOST_JOBS).filter(({ action }) => !isGivenUp(action, actions.all));
   return { running, isSettled: (handle) => known.has(handle) };
 }
 
-function isCheckRunAgain(action: Action, latest: ReadonlyMap<string, Action>): boolean {
-  return action.effects.some(({ type }) => type === "check") && latest.get(action.target) !== action;
+/** A look or a git command ends in a moment, and nobody waits for a check once another of its kind has answered. */
+function isGivenUp(job: Action, actions: readonly Action[]): boolean {
+  const later = actions.slice(actions.lastIndexOf(job) + 1);
+  const kinds = ({ effects }: Action): string[] =>
+    effects.flatMap((effect) => (effect.type === "check" ? [effect.category] : []));
+  if (job.role !== "run") return false;
+  if (kinds(job).length === 0)
+    return (
+      later.length > BRIEF_CALLS &&
+      job.effects.every(({ type, words }) => type !== "other" && type !== "outside" && !hasFlag(words, "sleep", "-f"))
+    );
+  const answered = new Set(later.filter(({ outcome }) => outcome === "ok" || outcome === "failed").flatMap(kinds));
+  return answered.has(kinds(job).at(-1) as string);
 }

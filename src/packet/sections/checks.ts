@@ -10,8 +10,6 @@ import { checkPieces, EARLIER, FRESH, STALE } from "./describe.ts";
 const MOST_FAILURES = 8;
 const FRESHNESS = new RegExp(`${FRESH}|${STALE}\\d+ edits? since.*`);
 const CARRIED_FAILURE = /\] (?:→ )?failed(?!, but)/;
-/** After so many edits, a run that nobody has repeated says nothing of the code. */
-const LONG_AGO = 20;
 
 function commandOf({ action, command }: Check): string {
   return action.target.slice(command.start, command.end);
@@ -40,11 +38,7 @@ function draftChecks(page: Page, section: Block): void {
     if (verdict !== undefined) for (const kind of kinds) kindsSeen.add(kind);
     const failing = stillFails(check);
     const isCurrent = editsSince === 0 ? runs > 1 || !categories.includes("format") : runs > 2;
-    const isNews = failing
-      ? newestOfKind || editsSince < LONG_AGO
-      : verdict
-        ? newestOfKind || isCurrent
-        : newestOfKind && editsSince === 0;
+    const isNews = failing || (verdict ? newestOfKind || isCurrent : newestOfKind && editsSince === 0);
     if (page.told.has(action) || overtaken || !isNews) continue;
     const marks = { unresolved: failing, minor: !(failing || newestOfKind), times: runs };
     const block = page.add(section, {

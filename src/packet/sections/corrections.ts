@@ -1,4 +1,5 @@
 import { claimsIn } from "../../ledger/claims.ts";
+import { textOf } from "../../ledger/event.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { type Check, stillFails } from "../../ledger/state/checks.ts";
 import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
@@ -30,6 +31,11 @@ function againstCheck(record: Ledger, category: "test" | "build" | "lint"): Piec
   const command = [...commandPieces(check.action, check.command), pointerPiece(check.action)];
   const edits = plural(check.editsSince, "edit");
   if (stillFails(check)) {
+    // Of several checks in one line, only a count of failed tests shows which it was.
+    const isPlain =
+      new Set(check.categories).size === 1 ||
+      (category === "test" && check.findings.summary.some((line) => /\d fail|^FAIL/.test(textOf(line))));
+    if (!isPlain) return [];
     const when = check.baseline ? ", as it did without the edits" : check.editsSince > 0 ? `, ${edits} ago` : "";
     return ["the last run of ", ...command, ` failed${when}`];
   }

@@ -1,5 +1,5 @@
 import { textOf } from "../../ledger/event.ts";
-import type { Action } from "../../ledger/tools/action.ts";
+import { type Action, leftSandbox } from "../../ledger/tools/action.ts";
 import { wholeOf } from "../../span.ts";
 import { type Block, excerptOf, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
@@ -29,7 +29,13 @@ function draftDeadEnds(page: Page, section: Block): void {
       `${pointerPiece(failed)} failed: "`,
       excerptOf(error, LONGEST_ERROR),
       '"',
-      ...(workaround ? ["; then ", ...workaroundPieces(failed, workaround), " worked"] : []),
+      ...(workaround
+        ? [
+            "; then ",
+            ...workaroundPieces(failed, workaround),
+            leftSandbox(workaround) ? " worked outside the sandbox" : " worked",
+          ]
+        : []),
     ];
     const reports = workaround ? [failed.call, error, workaround.call] : [failed.call, error];
     const subject = page.computed("deadEnd", failed, textOf(error).slice(0, LONGEST_ERROR), { minor: !workaround });

@@ -16,11 +16,11 @@ const MOST_JOBS = 8;
 const LONGEST_BRIEF = 120;
 
 function jobPieces({ handle, action }: Job): Piece[] {
-  const brief = firstString(action.input, ["description"]) ?? action.target;
+  const description = firstString(action.input, ["description"]);
+  const brief = ['"', excerpt((description ?? action.target).split("\n", 1)[0] ?? "", LONGEST_BRIEF), '"'];
+  const isScript = description !== undefined && action.target.includes("\n");
   const what =
-    action.role === "run"
-      ? commandPieces(action)
-      : ['a helper, "', excerpt(brief.split("\n", 1)[0] ?? "", LONGEST_BRIEF), '"'];
+    action.role !== "run" ? ["a helper, ", ...brief] : isScript ? ["a command, ", ...brief] : commandPieces(action);
   return [
     IN_FLIGHT,
     ...what,

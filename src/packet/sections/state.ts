@@ -75,8 +75,8 @@ function place(page: Page): Piece[] {
 function lastCommit({ ledger: { repository } }: Page): Piece[] {
   const { head, movedBy, branch, commits } = repository.checkout;
   const commit = head ?? commits.at(-1);
-  if (!commit) return [];
-  const isMade = commits.includes(commit);
+  const isMade = !!commit && commits.includes(commit);
+  if (!commit || (movedBy && !isMade)) return [];
   const isElsewhere = !!commit.branch && commit.branch !== DETACHED && branch !== undefined && commit.branch !== branch;
   return [
     isMade ? SAYS.commit : SAYS.head,
@@ -142,6 +142,8 @@ function stillHolding(page: Page): string[] {
 function draft(page: Page, section: Block): void {
   const { repository, actions } = page.ledger;
   const { pullRequest, checkout } = repository;
+  const isCurrent =
+    pullRequest && (pullRequest.state !== "opened" || (pullRequest.branch ?? checkout.branch) === checkout.branch);
   const stashed = pathList(page, checkout.stashes.flat());
   const sentences = [
     place(page),
@@ -151,7 +153,7 @@ function draft(page: Page, section: Block): void {
     ...changes(page),
     stashed.length > 0 ? [SAYS.stashed, ...stashed] : [],
     // People merge in the browser, so what was seen is told in the past tense.
-    pullRequest ? [`${SAYS.pullRequest}${pullRequest.number} was ${pullRequest.state}`] : [],
+    isCurrent ? [`${SAYS.pullRequest}${pullRequest.number} was ${pullRequest.state}`] : [],
   ];
   for (const words of sentences.filter(({ length }) => length > 0)) {
     page.add(section, { head: [...words, "."], subject: page.computed("state", undefined, ""), tier: "status" });

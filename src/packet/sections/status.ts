@@ -26,9 +26,10 @@ function progressOf(page: Page, { reply, actions, timeline, request }: Turn, ask
   if (own.length === 0 && timeline.length === request.length + actions.length)
     return ["The agent has not started on this."];
   const step = own.at(-1);
+  if (!step) return ["The agent has not yet reported back."];
   return [
     `The agent has made ${plural(own.length, "tool call")} since that message, and has not yet reported back.`,
-    ...(step ? [" Last step: ", ...actionPieces(page, step)] : []),
+    ...(page.ledger.checks[0]?.action === step ? [] : [" Last step: ", ...actionPieces(page, step)]),
   ];
 }
 

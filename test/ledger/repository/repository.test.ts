@@ -44,7 +44,7 @@ describe("pull requests", () => {
     [["gh pr close 7"], "closed"],
     [["gh pr view 7 --json state", '{"state":"MERGED"}'], "merged"],
   ] as const)("after %j it is %s", (run, state) => {
-    expect(track([COMMIT, OPEN, run]).flat().pullRequest).toEqual({ number: 7, state });
+    expect(track([COMMIT, OPEN, run]).flat().pullRequest).toMatchObject({ number: 7, state });
   });
 
   test("one that already existed was not opened here", () => {

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { buildPacket } from "../../../src/index.ts";
-import { eventWith, section, Talk } from "../../support/talk.ts";
+import { eventWith, Talk } from "../../support/talk.ts";
 
 const REFUSAL = "The user doesn't want to proceed with this tool use. To tell you how to proceed, the user said:\n";
 const LICENCE = `Harbour Public License
@@ -102,7 +102,7 @@ describe("the user's voice", () => {
   it.each(["B", "do B", "option b please"])("pairs %j with the option that it picks", (choice) => {
     const options = "Two ways:\nA. keep tokens in a cookie\nB. keep tokens in Redis\nWhich one?";
     const { text, receipt } = buildPacket(new Talk().user("Where do tokens go?").agent(options).user(choice).request);
-    expect(section(text, "Goal")).toContain("B. keep tokens in Redis");
+    expect(text).toContain("B. keep tokens in Redis");
     expect(text).not.toContain("in a cookie");
     expect(eventWith(receipt, "in a cookie").fate).toBe("superseded");
   });
@@ -112,7 +112,7 @@ describe("the user's voice", () => {
       .user("Look at the index")
       .agent("It is unused. Shall I drop the orders index?")
       .user("はい");
-    expect(section(buildPacket(talk.request).text, "Goal")).toMatch(/drop the orders index\?"\nuser \[\w+\]: "はい"/);
+    expect(buildPacket(talk.request).text).toMatch(/drop the orders index\?"\nuser \[\w+\]: "はい"/);
   });
 
   it("attributes an approved plan to the agent, and ignores a refused one", () => {

@@ -1,0 +1,159 @@
+import { describe, expect, it } from "vitest";
+import { buildPacket } from "../../src/index.ts";
+import { section, Talk } from "../support/talk.ts";
+
+const begin = () =>
+  new Talk().user("<environment_context><cwd>/repo</cwd></environment_context>").user("Fix the rounding.");
+const edited = () => begin().edit("/repo/a.ts");
+const packet = (talk) => buildPacket(talk.request).text;
+const under = (heading, talk) => section(packet(talk), heading);
+const carriedOn = (talk) => new Talk().user(packet(talk));
+const PASS = "Tests  4 passed (4)";
+const failure = (name) => ` FAIL  test/a.test.ts > ${name}\nAssertionError: off by one\n Tests  1 failed (1)`;
+const exec = (status, output = "") => `Wall time: 1 seconds\nProcess ${status}\nOutput:\n${output}`;
+
+describe("verdicts", () => {
+  it.each([
+    ["Bash", "make test | tail -3", "3 of 12 scenarios did not hold"],
+    ["Bash", "make test; echo done", "Szenario 3 stimmt nicht\ndone"],
+    ["Bash", "make test", "scenario 3: mismatch in totals"],
+    ["Bash", "go test ./... | grep ok", "ok  \tshop/api\t0.1s"],
+    ["Bash", "go test ./... | head -1", "ok  \tshop/api\t0.1s"],
+    ["shell", "make test", "Szenario 3 stimmt nicht"],
+  ])("gives no pass to %s %j, which printed %j", (tool, command, output) => {
+    expect(under("Checks", edited().tool(tool, { command }, output))).toContain("verdict not shown");
+  });
+
+  it("trusts the silence of a tool that has been seen to report a failure", () => {
+    const talk = edited()
+      .tool("shell", { command: "false" }, "", true)
+      .tool("shell", { command: "make test" }, "fertig");
+    expect(packet(talk)).toMatch(/`make test` \[\w+\] passed/);
+  });
+
+  it.each([
+    ["gh pr checks 4", "no checks reported on the 'topic' branch"],
+    ["cd web && npm test", "(eval):cd:1: no such file or directory: web"],
+  ])("takes %j for no run at all", (command, output) => {
+    expect(packet(edited().run(command, output, true).agent("Hm."))).not.toMatch(/Last verified|Open: |## Checks/);
+  });
+
+  it("names the failed test in a format that no rule knows, and never one that passed", () => {
+    const output = "(pass) reports an error on bad input\n[FAIL] rounds half to even\n1 failure";
+    const status = under("Where it stands", edited().run("./scripts/test.sh", output, true));
+    expect(status).toContain('"[FAIL] rounds half to even"');
+    expect(status).not.toContain("(pass)");
+  });
+
+  it.each([
+    ["before the first edit", begin().run("npm test", failure("dates"), true).edit("/repo/a.ts")],
+    ["under a stash", edited().run("git stash && npx vitest run; git stash pop", failure("dates"))],
+  ])("tells a failure that was there %s from a new one", (_, talk) => {
+    expect(under("Where it stands", talk.run("npm test", failure("dates"), true))).toContain("Not caused by the edits");
+    expect(under("Where it stands", talk.run("npm test", failure("rounds"), true))).toContain("Open: ");
+  });
+
+  it("lets a stash and its pop cancel out", () => {
+    const talk = edited().run("npm test", PASS).run("git stash", "Saved working directory").run("git stash pop", "");
+    expect(packet(talk)).toContain("passed, no edits since");
+  });
+
+  it("lets no tool stand for another", () => {
+    const talk = edited().run("shellcheck a.sh", "a.sh:1:1: error: bad", true).run("eslint", "");
+    expect(under("Where it stands", talk)).toContain("Open: `shellcheck a.sh`");
+  });
+});
+
+describe("dead ends", () => {
+  it.each([
+    ["./migrate --all", "./migrate --all 2>&1 | grep -i warn"],
+    ['python -c "\nimport a\nprint(a.b)"', 'python -c "\nimport a\nprint(a.c)"'],
+    ["git add a.ts dist/a.js", "git add a.ts"],
+    ["git worktree remove ../w", "git worktree add ../w"],
+  ])("finds no way round %j in %j", (failed, next) => {
+    expect(under("Dead ends", begin().run(failed, "error: it broke", true).run(next, ""))).toBe("");
+  });
+});
+
+describe("the state of play", () => {
+  it("counts unpushed commits and changed files only as git does", () => {
+    const talk = edited().run("git commit -am One", "[main 1a2b3c4] One");
+    expect(packet(talk)).not.toMatch(/\d commits?\b/);
+    const files = Array.from({ length: 17 }, (_, at) => ` M src/f${at}.ts`).join("\n");
+    const state = under("State of play", talk.run("git status -sb", `## main...origin/main [ahead 13]\n${files}`));
+    expect(state).toMatch(/by 13 commits.*17 uncommitted paths.*and 11 more/);
+  });
+
+  it.each([
+    (talk) => talk.edit("/wt/paging/a.ts"),
+    (talk) =>
+      ["ls", "cat a.ts", "cat b.ts"].reduce((each, command) => each.run(`cd /wt/paging && ${command}`, ""), talk),
+    (talk) => talk.tool("EnterWorktree", {}, "Switched to worktree at /wt/paging. The session is there now."),
+  ])("follows the work into a worktree (%#)", (move) => {
+    const talk = edited().run("git branch --show-current", "main").run("git worktree add ../wt/paging -b paging", "");
+    expect(under("State of play", talk)).toContain("In /repo, on branch main.");
+    expect(under("State of play", move(talk))).toContain("In /wt/paging, on branch paging.");
+  });
+
+  it("carries on through a later packet, until the calls outdate it", () => {
+    const talk = edited().run("git commit -am 'One. In short'", "[main 1a2b3c4] One. In short").edit("/repo/b.ts");
+    const later = () => carriedOn(carriedOn(talk).read("/repo/a.ts"));
+    expect(under("State of play", later())).toMatch(
+      /\/repo, on branch main\. .*"One\. In short", no push seen since\. .*b\.ts\./,
+    );
+    expect(under("State of play", later().run("git push", "   9f8e7d6..1a2b3c4  main -> main"))).toContain(", pushed.");
+  });
+});
+
+describe("work in flight", () => {
+  const notice = "<task-notification>\n<task-id>b71x</task-id>\n<status>completed</status>\n</task-notification>";
+  it.each([
+    [
+      "b71x",
+      ["Bash", { command: "./backfill" }, "Command running in background with ID: b71x."],
+      (talk) => talk.user(notice),
+    ],
+    [
+      "b71x",
+      ["Agent", { description: "Profile" }, "Async agent launched.\nagentId: b71x"],
+      (talk) => talk.tool("TaskStop", { task_id: "b71x" }, "ok"),
+    ],
+    [
+      "482",
+      ["exec_command", { cmd: "./backfill" }, exec("running with session ID 482")],
+      (talk) => talk.tool("write_stdin", { session_id: 482 }, exec("exited with code 0")),
+    ],
+    [
+      "01-ab",
+      ["spawn_agent", { message: "Review" }, '{"agent_id":"01-ab"}'],
+      (talk) => talk.tool("wait_agent", {}, '{"status":{"01-ab":{"completed":"ok"}}}'),
+    ],
+    [
+      "4242",
+      ["run_shell_command", { command: "./serve" }, "Command is running in background. PID: 4242."],
+      (talk) => talk.run("kill 4242", ""),
+    ],
+    [
+      "4242",
+      ["Bash", { command: "nohup ./serve > serve.log 2>&1 & echo $!" }, "4242"],
+      (talk) => talk.run("kill 4242", ""),
+    ],
+    [
+      "db",
+      ["Bash", { command: "docker run -d --name db postgres" }, "9a8b"],
+      (talk) => talk.run("docker stop db", "db"),
+    ],
+  ])("keeps the handle %s, through a later packet too, until its end is seen (%#)", (handle, call, end) => {
+    for (const started of [() => begin().tool(...call), () => carriedOn(begin().tool(...call)).read("/repo/a.ts")]) {
+      expect(under("Loose ends", started())).toContain(`handle ${handle}`);
+      expect(under("Loose ends", end(started()))).toBe("");
+    }
+  });
+
+  it("keeps a command running when a poll of it fails", () => {
+    const talk = begin().tool("exec_command", { cmd: "./backfill" }, exec("running with session ID 482"));
+    expect(under("Loose ends", talk.tool("write_stdin", { session_id: 482 }, "stdin is closed", true))).toContain(
+      "482",
+    );
+  });
+});
