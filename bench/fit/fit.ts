@@ -1,26 +1,22 @@
 // Selection is made smooth so that it has a gradient: a row is chosen with a chance that rises with its score, over a
 // threshold that makes the expected size equal the budget. The weights then maximise the chance of keeping each fact.
+import { sum } from "../../src/eval/statistics.ts";
 import { FEATURE_NAMES, FEATURES, type FeatureName } from "../../src/rank/features.ts";
 import { POINTS_TO_DOUBLE } from "../../src/rank/ranking.ts";
 import type { Source } from "./cases.ts";
 import type { Example, Row, Target } from "./examples.ts";
 
-export const TUNING = {
-  /** Room for ranked rows. Two sizes, so that the order is right beyond the default packet too. */
-  budgets: [3000, 7000],
-  /** What a whole case counts for. Names that come free are a weaker sign of need than a label. */
-  sources: { labelled: 1, "used-next": 0.08, "summary-kept": 0.05 } satisfies Record<Source, number>,
-  ruleWeight: 2,
-  /** Pulls each weight towards 0, so that one repository can't earn a large one. */
-  ridge: 0.002,
-  rounds: 80,
-  stepSize: 0.08,
-  /** A fact that nothing would keep has this chance all the same, and so doesn't drag the weights after it. */
-  luck: 0.05,
-  scale: 1,
-};
-
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+/** Room for ranked rows. Two sizes, so that the order is right beyond the default packet too. */
+const BUDGETS = [3000, 7000] as const;
+/** What a whole case counts for. Names that come free are a weaker sign of need than a label. */
+const CASE_WEIGHT: Readonly<Record<Source, number>> = { labelled: 1, "used-next": 0.08, "summary-kept": 0.05 };
+const RULE_WEIGHT = 2;
+/** Pulls each weight towards 0, so that one repository can't earn a large one. */
+const RIDGE = 0.002;
+const ROUNDS = 80;
+const STEP_SIZE = 0.08;
+/** A fact that nothing would keep has this chance all the same, and so doesn't drag the weights after it. */
+const LUCK = 0.05;
 
 function scoreOf({ columns, values }: Row, weights: Float64Array): number {
   let score = 0;
@@ -63,7 +59,7 @@ function pullOf({ alternatives }: Target, chances: Float64Array, weight: number,
     const own = kept[at] as number;
     for (const rows of spans) {
       const pull =
-        ((weight / (1 - lost + TUNING.luck)) * (lost / (1 - own)) * own * missed(rows)) / (1 - missed(rows) + 1e-12);
+        ((weight / (1 - lost + LUCK)) * (lost / (1 - own)) * own * missed(rows)) / (1 - missed(rows) + 1e-12);
       for (const row of rows) pulls[row] = (pulls[row] as number) + pull * (chances[row] as number);
     }
   });
@@ -73,11 +69,11 @@ function addGradient({ rows, targets, source }: Example, weights: Float64Array, 
   const odds = rows.map((row) => Math.exp(scoreOf(row, weights)));
   const size = sum(rows.map(({ tokens }) => tokens));
   const pulls = new Float64Array(rows.length);
-  for (const budget of TUNING.budgets.filter((tokens) => tokens < size)) {
+  for (const budget of BUDGETS.filter((tokens) => tokens < size)) {
     const { chances } = choose(rows, odds, budget);
     const own = new Float64Array(rows.length);
     for (const target of targets) {
-      const weight = (TUNING.sources[source] * (target.kind === "rule" ? TUNING.ruleWeight : 1)) / targets.length;
+      const weight = (CASE_WEIGHT[source] * (target.kind === "rule" ? RULE_WEIGHT : 1)) / targets.length;
       pullOf(target, chances, weight, own);
     }
     // Whatever a row gains, it takes from the rows at the threshold.
@@ -99,17 +95,16 @@ function addGradient({ rows, targets, source }: Example, weights: Float64Array, 
 function ascend(examples: readonly Example[]): Float64Array {
   const weights = new Float64Array(FEATURE_NAMES.length);
   const moments = FEATURE_NAMES.map(() => ({ mean: 0, square: 0 }));
-  const mass = sum(examples.map(({ source }) => TUNING.sources[source]));
-  for (let round = 1; round <= TUNING.rounds; round++) {
+  const mass = sum(examples.map(({ source }) => CASE_WEIGHT[source]));
+  for (let round = 1; round <= ROUNDS; round++) {
     const gradient = new Float64Array(weights.length);
     for (const example of examples) addGradient(example, weights, gradient);
     moments.forEach((moment, at) => {
-      const slope = (gradient[at] as number) / mass - TUNING.ridge * (weights[at] as number);
+      const slope = (gradient[at] as number) / mass - RIDGE * (weights[at] as number);
       moment.mean += 0.2 * (slope - moment.mean);
       moment.square += 0.05 * (slope * slope - moment.square);
       const direction = moment.mean / (1 - 0.8 ** round) / (Math.sqrt(moment.square / (1 - 0.95 ** round)) + 1e-6);
-      const weight =
-        (weights[at] as number) + TUNING.stepSize * Math.min(1, 2 - (2 * round) / TUNING.rounds) * direction;
+      const weight = (weights[at] as number) + STEP_SIZE * Math.min(1, 2 - (2 * round) / ROUNDS) * direction;
       const sign = FEATURES[FEATURE_NAMES[at] as FeatureName];
       weights[at] = sign === "+" ? Math.max(0, weight) : sign === "-" ? Math.min(0, weight) : weight;
     });
@@ -120,7 +115,7 @@ function ascend(examples: readonly Example[]): Float64Array {
 /** Integer points for each feature. `base` is set so that a row at a typical threshold has a prominence of 1. */
 export function fitRanking(examples: readonly Example[]): Record<FeatureName, number> {
   const weights = ascend(examples);
-  const [budget = 0] = TUNING.budgets;
+  const [budget] = BUDGETS;
   const thresholds = examples
     .filter(({ rows }) => sum(rows.map(({ tokens }) => tokens)) > budget)
     .map(
@@ -134,7 +129,6 @@ export function fitRanking(examples: readonly Example[]): Record<FeatureName, nu
     .sort((a, b) => a - b);
   const base = FEATURE_NAMES.indexOf("base");
   weights[base] = (weights[base] as number) - (thresholds[thresholds.length >> 1] ?? 0);
-  const points = (at: number): number =>
-    Math.round(((weights[at] as number) * POINTS_TO_DOUBLE * TUNING.scale) / Math.LN2) + 0;
+  const points = (at: number): number => Math.round(((weights[at] as number) * POINTS_TO_DOUBLE) / Math.LN2) + 0;
   return Object.fromEntries(FEATURE_NAMES.map((name, at) => [name, points(at)])) as Record<FeatureName, number>;
 }

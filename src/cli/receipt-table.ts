@@ -10,6 +10,14 @@ interface Total {
   tokens: number;
 }
 
+const MOST_FEATURES = 3;
+
+/** The features that weighed most, with their points. */
+function decidingFeatures({ features = {} }: ReceiptEvent): string {
+  const telling = Object.entries(features).slice(0, MOST_FEATURES);
+  return telling.map(([name, points]) => `${name}${points > 0 ? "+" : ""}${points}`).join(" ");
+}
+
 const EVENT_COLUMNS: readonly Column<ReceiptEvent>[] = [
   { title: "AT", cell: ({ source }) => (source.line === undefined ? `#${source.index ?? "-"}` : `L${source.line}`) },
   { title: "POINTER", cell: ({ pointer }) => pointer },
@@ -17,11 +25,12 @@ const EVENT_COLUMNS: readonly Column<ReceiptEvent>[] = [
   { title: "TOKENS", cell: ({ tokens }) => figure(tokens), alignRight: true },
   { title: "FATE", cell: ({ fate }) => fate },
   { title: "REASON", cell: ({ reason }) => reason, share: 0.22 },
+  { title: "FEATURES", cell: decidingFeatures, share: 0.2 },
   { title: "TEXT", cell: ({ text }) => text },
 ];
 
 /** A narrow terminal gives up these columns, so that the text has room. */
-const WIDE_ONLY = new Set(["AT", "KIND"]);
+const WIDE_ONLY = new Set(["AT", "KIND", "FEATURES"]);
 const WIDE = 120;
 
 const TOTAL_COLUMNS: readonly Column<Total>[] = [

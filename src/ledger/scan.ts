@@ -1,13 +1,13 @@
 import { type Engine, type Passage, type Scan, Voice, type Weights } from "../bindings/engine.ts";
 import type { Speaker } from "./event.ts";
 import type { Origin } from "./origin.ts";
-import { type Action, bodyText, type Output } from "./tools/action.ts";
+import { bodyText, type Output } from "./tools/action.ts";
 import type { Actions } from "./tools/actions.ts";
 import { SPEAKER_OF } from "./voice/form.ts";
 import type { Utterance } from "./voice/utterances.ts";
 
-/** Older tool traffic has faded too far to win a place in a packet, so a huge log needn't pay to scan it. */
-const OLDEST_SCANNED_TOOL_AGE = 400;
+/** Only of the newest steps may a packet show what they found, so older output is never scanned. */
+export const DETAILED_AGE = 12;
 
 const VOICE_OF: Readonly<Record<Speaker, Passage["voice"]>> = {
   user: Voice.user,
@@ -19,16 +19,9 @@ const VOICE_OF: Readonly<Record<Speaker, Passage["voice"]>> = {
   summary: Voice.summary,
 };
 
-export interface PlacedPassage extends Passage {
-  readonly origin: Origin;
-  readonly action: Action | undefined;
-  /** The file that this text was read from or written to. */
-  readonly file: string | undefined;
-}
-
-/** The kernel's view of the whole history, with the way back from its rows to the conversation. */
+/** The kernel's view of the prose and the newest output, with the way back from its rows to the conversation. */
 export interface HistoryScan extends Scan {
-  readonly passages: readonly PlacedPassage[];
+  readonly passages: readonly Passage[];
   readonly passageOf: ReadonlyMap<Utterance | Output, number>;
 }
 
@@ -40,44 +33,23 @@ export function scanHistory(
   weights: Weights,
 ): HistoryScan {
   const lastStep = origins.at(-1)?.step ?? 0;
-  const passages: PlacedPassage[] = [];
+  const passages: Passage[] = [];
   const passageOf = new Map<Utterance | Output, number>();
-
-  function add(origin: Origin, text: string, voice: Passage["voice"], action?: Action, file?: string): number {
-    return passages.push({ text, voice, age: lastStep - origin.step, origin, action, file }) - 1;
+  function add(source: Utterance | Output, text: string, voice: Passage["voice"]): void {
+    passageOf.set(source, passages.push({ text, voice, age: lastStep - source.origin.step }) - 1);
   }
 
-  function addCall(origin: Origin, action: Action): void {
-    const { role, target, input, writes } = action;
-    const scope = role === "search" && typeof input.path === "string" ? `\n${input.path}` : "";
-    const isPatch = target.includes("*** Begin Patch");
-    if (!isPatch) add(origin, target + scope, Voice.call, action);
-    for (const { path, added, removed, context = "" } of writes) {
-      if (isPatch || target === "") add(origin, path, Voice.call, action);
-      add(origin, `${context}\n${removed}\n${added}`, Voice.edit, action, path);
-    }
+  for (const utterance of utterances) {
+    const { form, origin, start, end } = utterance;
+    // Nothing in the harness's bookkeeping is ever shown.
+    add(utterance, form === "notice" ? "" : origin.text.slice(start, end), VOICE_OF[SPEAKER_OF[form]]);
   }
-
-  let next = 0;
-  for (const origin of origins) {
-    const first = next;
-    for (
-      let utterance = utterances[next];
-      utterance && utterance.origin.sequence <= origin.sequence;
-      utterance = utterances[++next]
-    ) {
-      // Nothing in the harness's bookkeeping is ever shown.
-      const text = utterance.form === "notice" ? "" : utterance.origin.text.slice(utterance.start, utterance.end);
-      passageOf.set(utterance, add(utterance.origin, text, VOICE_OF[SPEAKER_OF[utterance.form]]));
-    }
-    const action = actions.byOrigin.get(origin);
-    if (!action || lastStep - origin.step > OLDEST_SCANNED_TOOL_AGE) continue;
-    const output = action.outputs.find((candidate) => candidate.origin === origin);
-    if (!output) addCall(origin, action);
-    else if (next === first || utterances[next - 1]?.origin !== origin) {
-      const [onlyFile, ...others] = action.role === "run" ? action.reads : [...action.reads, ...action.writes];
-      const file = others.length === 0 && action.outcome === "ok" ? onlyFile?.path : undefined;
-      passageOf.set(output, add(origin, bodyText(output), Voice.result, action, file));
+  const spoken = new Set(utterances.map(({ origin }) => origin));
+  for (const { outputs, reads, outcome } of actions.all) {
+    // A file can be read again, and is not quoted.
+    for (const output of reads.length > 0 && outcome === "ok" ? [] : outputs) {
+      const isFresh = lastStep - output.origin.step <= DETAILED_AGE;
+      if (isFresh && !spoken.has(output.origin)) add(output, bodyText(output), Voice.result);
     }
   }
   return { ...engine.scan(passages, weights), passages, passageOf };

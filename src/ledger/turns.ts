@@ -93,3 +93,8 @@ export function groupTurns(utterances: readonly Utterance[], actions: readonly A
   addActionsUpTo(Number.POSITIVE_INFINITY);
   return turns;
 }
+
+/** Whether the agent did anything about the request. An earlier packet says so in a computed line after it. */
+export function wasActedOn({ actions, utterances }: Turn): boolean {
+  return actions.length > 0 || utterances.some(({ form }) => form === "record");
+}

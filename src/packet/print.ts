@@ -1,3 +1,4 @@
+import stripAnsi from "strip-ansi";
 import { maskSecrets } from "../ledger/secrets.ts";
 import type { Priced } from "../rank/selection.ts";
 import { characterBoundary } from "../span.ts";
@@ -5,9 +6,7 @@ import type { Block, Excerpt, Piece } from "./block.ts";
 
 export const CUT = "…";
 
-const ANSI_SEQUENCE = String.raw`\u001b(?:\[[0-?]{0,32}[ -/]{0,4}[@-~]|\][^\u0007\u001b\n]{0,300}(?:\u0007|\u001b\\))`;
-const CONTROL = String.raw`[\u0000-\u0008\u000e-\u001f\u007f-\u0084\u0086-\u009f\u202a-\u202e\u2066-\u2069]`;
-const UNPRINTABLE = new RegExp(`${ANSI_SEQUENCE}|${CONTROL}`, "g");
+const CONTROL = /[^\P{Cc}\t-\r\u0085]|[\u202a-\u202e\u2066-\u2069]/gu;
 /** Without one of these, none of the rules below can apply. */
 const NEEDS_CARE = /[^ -~]|[</]/;
 const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/;
@@ -66,7 +65,7 @@ export class Printer {
     const span = { start, end: readTo };
     let words = this.#masks ? (origin?.masked(span) ?? maskSecrets(text, span)) : text.slice(start, readTo);
     if (readTo === end && words.length <= length && !NEEDS_CARE.test(words)) return words;
-    const printable = words.replace(UNPRINTABLE, "");
+    const printable = stripAnsi(words).replace(CONTROL, "");
     // A colour code can lie inside a secret's name or value, and hide it from the first look.
     if (printable.length < words.length) words = this.#masks ? maskSecrets(printable) : printable;
     if (abridges) {

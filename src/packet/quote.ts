@@ -2,6 +2,7 @@ import { Trait } from "../bindings/engine.ts";
 import { ASSENTS, binds, LASTS } from "../cues.ts";
 import { has, type LedgerEvent, textOf } from "../ledger/event.ts";
 import type { Ledger } from "../ledger/ledger.ts";
+import { type Turn, wasActedOn } from "../ledger/turns.ts";
 import type { Utterance } from "../ledger/voice/utterances.ts";
 import { isRequired, type Tier } from "../rank/tiers.ts";
 import { type Block, excerptOf } from "./block.ts";
@@ -15,7 +16,7 @@ const HAND_TYPED = 1000;
 const BARE_ASSENT = 24;
 const HEADING_MARKS = /^#{1,6} +/;
 
-function tierOf(event: LedgerEvent, utterance: Utterance, { briefs }: Ledger): Tier | undefined {
+function tierOf(event: LedgerEvent, utterance: Utterance, { briefs }: Ledger, isRemark: boolean): Tier | undefined {
   const { mustPreserve, kind, speaker, start, end, revisedBy } = event;
   if (mustPreserve && kind === "constraint") return LASTS.test(textOf(event)) ? "lasting-rule" : "rule";
   if (mustPreserve) return speaker === "agent" && kind !== "plan" ? "status" : "goal";
@@ -27,9 +28,8 @@ function tierOf(event: LedgerEvent, utterance: Utterance, { briefs }: Ledger): T
   if (speaker === "summary") return utterance.carried || event.origin.step <= 1 ? "inherited" : undefined;
   const onlyAssents = end - start < BARE_ASSENT && ASSENTS.test(textOf(event));
   const isAmidDocument = !utterance.carried && start > HAND_TYPED && event.origin.text.length - end > HAND_TYPED;
-  return speaker === "user" && !onlyAssents && !revisedBy && (kind === "constraint" || !isAmidDocument)
-    ? "typed"
-    : undefined;
+  if (speaker !== "user" || onlyAssents || revisedBy || (isAmidDocument && kind !== "constraint")) return undefined;
+  return isRemark && kind !== "answer" ? "remark" : "typed";
 }
 
 function goesOverTheCut({ setting }: Page, { origin, start, end }: LedgerEvent): boolean {
@@ -57,6 +57,9 @@ export function addQuote(
   wanted?: ReadonlySet<LedgerEvent>,
 ): Block[] {
   const { statements } = utterance;
+  const isShortRequest = statements[0]?.speaker === "user" && utterance.end - utterance.start <= SHORT_REQUEST;
+  const asks = (event: LedgerEvent): boolean => has(event, Trait.question);
+  const isRemark = isShortRequest && !statements.some(asks) && !wasActedOn(page.ledger.turns[turn] as Turn);
   const blocks: Block[] = [];
   let quote: Block | undefined;
   statements.forEach((event, place) => {
@@ -77,11 +80,14 @@ export function addQuote(
       head: [{ ...excerptOf(event), start: event.start + marks }],
       quotes: [event],
       subject: bids ? { event, utterance, place, turn } : undefined,
-      tier: bids || (event.mustPreserve && !event.supersededBy) ? tierOf(event, utterance, page.ledger) : undefined,
+      tier:
+        bids || (event.mustPreserve && !event.supersededBy)
+          ? tierOf(event, utterance, page.ledger, isRemark)
+          : undefined,
     });
     blocks.push(block);
   });
-  if (statements[0]?.speaker === "user" && utterance.end - utterance.start <= SHORT_REQUEST) {
+  if (isShortRequest) {
     // A rule is kept even where there is no room for the rest of its message.
     for (const block of blocks) if (!isRequired(block.tier)) block.needs.push(...blocks);
   }

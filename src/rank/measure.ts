@@ -5,7 +5,7 @@ import { lastWordsOf } from "../ledger/goal.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Origin } from "../ledger/origin.ts";
 import { cell } from "../ledger/scan.ts";
-import type { Turn } from "../ledger/turns.ts";
+import { type Turn, wasActedOn } from "../ledger/turns.ts";
 import type { Form } from "../ledger/voice/form.ts";
 import type { Utterance } from "../ledger/voice/utterances.ts";
 import type { Span } from "../span.ts";
@@ -64,10 +64,7 @@ export class Measurer {
     for (const { origin, start, end } of turns.flatMap(({ request }) => request)) {
       this.#messages.set(origin, { start: this.#messages.get(origin)?.start ?? start, end });
     }
-    // An earlier packet says what came of a request in a computed line after it.
-    this.#actedOn = turns.map(
-      ({ actions, utterances }) => actions.length > 0 || utterances.some(({ form }) => form === "record"),
-    );
+    this.#actedOn = turns.map(wasActedOn);
   }
 
   /** Fills in a row, and returns the subject's words. */

@@ -17,6 +17,7 @@ export class Relevance {
   #queries = 0;
 
   best(text: string, sentences: readonly Sentence[], query: readonly number[], most: number): Match[] {
+    if (sentences.length === 0) return [];
     const id = ++this.#queries;
     for (const word of query) this.#asked[word] = id;
     const uses = new Map<number, number>();

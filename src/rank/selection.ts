@@ -3,7 +3,7 @@ import type { LedgerEvent } from "../ledger/event.ts";
 import type { Candidate } from "./candidate.ts";
 import { Novelty } from "./novelty.ts";
 import type { Ranking } from "./ranking.ts";
-import { ROUNDS, type Round, SMALLEST_SHARE } from "./tiers.ts";
+import { isRequired, ROUNDS, type Round, SMALLEST_SHARE } from "./tiers.ts";
 import { hashWords } from "./words.ts";
 
 export interface Priced {
@@ -46,6 +46,8 @@ const CLOSE_ENOUGH = 0.97;
 /** Cut to less than this, a quote says nothing, and may say the wrong thing. */
 const SHORTEST_USEFUL_QUOTE = 100;
 const FEWEST_USEFUL_TOKENS = 60;
+/** Lines priced one by one come to about this much more than they cost together. The caller recounts. */
+const OVERPRICING = 0.035;
 /** The bound keeps selection linear. */
 const LARGEST_BUNDLE = 32;
 /** With fewer new words than this, a rule is one of a run, and waits for those that aren't. */
@@ -77,7 +79,8 @@ export class Selection<Item extends Candidate> {
       }
     }
     this.#takeShortened(tooLarge);
-    this.#takeBest(candidates, "worth", room, floor);
+    this.#room += room * OVERPRICING;
+    this.#takeBest(candidates, "worth", this.#room, floor);
   }
 
   /** Gives back the last choices, each with all that was taken for it, until so many tokens are free. */
@@ -105,7 +108,7 @@ export class Selection<Item extends Candidate> {
       const cost = this.#cost(bundle);
       if (cost <= this.#room - roomToLeave) this.#take(item, bundle, true);
       else misses++;
-      if (!this.chosen.has(item) && cost > this.#room && roomToLeave === 0) tooLarge.add(item);
+      if (!this.chosen.has(item) && cost > this.#room && roomToLeave === 0 && isRequired(item.tier)) tooLarge.add(item);
     }
   }
 

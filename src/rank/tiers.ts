@@ -5,12 +5,14 @@
  * - `status`: where the work stands
  * - `brief-rule`, `plan`: what binds in the plan or a skill that is in force, and the rest of that plan
  * - `record`: checks, tasks, effects, dead ends and changed files
- * - `typed`: all else that the user typed, in any words or language
+ * - `remark`: typed words that asked nothing and set no work going, and so are likely a rule, in any language
+ * - `typed`: all else that the user typed
  * - `inherited`: a harness's summary, where the history behind it is gone
  * - `decision`: the agent's choices, and the ways that it gave up, with their reasons
  * - `document`: sentences that the task asks about, or that the agent went on to use
  */
-export type Tier = RequiredTier | "brief-rule" | "plan" | "record" | "typed" | "inherited" | "decision" | "document";
+export type Tier =
+  RequiredTier | "brief-rule" | "plan" | "record" | "remark" | "typed" | "inherited" | "decision" | "document";
 type RequiredTier = (typeof REQUIRED)[number];
 
 const REQUIRED = ["rule", "lasting-rule", "pin", "note", "goal", "status"] as const;
@@ -39,7 +41,9 @@ export const ROUNDS: readonly Round[] = [
   { tiers: ["rule", "lasting-rule"], order: "draft", share: 0.2 },
   { tiers: ["brief-rule"], order: "lasting-worth", share: 0.12 },
   { tiers: ["record"], order: "worth", share: 0.12 },
-  { tiers: ["typed", "rule", "lasting-rule"], order: "lasting-worth", share: 0.25 },
+  { tiers: ["remark"], order: "draft", share: 0.06 },
+  { tiers: ["typed"], order: "draft", share: 0.03 },
+  { tiers: ["remark", "typed", "rule", "lasting-rule"], order: "lasting-worth", share: 0.18 },
   { tiers: ["plan"], order: "lasting-worth", share: 0.15 },
   { tiers: ["inherited"], order: "lasting-worth", share: 0.25 },
   { tiers: ["decision"], order: "lasting-worth", share: 0.05 },

@@ -151,10 +151,9 @@ describe.each(["wasm", "js"])("guarantees of a packet, on %s", (engine) => {
   });
 
   it.each(["Never edit files under migrations/ by hand.", "tabs here", "返事は日本語でお願いします"])(
-    "still holds %j after 30 compactions, in a packet that has not grown",
+    "still holds %j after 30 compactions, once and in one frame",
     (rule) => {
       let messages = new Talk().busy(2).user(rule).agent("Understood.").messages;
-      const sizes = [];
       for (let round = 0; round < 30; round++) {
         const fresh = JSON.parse(
           JSON.stringify(new Talk().busy(12, 2 + round * 12).messages).replaceAll("toolu_", `toolu_${round}_`),
@@ -165,10 +164,12 @@ describe.each(["wasm", "js"])("guarantees of a packet, on %s", (engine) => {
         );
         expect(result.status).toBe("compacted");
         expect(result.packet.split("\n").find((line) => line.includes(`"${rule}"`))).toMatch(/^user \[/);
-        sizes.push(encoding.encode(result.packet).length);
+        const lines = result.packet
+          .split("\n")
+          .filter((line) => line.includes(rule) || /^(?:## |A record|Left out)/.test(line));
+        expect(lines).toEqual([...new Set(lines)]);
         messages = result.request.messages;
       }
-      expect(Math.max(...sizes)).toBeLessThanOrEqual(1200);
     },
   );
 

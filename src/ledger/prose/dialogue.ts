@@ -21,7 +21,9 @@ function isBareAnnouncement({ kind, start, end }: LedgerEvent): boolean {
 
 /** A question keeps its answer, and "can we do:" what was pasted after it. */
 function linkRequest({ request, reply }: Turn): void {
-  const answer = reply?.statements.find(({ standsAlone, start, end }) => standsAlone && end - start > CURT);
+  const answer = reply?.statements.find(
+    ({ standsAlone, supersededBy, start, end }) => standsAlone && !supersededBy && end - start > CURT,
+  );
   request.forEach(({ form, statements }, at) => {
     if (SPEAKER_OF[form] !== "user") return;
     const last = statements.at(-1);
@@ -63,7 +65,7 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, last
         for (const event of moment.statements) if (event.kind === "decision") linkEvidence(event, done, outputs);
       }
     }
-    // The newest request and its reply are both shown in any case.
-    if (at < turns.length - 1) linkRequest(turn);
   }
+  // The newest request and its reply are both shown in any case.
+  for (const turn of turns.slice(0, -1)) linkRequest(turn);
 }

@@ -5,9 +5,9 @@ import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
 import type { Action } from "../../ledger/tools/action.ts";
 import type { Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
-import { Relevance } from "../../rank/relevance.ts";
+import { type Match, Relevance } from "../../rank/relevance.ts";
 import { hashWords } from "../../rank/words.ts";
-import type { Span } from "../../span.ts";
+import { type Span, wholeOf } from "../../span.ts";
 import { type Block, excerpt, type Piece } from "../block.ts";
 import { joined, type Page } from "../page.ts";
 import type { Section } from "../section.ts";
@@ -17,36 +17,47 @@ const MOST_SENTENCES = 8;
 const OWED_SENTENCES = 3;
 /** In characters, newest first. Beyond this, recall finds the rest. */
 const MOST_SEARCHED = 1_000_000;
+const MOST_SKIMMED = 30_000;
 /** What the agent says within so many utterances of reading is taken to be about what it read. */
 const REMARKS = 2;
 const LONGEST_QUERY = 1500;
 const LONGEST_SOURCE = 120;
+const ATTACHED = 'attached: "';
 
 interface Source {
   readonly name: readonly Piece[];
   readonly origin: Origin;
   readonly body: Span;
-  readonly turn: Turn;
+  /** The index of the turn in which it was read. */
+  readonly turn: number;
   readonly action?: Action;
 }
 
-function sourcesIn(page: Page, turn: Turn): Source[] {
-  return turn.actions.flatMap((action) => {
-    const output = action.call.supersededBy ? undefined : documentOf(action);
-    // A subagent's report is quoted as such.
-    if (!output || !page.ledger.scan.passageOf.has(output)) return [];
-    const [read] = action.reads;
-    return {
-      ...output,
-      name: [read ? page.path(read.path) : excerpt(action.target || action.tool, LONGEST_SOURCE)],
-      turn,
-      action,
-    };
+/** Newest first. A subagent's report is left out, being quoted as such. */
+function findSources(page: Page): Source[] {
+  const { turns, origins, utterances } = page.ledger;
+  const spoken = new Set(utterances.flatMap(({ origin, form }) => (form === "report" ? origin : [])));
+  const fetched = turns.flatMap((turn, at) =>
+    turn.actions.flatMap((action) => {
+      const output = action.call.supersededBy ? undefined : documentOf(action);
+      if (!output || spoken.has(output.origin)) return [];
+      const [read] = action.reads;
+      const name = read ? page.path(read.path) : excerpt(action.target || action.tool, LONGEST_SOURCE);
+      return { ...output, name: [name], turn: at, action };
+    }),
+  );
+  const attached = origins.flatMap((origin) => {
+    const { part, message, messageIndex } = origin;
+    if (part.type !== "opaque" || message.role !== "user" || part.label === "image") return [];
+    const turn = turns.findLastIndex(({ request }) => (request[0]?.origin.messageIndex ?? 0) <= messageIndex);
+    return { name: [ATTACHED, excerpt(part.label, LONGEST_SOURCE), '"'], origin, body: wholeOf(part.text ?? ""), turn };
   });
+  return [...fetched, ...attached].sort((a, b) => b.origin.sequence - a.origin.sequence);
 }
 
 /** The words of the task, of the request that it was read for, and of what the agent went on to say. */
-function queryFor({ ledger: { turns, goal } }: Page, { turn, origin }: Source): number[] {
+function queryFor({ ledger: { turns, goal } }: Page, { turn: at, origin }: Source): number[] {
+  const turn = turns[at] as Turn;
   const isRemark = (said: Utterance): boolean => said.origin.sequence > origin.sequence && said.form === "narration";
   const requests = [turn, turns[goal] as Turn, turns.at(-1) as Turn].flatMap(({ request }) => request.slice(0, 1));
   return [...requests, ...turn.utterances.filter(isRemark).slice(0, REMARKS), turn.reply ?? []]
@@ -60,16 +71,17 @@ function placeOf({ heading, page }: Sentence, origin: Origin): Piece[] {
   return places.length > 0 ? [" (", ...joined(places, ", "), ")"] : [];
 }
 
-function addDocument(page: Page, heading: Block, source: Source, relevance: Relevance): void {
-  const { name, origin, body, turn, action } = source;
-  const matches = relevance.best(origin.text, sentencesIn(origin.text, body), queryFor(page, source), MOST_SENTENCES);
-  if (matches.length === 0) return;
-  const head = [...name, ` [${origin.pointer}]`];
-  const block = page.add(heading, { head, layout: "indented", reports: action && [action.call] });
-  const { files, turns, goal } = page.ledger;
-  const changesCode = files.all.some(({ path, writes }) => writes.length > 0 && !holdsProse(path) && !isScratch(path));
-  const isOwed = !changesCode || (turns.indexOf(turn) >= goal && !action?.reads.some(({ path }) => holdsProse(path)));
-  const startOf = ({ sentence }: (typeof matches)[number]): number => sentence.lines[0]?.start ?? 0;
+function addDocument(page: Page, heading: Block, source: Source, matches: Match[], isOwed: boolean): void {
+  const { name, origin, action } = source;
+  if (action && matches.length === 0) return;
+  const block = page.add(heading, {
+    head: [...name, ` [${origin.pointer}]`],
+    layout: "indented",
+    reports: action && [action.call],
+    // What was attached is nowhere on disk, so it is named even where none of it is quoted.
+    tier: action ? undefined : "status",
+  });
+  const startOf = ({ sentence }: Match): number => sentence.lines[0]?.start ?? 0;
   for (const match of matches.sort((a, b) => startOf(a) - startOf(b))) {
     const { sentence, place } = match;
     const event = createEvent(
@@ -94,12 +106,19 @@ export const documents: Section = {
   name: "documents",
   heading: "## From documents",
   draft(page, heading): void {
-    const sources = page.ledger.turns.flatMap((turn) => sourcesIn(page, turn));
+    const { files, goal } = page.ledger;
+    const changesCode = files.all.some(
+      ({ path, writes }) => writes.length > 0 && !holdsProse(path) && !isScratch(path),
+    );
     const relevance = new Relevance();
     let searched = 0;
-    for (const source of sources.reverse()) {
-      if (searched < MOST_SEARCHED) addDocument(page, heading, source, relevance);
-      searched += source.body.end - source.body.start;
+    for (const source of findSources(page)) {
+      const { origin, body, turn, action } = source;
+      const isOwed = !changesCode || !action || (turn >= goal && !action.reads.some(({ path }) => holdsProse(path)));
+      const sentences = searched < (isOwed ? MOST_SEARCHED : MOST_SKIMMED) ? sentencesIn(origin.text, body) : [];
+      searched += body.end - body.start;
+      const matches = relevance.best(origin.text, sentences, queryFor(page, source), MOST_SENTENCES);
+      addDocument(page, heading, source, matches, isOwed);
     }
     for (const line of page.carried(documents.name)) page.addCarried(heading, line, "document", {}, "document");
   },

@@ -24,7 +24,7 @@ function bestLines({ ledger: { scan } }: Page, output: Output): Span[] {
     }));
 }
 
-/** What a step found: its failures, its verdict, or else its best lines. A file can be read again, and is not quoted. */
+/** What a step found: its failures, its verdict, or else its best lines. */
 export function addFindings(page: Page, parent: Block, action: Action, output: Output): void {
   const { outputs, turns } = page.ledger;
   const hasFailed = action.outcome === "failed";
@@ -34,7 +34,6 @@ export function addFindings(page: Page, parent: Block, action: Action, output: O
     if (failures.length === 0) page.addOutput(parent, summary.slice(-1), "output");
     return;
   }
-  if (action.reads.length > 0 && !hasFailed) return;
   const turn = turns.at(-1);
   // The agent asked for this, and has yet to act on it.
   const unresolved = hasFailed || (action === turn?.actions.at(-1) && !turn.reply);

@@ -1,4 +1,5 @@
 import type { LedgerEvent } from "../../ledger/event.ts";
+import { DETAILED_AGE } from "../../ledger/scan.ts";
 import { verdictOf } from "../../ledger/state/verdict.ts";
 import { type Action, isCheck, onlyLooks } from "../../ledger/tools/action.ts";
 import type { Block } from "../block.ts";
@@ -7,8 +8,6 @@ import { actionPieces } from "./describe.ts";
 import { addGist } from "./edit-gist.ts";
 import { addFindings } from "./step-output.ts";
 
-/** Only this many of the newest steps may show what they wrote or found. */
-const DETAILED_AGE = 12;
 /** Older steps than this could never win a place. */
 const OLDEST_STEP_AGE = 120;
 const MOST_GISTS = 3;

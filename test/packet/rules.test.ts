@@ -1,0 +1,147 @@
+import { describe, expect, it } from "vitest";
+import { buildPacket, compact } from "../../src/index.ts";
+import { Talk } from "../support/talk.ts";
+
+const VERBS = "rename export inline reorder cache delete split wrap log retry mock sort".split(" ");
+const NOUNS = "parser router schema worker mailer ledger cursor socket bundle widget locale cipher tariff".split(" ");
+const thing = (at) => `${NOUNS[at % NOUNS.length]}${String.fromCharCode(65 + (at % 26))}${at}`;
+const lineWith = (text, words) => text.split("\n").find((line) => line.includes(words));
+
+describe("a rule for the whole job", () => {
+  const RULE = "Do not touch the files under vendor/.";
+  const stepRules = (talk, say, from, count) => {
+    for (let at = from; at < from + count; at++) {
+      talk
+        .user(say(`${VERBS[at % VERBS.length]} ${thing(at)}`))
+        .edit(`/repo/${thing(at)}.ts`)
+        .agent("Done.");
+    }
+    return talk;
+  };
+
+  it.each([
+    (what) => `For this step, don't ${what}.`,
+    (what) => `Fix the next one, and do not ${what}.`,
+    (what) => `Never ${what}.`,
+  ])("outranks 300 later ones such as %s", (say) => {
+    const talk = stepRules(new Talk().user(RULE).agent("Understood."), say, 0, 300);
+    expect(buildPacket(talk.request, { budget: 800 }).text).toContain(RULE);
+  });
+
+  it("outranks those on both sides of it, where it says that it lasts", () => {
+    const say = (what) => `Fix the next one, and do not ${what}.`;
+    const talk = stepRules(new Talk(), say, 0, 100).user("From now on, sign every commit.").agent("Understood.");
+    expect(buildPacket(stepRules(talk, say, 100, 100).request, { budget: 1200 }).text).toContain("sign every commit");
+  });
+});
+
+it.each([
+  [0, false],
+  [0, true],
+  [12, false],
+])(
+  "keeps words with no cue through 40 compactions, typed before number %i, with work after them: %s",
+  (typedAt, leadsToWork) => {
+    const habits = ["amounts are in cents", "los precios van sin IVA"];
+    let messages = [];
+    let packet = "";
+    for (let round = 0; round < 40; round++) {
+      const talk = new Talk();
+      for (const habit of round === typedAt ? habits : []) {
+        talk.user(habit);
+        if (leadsToWork) talk.edit("/repo/price.ts");
+        talk.agent("Understood.");
+      }
+      for (let at = round * 6; at < round * 6 + 6; at++) {
+        talk
+          .user(`Could be nice to ${VERBS[at % VERBS.length]} ${thing(at)} so the ${thing(at * 7)} gets simpler.`)
+          .read(`/repo/${thing(at)}.ts`, `export const ${thing(at)} = build(${at});\n`.repeat(40))
+          .edit(`/repo/${thing(at)}.ts`)
+          .agent(`${thing(at)} is changed, and ${thing(at * 7)} now calls it directly.`);
+      }
+      const fresh = JSON.parse(JSON.stringify(talk.messages).replaceAll("toolu_", `toolu_${round}_`));
+      const result = compact(
+        { model: "test", messages: [...messages, ...fresh] },
+        { budget: 2400, packetBudget: 1200 },
+      );
+      [messages, packet] = [result.request.messages, result.packet];
+    }
+    for (const habit of habits) expect(lineWith(packet, habit)).toMatch(/^user \[/);
+  },
+);
+
+describe("words that were taken back", () => {
+  it.each([
+    ["Never push to main.", "You can push to main now."],
+    ["Don't touch the migrations folder.", "Forget what I said about the migrations folder."],
+    ["Do not add dependencies.", "Adding dependencies is fine now."],
+  ])("%j is marked after %j, in this packet and the next", (rule, lifting) => {
+    const first = buildPacket(
+      new Talk().user(rule).agent("Understood.").busy(2).user(lifting).agent("Good.").busy(2, 2).request,
+    ).text;
+    const next = buildPacket(new Talk().user(first).agent("Continuing.").busy(1, 4).request).text;
+    for (const text of [first, next]) {
+      const [, pointer] = /\(perhaps taken back in \[(\w+)\]\)$/.exec(lineWith(text, rule));
+      expect(lineWith(text, lifting)).toContain(pointer);
+    }
+  });
+
+  it("leaves a rule unmarked where something else was allowed", () => {
+    const talk = new Talk().user("Never push to main.").agent("Understood.").user("You can delete the old fixtures.");
+    expect(buildPacket(talk.request).text).not.toContain("taken back");
+  });
+
+  it("drops a claim that the agent took back", () => {
+    const talk = new Talk()
+      .user("Why is the import slow on staging today?")
+      .agent("The slowdown comes from the missing index on sku.")
+      .user("Are you sure about that, given the plan?")
+      .agent("I was wrong. The slowdown isn't from a missing index on sku; it is the trigger.")
+      .busy(1);
+    const { text } = buildPacket(talk.request);
+    expect([text.includes("comes from the missing index"), text.includes("it is the trigger")]).toEqual([false, true]);
+  });
+});
+
+it("shows a short request whole or not at all, and a question only with its answer", () => {
+  const talk = new Talk()
+    .user("can we do:\n- totals in cents\n- rounding at the end")
+    .agent("Done.")
+    .user("Which queue does the mailer read from these days?")
+    .agent("It reads from the outbox table.")
+    .busy(12);
+  const seen = new Set();
+  for (let budget = 150; budget < 1500; budget += 25) {
+    const { text } = buildPacket(talk.request, { budget });
+    const count = (...words) => words.filter((each) => text.includes(each)).length;
+    seen.add(count("can we do:", "totals in cents", "rounding at the end"));
+    if (count("Which queue")) expect(text).toContain("outbox table");
+  }
+  expect([...seen].sort()).toEqual([0, 3]);
+});
+
+it.each([
+  [
+    "an approved plan",
+    (talk, text) => talk.tool("ExitPlanMode", { plan: `# Move\n${text}` }, "User has approved your plan."),
+  ],
+  [
+    "a skill",
+    (talk, text) =>
+      talk
+        .tool("Skill", { skill: "move" }, "Launching skill: move")
+        .user(`Base directory for this skill: /s\n\n${text}`),
+  ],
+])("keeps what binds in %s, as it does the user's rules", (_, brief) => {
+  const steps = Array.from(
+    { length: 80 },
+    (_, at) => `- ${VERBS[at % VERBS.length]} ${thing(at)} and check its callers`,
+  );
+  const talk = brief(
+    new Talk().user("Move the billing code to its own package."),
+    steps.toSpliced(55, 0, "- Never drop a column in the same release").join("\n"),
+  );
+  for (let at = 0; at < 60; at++)
+    talk.agent(`${thing(at)} depends on the old path, so it moves too.`).edit(`/repo/${thing(at)}.ts`);
+  expect(buildPacket(talk.request, { budget: 800 }).text).toContain("Never drop a column in the same release");
+});
