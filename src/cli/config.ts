@@ -1,11 +1,12 @@
 import { readFile } from "node:fs/promises";
 import type { Command } from "commander";
+import type * as z from "zod/mini";
 import { ContextLedgerError } from "../errors.ts";
 import { decodeText } from "../input/decode.ts";
 import { placed, unreadableFile } from "../node/file-error.ts";
 import { type Options, parseWith } from "../options.ts";
-import { isRecord, parseJson } from "../transcript/json.ts";
-import { type Config, configSchema } from "./config-schema.ts";
+import { parseJson } from "../transcript/json.ts";
+import { type Config, configSchema, fileSchema, type GatewayConfig, gatewayConfigSchema } from "./config-schema.ts";
 import { addFlags, readFlags } from "./flags.ts";
 
 const USUAL_PATH = "context-ledger.json";
@@ -24,7 +25,7 @@ export const PACKET_OPTIONS: readonly (keyof Config)[] = [
 ];
 
 /** Editors treat files with a `$schema` as JSON with comments, so comments and trailing commas are allowed. */
-async function parseConfigText(text: string): Promise<unknown> {
+export async function parseConfigText(text: string): Promise<unknown> {
   const plain = parseJson(text);
   if (plain !== undefined) return plain;
   const { parse } = await import("jsonc-parser");
@@ -36,20 +37,34 @@ async function parseConfigText(text: string): Promise<unknown> {
 }
 
 /** Reads the named file, or else `context-ledger.json` in the working directory if there is one. */
-export async function readConfig(path?: string): Promise<Config> {
+async function readWholeConfig(path?: string): Promise<Config & GatewayConfig> {
   try {
     const bytes = await readFile(path ?? USUAL_PATH).catch((error: NodeJS.ErrnoException) => {
       if (path === undefined && error.code === "ENOENT") return undefined;
       throw unreadableFile(error);
     });
     if (bytes === undefined) return {};
-    const value = await parseConfigText(decodeText(bytes));
-    if (!isRecord(value)) return parseWith(configSchema, value);
-    const { $schema: _forEditors, ...config } = value;
-    return parseWith(configSchema, config);
+    return parseWith(fileSchema, await parseConfigText(decodeText(bytes)));
   } catch (error) {
     throw placed(error, path ?? USUAL_PATH);
   }
+}
+
+function only<Schema extends z.ZodMiniObject>(schema: Schema, config: object): z.infer<Schema> {
+  return Object.fromEntries(
+    Object.entries(config).filter(([key]) => Object.hasOwn(schema.shape, key)),
+  ) as z.infer<Schema>;
+}
+
+/** The library's options in that file. */
+export async function readConfig(path?: string): Promise<Config> {
+  return only(configSchema, await readWholeConfig(path));
+}
+
+/** The gateway's own options for this run. A flag overrides the file. */
+export async function resolveGatewayConfig(command: Command): Promise<GatewayConfig> {
+  const file = await readWholeConfig(command.opts().config);
+  return { ...only(gatewayConfigSchema, file), ...readFlags(command, gatewayConfigSchema) };
 }
 
 /** Gives a command `--config`, and a flag for each of the listed options or for all. */

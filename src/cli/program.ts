@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { ContextLedgerError } from "../errors.ts";
 import { addCompactCommand } from "./commands/compact.ts";
+import { addDoctorCommand } from "./commands/doctor.ts";
 import { addEvalCommand } from "./commands/eval.ts";
 import { addExplainCommand } from "./commands/explain.ts";
 import { addFogCommand } from "./commands/fog.ts";
@@ -11,6 +12,8 @@ import { addMcpCommand } from "./commands/mcp.ts";
 import { addPacketCommand } from "./commands/packet.ts";
 import { addPreviewCommand } from "./commands/preview.ts";
 import { addRecallCommand } from "./commands/recall.ts";
+import { addReportCommand } from "./commands/report.ts";
+import { addRunCommand } from "./commands/run.ts";
 import { addServeCommand } from "./commands/serve.ts";
 import { note } from "./terminal.ts";
 
@@ -22,7 +25,10 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addRecallCommand,
   addFogCommand,
   addEvalCommand,
+  addRunCommand,
   addServeCommand,
+  addReportCommand,
+  addDoctorCommand,
   addPreviewCommand,
   addMcpCommand,
   addHookCommand,

@@ -20,6 +20,7 @@ export {
 } from "./recall/tool.ts";
 
 const DEFAULT_LIMIT = 8;
+export const UNKNOWN_POINTER = "Nothing in this history has the pointer ";
 
 export const recallOptionsSchema = z.extend(optionsSchema, {
   page: recallRequestSchema.shape.page,
@@ -89,9 +90,22 @@ export function answerRecall(input: unknown, request: RecallRequest, options?: R
   if (!place)
     return answerQuery(history, words, page, settings) ?? "Nothing in this history matches. Try fewer or other words.";
 
-  const unknown = `Nothing in this history has the pointer ${place.pointer}.`;
+  const unknown = `${UNKNOWN_POINTER}${place.pointer}.`;
   const found = query === undefined ? undefined : answerQuery(history, query, page, settings);
   return found
     ? `${unknown} A search by words finds this.\n\n${found}`
     : `${unknown} Check its spelling, or search by words.`;
+}
+
+/** The pointer that a recall tool's answer failed to find. A host may put a line or a bracket before the answer. */
+export function unknownPointerIn(answer: string): string | undefined {
+  const at = answer.slice(0, 200).indexOf(UNKNOWN_POINTER);
+  return at < 0
+    ? undefined
+    : parsePointer(
+        answer
+          .slice(at + UNKNOWN_POINTER.length)
+          .split(".", 1)
+          .join(),
+      )?.pointer;
 }

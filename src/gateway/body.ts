@@ -1,6 +1,7 @@
 export type Bytes = Uint8Array<ArrayBuffer>;
 export type Body = Bytes | ReadableStream<Uint8Array>;
 
+export const LONGEST_ERROR_BYTES = 2 ** 16;
 const MOST_DISCARDED_BYTES = 2 ** 28;
 
 /** What a request and a response have in common. */
@@ -43,18 +44,31 @@ export class ByteCollector {
   }
 }
 
-export async function readUpTo({ headers, body }: Message, mostBytes: number): Promise<Bytes | Overrun> {
+/** `hasRoom` is asked before more is held, and may wait. */
+export async function readUpTo(
+  { headers, body }: Message,
+  mostBytes: number,
+  hasRoom?: (bytes: number) => Promise<boolean>,
+): Promise<Bytes | Overrun> {
   if (body === null) return new Uint8Array();
+  const mayHold = async (bytes: number): Promise<boolean> => bytes <= mostBytes && (!hasRoom || hasRoom(bytes));
   const declared = Math.max(0, Number(headers.get("content-length")) || 0);
-  const collector = new ByteCollector(declared <= mostBytes ? declared : 0);
+  let goesOn = await mayHold(declared);
+  const collector = new ByteCollector(goesOn ? declared : 0);
   const reader = body.getReader();
-  while (declared <= mostBytes && collector.length <= mostBytes) {
+  while (goesOn) {
     const { done, value } = await reader.read();
     if (done) return collector.bytes;
     collector.add(value);
+    if (collector.length > declared) goesOn = await mayHold(collector.length);
   }
   const size = Math.max(declared, collector.length);
   return { size, replay: () => replay(collector.bytes, reader), discard: () => discard(reader) };
+}
+
+/** The same response, still unread. */
+export function withBody({ status, statusText, headers }: Response, body: Body): Response {
+  return new Response(body, { status, statusText, headers });
 }
 
 function replay(start: Bytes, rest: ReadableStreamDefaultReader<Uint8Array>): ReadableStream<Uint8Array> {

@@ -1,22 +1,29 @@
 import { type ErrorStatus, providerError } from "./provider-errors.ts";
 import { type Answer, type LogEntry, type Reason, routeName } from "./report.ts";
 import { findOwnRoute, findRoute, guessProvider, type Provider, type Route } from "./routes.ts";
+import type { Upstream } from "./upstream.ts";
 
 /** A request to the gateway, with what its path and headers say about it. */
 export interface Call {
   readonly request: Request;
   readonly url: URL;
+  readonly upstream?: Upstream;
+  /** Without the upstream's name. */
+  readonly path: string;
   readonly name: LogEntry["route"];
   readonly route?: Route;
   readonly provider: Provider;
 }
 
-export function identify(request: Request): Call {
+export function identify(request: Request, upstreams: readonly Upstream[]): Call {
   const url = new URL(request.url);
   const own = findOwnRoute(url.pathname);
-  const route = findRoute(request.method, own?.rest ?? url.pathname);
+  const whole = own?.rest ?? url.pathname;
+  const upstream = upstreams.find(({ name }) => name === undefined || `${whole}/`.startsWith(`/${name}/`));
+  const path = upstream?.name ? whole.slice(upstream.name.length + 1) : whole;
+  const route = findRoute(request.method, path);
   const provider = route?.provider ?? guessProvider(request.headers, url);
-  return { request, url, name: own?.name ?? routeName(route), route, provider };
+  return { request, url, upstream, path, name: own?.name ?? routeName(route), route, provider };
 }
 
 export function refuse({ provider }: Call, status: ErrorStatus, reason: Reason, message: string): Answer {

@@ -1,15 +1,26 @@
 import { ContextLedgerError } from "../errors.ts";
+import { type AwsCredentials, expectedDigest, readSignature, sha256 } from "./aws.ts";
 import type { Provider } from "./routes.ts";
 
 export const TOKEN_HEADER = "x-context-ledger-token";
 
 const KEY_HEADERS = ["x-api-key", "authorization", "x-goog-api-key", "api-key"] as const;
-const USUAL_KEY_HEADER = { anthropic: "x-api-key", openai: "authorization", gemini: "x-goog-api-key" } as const;
+const USUAL_KEY_HEADER: Partial<Record<Provider, string>> = { anthropic: "x-api-key", gemini: "x-goog-api-key" };
 
 export interface Credentials {
-  readonly apiKey?: string;
   readonly token?: string;
+  readonly apiKey?: string;
+  readonly aws?: AwsCredentials;
 }
+
+interface Call {
+  readonly request: Request;
+  readonly url: URL;
+  readonly provider: Provider;
+}
+
+/** `signature`: the client signed with the gateway's own AWS credentials, and its body has yet to be checked. */
+export type Admission = "open" | "token" | "signature";
 
 export function checkCredentials({ apiKey, token }: Credentials): void {
   if (apiKey !== undefined && token === undefined) {
@@ -22,31 +33,64 @@ export function checkCredentials({ apiKey, token }: Credentials): void {
   }
 }
 
-/**
- * Whether the client may use the gateway. It takes the token out of `headers` and `url`, and puts the gateway's
- * key in. With a key of its own the gateway takes the token wherever a client would put an API key.
- */
-export function admit({ apiKey, token }: Credentials, provider: Provider, headers: Headers, url: URL): boolean {
-  const presented = headers.get(TOKEN_HEADER);
-  headers.delete(TOKEN_HEADER);
-  if (token === undefined) return true;
-  if (apiKey === undefined) return isToken(presented, token);
+/** A key as its header holds it. A browser gives it as a password, and an AWS client as its access key's id. */
+function keyIn(headers: Headers, name: string): string | undefined {
+  const value = headers.get(name) ?? undefined;
+  if (name !== "authorization" || value === undefined) return value;
+  const basic = /^basic +((?:[a-z\d+/]{4})*(?:[a-z\d+/]{2}==|[a-z\d+/]{3}=)?)$/i.exec(value)?.[1];
+  return basic
+    ? atob(basic).replace(/^[^:]*:/, "")
+    : (readSignature(headers)?.accessKeyId ?? value.replace(/^bearer +/i, ""));
+}
 
-  const carrier = KEY_HEADERS.find((name) => isToken(headers.get(name)?.replace(/^bearer +/i, ""), token));
-  if (!carrier && !isToken(presented, token) && !isToken(url.searchParams.get("key"), token)) return false;
+/** The header that holds the token. Only where no key has to go upstream may it stand in a key's place. */
+export function findToken(
+  { request: { headers }, url }: Call,
+  token: string,
+  standsForKey: boolean,
+): string | undefined {
+  const names = standsForKey ? [...KEY_HEADERS, TOKEN_HEADER] : [TOKEN_HEADER];
+  const isInUrl = standsForKey && isSecret(url.searchParams.get("key"), token);
+  return names.find((name) => isSecret(keyIn(headers, name), token)) ?? (isInUrl ? TOKEN_HEADER : undefined);
+}
+
+/** The credentials with which the gateway would sign this call. */
+export function signsFor({ apiKey, aws }: Credentials, { provider, request }: Call): AwsCredentials | undefined {
+  return !apiKey && (provider === "bedrock" || readSignature(request.headers)) ? aws : undefined;
+}
+
+/** Whether the client may use the gateway. It takes the token out of `headers` and the URL, and puts the gateway's key in. */
+export async function admit(credentials: Credentials, call: Call, headers: Headers): Promise<Admission | undefined> {
+  const { apiKey, token } = credentials;
+  const aws = signsFor(credentials, call);
+  headers.delete(TOKEN_HEADER);
+  const signature = readSignature(headers);
+  const carrier = token && findToken(call, token, Boolean(apiKey ?? aws));
+  if (!carrier) {
+    if (!aws || !signature) return token ? undefined : "open";
+    const expected = await expectedDigest(call.request, signature, aws);
+    return expected && isSecret(signature.digest, expected) ? "signature" : undefined;
+  }
+  if (!apiKey && !aws) return "token";
   for (const name of KEY_HEADERS) headers.delete(name);
   // Deleting spells the whole query anew, even where there is nothing to delete.
-  if (url.searchParams.has("key")) url.searchParams.delete("key");
-  const name = carrier ?? USUAL_KEY_HEADER[provider];
-  headers.set(name, name === "authorization" ? `Bearer ${apiKey}` : apiKey);
-  return true;
+  if (call.url.searchParams.has("key")) call.url.searchParams.delete("key");
+  const name = carrier === TOKEN_HEADER ? (USUAL_KEY_HEADER[call.provider] ?? "authorization") : carrier;
+  if (apiKey) headers.set(name, name === "authorization" ? `Bearer ${apiKey}` : apiKey);
+  return "token";
+}
+
+/** Stands for the keys that a client presented. Nothing that is kept for one caller serves another. */
+export function callerOf(headers: Headers, url: URL, upstream = ""): Promise<string> {
+  const keys = [upstream, url.searchParams.get("key"), ...KEY_HEADERS.map((name) => keyIn(headers, name))];
+  return sha256(new TextEncoder().encode(JSON.stringify(keys)));
 }
 
 /** Takes the same time wherever the two differ. */
-function isToken(presented: string | null | undefined, token: string): boolean {
+function isSecret(presented: string | null | undefined, secret: string): boolean {
   if (!presented) return false;
-  let difference = presented.length ^ token.length;
+  let difference = presented.length ^ secret.length;
   for (let at = 0; at < presented.length; at++)
-    difference |= presented.charCodeAt(at) ^ token.charCodeAt(at % token.length);
+    difference |= presented.charCodeAt(at) ^ secret.charCodeAt(at % secret.length);
   return difference === 0;
 }

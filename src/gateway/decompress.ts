@@ -2,17 +2,50 @@ import { ByteCollector, type Bytes } from "./body.ts";
 
 /** Deflate expands at most 1,032 times, so one slice can overshoot the limit by 4 MB. */
 const SLICE_BYTES = 4096;
+const ZSTD_MAGIC = 0xfd2fb528;
+/** What HTTP allows (RFC 9659). */
+const USUAL_ZSTD_WINDOW = 8 * 2 ** 20;
+/** fzstd moves its whole window after each block. This many bytes take it a second or two. */
+const MOST_ZSTD_WORK = 2 ** 34;
 
-const DECODERS = new Map<string, "Gunzip" | "Unzlib">([
-  ["gzip", "Gunzip"],
-  ["x-gzip", "Gunzip"],
-  ["deflate", "Unzlib"],
+type Decoder = new (onData: (chunk: Uint8Array) => void) => { push(chunk: Uint8Array, final: boolean): unknown };
+
+// Few clients compress, and the libraries build their tables as they load.
+const DECODERS = new Map<string, () => Promise<Decoder>>([
+  ["gzip", async () => (await import("fflate")).Gunzip],
+  ["x-gzip", async () => (await import("fflate")).Gunzip],
+  ["deflate", async () => (await import("fflate")).Unzlib],
+  ["zstd", async () => (await import("fzstd")).Decompress],
 ]);
 
 export type DecompressFailure = "unsupported-encoding" | "malformed-encoding" | "too-large";
 
+/** fzstd allocates whatever window a frame asks for, up to 2 GB, so the headers are read first (RFC 8878, 3.1). */
+function isAffordableZstd(bytes: Bytes, mostBytes: number): boolean {
+  const read = (at: number, length: number): number =>
+    bytes.subarray(at, at + length).reduceRight((sum, byte) => sum * 256 + byte, 0);
+  let work = 0;
+  for (let at = 0; at < bytes.length; ) {
+    if (read(at, 4) !== ZSTD_MAGIC) throw new Error("Not a zstd frame");
+    const [flags, exponent] = [read(at + 4, 1), read(at + 5, 1)];
+    const isOneSegment = (flags >> 5) & 1;
+    const sizeBytes = flags >> 6 ? 1 << (flags >> 6) : isOneSegment;
+    at += 6 - isOneSegment + ((1 << (flags & 3)) >> 1) + sizeBytes;
+    const window = isOneSegment
+      ? read(at - sizeBytes, sizeBytes)
+      : 2 ** (10 + (exponent >> 3)) * (1 + (exponent & 7) / 8);
+    if (window > Math.max(mostBytes, USUAL_ZSTD_WINDOW)) return false;
+    for (let header = 0; !(header & 1) && at < bytes.length; work += window) {
+      header = read(at, 3);
+      at += 3 + (((header >> 1) & 3) === 1 ? 1 : header >> 3);
+    }
+    at += flags & 4;
+  }
+  return work <= MOST_ZSTD_WORK;
+}
+
 /**
- * Undoes a `content-encoding`. The limit is checked after each slice, which `DecompressionStream` doesn't allow:
+ * Undoes a `content-encoding`. The limit is checked as the output comes, which `DecompressionStream` doesn't allow:
  * how far it runs ahead of its reader is up to the runtime.
  */
 export async function decompress(
@@ -22,20 +55,20 @@ export async function decompress(
 ): Promise<Bytes | DecompressFailure> {
   const encoding = contentEncoding?.toLowerCase() || "identity";
   if (encoding === "identity") return bytes;
-  const name = DECODERS.get(encoding);
-  if (name === undefined) return "unsupported-encoding";
-  // Few clients compress, and fflate builds its tables as it loads.
-  const Decoder = (await import("fflate"))[name];
+  const Decoder = await DECODERS.get(encoding)?.();
+  if (Decoder === undefined) return "unsupported-encoding";
 
   const plain = new ByteCollector(bytes.length);
-  const decoder = new Decoder((chunk) => plain.add(chunk));
+  const decoder = new Decoder((chunk) => {
+    plain.add(chunk);
+    if (plain.length > mostBytes) throw new RangeError("Over the limit");
+  });
   try {
-    for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
+    if (encoding === "zstd" && !isAffordableZstd(bytes, mostBytes)) return "too-large";
+    for (let start = 0; start < bytes.length; start += SLICE_BYTES)
       decoder.push(bytes.subarray(start, start + SLICE_BYTES), start + SLICE_BYTES >= bytes.length);
-      if (plain.length > mostBytes) return "too-large";
-    }
+    return plain.bytes;
   } catch {
-    return "malformed-encoding";
+    return plain.length > mostBytes ? "too-large" : "malformed-encoding";
   }
-  return plain.bytes;
 }

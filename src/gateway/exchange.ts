@@ -1,59 +1,70 @@
-import { type Body, type Message, readUpTo } from "./body.ts";
-import { headersForBody } from "./headers.ts";
+import { relay } from "./answers/relay.ts";
+import { type Bytes, type Message, readUpTo } from "./body.ts";
+import { Calls, type Send } from "./calls.ts";
 import { ceilingOf } from "./headroom.ts";
-import type { Payload } from "./open-body.ts";
-import { type Prepared, prepare } from "./prepare.ts";
-import { overflowError } from "./provider-errors.ts";
+import type { Instance } from "./instance.ts";
+import type { Lease } from "./memory.ts";
+import { overflowError, providerError } from "./provider-errors.ts";
 import type { Answer, Report } from "./report.ts";
 import type { Route } from "./routes.ts";
-import type { Settings } from "./settings.ts";
-import { inspectRefusal, withoutThinking } from "./stale-thinking.ts";
-
-/** Takes a request on: to the upstream, or to the host application's next handler. */
-export type Send = (body: Body, headers: Headers) => Promise<Response>;
 
 export interface Incoming extends Message {
   readonly route: Route;
+  readonly path: string;
+  readonly caller: string;
+  readonly signal: AbortSignal;
+  /** Where the gateway signs, and so needs the whole body: whether the client's own signature holds for it. */
+  vouchesFor?(body: Bytes): Promise<boolean>;
 }
 
 const UNMEASURED: Report = { status: "failed", reason: "too-large" };
 
-/** Reads a conversation, compacts it and sends it on. */
-export async function exchange(incoming: Incoming, settings: Settings, send: Send): Promise<Answer> {
-  const { route, headers } = incoming;
-  const outgoing = await readAndPrepare(incoming, settings);
-  if ("response" in outgoing) return outgoing;
-  if ("stream" in outgoing) return { response: await send(outgoing.stream, headers), report: UNMEASURED };
-
-  const sendPayload = (payload: Payload): Promise<Response> => send(payload.bytes, headersForBody(headers, payload));
-  const { payload, report } = outgoing;
-  const first = await sendPayload(payload);
-  if (first.status !== 400 || route.format !== "anthropic") return { response: first, report };
-
-  const { response, isStale } = await inspectRefusal(first);
-  const stripped = isStale ? await withoutThinking(payload, ceilingOf(settings.maxBodyBytes)) : undefined;
-  if (stripped === undefined) return { response, report };
-  return { response: await sendPayload(stripped), report: { ...report, retried: true } };
+/** Reads a conversation, compacts it, sends it on and relays the answer. */
+export async function exchange(incoming: Incoming, instance: Instance, send: Send): Promise<Answer> {
+  const lease = instance.memory.lease(incoming.signal);
+  let answer: Answer | undefined;
+  try {
+    answer = await exchangeWithin(lease, incoming, instance, send);
+    return answer;
+  } finally {
+    if (answer?.ended) void answer.ended.then(lease.release);
+    else lease.release();
+  }
 }
 
-/** In shadow mode nothing is refused: a body that is too large to measure goes on as it came. */
-async function readAndPrepare(
-  incoming: Incoming,
-  settings: Settings,
-): Promise<Prepared | Answer | { stream: ReadableStream<Uint8Array> }> {
-  const { route, headers } = incoming;
-  const refuse = (size: number): Answer => ({
-    response: overflowError(route, size, settings.maxBodyBytes),
+/** In shadow mode nothing is refused: a body that can't be measured goes on as it came. */
+async function exchangeWithin(lease: Lease, incoming: Incoming, instance: Instance, send: Send): Promise<Answer> {
+  const { route, headers, caller, path, signal } = incoming;
+  const { shadow, maxBodyBytes } = instance.settings;
+  const overflow = (size: number, mostBytes = maxBodyBytes): Answer => ({
+    response: overflowError(route, headers, size, mostBytes),
     report: { status: "refused", reason: "too-large" },
   });
-  const bytes = await readUpTo(incoming, ceilingOf(settings.maxBodyBytes));
+
+  const bytes = await readUpTo(incoming, ceilingOf(maxBodyBytes), lease.cover);
   if ("replay" in bytes) {
-    if (settings.shadow) return { stream: bytes.replay() };
+    const isTooLarge = bytes.size > ceilingOf(maxBodyBytes);
+    const report: Report = { status: "refused", reason: isTooLarge ? "too-large" : "busy" };
+    if (shadow && !incoming.vouchesFor)
+      return { response: await send(bytes.replay(), headers), report: { ...report, status: "failed" } };
+    lease.release();
     await bytes.discard();
-    return refuse(bytes.size);
+    if (isTooLarge) return overflow(bytes.size);
+    return { response: providerError(route.provider, 503, "The context-ledger gateway is busy. Try again"), report };
+  }
+
+  if ((await incoming.vouchesFor?.(bytes)) === false) {
+    const response = providerError(route.provider, 401, "The body is not the one that was signed");
+    return { response, report: { status: "refused", reason: "unauthorized" } };
   }
   const original = { bytes, contentEncoding: headers.get("content-encoding") };
-  const prepared = await prepare(original, route, settings);
-  if ("payload" in prepared) return prepared;
-  return settings.shadow ? { payload: original, report: UNMEASURED } : refuse(prepared.size);
+  const job = { original, route, caller, lessons: instance.lessons, said: [], rounds: 0 };
+  const prepared = await instance.prepare(job);
+  if ("size" in prepared && !shadow) return overflow(prepared.size, prepared.mostBytes);
+  const first = "size" in prepared ? { payload: original, report: UNMEASURED } : prepared;
+  const calls = new Calls(job, first, { instance, headers, signal, lease, send });
+  const response = await calls.call();
+  if (route.asks === "count" || !calls.isReadable) return { response, report: calls.report };
+  const relayed = await relay(response, calls, path, calls.wantsStream);
+  return { response: relayed, report: calls.report, ended: calls.ended };
 }

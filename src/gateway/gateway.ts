@@ -1,92 +1,96 @@
 import { parseWith } from "../options.ts";
-import type { Body } from "./body.ts";
+import { matchesSignedHash, readSignature, sign } from "./aws.ts";
+import { type Body, type Bytes, readUpTo } from "./body.ts";
 import { brokenOff, type Call, identify, refuse } from "./call.ts";
-import { admit, type Credentials, checkCredentials, TOKEN_HEADER } from "./credentials.ts";
+import { type Admission, admit, callerOf, signsFor, TOKEN_HEADER } from "./credentials.ts";
 import { exchange } from "./exchange.ts";
 import { clientHeaders, upstreamHeaders } from "./headers.ts";
-import { type Fetch, type FogRows, type GatewayOptions, gatewayOptionsSchema } from "./options.ts";
-import { preview } from "./preview.ts";
-import { type Answer, logEntry, type Report, reportHeaders } from "./report.ts";
-import { type Settings, settle } from "./settings.ts";
-import { parseUpstream, targetOf } from "./upstream.ts";
+import { createInstance, type Schedule } from "./instance.ts";
+import { type Fetch, type GatewayOptions, gatewayOptionsSchema } from "./options.ts";
+import { answerOwn, type Site } from "./own-routes.ts";
+import { type Answer, logWhenEnded, PASSED, type Report, reportHeaders } from "./report.ts";
+import { Meter } from "./savings/meter.ts";
+import { targetOf, type Upstream, upstreamsOf } from "./upstream.ts";
 
 export interface Gateway {
   /** Needs no `this`, and never rejects. */
   readonly fetch: (request: Request) => Promise<Response>;
 }
 
-interface Setup {
-  readonly settings: Settings;
-  readonly upstream: URL;
-  readonly credentials: Credentials;
+interface Setup extends Site {
   readonly fetch: Fetch;
-  readonly fogRows?: FogRows;
 }
 
-const PASSED: Report = { status: "passed" };
-
-/** A proxy to one upstream that compacts the conversations on their way. It keeps nothing that a later request needs. */
+/** A proxy that compacts conversations on their way to a provider. It keeps nothing that a later request needs. */
 export function createGateway(options: GatewayOptions): Gateway {
-  const { upstream, apiKey, token, fetch: ownFetch, fogRows, ...rest } = parseWith(gatewayOptionsSchema, options);
-  checkCredentials({ apiKey, token });
-  const setup: Setup = {
-    settings: settle(rest),
-    upstream: parseUpstream(upstream),
-    credentials: { apiKey, token },
-    fetch: (url, init) => (ownFetch ?? fetch)(url, init),
-    fogRows,
-  };
+  return createScheduledGateway(options);
+}
+
+export function createScheduledGateway(options: GatewayOptions, schedule?: Schedule): Gateway {
+  const parsed = parseWith(gatewayOptionsSchema, options);
+  const { upstream, upstreams: named, token, apiKey, aws, fetch: ownFetch, fogRows, prices, ...rest } = parsed;
+  const upstreams = upstreamsOf({ upstream, upstreams: named, token, apiKey, aws });
+  const instance = createInstance(rest, schedule);
+  const meter = new Meter(prices);
+  const setup: Setup = { instance, meter, token, fogRows, fetch: (url, init) => (ownFetch ?? fetch)(url, init) };
 
   return {
     async fetch(request) {
       const started = performance.now();
-      const call = identify(request);
+      const call = identify(request, upstreams);
       const answer = await respond(call, setup).catch((error: unknown) => brokenOff(call, error));
       for (const [name, value] of reportHeaders(answer.report)) answer.response.headers.set(name, value);
-      setup.settings.log(logEntry(call.name, answer, started));
+      logWhenEnded(answer, { route: call.name, upstream: call.upstream?.name }, started, (entry) => {
+        meter.add(entry);
+        instance.log(entry);
+      });
       return answer.response;
     },
   };
 }
 
 async function respond(call: Call, setup: Setup): Promise<Answer> {
-  const { request, url, name, provider } = call;
-  if (name === "health") return { response: Response.json({ status: "ok" }), report: PASSED };
-
+  const { request, url, path, upstream } = call;
+  const own = await answerOwn(call, setup);
+  if (own) return own;
   const headers = upstreamHeaders(request.headers);
-  if (!admit(setup.credentials, provider, headers, url)) {
-    const place = setup.credentials.apiKey ? "as the API key" : `in the header ${TOKEN_HEADER}`;
-    return refuse(call, 401, "unauthorized", `The context-ledger gateway needs its token, ${place}`);
+  const admission = await admit(upstream ?? setup, call, headers);
+  if (!admission) {
+    const place = upstream?.apiKey ? "as the API key" : `in the header ${TOKEN_HEADER}`;
+    const signature = upstream?.aws ? ", or a request signed with its own AWS credentials" : "";
+    return refuse(call, 401, "unauthorized", `The context-ledger gateway needs its token, ${place}${signature}`);
   }
+  if (!upstream)
+    return refuse(call, 404, "not-found", "The path begins with the name of none of this gateway's upstreams");
   if (/websocket/i.test(request.headers.get("upgrade") ?? ""))
     return refuse(call, 426, "websocket", "The context-ledger gateway takes no WebSocket. Use HTTP");
-  if (name === "preview") return preview(call, setup.settings);
-  if (name === "fog") return readFogLedger(call, setup);
-  const target = targetOf(setup.upstream, url);
+  const target = targetOf(upstream.url, path, url.search);
   if (target === undefined) return refuse(call, 400, "bad-path", "The path has an encoded .. segment");
-  return forward(call, target, headers, setup);
+  return forward(call, { upstream, target, headers, admission }, setup);
 }
 
-async function readFogLedger(call: Call, { fogRows, credentials }: Setup): Promise<Answer> {
-  if (fogRows === undefined) return refuse(call, 404, "not-found", "This gateway serves no fog ledger");
-  if (credentials.token === undefined)
-    return refuse(call, 401, "unauthorized", "The fog ledger is served only by a gateway that has a token");
-  try {
-    const headers = { "content-type": "application/jsonl", "cache-control": "no-store" };
-    return { response: new Response(await fogRows(), { headers }), report: PASSED };
-  } catch {
-    return refuse(call, 500, "internal-error", "The fog ledger can't be read");
-  }
+interface Way {
+  readonly upstream: Upstream;
+  readonly target: string;
+  readonly headers: Headers;
+  readonly admission: Admission;
 }
 
-async function forward(call: Call, target: string, headers: Headers, setup: Setup): Promise<Answer> {
-  const { request, route } = call;
+async function forward(call: Call, { upstream, target, headers, admission }: Way, setup: Setup): Promise<Answer> {
+  const { request, route, path } = call;
+  const { method, signal } = request;
+  const aws = admission === "open" ? undefined : signsFor(upstream, call);
+  const vouchesFor = async (body: Bytes): Promise<boolean> =>
+    admission !== "signature" || matchesSignedHash(request.headers, body);
+  const forged = (): Answer => refuse(call, 401, "unauthorized", "The body is not the one that was signed");
   let broken: Report["broken"];
 
-  async function send(body: Body | null, sentHeaders: Headers): Promise<Response> {
-    const { method, signal } = request;
-    const init = { method, headers: sentHeaders, body, signal, redirect: "manual", duplex: "half" } as const;
+  async function send(body: Body | null, given: Headers): Promise<Response> {
     try {
+      const bytes = body instanceof Uint8Array ? body : new Uint8Array();
+      const signed =
+        aws && (await sign({ method, url: target, headers: given, body: bytes }, aws, readSignature(request.headers)));
+      const init = { method, headers: signed ?? given, body, signal, redirect: "manual", duplex: "half" } as const;
       const response = await setup.fetch(target, init);
       const { status, statusText } = response;
       return new Response(response.body, { status, statusText, headers: clientHeaders(response) });
@@ -97,8 +101,16 @@ async function forward(call: Call, target: string, headers: Headers, setup: Setu
     }
   }
 
-  const { response, report } = route
-    ? await exchange({ route, headers, body: request.body }, setup.settings, send)
-    : { response: await send(request.body, headers), report: PASSED };
-  return { response, report: { ...report, broken } };
+  if (route) {
+    const caller = await callerOf(request.headers, new URL(request.url), upstream.name);
+    const incoming = { route, path, caller, headers, body: request.body, signal, vouchesFor: aws && vouchesFor };
+    const answer = await exchange(incoming, setup.instance, send);
+    return broken ? { ...answer, report: { ...answer.report, broken } } : answer;
+  }
+  // A signature needs the whole body.
+  const body = aws ? await readUpTo(request, setup.instance.settings.maxBodyBytes) : request.body;
+  if (body && "replay" in body)
+    return body.discard().then(() => refuse(call, 400, "too-large", "The body is too large to sign"));
+  if (body instanceof Uint8Array && !(await vouchesFor(body))) return forged();
+  return { response: await send(request.body && body, headers), report: { ...PASSED, broken } };
 }

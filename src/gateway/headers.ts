@@ -1,4 +1,4 @@
-import type { Payload } from "./open-body.ts";
+import type { Payload } from "./payload.ts";
 import { IS_WORKERD } from "./runtime.ts";
 
 /** These describe one connection, so a proxy never passes them on (RFC 9110, section 7.6.1). */
@@ -46,4 +46,8 @@ export function headersForBody(fromClient: Headers, { bytes, isRewritten }: Payl
   headers.delete("transfer-encoding");
   headers.set("content-length", String(bytes.length));
   return headers;
+}
+
+export function headersForNewBody({ status, statusText, headers }: Response): ResponseInit {
+  return { status, statusText, headers: endToEnd(headers, ["content-length", ...DIGESTS]) };
 }

@@ -1,24 +1,26 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
 import { parseWith } from "../options.ts";
-import { exchange, type Send } from "./exchange.ts";
+import type { Send } from "./calls.ts";
+import { callerOf } from "./credentials.ts";
+import { exchange } from "./exchange.ts";
+import { createInstance } from "./instance.ts";
 import { type MiddlewareOptions, middlewareOptionsSchema } from "./options.ts";
-import { logEntry, reportHeaders, routeName } from "./report.ts";
+import { logWhenEnded, reportHeaders, routeName } from "./report.ts";
 import { findRoute } from "./routes.ts";
-import { settle } from "./settings.ts";
 
 /**
  * For a Hono application that has its own proxy. The handlers after this one see the compacted request, and keep
  * charge of upstreams and keys. Any call that carries no conversation goes by untouched.
  */
 export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHandler {
-  const settings = settle(parseWith(middlewareOptionsSchema, options));
+  const instance = createInstance(parseWith(middlewareOptionsSchema, options));
 
   return async function compaction(context, next) {
     const route = findRoute(context.req.method, context.req.path);
     if (route === undefined) return next();
     const started = performance.now();
-    const { raw, routeIndex } = context.req;
+    const { raw, routeIndex, path } = context.req;
     const earlierHeaders = new Headers(context.newResponse(null).headers);
     let isRetry = false;
 
@@ -31,12 +33,18 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
       isRetry = true;
       return context.res;
     };
+    const caller = await callerOf(raw.headers, new URL(raw.url), path);
     // An earlier handler may have read the body, which Hono then keeps.
     const body = raw.bodyUsed ? (await context.req.blob()).stream() : raw.body;
-    const answer = await exchange({ route, headers: raw.headers, body }, settings, send);
-    if (!context.finalized || context.res !== answer.response) context.res = answer.response;
+    const answer = await exchange(
+      { route, path, caller, headers: raw.headers, body, signal: raw.signal },
+      instance,
+      send,
+    );
+    if (context.finalized && context.res !== answer.response) context.res = undefined;
+    context.res = answer.response;
     for (const [name, value] of reportHeaders(answer.report)) context.header(name, value);
-    settings.log(logEntry(routeName(route), answer, started));
+    logWhenEnded(answer, { route: routeName(route) }, started, instance.log);
   };
 }
 

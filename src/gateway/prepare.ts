@@ -1,65 +1,148 @@
-import type { CompactResult } from "../compact/compact.ts";
-import { compactAs } from "../compact/compact.ts";
-import { asRecord } from "../transcript/json.ts";
-import { requestFormats } from "../transcript/requests/detect.ts";
-import { asksForSummary, ceilingOf } from "./headroom.ts";
-import { type OpenBody, openBody, type Payload, payloadOf } from "./open-body.ts";
-import { type Reason, type Report, reasonFor, since } from "./report.ts";
-import type { Route } from "./routes.ts";
+import { openBytes } from "../compact/bytes/open-bytes.ts";
+import { type ConversationCache, createCache } from "../compact/cache.ts";
+import type { Compaction } from "../compact/compact.ts";
+import type { FogRow, FogSink } from "../fog-sink.ts";
+import { capacityOf } from "../models/sizes.ts";
+import type { Options } from "../options.ts";
+import { asString, type JsonRecord } from "../transcript/json.ts";
+import type { Bytes } from "./body.ts";
+import { conversationIdOf, restoreHistory } from "./conversation.ts";
+import { decompress } from "./decompress.ts";
+import { DIALECTS } from "./dialects/dialects.ts";
+import { asksForSummary, ceilingOf, isNearLimit } from "./headroom.ts";
+import { type Job, lessonKey, type Prepare, type Prepared, type TooLarge } from "./job.ts";
+import { parseBytes, writeBytes } from "./payload.ts";
+import type { Answers } from "./recall/answer.ts";
+import { clientsRecallTool, offerRecall, TOOL, TOOL_TOKENS } from "./recall/tool.ts";
+import { PASSED, type Report, reasonFor, since } from "./report.ts";
 import type { Settings } from "./settings.ts";
+import { unwrap } from "./wrapper.ts";
 
-/** What goes upstream. It holds bytes alone, so the parsed request is freed while the model thinks. */
-export interface Prepared {
-  readonly payload: Payload;
-  readonly report: Report;
+/** Any other name is not fit for a log. */
+const MODEL_NAME = /^[\w.:/@+[\]-]{1,200}$/;
+
+/** Turns a client's body into the one that goes upstream. Whatever goes wrong, the original goes on with the reason. */
+export function createPreparer(settings: Settings): Prepare {
+  const preparer = new Preparer(settings);
+  return async (job) => {
+    const { original } = job;
+    const { maxBodyBytes: mostBytes } = settings;
+    const plain = await decompress(original.bytes, original.contentEncoding, ceilingOf(mostBytes));
+    if (plain === "too-large") return { size: ceilingOf(mostBytes) + 1, mostBytes };
+    const size = typeof plain === "string" ? original.bytes.length : plain.length;
+    const failed = (reason: Report["reason"]): Prepared | TooLarge =>
+      size > mostBytes ? { size, mostBytes } : { payload: original, report: { status: "failed", reason } };
+    try {
+      return typeof plain === "string" ? failed(plain) : preparer.prepare(job, plain);
+    } catch (error) {
+      const reason = reasonFor(error);
+      const isNoJson = /^(?:malformed|empty)-input$/.test(reason) && parseBytes(plain as Bytes) === undefined;
+      return failed(isNoJson ? "malformed-json" : reason);
+    }
+  };
 }
 
-export interface TooLarge {
-  readonly size: number;
-}
+class Preparer {
+  readonly #settings: Settings;
+  readonly #answers: Answers = new Map();
+  readonly #cache: ConversationCache;
+  #fogRow: FogRow | undefined;
 
-/** Whatever goes wrong, the original goes on with the reason. */
-export async function prepare(original: Payload, route: Route, settings: Settings): Promise<Prepared | TooLarge> {
-  const started = performance.now();
-  const failed = (reason: Reason): Prepared => ({ payload: original, report: { status: "failed", reason } });
-  const ceiling = ceilingOf(settings.maxBodyBytes);
-  const body = await openBody(original, ceiling);
-  if (body === "too-large") return { size: ceiling + 1 };
-  const opened = typeof body === "string" ? { size: original.bytes.length } : body;
-  if (isTooLarge(opened, route, settings)) return { size: opened.size };
-  if (typeof body === "string") return failed(body);
-  if (body.document === undefined) return failed("malformed-json");
+  constructor(settings: Settings) {
+    this.#settings = settings;
+    this.#cache = createCache({ maxBytes: settings.cacheBytes });
+  }
 
-  try {
-    const request = body.document.value;
-    const conversation = conversationIn(request, route);
-    if (conversation === undefined) return { payload: original, report: { status: "passed" } };
-    if (typeof conversation !== "string" && !Array.isArray(conversation)) return failed("malformed-input");
-    // Only a compaction that a model will see belongs in the fog ledger.
-    const fog = settings.shadow || route.countsOnly ? {} : settings.fog;
-    const result = compactAs(route.format, request, { ...settings.optionsFor(route, request), ...fog });
-    const rewrites = result.status === "compacted" && !settings.shadow;
-    const payload = rewrites ? payloadOf(body.document, result.request) : original;
-    const sizes = { bytesBefore: original.bytes.length, bytesAfter: payload.bytes.length };
-    return { payload, report: { ...reportOn(result, settings.shadow), ...sizes, compactMs: since(started) } };
-  } catch (error) {
-    return failed(reasonFor(error));
+  readonly #fogSink: FogSink = (row, cut) => {
+    this.#fogRow = row;
+    return this.#settings.fog.fogSink?.(row, cut);
+  };
+
+  prepare(job: Job, plain: Bytes): Prepared | TooLarge {
+    const started = performance.now();
+    const { original, route, rounds, caller } = job;
+    const { shadow, maxBodyBytes, maxValues, optionsFor } = this.#settings;
+    const dialect = DIALECTS[route.format];
+    const opening = { format: route.format, maxValues, engine: optionsFor(undefined).engine };
+    const { bytes, outer, wrap } = unwrap(plain, route.wrapper, opening);
+    const given = openBytes(bytes, { ...opening, cache: this.#cache, caller });
+    const { head, format } = given;
+    if (plain.length > maxBodyBytes && route.asks !== "summary" && !asksForSummary(given))
+      return { size: plain.length, mostBytes: maxBodyBytes };
+    const held = head[format.entryKey(head)];
+    if (held === undefined || (route.knownBy && !(route.knownBy in head))) return { payload: original, report: PASSED };
+    if (typeof held !== "string" && !Array.isArray(held))
+      return { payload: original, report: { status: "failed", reason: "malformed-input" } };
+
+    const model = route.model ?? asString(head.model ?? outer?.model);
+    const conversation = conversationIdOf(caller, given);
+    const { options, mayOffer } = this.#optionsFor(job, head, { model, conversation });
+    const restored = restoreHistory(job, { bytes, body: given, conversation }, options, this.#answers);
+    const body = restored
+      ? openBytes(restored.bytes, { ...opening, cache: this.#cache, caller: `${caller} restored` })
+      : given;
+    const amend = (fields: JsonRecord): JsonRecord => offerRecall(dialect, fields, rounds);
+    this.#fogRow = undefined;
+    const result = body.compact(options, mayOffer ? { amend, reservedTokens: TOOL_TOKENS } : {});
+
+    const { status, packet, receipt } = result;
+    const sent = shadow ? (restored?.bytes ?? bytes) : result.body;
+    const written = route.asks === "preview" ? writeBytes({ status, packet, receipt }) : sent !== bytes && wrap(sent);
+    const payload = written ? { bytes: written, contentEncoding: null, isRewritten: true } : original;
+    const report: Report = {
+      ...reportOn(result, shadow),
+      model: MODEL_NAME.test(model ?? "") ? model : undefined,
+      conversation,
+      fog: receipt.movedCut ? this.#fogRow : undefined,
+      bytesBefore: original.bytes.length,
+      bytesAfter: payload.bytes.length,
+      compactMs: since(started),
+    };
+    const facts = {
+      model,
+      conversation,
+      entries: body.entries.length,
+      capacity: capacityOf(options, format.readFields(head)),
+      sentTokens: receipt.tokensAfter / (options.margin ?? 1),
+      wantsStream: head.stream === true,
+      offersRecall: mayOffer && !shadow && status === "compacted",
+      hidesMarks: dialect.rulesOutMarks?.(head) ?? false,
+      startsAfresh: restored?.startsAfresh ?? false,
+      isNearLimit: !shadow && isNearLimit(plain.length, maxBodyBytes),
+    };
+    return { payload, report, facts };
+  }
+
+  #optionsFor(
+    job: Job,
+    head: JsonRecord,
+    about: { model?: string; conversation: string },
+  ): { options: Options; mayOffer: boolean } {
+    const { route, caller, lessons } = job;
+    const { shadow, recall, fog, optionsFor } = this.#settings;
+    const dialect = DIALECTS[route.format];
+    const usual = optionsFor(about.model);
+    const clientsTool = usual.recallTool ?? clientsRecallTool(dialect, head);
+    // Gemini counts tools only inside its wrapper.
+    const takesNoTools =
+      route.asks === "summary" ||
+      (route.asks === "count" && route.format === "gemini" && dialect.toolsOf(head).length === 0);
+    const isRuledOut = takesNoTools || dialect.rulesOutRecall?.(head) || lessons.has(lessonKey("tools", caller, about));
+    const mayOffer = recall && clientsTool === undefined && !isRuledOut;
+    const options: Options = {
+      ...usual,
+      // Only a compaction that a model will see belongs in the fog ledger.
+      ...(!shadow && !route.asks && { ...fog, fogSink: this.#fogSink }),
+      model: about.model || usual.model,
+      window: lessons.get(lessonKey("overflow", caller, about)) ?? usual.window,
+      note: route.asks !== "summary" && (usual.note ?? true),
+      recallTool: mayOffer ? TOOL.name : clientsTool,
+    };
+    return { options, mayOffer };
   }
 }
 
-function conversationIn(request: unknown, { format }: Route): unknown {
-  return requestFormats[format].entryKeys.map((key) => asRecord(request)[key]).find((value) => value !== undefined);
-}
-
-function isTooLarge({ size, document }: OpenBody, { format }: Route, { maxBodyBytes }: Settings): boolean {
-  try {
-    return size > maxBodyBytes && !asksForSummary(format, document?.value);
-  } catch {
-    return true;
-  }
-}
-
-function reportOn({ status, receipt }: CompactResult, shadow: boolean): Report {
+function reportOn({ status, receipt }: Compaction, shadow: boolean): Report {
   const { tokensBefore, tokensAfter, movedCut, shortfall, warnings } = receipt;
   const counts = { tokensBefore, tokensAfter, movedCut };
   if (shadow) return { status: "shadow", reason: status, ...counts };

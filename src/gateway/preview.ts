@@ -1,35 +1,56 @@
-import { compactAs } from "../compact/compact.ts";
-import { ContextLedgerError } from "../errors.ts";
-import { detectRequest } from "../transcript/requests/detect.ts";
+import { type OpenRequest, openBytes } from "../compact/bytes/open-bytes.ts";
+import type { RequestFormatName } from "../transcript/transcript.ts";
 import { readUpTo } from "./body.ts";
 import { type Call, refuse } from "./call.ts";
-import { openBody } from "./open-body.ts";
+import { callerOf } from "./credentials.ts";
+import { decompress } from "./decompress.ts";
+import type { Instance } from "./instance.ts";
+import type { Lease } from "./memory.ts";
 import { type Answer, type Reason, reasonFor } from "./report.ts";
-import type { Settings } from "./settings.ts";
+
+const JSON_TYPE = { "content-type": "application/json" };
 
 /** What the gateway would make of a request. Where the path names no route, the format is detected from the body. */
-export async function preview(call: Call, settings: Settings): Promise<Answer> {
-  const { request, route } = call;
-  const unreadable = (reason: Reason): Answer => refuse(call, 400, reason, `The body can't be read (${reason})`);
-  if (request.method !== "POST") return refuse(call, 400, "not-a-request", "POST the request to preview as the body");
-  const bytes = await readUpTo(request, settings.maxBodyBytes);
-  if ("replay" in bytes) return bytes.discard().then(() => unreadable("too-large"));
-  const body = await openBody(
-    { bytes, contentEncoding: request.headers.get("content-encoding") },
-    settings.maxBodyBytes,
-  );
-  if (typeof body === "string") return unreadable(body);
-  if (body.document === undefined) return unreadable("malformed-json");
+export async function preview(call: Call, instance: Instance): Promise<Answer> {
+  if (call.request.method !== "POST")
+    return refuse(call, 400, "not-a-request", "POST the request to preview as the body");
+  const lease = instance.memory.lease(call.request.signal);
+  const answer = await previewWithin(lease, call, instance).catch(reasonFor).finally(lease.release);
+  if (typeof answer !== "string") return answer;
+  return refuse(call, answer === "busy" ? 503 : 400, answer, `The body can't be previewed (${answer})`);
+}
 
-  try {
-    const { value } = body.document;
-    const format = route?.format ?? detectRequest(value)?.name;
-    if (format === undefined) return unreadable("not-a-request");
-    const { status, packet, receipt } = compactAs(format, value, settings.optionsFor(route, value));
-    const { tokensBefore, tokensAfter } = receipt;
-    return { response: Response.json({ status, packet, receipt }), report: { status, tokensBefore, tokensAfter } };
-  } catch (error) {
-    const reason = reasonFor(error);
-    return error instanceof ContextLedgerError ? refuse(call, 400, reason, error.message) : unreadable(reason);
+async function previewWithin(
+  lease: Lease,
+  call: Call,
+  { settings, lessons, prepare }: Instance,
+): Promise<Answer | Reason> {
+  const { request, url, upstream } = call;
+  const packed = await readUpTo(request, settings.maxBodyBytes, lease.cover);
+  if ("replay" in packed)
+    return packed.discard().then(() => (packed.size > settings.maxBodyBytes ? "too-large" : "busy"));
+  const bytes = await decompress(packed, request.headers.get("content-encoding"), settings.maxBodyBytes);
+  if (typeof bytes === "string") return bytes;
+  const opened = call.route ? undefined : openBytes(bytes, { maxValues: settings.maxValues });
+  const format = (call.route?.format ?? opened?.format.name) as RequestFormatName;
+  if (format === "ai-sdk") {
+    const { status, packet, receipt } = (opened as OpenRequest).compact(settings.optionsFor(undefined));
+    return { response: Response.json({ status, packet, receipt }), report: { status } };
   }
+
+  const route = { ...call.route, format, provider: call.provider, asks: "preview" } as const;
+  const caller = await callerOf(request.headers, url, upstream?.name);
+  const prepared = await prepare({
+    original: { bytes, contentEncoding: null },
+    route,
+    caller,
+    lessons,
+    said: [],
+    rounds: 0,
+  });
+  if ("size" in prepared) return "too-large";
+  const { payload, report, facts } = prepared;
+  return facts
+    ? { response: new Response(payload.bytes, { headers: JSON_TYPE }), report }
+    : (report.reason ?? "not-a-request");
 }

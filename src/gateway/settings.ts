@@ -2,67 +2,49 @@ import { loopOptions } from "../compact/limits.ts";
 import { ContextLedgerError } from "../errors.ts";
 import type { Options } from "../options.ts";
 import { getPolicy } from "../rank/policies.ts";
-import { asRecord, asString } from "../transcript/json.ts";
-import type { Log, MiddlewareOptions } from "./options.ts";
-import type { Route } from "./routes.ts";
+import { byModel } from "./by-model.ts";
+import type { MiddlewareOptions } from "./options.ts";
 import { IS_WORKERD } from "./runtime.ts";
 
+const MEBIBYTE = 2 ** 20;
 /** The most that Anthropic accepts in one request, or what a Worker's 128 MB have room for. */
-const DEFAULT_MAX_BODY_BYTES = (IS_WORKERD ? 10 : 32) * 2 ** 20;
-/** The name is the client's text, and each wildcard multiplies the work of matching it. */
-const LONGEST_MODEL_NAME = 200;
+const DEFAULT_MAX_BODY_BYTES = (IS_WORKERD ? 10 : 32) * MEBIBYTE;
+const WORKER_MAX_VALUES = 200_000;
+const DEFAULT_MAX_MEMORY_BYTES = (IS_WORKERD ? 48 : 256) * MEBIBYTE;
 
 /** The options, checked and completed once, so that a mistake shows at start-up and not in each request. */
 export interface Settings {
   readonly shadow: boolean;
+  readonly recall: boolean;
   readonly maxBodyBytes: number;
-  readonly log: Log;
+  /** Most JSON values in a body, where that is fewer than `compact` takes. */
+  readonly maxValues?: number;
+  /** The two halves of `maxMemoryBytes`. */
+  readonly cacheBytes: number;
+  readonly inFlightBytes: number;
   readonly fog: Pick<Options, "fogLedgerPath" | "fogSink" | "fogSignals">;
   /** The other options of `compact`, with the thresholds of the request's model. */
-  optionsFor(route: Route | undefined, request: unknown): Options;
+  optionsFor(model: string | undefined): Options;
 }
 
-export function settle(given: MiddlewareOptions): Settings {
-  const { models = {}, shadow = false, maxBodyBytes = DEFAULT_MAX_BODY_BYTES, log = printLine, ...rest } = given;
-  const { fogLedgerPath, fogSink, fogSignals, ...shared } = rest;
+export function settle(given: Omit<MiddlewareOptions, "log">): Settings {
+  const { models = {}, shadow = false, recall = true, fogLedgerPath, fogSink, fogSignals, ...rest } = given;
+  const { maxBodyBytes = DEFAULT_MAX_BODY_BYTES, maxMemoryBytes = DEFAULT_MAX_MEMORY_BYTES, ...shared } = rest;
   if (shared.policy !== undefined) getPolicy(shared.policy);
   const usual = loopOptions(shared);
-  const profiles = Object.entries(models)
-    .sort(([a], [b]) => specificity(b) - specificity(a))
-    .map(([name, thresholds]) => ({
-      pattern: patternOf(name),
-      options: profileOf(name, { ...shared, ...thresholds }),
-    }));
-
+  const profileFor = byModel(
+    Object.entries(models).map(([name, thresholds]) => [name, profileOf(name, { ...shared, ...thresholds })] as const),
+  );
   return {
     shadow,
+    recall,
     maxBodyBytes,
+    maxValues: IS_WORKERD ? WORKER_MAX_VALUES : undefined,
+    cacheBytes: Math.floor(maxMemoryBytes / 2),
+    inFlightBytes: Math.ceil(maxMemoryBytes / 2),
     fog: { fogLedgerPath, fogSink, fogSignals },
-    log(entry) {
-      try {
-        if (log) log(entry);
-      } catch {
-        // A broken log mustn't cost the client its answer.
-      }
-    },
-    optionsFor(route, request) {
-      const model = (route?.model ?? asString(asRecord(request).model) ?? "").slice(0, LONGEST_MODEL_NAME);
-      return profiles.find(({ pattern }) => pattern.test(model))?.options ?? usual;
-    },
+    optionsFor: (model) => profileFor(model) ?? usual,
   };
-}
-
-function printLine(entry: object): void {
-  console.log(JSON.stringify(entry));
-}
-
-/** An exact name comes first, and then the pattern that spells out the most. */
-function specificity(name: string): number {
-  return name.includes("*") ? name.replaceAll("*", "").length : LONGEST_MODEL_NAME + 1;
-}
-
-function patternOf(name: string): RegExp {
-  return new RegExp(`^${name.replace(/[\\^$.+?()[\]{}|]/g, "\\$&").replace(/\*+/g, ".*")}$`);
 }
 
 function profileOf(name: string, options: Options): Options {

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { Command } from "commander";
 import { expect, it } from "vitest";
 import { addOptionFlags, resolveOptions } from "../../src/cli/config.ts";
-import { configJsonSchema } from "../../src/cli/config-schema.ts";
+import { configJsonSchema, gatewayConfigSchema } from "../../src/cli/config-schema.ts";
 import { optionsSchema } from "../../src/options.ts";
 
 const resolve = (...flags: string[]) => resolveOptions(addOptionFlags(new Command()).parse(flags, { from: "user" }));
@@ -28,7 +28,10 @@ it("loads a tokenizer by its name", async () => {
 it("publishes every option that JSON can hold in the JSON Schema, and no other key", () => {
   const { properties, additionalProperties } = configJsonSchema();
   const storable = names.filter((name) => name !== "fogSink");
-  expect([Object.keys(properties), additionalProperties]).toEqual([[...storable, "$schema"], false]);
+  expect([Object.keys(properties), additionalProperties]).toEqual([
+    [...storable, ...Object.keys(gatewayConfigSchema.shape), "$schema"],
+    false,
+  ]);
 });
 
 it("documents every option", () => {

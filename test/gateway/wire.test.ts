@@ -85,10 +85,9 @@ describe.each(RUNTIMES)("on the wire, in %s", (name, start) => {
 
     it.each([
       ["malformed-json", '{"messages":[{"role":"user",', {}],
-      ["malformed-json", Buffer.from('{"messages":[{"role":"user","content":"\xff"}]}', "latin1"), {}],
       ["malformed-input", '{"messages":[7]}', {}],
       ["limit-exceeded", `{"messages":[{"content":${"[".repeat(20_000)}${"]".repeat(20_000)}}]}`, {}],
-      ["unsupported-encoding", Buffer.from("28b52ffd00581100007b7d", "hex"), { "content-encoding": "zstd" }],
+      ["unsupported-encoding", Buffer.from("{}"), { "content-encoding": "compress" }],
       ["malformed-encoding", gzipSync(JSON.stringify(longRequest())).subarray(0, 900), { "content-encoding": "gzip" }],
     ])("fails open, and reports %s", async (reason, body, headers) => {
       const answer = await post(body, PATHS.anthropic, headers);
@@ -288,7 +287,7 @@ describe.each(RUNTIMES)("on the wire, in %s", (name, start) => {
   });
 
   it("logs one line for a request, with no text and no key", async () => {
-    const request = { ...longRequest(), model: "hush-model", system: "hush ".repeat(123) };
+    const request = { ...longRequest(), model: "a hush-hush name", system: "hush ".repeat(123) };
     const { headers } = await post(request, "/hush/v1/messages?key=hush", { authorization: "Bearer hush" });
     await post('{"messages": hush');
     const tokensBefore = Number(headers["x-context-ledger-tokens-before"]);

@@ -2,12 +2,12 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "n
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
-import { compact } from "../../src/index.ts";
 import { cli } from "../support/cli.ts";
 import { generateConversation } from "../support/conversation.ts";
 import { toRequest } from "../support/requests.ts";
-import { LIMITS, longRequest, PATHS } from "./support/bodies.ts";
+import { longRequest, PATHS } from "./support/bodies.ts";
 import { scaffoldWorker } from "./support/runtimes.ts";
+import { stubbedGateway } from "./support/stub.ts";
 import { raw, startUpstream } from "./support/upstream.ts";
 import { bundleWorker, startWorker } from "./support/workerd.ts";
 
@@ -73,7 +73,8 @@ describe("the fog ledger in a Durable Object", () => {
     const fogSink = (row: object) => {
       expected += `${JSON.stringify(row)}\n`;
     };
-    for (const request of requests) compact(request, { ...LIMITS, fogSink });
+    const onNode = stubbedGateway({ fogSink });
+    for (const request of requests) await onNode.post(request);
     expect(expected.split("\n").length).toBeGreaterThan(3);
 
     const { folder, modules } = await scaffold("--fog");

@@ -1,49 +1,38 @@
 import type { Command } from "commander";
 import * as z from "zod/mini";
-import { limitsOf, loopOptions } from "../../compact/limits.ts";
-import { ContextLedgerError } from "../../errors.ts";
-import { plainFields } from "../../gateway/options.ts";
 import { option } from "../../options.ts";
-import { addOptionFlags, resolveOptions } from "../config.ts";
+import { addOptionFlags } from "../config.ts";
+import { gatewayConfigSchema } from "../config-schema.ts";
 import { addFlags, readFlags } from "../flags.ts";
-import { figure, note } from "../terminal.ts";
+import { note } from "../terminal.ts";
 
 const DEFAULT_HOST = "127.0.0.1";
 const DEFAULT_PORT = 8787;
 
 const serveFlags = z.object({
-  upstream: option(z.string(), "The provider's base URL, such as https://api.anthropic.com (required)"),
   port: option(z.int().check(z.gte(0), z.lte(65_535)), `The port to listen on, or 0 for any (default ${DEFAULT_PORT})`),
   host: option(z.string().check(z.minLength(1)), `The address to listen on (default ${DEFAULT_HOST})`),
-  ...plainFields,
 });
 
 /** Not flags, since other users of the machine can read those. */
 const ENVIRONMENT_HELP = `
 Environment:
   CONTEXT_LEDGER_TOKEN    What clients have to present
-  CONTEXT_LEDGER_API_KEY  A key to send upstream in place of the client's. It needs a token`;
+  CONTEXT_LEDGER_API_KEY  A key to send upstream in place of the client's. It needs a token
+  AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN
+                          Sign requests to Bedrock`;
 
 async function serve(_flags: unknown, command: Command): Promise<void> {
-  const { upstream, host = DEFAULT_HOST, port = DEFAULT_PORT, ...flags } = readFlags(command, serveFlags);
-  if (upstream === undefined)
-    throw new ContextLedgerError("invalid-option", "serve needs --upstream with the provider's base URL");
-  const apiKey = process.env.CONTEXT_LEDGER_API_KEY || undefined;
-  const token = process.env.CONTEXT_LEDGER_TOKEN || undefined;
-  if (apiKey && !token)
-    throw new ContextLedgerError("invalid-option", "CONTEXT_LEDGER_API_KEY needs CONTEXT_LEDGER_TOKEN");
-
-  const [options, { createGateway }, { httpFetch }, { listen }] = await Promise.all([
-    resolveOptions(command),
-    import("../../gateway/gateway.ts"),
-    import("../../gateway/node/http-fetch.ts"),
+  const { host = DEFAULT_HOST, port = DEFAULT_PORT } = readFlags(command, serveFlags);
+  const [options, { createNodeGateway }, { listen }] = await Promise.all([
+    import("../gateway/options.ts").then(({ serveOptions }) => serveOptions(command)),
+    import("../../gateway/node/gateway.ts"),
     import("../../node/listen.ts"),
   ]);
-  const gateway = createGateway({ ...options, ...flags, upstream, apiKey, token, fetch: httpFetch });
-  const { url, close } = await listen(gateway, host, port);
-  const { trigger = 0, budget } = limitsOf(loopOptions(options));
-  const thresholds = `with a trigger of ${figure(trigger)} tokens and a budget of ${figure(budget)}`;
-  note(`listening on ${url} ${flags.shadow ? "in shadow mode, " : ""}${thresholds}`);
+  const { url, close } = await listen(createNodeGateway(options), host, port);
+  const names = Object.keys(options.upstreams ?? {}).map((name) => `/${name}`);
+  const details = `${options.shadow ? " in shadow mode" : ""}${names.length > 0 ? ` for ${names.join(", ")}` : ""}`;
+  note(`listening on ${url}${details} (savings at ${url}/context-ledger/)`);
 
   function stop(): void {
     // With no listener left, a second signal ends the process at once.
@@ -59,5 +48,5 @@ export function addServeCommand(program: Command): void {
     .command("serve")
     .description("Run a gateway that compacts conversations on their way to a provider")
     .addHelpText("after", ENVIRONMENT_HELP);
-  addOptionFlags(addFlags(command, serveFlags)).action(serve);
+  addOptionFlags(addFlags(addFlags(command, gatewayConfigSchema), serveFlags)).action(serve);
 }

@@ -9,11 +9,21 @@ export interface Reply {
   calls?: { id: string; name: string; input: unknown }[];
   /** The usage to report. A large one makes a harness compact. */
   inputTokens?: number;
+  error?: { status: number; message: string };
+  /** The connection breaks before this event of a stream, counted from the end if negative. */
+  breaksAt?: number;
 }
 
-export interface Context {
-  model: string;
+/** The input includes what was read from the cache and written to it. */
+export interface Bill {
   inputTokens: number;
+  outputTokens: number;
+  read: number;
+  written: number;
+}
+
+export interface Context extends Bill {
+  model: string;
   signature?: string;
 }
 
@@ -23,20 +33,24 @@ export interface Rendered {
   events: Json[];
 }
 
-const OUTPUT_TOKENS = 7;
+export const OUTPUT_TOKENS = 7;
 
 /** Harnesses merge messages that share an id. */
 let idsGiven = 0;
 const newId = (prefix: string) => `${prefix}_mock${++idsGiven}`;
 
-function anthropic({ thinking, text, calls = [] }: Reply, { model, inputTokens, signature }: Context): Rendered {
+function anthropic(
+  { thinking, text, calls = [] }: Reply,
+  { model, inputTokens, read, written, signature }: Context,
+): Rendered {
   const content: Json[] = [
     ...(thinking ? [{ type: "thinking", thinking, signature }] : []),
     ...(text ? [{ type: "text", text }] : []),
     ...calls.map((call) => ({ type: "tool_use", ...call })),
   ];
   const stop = { stop_reason: calls.length > 0 ? "tool_use" : "end_turn", stop_sequence: null };
-  const usage = { input_tokens: inputTokens, output_tokens: OUTPUT_TOKENS };
+  const cache = { cache_read_input_tokens: read, cache_creation_input_tokens: written };
+  const usage = { input_tokens: inputTokens - read - written, output_tokens: OUTPUT_TOKENS, ...cache };
   const body = { id: newId("msg"), type: "message", role: "assistant", model, content, ...stop, usage };
   const blocks = content.flatMap((block, index) => {
     const [empty, ...deltas]: Json[] = {
@@ -63,7 +77,7 @@ function anthropic({ thinking, text, calls = [] }: Reply, { model, inputTokens, 
   return { body, events };
 }
 
-function chat({ text, calls = [] }: Reply, { model, inputTokens }: Context): Rendered {
+function chat({ text, calls = [] }: Reply, { model, inputTokens, read }: Context): Rendered {
   const toolCalls = calls.map(({ id, name, input }, index) => ({
     index,
     id,
@@ -71,21 +85,33 @@ function chat({ text, calls = [] }: Reply, { model, inputTokens }: Context): Ren
     function: { name, arguments: JSON.stringify(input) },
   }));
   const message = { role: "assistant", content: text ?? null, ...(calls.length > 0 && { tool_calls: toolCalls }) };
+  const deltas = [
+    { role: "assistant", content: text ?? null },
+    ...toolCalls.flatMap(({ function: { name, arguments: json }, ...call }) => [
+      { tool_calls: [{ ...call, function: { name, arguments: json.slice(0, 4) } }] },
+      { tool_calls: [{ index: call.index, function: { arguments: json.slice(4) } }] },
+    ]),
+  ];
   const finish_reason = calls.length > 0 ? "tool_calls" : "stop";
   const total_tokens = inputTokens + OUTPUT_TOKENS;
-  const usage = { prompt_tokens: inputTokens, completion_tokens: OUTPUT_TOKENS, total_tokens };
+  const usage = {
+    prompt_tokens: inputTokens,
+    completion_tokens: OUTPUT_TOKENS,
+    total_tokens,
+    prompt_tokens_details: { cached_tokens: read },
+  };
   const chunk = { id: newId("chatcmpl"), object: "chat.completion.chunk", created: 0, model };
   return {
     body: { ...chunk, object: "chat.completion", choices: [{ index: 0, message, finish_reason }], usage },
     events: [
-      { ...chunk, choices: [{ index: 0, delta: message, finish_reason: null }] },
+      ...deltas.map((delta) => ({ ...chunk, choices: [{ index: 0, delta, finish_reason: null }] })),
       { ...chunk, choices: [{ index: 0, delta: {}, finish_reason }], usage },
       "[DONE]",
     ],
   };
 }
 
-function responses({ thinking, text, calls = [] }: Reply, { model, inputTokens }: Context): Rendered {
+function responses({ thinking, text, calls = [] }: Reply, { model, inputTokens, read }: Context): Rendered {
   const part = { type: "output_text", text, annotations: [] };
   const output: Json[] = [
     ...(text ? [{ type: "message", id: newId("msg"), role: "assistant", status: "completed", content: [part] }] : []),
@@ -107,7 +133,12 @@ function responses({ thinking, text, calls = [] }: Reply, { model, inputTokens }
       encrypted_content: "gA",
     });
   }
-  const usage = { input_tokens: inputTokens, output_tokens: OUTPUT_TOKENS, total_tokens: inputTokens + OUTPUT_TOKENS };
+  const usage = {
+    input_tokens: inputTokens,
+    output_tokens: OUTPUT_TOKENS,
+    total_tokens: inputTokens + OUTPUT_TOKENS,
+    input_tokens_details: { cached_tokens: read },
+  };
   const body = { id: newId("resp"), object: "response", created_at: 0, status: "completed", model, output, usage };
   const items = output.flatMap((item, output_index) => {
     const done = { type: "response.output_item.done", output_index, item };
@@ -128,22 +159,86 @@ function responses({ thinking, text, calls = [] }: Reply, { model, inputTokens }
   return { body, events: events.map((event, sequence_number) => ({ ...event, sequence_number })) };
 }
 
-function gemini({ text, calls = [] }: Reply, { inputTokens }: Context): Rendered {
+/** Only the first call of a turn is signed. */
+function gemini({ text, calls = [] }: Reply, { inputTokens, read }: Context): Rendered {
   const parts = [
     ...(text ? [{ text }] : []),
-    ...calls.map(({ id, name, input }) => ({ functionCall: { name, args: input }, thoughtSignature: `signed_${id}` })),
+    ...calls.map(({ id, name, input }, at) => ({
+      functionCall: { name, args: input },
+      ...(at === 0 && { thoughtSignature: `signed_${id}` }),
+    })),
   ];
-  const body = {
-    candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }],
-    usageMetadata: { promptTokenCount: inputTokens, candidatesTokenCount: OUTPUT_TOKENS },
+  const usageMetadata = {
+    promptTokenCount: inputTokens,
+    candidatesTokenCount: OUTPUT_TOKENS,
+    cachedContentTokenCount: read,
   };
-  return { body, events: [body] };
+  const chunk = (some: Json[], finishReason?: string) => ({
+    candidates: [{ content: { role: "model", parts: some }, finishReason }],
+    usageMetadata,
+  });
+  return {
+    body: chunk(parts, "STOP"),
+    events: parts.map((part) => chunk([part], part === parts.at(-1) ? "STOP" : undefined)),
+  };
 }
 
-export const RENDERERS = { anthropic, "openai-chat": chat, "openai-responses": responses, gemini };
+function bedrock({ thinking, text, calls = [] }: Reply, { inputTokens, read, written, signature }: Context): Rendered {
+  const content: Json[] = [
+    ...(thinking ? [{ reasoningContent: { reasoningText: { text: thinking, signature } } }] : []),
+    ...(text ? [{ text }] : []),
+    ...calls.map(({ id, name, input }) => ({ toolUse: { toolUseId: id, name, input } })),
+  ];
+  const stopReason = calls.length > 0 ? "tool_use" : "end_turn";
+  const usage = {
+    inputTokens: inputTokens - read - written,
+    outputTokens: OUTPUT_TOKENS,
+    cacheReadInputTokens: read,
+    cacheWriteInputTokens: written,
+  };
+  const blocks = content.flatMap(({ toolUse, reasoningContent }, contentBlockIndex) => {
+    let deltas: Json[] = [toolUse ? { toolUse: { input: JSON.stringify(toolUse.input) } } : { text }];
+    if (reasoningContent) deltas = [{ reasoningContent: { text: thinking } }, { reasoningContent: { signature } }];
+    return [
+      ...(toolUse
+        ? [{ contentBlockStart: { contentBlockIndex, start: { toolUse: { ...toolUse, input: undefined } } } }]
+        : []),
+      ...deltas.map((delta) => ({ contentBlockDelta: { contentBlockIndex, delta } })),
+      { contentBlockStop: { contentBlockIndex } },
+    ];
+  });
+  return {
+    body: { output: { message: { role: "assistant", content } }, stopReason, usage },
+    events: [
+      { messageStart: { role: "assistant" } },
+      ...blocks,
+      { messageStop: { stopReason } },
+      { metadata: { usage } },
+    ],
+  };
+}
+
+function ollama({ thinking, text = "", calls = [] }: Reply, { model, inputTokens }: Context): Rendered {
+  const tool_calls = calls.map(({ name, input }) => ({ function: { name, arguments: input } }));
+  const fields = [{ thinking }, { content: text }, ...(calls.length > 0 ? [{ tool_calls }] : [])];
+  const line = (...some: Json[]) => ({
+    model,
+    message: Object.assign({ role: "assistant", content: "" }, ...some),
+    done: false,
+  });
+  const end = { done: true, done_reason: "stop", prompt_eval_count: inputTokens, eval_count: OUTPUT_TOKENS };
+  return {
+    body: { ...line(...fields), ...end },
+    events: [...fields.map((field) => line(field)), { ...line(), ...end }],
+  };
+}
+
+export const RENDERERS = { anthropic, "openai-chat": chat, "openai-responses": responses, gemini, bedrock, ollama };
 
 export function errorBody(format: WireFormat, message: string, code: string | null = null): Json {
   if (format === "anthropic") return { type: "error", error: { type: "invalid_request_error", message } };
+  if (format === "bedrock") return { message };
+  if (format === "ollama") return { error: message };
   if (format === "gemini") return { error: { code: 400, status: "INVALID_ARGUMENT", message } };
   return { error: { type: "invalid_request_error", message, param: null, code } };
 }

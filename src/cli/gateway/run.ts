@@ -1,0 +1,92 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { appendFileSync } from "node:fs";
+import { constants } from "node:os";
+import { ContextLedgerError } from "../../errors.ts";
+import type { Gateway } from "../../gateway/gateway.ts";
+import { createNodeGateway } from "../../gateway/node/gateway.ts";
+import type { GatewayOptions } from "../../gateway/options.ts";
+import type { LogEntry } from "../../gateway/report.ts";
+import { dollars, savedOf, whole } from "../../gateway/savings/columns.ts";
+import { Meter } from "../../gateway/savings/meter.ts";
+import { sumOf, type Totals } from "../../gateway/savings/tally.ts";
+import { listen } from "../../node/listen.ts";
+import { counted } from "../grid.ts";
+import { note } from "../terminal.ts";
+import { type Launch, launchOf } from "./agents.ts";
+import { awsCredentialsFor } from "./options.ts";
+
+export interface RunChoices {
+  /** In place of every provider's URL. */
+  readonly upstream?: string;
+  readonly logFile?: string;
+}
+
+function summaryOf(totals: Totals): string {
+  const { requests, cuts, recalls, shadowed, unpriced, spent, withoutGateway, inputTokens } = totals;
+  if (requests === 0) return "No conversation came through the gateway";
+  const counts = `${counted(requests, "request")}, ${counted(cuts, "cut")}, ${counted(recalls, "recall")}, ${whole(inputTokens)} input tokens`;
+  if (unpriced === requests)
+    return `${counts}. What was saved is unknown: there was no usage, or the model has no known price`;
+  const saved = savedOf(totals);
+  const outcome = `${shadowed > 0 ? "would have " : ""}${saved < 0 ? "cost an extra" : "saved about"} ${dollars(Math.abs(saved))}`;
+  return `${counts}. Spent ${dollars(spent)} at list prices; the gateway ${outcome} on ${dollars(withoutGateway)}`;
+}
+
+/** The terminal sends Ctrl-C to the program itself, which may well carry on after it. */
+async function runProgram(program: string, args: readonly string[], launch: Launch): Promise<number> {
+  const child = spawn(program, [...(launch.args ?? []), ...args], {
+    stdio: "inherit",
+    env: { ...process.env, ...launch.env },
+  });
+  process.on("SIGINT", () => process.stdin.isTTY || child.kill("SIGINT"));
+  for (const signal of ["SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
+  const [code, signal] = await once(child, "exit").catch(({ code: cause }: NodeJS.ErrnoException) => {
+    throw new ContextLedgerError(
+      "invalid-option",
+      `Can't run ${program}: ${cause === "ENOENT" ? "it is not on PATH" : cause}`,
+    );
+  });
+  return code ?? 128 + constants.signals[signal as NodeJS.Signals];
+}
+
+/** Runs a program behind a gateway of its own, and gives its exit code. */
+export async function runBehindGateway(
+  [program = "", ...args]: readonly string[],
+  options: GatewayOptions,
+  { upstream, logFile }: RunChoices,
+): Promise<number> {
+  const meter = new Meter(options.prices);
+  function log(entry: LogEntry): void {
+    meter.add(entry);
+    if (logFile) appendFileSync(logFile, `${JSON.stringify(entry)}\n`);
+  }
+  try {
+    if (logFile) appendFileSync(logFile, "");
+  } catch (error) {
+    throw new ContextLedgerError("unreadable-file", `${logFile} can't be written to (${Object(error).code})`);
+  }
+
+  let gateway: Gateway | undefined;
+  const server = await listen(
+    { fetch: async (request) => gateway?.fetch(request) ?? new Response(null, { status: 503 }) },
+    "127.0.0.1",
+    0,
+  );
+  try {
+    const upstreams: NonNullable<GatewayOptions["upstreams"]> = {};
+    const launch = await launchOf(program, args, (key, own) => {
+      const name = `to-${key.replace(/_base_url$|\.base_url$|^model_providers\./g, "").replace(/\W/g, "-")}`;
+      const url = upstream ?? own;
+      upstreams[name] = { url, aws: awsCredentialsFor(url) };
+      // Clients differ in whether they add the version, and the gateway counts it once.
+      return `${server.url}/${name}${/\/v\d\w*(?=\/?$)/.exec(own)?.[0] ?? ""}`;
+    });
+    gateway = createNodeGateway({ ...options, upstreams, log });
+    const code = await runProgram(program, args, launch);
+    note(summaryOf(sumOf((await meter.read()).rows)));
+    return code;
+  } finally {
+    server.close();
+  }
+}

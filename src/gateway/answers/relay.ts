@@ -1,0 +1,161 @@
+import { writeExactly } from "../../transcript/exact-json.ts";
+import { asRecord, asString, type JsonRecord, parseJson } from "../../transcript/json.ts";
+import { LONGEST_ERROR_BYTES, readUpTo, withBody } from "../body.ts";
+import type { Dialect } from "../dialects/dialect.ts";
+import { headersForNewBody } from "../headers.ts";
+import type { SplicedTurn } from "../recall/turn.ts";
+import type { Usage } from "../savings/usage.ts";
+import { awsEvents } from "./aws-events.ts";
+import { concatenate, eventIn, type Framing, jsonArray, jsonLines, serverSentEvents } from "./frames.ts";
+
+/** A longer answer, such as one full of pictures, goes on unread. */
+const LONGEST_ANSWER_BYTES = 16 * 2 ** 20;
+const BROKEN = "The context-ledger gateway lost its upstream in the middle of the answer";
+
+/** The calls that make up one answer, as the relay needs them. */
+export interface Rounds {
+  readonly dialect: Dialect;
+  readonly turn: SplicedTurn;
+  /** Answers the round's recalls, and calls upstream again. */
+  next(): Promise<Response>;
+  /** Calls upstream again, if this error is one that can be put right. */
+  retry(error: string): Promise<Response | undefined>;
+  /** Told what each call used. */
+  bill(usage: Usage | undefined): void;
+  /** Changes an event, or a whole answer, on its way to the client. */
+  amend(event: JsonRecord): JsonRecord;
+  /** Called once, when nothing more will come. */
+  end(broken?: "broke-off" | "hung-up"): void;
+}
+
+/** Some servers name no type for a stream. */
+function framingOf({ headers }: Response, path: string, wantsStream: boolean): Framing | undefined {
+  const type = headers.get("content-type") ?? (wantsStream ? "text/event-stream" : "");
+  if (type.includes("text/event-stream")) return serverSentEvents;
+  if (type.includes("amazon.eventstream")) return awsEvents;
+  if (type.includes("ndjson")) return jsonLines;
+  return path.endsWith("streamGenerateContent") ? jsonArray() : undefined;
+}
+
+/** Gives the client one answer, however many calls it takes. */
+export async function relay(first: Response, rounds: Rounds, path: string, wantsStream: boolean): Promise<Response> {
+  const framing = first.ok && first.body ? framingOf(first, path, wantsStream) : undefined;
+  if (framing) return new Response(relayStream(first, framing, rounds), headersForNewBody(first));
+  const response = await relayWhole(first, rounds);
+  rounds.end();
+  return response;
+}
+
+async function relayWhole(response: Response, rounds: Rounds): Promise<Response> {
+  const { dialect, turn } = rounds;
+  if (!response.ok || !response.body) return response;
+  const bytes = await readUpTo(response, LONGEST_ANSWER_BYTES);
+  if ("replay" in bytes) return withBody(response, bytes.replay());
+  const answer = eventIn(new TextDecoder().decode(bytes));
+  if (!answer) return withBody(response, bytes);
+  const retried = answer.error ? await rounds.retry(JSON.stringify(answer.error)) : undefined;
+  if (retried) return relayWhole(retried, rounds);
+
+  rounds.bill(dialect.usageOf(answer, undefined));
+  for (const piece of dialect.piecesIn(answer)) turn.add(piece);
+  turn.end();
+  if (turn.continues) return relayWhole(await rounds.next().finally(() => turn.resume()), rounds);
+  const amended = rounds.amend(turn.hasRecalled ? dialect.withPieces(answer, turn) : answer);
+  return amended === answer
+    ? withBody(response, bytes)
+    : new Response(writeExactly(amended), headersForNewBody(response));
+}
+
+function errorIn(event: JsonRecord): unknown {
+  return event.error ?? (event.type === "error" ? event : asRecord(event.response).error);
+}
+
+/** The status went out with the first round, so a later round's error has to be an event. */
+async function errorEventFor(response: Response, dialect: Dialect): Promise<JsonRecord> {
+  const bytes = await readUpTo(response, LONGEST_ERROR_BYTES);
+  const body = asRecord("replay" in bytes ? await bytes.discard() : parseJson(new TextDecoder().decode(bytes)));
+  const { message, code, type } = asRecord(body.error ?? body);
+  const text = asString(message ?? body.error) ?? `The upstream answered ${response.status}`;
+  return dialect.errorEvent(text, asString(code) ?? asString(type) ?? "api_error");
+}
+
+function relayStream(first: Response, framing: Framing, rounds: Rounds): ReadableStream<Uint8Array> {
+  const { dialect, turn } = rounds;
+  const splice = dialect.splicer(turn);
+  let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  let usage: Usage | undefined;
+  let isCancelled = false;
+
+  /** Gives the next call's answer, if there is to be one. */
+  async function* relayRound({ body }: Response): AsyncGenerator<Uint8Array, Response | undefined> {
+    reader = body?.getReader();
+    const split = framing.splitter();
+    for (let isDone = false; reader && !isDone; ) {
+      const { done, value } = await reader.read();
+      isDone = done;
+      const output: Uint8Array[] = [];
+      for (const frame of split(value)) {
+        const { event } = frame;
+        const error = event && turn.isBlank && !turn.continues && errorIn(event);
+        const retried = error ? await rounds.retry(JSON.stringify(error)) : undefined;
+        if (retried) {
+          await reader.cancel();
+          if (output.length > 0) yield concatenate(output);
+          return retried;
+        }
+        usage = (event && dialect.usageOf(event, usage)) ?? usage;
+        if (turn.continues || (!event && turn.owesRecall)) continue;
+        if (!event) output.push(framing.pass(frame));
+        for (const each of event ? splice(event).map(rounds.amend) : [])
+          output.push(each === event ? framing.pass(frame) : framing.write(each));
+      }
+      if (output.length > 0) yield concatenate(output);
+    }
+    if (turn.owesRecall) throw new Error(BROKEN);
+    bill();
+    return turn.continues && !isCancelled ? rounds.next() : undefined;
+  }
+
+  function bill(): void {
+    rounds.bill(usage);
+    usage = undefined;
+  }
+
+  async function* chunks(): AsyncGenerator<Uint8Array> {
+    try {
+      let response: Response | undefined = first;
+      while (response?.ok && !isCancelled) {
+        response = yield* relayRound(response);
+        if (response) turn.resume();
+      }
+      if (!response || isCancelled) return rounds.end();
+      yield framing.write(await errorEventFor(response, dialect));
+      if (!dialect.hasDeafClients) return rounds.end("broke-off");
+    } catch {
+      bill();
+      // A runtime may end a failed stream in good order, so the client is told in its own terms too.
+      yield framing.write(dialect.errorEvent(BROKEN, "api_error"));
+    }
+    rounds.end("broke-off");
+    throw new Error(BROKEN);
+  }
+
+  const source = chunks();
+  return new ReadableStream(
+    {
+      async pull(controller) {
+        const { done, value } = await source.next();
+        if (isCancelled) return;
+        if (done) controller.close();
+        else controller.enqueue(value);
+      },
+      async cancel(reason) {
+        isCancelled = true;
+        bill();
+        rounds.end("hung-up");
+        await reader?.cancel(reason).catch(() => undefined);
+      },
+    },
+    { highWaterMark: 0 },
+  );
+}

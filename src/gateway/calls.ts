@@ -1,0 +1,153 @@
+import type { JsonRecord } from "../transcript/json.ts";
+import { requestFormats } from "../transcript/requests/detect.ts";
+import type { Rounds } from "./answers/relay.ts";
+import { type Body, LONGEST_ERROR_BYTES, readUpTo, withBody } from "./body.ts";
+import type { Dialect } from "./dialects/dialect.ts";
+import { DIALECTS } from "./dialects/dialects.ts";
+import { markThinking } from "./fresh-thinking.ts";
+import { headersForBody } from "./headers.ts";
+import { withFullUsage } from "./headroom.ts";
+import type { Instance } from "./instance.ts";
+import type { Job, Prepared } from "./job.ts";
+import { findRemedy, remember } from "./lessons.ts";
+import type { Lease } from "./memory.ts";
+import { overflowError } from "./provider-errors.ts";
+import { SplicedTurn } from "./recall/turn.ts";
+import { readRefusal } from "./refusals.ts";
+import type { Report } from "./report.ts";
+import { addUsage, type Usage } from "./savings/usage.ts";
+
+/** Takes a request on: to the upstream, or to the host application's next handler. */
+export type Send = (body: Body, headers: Headers) => Promise<Response>;
+
+export interface Line {
+  readonly instance: Instance;
+  readonly headers: Headers;
+  readonly signal: AbortSignal;
+  readonly lease: Lease;
+  readonly send: Send;
+}
+
+const MOST_RETRIES = 5;
+/** OpenRouter answers 404 where no server takes tools, and llama.cpp 500 to an overflow. */
+const REFUSING_STATUSES = new Set([400, 404, 413, 422, 500]);
+
+/** The calls to upstream that one request of a client's takes: its retries, and its rounds of recall. */
+export class Calls implements Rounds {
+  readonly dialect: Dialect;
+  readonly turn: SplicedTurn;
+  report: Report;
+
+  readonly #line: Line;
+  readonly #bills: Usage[] = [];
+  /** Lessons are kept only once the request that follows them has been accepted. */
+  readonly #lessonKeys: string[] = [];
+  #job: Job;
+  #prepared: Prepared;
+  #isRefused = false;
+  #hasEnded = false;
+  #onEnd?: (report: Report) => void;
+
+  constructor(job: Job, prepared: Prepared, line: Line) {
+    this.#job = job;
+    this.#prepared = prepared;
+    this.#line = line;
+    this.report = prepared.report;
+    this.dialect = DIALECTS[job.route.format];
+    this.turn = new SplicedTurn(this.dialect);
+  }
+
+  /** Whether the answer is in the route's format. */
+  get isReadable(): boolean {
+    return this.#prepared.report.status !== "passed";
+  }
+
+  get wantsStream(): boolean {
+    return this.#prepared.facts?.wantsStream ?? false;
+  }
+
+  /** Nothing where the answer has ended already. */
+  get ended(): Promise<Report> | undefined {
+    if (this.#hasEnded) return undefined;
+    this.#line.signal.addEventListener("abort", () => this.end("hung-up"), { once: true });
+    return new Promise((resolve) => {
+      this.#onEnd = resolve;
+    });
+  }
+
+  async call(): Promise<Response> {
+    const { payload, facts } = this.#prepared;
+    const { original } = this.#job;
+    const { lease, headers, send } = this.#line;
+    lease.hold(original.bytes.length + (payload === original ? 0 : payload.bytes.length));
+    this.turn.expect(facts);
+    const response = await send(payload.bytes, headersForBody(headers, payload));
+    this.#isRefused = !response.ok;
+    if (!facts || !REFUSING_STATUSES.has(response.status)) return response;
+    const error = await readUpTo(response, LONGEST_ERROR_BYTES);
+    if ("replay" in error) return withBody(response, error.replay());
+    return (await this.retry(new TextDecoder().decode(error))) ?? withBody(response, error);
+  }
+
+  async retry(error: string): Promise<Response | undefined> {
+    const { settings, prepare } = this.#line.instance;
+    const refusal = readRefusal(error);
+    this.#isRefused = true;
+    const mayRetry = this.#lessonKeys.length < MOST_RETRIES && (!settings.shadow || refusal?.kind === "thinking");
+    const remedy = refusal && mayRetry && (await findRemedy(refusal, this.#job, this.#prepared, prepare));
+    if (!remedy) return undefined;
+    this.#lessonKeys.push(remedy.key);
+    [this.#job, this.#prepared] = [remedy.job, remedy.prepared];
+    const report = this.turn.hasRecalled ? this.report : remedy.prepared.report;
+    this.report = { ...report, retried: true, retriedFor: refusal.kind };
+    return this.call();
+  }
+
+  async next(): Promise<Response> {
+    const { turn, dialect } = this;
+    this.#job = { ...this.#job, said: dialect.entriesOf(turn.history), rounds: turn.rounds };
+    const prepared = await this.#line.instance.prepare(this.#job);
+    if ("size" in prepared) return overflowError(this.#job.route, new Headers(), prepared.size, prepared.mostBytes);
+    // The original would be answered with the same recall again.
+    if (!prepared.facts) return new Response(null, { status: 500 });
+    this.#prepared = prepared;
+    if (prepared.report.movedCut) this.report = { ...this.report, movedCut: true, fog: prepared.report.fog };
+    return this.call();
+  }
+
+  bill(usage: Usage | undefined): void {
+    if (usage) this.#bills.push(usage);
+  }
+
+  readonly amend = (event: JsonRecord): JsonRecord => {
+    const marked = this.#prepared.facts?.startsAfresh ? markThinking(event) : event;
+    const isNearLimit = this.#prepared.facts?.isNearLimit && this.#job.route.format === "openai-responses";
+    return isNearLimit ? withFullUsage(marked, this.#line.headers, this.report.tokensBefore ?? 0) : marked;
+  };
+
+  end(broken?: Report["broken"]): void {
+    if (this.#hasEnded) return;
+    this.#hasEnded = true;
+    const { turn } = this;
+    const { instance, signal } = this.#line;
+    if (!this.#isRefused) for (const key of this.#lessonKeys) remember(instance.lessons, this.#job.lessons, key);
+    this.report = {
+      ...this.report,
+      recalls: turn.recalls || undefined,
+      wroteNote: this.#wroteNote() || undefined,
+      usage: this.#bills.length > 0 ? this.#bills.reduce(addUsage) : undefined,
+      calls: this.#bills.length > 1 ? this.#bills : undefined,
+      broken: broken && signal.aborted ? "hung-up" : broken,
+    };
+    this.#onEnd?.(this.report);
+  }
+
+  #wroteNote(): boolean {
+    const { readEntry } = requestFormats[this.#job.route.format];
+    const parts = this.dialect.entriesOf(this.turn.pieces).flatMap((entry) => readEntry(entry).parts);
+    return parts
+      .map((part) => (part.type === "text" ? part.text : ""))
+      .join("")
+      .includes("</ledger-note>");
+  }
+}

@@ -1,0 +1,89 @@
+import { asArray, asNumber, isRecord, type JsonRecord } from "../../transcript/json.ts";
+import type { Mark } from "../recall/mark.ts";
+import type { Usage } from "../savings/usage.ts";
+
+/** A block, part or item of a model's turn. A stream's deltas are added to it as they come. */
+export type Piece = Record<string, unknown>;
+
+export interface ToolCall {
+  readonly id: string;
+  readonly name: unknown;
+  readonly input: unknown;
+}
+
+export interface Tool {
+  readonly name: string;
+  readonly description: string;
+  readonly parameters: JsonRecord;
+}
+
+/** What a dialect tells, and is told, about the answer that it is splicing from several rounds. */
+export interface Turn {
+  /** All that the client has been given. */
+  readonly pieces: readonly Piece[];
+  /** Whether the client has had the opening events already, from an earlier call. */
+  readonly isResumed: boolean;
+  readonly hasRecalled: boolean;
+  /** Whether another round follows this one, so that its closing events are left out. */
+  readonly continues: boolean;
+  /** Whether the model did nothing but recall, so that the answer ends without the call that it stopped for. */
+  readonly gaveUp: boolean;
+  /** Gives its index among the client's pieces, or nothing for a recall, which the client never sees. */
+  add(piece: Piece): number | undefined;
+  /** Ends the round, and gives the piece that the client gets in place of its recalls. It is the last of `pieces`. */
+  end(): Piece | undefined;
+}
+
+/** Gives the events for the client in place of one from upstream. The same object goes on as the same bytes. */
+export type Splice = (event: JsonRecord) => JsonRecord[];
+
+/** How one provider spells tools and answers. A head is a request without its messages. */
+export interface Dialect {
+  toolsOf(head: JsonRecord): readonly JsonRecord[];
+  withTool(head: JsonRecord, tool: Tool): JsonRecord;
+  /** Whether the model has to call some tool. */
+  forcesCall(head: JsonRecord): boolean;
+  withoutCalls?(head: JsonRecord): JsonRecord;
+  /** Whether the answer can't be spliced: there are several, or it is fetched later. */
+  rulesOutRecall?(head: JsonRecord): boolean;
+  /** Whether a mark would spoil the answer, as it does JSON where marks are text. */
+  rulesOutMarks?(head: JsonRecord): boolean;
+
+  /** Nothing where the entry isn't the model's. */
+  piecesOf(entry: JsonRecord): readonly Piece[] | undefined;
+  entriesOf(pieces: readonly Piece[]): JsonRecord[];
+  readCall(piece: Piece): ToolCall | undefined;
+  /** What else a call holds that has to go back with it. */
+  fieldsOf?(piece: Piece): JsonRecord;
+  writeCall(call: ToolCall, fields?: JsonRecord): Piece;
+  writeResult(call: ToolCall, text: string): JsonRecord;
+  /** The key under which a user's entry holds results. Without it, each result is an entry. */
+  readonly resultsKey?: string;
+  writeText(text: string): Piece;
+  /** The field that carries a mark, where the piece has one. */
+  carrierOf(piece: Piece): unknown;
+  writeCarrier(mark: string): Piece;
+  sharesOf?(round: readonly Piece[]): Mark["shares"];
+
+  /** Reads an event or a whole answer, on top of what the round's earlier events said. */
+  usageOf(event: JsonRecord, earlier: Usage | undefined): Usage | undefined;
+  /** The pieces of a whole answer, and that answer with those of all rounds. */
+  piecesIn(answer: JsonRecord): readonly Piece[];
+  withPieces(answer: JsonRecord, turn: Turn): JsonRecord;
+  splicer(turn: Turn): Splice;
+  errorEvent(message: string, code: string): JsonRecord;
+  /** Whether clients pass over that event, so that only a broken connection tells them. */
+  readonly hasDeafClients?: boolean;
+}
+
+export function count(value: unknown): number {
+  return Math.max(0, asNumber(value) ?? 0);
+}
+
+export function append(piece: Piece, key: string, text: unknown): void {
+  if (typeof text === "string") piece[key] = `${piece[key] ?? ""}${text}`;
+}
+
+export function asRecords(value: unknown): JsonRecord[] {
+  return asArray(value).filter(isRecord);
+}

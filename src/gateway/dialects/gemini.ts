@@ -1,0 +1,91 @@
+import { asArray, asRecord, asString, isRecord, type JsonRecord } from "../../transcript/json.ts";
+import { asRecords, count, type Dialect, type Piece, type Splice, type Turn } from "./dialect.ts";
+
+// A request may have each key in camel case or in snake case. Code Assist wraps its answers in `response`.
+
+function candidateIn(answer: JsonRecord): JsonRecord {
+  return asRecord(asArray(asRecord(answer.response ?? answer).candidates)[0]);
+}
+
+function withParts(answer: JsonRecord, parts: readonly Piece[], fields?: JsonRecord): JsonRecord {
+  const candidates = [{ ...candidateIn(answer), content: { role: "model", parts }, ...fields }];
+  return isRecord(answer.response)
+    ? { ...answer, response: { ...answer.response, candidates } }
+    : { ...answer, candidates };
+}
+
+function partsIn(answer: JsonRecord): readonly Piece[] {
+  return asRecords(asRecord(candidateIn(answer).content).parts);
+}
+
+function callingConfigOf(head: JsonRecord): JsonRecord {
+  const config = asRecord(head.toolConfig ?? head.tool_config);
+  return asRecord(config.functionCallingConfig ?? config.function_calling_config);
+}
+
+function splicer(turn: Turn): Splice {
+  return (event) => {
+    const given = partsIn(event);
+    const parts = given.filter((part) => turn.add(part) !== undefined);
+    const added = candidateIn(event).finishReason ? turn.end() : undefined;
+    if (added) return [withParts(event, [...parts, added], turn.continues ? { finishReason: undefined } : {})];
+    if (parts.length === given.length) return [event];
+    return parts.length > 0 ? [withParts(event, parts)] : [];
+  };
+}
+
+export const gemini: Dialect = {
+  toolsOf: (head) =>
+    asRecords(head.tools).flatMap((tool) => asRecords(tool.functionDeclarations ?? tool.function_declarations)),
+  // Vertex takes only one list of functions.
+  withTool(head, tool) {
+    const tools = asRecords(head.tools);
+    const list = tools.find((one) => one.functionDeclarations ?? one.function_declarations);
+    if (!list) return { ...head, tools: [...tools, { functionDeclarations: [tool] }] };
+    const key = list.functionDeclarations ? "functionDeclarations" : "function_declarations";
+    return { ...head, tools: tools.with(tools.indexOf(list), { ...list, [key]: [...asArray(list[key]), tool] }) };
+  },
+  forcesCall: (head) => asString(callingConfigOf(head).mode)?.toUpperCase() === "ANY",
+  withoutCalls: ({ tool_config: _other, ...head }) => ({
+    ...head,
+    toolConfig: { functionCallingConfig: { mode: "NONE" } },
+  }),
+  rulesOutRecall(head) {
+    const config = asRecord(head.generationConfig ?? head.generation_config);
+    const isCached = Boolean(head.cachedContent ?? head.cached_content);
+    const streamsArguments = Boolean(callingConfigOf(head).streamFunctionCallArguments);
+    return isCached || streamsArguments || count(config.candidateCount ?? config.candidate_count) > 1;
+  },
+
+  piecesOf: ({ role, parts }) => (role === "model" ? asRecords(parts) : undefined),
+  entriesOf: (pieces) => [
+    { role: "model", parts: pieces.filter((part) => part.text !== "" || Object.keys(part).length > 1) },
+  ],
+  readCall(part) {
+    const call = part.functionCall ?? part.function_call;
+    return isRecord(call) ? { id: asString(call.id) ?? "", name: call.name, input: call.args } : undefined;
+  },
+  fieldsOf: ({ thoughtSignature }) => ({ thoughtSignature }),
+  writeCall: ({ id, name, input }, fields) => ({ functionCall: { ...(id && { id }), name, args: input }, ...fields }),
+  writeResult: ({ id, name }, output) => ({ functionResponse: { ...(id && { id }), name, response: { output } } }),
+  resultsKey: "parts",
+  writeText: (text) => ({ text }),
+  carrierOf: (part) => part.thoughtSignature ?? part.thought_signature,
+  writeCarrier: (thoughtSignature) => ({ text: "", thought: true, thoughtSignature }),
+
+  usageOf(event) {
+    const usage = asRecord(event.response ?? event).usageMetadata;
+    if (!isRecord(usage) || usage.promptTokenCount === undefined) return undefined;
+    return {
+      inputTokens: count(usage.promptTokenCount) + count(usage.toolUsePromptTokenCount),
+      outputTokens: count(usage.candidatesTokenCount) + count(usage.thoughtsTokenCount),
+      cacheReadTokens: count(usage.cachedContentTokenCount),
+      cacheWriteTokens: 0,
+    };
+  },
+  piecesIn: partsIn,
+  withPieces: (answer, { pieces }) => withParts(answer, pieces),
+  splicer,
+  errorEvent: (message) => ({ error: { code: 502, message, status: "UNAVAILABLE" } }),
+  hasDeafClients: true,
+};

@@ -1,0 +1,15 @@
+/** Horspool's search for one ASCII text. Only Node has a native one for bytes. */
+export function finderOf(text: string): (bytes: Uint8Array) => boolean {
+  const needle = new TextEncoder().encode(text);
+  const last = needle.length - 1;
+  const skips = new Uint8Array(256).fill(needle.length);
+  for (const [at, byte] of needle.subarray(0, last).entries()) skips[byte] = last - at;
+  return (bytes) => {
+    for (let end = last; end < bytes.length; end += skips[bytes[end] as number] as number) {
+      let matched = 0;
+      while (matched <= last && bytes[end - matched] === needle[last - matched]) matched++;
+      if (matched > last) return true;
+    }
+    return false;
+  };
+}

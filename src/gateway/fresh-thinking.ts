@@ -1,0 +1,49 @@
+import { stripThinking } from "../compact/thinking.ts";
+import { asRecord, isRecord, type JsonRecord } from "../transcript/json.ts";
+import { FRESH_THINKING } from "./recall/mark.ts";
+import type { WireFormat } from "./routes.ts";
+
+/**
+ * Once a request has gone without its stale thinking, later ones have to leave out the same blocks. The answer's
+ * signature gets a mark, which tells any instance where the valid thinking begins.
+ */
+
+/** A tool's arguments can have a key of any name. */
+const ARGUMENTS = new Set(["input", "arguments", "args"]);
+
+/** The value itself where nothing changes. */
+function mapSignatures<Value>(value: Value, change: (signature: string) => string): Value {
+  if (typeof value !== "object" || value === null) return value;
+  let copy: Record<string, unknown> | undefined;
+  for (const [key, inner] of Object.entries(value)) {
+    if (ARGUMENTS.has(key)) continue;
+    const mapped =
+      key === "signature" && inner && typeof inner === "string" ? change(inner) : mapSignatures(inner, change);
+    if (mapped === inner) continue;
+    copy ??= Object.assign(isRecord(value) ? {} : [], value as JsonRecord);
+    copy[key] = mapped;
+  }
+  return (copy ?? value) as Value;
+}
+
+export function markThinking<Value>(answer: Value): Value {
+  return mapSignatures(answer, (signature) => FRESH_THINKING + signature);
+}
+
+export interface Thinned {
+  readonly entries: readonly JsonRecord[];
+  /** Whether thinking was taken out and none is left, so that the answer's is the first. */
+  readonly startsAfresh: boolean;
+}
+
+/** Takes the thinking out of the first `staleEntries`, and out of all before the newest mark. */
+export function withoutStaleThinking(format: WireFormat, given: readonly JsonRecord[], staleEntries: number): Thinned {
+  const unmark = (signature: string): string => signature.replace(FRESH_THINKING, "");
+  const entries = given.map((entry) => (asRecord(entry).role === "assistant" ? mapSignatures(entry, unmark) : entry));
+  const marked = entries.findLastIndex((entry, at) => entry !== given[at]);
+  const end = Math.max(marked, staleEntries <= entries.length ? staleEntries : 0);
+  const [stale, valid] = [entries.slice(0, end), entries.slice(end)];
+  const stripped = stripThinking(format, stale) as JsonRecord[];
+  if (stripped === stale) return { entries: marked < 0 ? given : entries, startsAfresh: false };
+  return { entries: stripped.concat(valid), startsAfresh: stripThinking(format, valid) === valid };
+}

@@ -1,0 +1,40 @@
+import type { Lessons, Prepare } from "./job.ts";
+import { MemoryPool } from "./memory.ts";
+import type { Log, MiddlewareOptions } from "./options.ts";
+import { createPreparer } from "./prepare.ts";
+import { type Settings, settle } from "./settings.ts";
+
+/** What the requests to one gateway share. None of it is needed to serve a later request, here or elsewhere. */
+export interface Instance {
+  readonly settings: Settings;
+  readonly prepare: Prepare;
+  readonly memory: MemoryPool;
+  readonly lessons: Lessons;
+  /** Never throws. */
+  readonly log: Log;
+}
+
+/** Decides when and where the work on a request is done. */
+export type Schedule = (prepare: Prepare, options: Omit<MiddlewareOptions, "log">) => Prepare;
+
+export function createInstance({ log = printLine, ...options }: MiddlewareOptions, schedule?: Schedule): Instance {
+  const settings = settle(options);
+  const prepare = createPreparer(settings);
+  return {
+    settings,
+    prepare: schedule?.(prepare, options) ?? prepare,
+    memory: new MemoryPool(settings.inFlightBytes),
+    lessons: new Map(),
+    log(entry) {
+      try {
+        if (log) log(entry);
+      } catch {
+        // A broken log mustn't cost the client its answer.
+      }
+    },
+  };
+}
+
+function printLine(entry: object): void {
+  console.log(JSON.stringify(entry));
+}

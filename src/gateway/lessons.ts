@@ -1,0 +1,53 @@
+import { keepRecent } from "../fog/recent.ts";
+import { type Facts, type Job, type Lessons, lessonKey, type Prepare, type Prepared } from "./job.ts";
+import type { Refusal } from "./refusals.ts";
+
+/** What is left of the request where an overflow error gives nothing to go by. The second is for one that can't shrink so far. */
+const BLIND_SHARES = [0.6, 0.85];
+const HEADROOM = 1.03;
+
+/** The stated window, less whatever the model counts above our margin. Failing that, guesses. */
+function windowsAfter({ limit, counted }: Refusal & { kind: "overflow" }, { capacity, sentTokens }: Facts): number[] {
+  const { margin, window = Number.POSITIVE_INFINITY, inputTokens } = capacity;
+  // Rounded, so that instances which saw different requests mostly agree.
+  const observed = Math.ceil((10 * HEADROOM * (counted ?? 0)) / sentTokens) / 10;
+  const stated = (limit ?? window) * Math.min(1, margin / observed);
+  const answer = Number.isFinite(window) ? window - inputTokens * margin : 0;
+  const guesses = BLIND_SHARES.map((share) => answer + Math.min(sentTokens, inputTokens) * margin * share);
+  return [stated, ...guesses].filter((size) => size < window).map(Math.ceil);
+}
+
+export interface Remedy {
+  readonly key: string;
+  readonly job: Job;
+  readonly prepared: Prepared;
+}
+
+const HELPS: Record<Refusal["kind"], (before: Facts, after: Facts) => boolean> = {
+  thinking: (before, after) => after.startsAfresh && !before.startsAfresh,
+  tools: (before, after) => before.offersRecall && !after.offersRecall,
+  overflow: (before, after) => after.sentTokens < before.sentTokens,
+};
+
+/** Another request that may be accepted, or nothing where none would differ in what was refused. */
+export async function findRemedy(
+  refusal: Refusal,
+  refused: Job,
+  { facts }: Prepared,
+  prepare: Prepare,
+): Promise<Remedy | undefined> {
+  if (!facts) return undefined;
+  const key = lessonKey(refusal.kind, refused.caller, facts);
+  const lessons = refusal.kind === "overflow" ? windowsAfter(refusal, facts) : [facts.entries];
+  for (const lesson of lessons) {
+    const job = { ...refused, lessons: new Map(refused.lessons).set(key, lesson) };
+    const prepared = await prepare(job);
+    if ("facts" in prepared && prepared.facts && HELPS[refusal.kind](facts, prepared.facts))
+      return { key, job, prepared };
+  }
+  return undefined;
+}
+
+export function remember(lessons: Lessons, learned: Lessons, key: string): void {
+  keepRecent(lessons, key, learned.get(key) as number);
+}

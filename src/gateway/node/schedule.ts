@@ -1,0 +1,59 @@
+import { createRequire } from "node:module";
+import { setImmediate } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
+import type { Schedule } from "../instance.ts";
+import type { Job, Prepare } from "../job.ts";
+
+/** From cold, a request of this size holds the thread for about a tenth of a second. */
+const LARGE_BYTES = 2 * 2 ** 20;
+/** JSON packs about this well. */
+const COMPRESSION_RATIO = 5;
+/** The second thread's memory is given back after so long without work. */
+const IDLE_MS = 10 * 60_000;
+
+function isLarge({ original: { bytes, contentEncoding } }: Job): boolean {
+  return bytes.length * (contentEncoding ? COMPRESSION_RATIO : 1) > LARGE_BYTES;
+}
+
+/** One job at a time, and between two the thread moves the streams that wait. */
+function inTurns(prepare: Prepare): Prepare {
+  let last: Promise<unknown> = Promise.resolve();
+  return (job) => {
+    const result = last.then(() => prepare(job));
+    last = result.catch(() => undefined).then(() => setImmediate());
+    return result;
+  };
+}
+
+/** A thread that runs out of memory ends alone, and its request goes on as it came. */
+function inThread(workerData: object): Prepare {
+  let worker: Worker | undefined;
+  let idleTimer: NodeJS.Timeout | undefined;
+  function stop(): void {
+    void worker?.terminate();
+    worker = undefined;
+  }
+  return (job) =>
+    new Promise((resolve) => {
+      clearTimeout(idleTimer);
+      worker ??= new Worker(createRequire(import.meta.url).resolve("#gateway-thread"), { workerData });
+      worker.removeAllListeners("error").once("error", () => {
+        stop();
+        resolve({ payload: job.original, report: { status: "failed", reason: "internal-error" } });
+      });
+      worker.once("message", (result) => {
+        idleTimer = setTimeout(stop, IDLE_MS).unref();
+        resolve("report" in result ? { ...result, payload: result.payload ?? job.original } : result);
+      });
+      worker.unref();
+      worker.postMessage(job);
+    });
+}
+
+/** Keeps one request's work from stalling the streams of others. A tokenizer of the user's can't cross to a thread. */
+export const onNode: Schedule = (prepare, options) => {
+  const here = inTurns(prepare);
+  if (options.tokenizer) return here;
+  const there = inTurns(inThread(options));
+  return (job) => (isLarge(job) ? there : here)(job);
+};

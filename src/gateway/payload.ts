@@ -1,0 +1,18 @@
+import { parseExactly, writeExactly } from "../transcript/exact-json.ts";
+import type { Bytes } from "./body.ts";
+
+/** A body as it travels. */
+export interface Payload {
+  readonly bytes: Bytes;
+  readonly contentEncoding: string | null;
+  readonly isRewritten?: boolean;
+}
+
+/** Nothing where the bytes aren't JSON. */
+export function parseBytes(bytes: Uint8Array): unknown {
+  return parseExactly(new TextDecoder().decode(bytes));
+}
+
+export function writeBytes(value: unknown): Bytes {
+  return new TextEncoder().encode(writeExactly(value));
+}

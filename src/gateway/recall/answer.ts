@@ -1,0 +1,58 @@
+import { answerRecall, unknownPointerIn } from "../../compact/recall.ts";
+import { hashOf } from "../../fog/hash.ts";
+import { keepRecent } from "../../fog/recent.ts";
+import type { Options } from "../../options.ts";
+import { asRecord, type JsonRecord, parseArguments } from "../../transcript/json.ts";
+import type { RequestFormat } from "../../transcript/requests/format.ts";
+import type { Recall } from "./restore.ts";
+
+const FAILED = "The history can't be recalled.";
+/** An answer has at most some 12,000 characters. */
+const MOST_ANSWERS = 256;
+/** Each costs a pass over the history. */
+const MOST_SECOND_OPINIONS = 64;
+
+/** Answers that were worked out before. A marked conversation needs all of its own for every request. */
+export type Answers = Map<string, string>;
+
+/** The system prompt is left out, since hosts vary it and an answer has to stay the same. */
+export function recallWith(format: RequestFormat, options: Options, answers: Answers, scope: string): Recall {
+  return (input, before, call) => {
+    const key = `${scope} ${before.length} ${call}`;
+    try {
+      const known = answers.get(key);
+      if (known !== undefined) return keepRecent(answers, key, known, MOST_ANSWERS);
+      const start = before.findIndex(({ role }) => role !== "system" && role !== "developer");
+      const text = answerRecall(format.read(before.slice(start)), asRecord(parseArguments(input)), options);
+      // A slice would keep the whole history alive.
+      return keepRecent(answers, key, structuredClone(text), MOST_ANSWERS);
+    } catch {
+      return FAILED;
+    }
+  };
+}
+
+/**
+ * A client's own recall tool reads its log, where a harness's messages aren't spelled as in the request. What it
+ * fails to find is looked up here.
+ */
+export function withSecondOpinions(
+  format: RequestFormat,
+  entries: readonly JsonRecord[],
+  recall: Recall,
+): readonly JsonRecord[] {
+  let asked = 0;
+  const amended = entries.map((entry, at) =>
+    format.withResults(entry, (text) => {
+      const pointer = unknownPointerIn(text);
+      if (pointer === undefined || ++asked > MOST_SECOND_OPINIONS) return text;
+      const answer = recall({ pointer }, entries.slice(0, at), `${pointer} ${entryHash(entries[at - 1])}`);
+      return unknownPointerIn(answer) ? text : answer;
+    }),
+  );
+  return amended.some((entry, at) => entry !== entries[at]) ? amended : entries;
+}
+
+function entryHash(entry: JsonRecord | undefined): string {
+  return hashOf([JSON.stringify(entry) ?? ""]);
+}

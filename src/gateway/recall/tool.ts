@@ -1,0 +1,37 @@
+import { RECALL_TOOL_DESCRIPTION, recallRequestJsonSchema } from "../../compact/recall.ts";
+import { asString, type JsonRecord } from "../../transcript/json.ts";
+import type { Dialect, Tool } from "../dialects/dialect.ts";
+
+/** Rounds of recall in one answer. The model is told when it has had the last. */
+export const MOST_ROUNDS = 4;
+
+/** What the tool adds to a request. */
+export const TOOL_TOKENS = 170;
+
+// Gemini takes only a part of JSON Schema.
+const properties = Object.entries(recallRequestJsonSchema().properties ?? {}).map(([name, field]) => {
+  const { type, description } = field as JsonRecord;
+  return [name, { type, description }];
+});
+
+export const TOOL: Tool = {
+  name: "ledger_recall",
+  description: RECALL_TOOL_DESCRIPTION,
+  parameters: { type: "object", properties: Object.fromEntries(properties) },
+};
+
+/** The name of the client's own recall tool, from `mcp` or a plugin. Another tool may be called `recall` too. */
+export function clientsRecallTool(dialect: Dialect, head: JsonRecord): string | undefined {
+  const tool = dialect.toolsOf(head).find(({ name, description }) => {
+    const called = asString(name) ?? "";
+    return /recall$/i.test(called) && /ledger/i.test(`${called} ${asString(description) ?? ""}`);
+  });
+  return asString(tool?.name);
+}
+
+/** Taking the tool away would break the cache and signed thinking, so that is done only where a call is forced. */
+export function offerRecall(dialect: Dialect, head: JsonRecord, rounds: number): JsonRecord {
+  if (rounds <= MOST_ROUNDS) return dialect.withTool(head, TOOL);
+  if (dialect.forcesCall(head)) return head;
+  return dialect.withTool(dialect.withoutCalls?.(head) ?? head, TOOL);
+}
