@@ -1,16 +1,17 @@
 import { getEngine } from "../bindings/engines.ts";
 import { counterFor } from "../bindings/tokenizer.ts";
+import { inForce, standingMaterial } from "../harnesses/standing.ts";
 import { buildLedger, type Ledger } from "../ledger/ledger.ts";
 import { findNote } from "../ledger/prose/note.ts";
 import type { Options } from "../options.ts";
 import { getPolicy, precisionFrontier } from "../rank/policies.ts";
 import { Ranking } from "../rank/ranking.ts";
-import type { Message } from "../transcript/transcript.ts";
+import type { Message, Part } from "../transcript/transcript.ts";
 import { Page } from "./page.ts";
 import { Printer } from "./print.ts";
 import { readPacket } from "./read-back.ts";
 import { SECTIONS } from "./sections/index.ts";
-import type { Scope } from "./setting.ts";
+import type { Scope, Setting } from "./setting.ts";
 
 /** All that a packet could say, ranked and ready to print. None of it depends on the budget. */
 export interface Composition {
@@ -33,6 +34,17 @@ function holdsNote({ role, parts }: Message): boolean {
   return role === "assistant" && parts.some((part) => part.type === "text" && findNote(part.text));
 }
 
+/** Instruction files and the like, in versions that a newer one has replaced. */
+function outdatedMaterial(messages: readonly Message[]): Setting["unquoted"] {
+  const material = messages.flatMap((message, at) =>
+    standingMaterial(message, at, messages).map((item) => ({ ...item, source: message.parts[item.part] as Part })),
+  );
+  const current = new Set(inForce(material));
+  // An earlier plan is part of the story, and is quoted in its place.
+  const outdated = material.filter((item) => !current.has(item) && item.kind !== "plan");
+  return outdated.map(({ source, start, end }) => ({ part: source, start, end }));
+}
+
 export function compose(messages: readonly Message[], options: Options, scope?: Scope, summary?: string): Composition {
   const { maskSecrets = true, pins = [] } = options;
   const policy = getPolicy(options.policy);
@@ -47,7 +59,7 @@ export function compose(messages: readonly Message[], options: Options, scope?: 
   const page = new Page(ledger, {
     pins,
     summary,
-    standing: scope?.standing,
+    unquoted: [...(scope?.standing ?? []), ...outdatedMaterial(scope ? messages.slice(0, movedAt) : messages)],
     later: scope && messages.slice(scope.cut),
     withLaterNote: hasLaterNote ? ledgerOf(historyBefore(messages, movedAt)) : undefined,
   });

@@ -20,20 +20,17 @@ function tierOf(event: LedgerEvent, utterance: Utterance, { briefs }: Ledger, is
   const { mustPreserve, kind, speaker, start, end, revisedBy } = event;
   if (mustPreserve && kind === "constraint") return LASTS.test(textOf(event)) ? "lasting-rule" : "rule";
   if (mustPreserve) return speaker === "agent" && kind !== "plan" ? "status" : "goal";
-  if (briefs.has(utterance) || utterance.form === "instructions") {
+  // Where the history behind a summary is here too, the originals are the better witness.
+  const isInherited = speaker === "summary" && (utterance.carried !== undefined || event.origin.step <= 1);
+  if (isInherited || briefs.has(utterance) || utterance.form === "instructions") {
     if (has(event, Trait.ruleCue) && binds(textOf(event))) return "brief-rule";
-    return utterance.form === "plan" ? "plan" : undefined;
+    return isInherited ? "inherited" : utterance.form === "plan" ? "plan" : undefined;
   }
   if (speaker === "agent") return kind === "decision" ? "decision" : undefined;
-  if (speaker === "summary") return utterance.carried || event.origin.step <= 1 ? "inherited" : undefined;
   const onlyAssents = end - start < BARE_ASSENT && ASSENTS.test(textOf(event));
   const isAmidDocument = !utterance.carried && start > HAND_TYPED && event.origin.text.length - end > HAND_TYPED;
   if (speaker !== "user" || onlyAssents || revisedBy || (isAmidDocument && kind !== "constraint")) return undefined;
   return isRemark && kind !== "answer" ? "remark" : "typed";
-}
-
-function goesOverTheCut({ setting }: Page, { origin, start, end }: LedgerEvent): boolean {
-  return setting.standing?.some((span) => span.part === origin.part && span.start < end && start < span.end) ?? false;
 }
 
 /** A statement that later words may have taken back stands in a quote of its own, so that it can be marked. */
@@ -60,6 +57,7 @@ export function addQuote(
   const isShortRequest = statements[0]?.speaker === "user" && utterance.end - utterance.start <= SHORT_REQUEST;
   const asks = (event: LedgerEvent): boolean => has(event, Trait.question);
   const isRemark = isShortRequest && !statements.some(asks) && !wasActedOn(page.ledger.turns[turn] as Turn);
+  const unquoted = page.setting.unquoted.filter(({ part }) => part === utterance.origin.part);
   const blocks: Block[] = [];
   let quote: Block | undefined;
   statements.forEach((event, place) => {
@@ -69,7 +67,7 @@ export function addQuote(
       quote = openQuote(page, parent, utterance, event.revisedBy);
       if (place > 0) page.add(quote, { head: [] });
     }
-    if (wanted?.has(event) === false || goesOverTheCut(page, event)) {
+    if (wanted?.has(event) === false || unquoted.some(({ start, end }) => start < event.end && event.start < end)) {
       page.add(quote, { head: [] });
       return;
     }

@@ -14,7 +14,9 @@ export interface Scope {
 }
 
 /** What stands around a packet, as its sections need to know it. */
-export interface Setting extends Pick<Scope, "standing"> {
+export interface Setting {
+  /** Text that goes over the cut word for word, or that a newer version has replaced. */
+  readonly unquoted: NonNullable<Scope["standing"]>;
   readonly pins: readonly string[];
   /** The messages that follow the packet word for word, where it is part of a request. */
   readonly later: readonly Message[] | undefined;

@@ -3,7 +3,7 @@ import type { LedgerEvent } from "../ledger/event.ts";
 import type { Candidate } from "./candidate.ts";
 import { Novelty } from "./novelty.ts";
 import type { Ranking } from "./ranking.ts";
-import { isRequired, ROUNDS, type Round, SMALLEST_SHARE } from "./tiers.ts";
+import { allowanceOf, isRequired, ROUNDS, type Round } from "./tiers.ts";
 import { hashWords } from "./words.ts";
 
 export interface Priced {
@@ -68,10 +68,11 @@ export class Selection<Item extends Candidate> {
     this.#room = room;
     this.#novelty.add(hashWords(known));
     const tooLarge = new Set<Item>();
-    for (const { tiers, order, share } of ROUNDS) {
+    for (const round of ROUNDS) {
+      const { tiers, order } = round;
       if (!protects && !tiers.includes("pin")) continue;
       const items = candidates.filter(({ tier }) => tier !== undefined && tiers.includes(tier));
-      const allowance = Math.max(room * share, SMALLEST_SHARE);
+      const allowance = allowanceOf(round, room);
       if (order === "draft") this.#takeInOrder(items, allowance, tooLarge);
       else {
         this.#takeShortened(tooLarge);

@@ -3,7 +3,7 @@
  * - `rule`, `lasting-rule`: the user's binding words, the latter saying that they last
  * - `pin`, `note`, `goal`: the caller's pins, the agent's note, and the task with the newest message
  * - `status`: where the work stands
- * - `brief-rule`, `plan`: what binds in the plan or a skill that is in force, and the rest of that plan
+ * - `brief-rule`, `plan`: what binds in the instructions, plan, skills and summary in force, and the rest of that plan
  * - `record`: checks, tasks, effects, dead ends and changed files
  * - `remark`: typed words that asked nothing and set no work going, and so are likely a rule, in any language
  * - `typed`: all else that the user typed
@@ -43,12 +43,16 @@ export const ROUNDS: readonly Round[] = [
   { tiers: ["record"], order: "worth", share: 0.12 },
   { tiers: ["remark"], order: "draft", share: 0.06 },
   { tiers: ["typed"], order: "draft", share: 0.03 },
+  { tiers: ["decision"], order: "lasting-worth", share: 0.05 },
   { tiers: ["remark", "typed", "rule", "lasting-rule"], order: "lasting-worth", share: 0.18 },
   { tiers: ["plan"], order: "lasting-worth", share: 0.15 },
   { tiers: ["inherited"], order: "lasting-worth", share: 0.25 },
-  { tiers: ["decision"], order: "lasting-worth", share: 0.05 },
   { tiers: ["document"], order: "worth", share: 0.06 },
 ];
 
-/** A share is never less than this many tokens, so a small packet goes to the first rounds alone. */
-export const SMALLEST_SHARE = 240;
+const SMALLEST_ALLOWANCE = 240;
+
+/** In a small packet a share would hold no line at all, so the first rounds take more and the last go without. */
+export function allowanceOf({ share }: Round, room: number): number {
+  return Math.max(room * share, Math.min(SMALLEST_ALLOWANCE, room * 0.4));
+}
