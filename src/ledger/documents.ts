@@ -7,6 +7,8 @@ const SAMPLE = 2000;
 /** The share of letters and spaces in running text. In code and logs it is below 0.85. */
 const PROSE_DENSITY = 0.88;
 const LONGEST_SENTENCE = 600;
+/** Its advice to the user reads like prose. */
+const GIT = /\bgit /;
 const DOCUMENT_FILE = /\.(?:txt|pdf|docx?|html?|adoc|tex)$/i;
 const HEADING =
   /^#{1,6} +(?=\S)|^(?=(?:(?:section|article|chapter|§) ?\d[\d.]{0,8}|\d{1,2}(?:\.\d{1,2}){1,3}\.?) \p{Lu}[^.!?]{2,70}$)/iu;
@@ -31,9 +33,9 @@ export function isRunningText(text: string, { start, end }: Span): boolean {
 
 /** The output of a call that read a page, a PDF or a specification. */
 export function documentOf(action: Action): Output | undefined {
-  const { role, reads, writes, outputs, outcome, effects } = action;
+  const { role, reads, writes, outputs, outcome, target } = action;
   const [output] = outputs;
-  const onlyFetches = role === "run" ? !effects.some(({ type }) => type === "git") : role !== "skill";
+  const onlyFetches = role === "run" ? !GIT.test(target) : role !== "skill";
   if (!output || outcome !== "ok" || writes.length > 0 || isCheck(action) || !onlyFetches) return undefined;
   if (reads.length === 0) return isRunningText(output.origin.text, output.body) ? output : undefined;
   const isLong = output.body.end - output.body.start >= SHORTEST_DOCUMENT;

@@ -10,7 +10,7 @@ const BRIEF = 12;
 const SHORT = 24;
 /** How many follow-ups may lie between the task and the newest message. */
 const REACH = 24;
-/** For so many turns a plan or a skill stays in force, though a newer task has been set. */
+/** For so many turns the newest plan or skill stays in force, though a newer task has been set. */
 const PLAN_REACH = 12;
 const SKILL_REACH = 4;
 /** In characters: how much of a request must stay, before the rest competes like other words. */
@@ -94,6 +94,7 @@ export function findBriefs(turns: readonly Turn[], goal: number): Set<Utterance>
   const since = (turnsAgo: number): Utterance[] =>
     turns.slice(Math.max(0, Math.min(goal, turns.length - turnsAgo))).flatMap(({ utterances }) => utterances);
   const plan = since(PLAN_REACH).findLast(({ form }) => form === "plan");
-  const skills = since(SKILL_REACH).filter(({ form }) => form === "skill");
-  return new Set(plan ? [plan, ...skills] : skills);
+  const isSkill = ({ form }: Utterance): boolean => form === "skill";
+  const briefs = [plan, since(SKILL_REACH).findLast(isSkill), ...since(0).filter(isSkill)];
+  return new Set(briefs.filter((brief) => brief !== undefined));
 }

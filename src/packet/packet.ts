@@ -31,9 +31,12 @@ export function fill({ page, ranking, printer, count }: Composition, options: Op
     closing: `\n\n${printer.print(footer(ledger, options))}\n${CLOSING_TAG}`,
   };
   const { opening, closing } = count(full.opening + full.closing) <= budget * LARGEST_FRAME_SHARE ? full : BARE_FRAME;
+  const { floor = 0, floorBesideNote = floor } = ranking.policy;
+  const isTold = setting.summary !== undefined || draft.blocks.some(({ tier }) => tier === "note");
   const offering: Offering<Block> = {
     candidates: draft.blocks,
     ranking,
+    floor: isTold ? floorBesideNote : floor,
     known: setting.summary ?? "",
     price: (block, limit) => printer.price(block, limit),
     showing: (event) => draft.showing(event),

@@ -15,7 +15,8 @@ export const FEATURES = {
   /** A commit message, a ticket or a comment. */
   written: "±",
   report: "±",
-  /** A skill, a template or the project's instructions. */
+  skill: "±",
+  /** The project's instructions, or other words of the harness. */
   injected: "±",
   summary: "±",
 

@@ -32,6 +32,7 @@ const VOICES: Readonly<Partial<Record<Form, FeatureName>>> = {
   asked: "reply",
   narration: "narration",
   plan: "plan",
+  skill: "skill",
   written: "written",
   report: "report",
   summary: "summary",

@@ -13,6 +13,7 @@ export const precisionFrontier: Policy & Required<Pick<Policy, "ranking" | "weig
   ranking: fitted.ranking,
   weights: fitted.scan,
   floor: fitted.floor,
+  floorBesideNote: fitted.floorBesideNote,
 };
 
 /** The baseline: the newest facts that fit, whatever they are. */

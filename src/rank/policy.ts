@@ -30,6 +30,8 @@ export interface Policy {
   readonly weights?: Weights;
   /** A fact worth less than this is left out even where there is room. 0 by default. */
   readonly floor?: number;
+  /** The floor where a note or a summary tells the story, and the packet need only bear it out. By default, `floor`. */
+  readonly floorBesideNote?: number;
   /** Whether rules, the goal and the other tiers get their room first. True by default. Pins always do. */
   readonly protects?: boolean;
   /** Whether a fact loses worth as the packet comes to hold its words. True by default. */

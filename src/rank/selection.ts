@@ -25,6 +25,8 @@ export interface Offering<Item> {
   readonly ranking: Ranking;
   /** What the reader is told anyway, such as a summary that stands beside the packet. */
   readonly known: string;
+  /** What is worth less is left out, unless its tier is owed the room. */
+  readonly floor: number;
   /** @param limit A bound on the length of each of its excerpts. */
   price(item: Item, limit?: number): Priced;
   /** The candidate to bring in where another depends on an event. */
@@ -62,8 +64,8 @@ export class Selection<Item extends Candidate> {
   #room: number;
 
   constructor(offering: Offering<Item>, room: number) {
-    const { candidates, ranking, known } = offering;
-    const { protects = true, floor = 0 } = ranking.policy;
+    const { candidates, ranking, known, floor } = offering;
+    const { protects = true } = ranking.policy;
     this.#offering = offering;
     this.#room = room;
     this.#novelty.add(hashWords(known));

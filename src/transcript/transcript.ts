@@ -48,6 +48,7 @@ export interface OpaquePart {
   readonly label: string;
   /** Its cost, beside that of `text`. */
   readonly tokens: number;
+  readonly isDocument?: true;
   /** The content of a plain-text document. */
   readonly text?: string;
 }

@@ -30,7 +30,7 @@ const WRAP_WIDTH = { least: 50, most: 125 };
 const NEW_BLOCK = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.tableRow | Trait.fence;
 /** A choice that the agent only quotes is not its own. */
 const QUOTATION = /["“][^"”]{24,}(?:["”]|$)/g;
-const WORDLESS = /^[\s\-=*_|:#─━│┌┐└┘├┤{}()[\];,]*$/;
+const WORDLESS = /^[\s\-=*_|:#`─━│┌┐└┘├┤{}()[\];,]*$|^.{0,16}[─━]{12}/;
 const LINE_OPENING = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.indented;
 
 function userKind(text: string, event: LedgerEvent, form: Form): EventKind {
@@ -116,6 +116,16 @@ function markAnnouncement({ form, statements }: Utterance): void {
   if (isBrief && !has(last, Trait.findingCue | Trait.reasonCue)) last.kind = "narration";
 }
 
+/** Frames of a stack and rows of a log differ only in their figures, and the first stands for the rest. */
+function markRepeats(statements: readonly LedgerEvent[]): void {
+  const shapes = new Set<string>();
+  for (const event of statements) {
+    const shape = textOf(event).replace(/\d+/g, "0");
+    event.standsAlone = !shapes.has(shape) || has(event, Trait.listItem);
+    shapes.add(shape);
+  }
+}
+
 /** Splits an utterance into typed statements, each of which can be selected by itself. */
 export function readStatements(utterance: Utterance, { firstLine, lines, passageOf }: HistoryScan): void {
   const { origin, form, statements } = utterance;
@@ -146,4 +156,5 @@ export function readStatements(utterance: Utterance, { firstLine, lines, passage
     });
   }
   markAnnouncement(utterance);
+  if (form === "paste") markRepeats(statements);
 }

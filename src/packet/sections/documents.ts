@@ -48,7 +48,7 @@ function findSources(page: Page): Source[] {
   );
   const attached = origins.flatMap((origin) => {
     const { part, message, messageIndex } = origin;
-    if (part.type !== "opaque" || message.role !== "user" || part.label === "image") return [];
+    if (part.type !== "opaque" || message.role !== "user" || !part.isDocument) return [];
     const turn = turns.findLastIndex(({ request }) => (request[0]?.origin.messageIndex ?? 0) <= messageIndex);
     return { name: [ATTACHED, excerpt(part.label, LONGEST_SOURCE), '"'], origin, body: wholeOf(part.text ?? ""), turn };
   });

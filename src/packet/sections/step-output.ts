@@ -1,5 +1,5 @@
 import { cell } from "../../ledger/scan.ts";
-import { type Action, isCheck, type Output } from "../../ledger/tools/action.ts";
+import { type Action, isCheck, type Output, onlyLooks } from "../../ledger/tools/action.ts";
 import type { Span } from "../../span.ts";
 import type { Block } from "../block.ts";
 import type { Page } from "../page.ts";
@@ -37,6 +37,8 @@ export function addFindings(page: Page, parent: Block, action: Action, output: O
   const turn = turns.at(-1);
   // The agent asked for this, and has yet to act on it.
   const unresolved = hasFailed || (action === turn?.actions.at(-1) && !turn.reply);
+  // What a look around showed has been acted on, and can be seen again.
+  if (!unresolved && onlyLooks(action)) return;
   const ranked = bestLines(page, output).map((span, place) => ({ span, place }));
   for (const { span, place } of ranked.sort((a, b) => a.span.start - b.span.start)) {
     page.addOutput(parent, [outputs.line(action, output, span)], "output", { unresolved, place });

@@ -61,7 +61,13 @@ export function callPart(id: unknown, name: unknown, input: unknown): RequestPar
 /** A document, named by its title where it has one. */
 export function attachment(title: unknown, text?: string, tokens = 0): OpaquePart {
   const name = asString(title)?.slice(0, LONGEST_TITLE).replace(/\s+/g, " ").trim().toWellFormed();
-  return { type: "opaque", label: name || (text ? "document" : "file"), tokens, ...(text && { text }) };
+  return {
+    type: "opaque",
+    label: name || (text ? "document" : "file"),
+    tokens,
+    isDocument: true,
+    ...(text && { text }),
+  };
 }
 
 /** A block that goes over a cut as it is. */
