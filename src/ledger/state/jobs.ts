@@ -23,7 +23,8 @@ export interface Jobs {
 const ENDINGS = HARNESSES.flatMap(({ jobEndings = [] }) => jobEndings);
 const MOST_JOBS = 32;
 const BRIEF_CALLS = 10;
-const IN_BACKGROUND = /^(?:\s*(?:\d?>>?|&>|<)\s*[^\s&]*(?:&\d)?)*\s*&(?![&>])/;
+/** What follows a command, once its merged streams are taken out: perhaps a pipe, and then a lone `&`. */
+const IN_BACKGROUND = /^[ \t]*(?:\|(?!\|)[^\n;&"']*)?&(?!&)/;
 const KILLS = /^(?:kill|pkill|killall|wait|fg|taskkill|Stop-Process)$/;
 
 /** The program that would have to stop what this command leaves running, and the name to give it. */
@@ -36,7 +37,7 @@ function detached(effect: ShellEffect, action: Action): { stopper: string; handl
   }
   if (program === "tmux" && /^new/.test(words[1] ?? "") && detaches)
     return { stopper: program, handle: flagValue(words, "-s") };
-  if (!IN_BACKGROUND.test(action.target.slice(span.end, span.end + 200))) return undefined;
+  if (!IN_BACKGROUND.test(action.target.slice(span.end, span.end + 200).replace(/>&\d|&>/g, ">"))) return undefined;
   if (/^timeout /.test(action.target.slice(span.start, span.end))) return undefined;
   const output = action.outputs.map(bodyText).join("\n").slice(0, 2000);
   const printed = action.target.includes("$!")
