@@ -30,6 +30,22 @@ test("a rule that the summary has is not reported as lost, and outlives the next
   expect(receipt.events.find((event) => event.text.includes(RULE))?.source.speaker).toBe("user");
 });
 
+test("a claim that the tool calls contradict is corrected beside the summary", async () => {
+  const failed = step("bash", { command: "npm test" }, "FAIL test/tax.test.ts > rounds once\nTests  1 failed (1)");
+  const log = toRequest("anthropic", [{ role: "user", text: "Fix the rounding." }, failed]);
+  const { text } = await compactWithSummary(
+    {
+      ...log,
+      messages: [
+        ...log.messages,
+        ...toRequest("anthropic", Array(30).fill(step("read", { path: "a" }, numberedLines(30)))).messages,
+      ],
+    },
+    { budget: 3000, summarize: () => "All tests pass." },
+  );
+  expect(text).toMatch(/Against the record.*tests pass.*<summary>/is);
+});
+
 describe("the model's input", () => {
   test.each(["augment", "replace"] as const)("in %s is what compactionInput gives", async (mode) => {
     const spy = vi.fn(summarize);

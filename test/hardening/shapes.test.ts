@@ -7,12 +7,14 @@ import { buildPacket, compact, countTokens, recall } from "../../src/index.ts";
 // Nothing is timed here: `npm run bench:scaling` compares the sizes.
 
 function expectSound(request: unknown) {
-  const { text, receipt } = buildPacket(request, { budget: 1500 });
+  const { text } = buildPacket(request, { budget: 1500 });
   expect(countTokens(text)).toBeLessThanOrEqual(1500);
   expect(text).toContain("Now run the tests.");
   expect(text).toBe(buildPacket(request, { budget: 1500, engine: "js" }).text);
-  expect(receipt.events.some((event) => event.text.includes(RULE))).toBe(true);
-  expect(compact(request, { budget: 1000, trigger: 2000 }).receipt.tokensAfter).toBeLessThanOrEqual(2000);
+  expect(text).toContain(RULE);
+  const { request: sent } = compact(request, { budget: 1000, trigger: 2000 });
+  expect(compact(sent, { budget: 2000 }).status).toBe("unchanged");
+  expect(JSON.stringify(sent).includes(RULE)).toBe(true);
   expect(recall(request, "integer cents")[0].text).toContain(RULE);
 }
 

@@ -96,6 +96,29 @@ describe("the LangChain middleware", () => {
     expect(last.at(-1).text.length).toBeLessThan(content.length / 3);
   });
 
+  it("asks for a note, and carries instructions, a cache mark and a loaded tool over the cut", async () => {
+    const file = "# AGENTS.md instructions for /repo\n\n<INSTRUCTIONS>\nCrates are counted in dozens.\n</INSTRUCTIONS>";
+    const first = new HumanMessage({ content: [{ type: "text", text: file, cache_control: { type: "ephemeral" } }] });
+    const found = new ToolMessage({ tool_call_id: "s", content: [{ type: "tool_reference", tool_name: "ship" }] });
+    const history = [first, call("s", "ToolSearch", { query: "ship" }), found, new HumanMessage(PROMPT)];
+    const { received, last, state } = await runAgent(LIMITS, reads(), [], history);
+    expect(last.slice(1, 4)).toMatchObject([
+      { type: "human", content: [{ text: file }, { cache_control: { type: "ephemeral" } }] },
+      { type: "ai", tool_calls: history[1].tool_calls },
+      { type: "tool", tool_call_id: "s", content: found.content },
+    ]);
+    expect(received.some((messages) => messages.at(-1).text.includes("<ledger-note>"))).toBe(true);
+    expect(textOf(state)).not.toContain("<ledger-note>");
+  });
+
+  it("keeps to the window that a local model was given", async () => {
+    const model = Object.assign(new ScriptedModel(reads()), { numCtx: 16_000 });
+    const onCompaction = vi.fn();
+    const agent = createAgent({ model, tools: [bash], middleware: [contextLedgerMiddleware({ onCompaction })] });
+    await agent.invoke({ messages: [new HumanMessage(PROMPT)] }, { recursionLimit: 100 });
+    expect(onCompaction.mock.calls[0][0].receipt.model.window).toBe(16_000);
+  });
+
   it("counts a picture as a picture, not as its bytes", async () => {
     const url = `data:image/png;base64,${"iVBORw0KGgo1".repeat(30_000)}`;
     const message = new HumanMessage({

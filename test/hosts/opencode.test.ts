@@ -1,6 +1,7 @@
 // What the real hosts can't be made to do on demand. The ordinary paths are in real/.
 import { describe, expect, it, vi } from "vitest";
 import { createPlugin } from "../../src/hosts/opencode/index.ts";
+import { notePlaces, usableTokens } from "../../src/hosts/opencode/note.ts";
 import { ASK, openCode1Export, openCode2Export, text } from "../support/logs.ts";
 import { filesIn, folderWith } from "./support.ts";
 
@@ -90,8 +91,8 @@ describe("the OpenCode 2 plugin", () => {
       session: {
         synthetic,
         context: async () => visible,
-        hook: async (_name, given) => {
-          listener = given;
+        hook: async (name, given) => {
+          if (name === "compaction") listener = given;
         },
       },
     });
@@ -135,4 +136,12 @@ describe("the OpenCode 2 plugin", () => {
     deleteSession("s");
     await vi.waitFor(() => expect([...stored.keys()]).toEqual(["s2/first"]));
   });
+});
+
+it("a note is asked for once near OpenCode's limit, and again after the user speaks", () => {
+  const reply = (input) => ({ role: "assistant", tokens: { input, cache: { read: 1000 } } });
+  const turns = [{ role: "user" }, ...[85, 86, 87, 90, 91].map((size) => reply(size * 1000)), { role: "user" }];
+  const limit = usableTokens({ context: 100_000, output: 4000 });
+  expect([4, 5, 6, 7].map((length) => notePlaces(turns.slice(0, length), limit))).toEqual([[], [5], [5], [7, 5]]);
+  expect(notePlaces(turns, usableTokens(undefined))).toEqual([]);
 });

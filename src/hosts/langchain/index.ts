@@ -38,7 +38,11 @@ function rewrite<Request extends ModelRequest>(compactor: Compactor, request: Re
   const settings = { ...asRecord(request.model), ...request.modelSettings };
   const providerOptions = { anthropic: { thinking: settings.thinking } };
   const maxOutputTokens = asNumber(settings.maxTokens ?? settings.maxOutputTokens ?? settings.numPredict);
-  const call = compactor.compact({ prompt: entries, tools, providerOptions, maxOutputTokens }, modelOf(request));
+  const toolChoice = request.responseFormat ? "required" : request.toolChoice;
+  const call = compactor.compact(
+    { prompt: entries, tools, providerOptions, maxOutputTokens, toolChoice },
+    modelOf(request),
+  );
   return call && { ...request, messages: toMessages(call.prompt.slice(1), entries) };
 }
 

@@ -1,4 +1,4 @@
-import { AIMessage, type BaseMessage, type ContentBlock, HumanMessage, ToolMessage } from "langchain";
+import { AIMessage, type BaseMessage, type ContentBlock, HumanMessage, SystemMessage, ToolMessage } from "langchain";
 import { asArray, asRecord, asString, type JsonRecord } from "../../transcript/json.ts";
 
 // LangChain's messages are compacted as an AI SDK prompt. A rewrite copies this key along with every other, and
@@ -11,7 +11,8 @@ interface Block extends JsonRecord {
 
 export interface Entry {
   readonly role: string;
-  readonly content: readonly Block[];
+  readonly content: string | readonly Block[];
+  readonly providerOptions?: JsonRecord;
   readonly [SOURCE]?: BaseMessage;
 }
 
@@ -43,8 +44,12 @@ function convertBlock(block: ContentBlock): JsonRecord {
     url,
     media_type = block.mimeType ?? block.mime_type,
   } = asRecord(block.source ?? block.image_url ?? block);
+  const isText = asRecord(block.source).type === "text" && typeof data === "string";
+  const bytes = isText ? new TextEncoder().encode(data) : data;
   if (type.startsWith("image")) return { type: "image", image: data ?? url ?? block.image_url };
-  return type === "file" || type === "document" ? { type: "file", data: data ?? url, mediaType: media_type } : block;
+  return type === "file" || type === "document"
+    ? { type: "file", data: bytes ?? url, mediaType: media_type, filename: block.title }
+    : block;
 }
 
 function blocksOf({ content }: BaseMessage): Block[] {
@@ -60,7 +65,12 @@ function outputOf(message: ToolMessage): JsonRecord {
 
 export function toEntry(message: BaseMessage): Entry {
   if (ToolMessage.isInstance(message)) {
-    const result = { type: "tool-result", toolCallId: message.tool_call_id, output: outputOf(message) };
+    const result = {
+      type: "tool-result",
+      toolCallId: message.tool_call_id,
+      toolName: message.name,
+      output: outputOf(message),
+    };
     return { role: "tool", content: [result], [SOURCE]: message };
   }
   const calls = (AIMessage.isInstance(message) ? (message.tool_calls ?? []) : []).map(({ id, name, args }) => ({
@@ -70,7 +80,15 @@ export function toEntry(message: BaseMessage): Entry {
     input: args,
   }));
   const role = ROLES.get("role" in message ? String(message.role) : message.type) ?? "user";
-  return { role, content: [...blocksOf(message), ...calls], [SOURCE]: message };
+  const cacheControl = asArray(message.content)
+    .map((block) => asRecord(block).cache_control)
+    .findLast(Boolean);
+  return {
+    role,
+    content: [...blocksOf(message), ...calls],
+    providerOptions: { anthropic: { cacheControl } },
+    [SOURCE]: message,
+  };
 }
 
 function restoreBlocks(blocks: readonly Block[]): ContentBlock[] {
@@ -81,16 +99,42 @@ function restoreBlocks(blocks: readonly Block[]): ContentBlock[] {
   });
 }
 
-/** A rewrite adds the packet, shortens results and drops thinking. Every other message comes back as itself. */
+function resultContent({ output }: Block): string | ContentBlock[] {
+  const { value } = asRecord(output);
+  return asString(value) ?? restoreBlocks(asArray(value).map(asRecord));
+}
+
+/** The entries that a cut writes: the packet, what is carried, and the turns between them. */
+function newMessages({ role, content, providerOptions }: Entry): BaseMessage | BaseMessage[] {
+  if (typeof content === "string") return new SystemMessage(content);
+  if (role === "tool")
+    return content.map(
+      (block) => new ToolMessage({ tool_call_id: String(block.toolCallId), content: resultContent(block) }),
+    );
+  const texts = restoreBlocks(content);
+  const { cacheControl } = asRecord(providerOptions?.anthropic);
+  if (cacheControl) Object.assign(texts.at(-1) ?? {}, { cache_control: cacheControl });
+  const said = texts.length > 1 || cacheControl ? texts : (asString(texts[0]?.text) ?? "");
+  if (role === "user") return new HumanMessage({ content: said });
+  const calls = content.filter(({ type }) => type === "tool-call");
+  const tool_calls = calls.map((call) => ({
+    id: String(call.toolCallId),
+    name: String(call.toolName),
+    args: asRecord(call.input),
+  }));
+  return new AIMessage({ content: said, tool_calls });
+}
+
+/** A rewrite also shortens results, drops thinking and asks for a note. Every other message comes back as itself. */
 export function toMessages(rewritten: readonly Entry[], originals: readonly Entry[]): BaseMessage[] {
   const untouched = new Set(originals);
-  return rewritten.map((entry) => {
+  return rewritten.flatMap((entry) => {
     const source = entry[SOURCE];
-    if (source === undefined) return new HumanMessage(entry.content.map(({ text }) => text).join("\n"));
+    if (source === undefined) return newMessages(entry);
     if (untouched.has(entry)) return source;
-    if (AIMessage.isInstance(source)) return new AIMessage({ ...source, content: restoreBlocks(entry.content) });
-    const { value } = asRecord(entry.content[0]?.output);
-    const content = asString(value) ?? restoreBlocks(asArray(value).map(asRecord));
-    return new ToolMessage({ ...(source as ToolMessage), content });
+    const blocks = entry.content as readonly Block[];
+    if (ToolMessage.isInstance(source)) return new ToolMessage({ ...source, content: resultContent(blocks[0] ?? {}) });
+    if (AIMessage.isInstance(source)) return new AIMessage({ ...source, content: restoreBlocks(blocks) });
+    return new HumanMessage({ ...(source as HumanMessage), content: restoreBlocks(blocks) });
   });
 }

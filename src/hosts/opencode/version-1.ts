@@ -1,3 +1,4 @@
+import { NOTE_REQUEST } from "../../compact/note.ts";
 import {
   RECALL_TOOL_DESCRIPTION,
   RECALL_TOOL_NAME,
@@ -9,11 +10,20 @@ import { describeFailure } from "../failure.ts";
 import { hostPacket } from "../host-packet.ts";
 import { recallFrom } from "../recall-tool.ts";
 import { briefing, FALLBACK } from "./mode.ts";
+import { notePlaces, usableTokens } from "./note.ts";
 import { readSettings, type Settings } from "./options.ts";
 import { readOpenCode1Messages } from "./read.ts";
 
 interface HostMessage {
-  readonly info: { readonly id: string; readonly sessionID: string; readonly role: string };
+  readonly info: {
+    readonly id: string;
+    readonly sessionID: string;
+    readonly role: string;
+    readonly summary?: unknown;
+    readonly tokens?: unknown;
+    readonly format?: { readonly type: string };
+    readonly model?: { readonly providerID: string; readonly modelID: string };
+  };
   readonly parts: readonly { readonly type: string; readonly text?: string }[];
 }
 
@@ -22,6 +32,9 @@ export interface Version1Input {
   readonly directory: string;
   readonly client: {
     readonly session: { messages(request: { path: { id: string } }): Promise<{ data?: HostMessage[] }> };
+    readonly config: {
+      providers(): Promise<{ data?: { providers: { id: string; models: Record<string, { limit?: unknown }> }[] } }>;
+    };
     readonly app: { log(request: { body: { service: string; level: "warn"; message: string } }): Promise<unknown> };
     readonly tui: {
       showToast(request: { body: { title: string; variant: "warning"; message: string } }): Promise<unknown>;
@@ -53,8 +66,25 @@ interface Compaction {
 /** OpenCode 1 calls the model whatever a plugin does, so in `summary` mode that call is made as small as can be. */
 const SMALLEST_PROMPT = "Answer with the single word OK.";
 
+async function askForNote({ config }: Version1Input["client"], messages: HostMessage[]): Promise<void> {
+  const user = messages.findLast(({ info }) => info.role === "user")?.info;
+  if (!user?.model || user.format?.type === "json_schema") return;
+  const { providerID, modelID } = user.model;
+  const provider = (await config.providers()).data?.providers.find(({ id }) => id === providerID);
+  // The tail that a compaction kept has the usage of before. Ids sort by time.
+  const compacted = messages.findLast(({ info }) => info.summary === true)?.info.id ?? "";
+  const turns = messages.map(({ info }) => (info.id > compacted ? info : { role: info.role }));
+  for (const place of notePlaces(turns, usableTokens(provider?.models[modelID]?.limit)))
+    messages.splice(place, 0, {
+      info: { ...user, id: `${user.id}-${place}` },
+      parts: [{ type: "text", text: NOTE_REQUEST }],
+    });
+}
+
 export async function startVersion1({ client, directory }: Version1Input, given: unknown): Promise<Version1Hooks> {
   const underWay = new Map<string, Compaction>();
+  /** Sessions whose next request is the summariser's. */
+  const summarising = new Set<string>();
 
   function warn(error: unknown): void {
     const message = describeFailure(error, FALLBACK);
@@ -88,6 +118,7 @@ export async function startVersion1({ client, directory }: Version1Input, given:
 
     async "experimental.session.compacting"({ sessionID }, output) {
       underWay.delete(sessionID);
+      summarising.add(sessionID);
       try {
         const messages = await messagesOf(sessionID);
         const packet = await hostPacket(readOpenCode1Messages(messages), options);
@@ -104,10 +135,15 @@ export async function startVersion1({ client, directory }: Version1Input, given:
     // This runs before ordinary requests too, and only changes made in place count.
     async "experimental.chat.messages.transform"(_input, { messages }) {
       const first = messages[0]?.info;
-      const compaction = first && underWay.get(first.sessionID);
-      if (!compaction) return;
-      const { packet, earlier } = compaction;
-      if (messages.some(({ info }) => !earlier.has(info.id))) return void underWay.delete(first.sessionID);
+      if (!first) return;
+      const isSummariser = summarising.delete(first.sessionID);
+      const { packet = "", earlier } = underWay.get(first.sessionID) ?? {};
+      if (!earlier || messages.some(({ info }) => !earlier.has(info.id))) {
+        underWay.delete(first.sessionID);
+        // Without a note the packet is still whole, so a failure here is no cause for a warning.
+        if (!isSummariser && options.note !== false) await askForNote(client, messages).catch(() => {});
+        return;
+      }
       messages.length = 0;
       if (mode === "replace")
         messages.push({ info: { ...first, role: "user" }, parts: [{ type: "text", text: briefing(packet) }] });

@@ -1,3 +1,4 @@
+import { NOTE_REQUEST } from "../../compact/note.ts";
 import {
   RECALL_TOOL_DESCRIPTION,
   RECALL_TOOL_NAME,
@@ -11,13 +12,23 @@ import { hostPacket } from "../host-packet.ts";
 import { recallFrom } from "../recall-tool.ts";
 import { Archive, type Storage } from "./archive.ts";
 import { briefing, FALLBACK } from "./mode.ts";
+import { notePlaces, usableTokens } from "./note.ts";
 import { readSettings, type Settings } from "./options.ts";
 import { readOpenCode2Messages } from "./read.ts";
 
+/** OpenCode 2.2 was seen to compact between 85% and 90% of what version 1 allows. */
+const USABLE_SHARE = 0.85;
+
 interface CompactionEvent {
   readonly sessionID: string;
+  readonly model?: ModelName;
   messages: { readonly id?: string; readonly role: string; readonly content: readonly object[] }[];
   result?: { summary: string };
+}
+
+interface ModelName {
+  readonly id: string;
+  readonly providerID: string;
 }
 
 interface HostTool {
@@ -33,12 +44,13 @@ export interface Version2Context {
   readonly options?: object;
   readonly location: { readonly directory: string };
   readonly storage: Storage;
+  readonly model: { list(): Promise<{ data: readonly (ModelName & { limit?: unknown })[] }> };
   readonly event: { subscribe(options: { signal: AbortSignal }): AsyncIterable<{ type: string; data?: unknown }> };
   readonly tool: { transform(edit: (tools: { add(tool: HostTool): void }) => void): Promise<unknown> };
   readonly session: {
     context(request: { sessionID: string }): Promise<readonly unknown[]>;
     synthetic(note: { sessionID: string; text: string; description: string; resume: boolean }): Promise<unknown>;
-    hook(name: "compaction", listener: (event: CompactionEvent) => Promise<void>): Promise<unknown>;
+    hook(name: "compaction" | "context", listener: (event: CompactionEvent) => Promise<void>): Promise<unknown>;
   };
 }
 
@@ -54,6 +66,15 @@ async function onCompaction(host: Version2Context, listener: (event: CompactionE
       host.session.synthetic({ sessionID, text, description: text, resume: false }).catch(() => console.warn(text));
     }),
   );
+}
+
+async function askForNote(host: Version2Context, { sessionID, model, messages }: CompactionEvent): Promise<void> {
+  const [{ data: models }, stored] = await Promise.all([host.model.list(), host.session.context({ sessionID })]);
+  const limit = models.find(({ id, providerID }) => id === model?.id && providerID === model.providerID)?.limit;
+  const usage = new Map(stored.map(asRecord).map(({ id, tokens }) => [id, tokens]));
+  const turns = messages.map(({ id, role }) => ({ role, tokens: usage.get(id) }));
+  for (const place of notePlaces(turns, usableTokens(limit) * USABLE_SHARE))
+    messages.splice(place, 0, { role: "user", content: [{ type: "text", text: NOTE_REQUEST }] });
 }
 
 async function forgetDeletedSessions(host: Version2Context, archive: Archive, signal: AbortSignal): Promise<void> {
@@ -86,6 +107,8 @@ async function attach(host: Version2Context, { mode, options }: Settings): Promi
   }
 
   await onCompaction(host, compact);
+  // Without a note the packet is still whole, so a failure here is no cause for a warning.
+  if (options.note !== false) await host.session.hook("context", (event) => askForNote(host, event).catch(() => {}));
   await host.tool.transform((tools) =>
     tools.add({
       name: RECALL_TOOL_NAME,

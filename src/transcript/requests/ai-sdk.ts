@@ -59,7 +59,9 @@ function foundTools({ toolName, output }: JsonRecord): string[] {
   const references = asArray(value)
     .map((item) => asRecord(asRecord(asRecord(item).providerOptions).anthropic ?? item))
     .filter(({ type }) => type === "tool_reference" || type === "tool-reference");
-  return [...whole, ...references].flatMap((tool) => asString(asRecord(tool).toolName ?? asRecord(tool).name) ?? []);
+  return [...whole, ...references].flatMap(
+    (tool) => asString(asRecord(tool).toolName ?? asRecord(tool).tool_name ?? asRecord(tool).name) ?? [],
+  );
 }
 
 function readResult(block: JsonRecord): RequestPart[] {
