@@ -26,6 +26,7 @@ type Found = Omit<Standing, "part">;
 
 const STANDING_TOOLS = HARNESSES.flatMap(({ standingTools = [] }) => standingTools);
 const NAME_LENGTH = 600;
+const MOST_COMPARED = 64;
 /** A result follows its call by one message for each call that was made beside it. */
 const MOST_PARALLEL_CALLS = 64;
 /** What a line of a list or a field of the environment is about. */
@@ -91,29 +92,32 @@ function launchesSkill({ text, callId }: ResultPart, before: () => Part[]): bool
   );
 }
 
+interface Listing<Item extends Standing> {
+  readonly item: Item;
+  readonly heading: string;
+  readonly entries: ReadonlySet<string>;
+}
+
 /** A list that is sent again in full, as on resuming, looks like a delta that names the old entries again. */
-function repeats(newer: Standing, older: Standing): boolean {
-  const heading = ({ text }: Standing): string =>
-    text
-      .replace(/^<system-reminder>\s*/, "")
-      .slice(0, 40)
-      .split("\n", 1)[0] ?? "";
-  if (heading(newer) !== heading(older)) return false;
-  const named = new Set(newer.text.match(ENTRY));
-  const entries = older.text.match(ENTRY) ?? [];
-  const missing = entries.filter((entry) => !named.has(entry)).length;
-  if (entries.length === 0) return newer.text === older.text;
+function repeats(newer: Listing<Standing>, { item, heading, entries }: Listing<Standing>): boolean {
+  if (newer.heading !== heading) return false;
+  if (entries.size === 0) return newer.item.text === item.text;
   // Tools come back one server at a time, whereas a skill is named twice only in a whole new list.
-  return older.kind === "skills" ? missing * 2 < entries.length : missing === 0;
+  let spare = item.kind === "skills" ? (entries.size - 1) / 2 : 0;
+  for (const entry of entries) if (!newer.entries.has(entry) && --spare < 0) return false;
+  return true;
 }
 
 /** Of material given in order, what is still in force: the newest version under each key, and the deltas since. */
 export function inForce<Item extends Standing>(material: readonly Item[]): Item[] {
-  const byKey = new Map<string, Item[]>();
+  const byKey = new Map<string, Listing<Item>[]>();
   for (const item of material) {
-    const earlier = item.isDelta ? (byKey.get(item.key) ?? []).filter((older) => !repeats(item, older)) : [];
-    byKey.set(item.key, [...earlier, item]);
+    const heading = /^(?:<system-reminder>\s*)?(.{0,40})/.exec(item.text)?.[1] ?? "";
+    const listing = { item, heading, entries: new Set(item.isDelta ? item.text.match(ENTRY) : []) };
+    const kept = item.isDelta ? (byKey.get(item.key) ?? []) : [];
+    kept.push(...kept.splice(-MOST_COMPARED).filter((older) => !repeats(listing, older)), listing);
+    byKey.set(item.key, kept);
   }
-  const kept = new Set([...byKey.values()].flat());
+  const kept = new Set([...byKey.values()].flat().map(({ item }) => item));
   return material.filter((item) => kept.has(item));
 }

@@ -8,14 +8,14 @@ export interface JsonSink {
 }
 
 /** Where one record follows another on a line. Inside a string, the quote would be escaped. */
-const BETWEEN_RECORDS = /(?<=\})[ \t\0]*(?=\{"[\w$])/;
+const BETWEEN_RECORDS = /(?<=\})[ \t\r\0]*(?=\{"[\w$])/;
 /** Even an empty line takes a slot in an array. */
 const LEAST_LINE_COST = 8;
 
 /** Only the place is taken from the parser's message, which quotes the text. Without one, it is the value's start. */
 function faultIn(text: string): { line: number; cutShort: boolean } {
   try {
-    JSON.parse(text);
+    if (/[}\]]/.test(text)) JSON.parse(text);
   } catch (error) {
     const offset = Number(/ at position (\d+)(?: \(.*\))?$/.exec(String(error))?.[1] ?? 0);
     const cutShort = offset >= text.length || /^SyntaxError: Unexpected end/.test(String(error));
@@ -72,7 +72,7 @@ export class JsonValues {
 
   #takeLine(text: string, line: number): boolean {
     if (this.#take(text, line)) return true;
-    const records = this.#recordsOf(text);
+    const records = this.#recordsOf(text.replace(/\},$/, "}"));
     return (
       records.every((record) => this.#parse(record) !== undefined) &&
       records.every((record) => this.#take(record, line))

@@ -21,6 +21,8 @@ describe("files as people have them", () => {
     ["UTF-16", utf16(`\uFEFF${clean}`)],
     ["big-endian UTF-16", utf16(`\uFEFF${clean}`).swap16()],
     ["CRLF", clean.replaceAll("\n", "\r\n")],
+    ["CR alone", clean.replaceAll("\n", "\r")],
+    ["a comma after each record", clean.replaceAll("\n", ",\n")],
     ["blank lines", `\n \n${clean.replaceAll("\n", "\n\n")}`],
     ["no last line end", clean.trimEnd()],
     ["pretty-printed records", claudeCodeLog.map(pretty).join("\n")],

@@ -31,11 +31,16 @@ describe("verdicts", () => {
     expect(packet(talk)).toMatch(/`make test` \[\w+\] passed/);
   });
 
+  it("takes a check that never started for no run at all", () => {
+    const talk = edited().run("cd web && npm test", "(eval):cd:1: no such file or directory: web", true);
+    expect(packet(talk.agent("Hm."))).not.toMatch(/Last verified|Open: |## Checks/);
+  });
+
   it.each([
     ["gh pr checks 4", "no checks reported on the 'topic' branch"],
-    ["cd web && npm test", "(eval):cd:1: no such file or directory: web"],
-  ])("takes %j for no run at all", (command, output) => {
-    expect(packet(edited().run(command, output, true).agent("Hm."))).not.toMatch(/Last verified|Open: |## Checks/);
+    ["rg legacyTotal src", ""],
+  ])("takes %j, which found nothing, for neither a failure nor a pass", (command, output) => {
+    expect(packet(edited().run(command, output, true))).not.toMatch(/failed|passed|Open: /);
   });
 
   it("names the failed test in a format that no rule knows, and never one that passed", () => {

@@ -83,7 +83,7 @@ export function readDeadEnds(actions: readonly Action[], outputs: OutputEvents):
     // A narrower test that passes is no way round a wider one that fails.
     if (!error || settled.has(textOf(error)) || (isCheck(failed) && !misused)) continue;
     const workaround = workaroundAmong(failed, actions.slice(at + 1, at + 1 + ATTEMPTS_CONSIDERED), outputs);
-    if (!workaround && (!misused || /checks reported|no such|directory not found/i.test(textOf(error)))) continue;
+    if (!workaround && (!misused || /no such|directory not found/i.test(textOf(error)))) continue;
     deadEnds.push({ failed, error, workaround });
     settled.add(textOf(error));
   }

@@ -13,7 +13,9 @@ const TROUBLE =
 const CLOSING_CHARACTERS = 300;
 /** The command itself is wrong here, whatever the state of the code. */
 const MISUSE =
-  /command not found|: \S+: not found$|\bcd:.{0,200}no such|file or directory not found|E902 No such file|unknown (?:option|flag|command|argument)|unrecognized (?:option|argument|subcommand)|invalid option|missing script|no rule to make target|operation not permitted|SandboxDenied|is not recognized as|^no (?:required )?checks reported/im;
+  /command not found|: \S+: not found$|\bcd:.{0,200}no such|file or directory not found|E902 No such file|unknown (?:option|flag|command|argument)|unrecognized (?:option|argument|subcommand)|invalid option|missing script|no rule to make target|operation not permitted|SandboxDenied|is not recognized as/im;
+/** A runner exits non-zero where it selected no test, and `gh pr checks` while it waits. */
+const HAS_NO_RESULT = /\tpending\t|^no (?:required )?checks reported|^=* ?(?:no tests ran|\d+ deselected) in /m;
 const LONGEST_REFUSAL = 2000;
 
 export function countsPasses(line: string): boolean {
@@ -79,12 +81,8 @@ function isSifted({ effects, outputs }: Action): boolean {
 export function verdictOf(action: Action, { verdict, summary, failures }: Findings): Verdict {
   const { effects, outputs, outcome } = action;
   const last = effects.at(-1);
+  if (verdict !== "failed" && outputs.some(({ origin }) => HAS_NO_RESULT.test(origin.text))) return undefined;
   if (outcome === "failed") {
-    // `gh pr checks` exits non-zero while it waits, and where there are no checks.
-    const waits =
-      verdict !== "failed" &&
-      outputs.some(({ origin }) => /\tpending\t|^no (?:required )?checks reported/m.test(origin.text));
-    if (waits) return undefined;
     // The exit code is that of the last command, or of any that `&&` put before it.
     if (last?.type === "check" && !last.piped) return "failed";
     return verdict === "passed" && failures.length > 0 ? undefined : verdict;

@@ -26,9 +26,20 @@ function kindOf({ role, reads, writes, effects }: Intent): EventKind {
   return reads.length + writes.length > 0 ? "file-reference" : "tool-call";
 }
 
+/** Some programs exit with 1 to say that there was nothing to report. */
+function foundNothing({ effects }: Action, opening: string, exitCode: number | undefined): boolean {
+  const acting = effects.filter(({ type }) => type !== "cd");
+  const [program = "", subject] = acting.length === 1 ? (acting[0]?.words ?? []) : [];
+  if (program === "gh" && subject === "pr") return /^no (?:required )?checks reported/m.test(opening);
+  if (exitCode !== 1 || !/^(?:[ef]?grep|rg|pgrep)$/.test(program)) return false;
+  const { body } = unwrapResult(opening);
+  return body.start === body.end;
+}
+
 function outcomeOf(action: Action, result: ResultPart, exitCode: number | undefined): Outcome {
   const opening = result.text.slice(0, 256);
   if (REFUSAL.test(opening)) return "refused";
+  if (foundNothing(action, opening, exitCode)) return "ok";
   if (result.failed || (exitCode ?? 0) !== 0) return "failed";
   return exitCode === undefined && action.role !== "read" && FAILURE.test(opening) ? "failed" : "ok";
 }
