@@ -19,8 +19,11 @@ export function option<Schema extends z.core.$ZodType>(schema: Schema, descripti
 }
 
 const tokenCount = z.int().check(z.positive());
-const percentage = z.templateLiteral([z.number(), "%"]).check(z.regex(/^(?:100|[1-9]\d?(?:\.\d+)?|0\.\d*[1-9])%$/));
-const size = z.union([tokenCount, percentage]);
+const A_SIZE = 'expected a whole number of tokens, or a percentage of the window such as "60%"';
+const percentage = z
+  .templateLiteral([z.number(), "%"])
+  .check(z.regex(/^(?:100|[1-9]\d?(?:\.\d+)?|0\.\d*[1-9])%$/, A_SIZE));
+const size = z.union([tokenCount, percentage], A_SIZE);
 const name = z.string().check(z.minLength(1));
 
 const toolDeclaration = z.strictObject({
@@ -30,7 +33,10 @@ const toolDeclaration = z.strictObject({
 
 export const optionsSchema = z.strictObject({
   budget: option(size, "Most tokens in the packet, or for compact in the whole request after a rewrite"),
-  trigger: option(z.union([size, z.literal("auto")]), "Move the cut only when the request would pass this many tokens"),
+  trigger: option(
+    z.union([size, z.literal("auto")], `${A_SIZE}, or "auto"`),
+    "Move the cut only when the request would pass this many tokens",
+  ),
   packetBudget: option(size, "The packet's share of compact's budget"),
   margin: option(z.number().check(z.gte(1), z.lte(4)), "The model's tokens per o200k token, for compact"),
   model: option(name, "The model's name, where the request doesn't give it"),
@@ -55,6 +61,7 @@ export type Size = z.infer<typeof size>;
 export type ToolDeclaration = z.infer<typeof toolDeclaration>;
 
 function expectation(issue: z.core.$ZodIssue): string {
+  if (issue.message.startsWith("expected ")) return issue.message;
   switch (issue.code) {
     case "invalid_type":
       return `expected ${issue.expected === "int" ? "a whole number" : issue.expected}`;
@@ -65,9 +72,6 @@ function expectation(issue: z.core.$ZodIssue): string {
       return `expected ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`;
     case "too_big":
       return `expected at most ${issue.maximum}`;
-    case "invalid_union":
-    case "invalid_format":
-      return 'expected a whole number of tokens, or a percentage of the window such as "60%"';
     default:
       return issue.message;
   }

@@ -9,6 +9,7 @@ import { holdsNote, NOTE_REQUEST } from "./note.ts";
 const UNCHANGED = /\b(?:unchanged|not (?:been )?(?:changed|modified)) since\b.{0,30}\bread\b/i;
 const LONGEST_UNCHANGED = 400;
 const QUESTION_REACH = 200;
+const STATEMENT_END = /(?:\n|[.!?]\s|[\u3002\uff01\uff1f])\s*/g;
 const NONE: readonly never[] = [];
 
 /** How a part is tied to others. */
@@ -44,6 +45,8 @@ export interface Outline {
   readonly citable: boolean;
   readonly isReference: boolean;
   readonly hasCacheMark: boolean;
+  /** Its lines and sentences outside calls and results. The ledger makes objects for each. */
+  readonly statements: number;
   /** Counted on first use. */
   cost?: MessageCost;
 }
@@ -52,6 +55,15 @@ function targetOf(input: unknown): string | undefined {
   const { file_path, filePath, path, offset, limit } = asRecord(input);
   const file = asString(file_path ?? filePath ?? path);
   return file && JSON.stringify([file, offset, limit]);
+}
+
+function statementsIn(parts: readonly RequestPart[]): number {
+  let statements = 0;
+  for (const part of parts) {
+    const text = part.type === "text" || part.type === "opaque" ? part.text : undefined;
+    while (text && STATEMENT_END.test(text)) statements++;
+  }
+  return statements;
 }
 
 function linkOf(content: RequestPart, part: number): Link | undefined {
@@ -87,6 +99,7 @@ export function outlineOf(format: RequestFormat, entry: JsonRecord, step: readon
     asksForNote: !isOwn && last?.type !== "call" && last?.text?.endsWith(NOTE_REQUEST) === true,
     cites: parts.some(({ citation }) => citation === "reference"),
     citable: parts.some(({ citation }) => citation === "source"),
+    statements: statementsIn(parts),
     isReference: message.isReference ?? false,
     hasCacheMark: format.cacheMark?.(entry) !== undefined,
   };

@@ -124,6 +124,7 @@ test.each(
     ['{"name":"secret"}', "not-a-request"],
     [`{"messages":[{"content":${"[".repeat(600)}${"]".repeat(600)}}]}`, "limit-exceeded"],
     [`{"messages":[${'{"role":"user","content":"a"},'.repeat(900_000)}{}]}`, "limit-exceeded"],
+    [JSON.stringify([{ role: "user", content: "a\n".repeat(1_100_000) }]), "limit-exceeded"],
     [`{"tools":[${"[],".repeat(2_000_000)}0],"messages":[]}`, "limit-exceeded"],
   ].map(([text, code], at) => [at, code, text]),
 )("bad body %i is refused as %s", { timeout: 30_000 }, (_, code, text) => {

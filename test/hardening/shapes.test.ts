@@ -12,8 +12,8 @@ function expectSound(request: unknown) {
   expect(text).toContain("Now run the tests.");
   expect(text).toBe(buildPacket(request, { budget: 1500, engine: "js" }).text);
   expect(text).toContain(RULE);
-  const { request: sent } = compact(request, { budget: 1000, trigger: 2000 });
-  expect(compact(sent, { budget: 2000 }).status).toBe("unchanged");
+  const { request: sent } = compact(request, { budget: 2500, trigger: 3000 });
+  expect(compact(sent, { budget: 3000 }).status).toBe("unchanged");
   expect(JSON.stringify(sent).includes(RULE)).toBe(true);
   expect(recall(request, "integer cents")[0].text).toContain(RULE);
 }

@@ -19,6 +19,10 @@ import { arrayOf, type Replacement, splice } from "./splice.ts";
 
 /** A request of 32 MB from a real agent has about 200,000. docs/limits.md has the memory that this many can take. */
 const MOST_VALUES = 1_000_000;
+/** The ledger holds up to 1.3 KB for a line or a sentence, which is more than a value takes. */
+const STATEMENTS_PER_VALUE = 0.6;
+/** In memory, a message weighs as much as this many statements. */
+const STATEMENTS_PER_MESSAGE = 5;
 /** A parsed field, beside its bytes. */
 const FIELD_BYTES_PER_BYTE = 3;
 const FIELD_BYTES_PER_VALUE = 64;
@@ -50,6 +54,8 @@ export interface OpenRequest {
   /** The fields, with an empty array for the entries. They may be shared with a cache, so don't change them. */
   readonly head: JsonRecord;
   readonly entries: Entries;
+  /** Where each entry lies in the body. */
+  readonly spans: readonly Span[];
   /** @param options Checked already. */
   compact(options: Options, amendment?: Amendment): BytesResult;
 }
@@ -103,13 +109,24 @@ export function openBytes(body: Uint8Array, opening: Opening = {}, listPlace?: n
 
   function compact(options: Options, { amend, reservedTokens }: Amendment = {}): BytesResult {
     const history = new History(format as RequestFormat, head, entries, { cached });
+    checkStatements(history, Math.floor(maxValues * STATEMENTS_PER_VALUE));
     const { pieces, ...result } = finishJob(prepareJob(history, options, { reservedTokens }));
     if (!pieces) return { ...result, body: body as Uint8Array<ArrayBuffer> };
     const fragments = arrayOf(pieces, (index) => list.spans[index] ?? writeExactly(entries.at(index)));
     const amended = amend && result.status === "compacted" && !isBare ? changes(head, amend(head), members, whole) : [];
     return { ...result, body: splice(bytes, [{ ...(members[place] ?? whole), fragments }, ...amended]) };
   }
-  return { format, head, entries, compact };
+  return { format, head, entries, spans: list.spans, compact };
+}
+
+/** One long string can hold millions of lines, so a limit on values alone wouldn't bound the ledger. */
+function checkStatements(history: History, most: number): void {
+  let statements = 0;
+  for (let index = history.leading; index < history.length; index++)
+    statements += STATEMENTS_PER_MESSAGE + history.outline(index).statements;
+  if (statements <= most) return;
+  const cause = `The request is over the limit of ${most} lines and sentences, with ${STATEMENTS_PER_MESSAGE} for each message`;
+  throw new ContextLedgerError("limit-exceeded", cause);
 }
 
 function changes(head: JsonRecord, amended: JsonRecord, members: readonly Member[], whole: Span): Replacement[] {
