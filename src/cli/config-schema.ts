@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { plainFields, pricesField, upstreamName } from "../gateway/options.ts";
+import { plainFields, pricesField, UPSTREAM_SHAPE } from "../gateway/options.ts";
 import { option, optionsSchema } from "../options.ts";
 
 const ENCODINGS = ["o200k_base", "cl100k_base", "p50k_base", "p50k_edit", "r50k_base", "gpt2"] as const;
@@ -24,7 +24,7 @@ const namedUpstream = z.strictObject({
 export const gatewayConfigSchema = z.object({
   upstream: option(z.string(), "The provider's base URL, such as https://api.anthropic.com"),
   upstreams: option(
-    z.record(upstreamName, z.union([z.string(), namedUpstream])),
+    z.record(z.string(), z.union([z.string(), namedUpstream], UPSTREAM_SHAPE)),
     "Base URLs by name, each served under /NAME",
   ),
   ...plainFields,

@@ -45,7 +45,7 @@ export const plainFields = {
 
 export const pricesField = option(z.record(z.string(), price), "US dollars for a million tokens, by model");
 
-export const upstreamName = z.string().check(z.regex(/^(?!context-ledger$|v\d)[\w-]+$/));
+export const UPSTREAM_SHAPE = "expected a URL, or an object with its url and key";
 
 const keys = {
   /** Sent upstream in place of the client's key. It needs a `token`. */
@@ -72,7 +72,9 @@ export const gatewayOptionsSchema = z.extend(middlewareOptionsSchema, {
   upstream: z.optional(z.string()),
   ...keys,
   /** Each is served under `/NAME`. */
-  upstreams: z.optional(z.record(upstreamName, z.union([z.string(), z.strictObject({ url: z.string(), ...keys })]))),
+  upstreams: z.optional(
+    z.record(z.string(), z.union([z.string(), z.strictObject({ url: z.string(), ...keys })], UPSTREAM_SHAPE)),
+  ),
   prices: pricesField,
   /** What a client has to present. */
   token: z.optional(text),

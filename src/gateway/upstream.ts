@@ -4,6 +4,7 @@ import type { GatewayOptions } from "./options.ts";
 
 /** URL parsing has resolved every plain `..`. These are left, for a server that decodes before it resolves. */
 const HIDDEN_PARENT = /(?:\/|%2f|%5c)(?:\.|%2e){2}(?:$|\/|%2f|%5c|;)/i;
+const NAME = /^(?!context-ledger$|v\d)[\w-]+$/;
 const TRAILING_VERSION = /\/v\d\w*$/;
 
 export interface Upstream extends Credentials {
@@ -16,6 +17,8 @@ export type UpstreamOptions = Pick<GatewayOptions, "upstream" | "upstreams" | "t
 /** The named ones first. A key belongs to one upstream, and never goes to another. */
 export function upstreamsOf({ upstream, upstreams = {}, token, apiKey, aws }: UpstreamOptions): Upstream[] {
   const all: Upstream[] = Object.entries(upstreams).map(([name, given]) => {
+    if (!NAME.test(name))
+      throw invalid(`upstreams.${name}`, "a name of letters, digits and dashes that is no API version");
     const { url, ...keys } = typeof given === "string" ? { url: given } : given;
     return { name, url: parseUpstream(url, `upstreams.${name}`), token, ...keys };
   });

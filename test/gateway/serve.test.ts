@@ -4,10 +4,12 @@ import type { ServerResponse } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished, vi } from "vitest";
+import { folderWith, write } from "../hosts/support.ts";
 import { cli } from "../support/cli.ts";
 import { installedPackage } from "../support/packed.ts";
-import { LIMITS, longRequest, PATHS } from "./support/bodies.ts";
+import { LIMITS, longRequest, PATHS, paddedRequest } from "./support/bodies.ts";
 import { logLines, startServe } from "./support/runtimes.ts";
+import { stubbedGateway } from "./support/stub.ts";
 import { open, raw, startUpstream } from "./support/upstream.ts";
 
 let upstream: Awaited<ReturnType<typeof startUpstream>>;
@@ -49,6 +51,25 @@ it("takes thresholds by model and shadow mode as flags", async () => {
     "x-context-ledger-status": "shadow",
     "x-context-ledger-reason": "unchanged",
   });
+});
+
+it("takes named upstreams and thresholds by model from its file", async () => {
+  const config = join(folderWith(), "context-ledger.json");
+  write(config, { upstreams: { claude: `${upstream.url}/named` }, models: { "claude-*": { trigger: 900_000 } } });
+  const { headers } = await raw((await serve({ config })).url, `/claude${PATHS.anthropic}`, long);
+  expect([headers["x-context-ledger-status"], upstream.last().path]).toEqual(["unchanged", "/named/v1/messages"]);
+});
+
+it("gives a large request to another thread, which makes the same of it", async () => {
+  const request = paddedRequest("anthropic", 2_500_000);
+  const { post, sent } = stubbedGateway();
+  await post(request);
+  const running = await serve();
+  await raw(running.url, PATHS.anthropic, { body: JSON.stringify(request) });
+  expect(String(upstream.last().bytes)).toBe(sent[0]?.text);
+  expect(sent[0]?.text).toContain("<context-ledger");
+  running.child.kill("SIGTERM");
+  expect(await running.exited).toEqual([0, null]);
 });
 
 it("names the cause when nothing listens upstream", async () => {

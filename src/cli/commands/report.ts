@@ -7,6 +7,8 @@ import { gatewayConfigSchema } from "../config-schema.ts";
 import { addFlags } from "../flags.ts";
 import { note, print, printJson } from "../terminal.ts";
 
+const WIDE_ENOUGH = 400;
+
 /** One conversation may have gone through several instances, so the logs are merged by time. */
 async function tallyLogs(paths: readonly string[], command: Command): Promise<Row[]> {
   const [{ readGatewayLog }, { loadPrices }, { Tally }] = await Promise.all([
@@ -40,13 +42,13 @@ async function report(paths: string[], flags: { json?: boolean; html?: boolean }
       total: { ...total, saved: savedOf(total) },
     });
 
-  const { plainGrid } = await import("../grid.ts");
-  const lines = [...rows, { ...total, day: "Total", model: "" }].map((row) => [
-    row.day,
-    row.model,
-    ...COLUMNS.map(([, cell]) => cell(row)),
-  ]);
-  print(plainGrid({ titles: ["Day (UTC)", "Model", ...COLUMNS.map(([title]) => title)], rows: lines }));
+  const { table } = await import("../table.ts");
+  const columns = [
+    { title: "Day (UTC)", cell: ({ day }: Row) => day },
+    { title: "Model", cell: ({ model }: Row) => model },
+    ...COLUMNS.map(([title, cell]) => ({ title, cell, alignRight: true })),
+  ];
+  print(table(columns, [...rows, { ...total, day: "Total", model: "" }], WIDE_ENOUGH));
   print(["", ...remarksOn(total)].join("\n"));
 }
 

@@ -11,6 +11,10 @@ export function whole(count: number): string {
   return count.toLocaleString("en-US");
 }
 
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${whole(count)} ${count === 1 ? one : many}`;
+}
+
 export function share(part: number, all: number): string {
   return all > 0 ? `${Math.round((100 * part) / all)}%` : "-";
 }

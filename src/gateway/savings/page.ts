@@ -1,5 +1,5 @@
 import { html, raw } from "hono/html";
-import { COLUMNS, dollars, fogOf, remarksOn, savedOf, share, whole } from "./columns.ts";
+import { COLUMNS, counted, dollars, fogOf, remarksOn, savedOf, share, whole } from "./columns.ts";
 import { STYLE } from "./page-style.ts";
 import { type Row, sumOf, sumsBy, type Totals } from "./tally.ts";
 
@@ -24,8 +24,8 @@ function tiles(total: Totals): Html {
   const against = `${share(Math.abs(saved), withoutGateway)} of ${dollars(withoutGateway)} without the gateway`;
   return html`<dl class="tiles">
     ${tile(verb[Number(saved < 0)] as string, dollars(Math.abs(saved)), against, saved < 0 ? "loss" : "gain")}
-    ${tile("Spent", dollars(spent), `${whole(requests)} requests · ${share(cacheReadTokens, inputTokens)} of input cached`)}
-    ${tile("Cuts", whole(cuts), `${whole(notes)} notes · ${whole(recalls)} recalls · ${whole(retries)} retries`)}
+    ${tile("Spent", dollars(spent), `${counted(requests, "request")} · ${share(cacheReadTokens, inputTokens)} of input cached`)}
+    ${tile("Cuts", whole(cuts), `${counted(notes, "note")} · ${counted(recalls, "recall")} · ${counted(retries, "retry", "retries")}`)}
     ${tile("Fog", fogOf(total), "failed steps after a cut / elsewhere")}
   </dl>`;
 }

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { PROMPT, write } from "../support.ts";
-import { expectStableCompaction, GATEWAY_FILES, startGateway } from "./gateway.ts";
+import { expectWholeStory, runBehindGateway } from "./gateway.ts";
 import { executableOf } from "./install.ts";
 import { createSandbox, type Sandbox } from "./sandbox.ts";
 import {
@@ -95,13 +95,30 @@ describe("claude-code", () => {
     },
   );
 
-  it("works through the gateway", async () => {
-    const model = await startModel({ steps: GATEWAY_FILES.map((file) => run(`cat ${file}`)), isSummaryRequest });
+  it("keeps its instructions, its notes and its recalls behind the gateway", async () => {
     const sandbox = createSandbox(SWITCHES);
-    const url = await startGateway(sandbox, model.url);
-    Object.assign(sandbox.env, { ANTHROPIC_BASE_URL: url });
-    const { stdout } = await sandbox.run(executableOf("claude-code"), "-p", PROMPT);
-    expect(stdout).toContain("Done.");
-    expectStableCompaction(model);
+    await expectWholeStory(sandbox, {
+      instructionFile: "CLAUDE.md",
+      skillFolder: ".claude/skills",
+      shell: run,
+      run(url) {
+        Object.assign(sandbox.env, { ANTHROPIC_BASE_URL: url });
+        return sandbox.run(executableOf("claude-code"), "-p", PROMPT);
+      },
+    });
+  });
+
+  it("starts behind a gateway with run, though its settings name the provider", async () => {
+    const model = await startModel({ steps: [run("pwd")], isSummaryRequest });
+    const sandbox = createSandbox(SWITCHES);
+    write(join(sandbox.home, ".claude", "settings.json"), { env: { ANTHROPIC_BASE_URL: model.url } });
+    const { stdout, stderr } = await runBehindGateway(
+      sandbox,
+      [],
+      ["claude", executableOf("claude-code")],
+      "-p",
+      PROMPT,
+    );
+    expect([stdout, stderr]).toEqual(["Done.\n", expect.stringMatching(/2 requests, 0 cuts.*Spent \$/)]);
   });
 });

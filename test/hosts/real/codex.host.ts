@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { RENDERERS } from "../../support/providers/replies.ts";
 import { PROMPT, write } from "../support.ts";
-import { expectStableCompaction, GATEWAY_FILES, startGateway } from "./gateway.ts";
+import { expectWholeStory, runBehindGateway, writeStock } from "./gateway.ts";
 import { executableOf } from "./install.ts";
 import { createSandbox, type Sandbox } from "./sandbox.ts";
 import {
@@ -107,11 +107,32 @@ describe("codex", () => {
     expect(conversationOf(agent[4])).toContain(LOSSY_SUMMARY);
   });
 
-  it("works through the gateway", async () => {
-    const model = await startModel({ steps: GATEWAY_FILES.map((file) => run(`cat ${file}`)), isSummaryRequest });
+  it("keeps its instructions, its notes and its recalls behind the gateway", async () => {
     const sandbox = createSandbox({ MOCK_KEY: "dummy" });
-    configure(sandbox, await startGateway(sandbox, model.url));
-    expect((await exec(sandbox, PROMPT)).stdout).toContain("Done.");
-    expectStableCompaction(model);
+    await expectWholeStory(sandbox, {
+      instructionFile: "AGENTS.md",
+      skillFolder: ".agents/skills",
+      shell: run,
+      run(url) {
+        configure(sandbox, url);
+        return exec(sandbox, PROMPT);
+      },
+    });
+  });
+
+  it("starts behind a gateway with run, and compacts by itself before the limit on bodies", async () => {
+    const model = await startModel({
+      steps: Array.from({ length: 20 }, (_, at) => run(`cat stock-${at}.txt`)),
+      isSummaryRequest,
+    });
+    const sandbox = createSandbox({ MOCK_KEY: "dummy" });
+    writeStock(sandbox);
+    configure(sandbox, model.url);
+    const flags = ["--max-body-bytes", "400000", "--trigger", "40000"];
+    const args = ["exec", "--sandbox", "danger-full-access", PROMPT];
+    const { stdout, stderr } = await runBehindGateway(sandbox, flags, ["codex", executableOf("codex")], ...args);
+    expect(stdout).toContain("Done.");
+    expect(model.summariser).toHaveLength(1);
+    expect(stderr).toMatch(/context-ledger: 22 requests/);
   });
 });

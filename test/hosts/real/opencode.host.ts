@@ -2,6 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { PROMPT, write } from "../support.ts";
+import { expectWholeStory, runBehindGateway } from "./gateway.ts";
 import { executableOf, folderOf } from "./install.ts";
 import { createSandbox, type Sandbox } from "./sandbox.ts";
 import {
@@ -30,6 +31,18 @@ function provideVersion1Library({ home, project }: Sandbox) {
   }
 }
 
+function configure({ project }: Sandbox, url: string, context: number) {
+  const models = { model: { limit: { context, output: 4000 } } };
+  write(join(project, "opencode.json"), {
+    share: "disabled",
+    model: "mock/model",
+    compaction: { tail_turns: 0, preserve_recent_tokens: 0 },
+    provider: {
+      mock: { npm: "@ai-sdk/openai-compatible", options: { baseURL: `${url}/v1`, apiKey: "dummy" }, models },
+    },
+  });
+}
+
 describe.each([
   { host: "opencode-1", shell: "bash", flags: [] },
   { host: "opencode-2", shell: "shell", flags: ["--standalone"] },
@@ -53,21 +66,50 @@ describe.each([
     });
     const sandbox = createSandbox(SWITCHES);
     writeCrates(sandbox);
-    const models = { model: { limit: { context: WINDOW, output: 4000 } } };
-    write(join(sandbox.project, "opencode.json"), {
-      share: "disabled",
-      model: "mock/model",
-      compaction: { tail_turns: 0, preserve_recent_tokens: 0 },
-      provider: {
-        mock: { npm: "@ai-sdk/openai-compatible", options: { baseURL: `${model.url}/v1`, apiKey: "dummy" }, models },
-      },
-    });
+    configure(sandbox, model.url, WINDOW);
     await setUp(sandbox);
     if (host === "opencode-1") provideVersion1Library(sandbox);
     const { stderr } = await sandbox.run(executableOf(host), "run", ...flags, "--print-logs", PROMPT);
     expect(model.agent).toHaveLength(6);
     return { ...model, warnings: stderr.match(/context-ledger: .*/g) ?? [] };
   }
+
+  function plainSandbox() {
+    const sandbox = createSandbox(SWITCHES);
+    if (host === "opencode-1") provideVersion1Library(sandbox);
+    return sandbox;
+  }
+
+  it("keeps its instructions, its notes and its recalls behind the gateway", async () => {
+    const sandbox = plainSandbox();
+    await expectWholeStory(sandbox, {
+      instructionFile: "AGENTS.md",
+      skillFolder: ".opencode/skills",
+      shell: (command) => ({ name: shell, input: { command, description: "Read" } }),
+      run(url) {
+        configure(sandbox, url, 400_000);
+        return sandbox.run(executableOf(host), "run", ...flags, PROMPT);
+      },
+    });
+  });
+
+  it("starts behind a gateway with run", async () => {
+    const model = await startModel({ steps: [], isSummaryRequest: () => false });
+    const sandbox = plainSandbox();
+    configure(sandbox, model.url, WINDOW);
+    const { stdout, stderr } = await runBehindGateway(
+      sandbox,
+      [],
+      ["opencode", executableOf(host)],
+      "run",
+      ...flags,
+      PROMPT,
+    );
+    expect([stdout, stderr]).toEqual([
+      expect.stringContaining("Done."),
+      expect.stringMatching(/context-ledger: \d requests?, 0 cuts/),
+    ]);
+  });
 
   it("adds the packet to the summariser's input", async () => {
     const { agent, summariser, warnings } = await drive(({ init }) => init("opencode"));

@@ -20,7 +20,7 @@ export function createSandbox(variables: Record<string, string> = {}) {
   execFileSync("git", ["init", "--quiet"], { cwd: project, env });
 
   function run(executable: string, ...args: string[]) {
-    const options = { cwd: project, env, timeout: LONGEST_RUN_MS, killSignal: "SIGKILL" as const };
+    const options = { cwd: project, env, timeout: LONGEST_RUN_MS, maxBuffer: 2 ** 26, killSignal: "SIGKILL" as const };
     return new Promise<{ stdout: string; stderr: string }>((resolve, reject) => {
       const child = execFile(executable, args, options, (error, stdout, stderr) =>
         error ? reject(new Error(`${error.message}\n${stdout}`)) : resolve({ stdout, stderr }),

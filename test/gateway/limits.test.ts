@@ -1,0 +1,131 @@
+import { describe, expect, it, vi } from "vitest";
+import { decompress } from "../../src/gateway/decompress.ts";
+import { MemoryPool } from "../../src/gateway/memory.ts";
+import { longRequest, PATHS, paddedRequest } from "./support/bodies.ts";
+import { stubbedGateway } from "./support/stub.ts";
+
+/** One zstd frame, whose window is 2 ** `exponent` bytes. A block is stored as it is, or is a length of spaces. */
+function zstd(exponent: number, blocks: (Buffer | number)[]) {
+  const parts = blocks.flatMap((block, at) => {
+    const isRun = typeof block === "number";
+    const header = Buffer.alloc(3);
+    header.writeUIntLE(
+      ((isRun ? block : block.length) << 3) | (isRun ? 2 : 0) | Number(at === blocks.length - 1),
+      0,
+      3,
+    );
+    return [header, isRun ? Buffer.from(" ") : block];
+  });
+  return Buffer.concat([Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, (exponent - 10) << 3]), ...parts]);
+}
+
+describe("zstd", () => {
+  /** From `zstd -3`. */
+  const PACKED = Buffer.from(
+    "28b52ffd04580d020084037b226d65737361676573223a5b7b22726f6c65223a2275736572222c22636f6e74656e74223a2268656c6c6f2074686572652e20227d5d7d0100840fea8402c103dc84",
+    "hex",
+  );
+
+  it("reads what the reference encoder wrote, in one frame or several", async () => {
+    const text = JSON.stringify({ messages: [{ role: "user", content: "hello there. ".repeat(40) }] });
+    const plain = await decompress(Buffer.concat([PACKED, PACKED]), "zstd", 2000);
+    expect(String(Buffer.from(plain))).toBe(text + text);
+  });
+
+  it("is compacted like any other body", async () => {
+    const { call, post, sent } = stubbedGateway();
+    const body = zstd(21, [Buffer.from(JSON.stringify(longRequest()))]);
+    await call(PATHS.anthropic, { method: "POST", headers: { "content-encoding": "zstd" }, body });
+    await post(longRequest());
+    expect(sent[0]).toEqual(sent[1]);
+    expect(sent[0]?.text).toContain("<context-ledger");
+  });
+
+  it.each([
+    ["too-large", "that unpacks past the limit", zstd(17, Array(8000).fill(2 ** 17))],
+    ["too-large", "with a window of a gigabyte", zstd(30, [1])],
+    ["too-large", "of countless tiny blocks", zstd(23, Array(100_000).fill(1))],
+    ["malformed-encoding", "that is cut short", PACKED.subarray(0, 40)],
+    ["malformed-encoding", "that is none", Buffer.from("{}")],
+  ])("gives %s for a frame %s", async (failure, _kind, bytes) => {
+    expect(await decompress(bytes, "zstd", 1_000_000)).toBe(failure);
+  });
+});
+
+describe("memory", () => {
+  const request = paddedRequest("anthropic", 60_000);
+
+  /** Upstream answers only when told to. */
+  function heldGateway() {
+    const waiting: (() => void)[] = [];
+    const fetch = () => new Promise<Response>((resolve) => waiting.push(() => resolve(Response.json({}))));
+    return { waiting, ...stubbedGateway({ maxMemoryBytes: 200_000, fetch }) };
+  }
+
+  it("makes a request wait until there is room for it", async () => {
+    const { post, waiting } = heldGateway();
+    const answers = [post(request), post(request)];
+    for (const _request of answers) {
+      await vi.waitFor(() => expect(waiting).toHaveLength(1));
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      expect(waiting).toHaveLength(1);
+      waiting.pop()?.();
+    }
+    expect((await Promise.all(answers)).map(({ status }) => status)).toEqual([200, 200]);
+  });
+
+  it("answers 503 with retry-after where none comes", async () => {
+    const { post, waiting } = heldGateway();
+    void post(request);
+    await vi.waitFor(() => expect(waiting).toHaveLength(1));
+    vi.useFakeTimers({ toFake: ["setTimeout"] });
+    let response: Response | undefined;
+    void post(request).then((answer) => (response = answer));
+    while (!response) await vi.advanceTimersByTimeAsync(1000);
+    vi.useRealTimers();
+    expect([
+      response.status,
+      response.headers.get("retry-after"),
+      response.headers.get("x-context-ledger-reason"),
+    ]).toEqual([503, "2", "busy"]);
+  });
+
+  it("is given back when a stream is cancelled", async () => {
+    const endless = () => new Response(new ReadableStream(), { headers: { "content-type": "text/event-stream" } });
+    const { post, call, log } = stubbedGateway({}, endless);
+    const held = async () =>
+      /^context_ledger_in_flight_bytes (\d+)/m.exec(await (await call("/context-ledger/metrics")).text())?.[1];
+    const { body } = await post(request);
+    expect(Number(await held())).toBeGreaterThan(60_000);
+    await body?.cancel();
+    expect([await held(), log.find(({ route }) => route === "anthropic")?.broken]).toEqual(["0", "hung-up"]);
+  });
+
+  it("always has room for a request that is alone", async () => {
+    expect(await new MemoryPool(10).lease().cover(1000)).toBe(true);
+  });
+});
+
+describe("near the limit on bodies, a client of Responses", () => {
+  const answer = () =>
+    Response.json({ output: [], usage: { input_tokens: 2000, output_tokens: 5, total_tokens: 2005 } });
+  const usageAt = async (bytes: number, headers = {}) => {
+    const { post } = stubbedGateway({ maxBodyBytes: 100_000 }, answer);
+    return (await (await post(paddedRequest("openai-responses", bytes), PATHS["openai-responses"], headers)).json())
+      .usage.input_tokens;
+  };
+
+  it("is told the size of what it holds, so that it compacts in time", async () => {
+    expect(await usageAt(50_000)).toBe(2000);
+    expect(await usageAt(90_000)).toBeGreaterThan(20_000);
+    expect(await usageAt(90_000, { originator: "codex_exec" })).toBe(2_000_000);
+  });
+
+  it("gets the overflow as an event, if it takes only a stream", async () => {
+    const { post } = stubbedGateway({ maxBodyBytes: 100_000 });
+    const response = await post(paddedRequest("openai-responses", 110_000), PATHS["openai-responses"], {
+      accept: "text/event-stream",
+    });
+    expect(await response.text()).toMatch(/^event: response.failed\n.*context_length_exceeded/);
+  });
+});
