@@ -5,6 +5,8 @@ import { type BodyMaker, conversationOf, post } from "./traffic.ts";
 
 const CLIENTS = 16;
 const MOST_GROWTH = 1.1;
+const LEAST_SPEED_RATIO = 0.6;
+const MOST_MEMORY_RATIO = 1.8;
 
 interface Run {
   readonly name: string;
@@ -83,7 +85,12 @@ export async function benchLoad(gateway: BuiltWorker, upstream: string): Promise
     late,
   ]);
   const gateways = measured.slice(1);
+  const [plain, serve] = measured as [Run & Figures, Run & Figures];
+  const [speed, memory] = [serve.perSecond / plain.perSecond, serve.late / plain.late];
   return results(titles, rows, {
+    [`at least ${LEAST_SPEED_RATIO} of the plain proxy's requests a second (${speed.toFixed(2)})`]:
+      speed >= LEAST_SPEED_RATIO,
+    [`at most ${MOST_MEMORY_RATIO} times its memory (${memory.toFixed(2)})`]: memory <= MOST_MEMORY_RATIO,
     "nothing is lost": gateways.every(({ lost }) => lost === 0),
     "memory grows by under a tenth": gateways.every(({ early, late }) => late < early * MOST_GROWTH),
   });

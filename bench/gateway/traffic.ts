@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import type { AddressInfo } from "node:net";
-import { buffer, text } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import { generateConversation } from "../../test/support/conversation.ts";
 import { toRequest } from "../../test/support/requests.ts";
 
@@ -40,11 +40,21 @@ export function conversationOf(bytes: number): BodyMaker {
   ];
 }
 
-/** Answers with the serial number at the end of the body, so that a lost or mixed-up request shows. */
+const EVENT_INTERVAL_MS = 10;
+
+/** Answers with the serial number at the end of the body, so that a lost or mixed-up request shows. With none, it streams. */
 export async function startEcho(): Promise<{ url: string; close(): void }> {
   const server = createServer(async (incoming, outgoing) => {
-    const end = String((await buffer(incoming)).subarray(-100));
-    outgoing.end(/Serial (\d+)\."\}\]\}$/.exec(end)?.[1]);
+    const chunks: Buffer[] = await incoming.toArray().catch(() => []);
+    const end = String(Buffer.concat(chunks.slice(-2)).subarray(-2000));
+    const serial = end.match(/(?<=Serial )\d+/g)?.at(-1);
+    outgoing.setHeader("content-type", serial ? "application/json" : "text/event-stream");
+    if (serial)
+      return void outgoing.end(
+        JSON.stringify({ id: serial, content: [], usage: { input_tokens: 1, output_tokens: 1 } }),
+      );
+    const timer = setInterval(() => outgoing.write('event: ping\ndata: {"type":"ping"}\n\n'), EVENT_INTERVAL_MS);
+    outgoing.on("close", () => clearInterval(timer));
   });
   server.keepAliveTimeout = 0;
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -65,6 +75,6 @@ export async function post(origin: string, pieces: readonly Buffer[]): Promise<O
   const call = request(`${origin}/v1/messages`, { method: "POST", headers, agent: false, signal });
   for (const piece of pieces) call.write(piece);
   const [response] = await once(call.end(), "response");
-  const echoed = await text(response);
+  const echoed = JSON.parse(await text(response)).id;
   return { milliseconds: performance.now() - started, echoed, status: response.headers["x-context-ledger-status"] };
 }

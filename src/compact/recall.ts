@@ -53,9 +53,10 @@ function answerPointer(
   const hits = resolve(history, pointer, offset, page);
   if (hits.length === 0)
     return originalsOf(history, pointer).length > 0 ? `The text behind ${pointer} ends before that point.` : undefined;
-  return hits
-    .map((hit) => showHit(history, hit) + (hit.next ? `\nIt continues at pointer ${hit.next}.` : ""))
-    .join("\n\n");
+  const shown = hits.map((hit) => showHit(history, hit) + (hit.next ? `\nIt continues at pointer ${hit.next}.` : ""));
+  const runs = history.origins.filter((origin) => origin.pointer === pointer && origin.part.type === "call").length;
+  const repeated = `This call was made ${runs} times, and that is the newest. A search by words finds what the others gave.`;
+  return [...shown, ...(runs > 1 && hits.length > 1 ? [repeated] : [])].join("\n\n");
 }
 
 function answerQuery(

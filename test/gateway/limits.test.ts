@@ -37,7 +37,7 @@ describe("zstd", () => {
     const body = zstd(21, [Buffer.from(JSON.stringify(longRequest()))]);
     await call(PATHS.anthropic, { method: "POST", headers: { "content-encoding": "zstd" }, body });
     await post(longRequest());
-    expect(sent[0]).toEqual(sent[1]);
+    expect([sent[0]?.text, sent[0]?.headers["content-encoding"]]).toEqual([sent[1]?.text, undefined]);
     expect(sent[0]?.text).toContain("<context-ledger");
   });
 

@@ -22,11 +22,11 @@ export interface RunChoices {
 }
 
 function summaryOf(totals: Totals): string {
-  const { requests, cuts, recalls, shadowed, unpriced, spent, withoutGateway, inputTokens } = totals;
+  const { requests, cuts, recalls, shadowed, unpriced, spent, withoutGateway, inputTokens, sparedTokens } = totals;
   if (requests === 0) return "No conversation came through the gateway";
   const counts = `${counted(requests, "request")}, ${counted(cuts, "cut")}, ${counted(recalls, "recall")}, ${whole(inputTokens)} input tokens`;
   if (unpriced === requests)
-    return `${counts}. What was saved is unknown: there was no usage, or the model has no known price`;
+    return `${counts}, and about ${whole(sparedTokens)} spared. For money, give the model's price under "prices" in context-ledger.json`;
   const saved = savedOf(totals);
   const outcome = `${shadowed > 0 ? "would have " : ""}${saved < 0 ? "cost an extra" : "saved about"} ${dollars(Math.abs(saved))}`;
   return `${counts}. Spent ${dollars(spent)} at list prices; the gateway ${outcome} on ${dollars(withoutGateway)}`;

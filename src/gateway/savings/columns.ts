@@ -34,6 +34,7 @@ export function fogOf({ postSteps, postErrorSteps, baselineSteps, baselineErrorS
 export const COLUMNS: readonly (readonly [string, (totals: Totals) => string])[] = [
   ["Requests", ({ requests }) => whole(requests)],
   ["Input", ({ inputTokens }) => whole(inputTokens)],
+  ["Spared", ({ sparedTokens }) => whole(sparedTokens)],
   ["Cached", ({ cacheReadTokens, inputTokens }) => share(cacheReadTokens, inputTokens)],
   ["Output", ({ outputTokens }) => whole(outputTokens)],
   ["Spent", money(({ spent }) => spent)],
@@ -48,7 +49,7 @@ export const COLUMNS: readonly (readonly [string, (totals: Totals) => string])[]
 
 export function remarksOn({ shadowed, unpriced, requests, postSteps }: Totals): string[] {
   return [
-    "Without: an estimate of the same requests uncompacted. Cache misses after cuts, and recalls, count against the gateway.",
+    "Spared (input tokens) and Without are estimates, from the same requests uncompacted. Cache misses after cuts, and recalls, count against the gateway.",
     postSteps > 0 && "Fog: the agent's failed steps just after a cut / elsewhere.",
     shadowed > 0 &&
       `Shadow mode: ${whole(shadowed)} of ${whole(requests)} requests. Saved is what the gateway would have saved on those.`,

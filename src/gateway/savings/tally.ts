@@ -17,6 +17,8 @@ const NOTHING = {
   outputTokens: 0,
   cacheReadTokens: 0,
   cacheWriteTokens: 0,
+  /** An estimate of the input that the gateway spared, which needs no price. */
+  sparedTokens: 0,
   /** In US dollars, as are the next two. */
   spent: 0,
   withGateway: 0,
@@ -80,7 +82,7 @@ export class Tally {
     this.#rows.set(`${day} ${model}`, row);
     addTo(row, {
       ...usage,
-      ...this.#moneyOf(entry),
+      ...this.#costOf(entry),
       requests: 1,
       shadowed: Number(entry.status === "shadow"),
       cuts: Number(entry.movedCut === true),
@@ -94,17 +96,19 @@ export class Tally {
     });
   }
 
-  #moneyOf(entry: LogEntry): Partial<Totals> {
-    const { usage, model, time, conversation = "", httpStatus } = entry;
-    const tariff = model === undefined ? undefined : this.#prices(model, time);
-    if (!usage || !tariff) return { unpriced: Number(httpStatus < 400) };
-    const spent = (entry.calls ?? [usage]).reduce((sum, call) => sum + tariff(call), 0);
+  #costOf(entry: LogEntry): Partial<Totals> {
+    const { usage, model = "", time, conversation = "", httpStatus } = entry;
+    if (!usage) return { unpriced: Number(httpStatus < 400) };
     const key = `${conversation} ${model}`;
     const other = otherCall(entry, usage, this.#conversations.get(key));
     keepRecent(this.#conversations, key, other.later, MOST_CONVERSATIONS);
-    return entry.status === "shadow"
-      ? { spent, withoutGateway: spent, withGateway: tariff(other.usage) }
-      : { spent, withGateway: spent, withoutGateway: tariff(other.usage) };
+    const isShadow = entry.status === "shadow";
+    const sparedTokens = (other.usage.inputTokens - usage.inputTokens) * (isShadow ? -1 : 1);
+    const tariff = this.#prices(model, time);
+    if (!tariff) return { sparedTokens, unpriced: 1 };
+    const spent = (entry.calls ?? [usage]).reduce((sum, call) => sum + tariff(call), 0);
+    const [withGateway, withoutGateway] = isShadow ? [tariff(other.usage), spent] : [spent, tariff(other.usage)];
+    return { sparedTokens, spent, withGateway, withoutGateway };
   }
 }
 

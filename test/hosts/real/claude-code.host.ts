@@ -119,6 +119,6 @@ describe("claude-code", () => {
       "-p",
       PROMPT,
     );
-    expect([stdout, stderr]).toEqual(["Done.\n", expect.stringMatching(/2 requests, 0 cuts.*Spent \$/)]);
+    expect([stdout, stderr]).toEqual(["Done.\n", expect.stringMatching(/2 requests, 0 cuts/)]);
   });
 });

@@ -39,6 +39,7 @@ model_provider = "mock"
 model_context_window = ${WINDOW}
 check_for_update_on_startup = false
 web_search = "disabled"
+tool_output_token_limit = 10000
 analytics.enabled = false
 feedback.enabled = false
 otel.metrics_exporter = "none"

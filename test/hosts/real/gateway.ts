@@ -10,7 +10,7 @@ import type { Reply } from "../../support/providers/replies.ts";
 import { promptOf, type Received, startMockProvider } from "../../support/providers/server.ts";
 import { crates, NEEDLE, write } from "../support.ts";
 import type { Sandbox } from "./sandbox.ts";
-import { type Call, conversationOf, packetsIn } from "./story.ts";
+import { type Call, conversationOf, packetsIn, stringsIn } from "./story.ts";
 
 const CUTS = 3;
 const FILES = 80;
@@ -77,7 +77,7 @@ function storyteller(shell: GatewayHost["shell"], agent: Received[]) {
   ];
   return (received: Received): Reply => {
     if (!received.body.tools?.length) return { text: "A title" };
-    agent.push(received);
+    if (agent.push(received) > FILES) return { text: "There were too few cuts." };
     const cuts = new Set(agent.flatMap(packetsIn)).size;
     const { text, calls } = (cuts >= CUTS && ending.shift()) || { calls: [shell(`cat stock-${agent.length - 1}.txt`)] };
     const isAsked =
@@ -107,7 +107,10 @@ export async function expectWholeStory(sandbox: Sandbox, host: GatewayHost) {
 
   expect(provider.requests.flatMap(({ problems }) => problems)).toEqual([]);
   expect(stdout).toContain("It was the gaskets.");
-  const lost = agent.flatMap(({ text }) => [...RULES, ...SKILLS.flat()].filter((line) => !text.includes(line)));
+  const linesOf = ({ body }: Received) => stringsIn(body).join("\n").split("\n");
+  const listed = linesOf(agent[0]).filter((line) => SKILLS.flat().some((words) => line.includes(words)));
+  expect(listed.length).toBeGreaterThanOrEqual(SKILLS.length);
+  const lost = agent.map(linesOf).flatMap((lines) => [...RULES, ...listed].filter((line) => !lines.includes(line)));
   expect(lost).toEqual([]);
 
   const packets = [...new Set(agent.flatMap(packetsIn))];

@@ -45,7 +45,7 @@ export async function startModel({ steps, isSummaryRequest }: Script) {
   return { url: provider.url, agent, summariser };
 }
 
-function stringsIn(value: unknown): string[] {
+export function stringsIn(value: unknown): string[] {
   if (typeof value === "string") return [value];
   return typeof value === "object" && value !== null ? Object.values(value).flatMap(stringsIn) : [];
 }
