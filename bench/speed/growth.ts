@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { evict, type Library } from "./suite/caches.ts";
-import { bodyOf, type Conversation, type Turn, unseen } from "./suite/conversation.ts";
-import { wholeJob } from "./suite/job.ts";
+import { type Conversation, type Turn, unseen } from "./suite/conversation.ts";
+import { bodyOf, wholeJob } from "./suite/job.ts";
 import { BUDGET } from "./suite/names.ts";
 import { type Clock, type Contender, race } from "./suite/race.ts";
 
@@ -52,8 +52,9 @@ function peakBytes(): number {
 /** How far one job raises resident memory, in a new process that has loaded its tables and holds the body. */
 export function megabytesAdded(library: Library, body: string): number {
   library.buildPacket([{ role: "user", content: "Load the tables." }]);
+  const bytes = new TextEncoder().encode(body);
   (gc as () => void)();
   const before = process.memoryUsage.rss();
-  wholeJob(library, body, { budget: BUDGET });
+  wholeJob(library, bytes, { budget: BUDGET });
   return (peakBytes() - before) / 1e6;
 }

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import type { Profiler, Runtime } from "node:inspector";
 import { Session } from "node:inspector/promises";
 import { evict, type Library } from "./suite/caches.ts";
-import { bodyOf, unseen } from "./suite/conversation.ts";
-import { wholeJob } from "./suite/job.ts";
+import { unseen } from "./suite/conversation.ts";
+import { bodyOf, wholeJob } from "./suite/job.ts";
 import { BUDGET } from "./suite/names.ts";
 
 const WARM_UP_ROUNDS = 4;
@@ -18,13 +18,13 @@ export interface Stage {
 
 /** The first that matches names the stage. Other code goes by its folder. */
 const NAMED_STAGES: readonly (readonly [place: RegExp, name: string])[] = [
-  [/ parseBody$/, "`JSON.parse`"],
-  [/ writeBody$/, "`JSON.stringify`"],
+  [/ parseSource$/, "Decoding and `JSON.parse`"],
+  [/^src\/bindings\/wasm\/json/, "Finding entries, in the kernel"],
   [/^src\/bindings\/wasm\/count/, "Counting tokens, in the kernel"],
   [/^src\/bindings\/wasm\/scan/, "Scan and score, in the kernel"],
   [/\(garbage collector\)$/, "Garbage collection"],
 ];
-const FOLDER = /^src\/(?:ledger\/[\w-]+\/|(?!bindings)[\w-]+\/)/;
+const FOLDER = /^src\/(?!bindings|transcript\/(?:exact-)?json)[\w-]+\//;
 
 const linesByUrl = new Map<string, string[]>();
 

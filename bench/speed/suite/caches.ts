@@ -1,4 +1,5 @@
 import { clearMergeCache } from "gpt-tokenizer/encoding/o200k_base";
+import type { EngineName } from "../../../src/bindings/engine.ts";
 import type * as Api from "../../../src/index.ts";
 
 /** The built package. The entry script imports it, so that the benchmark's own types don't need a build. */
@@ -10,7 +11,7 @@ export type Library = typeof Api;
  */
 const EVICTING_WORDS = { wasm: 200_000, js: 50_001 };
 
-const fillers: Partial<Record<Api.EngineName, string>> = {};
+const fillers: Partial<Record<EngineName, string>> = {};
 
 function nonsenseWord(number: number): string {
   const letter = (place: number): number => 97 + (Math.floor(number / 26 ** place) % 26);
@@ -18,7 +19,7 @@ function nonsenseWord(number: number): string {
 }
 
 /** The package has no way to empty its caches, so other text pushes out what they hold. */
-export function evict(library: Library, engine: Api.EngineName): void {
+export function evict(library: Library, engine: EngineName): void {
   fillers[engine] ??= Array.from({ length: EVICTING_WORDS[engine] }, (_, number) => nonsenseWord(number)).join("");
   library.countTokens(fillers[engine], { engine });
 }

@@ -1,30 +1,31 @@
 import { clearMergeCache } from "gpt-tokenizer/encoding/o200k_base";
-import type { EngineName } from "../../../src/index.ts";
+import type { EngineName } from "../../../src/bindings/engine.ts";
 import { evict, evictAll, type Library } from "./caches.ts";
-import { bodyOf, type Conversation, lastRequests, unseen } from "./conversation.ts";
-import { jsonAlone, wholeJob } from "./job.ts";
+import { type Conversation, lastRequests, unseen } from "./conversation.ts";
+import { bodyOf, jsonAlone, objectJob, wholeJob } from "./job.ts";
 import { BUDGET, Name } from "./names.ts";
 import { type Clock, type Contender, race, type Times } from "./race.ts";
 import { countWithGptTokenizer, pruneJob, trimJob } from "./rivals.ts";
 
 const COLD_ROUNDS = { warmUp: 4, timed: 9 };
-const LOOP_REQUESTS = 20;
+const LOOP_REQUESTS = 60;
 
 type Job = (conversation: Conversation) => () => unknown;
 
 function jobs(library: Library, trigger?: number): Record<string, Job> {
   const onBody =
-    (work: (body: string) => string): Job =>
+    (work: (body: Uint8Array) => Uint8Array): Job =>
     (conversation) => {
       const body = bodyOf(conversation);
       return () => work(body);
     };
   const on = (engine: EngineName): Job =>
-    onBody((body) => wholeJob(library, body, { budget: BUDGET, trigger, engine }));
+    onBody((body) => wholeJob(library, body, { budget: BUDGET, trigger, engine, caller: engine }));
   return {
     [Name.json]: onBody(jsonAlone),
     [Name.wasm]: on("wasm"),
     [Name.js]: on("js"),
+    [Name.objects]: onBody((body) => objectJob(library, body, { budget: BUDGET, trigger })),
     [Name.trim]: (conversation) => trimJob(conversation, countWithGptTokenizer),
     [Name.trimRoughly]: (conversation) => trimJob(conversation, (text) => Math.ceil(text.length / 4)),
     [Name.prune]: pruneJob,
@@ -45,7 +46,7 @@ function contendersOf(
 /** Each round is a new conversation that meets empty caches. */
 export function raceCold(library: Library, conversation: Conversation, clock: Clock): Promise<Times> {
   const contenders = contendersOf(jobs(library), (name) => {
-    if (name === Name.wasm) evict(library, "wasm");
+    if (name === Name.wasm || name === Name.objects) evict(library, "wasm");
     if (name === Name.js) evict(library, "js");
     if (name === Name.trim) clearMergeCache();
     return unseen(conversation);

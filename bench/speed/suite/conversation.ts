@@ -30,8 +30,3 @@ export function lastRequests(conversation: Conversation, count: number): Convers
   const ends = messages.flatMap(({ role }, index) => (role === "user" ? [index + 1] : [])).slice(-count);
   return ends.map((end) => ({ ...conversation, messages: messages.slice(0, end) }));
 }
-
-/** Through bytes, so that the string is laid out as one from the network is. */
-export function bodyOf(value: unknown): string {
-  return new TextDecoder().decode(new TextEncoder().encode(JSON.stringify(value)));
-}

@@ -9,12 +9,8 @@ import { countWithGptTokenizer } from "./rivals.ts";
 
 const ON_JS = { engine: "js" } as const;
 
-/** Cold with the ranks loaded and the caches empty, and warm on the same text again. */
-export async function raceCount(
-  library: Library,
-  passages: readonly Passage[],
-  clock: Clock,
-): Promise<{ cold: Times; warm: Times }> {
+/** With the ranks loaded and the caches empty. */
+export async function raceCount(library: Library, passages: readonly Passage[], clock: Clock): Promise<Times> {
   const total = (count: (text: string) => number) => (): number =>
     passages.reduce((sum, { text }) => sum + count(text), 0);
   const wasm = total(library.countTokens);
@@ -31,11 +27,7 @@ export async function raceCount(
     [Name.js]: after(() => evict(library, "js"), js),
     [Name.gpt]: after(clearMergeCache, gpt),
   };
-  const warm = { [Name.wasm]: () => wasm, [Name.js]: () => js, [Name.gpt]: () => gpt };
-  const times = {
-    cold: await race(cold, { warmUp: 2, timed: 7 }, clock),
-    warm: await race(warm, { warmUp: 0, timed: 5 }, clock),
-  };
+  const times = await race(cold, { warmUp: 2, timed: 7 }, clock);
 
   // js-tiktoken takes seconds and has no cache, so it runs once. Its count is the one to match.
   const tiktoken = new Tiktoken(o200k);
@@ -43,7 +35,7 @@ export async function raceCount(
   const encodeAll = (): void => {
     expected = total((text) => tiktoken.encode(text, [], []).length)();
   };
-  Object.assign(times.cold, await race({ [Name.tiktoken]: () => encodeAll }, { warmUp: 0, timed: 1 }, clock));
+  Object.assign(times, await race({ [Name.tiktoken]: () => encodeAll }, { warmUp: 0, timed: 1 }, clock));
   if (wasm() !== expected || js() !== expected) throw new Error("An engine's count differs from js-tiktoken's");
   return times;
 }

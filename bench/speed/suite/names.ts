@@ -2,7 +2,8 @@
 export const Name = {
   json: "`JSON.parse` + `JSON.stringify`",
   wasm: "WASM engine",
-  js: "JS selector",
+  js: "JS engine",
+  objects: "`compact` on objects, WASM",
   gpt: "gpt-tokenizer",
   tiktoken: "js-tiktoken",
   trim: "LangChain `trimMessages`, gpt-tokenizer",

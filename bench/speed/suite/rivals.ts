@@ -6,7 +6,8 @@ import {
 } from "@langchain/core/messages";
 import { type ModelMessage, pruneMessages } from "ai";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { type Block, bodyOf, type Conversation } from "./conversation.ts";
+import type { Block, Conversation } from "./conversation.ts";
+import { bodyOf, parseBody } from "./job.ts";
 import { BUDGET } from "./names.ts";
 
 const AS_ORDINARY_TEXT = { disallowedSpecial: new Set<string>() };
@@ -59,7 +60,7 @@ function toAiSdk({ messages }: Conversation): ModelMessage[] {
 }
 
 /** Each rival gets the conversation in its own format, converted off the clock. */
-export function trimJob(conversation: Conversation, count: (text: string) => number): () => Promise<string> {
+export function trimJob(conversation: Conversation, count: (text: string) => number): () => Promise<Uint8Array> {
   const body = bodyOf(toLangChain(conversation));
   return async () => {
     // `trimMessages` asks for the count of every ever shorter list. Without this it would take minutes.
@@ -72,12 +73,13 @@ export function trimJob(conversation: Conversation, count: (text: string) => num
       return tokens;
     };
     const tokenCounter = (list: BaseMessage[]): number => list.reduce((sum, message) => sum + tokensOf(message), 0);
-    const messages = (JSON.parse(body) as BaseMessageLike[]).map(coerceMessageLikeToMessage);
-    return JSON.stringify(await trimMessages(messages, { maxTokens: BUDGET, strategy: "last", tokenCounter }));
+    const messages = (parseBody(body) as BaseMessageLike[]).map(coerceMessageLikeToMessage);
+    return bodyOf(await trimMessages(messages, { maxTokens: BUDGET, strategy: "last", tokenCounter }));
   };
 }
 
-export function pruneJob(conversation: Conversation): () => string {
+export function pruneJob(conversation: Conversation): () => Uint8Array {
   const body = bodyOf(toAiSdk(conversation));
-  return () => JSON.stringify(pruneMessages({ messages: JSON.parse(body), toolCalls: "before-last-2-messages" }));
+  return () =>
+    bodyOf(pruneMessages({ messages: parseBody(body) as ModelMessage[], toolCalls: "before-last-2-messages" }));
 }

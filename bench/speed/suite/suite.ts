@@ -7,7 +7,7 @@ import { passagesOf } from "./passages.ts";
 import type { Clock, Times } from "./race.ts";
 import { raceScan } from "./scan.ts";
 
-export type SuiteTimes = Record<"cold" | "warm" | "scan" | "countCold" | "countWarm", Times>;
+export type SuiteTimes = Record<"cold" | "warm" | "scan" | "countCold", Times>;
 
 export async function runSuite(library: Library, body: string, clock: Clock): Promise<SuiteTimes> {
   const conversation: Conversation = JSON.parse(body);
@@ -15,6 +15,6 @@ export async function runSuite(library: Library, body: string, clock: Clock): Pr
   const cold = await raceCold(library, conversation, clock);
   const warm = await raceWarm(library, conversation, clock);
   const scan = await raceScan(passages, clock);
-  const count = await raceCount(library, passages, clock);
-  return { cold, warm, scan, countCold: count.cold, countWarm: count.warm };
+  const countCold = await raceCount(library, passages, clock);
+  return { cold, warm, scan, countCold };
 }

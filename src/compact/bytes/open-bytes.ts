@@ -17,7 +17,7 @@ import { EntryList, type Member, parseMembers, readMembers } from "./body.ts";
 import { JsonReader, parseSource, type Source } from "./reader.ts";
 import { arrayOf, type Replacement, splice } from "./splice.ts";
 
-/** A request of 32 MB from a real agent has about 200,000. docs/limits.md has the memory that this many can take. */
+/** A request of 32 MB from a real agent has up to 360,000. docs/limits.md has the memory that this many can take. */
 const MOST_VALUES = 1_000_000;
 /** The ledger holds up to 1.3 KB for a line or a sentence, which is more than a value takes. */
 const STATEMENTS_PER_VALUE = 0.6;
