@@ -2,17 +2,18 @@ import type { OpenRequest } from "../compact/bytes/open-bytes.ts";
 import { UNKNOWN_POINTER } from "../compact/recall.ts";
 import { hashOf } from "../fog/hash.ts";
 import type { Options } from "../options.ts";
-import { asRecord, asString } from "../transcript/json.ts";
+import { asRecord, asString, type JsonRecord } from "../transcript/json.ts";
 import { partText } from "../transcript/pointer.ts";
 import type { Bytes } from "./body.ts";
 import { DIALECTS } from "./dialects/dialects.ts";
 import { finderOf } from "./find-bytes.ts";
 import { withoutStaleThinking } from "./fresh-thinking.ts";
 import { type Job, lessonKey } from "./job.ts";
-import { writeBytes } from "./payload.ts";
 import { type Answers, recallWith, withSecondOpinions } from "./recall/answer.ts";
-import { MARK_PREFIX } from "./recall/mark.ts";
+import { FRESH_THINKING, MARK_PREFIX } from "./recall/mark.ts";
 import { restoreRecalls } from "./recall/restore.ts";
+import { TOOL } from "./recall/tool.ts";
+import { SparseEntries } from "./sparse-entries.ts";
 
 const MOST_OPENING_ENTRIES = 8;
 /** Of each text. The user's own words come after a harness's preamble. */
@@ -47,17 +48,26 @@ export function restoreHistory(
 ): Restored | undefined {
   const { route, caller, said } = job;
   const staleEntries = job.lessons.get(lessonKey("thinking", caller, { conversation })) ?? 0;
-  const mayHoldFailure = options.recallTool !== undefined && holdsFailedRecall(bytes);
-  if (said.length === 0 && staleEntries === 0 && !mayHoldFailure && !holdsMark(bytes)) return undefined;
+  const sparse = new SparseEntries(bytes, body);
+  const marked = sparse.indexesWhere(holdsMark);
+  const failed =
+    options.recallTool === undefined || options.recallTool === TOOL.name ? [] : sparse.indexesWhere(holdsFailedRecall);
+  if (said.length + staleEntries + marked.length + failed.length === 0) return undefined;
 
   const { format } = body;
-  const given = Array.from({ length: body.entries.length }, (_none, index) => asRecord(body.entries.at(index))).concat(
-    said,
-  );
-  const recall = recallWith(format, options, answers, `${caller} ${conversation}`);
-  const recalled = restoreRecalls(DIALECTS[route.format], given, recall);
-  const amended = mayHoldFailure ? withSecondOpinions(format, recalled, recall) : recalled;
-  const { entries, startsAfresh } = withoutStaleThinking(route.format, amended, staleEntries);
+  const dialect = DIALECTS[route.format];
+  const isModels = (entry: JsonRecord): boolean => dialect.piecesOf(entry) !== undefined;
+  for (const index of [...marked, ...failed, sparse.list.length]) sparse.readAround(index, isModels);
+  const hasStaleThinking =
+    staleEntries > 0 || marked.some((index) => JSON.stringify(sparse.list[index]).includes(FRESH_THINKING));
+  const given = (hasStaleThinking ? sparse.list.map(sparse.parsed) : sparse.list).concat(said);
+
+  const read = (before: readonly JsonRecord[]): JsonRecord[] => before.map(sparse.parsed);
+  const recall = recallWith({ format, read, options }, answers, `${caller} ${conversation}`);
+  const recalled = restoreRecalls(dialect, given, recall);
+  const amended = failed.length > 0 ? withSecondOpinions(format, recalled, recall) : recalled;
+  const thinned = hasStaleThinking ? withoutStaleThinking(route.format, amended, staleEntries) : undefined;
+  const entries = thinned?.entries ?? amended;
   if (entries === given) return undefined;
-  return { bytes: writeBytes(format.withEntries(body.head, entries)), startsAfresh };
+  return { bytes: sparse.write(entries), startsAfresh: thinned?.startsAfresh ?? false };
 }

@@ -15,15 +15,23 @@ const MOST_SECOND_OPINIONS = 64;
 /** Answers that were worked out before. A marked conversation needs all of its own for every request. */
 export type Answers = Map<string, string>;
 
+export interface Recalling {
+  readonly format: RequestFormat;
+  /** Parses the entries that are still bytes. */
+  read(entries: readonly JsonRecord[]): JsonRecord[];
+  readonly options: Options;
+}
+
 /** The system prompt is left out, since hosts vary it and an answer has to stay the same. */
-export function recallWith(format: RequestFormat, options: Options, answers: Answers, scope: string): Recall {
+export function recallWith({ format, read, options }: Recalling, answers: Answers, scope: string): Recall {
   return (input, before, call) => {
     const key = `${scope} ${before.length} ${call}`;
     try {
       const known = answers.get(key);
       if (known !== undefined) return keepRecent(answers, key, known, MOST_ANSWERS);
-      const start = before.findIndex(({ role }) => role !== "system" && role !== "developer");
-      const text = answerRecall(format.read(before.slice(start)), asRecord(parseArguments(input)), options);
+      const entries = read(before);
+      const start = entries.findIndex(({ role }) => role !== "system" && role !== "developer");
+      const text = answerRecall(format.read(entries.slice(start)), asRecord(parseArguments(input)), options);
       // A slice would keep the whole history alive.
       return keepRecent(answers, key, structuredClone(text), MOST_ANSWERS);
     } catch {
@@ -42,10 +50,12 @@ export function withSecondOpinions(
   recall: Recall,
 ): readonly JsonRecord[] {
   let asked = 0;
+  const holdsResult = (entry: JsonRecord): boolean =>
+    format.readEntry(entry).parts.some(({ type }) => type === "result");
   const amended = entries.map((entry, at) =>
     format.withResults(entry, (text) => {
       const pointer = unknownPointerIn(text);
-      if (pointer === undefined || ++asked > MOST_SECOND_OPINIONS) return text;
+      if (pointer === undefined || !holdsResult(entry) || ++asked > MOST_SECOND_OPINIONS) return text;
       const answer = recall({ pointer }, entries.slice(0, at), `${pointer} ${entryHash(entries[at - 1])}`);
       return unknownPointerIn(answer) ? text : answer;
     }),
