@@ -86,11 +86,14 @@ const MARKERS: readonly Marker[] = [
     form: "notice",
     standing: CONTEXT,
   },
+  { tag: /^hook_context$/, form: "notice" },
+  // What the user types in mid-turn stands between these, in a tag of its own.
+  { opening: /^(?:User steering update:$|Internal instruction: )/, form: "notice" },
   { opening: /^<state_snapshot>/, form: "summary" },
 ];
 
 const ENVELOPES: readonly Envelope[] = [
-  { head: /^(?=Command (?:is running in|moved to) background\W{1,3}PID: (?<running>\d+))/ },
+  { head: /^(?=(?:<untrusted_context>\s*)?Command (?:is running in|moved to) background\W{1,3}PID: (?<running>\d+))/ },
   // Older versions open with the command and list every field.
   {
     head: /^(?:Command: [\s\S]*?\nDirectory: .*\n)?(?:Output|Stdout): (?:\(empty\))?/,

@@ -7,6 +7,8 @@ export interface Commit {
   branch?: string | undefined;
   /** False where no push was seen since, and undefined where one may have happened out of sight. */
   pushed?: boolean | undefined;
+  /** A rebase has replayed it, or else dropped it as empty. */
+  isReplayed?: boolean;
   readonly origin: Action;
 }
 
@@ -68,8 +70,11 @@ export class Checkout {
     this.ahead = undefined;
   }
 
-  markPushed(branch = this.branch): void {
-    for (const commit of this.recentCommits()) if (commit.branch === branch) commit.pushed = true;
+  /** @param sentCommits Whether git reported new commits on the remote, and not just that it is up to date. */
+  markPushed(branch = this.branch, sentCommits = false): void {
+    for (const commit of this.recentCommits().filter((each) => each.branch === branch)) {
+      commit.pushed ||= sentCommits || !commit.isReplayed || undefined;
+    }
     if (this.head && branch === this.branch && !this.movedBy) this.head.pushed = true;
   }
 

@@ -77,7 +77,7 @@ function rewrite({ checkout, verb }: Context, keepsThem: boolean): void {
   const isAffected = ({ branch, pushed }: Commit): boolean =>
     branch === checkout.branch && !(pushed && verb === "pull");
   for (const commit of checkout.recentCommits().filter(isAffected)) {
-    if (keepsThem) commit.hash = undefined;
+    if (keepsThem) [commit.hash, commit.isReplayed] = [undefined, true];
     else commit.branch = "";
     if (commit.pushed || !keepsThem) commit.pushed = undefined;
   }
@@ -165,7 +165,7 @@ export function push(context: Context): void {
     named === "HEAD" || named === checkout.branch || checkout.recentCommits().some(({ branch }) => branch === named);
   if (ref || (isOwn && (isSilent || output.has("nothingToPush")))) {
     if (wanted === undefined && source !== undefined) checkout.seeBranch(source);
-    checkout.markPushed(source ?? wanted);
+    checkout.markPushed(source ?? wanted, ref !== undefined);
     checkout.lastPush = { ok: true, branch: source ?? wanted };
   } else if (
     effect.joiner === "&&" &&

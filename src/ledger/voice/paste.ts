@@ -16,8 +16,9 @@ const MACHINE_OPENING =
   /^(?:[>$❯➜│┃⎿⏺●✓✔✗✘{}\]]|[+-] {2,}|[+-]\t|@@ |--> |error\[|help: |= note: |\/\/|\/\*|at \S+ \(|at \S+$|\S+ @ \S+:\d|\d+ files? changed|File "|Traceback |diff --git|\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\w+=\S+ \w+=|"[^"]*":|\[[A-Z]+\]|\d+\s*[→|:]\s|[\w./\\-]+\.\w+[:(]\d+\b|(?:[A-Z]\w*)?(?:Error|Exception|Warning): |(?:ERROR|WARN|INFO|DEBUG|FAIL|PASS|npm ERR!|panic:|fatal:)(?:\s|$))/;
 /** The fields of a structured log, a terminal's rules, columns and progress, or a command that goes on. */
 const MACHINE_WITHIN = / \w+=\S+ \w+=\S|[│┃▐▛]|[─━═]{3}|\d% \(\d+\/\d+\)|\S {8,}\S| \\$/;
-/** What a program puts before each of its lines. A person may too, but seldom so often. */
-const LINE_LABEL = /^(?:\[[\w /:.-]{2,40}\](?!\()|[a-z][\w-]{2,30}:(?: |$))/;
+/** What a program puts before each of its lines, unlike the words that people label theirs with. */
+const LINE_LABEL =
+  /^(?!\W?(?:[Rr]ule|[Nn]ote|[Tt]odo|TODO|[Nn]it|[Aa]lso|[Ff]ix|[Mm]ust|[Nn]ever|[Aa]lways|[Ii]mportant|[Hh]igh|[Ll]ow|[Ss]tep|P\d)\b)(?:\[[\w /:.-]{2,40}\](?!\()|[a-z][\w-]{2,30}:(?: |$))/;
 const LEAST_LABELLED = 3;
 const MACHINE_ENDING = /(?:[{};]|\),|",)$/;
 const DOCUMENT_MARKUP = /^#{1,4} |\*\*[^*\n]{2,80}\*\*/m;
