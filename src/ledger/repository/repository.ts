@@ -58,6 +58,7 @@ const MOST_EDITS = 500;
 /** One command in another worktree is a look. So many in a row are a move. */
 const COMMANDS_TO_MOVE = 3;
 const KEEP_STATUS = setOf("push fetch tag branch remote config worktree clone add");
+const CLIENTS = /(?:git|gh|glab)(?:\.exe)?$/;
 const OTHER_GIT_CLIENTS = setOf("jj gt sl hub git-town lazygit cz");
 
 /** Follows a conversation's edits and commands. What git printed counts first, and what is in doubt is forgotten. */
@@ -101,6 +102,12 @@ export class RepositoryTracker {
     const checkouts = this.#checkouts;
     const start = run.directory === undefined ? this.#directory : resolvePath(this.#directory, run.directory);
     if (start !== undefined) checkouts.startIn(start);
+    if (
+      run.effects.every(({ type, words }) => type === "read" || (type === "inspect" && !CLIENTS.test(words[0] ?? "")))
+    ) {
+      this.#noteVisit(start);
+      return;
+    }
     const output = new GitOutput(run.output);
     const steps = readSteps(run.effects, start, output, run.failed);
     this.#noteVisit(steps.at(-1)?.directory);

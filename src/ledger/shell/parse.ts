@@ -24,6 +24,9 @@ export type Script = Pipeline[];
 
 /** Deeper parentheses are read as text, which bounds the recursion. */
 const MAX_DEPTH = 12;
+/** Of a longer list of commands or words only the ends are kept, so that a huge command costs little memory. */
+const LONGEST_LIST = 1024;
+const MOST_NESTED_COMMANDS = 4096;
 const ENDS_WORD = characterSet(" \t\r\n;&|<>()");
 const ENDS_PLAIN_TEXT = characterSet(" \t\r\n;&|<>()'\"\\$`");
 const ENDS_QUOTED_TEXT = characterSet('"\\$');
@@ -39,6 +42,7 @@ export function parseScript(text: string): Script {
 class Parser {
   private readonly text: string;
   private at = 0;
+  private nestedCommands = 0;
   /** Heredocs whose bodies begin after the next newline. */
   private heredocs: { readonly command: Command; readonly delimiter: string }[] = [];
 
@@ -69,8 +73,9 @@ class Parser {
         if (character === ")" && depth > 0) break;
       } else {
         const command = this.command(depth);
-        if (operator === "|") script.at(-1)?.commands.push(command);
-        else script.push({ joiner: operator, commands: [command] });
+        if (depth > 0 && this.nestedCommands++ > MOST_NESTED_COMMANDS) continue;
+        if (operator === "|") append(script.at(-1)?.commands ?? [], command);
+        else append(script, { joiner: operator, commands: [command] });
         operator = ";";
       }
     }
@@ -85,7 +90,7 @@ class Parser {
       if (character === "(") this.parentheses(command, depth);
       else if (!this.redirection(command, depth)) {
         if (character === "#" || ENDS_WORD[text.charCodeAt(this.at)]) break;
-        command.words.push(this.word(command, depth));
+        append(command.words, this.word(command, depth));
       }
       command.end = Math.min(this.at, text.length);
     }
@@ -117,7 +122,7 @@ class Parser {
     else if (operator.startsWith("<<")) this.heredocs.push({ command, delimiter: target });
     else if (operator[0] === ">" && operator !== ">&" && stream !== "2" && !command.words.includes("[[", -4)) {
       command.outputs ??= [];
-      command.outputs.push({ path: target, appends: operator === ">>" });
+      append(command.outputs, { path: target, appends: operator === ">>" });
     }
     return true;
   }
@@ -176,7 +181,7 @@ class Parser {
     const start = this.at++;
     if (depth < MAX_DEPTH) {
       command.substitutions ??= [];
-      command.substitutions.push(this.script(depth + 1));
+      append(command.substitutions, this.script(depth + 1));
     }
     return this.text.slice(start, this.at);
   }
@@ -227,6 +232,10 @@ class Parser {
     const found = this.text.indexOf(needle, from);
     return found < 0 ? this.text.length : found;
   }
+}
+
+function append<Item>(list: Item[], item: Item): void {
+  if (list.push(item) > LONGEST_LIST) list.splice(LONGEST_LIST / 4, LONGEST_LIST / 2);
 }
 
 function characterSet(characters: string): Uint8Array {

@@ -214,3 +214,8 @@ describe("outside effects", () => {
     "make deploy; ./deploy.sh; vercel --prod": "deploy run, deploy run, deploy run",
   });
 });
+
+test("of a huge command, both ends are read", () => {
+  const effects = readShell(`cat first.ts; ${"ls a; ".repeat(50_000)}npm test`);
+  expect([effects.length, effects[0]?.type, effects.at(-1)?.type]).toEqual([256, "read", "check"]);
+});

@@ -95,7 +95,9 @@ describe("the user's voice", () => {
       .user("Clean up")
       .tool("Bash", { command: "rm -rf data" }, `${REFUSAL}leave that folder`, true);
     const { text, receipt } = buildPacket(talk.agent("Left it.").busy(20).request, { budget: 500 });
-    expect(text).toMatch(/`rm -rf data`.*stopped by the user.*\nuser, stopping the agent \[\w+\]: "leave that folder"/);
+    expect(text).toMatch(
+      /`rm -rf data`.*stopped by the user.*\n(?:→.*\n)?user, stopping the agent \[\w+\]: "leave that folder"/,
+    );
     expect(eventWith(receipt, "leave that folder")).toMatchObject({ kind: "constraint", mustPreserve: true });
   });
 
