@@ -9,7 +9,7 @@ import type { Example, Row, Target } from "./examples.ts";
 /** Room for ranked rows. Two sizes, so that the order is right beyond the default packet too. */
 const BUDGETS = [3000, 7000] as const;
 /** What a whole case counts for. Names that come free are a weaker sign of need than a label. */
-const CASE_WEIGHT: Readonly<Record<Source, number>> = { labelled: 1, "used-next": 0.08, "summary-kept": 0.05 };
+const CASE_WEIGHT: Readonly<Record<Source, number>> = { labelled: 1, "used-next": 0.14, "summary-kept": 0.05 };
 const RULE_WEIGHT = 2;
 /** Pulls each weight towards 0, so that one repository can't earn a large one. */
 const RIDGE = 0.002;

@@ -1,7 +1,7 @@
 import { getEngine } from "../bindings/engines.ts";
 import { readTranscript } from "../input/read.ts";
 import { CLOSING_TAG, OPENING_TAG } from "../ledger/carried/frame.ts";
-import { packetTokens } from "../models/sizes.ts";
+import { DEFAULT_BUDGET, packetTokens } from "../models/sizes.ts";
 import { type Options, parseOptions } from "../options.ts";
 import { type Offering, Selection } from "../rank/selection.ts";
 import type { Transcript } from "../transcript/transcript.ts";
@@ -33,10 +33,12 @@ export function fill({ page, ranking, printer, count }: Composition, options: Op
   const { opening, closing } = count(full.opening + full.closing) <= budget * LARGEST_FRAME_SHARE ? full : BARE_FRAME;
   const { floor = 0, floorBesideNote = floor } = ranking.policy;
   const isTold = setting.summary !== undefined || draft.blocks.some(({ tier }) => tier === "note");
+  // Whoever gives a packet more room than usual wants more detail.
+  const thrift = Math.min(1, DEFAULT_BUDGET / budget);
   const offering: Offering<Block> = {
     candidates: draft.blocks,
     ranking,
-    floor: isTold ? floorBesideNote : floor,
+    floor: (isTold ? floorBesideNote : floor) * thrift * thrift,
     known: setting.summary ?? "",
     price: (block, limit) => printer.price(block, limit),
     showing: (event) => draft.showing(event),

@@ -11,7 +11,7 @@ import { CUT } from "../print.ts";
 import type { Section } from "../section.ts";
 
 /** Older files than these could never win a place for their declarations. */
-const MOST_DETAILED_FILES = 24;
+const MOST_DETAILED_FILES = 40;
 const MOST_DECLARATIONS = 12;
 const MOST_DEFINITIONS = 5;
 const LONGEST_COMMENT = 220;
