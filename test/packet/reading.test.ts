@@ -41,8 +41,9 @@ describe("a removed declaration", () => {
   const removed = () => replace(begin(), "/repo/pay.py", "def old_total(order):\n  return 0", "");
 
   it("is a loose end until a check has run", () => {
-    expect(under("Loose ends", removed())).toMatch(/Removed from pay\.py, .*: old_total/);
-    expect(under("Loose ends", removed().run("pytest", "4 passed in 0.1s"))).not.toContain("old_total");
+    expect(under("Files changed", removed())).toContain("old_total (removed)");
+    expect(under("Loose ends", removed())).toMatch(/No test.*pay\.py/);
+    expect(under("Loose ends", removed().run("pytest", "4 passed in 0.1s"))).toBe("");
   });
 });
 

@@ -8,6 +8,7 @@ import type { Section } from "../section.ts";
 import { checkPieces, EARLIER, FRESH, STALE } from "./describe.ts";
 
 const MOST_FAILURES = 8;
+const RECENT_EDITS = 10;
 const FRESHNESS = new RegExp(`${FRESH}|${STALE}\\d+ edits? since.*`);
 const CARRIED_FAILURE = /\] (?:→ )?failed(?!, but)/;
 
@@ -17,7 +18,10 @@ function commandOf({ action, command }: Check): string {
 
 export function addFailures(page: Page, parent: Block, failures: Findings["failures"]): void {
   failures.slice(0, MOST_FAILURES).forEach((lines, place) => {
-    page.addOutput(parent, lines, "check", { unresolved: true, place }, "record");
+    // Two commands often stop at the same fault.
+    const words = lines.map(textOf).join("\n");
+    if (!page.told.has(words)) page.addOutput(parent, lines, "check", { unresolved: true, place }, "record");
+    page.told.add(words);
   });
 }
 
@@ -37,7 +41,8 @@ function draftChecks(page: Page, section: Block): void {
     const newestOfKind = kinds.some((kind) => !kindsSeen.has(kind));
     if (verdict !== undefined) for (const kind of kinds) kindsSeen.add(kind);
     const failing = stillFails(check);
-    const isCurrent = editsSince === 0 ? runs > 1 || !categories.includes("format") : runs > 2;
+    const isCurrent =
+      editsSince === 0 ? runs > 1 || !categories.includes("format") : runs > 2 && editsSince <= RECENT_EDITS;
     const isNews = failing || (verdict ? newestOfKind || isCurrent : newestOfKind && editsSince === 0);
     if (page.told.has(action) || overtaken || !isNews) continue;
     const marks = { unresolved: failing, minor: !(failing || newestOfKind), times: runs };

@@ -1,4 +1,5 @@
 import type { CarriedEntry } from "../../ledger/carried/entries.ts";
+import { textOf } from "../../ledger/event.ts";
 import { lastWordsOf } from "../../ledger/goal.ts";
 import type { Check } from "../../ledger/state/checks.ts";
 import { statusOf } from "../../ledger/status.ts";
@@ -50,6 +51,7 @@ function addFailure(page: Page, heading: Block, action: Action, head: readonly P
   const [first = [], ...others] = page.ledger.outputs.findings(action).failures;
   for (const line of first) line.mustPreserve = true;
   page.addOutput(block, first, "check", { unresolved: true }, "status");
+  page.told.add(first.map(textOf).join("\n"));
   addFailures(page, block, others);
 }
 
