@@ -1,4 +1,4 @@
-import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
+import { chmodSync, chownSync, linkSync, lstatSync, readdirSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
@@ -93,7 +93,7 @@ describe("init", () => {
     expect(Object.keys(parseToml(files[".codex/config.toml"]).mcp_servers)).toEqual(["other", "context-ledger"]);
   });
 
-  it("updates and removes its handler in a group that the user shares with it", async () => {
+  it("adds no second handler, and removes its own, in a group that the user shares with it", async () => {
     const theirs = { type: "command", command: "echo hi" };
     const group = {
       matcher: "compact|resume",
@@ -102,7 +102,7 @@ describe("init", () => {
     const folder = project({ ".codex/hooks.json": { hooks: { SessionStart: [group] } } });
     const groups = () => JSON.parse(filesIn(folder)[".codex/hooks.json"]).hooks.SessionStart;
     await cli("init", "codex");
-    expect(groups()).toMatchObject([{ hooks: [{ additionalContextLimit: 0 }, theirs] }]);
+    expect(groups()).toEqual([group]);
     await cli("init", "codex", "--remove");
     expect(groups()).toEqual([{ ...group, hooks: [theirs] }]);
   });
@@ -150,7 +150,10 @@ describe("init", () => {
     const folder = project();
     const path = join(folder, ".codex/config.toml");
     const after = '\n# Mine\n[profiles.fast]\nmodel = "f"\n';
-    write(path, `[mcp_servers."context-ledger"]\ncommand = "old"\ntool_timeout_sec = 5\n${after}`);
+    write(
+      path,
+      `[mcp_servers."context-ledger"]\ncommand = "node"\nargs = ["/gone/context-ledger/dist/cli/main.js", "mcp"]\ntool_timeout_sec = 5\n${after}`,
+    );
     await cli("init", "codex");
     const { mcp_servers } = parseToml(filesIn(folder)[".codex/config.toml"]);
     expect(mcp_servers["context-ledger"]).toMatchObject({ command: "node", tool_timeout_sec: 5 });
@@ -163,6 +166,128 @@ describe("init", () => {
     expect((await cli("init", "opencode", "--policy", "nope")).exitCode).toBe(1);
     expect(filesIn(folder)).toEqual({});
   });
+});
+
+describe("what the user wrote", () => {
+  const SETTINGS_FILE = ".claude/settings.json";
+  const withHook = (command, matcher = "compact") => ({
+    [SETTINGS_FILE]: { hooks: { SessionStart: [{ matcher, hooks: [{ type: "command", command, timeout: 9 }] }] } },
+  });
+  const handlersIn = (folder) =>
+    JSON.parse(filesIn(folder)[SETTINGS_FILE]).hooks.SessionStart.flatMap(({ hooks }) => hooks);
+  const asDependency = { "node_modules/context-ledger/package.json": {} };
+
+  it.each([
+    ["node /opt/other/dist/cli/main.js hook claude-code", "compact"],
+    ["npx not-context-ledger hook claude-code", "compact"],
+    ['echo "context-ledger hook claude-code"', "compact"],
+    ["npx context-ledger hook claude-code", "startup"],
+  ])("takes `%s` on %s for another's hook", async (command, matcher) => {
+    const folder = project(withHook(command, matcher));
+    const before = filesIn(folder);
+    await cli("init", "claude-code");
+    expect(handlersIn(folder)).toMatchObject([{ command, timeout: 9 }, { type: "command" }]);
+    await cli("init", "claude-code", "--remove");
+    expect(filesIn(folder)).toEqual(before);
+  });
+
+  it.each([
+    [
+      `./backup.sh && npx context-ledger hook claude-code --pin "no prod"`,
+      `./backup.sh && npx context-ledger hook claude-code --pin "no prod" --budget 900`,
+    ],
+    [
+      `A=1 node '/a b/context-ledger/dist/cli/main.js' hook claude-code --budget=5 --pin 'a; b' 2>>log | tee x`,
+      `A=1 npx --no-install context-ledger hook claude-code --budget 900 --pin 'a; b' 2>>log | tee x`,
+    ],
+    [
+      "context-ledger hook claude-code --budget 5\n./after.sh --budget 5",
+      "context-ledger hook claude-code --budget 900\n./after.sh --budget 5",
+    ],
+  ])("changes only its own words in `%s`, and never takes the line out", async (command, revised) => {
+    const folder = project({ ...withHook(command), ...asDependency });
+    await cli("init", "claude-code", "--budget", "900");
+    await cli("init", "claude-code");
+    expect((await cli("init", "claude-code", "--plugin")).stderr).toContain("holds more than init wrote");
+    expect((await cli("init", "claude-code", "--remove")).stdout).toContain("so it was left");
+    expect(handlersIn(folder)).toEqual([{ type: "command", command: revised, timeout: 9 }]);
+  });
+
+  it.each([
+    ["claude-code", ".mcp.json", '"command"', '"env": { "A": "1" }, /* mine */ "command"'],
+    ["claude-code", ".mcp.json", '"mcp"', '"mcp", "--no-mask-secrets"'],
+    ["claude-code --plugin", ".claude/skills/context-ledger/hooks/compact.js", '"hook",', '"hook","--pin","x",'],
+    ["codex", ".codex/hooks.json", '"additionalContextLimit": 0', '"additionalContextLimit": 7, "timeout": 3'],
+    ["codex", ".codex/config.toml", 'env_vars = [ "CODEX_HOME" ]', '# why\nenv_vars = [\n  "A", # mine\n]'],
+    ["opencode", ".opencode/plugins/context-ledger.js", '"mode"', '"pins": ["x"], // mine\n  "mode"'],
+  ])("init %s keeps an addition to %s, also when the launcher changes", async (command, name, plain, added) => {
+    const folder = project();
+    const init = (...flags) => cli("init", ...command.split(" "), ...flags);
+    await init();
+    expect(filesIn(folder)[name]).toContain(plain);
+    write(join(folder, name), filesIn(folder)[name].replace(plain, added));
+    expect((await init()).stdout).toContain("nothing changed");
+    write(join(folder, "node_modules/context-ledger/package.json"), {});
+    await init("--budget", "900");
+    expect(filesIn(folder)[name]).not.toContain("homedir");
+    expect(filesIn(folder)[name].replace(/\s/g, "")).toContain(added.replace(/\s/g, ""));
+  });
+
+  it("keeps the comments on a TOML value that it changes", async () => {
+    const args = 'args = [\n  "/x/context-ledger/dist/cli/main.js", # old\n  "mcp",\n] # mine\n';
+    const toml = `[mcp_servers.context-ledger] # ours\ncommand = "node" # "quoted"\n${args}[b]\ns = """\n[x\n"""\n`;
+    const folder = project({ ".codex/config.toml": toml, ...asDependency });
+    await cli("init", "codex");
+    expect(filesIn(folder)[".codex/config.toml"]).toBe(
+      toml
+        .replace('"node"', '"npx"')
+        .replace(args, 'args = [ "--no-install", "context-ledger", "mcp" ] # old # mine\n'),
+    );
+  });
+
+  it("leaves a server of its name that is started another way", async () => {
+    const folder = project({ ".mcp.json": { mcpServers: { "context-ledger": { command: "./wrapper.sh" } } } });
+    const before = filesIn(folder)[".mcp.json"];
+    for (const flags of [[], ["--remove"]]) {
+      expect((await cli("init", "claude-code", ...flags)).stdout).toContain("left as it is");
+      expect(filesIn(folder)[".mcp.json"]).toBe(before);
+    }
+  });
+
+  it("keeps a hard link, and the owner", async () => {
+    const folder = project({ "shared.json": "{}", [SETTINGS_FILE]: "{}" });
+    linkSync(join(folder, "shared.json"), join(folder, ".mcp.json"));
+    if (process.getuid() === 0) chownSync(join(folder, SETTINGS_FILE), 1234, 1234);
+    const { uid, gid } = statSync(join(folder, SETTINGS_FILE));
+    await cli("init", "claude-code");
+    expect(filesIn(folder)["shared.json"]).toContain("context-ledger");
+    expect(statSync(join(folder, SETTINGS_FILE))).toMatchObject({ uid, gid });
+  });
+
+  it.each([
+    ["is read-only", (path) => [write(path, "{}"), chmodSync(path, 0o444)]],
+    ["can't be written", (path) => symlinkSync("no/such/folder", path)],
+  ])("changes nothing where one file %s", async (cause, spoil) => {
+    const folder = project({ [SETTINGS_FILE]: "{ }" });
+    spoil(join(folder, ".mcp.json"));
+    const before = filesIn(folder);
+    expect(await cli("init", "claude-code")).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(cause) });
+    expect(filesIn(folder)).toEqual(before);
+  });
+});
+
+it("names no path of this machine in a project's files, and keeps the link at home while a host uses it", async () => {
+  const folder = project();
+  for (const host of ["claude-code", "codex", "opencode"]) await cli("init", host);
+  const withPaths = () => Object.entries(filesIn(folder)).filter(([, text]) => /dist\W(?:cli|hosts)/.test(text));
+  expect(withPaths().map(([name]) => name)).toEqual([
+    "home/.context-ledger/cli.cjs",
+    "home/.context-ledger/opencode.mjs",
+  ]);
+  await cli("init", "codex", "--remove");
+  expect(withPaths()).toHaveLength(2);
+  await cli("init", "claude-code", "--remove");
+  expect(withPaths()).toHaveLength(1);
 });
 
 it("never loses a comment or a value, wherever the comments lie", () => {

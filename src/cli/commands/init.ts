@@ -23,7 +23,7 @@ function addHost(init: Command, host: InitHost, description: string): Command {
     .option("--remove", "Take out what init put in")
     .action(async (flags: InitFlags) => {
       const { initHost } = await import("../../hosts/init/init.ts");
-      for await (const line of initHost(host, flags, readFlags(command, choicesSchema))) print(printable(line));
+      for (const line of await initHost(host, flags, readFlags(command, choicesSchema))) print(printable(line));
     });
   return addFlags(command, choicesSchema, ["budget", "policy"]);
 }

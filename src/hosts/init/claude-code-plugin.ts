@@ -1,4 +1,10 @@
-import { SIGNATURE } from "./changes.ts";
+import { join } from "node:path";
+import { asArray, asText, parseJson } from "../../transcript/json.ts";
+import { type FileEdit, ownFile, SIGNATURE } from "./changes.ts";
+import { Invocation, wordsOf } from "./command-line.ts";
+import { hookWords, packetFlags, type SetupRequest } from "./setup.ts";
+
+const COMMAND = /(?<=^const COMMAND = )\[.*\](?=;)/m;
 
 /** Claude Code's sandbox has no WebAssembly, so the module only relays the event to the `hook` command. */
 function moduleSource(command: readonly string[]): string {
@@ -27,13 +33,28 @@ export function register(on) {
 `;
 }
 
-/** The plugin that replaces Claude Code's compaction with a packet, by path within its folder. */
-export function pluginFiles(command: readonly string[]): Record<string, string> {
+function revisedModule(source: string, request: SetupRequest): string {
+  return source.replace(COMMAND, (list) => {
+    const invocation = Invocation.find(wordsOf(asArray(parseJson(list)).map((word) => asText(word))), "hook");
+    const words = invocation?.revised(request.launcher.server, packetFlags(request));
+    return words ? JSON.stringify(words.map(({ value }) => value)) : list;
+  });
+}
+
+/** The plugin that replaces Claude Code's compaction with a packet. */
+export function pluginFiles(folder: string, request: SetupRequest): FileEdit[] {
   const description = `Replaces compaction with an exact packet. ${SIGNATURE}.`;
   const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
-  return {
-    "hooks/compact.js": moduleSource(command),
-    "hooks/hooks.json": json({ description, modules: ["./compact.js"] }),
-    ".claude-plugin/plugin.json": json({ name: "context-ledger", description }),
+  const files: Record<string, (text?: string) => string> = {
+    "hooks/compact.js": (text) =>
+      text
+        ? revisedModule(text, request)
+        : moduleSource([...request.launcher.server, ...hookWords(request, "claude-code")]),
+    "hooks/hooks.json": (text) => text ?? json({ description, modules: ["./compact.js"] }),
+    ".claude-plugin/plugin.json": (text) => text ?? json({ name: "context-ledger", description }),
   };
+  const isWanted = request.choices.plugin && !request.remove;
+  return Object.entries(files).map(([name, content]) =>
+    ownFile(join(folder, name), isWanted ? content : () => undefined),
+  );
 }

@@ -1,26 +1,24 @@
 import { join } from "node:path";
+import type { JsonRecord } from "../../transcript/json.ts";
 import { userFolders } from "../folders.ts";
-import { shellCommand } from "./launcher.ts";
-import { HOOK_PATH, hookCommand, jsonFile, SERVER_NAME, type Setup, type SetupRequest } from "./setup.ts";
+import { SERVER_NAME } from "../own-copy.ts";
+import { hookRevision, hookWords, jsonFile, packetFlags, type Setup, type SetupRequest, serverKeys } from "./setup.ts";
 import { editToml } from "./toml-settings.ts";
 
-/** Codex puts a server's tools in a namespace, and leaves their names alone. */
-const RECALL_TOOL = "recall";
-
 export function setUpCodex(request: SetupRequest): Setup {
-  const { project, launcher, remove } = request;
-  const folder = project === undefined ? userFolders.codex() : join(project, ".codex");
-  const handler = {
-    type: "command",
-    command: shellCommand([...hookCommand(request, "codex", RECALL_TOOL), "--no-size-limit"]),
-    additionalContextLimit: 0,
+  const folder = request.project === undefined ? userFolders.codex() : join(request.project, ".codex");
+  const hook = {
+    event: "SessionStart",
+    matcher: "compact",
+    words: [...hookWords(request, "codex"), "--no-size-limit"],
+    flags: packetFlags(request),
+    keys: { additionalContextLimit: 0 },
   };
-  const [command, ...args] = [...launcher.command, "mcp"];
   // Codex hands a server only the variables that it names.
-  const server = remove ? undefined : { command, args, env_vars: ["CODEX_HOME"] };
+  const server = (entry: unknown): JsonRecord | undefined => serverKeys(entry, request, { env_vars: ["CODEX_HOME"] });
   return {
     edits: [
-      jsonFile(join(folder, "hooks.json"), [{ path: HOOK_PATH, value: handler }], request),
+      jsonFile(join(folder, "hooks.json"), [hookRevision(hook, request)]),
       { path: join(folder, "config.toml"), edit: (text) => editToml(text, "mcp_servers", SERVER_NAME, server) },
     ],
     nextStep: "Restart Codex, and trust the new hook under /hooks. Until then Codex skips it without a word.",

@@ -1,10 +1,11 @@
 import { homedir } from "node:os";
+import { diffArrays } from "diff";
 import { maskSecrets } from "../../ledger/secrets.ts";
 import { getPolicy } from "../../rank/policies.ts";
-import { applyChange, type Change, planChanges } from "./changes.ts";
+import { applyChanges, type Change, planChanges } from "./changes.ts";
 import { setUpClaudeCode } from "./claude-code.ts";
 import { setUpCodex } from "./codex.ts";
-import { findLauncher } from "./launcher.ts";
+import { findLauncher, linkFile } from "./launcher.ts";
 import { setUpOpenCode } from "./opencode.ts";
 import type { SetupRequest } from "./setup.ts";
 
@@ -19,45 +20,35 @@ export interface InitFlags {
 }
 
 function headline({ path, before, after }: Change, dryRun: boolean | undefined): string {
-  const verb = after === "" ? "remove" : before === "" ? "create" : "update";
+  const verb = after === undefined ? "remove" : before === undefined ? "create" : "update";
   return `${dryRun ? `Would ${verb}` : `${verb.replace(/^./, (letter) => letter.toUpperCase())}d`} ${path}`;
 }
 
-/** The lines of one text that the other lacks. Settings can hold keys, so these are masked. */
-function linesOnlyIn(text: string, other: string, sign: string): string[] {
-  const left = new Map<string, number>();
-  const keyOf = (line: string): string => line.trimEnd().replace(/,$/, "");
-  for (const key of other.split("\n").map(keyOf)) left.set(key, (left.get(key) ?? 0) + 1);
-  return text.split("\n").flatMap((line) => {
-    const count = left.get(keyOf(line)) ?? 0;
-    left.set(keyOf(line), count - 1);
-    return count > 0 || line.trim() === "" ? [] : `  ${sign} ${maskSecrets(line.trimEnd())}`;
-  });
+/** The lines that come and go, but not for a comma alone. Settings can hold keys, so they are masked. */
+function changedLines({ before = "", after = "" }: Change): string[] {
+  const bare = (line: string): string => line.replace(/,$/, "");
+  const parts = diffArrays(before.split(/\r?\n/), after.split(/\r?\n/), { comparator: (a, b) => bare(a) === bare(b) });
+  return parts
+    .filter(({ added, removed }) => added || removed)
+    .flatMap(({ added, value }) => value.filter(Boolean).map((line) => `  ${added ? "+" : "-"} ${maskSecrets(line)}`));
 }
 
-/** Sets a host up or undoes that, and yields a line for each thing that the user should know. */
-export async function* initHost(
-  host: InitHost,
-  flags: InitFlags,
-  choices: SetupRequest["choices"],
-): AsyncGenerator<string> {
+/** Sets a host up or undoes that, and gives a line for each thing that the user should know. */
+export async function initHost(host: InitHost, flags: InitFlags, choices: SetupRequest["choices"]): Promise<string[]> {
   getPolicy(choices.policy);
   const { remove = false, dryRun } = flags;
   const project = flags.global ? undefined : process.cwd();
   const launcher = findLauncher(project);
-  const { edits, nextStep } = SETUPS[host]({ project, launcher, remove, choices });
-  const changes = await planChanges(edits);
-  if (changes.length === 0) return yield remove ? "There is nothing to remove." : "Already set up; nothing changed.";
+  const notes = new Set<string>();
+  const { edits, nextStep } = SETUPS[host]({ project, launcher, remove, choices, notes });
+  const links = project === undefined ? [] : [linkFile(host, project, launcher.isLinked && !remove)];
+  const changes = await planChanges([...edits, ...links]);
+  if (changes.length === 0) return [remove ? "Nothing was removed." : "Already set up; nothing changed.", ...notes];
+  if (!dryRun) await applyChanges(changes, [project ?? homedir(), homedir()]);
 
-  for (const change of changes) {
-    if (!dryRun) await applyChange(change, project ?? homedir());
-    yield headline(change, dryRun);
-    if (dryRun)
-      yield* [...linesOnlyIn(change.before, change.after, "-"), ...linesOnlyIn(change.after, change.before, "+")];
+  const lines = changes.flatMap((change) => [headline(change, dryRun), ...(dryRun ? changedLines(change) : [])]);
+  if (launcher.isLinked && !remove) {
+    notes.add("Teammates must run init once too, unless you add context-ledger to the project and run this again.");
   }
-  if (dryRun || remove) return;
-  if (project !== undefined && !launcher.portable) {
-    yield "These files name a path on this machine. To share them, add context-ledger to the project and run this again.";
-  }
-  yield nextStep;
+  return [...lines, ...notes, ...(dryRun || remove ? [] : [nextStep])];
 }

@@ -80,13 +80,22 @@ function remove(text: string, { path }: Setting): string {
   return "";
 }
 
+/** The value at a path, if there is one. */
+export function readJson(text: string, path: Setting["path"]): unknown {
+  const node = isBlank(text) ? undefined : follow(text, path)[path.length];
+  return node && getNodeValue(node);
+}
+
+function isBlank(text: string): boolean {
+  return stripComments(text).trim() === "";
+}
+
 /** Brings JSON, with or without comments, into line with the settings. The empty text stands for no file. */
 export function editJson(original: string, settings: readonly Setting[]): string {
   let text = original;
   for (const setting of settings) {
-    const isBlank = stripComments(text).trim() === "";
-    if (setting.value !== undefined) text = add(isBlank ? `${text.trim()}\n{}\n`.trimStart() : text, setting);
-    else if (!isBlank) text = remove(text, setting);
+    if (setting.value !== undefined) text = add(isBlank(text) ? `${text.trim()}\n{}\n`.trimStart() : text, setting);
+    else if (!isBlank(text)) text = remove(text, setting);
   }
   return text;
 }

@@ -1,10 +1,12 @@
-import { asArray, asRecord, asText } from "../../transcript/json.ts";
+import { ContextLedgerError } from "../../errors.ts";
+import { asArray, asRecord, asText, type JsonRecord } from "../../transcript/json.ts";
+import type { HookHost } from "../hooks/hook.ts";
 import type { Mode } from "../opencode/mode.ts";
+import { RECALL_TOOLS, SERVER_NAME } from "../own-copy.ts";
 import type { FileEdit } from "./changes.ts";
-import { editJson, type Setting } from "./json-settings.ts";
+import { type Flags, flagWords, Invocation, joinLine, splitLine, wordsOf } from "./command-line.ts";
+import { editJson, readJson, type Setting } from "./json-settings.ts";
 import type { Launcher } from "./launcher.ts";
-
-export const SERVER_NAME = "context-ledger";
 
 export interface SetupRequest {
   /** Absent where the host is set up for the user rather than for one project. */
@@ -17,6 +19,8 @@ export interface SetupRequest {
     readonly policy?: string;
     readonly plugin?: boolean;
   };
+  /** Takes what the user should know of things that were left alone. */
+  readonly notes: Set<string>;
 }
 
 export interface Setup {
@@ -25,34 +29,79 @@ export interface Setup {
   readonly nextStep: string;
 }
 
-export function jsonFile(path: string, settings: readonly Setting[], { remove }: SetupRequest): FileEdit {
-  return {
-    path,
-    edit: (text) => editJson(text, remove ? settings.map((setting) => ({ path: setting.path })) : settings),
+/** Gives the settings to change, in the light of what the file holds. */
+export type Revision = (read: (path: Setting["path"]) => unknown) => readonly Setting[];
+
+export function jsonFile(path: string, revisions: readonly Revision[]): FileEdit {
+  const apply = (text: string, revise: Revision): string =>
+    editJson(
+      text,
+      revise((at) => readJson(text, at)),
+    );
+  return { path, edit: (text) => revisions.reduce(apply, text) };
+}
+
+export function packetFlags({ choices: { budget, policy } }: SetupRequest): Flags {
+  return { budget, policy };
+}
+
+export function hookWords(request: SetupRequest, host: HookHost): string[] {
+  return ["hook", host, ...flagWords({ "recall-tool": RECALL_TOOLS[host], ...packetFlags(request) })];
+}
+
+export interface Hook {
+  readonly event: string;
+  readonly matcher: string;
+  /** What follows the launcher in a new command, the flags to set in one that is there, and a new handler's keys. */
+  readonly words: readonly string[];
+  readonly flags?: Flags;
+  readonly keys?: JsonRecord;
+}
+
+function invocationIn(handler: unknown): Invocation | undefined {
+  return Invocation.find(splitLine(asText(asRecord(handler).command)), "hook");
+}
+
+/** Claude Code and Codex lay their hooks out alike. One of ours that the user runs on other occasions is theirs. */
+function pathOf({ event, matcher }: Hook): Setting["path"] {
+  const isOurs = (handler: unknown): boolean => invocationIn(handler) !== undefined;
+  function holdsOurs(group: unknown): boolean {
+    const own = asText(asRecord(group).matcher);
+    return (/^\.?\*?$/.test(own) || own.includes(matcher)) && asArray(asRecord(group).hooks).some(isOurs);
+  }
+  return ["hooks", event, { matches: holdsOurs, beside: { matcher } }, "hooks", { matches: isOurs }];
+}
+
+/** Adds a hook, revises the one that is there, or takes it out. */
+export function hookRevision(hook: Hook, { launcher, remove, choices, notes }: SetupRequest): Revision {
+  const path = pathOf(hook);
+  // With both hook and plugin, the model would get the packet twice.
+  const isWanted = !remove && !choices.plugin;
+  return (read) => {
+    const found = invocationIn(read(path));
+    const command = joinLine(found?.revised(launcher.hook, hook.flags) ?? wordsOf([...launcher.hook, ...hook.words]));
+    if (isWanted && found) return [{ path: [...path, "command"], value: command }];
+    if (isWanted) return [{ path, value: { type: "command", command, ...hook.keys } }];
+    if (!found) return [];
+    const hasAdditions = found.arguments.some((word) => /^--(?!(?:recall-tool|budget|policy)$)/.test(word));
+    if (found.isAlone && (remove || !hasAdditions)) return [{ path }];
+    const reason = `The ${hook.event} hook holds more than init wrote`;
+    if (!remove) throw new ContextLedgerError("malformed-input", `${reason}: take it out first`);
+    notes.add(`${reason}, so it was left. Take our command out of it yourself.`);
+    return [];
   };
 }
 
-export function hookCommand({ launcher, choices }: SetupRequest, host: string, recallTool: string): string[] {
-  const flags = Object.entries({ "recall-tool": recallTool, budget: choices.budget, policy: choices.policy });
-  return [
-    ...launcher.command,
-    "hook",
-    host,
-    ...flags.flatMap(([name, value]) => (value ? [`--${name}`, String(value)] : [])),
-  ];
+/** The keys to set in the recall server's entry, or nothing where the entry should go. */
+export function serverKeys(entry: unknown, request: SetupRequest, newKeys?: JsonRecord): JsonRecord | undefined {
+  const { launcher, remove, notes } = request;
+  const { command, args } = asRecord(entry);
+  const found = Invocation.find(wordsOf([command, ...asArray(args)].map((word) => asText(word))), "mcp");
+  if (entry !== undefined && !found) {
+    notes.add(`The server named ${SERVER_NAME} is started in a way of your own, so it was left as it is.`);
+    return {};
+  }
+  if (remove) return undefined;
+  const [program, ...rest] = found?.revised(launcher.server).map(({ value }) => value) ?? [...launcher.server, "mcp"];
+  return { command: program, args: rest, ...(found ? {} : newKeys) };
 }
-
-function isOurHandler(handler: unknown): boolean {
-  return /(?:context-ledger(?:@[\w.-]{1,40})?|cli[\\/]main\.js)["']? hook (?:claude-code|codex)\b/.test(
-    asText(asRecord(handler).command),
-  );
-}
-
-/** Where our handler lies in the hook settings, which Claude Code and Codex lay out alike. */
-export const HOOK_PATH: Setting["path"] = [
-  "hooks",
-  "SessionStart",
-  { matches: (group) => asArray(asRecord(group).hooks).some(isOurHandler), beside: { matcher: "compact" } },
-  "hooks",
-  { matches: isOurHandler },
-];
