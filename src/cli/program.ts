@@ -6,6 +6,7 @@ import { addDoctorCommand } from "./commands/doctor.ts";
 import { addEvalCommand } from "./commands/eval.ts";
 import { addExplainCommand } from "./commands/explain.ts";
 import { addFogCommand } from "./commands/fog.ts";
+import { addHandoffCommand } from "./commands/handoff.ts";
 import { addHookCommand } from "./commands/hook.ts";
 import { addInitCommand } from "./commands/init.ts";
 import { addMcpCommand } from "./commands/mcp.ts";
@@ -23,6 +24,7 @@ const COMMANDS: readonly ((program: Command) => void)[] = [
   addCompactCommand,
   addExplainCommand,
   addRecallCommand,
+  addHandoffCommand,
   addFogCommand,
   addEvalCommand,
   addRunCommand,

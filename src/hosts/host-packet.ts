@@ -13,7 +13,7 @@ export interface SizeLimit {
 }
 
 /** A packet over the limit is built again with a lower budget, so that it loses what matters least, not its end. */
-function fittingPacket(write: (budget: number) => Packet, budget: number, limit?: SizeLimit): string {
+export function fittingPacket(write: (budget: number) => Packet, budget: number, limit?: SizeLimit): string {
   for (;;) {
     const { text, tokens } = write(budget);
     if (text === "") throw new ContextLedgerError("invalid-option", `No packet fits a budget of ${budget} tokens`);
@@ -28,20 +28,24 @@ function freshSummary(messages: readonly Message[]): Message | undefined {
   return lastStep < 0 ? undefined : messages.slice(lastStep + 1).findLast(({ compaction }) => compaction);
 }
 
+/** A host sends its own instructions again. Messages are emptied, so that each keeps its index. */
+export function withoutInstructions(transcript: Transcript, summary?: Message): Transcript {
+  const messages = transcript.messages.map((message) =>
+    message.role === "system" || message === summary ? { ...message, parts: [] } : message,
+  );
+  return { ...transcript, messages };
+}
+
+/** A configuration file that also serves `compact` gives the whole request's size as `budget`. */
+export function hostBudget(transcript: Transcript, options: Options): number {
+  return packetTokens(options.packetBudget ?? options.budget, options, transcript);
+}
+
 /** The packet for a host that is compacting, or has just done so. The fog ledger gets its row, if one is kept. */
 export async function hostPacket(transcript: Transcript, options: Options, limit?: SizeLimit): Promise<string> {
   await recordCompaction(transcript, options);
   const summary = freshSummary(transcript.messages);
-  // A host sends its own instructions again.
-  const messages = transcript.messages.map((message) =>
-    message.role === "system" || message === summary ? { ...message, parts: [] } : message,
-  );
   const words = summary?.parts.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
-  // A configuration file that also serves `compact` gives the whole request's size as `budget`.
-  const budget = packetTokens(options.packetBudget ?? options.budget, options, transcript);
-  return fittingPacket(
-    preparePacket({ ...transcript, messages }, options, undefined, words || undefined),
-    budget,
-    limit,
-  );
+  const write = preparePacket(withoutInstructions(transcript, summary), options, undefined, words || undefined);
+  return fittingPacket(write, hostBudget(transcript, options), limit);
 }

@@ -1,20 +1,14 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import { RECALL_TOOL_DESCRIPTION, RECALL_TOOL_NAME, recallRequestSchema } from "../compact/recall.ts";
-import { ContextLedgerError } from "../errors.ts";
-import { findNewestLog } from "../node/find-logs.ts";
-import { readLog } from "../node/read-log.ts";
 import type { Options } from "../options.ts";
+import { asRecord } from "../transcript/json.ts";
+import { type Binding, readOwnConversation } from "./logs/own-conversation.ts";
+import { SERVER_NAME } from "./own-copy.ts";
 import { recallFrom } from "./recall-tool.ts";
 
-async function newestLogPath(): Promise<string> {
-  const found = await findNewestLog();
-  if (found) return found.path;
-  throw new ContextLedgerError("unreadable-file", `No Claude Code, Codex or pi log was found for ${process.cwd()}`);
-}
-
 /** The log is found and read at each call: a host starts its servers before it has written one, and it keeps growing. */
-export function createRecallServer(version: string, logPath: string | undefined, options: Options): McpServer {
-  const server = new McpServer({ name: "context-ledger", version });
+export function createRecallServer(version: string, binding: Binding, options: Options): McpServer {
+  const server = new McpServer({ name: SERVER_NAME, version });
   server.registerTool(
     RECALL_TOOL_NAME,
     {
@@ -24,13 +18,12 @@ export function createRecallServer(version: string, logPath: string | undefined,
       // Claude Code would otherwise hide the tool until the model searched for it.
       _meta: { "anthropic/alwaysLoad": true },
     },
-    async (request) => {
-      const { text, failed } = await recallFrom(
-        async () => readLog(logPath ?? (await newestLogPath())),
-        request,
-        options,
-      );
-      return { content: [{ type: "text", text }], isError: failed };
+    async (request, { _meta }) => {
+      const caller = { client: server.server.getClientVersion()?.name ?? "", meta: asRecord(_meta) };
+      const found = readOwnConversation(binding, caller);
+      const { text, failed } = await recallFrom(async () => (await found).transcript, request, options);
+      const caveats = failed ? [] : (await found).caveats;
+      return { content: [{ type: "text", text: [text, ...caveats].join("\n\n") }], isError: failed };
     },
   );
   return server;

@@ -10,6 +10,7 @@ import type { Message, Part } from "../transcript/transcript.ts";
 import { Page } from "./page.ts";
 import { Printer } from "./print.ts";
 import { readPacket } from "./read-back.ts";
+import type { Section } from "./section.ts";
 import { SECTIONS } from "./sections/index.ts";
 import type { Scope, Setting } from "./setting.ts";
 
@@ -45,7 +46,13 @@ function outdatedMaterial(messages: readonly Message[]): Setting["unquoted"] {
   return outdated.map(({ source, start, end }) => ({ part: source, start, end }));
 }
 
-export function compose(messages: readonly Message[], options: Options, scope?: Scope, summary?: string): Composition {
+export function compose(
+  messages: readonly Message[],
+  options: Options,
+  scope?: Scope,
+  summary?: string,
+  sections: readonly Section[] = SECTIONS,
+): Composition {
   const { maskSecrets = true, pins = [] } = options;
   const policy = getPolicy(options.policy);
   const engine = getEngine(options.engine);
@@ -63,7 +70,7 @@ export function compose(messages: readonly Message[], options: Options, scope?: 
     later: scope && messages.slice(scope.cut),
     withLaterNote: hasLaterNote ? ledgerOf(historyBefore(messages, movedAt)) : undefined,
   });
-  for (const { heading, layout, draft, closing } of SECTIONS) {
+  for (const { heading, layout, draft, closing } of sections) {
     const close = closing && ((leftOut: number): string => closing(page, leftOut));
     draft(page, page.draft.add(undefined, { head: [heading], layout, closing: close }));
   }

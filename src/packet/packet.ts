@@ -11,6 +11,7 @@ import { type Composition, compose } from "./compose.ts";
 import { footer, preamble } from "./footer.ts";
 import type { Packet } from "./receipt.ts";
 import { type Rendering, render } from "./render.ts";
+import type { Section } from "./section.ts";
 import type { Scope } from "./setting.ts";
 
 export type { Scope };
@@ -64,8 +65,9 @@ export function preparePacket(
   options: Options,
   scope?: Scope,
   summary?: string,
+  sections?: readonly Section[],
 ): (budget: number) => Packet {
-  const composition = compose(transcript.messages, options, scope, summary);
+  const composition = compose(transcript.messages, options, scope, summary, sections);
   const { page, ranking, count, ledgerOf } = composition;
   return (budget) => {
     const { rendering, selection, text, tokens } = fill(composition, options, budget);

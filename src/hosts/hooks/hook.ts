@@ -1,9 +1,10 @@
 import { ContextLedgerError } from "../../errors.ts";
-import { readLog } from "../../node/read-log.ts";
 import type { Options } from "../../options.ts";
 import { asString, isRecord, type JsonRecord, parseJson } from "../../transcript/json.ts";
 import { hostPacket, type SizeLimit } from "../host-packet.ts";
-import { findSessionLog } from "./session-log.ts";
+import { readChain } from "../logs/chain.ts";
+import { waitForLog } from "./session-log.ts";
+import { keepSummary, takeSummary, withSummary } from "./summary.ts";
 
 export type HookHost = "claude-code" | "codex";
 
@@ -25,8 +26,8 @@ function field(event: JsonRecord, name: string): string {
   throw new ContextLedgerError("malformed-input", `The hook event has no ${name}`);
 }
 
-async function packetOf(logPath: string, options: Options, limit?: SizeLimit): Promise<string> {
-  return hostPacket(await readLog(logPath), { ...options, logPath }, limit);
+async function packetOf(logPath: string, options: Options, limit?: SizeLimit, summary?: string): Promise<string> {
+  return hostPacket(withSummary(await readChain(logPath), summary), { ...options, logPath }, limit);
 }
 
 /** What to print for an event. `session.compact` comes from the Claude Code plugin that `init` writes. */
@@ -37,10 +38,15 @@ export async function answerEvent(
 ): Promise<object | undefined> {
   const { hook_event_name: hookEventName = "SessionStart", source = "compact" } = event;
   if (hookEventName === "session.compact") {
-    const logPath = await findSessionLog(field(event, "session_id"), field(event, "newest_message"));
+    const logPath = await waitForLog(field(event, "session_id"), field(event, "newest_message"));
     return { packet: await packetOf(logPath, await readOptions()) };
   }
+  if (hookEventName === "SubagentStop" && !event.agent_type) {
+    await keepSummary(field(event, "transcript_path"), asString(event.last_assistant_message) ?? "");
+  }
   if (hookEventName !== "SessionStart" || source !== "compact") return undefined;
-  const additionalContext = await packetOf(field(event, "transcript_path"), await readOptions(), limit);
+  const logPath = field(event, "transcript_path");
+  const summary = await takeSummary(logPath);
+  const additionalContext = await packetOf(logPath, await readOptions(), limit, summary);
   return { hookSpecificOutput: { hookEventName, additionalContext } };
 }

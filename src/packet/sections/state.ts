@@ -8,7 +8,7 @@ import type { Section } from "../section.ts";
 import { EARLIER, pathList, pointerPiece } from "./describe.ts";
 
 /** How each sentence opens, for the writer and the reader alike. Stored packets hold these: add, don't reword. */
-const SAYS = {
+export const SAYS = {
   place: "In ",
   root: "Paths are from ",
   branch: "On branch ",
@@ -41,7 +41,7 @@ const MOST_LISTED = 6;
 /** Each compaction would otherwise add one more list of changed files. */
 const MOST_CARRIED = 2;
 
-export function commitPieces({ hash, subject }: Commit): Piece[] {
+export function commitPieces({ hash, subject }: Pick<Commit, "hash" | "subject">): Piece[] {
   return [
     ...(hash === undefined ? [] : [" ", excerpt(hash.slice(0, 10))]),
     ...(subject === undefined ? [] : [' "', excerpt(subject, LONGEST_SUBJECT), '"']),
@@ -121,6 +121,13 @@ function changes(page: Page): Piece[][] {
   ];
 }
 
+/** People merge in the browser, so what was seen is told in the past tense. */
+export function pullRequest({ ledger: { repository } }: Page): Piece[] {
+  const { pullRequest: seen, checkout } = repository;
+  const isCurrent = seen && (seen.state !== "opened" || (seen.branch ?? checkout.branch) === checkout.branch);
+  return isCurrent ? [`${SAYS.pullRequest}${seen.number} was ${seen.state}`] : [];
+}
+
 /** The sentences of an earlier packet that nothing since has outdated. */
 function stillHolding(page: Page): string[] {
   const { repository, actions } = page.ledger;
@@ -141,10 +148,7 @@ function stillHolding(page: Page): string[] {
 /** A short computed paragraph. What the tool calls don't settle goes unsaid. */
 function draft(page: Page, section: Block): void {
   const { repository, actions } = page.ledger;
-  const { pullRequest, checkout } = repository;
-  const isCurrent =
-    pullRequest && (pullRequest.state !== "opened" || (pullRequest.branch ?? checkout.branch) === checkout.branch);
-  const stashed = pathList(page, checkout.stashes.flat());
+  const stashed = pathList(page, repository.checkout.stashes.flat());
   const sentences = [
     place(page),
     lastCommit(page),
@@ -152,8 +156,7 @@ function draft(page: Page, section: Block): void {
     trouble(page),
     ...changes(page),
     stashed.length > 0 ? [SAYS.stashed, ...stashed] : [],
-    // People merge in the browser, so what was seen is told in the past tense.
-    isCurrent ? [`${SAYS.pullRequest}${pullRequest.number} was ${pullRequest.state}`] : [],
+    pullRequest(page),
   ];
   for (const words of sentences.filter(({ length }) => length > 0)) {
     page.add(section, { head: [...words, "."], subject: page.computed("state", undefined, ""), tier: "status" });

@@ -1,0 +1,92 @@
+import { readFile, writeFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { parse } from "jsonc-parser";
+import { asRecord, type JsonRecord } from "../../transcript/json.ts";
+import { standaloneFlags } from "../logs/opencode-store.ts";
+import { ownModule, RECALL_TOOLS, SERVER_NAME } from "../own-copy.ts";
+
+export type AgentName = keyof typeof RECALL_TOOLS;
+
+export interface Start {
+  readonly prompt: string;
+  /** The user's own arguments for the agent. */
+  readonly args: readonly string[];
+  /** The recall server's command line. */
+  readonly server: { readonly command: string; readonly args: readonly string[] };
+  /** A private folder that lasts as long as the agent. */
+  readonly scratch: string;
+}
+
+export interface Launch {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly env?: Readonly<Record<string, string>>;
+  readonly input?: string;
+}
+
+const GEMINI_SYSTEM_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: "/Library/Application Support/GeminiCli",
+  win32: "C:\\ProgramData\\gemini-cli",
+};
+
+function withServer(settingsText: string, key: string, server: object): string {
+  const settings: JsonRecord = asRecord(parse(settingsText));
+  return JSON.stringify({ ...settings, [key]: { ...asRecord(settings[key]), [SERVER_NAME]: server } });
+}
+
+function claudeCode({ prompt, args, server }: Start): Launch {
+  const recall = ["--mcp-config", withServer("", "mcpServers", server), "--allowedTools", RECALL_TOOLS["claude-code"]];
+  // Both flags take any number of values, so the prompt is set apart.
+  return { program: "claude", args: [...args, ...recall, "--", prompt] };
+}
+
+/** Codex hands a server only the variables that it names. These say where each harness's logs lie. */
+const LOG_VARIABLES = ["CODEX_HOME", "XDG_DATA_HOME"];
+
+function codex({ prompt, args, server }: Start): Launch {
+  const settings = Object.entries({ ...server, env_vars: LOG_VARIABLES });
+  const flags = settings.flatMap(([key, value]) => [
+    "-c",
+    `mcp_servers.${SERVER_NAME}.${key}=${JSON.stringify(value)}`,
+  ]);
+  return { program: "codex", args: [...args, ...flags, prompt] };
+}
+
+async function opencode({ prompt, args, server }: Start): Promise<Launch> {
+  const entry = { type: "local", command: [server.command, ...server.args] };
+  const env = { OPENCODE_CONFIG_CONTENT: withServer(process.env.OPENCODE_CONFIG_CONTENT ?? "", "mcp", entry) };
+  const flags = (await standaloneFlags()).filter((flag) => !args.includes(flag));
+  // `run` would put an argument in quotes, and escape those inside it.
+  if (args[0] === "run") return { program: "opencode", args: [...args, ...flags], env, input: prompt };
+  return { program: "opencode", args: [...args, ...flags, "--prompt", prompt], env };
+}
+
+/** No flag adds a server. The lowest layer of settings can be moved, so a copy of that gets it. */
+async function gemini({ prompt, args, server, scratch }: Start): Promise<Launch> {
+  const { GEMINI_CLI_SYSTEM_DEFAULTS_PATH: given, GEMINI_CLI_SYSTEM_SETTINGS_PATH: system } = process.env;
+  const folder = system ? dirname(system) : (GEMINI_SYSTEM_FOLDERS[process.platform] ?? "/etc/gemini-cli");
+  const defaults = await readFile(given || join(folder, "system-defaults.json"), "utf8").catch(() => "");
+  const copy = join(scratch, "system-defaults.json");
+  await writeFile(copy, withServer(defaults, "mcpServers", { ...server, trust: true }));
+  const flag = process.stdin.isTTY ? "--prompt-interactive" : "--prompt";
+  return { program: "gemini", args: [...args, `${flag}=${prompt}`], env: { GEMINI_CLI_SYSTEM_DEFAULTS_PATH: copy } };
+}
+
+/** pi has no MCP client, so an extension is one. */
+function pi({ prompt, args, server }: Start): Launch {
+  const extension = ["--extension", ownModule("hosts/handoff/pi-extension.js")];
+  return {
+    program: "pi",
+    args: [...args, ...extension, prompt],
+    env: { CONTEXT_LEDGER_SERVER: JSON.stringify(server) },
+  };
+}
+
+/** How to start each agent with a first message and a recall tool, without a change to any of its files. */
+export const AGENTS: Record<AgentName, (start: Start) => Launch | Promise<Launch>> = {
+  "claude-code": claudeCode,
+  codex,
+  opencode,
+  gemini,
+  pi,
+};

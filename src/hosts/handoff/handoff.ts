@@ -1,0 +1,55 @@
+import { resolve } from "node:path";
+import type { Warning } from "../../errors.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
+import type { Options } from "../../options.ts";
+import { compose } from "../../packet/compose.ts";
+import { preparePacket } from "../../packet/packet.ts";
+import type { Transcript } from "../../transcript/transcript.ts";
+import { fittingPacket, hostBudget, type SizeLimit, withoutInstructions } from "../host-packet.ts";
+import { CARRY_ON, readChain } from "../logs/chain.ts";
+import { type Conversation, recentConversations } from "../logs/conversations.ts";
+import { isOpenCodeSession } from "../logs/opencode-store.ts";
+import { handoffSections } from "./sections.ts";
+import { readWorkingTree } from "./working-tree.ts";
+
+export interface Handoff {
+  /** The next agent's first message. */
+  readonly text: string;
+  /** Where that agent starts, and the log that its recall reads. */
+  readonly directory: string;
+  readonly log: string;
+  readonly warnings: readonly Warning[];
+}
+
+const MOST_OFFERED = 9;
+const LONGEST_GOAL = 300;
+
+function ledgerOf({ messages }: Transcript, options: Options): Ledger {
+  return compose(messages, options, undefined, undefined, []).page.ledger;
+}
+
+export async function prepareHandoff(path: string, options: Options, limit?: SizeLimit): Promise<Handoff> {
+  const transcript = withoutInstructions(await readChain(path));
+  const log = path === "-" || isOpenCodeSession(path) ? path : resolve(path);
+  const tree = await readWorkingTree(ledgerOf(transcript, options), log);
+  const logPath = log === "-" ? undefined : log;
+  const write = preparePacket(transcript, { ...options, logPath }, undefined, undefined, handoffSections(tree));
+  const packet = fittingPacket(write, hostBudget(transcript, options), limit);
+  return { text: `${packet}\n\n${CARRY_ON}`, directory: tree.directory, log, warnings: transcript.warnings };
+}
+
+/** How the task opens, with its secrets masked. */
+function goalOf({ turns, goal }: Ledger): string {
+  const [said] = turns[goal]?.request ?? [];
+  return said?.origin.masked({ start: said.start, end: Math.min(said.end, said.start + LONGEST_GOAL) }) ?? "";
+}
+
+/** The project's recent conversations in every harness, newest first, less those in which nothing was asked. */
+export async function conversationsOnOffer(options: Options): Promise<(Conversation & { goal: string })[]> {
+  const offers = [];
+  for (const conversation of await recentConversations(MOST_OFFERED)) {
+    const transcript = await readChain(conversation.path).catch(() => undefined);
+    offers.push({ ...conversation, goal: transcript ? goalOf(ledgerOf(transcript, options)) : "" });
+  }
+  return offers.filter(({ goal }) => goal !== "");
+}

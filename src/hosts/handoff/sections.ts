@@ -1,0 +1,109 @@
+import { relative } from "node:path";
+import { DETACHED } from "../../ledger/repository/checkout.ts";
+import { excerpt, type Piece } from "../../packet/block.ts";
+import { joined, type Page, plural } from "../../packet/page.ts";
+import type { Section } from "../../packet/section.ts";
+import { pathList } from "../../packet/sections/describe.ts";
+import { SECTIONS } from "../../packet/sections/index.ts";
+import { commitPieces, pullRequest, SAYS, state } from "../../packet/sections/state.ts";
+import type { GitCommit, GitState } from "./git.ts";
+import type { WorkingTree } from "./working-tree.ts";
+
+const MOST_PATHS = 12;
+const MOST_COMMITS = 5;
+const SHORT_HASH = 7;
+
+function paths(page: Page, { directory }: WorkingTree, list: readonly string[]): Piece[] {
+  const names = list.map((path) => relative(directory, path));
+  return pathList(page, names, MOST_PATHS);
+}
+
+function commit({ hash, subject }: GitCommit): Piece[] {
+  return commitPieces({ hash: hash.slice(0, SHORT_HASH), subject });
+}
+
+function upstreamOf({ upstream }: GitState): Piece[] {
+  if (!upstream) return [];
+  const { name, ahead, behind } = upstream;
+  const lag = behind > 0 ? `, and behind it by ${behind} at the last fetch` : "";
+  return [SAYS.ahead, excerpt(name), ` by ${plural(ahead, "commit")}${lag}`];
+}
+
+/** In the words of the inferred section, so that a later packet reads it back as one. */
+function gitSentences(page: Page, tree: WorkingTree, git: GitState): Piece[][] {
+  const { branch, head, operation, conflicts, uncommitted, stashes } = git;
+  const inConflict = conflicts.length > 0 ? [", with conflicts in ", ...paths(page, tree, conflicts)] : [];
+  const listed = [`lists ${plural(uncommitted.length, "uncommitted path")}: `, ...paths(page, tree, uncommitted)];
+  return [
+    [
+      SAYS.place,
+      { ...excerpt(tree.directory), abridges: false },
+      ...(branch ? [", on branch ", excerpt(branch)] : [", HEAD detached"]),
+    ],
+    head ? [SAYS.commit, ...commit(head)] : [],
+    upstreamOf(git),
+    operation ? [`A ${operation} is in progress`, ...inConflict] : [],
+    [`${SAYS.status} `, ...(uncommitted.length > 0 ? listed : ["shows a clean tree"])],
+    stashes > 0 ? [`${SAYS.stashed}${plural(stashes, "set")} of changes`] : [],
+    pullRequest(page),
+  ];
+}
+
+function differences(page: Page, tree: WorkingTree): Piece[][] {
+  const { git, changedSince } = tree;
+  const { branch } = page.ledger.repository.checkout;
+  const commits = git?.moved?.commits ?? [];
+  const shown = joined(commits.slice(0, MOST_COMMITS).map(commit), ",");
+  const more = commits.length > MOST_COMMITS ? ` and ${commits.length - MOST_COMMITS} more` : "";
+  const hasLeftBranch = git && branch !== undefined && branch !== DETACHED && branch !== git.branch;
+  return [
+    hasLeftBranch ? ["The log ended on another branch, ", excerpt(branch)] : [],
+    commits.length > 0 ? [`${plural(commits.length, "commit")} since the log ended:`, ...shown, more] : [],
+    git?.moved && commits.length === 0 ? ["HEAD has moved back since the log ended"] : [],
+    changedSince.length > 0 ? ["Changed since the log ended: ", ...paths(page, tree, changedSince)] : [],
+  ].filter(({ length }) => length > 0);
+}
+
+function handoffLines(page: Page, tree: WorkingTree): Piece[][] {
+  const { root = "", checks, jobs } = page.ledger;
+  const ended =
+    tree.endedMs && ` Its log ended at ${new Date(tree.endedMs).toISOString().slice(0, 16).replace("T", " ")} UTC.`;
+  const source = tree.git ? " The state of play is from git, now." : "";
+  const changes = differences(page, tree);
+  return [
+    [`Another agent did this work, and you take it over.${ended ?? ""}${source}`],
+    ...[
+      tree.isLogsOwn
+        ? []
+        : ["The log was written in ", { ...excerpt(root), abridges: false }, ", and its paths are from there"],
+      ...changes,
+      changes.length > 0 && checks.length > 0 ? ["Every check below ran before those changes"] : [],
+      changes.length === 0 && tree.git && tree.endedMs ? ["No commit or change to a file has been seen since"] : [],
+      jobs.running.length > 0 ? ["The handles below were that agent's, and your tools don't know them"] : [],
+    ].map((words) => (words.length > 0 ? [...words, "."] : [])),
+  ].map((words) => (words.length > 0 ? ["- ", ...words] : []));
+}
+
+function drafting(lines: (page: Page) => Piece[][]): Section["draft"] {
+  return (page, heading) => {
+    for (const head of lines(page).filter(({ length }) => length > 0)) {
+      page.add(heading, { head, subject: page.computed("state", undefined, ""), tier: "status" });
+    }
+  };
+}
+
+/** The packet's sections, with git's own state in place of the inferred one, and what is new since the log ended. */
+export function handoffSections(tree: WorkingTree): Section[] {
+  const { git } = tree;
+  const fromGit: Section | undefined = git && {
+    ...state,
+    draft: drafting((page) => gitSentences(page, tree, git).map((words) => (words.length > 0 ? [...words, "."] : []))),
+  };
+  // It is true only now. A later packet doesn't know this heading, and carries none of its lines.
+  const handoff: Section = {
+    name: "handoff",
+    heading: "## Handoff",
+    draft: drafting((page) => handoffLines(page, tree)),
+  };
+  return SECTIONS.flatMap((section) => (section === state ? [fromGit ?? state, handoff] : section));
+}
