@@ -13,6 +13,9 @@ const PINNED = {
   "opencode-2": { name: `@opencode/cli-${PLATFORM}`, version: "2.2.5", executable: "opencode" },
   "claude-code": { name: `@anthropic-ai/claude-code-${PLATFORM}`, version: "2.1.358", executable: "claude" },
   codex: { name: "@openai/codex", version: `0.177.3-${PLATFORM}`, executable: "codex" },
+  gemini: { name: "@google/gemini-cli", version: "0.72.0", executable: "" },
+  // Its releases under a newer name need Node 22.
+  pi: { name: "@mariozechner/pi-coding-agent", version: "0.73.1", executable: "" },
   // OpenCode 1 downloads this into its configuration folder unless it is there.
   "opencode-1-plugin": { name: "@opencode-ai/plugin", version: "1.19.3", executable: "" },
 };

@@ -1,0 +1,171 @@
+// One task goes round all the agents. With HANDOFF_PAIRS=all, each agent also hands it to each of the others.
+import { mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
+import { installedPackage } from "../../support/packed.ts";
+import { RENDERERS } from "../../support/providers/replies.ts";
+import { type Received, startMockProvider } from "../../support/providers/server.ts";
+import { PROMPT, RULE, write } from "../support.ts";
+import { executableOf, folderOf } from "./install.ts";
+import { createSandbox } from "./sandbox.ts";
+
+const shell = (name: string, key = "command", rest = {}) => (line: string) => ({ name, input: { [key]: line, ...rest } });
+const script = (host, name: string) => () => join(folderOf(host), "node_modules/.bin", name);
+const AGENTS = {
+  "claude-code": { program: "claude", run: shell("Bash"), args: ["-p", "--allowedTools=Bash"] },
+  codex: { program: "codex", run: shell("exec_command", "cmd"), args: ["exec", "--sandbox", "danger-full-access"] },
+  "opencode-1": { program: "opencode", run: shell("bash", "command", { description: "Read" }), args: ["run"] },
+  pi: { program: "pi", path: script("pi", "pi"), run: shell("bash"), args: ["--model", "mock/model", "--print"] },
+  gemini: {
+    program: "gemini",
+    path: script("gemini", "gemini"),
+    run: shell("run_shell_command"),
+    args: ["--model", "gemini-2.5-pro", "--yolo"],
+  },
+  "opencode-2": {
+    program: "opencode",
+    run: shell("shell", "command", { description: "Read" }),
+    args: ["run", "--standalone"],
+  },
+};
+type Agent = keyof typeof AGENTS;
+const NAMES = Object.keys(AGENTS) as Agent[];
+
+const on = (prefix: string, names: string) => Object.fromEntries(names.split(" ").map((name) => [prefix + name, "1"]));
+const SWITCHES = {
+  ...on("", "DISABLE_AUTOUPDATER DISABLE_ERROR_REPORTING DISABLE_TELEMETRY PI_OFFLINE"),
+  ...on("CLAUDE_CODE_DISABLE_", "NONESSENTIAL_TRAFFIC OFFICIAL_MARKETPLACE_AUTOINSTALL"),
+  ...on("OPENCODE_DISABLE_", "AUTOUPDATE MODELS_FETCH DEFAULT_PLUGINS LSP_DOWNLOAD"),
+  GEMINI_CLI_TRUST_WORKSPACE: "true",
+  ANTHROPIC_API_KEY: "dummy",
+  GEMINI_API_KEY: "dummy",
+};
+
+function configure(home: string, url: string) {
+  const files = {
+    ".codex/config.toml": `model = "mock"
+model_provider = "mock"
+model_providers.mock = { name = "mock", base_url = "${url}/v1" }
+check_for_update_on_startup = false
+web_search = "disabled"
+analytics.enabled = false
+feedback.enabled = false
+otel.metrics_exporter = "none"
+features = { plugins = false, remote_plugin = false, apps = false }`,
+    ".config/opencode/opencode.json": {
+      share: "disabled",
+      model: "mock/model",
+      provider: {
+        mock: { npm: "@ai-sdk/openai-compatible", options: { baseURL: `${url}/v1`, apiKey: "-" }, models: { model: {} } },
+      },
+    },
+    ".pi/agent/models.json": {
+      providers: { mock: { baseUrl: `${url}/v1`, api: "openai-completions", apiKey: "-", models: [{ id: "model" }] } },
+    },
+    ".gemini/settings.json": {
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      privacy: { usageStatisticsEnabled: false },
+      security: { auth: { selectedType: "gemini-api-key" } },
+    },
+  };
+  for (const [name, content] of Object.entries(files)) write(join(home, name), content);
+  for (const name of ["node_modules", "package.json", "package-lock.json"]) {
+    symlinkSync(join(folderOf("opencode-1-plugin"), name), join(home, ".config/opencode", name));
+  }
+}
+
+/** Codex wants a call to an MCP tool to name the server's namespace. */
+const render = RENDERERS["openai-responses"];
+RENDERERS["openai-responses"] = (reply, context) => {
+  const rendered = render(reply, context);
+  for (const item of rendered.body.output) if (item.name === "recall") item.namespace = "mcp__context_ledger";
+  return rendered;
+};
+
+async function startProject() {
+  let steps: ((request: Received) => { name: string; input: unknown })[] = [];
+  let requests: Received[] = [];
+  const provider = await startMockProvider({
+    reply(request) {
+      if (!request.body.tools?.length) return { text: "A title" };
+      const call = steps[requests.push(request) - 1]?.(request);
+      return call ? { calls: [{ id: `call_${provider.requests.length}`, ...call }] } : { text: "Done." };
+    },
+  });
+  onTestFinished(() => provider.close());
+  const sandbox = createSandbox({ ...SWITCHES, ANTHROPIC_BASE_URL: provider.url, GOOGLE_GEMINI_BASE_URL: provider.url });
+  configure(sandbox.home, provider.url);
+  const { command } = await installedPackage();
+  const { PATH } = sandbox.env;
+  const folderFor = (agent: Agent) => join(sandbox.home, agent);
+  for (const agent of NAMES) {
+    mkdirSync(folderFor(agent));
+    symlinkSync(AGENTS[agent].path?.() ?? executableOf(agent), join(folderFor(agent), AGENTS[agent].program));
+  }
+  let openCode: Agent = "opencode-1";
+
+  /** The agent reads a file that holds a word of its own, too deep for any packet, and then takes `further` steps. */
+  function prepare(agent: Agent, word: string, ...further: typeof steps) {
+    const lines = Array.from({ length: 200 }, (_, at) => `crate ${at} holds ${at === 137 ? `${word} gaskets` : "parts"}`);
+    const name = `crates-${provider.requests.length}.txt`;
+    write(join(sandbox.project, name), lines.join("\n"));
+    [steps, requests] = [[() => AGENTS[agent].run(`cat ${name}`), ...further], []];
+    if (agent.startsWith("opencode")) openCode = agent;
+    sandbox.env.PATH = `${folderFor(agent)}:${folderFor(openCode)}:${PATH}`;
+  }
+
+  async function begin(agent: Agent, word: string) {
+    prepare(agent, word);
+    const { program, args } = AGENTS[agent];
+    await sandbox.run(program, ...args, ...(agent === "gemini" ? ["--prompt"] : []), PROMPT);
+  }
+
+  /** The first that the picker offers. */
+  async function newestLog() {
+    const { stderr } = await sandbox.run(command, "handoff", "--print").catch((error) => ({ stderr: error.message }));
+    return /^1 .*shipment report.*\n +(.+)/m.exec(stderr)?.[1] ?? expect.fail(stderr);
+  }
+
+  async function handOver(log: string, to: Agent, word: string, earlierWords: string[]) {
+    const recall = (input: (text: string) => object) => ({ text }: Received) => ({
+      name: /The (\S+) tool gives the original/.exec(text)?.[1] as string,
+      input: input(text),
+    });
+    const byPointer = recall((text) => ({ pointer: /user \[(\w{7})\]/.exec(text)?.[1] }));
+    prepare(to, word, byPointer, recall(() => ({ query: "gaskets" })));
+    await sandbox.run(command, "handoff", log, "--to", to.replace(/-\d$/, ""), "--", ...AGENTS[to].args);
+    const [first, read, pointed, searched] = requests.map(({ text }) => text);
+    const count = (text: string, words: string) => text.split(words).length - 1;
+    expect(first, to).toMatch(/<context-ledger v=\\"1\\">.*git status lists.*Full log: .*<\/context-ledger>/);
+    expect(first, to).toContain(RULE);
+    expect(count(pointed, RULE), `${to} recalls the first agent's pointer`).toBeGreaterThan(count(read, RULE));
+    for (const each of [...earlierWords, word]) {
+      const found = count(searched, `${each} gaskets`) - count(pointed, `${each} gaskets`);
+      expect(found, `${to} recalls ${each}`).toBeGreaterThan(0);
+    }
+    expect(provider.requests.flatMap(({ problems }) => problems)).toEqual([]);
+  }
+
+  return { begin, newestLog, handOver };
+}
+
+const WORDS = ["zeppelin", "trombone", "walrus", "quartz", "marzipan", "gondola"];
+const RING: Agent[] = ["claude-code", "codex", "opencode-1", "pi", "gemini", "claude-code"];
+
+it("hands a task round the agents, with the first one's rule and pointer and every log's text", async () => {
+  const { begin, newestLog, handOver } = await startProject();
+  await begin(RING[0], WORDS[0]);
+  for (let at = 1; at < RING.length; at++) await handOver(await newestLog(), RING[at], WORDS[at], WORDS.slice(0, at));
+});
+
+if (process.env.HANDOFF_PAIRS === "all") {
+  // One version of OpenCode is on PATH at a time.
+  const pairs = NAMES.flatMap((from) => NAMES.map((to) => [from, to])).filter(
+    ([from, to]) => from === to || AGENTS[from].program !== AGENTS[to].program,
+  );
+  it.each(pairs)("hands over from %s to %s", async (from, to) => {
+    const { begin, newestLog, handOver } = await startProject();
+    await begin(from, WORDS[0]);
+    await handOver(await newestLog(), to, WORDS[1], [WORDS[0]]);
+  });
+}
