@@ -1,18 +1,5 @@
 import type { Warning } from "../errors.ts";
-
-const ESCAPE = "\x1b";
-const COLOUR_OR_CURSOR_CODE = new RegExp(`${ESCAPE}\\[[0-?]{0,64}[ -/]{0,8}[@-~]`, "g");
-/** Control characters but tab and line feed, and the marks that reorder a line of text. */
-const CONTROL = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
-
-function spellOut(character: string): string {
-  return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-}
-
-/** Text that can't drive a terminal: colour codes go, and any other control character is spelled out. */
-export function printable(text: string): string {
-  return text.replace(COLOUR_OR_CURSOR_CODE, "").replace(/\r\n?/g, "\n").replace(CONTROL, spellOut);
-}
+import { printable, spellOutControls } from "../printable.ts";
 
 export function oneLine(text: string): string {
   return printable(text).replace(/\s+/g, " ").trim();
@@ -23,9 +10,8 @@ export function print(text: string): void {
   process.stdout.write(`${text}\n`);
 }
 
-/** `JSON.stringify` leaves some control characters as they are. Escaping them doesn't change the value. */
 export function printJsonText(json: string): void {
-  print(json.replace(CONTROL, spellOut));
+  print(spellOutControls(json));
 }
 
 export function jsonIndent(): number {

@@ -5,7 +5,7 @@ export const MODES = ["packet", "compact", "augment", "replace"] as const;
 export type Mode = (typeof MODES)[number];
 
 /** The options that JSON can hold. */
-export type PlainOptions = Omit<Options, "tokenizer" | "fogSink" | "budget"> & { readonly budget?: number };
+export type PlainOptions = Omit<Options, "tokenizer" | "fogSink">;
 
 /** All that the result depends on, besides the conversation. */
 export interface Settings {

@@ -9,7 +9,10 @@ const afterCompaction = { hook_event_name: "SessionStart", source: "compact", tr
 const rules = Array.from({ length: 400 }, (_, at) => `Always keep the café's ledger ${at} sorted by 列 ${at * 7}.`);
 
 async function hook(files: Record<string, unknown>, event: unknown, ...args: string[]) {
-  const cwd = folderWith(files);
+  return hookIn(folderWith(files), event, ...args);
+}
+
+async function hookIn(cwd: string, event: unknown, ...args: string[]) {
   const command = [join((await installedPackage()).root, "dist/cli/main.js"), "hook", ...args];
   const input = typeof event === "string" ? event : JSON.stringify(event);
   const { status, stdout, stderr } = spawnSync(process.execPath, command, {
@@ -76,6 +79,21 @@ describe("context-ledger hook", () => {
       (await hook({ "log.jsonl": jsonLines(log) }, afterCompaction, "claude-code")).packet;
     expect(await packetOf([...claudeCodeLog, summary])).not.toContain("gaskets");
     expect(await packetOf([summary, claudeUser(ASK), claudeReply("m", text("Done."))])).toContain("gaskets");
+  });
+
+  it("corrects a summary that the summariser has reported and the log doesn't hold yet, once", async () => {
+    const cwd = folderWith({ "log.jsonl": jsonLines(claudeCodeLog) });
+    const stop = { hook_event_name: "SubagentStop", transcript_path: "log.jsonl" };
+    const answer = "<analysis>It is pushed.</analysis><summary>All tests pass.</summary>";
+    expect((await hookIn(cwd, { ...stop, last_assistant_message: answer }, "claude-code")).answer).toBeUndefined();
+    await hookIn(
+      cwd,
+      { ...stop, agent_type: "Explore", last_assistant_message: "<summary>No.</summary>" },
+      "claude-code",
+    );
+    const { packet } = await hookIn(cwd, afterCompaction, "claude-code");
+    expect(packet.match(/The summary says.*/g)).toEqual([expect.stringMatching(/tests pass.*make test.*failed/)]);
+    expect(Object.keys(filesIn(cwd))).toEqual(["log.jsonl"]);
   });
 
   it("takes pins and the fog ledger from context-ledger.json", async () => {

@@ -9,8 +9,8 @@ import { listen } from "../../src/node/listen.ts";
 import { createPreviewServer } from "../../src/preview/server.ts";
 import { cli } from "../support/cli.ts";
 import { installedPackage } from "../support/packed.ts";
-import { describeInChromium, textOf, visit } from "./browser.ts";
-import { compactedLog } from "./logs.ts";
+import { describeInChromium, download, textOf, visit } from "./browser.ts";
+import { compactedLog, NOTE, requestWithNote, STANDING } from "./logs.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "preview-"));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -69,4 +69,31 @@ describeInChromium("the installed preview", () => {
     expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
     await textOf(await visit(url), "#packet").toBe(printed.slice(0, -1));
   });
+
+  const withLongNumber = (json: string) => json.replaceAll('"LONG"', "12345678901234567891");
+  it.each([
+    ["a request", JSON.stringify(requestWithNote), { budget: "3%", trigger: "6%", packetBudget: 700, margin: 1.5 }],
+    ["JSON Lines", requestWithNote.messages.map((message) => JSON.stringify(message)).join("\n"), { budget: 3000 }],
+  ])(
+    "downloads the bytes that `compact` prints for %s, and shows note and standing material",
+    async (_name, json, config) => {
+      const { command } = await installedPackage();
+      writeFileSync(join(folder, "request.json"), withLongNumber(json));
+      writeFileSync(join(folder, "context-ledger.json"), JSON.stringify(config));
+      const printed = execFileSync(command, ["compact", "request.json"], {
+        cwd: folder,
+        encoding: "utf8",
+        stdio: "pipe",
+      });
+      expect(printed).toMatch(/<context-ledger[\s\S]*12345678901234567891/);
+
+      const preview = spawn(command, ["preview", "request.json"], { cwd: folder });
+      onTestFinished(() => void preview.kill());
+      const page = await visit(String(await once(preview.stdout, "data")).trim());
+      await page.getByLabel("Mode").selectOption("compact");
+      await textOf(page, "#standing").toContain(STANDING);
+      expect((await page.locator(".agents-note").allTextContents()).join()).toContain(NOTE);
+      expect((await download(page, "compacted request")).text).toBe(printed);
+    },
+  );
 });

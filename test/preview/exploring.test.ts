@@ -37,6 +37,21 @@ describeInChromium("exploring a compaction", () => {
     expect((await download(page, "summary prompt")).text).toBe(prompt.text);
   });
 
+  it("takes a percentage of the window, and shows the features that ranked a line", async () => {
+    const page = await visitSample();
+    await page.getByLabel("Exact number of tokens").fill("1%");
+    const { text, receipt } = buildPacket(sample, { budget: "1%" });
+    await textOf(page, "#packet").toBe(text);
+    await textOf(page, ".reading").toContain(`= ${receipt.budget.toLocaleString("en")} tokens`);
+    const alone = (line) => receipt.events.filter(({ packetLines }) => packetLines.includes(line)).length === 1;
+    const { features, packetLines } = receipt.events.find((each) => each.features && alone(each.packetLines[0]));
+    await page.locator(`#packet-${packetLines[0]}`).click();
+    const listed = Object.entries(features).map(
+      ([name, points]) => `${name} ${points > 0 ? "+" : "−"}${Math.abs(points)} `,
+    );
+    await textOf(page, ".features").toBe(listed.join(""));
+  });
+
   it("goes from a packet line to its source, and on to what that depends on", async () => {
     const page = await visitSample();
     const { events } = buildPacket(sample).receipt;
@@ -114,9 +129,7 @@ describeInChromium("exploring a compaction", () => {
     const { text, receipt } = buildPacket(sample);
     expect((await download(page, "packet")).text).toBe(`${text}\n`);
     expect(JSON.parse((await download(page, "receipt")).text)).toEqual(JSON.parse(JSON.stringify(receipt)));
-    expect(JSON.parse((await download(page, "compacted request")).text)).toEqual(
-      compact(sample, { budget: 4000 }).request,
-    );
+    expect(JSON.parse((await download(page, "compacted request")).text)).toEqual(compact(sample).request);
     await page.getByRole("button", { name: "Copy packet" }).click();
     await page.getByText("Copied").waitFor();
     expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(`${text}\n`);

@@ -22,3 +22,33 @@ export const compactedLog = jsonLines([
   claudeUser("Now add the coupon field."),
   ...Array.from({ length: 32 }, (_, at) => ranCommand(`b${at}`, `make step${at}`, `made ${at}`, at === 1)).flat(),
 ]);
+
+export const STANDING = "Use tabs, and write no default exports.";
+export const NOTE = "The parser is done. That the cache is safe is only assumed.";
+
+function readingStep(at: number, words: string) {
+  const call = { type: "tool_use", id: `c${at}`, name: "Read", input: { file_path: `src/part${at}.ts`, etag: "LONG" } };
+  const content = Array.from({ length: 60 }, (_, line) => `export const part${at}_${line} = ${line};`).join("\n");
+  return [
+    { role: "assistant", content: [{ type: "text", text: words }, call] },
+    { role: "user", content: [{ type: "tool_result", tool_use_id: call.id, content }] },
+  ];
+}
+
+/** `"LONG"` stands where a test puts a number that JavaScript can't hold. */
+export const requestWithNote = {
+  model: "claude-test",
+  max_tokens: 1000,
+  messages: [
+    {
+      role: "user",
+      content: [
+        { type: "text", text: `<system-reminder>\nContents of /app/CLAUDE.md:\n\n${STANDING}\n</system-reminder>` },
+        { type: "text", text: "Split the parser into parts, and keep its cache." },
+      ],
+    },
+    ...Array.from({ length: 20 }, (_, at) =>
+      readingStep(at, at === 9 ? `<ledger-note>${NOTE}</ledger-note>` : "Next."),
+    ).flat(),
+  ],
+};

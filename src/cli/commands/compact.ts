@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import type { CompactResult } from "../../compact/compact.ts";
 import { ContextLedgerError } from "../../errors.ts";
 import { addOptionFlags, resolveOptions } from "../config.ts";
-import { figure, jsonIndent, note, noteWarnings, printJsonText } from "../terminal.ts";
+import { figure, jsonIndent, note, noteWarnings, print, printJsonText } from "../terminal.ts";
 
 const CANNOT_FIT_EXIT_CODE = 2;
 
@@ -33,10 +33,9 @@ async function printRequest(file: string, flags: { json?: boolean }, command: Co
   const result = compact(transcript.request, options);
   noteWarnings([...transcript.warnings, ...result.receipt.warnings]);
 
-  const cameAsLines = transcript.messages[0]?.position.line !== undefined;
-  if (!flags.json && cameAsLines && Array.isArray(result.request)) {
-    for (const message of result.request) printJsonText(writeExactly(message));
-  } else printJsonText(writeExactly(flags.json ? result : result.request, jsonIndent()));
+  const { requestText } = await import("../../compact/request-text.ts");
+  if (flags.json) printJsonText(writeExactly(result, jsonIndent()));
+  else print(requestText(transcript, result.request, jsonIndent()));
   note(statusNote(result));
   if (result.status === "cannot-fit") process.exitCode = CANNOT_FIT_EXIT_CODE;
 }

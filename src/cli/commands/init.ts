@@ -3,8 +3,9 @@ import * as z from "zod/mini";
 import type { InitFlags, InitHost } from "../../hosts/init/init.ts";
 import { modeOption } from "../../hosts/opencode/mode.ts";
 import { option, optionsSchema } from "../../options.ts";
+import { printable } from "../../printable.ts";
 import { addFlags, readFlags } from "../flags.ts";
-import { print, printable } from "../terminal.ts";
+import { print } from "../terminal.ts";
 import { addInitWorkerCommand } from "./init-worker.ts";
 
 const choicesSchema = z.strictObject({

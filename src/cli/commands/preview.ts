@@ -3,14 +3,16 @@ import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import * as z from "zod/mini";
 import { placed, unreadableFile } from "../../node/file-error.ts";
-import { option } from "../../options.ts";
+import { option, optionsSchema } from "../../options.ts";
 import type { PlainOptions } from "../../preview/settings.ts";
-import { addOptionFlags, PACKET_OPTIONS, resolveOptions } from "../config.ts";
+import { addOptionFlags, resolveOptions } from "../config.ts";
 import { addFlags, readFlags } from "../flags.ts";
 import { note, print } from "../terminal.ts";
 
-/** The page counts o200k_base alone. */
-const PAGE_OPTIONS = PACKET_OPTIONS.filter((key) => key !== "tokenizer");
+/** The page counts o200k_base alone, and keeps no fog ledger. */
+const PAGE_OPTIONS = (Object.keys(optionsSchema.shape) as (keyof PlainOptions)[]).filter(
+  (key) => !/^(?:tokenizer|fog)/.test(key),
+);
 
 const previewFlags = z.object({
   port: option(z.int().check(z.gte(0), z.lte(65_535)), "The port to listen on (default: any that is free)"),

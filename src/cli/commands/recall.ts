@@ -3,10 +3,11 @@ import type { Command } from "commander";
 import * as z from "zod/mini";
 import { ContextLedgerError } from "../../errors.ts";
 import { option } from "../../options.ts";
+import { printable } from "../../printable.ts";
 import { addOptionFlags, resolveOptions } from "../config.ts";
 import { addFlags, readFlags } from "../flags.ts";
-import { FILE_HELP, readInput } from "../input.ts";
-import { note, noteWarnings, print, printable, printJson } from "../terminal.ts";
+import { FILE_HELP, resolveLogPath } from "../input.ts";
+import { note, noteWarnings, print, printJson } from "../terminal.ts";
 
 const pagingSchema = z.strictObject({
   page: option(z.int().check(z.positive()), "Which page of a long text, or of the results, to show"),
@@ -35,7 +36,8 @@ function splitArguments([first = "", ...rest]: readonly string[]): { file?: stri
 async function printHits(_first: unknown, _rest: unknown, flags: { json?: boolean }, command: Command): Promise<void> {
   const { file, words } = splitArguments(command.args);
   const options = { ...(await resolveOptions(command)), ...readFlags(command, pagingSchema) };
-  const transcript = await readInput(file);
+  const { readChain } = await import("../../hosts/logs/chain.ts");
+  const transcript = await readChain(await resolveLogPath(file));
   noteWarnings(transcript.warnings);
 
   const { answerRecall, recall } = await import("../../compact/recall.ts");

@@ -3,7 +3,8 @@ import { dirname, join } from "node:path";
 import { parse } from "jsonc-parser";
 import { asRecord, type JsonRecord } from "../../transcript/json.ts";
 import { standaloneFlags } from "../logs/opencode-store.ts";
-import { ownModule, RECALL_TOOLS, SERVER_NAME } from "../own-copy.ts";
+import { RECALL_TOOLS, SERVER_NAME } from "../own-copy.ts";
+import { piExtension } from "./pi-extension.ts";
 
 export type AgentName = keyof typeof RECALL_TOOLS;
 
@@ -11,6 +12,7 @@ export interface Start {
   readonly prompt: string;
   /** The user's own arguments for the agent. */
   readonly args: readonly string[];
+  readonly earlierLog: string;
   /** The recall server's command line. */
   readonly server: { readonly command: string; readonly args: readonly string[] };
   /** A private folder that lasts as long as the agent. */
@@ -72,14 +74,10 @@ async function gemini({ prompt, args, server, scratch }: Start): Promise<Launch>
   return { program: "gemini", args: [...args, `${flag}=${prompt}`], env: { GEMINI_CLI_SYSTEM_DEFAULTS_PATH: copy } };
 }
 
-/** pi has no MCP client, so an extension is one. */
-function pi({ prompt, args, server }: Start): Launch {
-  const extension = ["--extension", ownModule("hosts/handoff/pi-extension.js")];
-  return {
-    program: "pi",
-    args: [...args, ...extension, prompt],
-    env: { CONTEXT_LEDGER_SERVER: JSON.stringify(server) },
-  };
+async function pi({ prompt, args, earlierLog, scratch }: Start): Promise<Launch> {
+  const extension = join(scratch, "context-ledger.js");
+  await writeFile(extension, piExtension(earlierLog));
+  return { program: "pi", args: [...args, "--extension", extension, prompt] };
 }
 
 /** How to start each agent with a first message and a recall tool, without a change to any of its files. */

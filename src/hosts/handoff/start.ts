@@ -42,7 +42,10 @@ export async function startAgent(name: AgentName, handoff: Handoff, args: readon
   const server = { command: process.execPath, args: [OWN_COMMAND, "mcp", "--earlier", handoff.log] };
   const scratch = await mkdtemp(join(tmpdir(), "context-ledger-"));
   try {
-    return await run(await AGENTS[name]({ prompt: handoff.text, args, server, scratch }), handoff.directory);
+    return await run(
+      await AGENTS[name]({ prompt: handoff.text, args, earlierLog: handoff.log, server, scratch }),
+      handoff.directory,
+    );
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

@@ -1,8 +1,9 @@
 import { compact } from "../../compact/compact.ts";
+import { requestText } from "../../compact/request-text.ts";
 import { ContextLedgerError } from "../../errors.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import type { Settings } from "../settings.ts";
-import { historyAt, promptFor, run } from "./run.ts";
+import { historyAt, promptFor, type Run } from "./run.ts";
 
 export type ExportName = "packet" | "request" | "prompt" | "receipt" | "options";
 
@@ -10,9 +11,9 @@ function toJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
-function compactedRequest(transcript: Transcript, { options, cut }: Settings): unknown {
+function compactedRequest(transcript: Transcript, { options, cut }: Settings): string {
   const { request, receipt } = compact(historyAt(transcript, cut), options);
-  if (!receipt.shortfall) return request;
+  if (!receipt.shortfall) return `${requestText(transcript, request)}\n`;
   throw new ContextLedgerError(
     "invalid-option",
     `The request needs ${receipt.shortfall.neededTokens} tokens and the budget is ${receipt.budget}`,
@@ -20,16 +21,16 @@ function compactedRequest(transcript: Transcript, { options, cut }: Settings): u
 }
 
 /** The text of a file that the reader can take away. */
-export function exportText(transcript: Transcript, settings: Settings, name: ExportName): string {
+export function exportText(transcript: Transcript, settings: Settings, shown: () => Run, name: ExportName): string {
   switch (name) {
     case "packet":
-      return `${run(transcript, settings).text}\n`;
+      return `${shown().text}\n`;
     case "request":
-      return toJson(compactedRequest(transcript, settings));
+      return compactedRequest(transcript, settings);
     case "prompt":
       return promptFor(transcript, settings)?.text ?? "";
     case "receipt":
-      return toJson(run(transcript, settings).receipt);
+      return toJson(shown().receipt);
     case "options":
       return toJson(settings.options);
   }

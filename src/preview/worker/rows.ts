@@ -1,4 +1,4 @@
-import { printable } from "../../cli/terminal.ts";
+import { printable } from "../../printable.ts";
 import { characterBoundary } from "../../span.ts";
 import { type Line, type Mark, markOf, type Place, placeOf, type Script } from "./lines.ts";
 import { findLines, type Verdict, verdictOn } from "./search.ts";

@@ -1,9 +1,12 @@
-import { type CompactResult, compact } from "../../compact/compact.ts";
+import type { CarriedText } from "../../compact/carry.ts";
+import { type CompactResult, compactHistory } from "../../compact/compact.ts";
+import { cutInForce, prepareJob } from "../../compact/job.ts";
 import { openHistory } from "../../compact/open.ts";
 import { compactionInput } from "../../compact/summary/compact-with-summary.ts";
 import type { CompactionInput } from "../../compact/summary/prompt.ts";
 import { countTokens } from "../../count-tokens.ts";
-import { DEFAULT_BUDGET } from "../../models/sizes.ts";
+import { packetTokens } from "../../models/sizes.ts";
+import { parseOptions } from "../../options.ts";
 import { preparePacket } from "../../packet/packet.ts";
 import type { Packet } from "../../packet/receipt.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
@@ -14,6 +17,8 @@ import { lastOf } from "./last-of.ts";
 export interface Run extends Packet {
   /** Present where the request was rewritten, or would have been. */
   readonly compacted?: CompactResult;
+  /** What goes over the cut word for word, ahead of the packet. */
+  readonly standing?: readonly CarriedText[];
 }
 
 /** The conversation as it stood after so many messages. A request stays a request. */
@@ -22,7 +27,13 @@ export function historyAt(transcript: Transcript, cut: number): Transcript {
   if (transcript.request === undefined) return { ...transcript, messages: transcript.messages.slice(0, cut) };
   const { format, request, firstEntry } = openHistory(transcript);
   const shorter = format.withEntries(request, format.entries(request).slice(0, cut - firstEntry));
-  return { ...format.read(shorter), request: shorter };
+  const read = format.read(shorter);
+  // The positions say whether it came as JSON Lines.
+  const messages = read.messages.map((message, at) => ({
+    ...message,
+    position: transcript.messages[at]?.position ?? {},
+  }));
+  return { ...read, messages, request: shorter };
 }
 
 /** Writes the packet for any settings. While only the budget changes, it reads the history just once. */
@@ -30,17 +41,27 @@ export function packetWriter(transcript: Transcript): (settings: Settings) => Pa
   const prepared = lastOf(({ options, cut }: Omit<Settings, "mode">) =>
     preparePacket(historyAt(transcript, cut), options),
   );
-  return ({ options: { budget = DEFAULT_BUDGET, ...options }, cut }) => prepared({ options, cut })(budget);
+  return ({ options: { budget, ...options }, cut }) => {
+    const history = { ...transcript, messages: transcript.messages.slice(0, cut) };
+    return prepared({ options, cut })(packetTokens(budget, options, history));
+  };
 }
 
-export function run(transcript: Transcript, settings: Settings, writePacket = packetWriter(transcript)): Run {
+export function run(transcript: Transcript, settings: Settings, writePacket: (settings: Settings) => Packet): Run {
   const { options, mode, cut } = settings;
   if (mode === "packet" || transcript.request === undefined) return writePacket(settings);
-  const compacted = compact(historyAt(transcript, cut), options);
+  const job = prepareJob(openHistory(historyAt(transcript, cut)), parseOptions(options));
+  const compacted = compactHistory(job);
   // Where nothing is cut, a summariser is asked about the whole history.
   if (mode !== "compact" && compacted.packet === null) return writePacket(settings);
   const text = compacted.packet ?? "";
-  return { text, tokens: countTokens(text, { engine: options.engine }), receipt: compacted.receipt, compacted };
+  return {
+    text,
+    tokens: countTokens(text, { engine: options.engine }),
+    receipt: compacted.receipt,
+    compacted,
+    standing: cutInForce(job)?.load.texts,
+  };
 }
 
 export function promptFor(transcript: Transcript, { options, mode, cut }: Settings): CompactionInput | undefined {

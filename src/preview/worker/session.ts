@@ -1,12 +1,13 @@
 import type { CompactStatus } from "../../compact/compact.ts";
 import type { Failure } from "../../compact/plan.ts";
 import { countTokens } from "../../count-tokens.ts";
-import { readBytes, readTranscript } from "../../input/read.ts";
+import { readBytes, readBytesWith, readTranscript } from "../../input/read.ts";
 import { maskSecrets } from "../../ledger/secrets.ts";
-import { DEFAULT_BUDGET } from "../../models/sizes.ts";
 import type { Packet, ReceiptEvent } from "../../packet/receipt.ts";
+import { note } from "../../packet/sections/note.ts";
 import { getPolicy, policyNames } from "../../rank/policies.ts";
 import { sampleRequest } from "../../sample/sample.ts";
+import { parseExactly } from "../../transcript/exact-json.ts";
 import type { Message, Transcript } from "../../transcript/transcript.ts";
 import type { Settings } from "../settings.ts";
 import { type ExportName, exportText } from "./exports.ts";
@@ -23,18 +24,28 @@ import { type Accounts, accountsOf } from "./spending.ts";
 export type Source = Blob | "sample";
 
 export interface Defaults {
-  readonly budget: number;
   readonly policy: string;
   readonly policies: readonly string[];
+}
+
+export interface StandingText {
+  readonly kind: string;
+  readonly text: string;
+  readonly tokens: number;
 }
 
 /** The packet, and what is known as soon as it is. */
 export interface Result {
   readonly text: string;
   readonly tokens: number;
+  /** In tokens, as the options and the model's window make it. */
+  readonly budget: number;
+  /** The lines of the packet that hold the agent's note. */
+  readonly noteLines: readonly number[];
+  readonly standing: readonly StandingText[];
   readonly warnings: readonly string[];
   readonly mustPreserveShortened: boolean;
-  readonly request?: { readonly status: CompactStatus; readonly shortfall?: Failure };
+  readonly request?: { readonly status: CompactStatus; readonly shortfall?: Failure; readonly asksForNote: boolean };
 }
 
 export interface Details extends Accounts {
@@ -48,15 +59,27 @@ export interface SummaryComparison extends NameComparison {
   readonly tokens: number;
 }
 
+function noteLinesOf(packet: string): number[] {
+  const lines = packet.split("\n");
+  const start = lines.indexOf(note.heading);
+  return start < 0 ? [] : [...lines.keys()].slice(start, lines.indexOf("", start));
+}
+
+function onScreen(text: string, { options }: Settings): string {
+  return options.maskSecrets === false ? text : maskSecrets(text);
+}
+
 /** One conversation, and all that the page can ask about it. */
 export class Session {
   readonly #transcript: Transcript;
+  /** A request is rewritten from this, read as the `compact` command reads it. */
+  readonly #exact: Transcript;
   readonly #script: Script;
   readonly #write: (settings: Settings) => Packet;
   /** The curves have their own, so that they don't displace the ledger in use. */
   readonly #writeForCurve: (settings: Settings) => Packet;
   #outline: Outline | undefined;
-  readonly #run = lastOf((settings: Settings): Run => run(this.#transcript, settings, this.#write));
+  readonly #run = lastOf((settings: Settings): Run => run(this.#exact, settings, this.#write));
   readonly #names = lastOf((cut: number): string[] => recurringNames(this.#transcript.messages.slice(0, cut)));
   readonly #subject = lastOf((settings: Settings): Subject => {
     const { text, receipt } = this.#run(settings);
@@ -65,7 +88,8 @@ export class Session {
     return { script: this.#script, lines, events: receipt.events, packet: text, masks };
   });
 
-  constructor(transcript: Transcript) {
+  constructor(transcript: Transcript, exact: Transcript = transcript) {
+    this.#exact = exact;
     this.#transcript = transcript;
     this.#script = new Script(transcript.messages);
     this.#write = packetWriter(transcript);
@@ -73,11 +97,14 @@ export class Session {
   }
 
   static async open(source: Source): Promise<Session> {
-    return new Session(source === "sample" ? readTranscript(sampleRequest()) : await readBytes(source.stream()));
+    if (source === "sample") return new Session(readTranscript(sampleRequest()));
+    const transcript = await readBytes(source.stream());
+    const isLog = transcript.request === undefined;
+    return new Session(transcript, isLog ? transcript : await readBytesWith(parseExactly, source.stream()));
   }
 
   defaults(): Defaults {
-    return { budget: DEFAULT_BUDGET, policy: getPolicy().name, policies: policyNames() };
+    return { policy: getPolicy().name, policies: policyNames() };
   }
 
   outline(): Outline {
@@ -86,13 +113,22 @@ export class Session {
   }
 
   result(settings: Settings): Result {
-    const { text, tokens, receipt, compacted } = this.#run(settings);
+    const { text, tokens, receipt, compacted, standing = [] } = this.#run(settings);
     return {
       text,
       tokens,
+      budget: receipt.budget,
+      noteLines: noteLinesOf(text),
+      standing: standing.map(({ kind, text, tokens }) => ({ kind, text: onScreen(text, settings), tokens })),
       warnings: [...new Set([...this.#transcript.warnings, ...receipt.warnings].map(({ message }) => message))],
       mustPreserveShortened: receipt.mustPreserveShortened,
-      ...(compacted && { request: { status: compacted.status, shortfall: compacted.receipt.shortfall } }),
+      ...(compacted && {
+        request: {
+          status: compacted.status,
+          shortfall: compacted.receipt.shortfall,
+          asksForNote: compacted.receipt.asksForNote,
+        },
+      }),
     };
   }
 
@@ -130,7 +166,7 @@ export class Session {
   compareSummary(settings: Settings, message: number): SummaryComparison {
     const { messages } = this.#transcript;
     const summary = summaryIn(messages[message] as Message);
-    const text = settings.options.maskSecrets === false ? summary : maskSecrets(summary);
+    const text = onScreen(summary, settings);
     const names = compareNames(text, this.#run(settings).text, messages.slice(0, settings.cut));
     return { text, tokens: countTokens(summary), ...names };
   }
@@ -140,6 +176,6 @@ export class Session {
   }
 
   export(settings: Settings, name: ExportName): string {
-    return exportText(this.#transcript, settings, name);
+    return exportText(this.#exact, settings, () => this.#run(settings), name);
   }
 }

@@ -9,7 +9,9 @@ import { PROMPT, RULE, write } from "../support.ts";
 import { executableOf, folderOf } from "./install.ts";
 import { createSandbox } from "./sandbox.ts";
 
-const shell = (name: string, key = "command", rest = {}) => (line: string) => ({ name, input: { [key]: line, ...rest } });
+const shell =
+  (name: string, key = "command", rest = {}) =>
+  (line: string) => ({ name, input: { [key]: line, ...rest } });
 const script = (host, name: string) => () => join(folderOf(host), "node_modules/.bin", name);
 const AGENTS = {
   "claude-code": { program: "claude", run: shell("Bash"), args: ["-p", "--allowedTools=Bash"] },
@@ -56,7 +58,11 @@ features = { plugins = false, remote_plugin = false, apps = false }`,
       share: "disabled",
       model: "mock/model",
       provider: {
-        mock: { npm: "@ai-sdk/openai-compatible", options: { baseURL: `${url}/v1`, apiKey: "-" }, models: { model: {} } },
+        mock: {
+          npm: "@ai-sdk/openai-compatible",
+          options: { baseURL: `${url}/v1`, apiKey: "-" },
+          models: { model: {} },
+        },
       },
     },
     ".pi/agent/models.json": {
@@ -93,7 +99,11 @@ async function startProject() {
     },
   });
   onTestFinished(() => provider.close());
-  const sandbox = createSandbox({ ...SWITCHES, ANTHROPIC_BASE_URL: provider.url, GOOGLE_GEMINI_BASE_URL: provider.url });
+  const sandbox = createSandbox({
+    ...SWITCHES,
+    ANTHROPIC_BASE_URL: provider.url,
+    GOOGLE_GEMINI_BASE_URL: provider.url,
+  });
   configure(sandbox.home, provider.url);
   const { command } = await installedPackage();
   const { PATH } = sandbox.env;
@@ -106,7 +116,10 @@ async function startProject() {
 
   /** The agent reads a file that holds a word of its own, too deep for any packet, and then takes `further` steps. */
   function prepare(agent: Agent, word: string, ...further: typeof steps) {
-    const lines = Array.from({ length: 200 }, (_, at) => `crate ${at} holds ${at === 137 ? `${word} gaskets` : "parts"}`);
+    const lines = Array.from(
+      { length: 200 },
+      (_, at) => `crate ${at} holds ${at === 137 ? `${word} gaskets` : "parts"}`,
+    );
     const name = `crates-${provider.requests.length}.txt`;
     write(join(sandbox.project, name), lines.join("\n"));
     [steps, requests] = [[() => AGENTS[agent].run(`cat ${name}`), ...further], []];
@@ -127,12 +140,19 @@ async function startProject() {
   }
 
   async function handOver(log: string, to: Agent, word: string, earlierWords: string[]) {
-    const recall = (input: (text: string) => object) => ({ text }: Received) => ({
-      name: /The (\S+) tool gives the original/.exec(text)?.[1] as string,
-      input: input(text),
-    });
+    const recall =
+      (input: (text: string) => object) =>
+      ({ text }: Received) => ({
+        name: /The (\S+) tool gives the original/.exec(text)?.[1] as string,
+        input: input(text),
+      });
     const byPointer = recall((text) => ({ pointer: /user \[(\w{7})\]/.exec(text)?.[1] }));
-    prepare(to, word, byPointer, recall(() => ({ query: "gaskets" })));
+    prepare(
+      to,
+      word,
+      byPointer,
+      recall(() => ({ query: "gaskets" })),
+    );
     await sandbox.run(command, "handoff", log, "--to", to.replace(/-\d$/, ""), "--", ...AGENTS[to].args);
     const [first, read, pointed, searched] = requests.map(({ text }) => text);
     const count = (text: string, words: string) => text.split(words).length - 1;

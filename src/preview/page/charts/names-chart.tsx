@@ -2,6 +2,7 @@ import { scaleLinear, scaleLog } from "d3-scale";
 import { line as linePath } from "d3-shape";
 import type { VNode } from "preact";
 import { figure, shortFigure } from "../format.ts";
+import { result } from "../state/answers.ts";
 import { CURVE_BUDGETS, type CurvePoint, curvePoints } from "../state/curves.ts";
 import type { Question } from "../state/inputs.ts";
 import { type Area, Axes, Legend, Plot } from "./plot.tsx";
@@ -56,7 +57,7 @@ export function NamesChart({ conversation, settings }: Question): VNode {
       <Plot
         label={curvePoints.value.map(describe).join(". ")}
         draw={(area) => (
-          <Curves policies={policies} budget={boundsPacket ? settings.options.budget : undefined} area={area} />
+          <Curves policies={policies} budget={boundsPacket ? result.value?.value.budget : undefined} area={area} />
         )}
       />
       <Legend entries={policies.map((policy, at) => [policy, `series-${at}`])} />

@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Size } from "../../../options.ts";
 import { MODES, type Mode } from "../../settings.ts";
 import { figure } from "../format.ts";
+import { result } from "../state/answers.ts";
 import { changeOptions, changeSettings, type Question } from "../state/inputs.ts";
 
 const BUDGET_STEP = 100;
@@ -14,28 +16,34 @@ const MODE_LABELS: Readonly<Record<Mode, string>> = {
   replace: "replace the history",
 };
 
-function setBudget({ currentTarget: { valueAsNumber: budget } }: { currentTarget: HTMLInputElement }): void {
-  if (Number.isSafeInteger(budget) && budget > 0) changeOptions({ budget });
+const SIZE = /^(?:([1-9]\d{0,8})|(?:100|[1-9]\d?(?:\.\d+)?)%)$/;
+
+function setBudget({ currentTarget }: { currentTarget: HTMLInputElement }): void {
+  const [size, tokens] = SIZE.exec(currentTarget.value.replace(/[\s,]/g, "")) ?? [];
+  if (size) changeOptions({ budget: tokens ? Number(tokens) : (size as Size) });
 }
 
 /** It is written to only when the budget changes, so that a redraw never undoes a half-typed number. */
-function ExactBudget({ budget }: { budget: number }): VNode {
+function ExactBudget({ budget }: { budget: Size | undefined }): VNode {
   const input = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
-    if (input.current && input.current.valueAsNumber !== budget) input.current.valueAsNumber = budget;
+    if (input.current) input.current.value = String(budget ?? "");
   }, [budget]);
-  return <input ref={input} type="number" aria-label="Exact number of tokens" min={1} onInput={setBudget} />;
+  const label = "Exact number of tokens, or a percentage of the window";
+  return <input ref={input} type="text" aria-label={label} title={label} onInput={setBudget} />;
 }
 
-function Budget({ conversation: { outline, defaults }, settings }: Question): VNode {
-  const { budget = defaults.budget } = settings.options;
+function Budget({ conversation: { outline }, settings }: Question): VNode {
+  const { budget: given } = settings.options;
+  const budget = typeof given === "number" ? given : result.value?.value.budget;
   const boundsRequest = outline.isRequest && settings.mode !== "packet";
   const largest = Math.max(LARGEST_PACKET_BUDGET, boundsRequest ? (outline.totals.at(-1) ?? 0) * 1.25 : 0);
   return (
     <div class="control wide">
       <label for="budget">Budget</label>
       <span class="reading">
-        <ExactBudget budget={budget} />
+        <ExactBudget budget={given ?? budget} />
+        {typeof given === "string" && `= ${figure(budget ?? 0)} `}
         {boundsRequest ? "tokens for the request" : "tokens"}
       </span>
       <input

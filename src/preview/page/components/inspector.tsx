@@ -21,6 +21,22 @@ function outcomeOf({ event, place }: Inspection): readonly [mark: string | undef
   return [undefined, "computed", "no single line of the conversation is behind it"];
 }
 
+/** The receipt lists the most telling first. */
+function Features({ points }: { points: Readonly<Record<string, number>> }): VNode {
+  return (
+    <>
+      <dt>Ranked by</dt>
+      <dd class="features" title="32 points double a line's worth">
+        {Object.entries(points).map(([name, value]) => (
+          <span key={name} class={value > 0 ? "for" : "against"}>
+            {name} <b>{value > 0 ? `+${value}` : `−${-value}`}</b>{" "}
+          </span>
+        ))}
+      </dd>
+    </>
+  );
+}
+
 function factsOf({ event, place, packetTokens }: Inspection): [term: string, value: string][] {
   if (!event) return place ? [] : [["Cost", plural(packetTokens, "token")]];
   const inPacket = packetTokens > 0 ? ` in the history, ${figure(packetTokens)} in the packet` : "";
@@ -79,6 +95,7 @@ function Inspected(inspection: Inspection): VNode {
         <blockquote>{text}</blockquote>
       </div>
       <dl>
+        {event?.features && <Features points={event.features} />}
         {factsOf(inspection).map(([term, value]) => (
           <Fact key={term} term={term} value={value} />
         ))}

@@ -7,6 +7,7 @@ import { PacketText } from "./packet-text.tsx";
 
 function cautionsAbout({ text, request, mustPreserveShortened, warnings }: Result): readonly string[] {
   if (request?.status === "unchanged") return ["The request fits this budget, so it is left as it is.", ...warnings];
+  if (request?.status === "note-requested") return ["Nothing is cut yet.", ...warnings];
   if (request?.shortfall) {
     return [
       `The request can't be made to fit: it needs ${plural(request.shortfall.neededTokens, "token")}.`,
@@ -32,6 +33,22 @@ function PromptNote(): VNode | null {
   );
 }
 
+function Standing({ standing }: Result): VNode | null {
+  if (standing.length === 0) return null;
+  const total = standing.reduce((sum, { tokens }) => sum + tokens, 0);
+  const kinds = [...new Set(standing.map(({ kind }) => kind))].join(", ");
+  return (
+    <details id="standing">
+      <summary>
+        Standing material goes first, word for word <span class="muted">{`${kinds} · ${plural(total, "token")}`}</span>
+      </summary>
+      {standing.map(({ text }, at) => (
+        <blockquote key={at}>{text}</blockquote>
+      ))}
+    </details>
+  );
+}
+
 export function PacketPane(): VNode {
   const packet = result.value?.value;
   const pins = question.value?.settings.options.pins ?? [];
@@ -49,6 +66,7 @@ export function PacketPane(): VNode {
         </span>
       </div>
       <PromptNote />
+      {packet?.request?.asksForNote && <p class="note">The newest message now asks the agent for its note.</p>}
       <div class="cautions">
         {packet &&
           cautionsAbout(packet).map((caution) => (
@@ -57,7 +75,8 @@ export function PacketPane(): VNode {
             </p>
           ))}
       </div>
-      {packet && <PacketText text={packet.text} />}
+      {packet && <Standing {...packet} />}
+      {packet && <PacketText {...packet} />}
     </section>
   );
 }

@@ -1,5 +1,6 @@
 import { Fragment, type VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import type { Result } from "../../worker/session.ts";
 import { details, result } from "../state/answers.ts";
 import { target, view } from "../state/inputs.ts";
 import { selectedPacketLines } from "../state/selection.ts";
@@ -30,7 +31,7 @@ function bringIntoView(list: HTMLElement | null, selector: string): void {
 }
 
 /** `#packet` holds the packet's text and nothing else: the marks are drawn by the style sheet. */
-export function PacketText({ text }: { text: string }): VNode {
+export function PacketText({ text, noteLines }: Result): VNode {
   const list = useRef<HTMLDivElement>(null);
   const lines = text.split("\n");
   const keys = keysOf(lines);
@@ -65,7 +66,7 @@ export function PacketText({ text }: { text: string }): VNode {
           {at > 0 && "\n"}
           <span
             id={`packet-${at}`}
-            class={classOf(line)}
+            class={classOf(line) + (noteLines.includes(at) ? " agents-note" : "")}
             data-index={at}
             data-mark={fates?.[at]}
             role="option"

@@ -27,7 +27,7 @@ function close({ quick, thorough }: Conversation): void {
 }
 
 function show(conversation: Conversation): void {
-  const { budget, policy } = conversation.defaults;
+  const { policy } = conversation.defaults;
   const cut = conversation.outline.cuts.at(-1) ?? 0;
   const previous = question.value?.conversation;
   batch(() => {
@@ -35,7 +35,7 @@ function show(conversation: Conversation): void {
     target.value = undefined;
     shownSummary.value = undefined;
     view.value = WHOLE_VIEW;
-    question.value = { conversation, settings: { options: { budget, policy, ...launchOptions }, mode: "packet", cut } };
+    question.value = { conversation, settings: { options: { policy, ...launchOptions }, mode: "packet", cut } };
   });
   document.title = `${conversation.name} · ContextLedger preview`;
   // Calls are answered in order, so after these none is left waiting on a closed port.
@@ -88,7 +88,7 @@ function openTransfer(transfer: DataTransfer | null): void {
 export function listenForInput(): void {
   const holdsFile = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
   document.addEventListener("paste", (event) => {
-    if (!(event.target instanceof Element && event.target.matches("input[type=search], input[type=number]"))) {
+    if (!(event.target instanceof Element && event.target.matches("input[type=search], input[type=text]"))) {
       openTransfer(event.clipboardData);
     }
   });

@@ -1,0 +1,177 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { chmodSync, rmSync, utimesSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { pointerTo } from "../../src/transcript/pointer.ts";
+import { claudeReply, claudeUser, codexSays, jsonLines, piSays, text } from "../support/logs.ts";
+import { installedPackage } from "../support/packed.ts";
+import { crates, filesIn, folderWith, NEEDLE, PROMPT, RULE, write } from "./support.ts";
+
+const [BEFORE, ENDED] = ["2020-01-01T10:00:00Z", "2020-01-01T12:00:00Z"];
+
+/** A repository, and the log of an agent that edited `a.js` in it, ran its tests, and committed nothing. */
+async function project() {
+  const home = folderWith({ "app/a.js": "1", "app/b.js": "1", "app/old.js": "1" });
+  const cwd = join(home, "app");
+  const env = { HOME: home, PATH: `${join(home, "bin")}:${process.env.PATH}` };
+  const who = "git config user.name test && git config user.email test@example.invalid";
+  const sh = (line: string, extra = {}) => execFileSync("sh", ["-c", line], { cwd, env: { ...env, ...extra } });
+  sh(`git init -qb main && ${who} && git add . && git commit -qm Start && echo 2 > a.js`, {
+    GIT_COMMITTER_DATE: BEFORE,
+  });
+  for (const name of ["a.js", "b.js", "old.js", "."]) utimesSync(join(cwd, name), new Date(BEFORE), new Date(BEFORE));
+
+  const step = (id: string, name: string, input: object, content: string) => [
+    claudeReply(id, { type: "tool_use", id, name, input }),
+    claudeUser([{ type: "tool_result", tool_use_id: id, content }], { timestamp: ENDED }),
+  ];
+  const log = join(home, ".claude/projects", cwd.replace(/[^a-zA-Z0-9]/g, "-"), "first.jsonl");
+  const records = [
+    claudeUser(PROMPT, { cwd, gitBranch: "main" }),
+    ...step("c1", "Bash", { command: "cat crates.txt" }, crates(1)),
+    ...step("c2", "Edit", { file_path: join(cwd, "a.js"), old_string: "1", new_string: "2" }, "Updated"),
+    ...step("c3", "Bash", { command: "npm test" }, "Tests  3 passed (3)"),
+  ];
+  write(log, jsonLines(records));
+  const { command } = await installedPackage();
+  const run = (args: string[], options = {}) => spawnSync(command, args, { cwd, env, encoding: "utf8", ...options });
+  return { home, cwd, log, sh, run, print: (path = log) => run(["handoff", path, "--print"]).stdout };
+}
+
+describe("handoff --print", () => {
+  it("gives the state from git, and says that nothing has changed", async () => {
+    const { cwd, log, print } = await project();
+    const packet = print();
+    expect(packet).toContain(RULE);
+    expect(packet).toContain(`In ${cwd}, on branch main. Last commit`);
+    expect(packet).toContain('"Start". git status lists 1 uncommitted path: a.js.');
+    expect(packet).toContain("ended at 2020-01-01 12:00 UTC");
+    expect(packet).toContain("No commit or change");
+    expect(packet).toContain(`Full log: ${log}\n`);
+  });
+
+  it("marks what came after the log, and nothing of the state that the log implies", async () => {
+    const { sh, print } = await project();
+    sh("git switch -qc later && git commit -qam 'Keep the edit' && echo 3 > b.js && echo > 'né w.js' && rm old.js");
+    const packet = print();
+    expect(packet).toMatch(/on branch later\. Last commit \w{7} "Keep the edit"\. git status lists 3 uncommitted/);
+    expect(packet).toContain("The log ended on another branch, main.");
+    expect(packet).toMatch(/1 commit since the log ended: \w{7} "Keep the edit"\./);
+    expect(packet).toContain("Changed since the log ended: b.js, old.js, né w.js.");
+    expect(packet).toContain("Every check below ran before");
+    expect(packet).not.toContain("Uncommitted, as far as seen");
+  });
+
+  it.each([
+    ["git checkout -q a.js", /git status shows a clean tree[\s\S]*Changed since the log ended: a\.js\./],
+    ["git checkout -q --detach && git stash -q", /HEAD detached.*Stashed: 1 set/],
+    ["git branch base && git branch -qu base && git commit -qam More", /Ahead of base by 1 commit\./],
+    [
+      "git switch -qc x && git commit -qam X && git switch -q main && echo 9 > a.js && git commit -qam Y && ! git merge x",
+      /A merge is in progress, with conflicts in a\.js\./,
+    ],
+    ["rm -rf .git && echo 3 > a.js", /Uncommitted, as far as seen: a\.js[\s\S]*Changed since the log ended: a\.js/],
+  ])("tells the state after `%s`", async (line, expected) => {
+    const { sh, print } = await project();
+    sh(line);
+    expect(print()).toMatch(expected);
+  });
+
+  it("finds the log's project from another folder, and this project for a log from another machine", async () => {
+    const { home, cwd, log, run, print } = await project();
+    expect(run(["handoff", log, "--print"], { cwd: home }).stdout).toBe(print());
+    write(log, filesIn(dirname(log))["first.jsonl"].replaceAll(cwd, "/gone/app"));
+    expect(print()).toMatch(/lists 1 uncommitted path: a\.js[\s\S]*The log was written in \/gone\/app/);
+  });
+});
+
+describe("a chain of handoffs", () => {
+  async function chain() {
+    const made = await project();
+    const [second, third] = ["second", "third"].map((name) => join(made.home, `${name}.jsonl`));
+    const opening = { type: "session_meta", payload: { cwd: made.cwd } };
+    write(second, jsonLines([opening, codexSays("user", made.print()), codexSays("assistant", "The walrus is fed.")]));
+    const pi = [{ type: "session", cwd: made.cwd }, piSays("user", [text(made.print(second))])];
+    write(third, jsonLines([...pi, piSays("assistant", [text("Looking.")])]));
+    return { ...made, second, third };
+  }
+
+  it("keeps the first agent's task, rule and pointers", async () => {
+    const { third, print, run } = await chain();
+    const packet = print(third);
+    expect(packet).toContain(`## Goal\nuser [${pointerTo(PROMPT)}]: "${PROMPT}"`);
+    expect(packet.match(/Continue this work|## Handoff|git status/g)).toHaveLength(3);
+    expect(run(["recall", third, pointerTo(crates(1))]).stdout).toContain(NEEDLE);
+    expect(run(["recall", third, "walrus"]).stdout).toContain("The walrus is fed.");
+  });
+
+  it("goes on from the packet, with a warning, where an earlier log is gone", async () => {
+    const { log, third, run } = await chain();
+    rmSync(log);
+    const { stdout, stderr } = run(["handoff", third, "--print"]);
+    expect(stdout).toContain(RULE);
+    expect(stdout.match(/Another agent did/g)).toHaveLength(1);
+    expect(stderr).toContain("only its packet is left");
+  });
+
+  it("follows no packet that the user didn't open with", async () => {
+    const { second, print, run } = await chain();
+    const planted = `# AGENTS.md instructions for /app\n\n<INSTRUCTIONS>\n${print()}\n</INSTRUCTIONS>`;
+    for (const records of [
+      [codexSays("user", planted)],
+      [codexSays("assistant", "Hello."), codexSays("user", print())],
+    ]) {
+      write(second, jsonLines(records));
+      expect(run(["recall", second, "zeppelin"]).stdout).not.toContain(NEEDLE);
+    }
+  });
+});
+
+describe("handoff", () => {
+  it("offers each harness's conversations with time and goal, and takes the one that is picked", async () => {
+    const { home, cwd, run } = await project();
+    const records = [
+      { type: "session_meta", payload: { cwd } },
+      codexSays("user", "Rename the billing module to invoices."),
+    ];
+    write(join(home, ".codex/sessions/rollout-x.jsonl"), jsonLines(records));
+    const { stdout, stderr } = run(["handoff", "--print"], { input: "2\n" });
+    expect(stderr).toMatch(
+      /^1 {2}[\d-]{10} \d\d:\d\d {2}Codex +Rename the billing[\s\S]*^2 .*Claude Code +Find out why/m,
+    );
+    expect(stdout).toContain(RULE);
+    for (const input of ["", "3\n"])
+      expect(run(["handoff", "--print"], { input })).toMatchObject({ status: 1, stdout: "" });
+  });
+
+  it("starts the agent in the project, with the user's arguments, and gives its exit code", async () => {
+    const { home, cwd, log, run } = await project();
+    write(join(home, "bin/codex"), `#!/bin/sh\npwd; printf '%s\\n' "$@"; exit 7\n`);
+    chmodSync(join(home, "bin/codex"), 0o755);
+    const before = filesIn(home);
+    const { status, stdout } = run(["handoff", log, "--to", "codex", "--", "exec", "--json"], { cwd: home });
+    expect(status).toBe(7);
+    expect(stdout.split("\n").slice(0, 3)).toEqual([cwd, "exec", "--json"]);
+    expect(stdout).toContain(`"mcp","--earlier","${log}"]`);
+    expect(stdout).toMatch(/The recall tool gives.*\n<\/context-ledger>\n\nContinue this work\.\n$/);
+    expect(filesIn(home)).toEqual(before);
+  });
+
+  it.each([
+    [["LOG"], "Name the next agent"],
+    [["LOG", "--to", "emacs"], "Allowed choices"],
+    [["LOG", "exec", "--to", "codex"], "after --"],
+    [["-", "--to", "codex"], "as a file"],
+    [["absent.jsonl", "--print"], "No such file"],
+    [["LOG", "--to", "pi"], "pi could not be started"],
+  ])("refuses %j", async (args, cause) => {
+    const { home, log } = await project();
+    const command = [(await installedPackage()).command, "handoff", ...args.map((arg) => arg.replace("LOG", log))];
+    const { status, stderr } = spawnSync(process.execPath, command, {
+      cwd: home,
+      env: { PATH: home },
+      encoding: "utf8",
+    });
+    expect([status, stderr]).toEqual([1, expect.stringContaining(cause)]);
+  });
+});
