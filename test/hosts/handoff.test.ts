@@ -129,7 +129,8 @@ describe("a chain of handoffs", () => {
 
 describe("handoff", () => {
   it("offers each harness's conversations with time and goal, and takes the one that is picked", async () => {
-    const { home, cwd, run } = await project();
+    const { home, cwd, log, run } = await project();
+    utimesSync(log, new Date(ENDED), new Date(ENDED));
     const records = [
       { type: "session_meta", payload: { cwd } },
       codexSays("user", "Rename the billing module to invoices."),

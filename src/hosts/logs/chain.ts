@@ -58,7 +58,8 @@ export async function withEarlierLogs(own: Transcript, earlier?: string, seen: s
   try {
     const before = await withEarlierLogs(await readConversation(path), undefined, [...seen, path]);
     // The originals serve instead of the packet, but for its pins, which the ledger then takes from it.
-    return { ...alone, messages: [...before.messages, ...alone.messages] };
+    const warnings = [...before.warnings, ...own.warnings];
+    return { ...alone, messages: [...before.messages, ...alone.messages], warnings };
   } catch (error) {
     if (!(error instanceof ContextLedgerError)) throw error;
     const message = `${error.message}. Of that earlier conversation, only its packet is left`;
