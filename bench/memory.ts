@@ -1,6 +1,8 @@
 // Memory in use after a full collection, over many calls and after an outsized one: npm run bench:memory
+
 import { setImmediate as tick } from "node:timers/promises";
-import { buildPacket, compact, countTokens, type EngineName, measureFog, recall } from "../src/index.ts";
+import type { EngineName } from "../src/bindings/engine.ts";
+import { buildPacket, compact, countTokens, measureFog, recall } from "../src/index.ts";
 import { agent, around, edit, type Request, run, times, user } from "./scaling/history.ts";
 
 const CALLS = 10_000;

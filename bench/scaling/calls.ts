@@ -1,4 +1,5 @@
-import { buildPacket, compact, countTokens, type EngineName, measureFog, recall } from "../../src/index.ts";
+import type { EngineName } from "../../src/bindings/engine.ts";
+import { buildPacket, compact, countTokens, measureFog, recall } from "../../src/index.ts";
 import type { Request } from "./history.ts";
 
 /** Every public way in, with whatever is built lazily asked for. */

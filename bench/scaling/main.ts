@@ -1,8 +1,9 @@
 // Looks for work that grows faster than its input.
 // npm run bench:scaling -- [--scale 1] [--engine js] [--call recall] [--place user] [SHAPE…]
+
 import { parseArgs } from "node:util";
 import { runInNewContext } from "node:vm";
-import type { EngineName } from "../../src/index.ts";
+import type { EngineName } from "../../src/bindings/engine.ts";
 import { CALLS } from "./calls.ts";
 import { CROWDS } from "./crowds.ts";
 import type { Request } from "./history.ts";

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { getEngine } from "../../src/bindings/engines.ts";
 import { openBytes } from "../../src/compact/bytes/open-bytes.ts";
+import { compareAsDoubles } from "../../src/compact/bytes/reader.ts";
 import { compact, compactBytes, createCache } from "../../src/index.ts";
 import { fuzzBytes } from "../fuzz/bytes.ts";
 import { generateConversation } from "../support/conversation.ts";
@@ -47,6 +48,13 @@ test("both engines find the same end of any bytes", () => {
     }),
     { seed: 1, numRuns: 5000 },
   );
+});
+
+test("the comparison for runtimes without Buffer sees a change in any bit, also among bytes that read as NaN", () => {
+  const known = Uint8Array.from(Buffer.from('"abcde\xf0\x7fand the rest"', "latin1"));
+  expect(compareAsDoubles(known, known.slice())).toBe(0);
+  for (let bit = 0; bit < known.length * 8; bit++)
+    expect(compareAsDoubles(known, known.with(bit >> 3, known[bit >> 3] ^ (1 << (bit & 7))))).toBe(1);
 });
 
 describe("the cache", () => {

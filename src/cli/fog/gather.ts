@@ -1,6 +1,6 @@
+import { type FogOptions, measureHistory } from "../../compact/measure-fog.ts";
 import { ContextLedgerError } from "../../errors.ts";
 import type { Tally } from "../../fog/counts.ts";
-import { type FogOptions, measureHistory } from "../../fog/measure.ts";
 import { type FogReport, FogTotals } from "../../fog/report.ts";
 import { DEFAULT_WINDOW_STEPS, type PlacedSighting } from "../../fog/survey.ts";
 import { listLogs } from "../../node/list-logs.ts";

@@ -4,7 +4,7 @@ import { isRecord, type JsonRecord } from "../../transcript/json.ts";
 import { checkMessageCount } from "../../transcript/limits.ts";
 import type { CachedConversation, Lookup } from "../cache.ts";
 import type { Entries } from "../history.ts";
-import { copyOf, type JsonReader, parseSource, type Source, standsAt } from "./reader.ts";
+import { copyOf, isSameJson, type JsonReader, parseSource, type Source } from "./reader.ts";
 
 /** One of a body's fields. The span is its value's. */
 export interface Member extends Span {
@@ -31,7 +31,7 @@ export class EntryList implements Entries {
       const entry = known ? undefined : parseSource(source);
       if (!known && entry === undefined) throw reader.fault(span.start);
       if (!known && !isRecord(entry)) this.firstNonObject ??= this.length;
-      if (isRecord(entry)) lookup?.add(copyOf(source), source.view.byteLength, entry);
+      if (isRecord(entry)) lookup?.add(copyOf(source), source.bytes.length, entry);
       this.spans.push(span);
       this.#sources.push(source);
       this.#parsed.push(entry as JsonRecord | undefined);
@@ -83,8 +83,7 @@ export function parseMembers(
   const values = members.map(({ key, source, start }): [string, unknown] => {
     if (!source) return [key, []];
     const earlier = known?.get(key);
-    const isKnown =
-      earlier?.stored.view.byteLength === source.view.byteLength && standsAt(earlier.stored.view, source.view, 0);
+    const isKnown = earlier !== undefined && isSameJson(earlier.stored.bytes, source.bytes);
     const field = isKnown ? earlier : { stored: copyOf(source), value: parseSource(source) };
     if (field.value === undefined) throw reader.fault(start);
     fields.set(key, field);

@@ -103,7 +103,7 @@ export function openBytes(body: Uint8Array, opening: Opening = {}, listPlace?: n
   const entries = isListed ? list : format.entries(head);
   let fieldBytes = 0;
   for (const { stored } of fields.values())
-    fieldBytes += FIELD_BYTES_PER_BYTE * stored.view.byteLength + FIELD_BYTES_PER_VALUE * (4 + stored.values);
+    fieldBytes += FIELD_BYTES_PER_BYTE * stored.bytes.length + FIELD_BYTES_PER_VALUE * (4 + stored.values);
   const cached = isListed ? lookup?.finish(format, fieldBytes) : undefined;
   if (cached) cached.fields = fields;
 

@@ -8,39 +8,42 @@ import { LIMITS } from "../../transcript/limits.ts";
 
 /** A value's text, and what is known of it without parsing it again. */
 export interface Source {
-  readonly view: DataView;
+  readonly bytes: Uint8Array;
   readonly values: number;
   readonly hasNumber: boolean;
 }
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
-export function parseSource({ view, hasNumber }: Source): unknown {
-  const text = decoder.decode(view);
+export function parseSource({ bytes, hasNumber }: Source): unknown {
+  const text = decoder.decode(bytes);
   return hasNumber ? parseExactly(text) : parseJson(text);
 }
 
-export function copyOf({ view, values, hasNumber }: Source): Source {
-  return {
-    view: new DataView(view.buffer.slice(view.byteOffset, view.byteOffset + view.byteLength)),
-    values,
-    hasNumber,
-  };
+export function copyOf({ bytes, values, hasNumber }: Source): Source {
+  return { bytes: bytes.slice(), values, hasNumber };
 }
 
 /**
- * Whether valid JSON stands at an offset. Doubles compare eight bytes at a time, exactly: valid JSON has no zero byte,
- * so it never reads as the ±0 that are equal with other bits, and a NaN only falls to the plain loop.
+ * Doubles compare eight bytes at a time, exactly: valid JSON has no zero byte, so it never reads as the ±0 that are
+ * equal with other bits, and a NaN only falls to the plain loop.
  */
-export function standsAt(known: DataView, given: DataView, offset: number): boolean {
-  const length = known.byteLength;
-  if (offset + length > given.byteLength) return false;
+export function compareAsDoubles(known: Uint8Array, given: Uint8Array): number {
+  const { length } = known;
+  const left = new DataView(known.buffer, known.byteOffset, length);
+  const right = new DataView(given.buffer, given.byteOffset, length);
   for (let at = 0; at < length; ) {
-    while (at + 8 <= length && known.getFloat64(at, true) === given.getFloat64(offset + at, true)) at += 8;
-    for (const end = Math.min(length, at + 8); at < end; at++)
-      if (known.getUint8(at) !== given.getUint8(offset + at)) return false;
+    while (at + 8 <= length && left.getFloat64(at, true) === right.getFloat64(at, true)) at += 8;
+    for (const end = Math.min(length, at + 8); at < end; at++) if (known[at] !== given[at]) return 1;
   }
-  return true;
+  return 0;
+}
+
+const compare = globalThis.Buffer?.compare ?? compareAsDoubles;
+
+/** @param known Valid JSON. */
+export function isSameJson(known: Uint8Array, given: Uint8Array): boolean {
+  return known.length === given.length && compare(known, given) === 0;
 }
 
 function isSpace(byte: number | undefined): boolean {
@@ -54,14 +57,12 @@ function isSpace(byte: number | undefined): boolean {
 export class JsonReader {
   at = 0;
   readonly #bytes: Uint8Array;
-  readonly #view: DataView;
   readonly #engine: Engine;
   readonly #mostValues: number;
   #values = 0;
 
   constructor(bytes: Uint8Array, engine: Engine, mostValues: number) {
     this.#bytes = bytes;
-    this.#view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
     this.#engine = engine;
     this.#mostValues = mostValues;
     if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) this.at = 3;
@@ -90,14 +91,14 @@ export class JsonReader {
     this.at++;
   }
 
-  isNext({ view }: Source): boolean {
-    return standsAt(view, this.#view, this.at);
+  isNext({ bytes }: Source): boolean {
+    return isSameJson(bytes, this.#bytes.subarray(this.at, this.at + bytes.length));
   }
 
   /** Passes over the value here, which is known to be `source`. */
-  skip({ view, values }: Source): Span {
+  skip({ bytes, values }: Source): Span {
     const start = this.at;
-    this.at += view.byteLength;
+    this.at += bytes.length;
     this.#values += 1 + values;
     if (this.#values <= this.#mostValues) return { start, end: this.at };
     throw new ContextLedgerError("limit-exceeded", `The request is over the limit of ${this.#mostValues} JSON values`);
@@ -110,7 +111,7 @@ export class JsonReader {
     if (depth >= LIMITS.nesting)
       throw new ContextLedgerError("limit-exceeded", `The input is nested over the limit of ${LIMITS.nesting} levels`);
     while (end > this.at && isSpace(this.#bytes[end - 1])) end--;
-    return { view: new DataView(this.#view.buffer, this.#view.byteOffset + this.at, end - this.at), values, hasNumber };
+    return { bytes: this.#bytes.subarray(this.at, end), values, hasNumber };
   }
 
   fault(at = this.at): ContextLedgerError {

@@ -87,6 +87,13 @@ function readToolChange(block: JsonRecord): RequestPart {
   return { ...carried(without(block, "cache_control"), { place: "system" }), loads: name ? [name] : undefined };
 }
 
+/** A mark may stand on a block inside a result too. */
+function markIn({ content }: JsonRecord): unknown {
+  let mark: unknown;
+  for (const block of asArray(content)) mark = asRecord(block).cache_control ?? markIn(asRecord(block)) ?? mark;
+  return mark;
+}
+
 const BLOCKS: Readonly<Record<string, BlockReader>> = {
   // The packet records these, or names them with a pointer.
   text: readText,
@@ -163,8 +170,7 @@ export const anthropic: RequestFormat = defineFormat({
   },
   isDeferred: (tool) => tool.defer_loading === true,
   cacheMark(entry) {
-    const blocks = blocksOf(entry).flatMap((block) => [...blocksOf(block), block]);
-    const mark = blocks.findLast((block) => block.cache_control)?.cache_control;
+    const mark = markIn(entry);
     return mark ? { cache_control: mark } : undefined;
   },
   findCall(entry, id) {

@@ -1,11 +1,11 @@
 import * as z from "zod/mini";
-import { prepareJob } from "../compact/job.ts";
-import { openHistory } from "../compact/open.ts";
+import { findCheckpoints, withCuts } from "../fog/checkpoints.ts";
+import { type Counts, type FogSignals, quotient, type Tally } from "../fog/counts.ts";
+import { DEFAULT_WINDOW_STEPS, type PlacedSighting, surveyFog, tallyOf } from "../fog/survey.ts";
 import { readTranscript } from "../input/read.ts";
 import { optionsSchema, parseWith } from "../options.ts";
-import { findCheckpoints, withCuts } from "./checkpoints.ts";
-import { type Counts, type FogSignals, quotient, type Tally } from "./counts.ts";
-import { DEFAULT_WINDOW_STEPS, type PlacedSighting, surveyFog, tallyOf } from "./survey.ts";
+import { prepareJob } from "./job.ts";
+import { openHistory } from "./open.ts";
 
 const fogOptionsSchema = z.extend(optionsSchema, { windowSteps: z.optional(z.int().check(z.positive())) });
 
