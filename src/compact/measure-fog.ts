@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { findCheckpoints, withCuts } from "../fog/checkpoints.ts";
-import { type Counts, type FogSignals, quotient, type Tally } from "../fog/counts.ts";
+import type { Tally } from "../fog/counts.ts";
+import { type FogObservation, observationOf } from "../fog/observation.ts";
 import { DEFAULT_WINDOW_STEPS, type PlacedSighting, surveyFog, tallyOf } from "../fog/survey.ts";
 import { readTranscript } from "../input/read.ts";
 import { optionsSchema, parseWith } from "../options.ts";
@@ -11,41 +12,6 @@ const fogOptionsSchema = z.extend(optionsSchema, { windowSteps: z.optional(z.int
 
 /** With `trigger` and the loop's other options, the loop's own moves of the cut are checkpoints. */
 export type FogOptions = z.infer<typeof fogOptionsSchema>;
-
-export interface FogObservation {
-  readonly windowSteps: number;
-  readonly compactions: number;
-  readonly postSteps: number;
-  readonly postErrorSteps: number;
-  readonly baselineSteps: number;
-  readonly baselineErrorSteps: number;
-  /** The rates are null without steps, and the ratio also where the baseline has no errors. */
-  readonly postErrorRate: number | null;
-  readonly baselineErrorRate: number | null;
-  readonly fogRatio: number | null;
-  readonly signals: { readonly post: FogSignals; readonly baseline: FogSignals };
-}
-
-function signalsOf({ steps: _steps, errorSteps: _errorSteps, ...signals }: Counts): FogSignals {
-  return signals;
-}
-
-export function observationOf({ windowSteps, compactions, post, baseline }: Tally): FogObservation {
-  const postErrorRate = quotient(post.errorSteps, post.steps);
-  const baselineErrorRate = quotient(baseline.errorSteps, baseline.steps);
-  return {
-    windowSteps,
-    compactions,
-    postSteps: post.steps,
-    postErrorSteps: post.errorSteps,
-    baselineSteps: baseline.steps,
-    baselineErrorSteps: baseline.errorSteps,
-    postErrorRate,
-    baselineErrorRate,
-    fogRatio: quotient(postErrorRate, baselineErrorRate),
-    signals: { post: signalsOf(post), baseline: signalsOf(baseline) },
-  };
-}
 
 export function measureHistory(input: unknown, options: FogOptions): { tally: Tally; sightings: PlacedSighting[] } {
   const transcript = readTranscript(input);

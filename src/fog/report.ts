@@ -1,7 +1,7 @@
 import type { Signal, Tally } from "./counts.ts";
 import { addCounts, type Counts, emptyCounts, emptyTally, quotient, SAMPLES_OF } from "./counts.ts";
 import { type Interval, rateInterval, ratioInterval, type Share } from "./intervals.ts";
-import { type FogObservation, observationOf } from "./measure.ts";
+import { type FogObservation, observationOf } from "./observation.ts";
 import type { PlacedSighting } from "./survey.ts";
 
 /** With fewer compactions, or fewer events to expect on either side, a ratio says more about chance than fog. */

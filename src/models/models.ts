@@ -10,9 +10,9 @@ export interface ModelFacts {
 
 /** The first match holds. A window here serves for a model that is newer than the table of windows. */
 const FAMILIES: readonly (ModelFacts & { readonly names: RegExp })[] = [
-  { names: /claude-(?:[a-z]+-)?4-6\b/, margin: 1.65, window: 200_000 },
+  { names: /claude-(?:[a-z]+-)?4-6\b/, margin: 1.65, window: 1_000_000 },
   { names: /claude-(?:[a-z]+-)?(?:[23]\b|4(?!-[6-9]\b))/, margin: 1.35, window: 200_000 },
-  { names: /claude/, margin: 2.15, window: 200_000 },
+  { names: /claude/, margin: 2.15, window: 1_000_000 },
   { names: /^(?:gpt-|chatgpt|codex|o\d)/, margin: 1.25 },
 ];
 /** Not measured. It is the figure of the older Claude models, the middle of those that were. */

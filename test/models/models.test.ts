@@ -12,7 +12,7 @@ test.each([
   ["claude-opus-4-5@20251101", 200_000, 1.35],
   ["anthropic/claude-sonnet-4.6", 1_000_000, 1.65],
   ["claude-opus-4-8[1m]", 1_000_000, 2.15],
-  ["claude-opus-11", 200_000, 2.15],
+  ["claude-opus-11", 1_000_000, 2.15],
   ["gpt-4o-2024-08-06", 128_000, 1.25],
   ["gpt-5.1-codex-max", 400_000, 1.25],
   ["gpt-4", 8192, 1.25],
@@ -31,6 +31,13 @@ describe("sizes", () => {
   test.each([
     ["defaults leave room for the answer", { trigger: "auto" }, haiku, 100_740, 50_370],
     ["defaults don't count on a large window", { trigger: "auto" }, { model: "claude-opus-4-8" }, 93_023, 46_512],
+    [
+      "a Claude newer than the table, asked for a long answer",
+      { trigger: "auto" },
+      { model: "claude-opus-11", outputTokens: 128_000 },
+      93_023,
+      46_512,
+    ],
     ["explicit sizes that fit stand", { trigger: 90_000, budget: 70_000 }, haiku, 90_000, 70_000],
     ["explicit sizes that overflow fall", { trigger: 300_000, budget: 150_000 }, haiku, 100_740, 50_370],
     ["percentages", { trigger: "54%", budget: "27%" }, haiku, 80_000, 40_000],
