@@ -1,3 +1,5 @@
+import { countTokens } from "../../src/count-tokens.ts";
+import { keepNewest, maskOldResults } from "../../src/eval/methods/baselines.ts";
 import { packetAndTail } from "../../src/eval/methods/plan.ts";
 import { keeps, plain } from "../../src/eval/score.ts";
 import { writePacket } from "../../src/packet/packet.ts";
@@ -8,8 +10,12 @@ import { fitRanking } from "./fit.ts";
 /** What is scored, by its title. */
 export const SETTINGS: Readonly<Record<string, (example: Example, policy: string) => string>> = {
   "Packet, 4,000 tokens": ({ history }, policy) => writePacket(history, { budget: 4000, policy }).text,
-  "Packet, 16,000 tokens": ({ history }, policy) => writePacket(history, { budget: 16_000, policy }).text,
-  "`compact`, 16,000 tokens": ({ history }, policy) => packetAndTail(history, { budget: 16_000, policy }),
+  "Masking old results, 4,000": ({ history }) => maskOldResults(history.messages, 4000, countTokens),
+  "Sliding window, 4,000": ({ history }) => keepNewest(history.messages, 4000, countTokens),
+  "Packet, 16,000": ({ history }, policy) => writePacket(history, { budget: 16_000, policy }).text,
+  "`compact`, 16,000": ({ history }, policy) => packetAndTail(history, { budget: 16_000, policy }),
+  "Masking old results, 16,000": ({ history }) => maskOldResults(history.messages, 16_000, countTokens),
+  "Sliding window, 16,000": ({ history }) => keepNewest(history.messages, 16_000, countTokens),
 };
 
 /** One fact, and whether it was kept by weights that never saw its author. */

@@ -31,9 +31,11 @@ function table(
   };
   const rows = groups.map((group) => {
     const own = outcomes.filter((outcome) => groupOf(outcome) === group);
-    return [group, ...Object.values(columns).map((test) => `${share(own.filter(test))} of ${own.filter(test).length}`)];
+    return [group, ...Object.values(columns).map((test) => share(own.filter(test)))];
   });
-  return markdownGrid({ titles: [title, ...Object.keys(columns)], rows });
+  const first = outcomes.filter(({ setting }) => setting === outcomes[0]?.setting);
+  const titles = Object.entries(columns).map(([name, test]) => `${name} (${first.filter(test).length})`);
+  return markdownGrid({ titles: [title, ...titles], rows });
 }
 
 const { values: flags, positionals: paths } = parseArgs({
@@ -63,7 +65,7 @@ if (authors.length < 2) console.log("The logs have one author, so none can be le
 else {
   const outcomes = scoreHeldOut(examples, (author) => console.error(`Leaving out ${author}`));
   const [standard] = Object.keys(SETTINGS);
-  const heldOut = table(outcomes, "Leaving out one author at a time", Object.keys(SETTINGS), ({ setting }) => setting);
+  const heldOut = table(outcomes, "Kept word for word", Object.keys(SETTINGS), ({ setting }) => setting);
   const byAuthor = table(
     outcomes.filter(({ setting }) => setting === standard),
     standard as string,

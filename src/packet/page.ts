@@ -8,6 +8,8 @@ import type { Computed, ComputedKind, Marks } from "../rank/candidate.ts";
 import { Novelty } from "../rank/novelty.ts";
 import type { Tier } from "../rank/tiers.ts";
 import { hashWords } from "../rank/words.ts";
+import type { Span } from "../span.ts";
+import type { Part } from "../transcript/transcript.ts";
 import { type Block, type BlockSpec, Draft, type Excerpt, excerpt, excerptOf, type Piece } from "./block.ts";
 import type { Setting } from "./setting.ts";
 
@@ -32,6 +34,8 @@ export class Page {
   readonly warnings: Warning[] = [];
   /** What one section has told of, and a later one need not: actions, utterances and declarations by name. */
   readonly told = new Set<Action | Utterance | string | undefined>();
+  /** The spans of each part that are not to be quoted, in order. */
+  readonly unquoted = new Map<Part, Span[]>();
   readonly #carried = new Map<string, LedgerEvent[]>();
   readonly #summary: Novelty | undefined;
 
@@ -42,6 +46,10 @@ export class Page {
       if (form !== "record" || !carried) continue;
       if (!this.#carried.has(carried.section)) this.#carried.set(carried.section, []);
       this.#carried.get(carried.section)?.push(...statements);
+    }
+    for (const span of setting.unquoted.toSorted((a, b) => a.start - b.start)) {
+      if (!this.unquoted.has(span.part)) this.unquoted.set(span.part, []);
+      this.unquoted.get(span.part)?.push(span);
     }
     this.#summary = setting.summary === undefined ? undefined : new Novelty();
     this.#summary?.add(hashWords(setting.summary ?? ""));

@@ -5,6 +5,7 @@ import type { Ledger } from "../ledger/ledger.ts";
 import { type Turn, wasActedOn } from "../ledger/turns.ts";
 import type { Utterance } from "../ledger/voice/utterances.ts";
 import { isRequired, type Tier } from "../rank/tiers.ts";
+import { overlapping } from "../span.ts";
 import { type Block, excerptOf } from "./block.ts";
 import { attribution, pointerOf } from "./labels.ts";
 import type { Page } from "./page.ts";
@@ -57,7 +58,7 @@ export function addQuote(
   const isShortRequest = statements[0]?.speaker === "user" && utterance.end - utterance.start <= SHORT_REQUEST;
   const asks = (event: LedgerEvent): boolean => has(event, Trait.question);
   const isRemark = isShortRequest && !statements.some(asks) && !wasActedOn(page.ledger.turns[turn] as Turn);
-  const unquoted = page.setting.unquoted.filter(({ part }) => part === utterance.origin.part);
+  const unquoted = page.unquoted.get(utterance.origin.part) ?? [];
   const blocks: Block[] = [];
   let quote: Block | undefined;
   statements.forEach((event, place) => {
@@ -67,7 +68,7 @@ export function addQuote(
       quote = openQuote(page, parent, utterance, event.revisedBy);
       if (place > 0) page.add(quote, { head: [] });
     }
-    if (wanted?.has(event) === false || unquoted.some(({ start, end }) => start < event.end && event.start < end)) {
+    if (wanted?.has(event) === false || overlapping(unquoted, event).length > 0) {
       page.add(quote, { head: [] });
       return;
     }

@@ -7,7 +7,7 @@ import { holds, isAction, type Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
 import { isRequired } from "../../rank/tiers.ts";
 import type { Block, Piece } from "../block.ts";
-import { joined, type Page, plural } from "../page.ts";
+import { joined, type Page } from "../page.ts";
 import { addQuote } from "../quote.ts";
 import { Era, type Section } from "../section.ts";
 import { commandPieces, pathList } from "./describe.ts";
@@ -50,11 +50,11 @@ function addOutcome(page: Page, heading: Block, at: number): Block | undefined {
   const isStopped = turns[at + 1]?.request[0]?.form === "correction";
   const isCutShort = !turn.reply && !isStopped && turn.actions.length > 0;
   const clauses: Piece[][] = [
-    paths.length > 0 ? ["changed ", ...pathList(page, paths, 2)] : [plural(turn.actions.length, "tool call")],
+    paths.length > 0 ? ["changed ", ...pathList(page, paths, 2)] : ["acted on"],
     ...(failing ? [["left ", ...commandPieces(failing.action, failing.command), " failing"]] : []),
     ...(isCutShort ? [["no reply before the next message"]] : []),
   ];
-  if (turn.actions.length === 0) return undefined;
+  if (turn.actions.every(({ outcome }) => outcome === "refused")) return undefined;
   const subject = page.computed("outcome", turn.actions.at(-1), paths.slice(0, 3).join(" "), { unresolved: !!failing });
   return page.add(heading, {
     head: [OUTCOME, ...joined(clauses, "; ")],
