@@ -27,7 +27,7 @@ export function applyEdits(history: History, { cut, opening, results, noteReques
   for (let message = leading; message < start; message++) sourcesAreCut ||= history.outline(message).citable;
 
   const pieces: Piece[] = Array.from({ length: leading - firstEntry }, (_, index) => index);
-  pieces.push(...opening);
+  for (const entry of opening) pieces.push(entry);
   for (let message = start; message < history.length; message++) {
     const { bound, cites } = history.outline(message);
     const texts = replaced.get(message);

@@ -12,7 +12,7 @@ const DEFAULT_MAX_BYTES = 32 * 2 ** 20;
 /** Each is compared with a new request's first entries. */
 const MOST_CONVERSATIONS = 1024;
 /** A slot and its outline, measured on Node 20. */
-const SLOT_BYTES = 700;
+const SLOT_BYTES = 850;
 /** The longest packet, its shortened results and the standing material, as strings. */
 const RENDERED_BYTES = 2 ** 17;
 /** How many conversations are parsed to see whether an entry differs only in its spelling. */

@@ -82,7 +82,9 @@ export class Carry {
     cost.standing ??= texts.map((text) => TEXT_OVERHEAD + this.#sums.count(text));
     for (const [at, standing] of outline.standing.entries()) {
       const sent = { text: texts[at] ?? "", tokens: cost.standing[at] ?? 0 };
-      this.#texts.push({ ...standing, ...sent, message, conclusionsBefore: this.#conclusions });
+      const text = { ...standing, ...sent, message, conclusionsBefore: this.#conclusions };
+      const outlasts = (older: CarriedText): boolean => older.key !== text.key || inForce([older, text]).length > 1;
+      this.#texts = [...this.#texts.filter(outlasts), text].slice(-MOST_PIECES);
     }
   }
 
@@ -90,7 +92,8 @@ export class Carry {
     const own = this.#sums.part({ message, part }) + this.#sums.loaded(loads);
     const tokens = BLOCK_OVERHEAD + own + (call ? TEXT_OVERHEAD + this.#sums.part(call) : 0);
     const block = { message, part, key: carried?.key, call, tokens };
-    this.#blocks.push(block);
+    const left = this.#blocks.filter(({ key }) => key === undefined || key !== block.key);
+    this.#blocks = [...left, block].slice(-MOST_PIECES);
     return block;
   }
 
@@ -98,11 +101,8 @@ export class Carry {
   inForce(earliestCut: number): Load {
     const isServing = ({ kind, conclusionsBefore }: CarriedText): boolean =>
       this.#conclusions - conclusionsBefore < (CONCLUSIONS_SERVED[kind] ?? Number.POSITIVE_INFINITY);
-    this.#texts = inForce(this.#texts).filter(isServing).slice(-MOST_PIECES);
-    const newest = new Map(this.#blocks.map((block) => [block.key ?? block, block]));
-    this.#blocks = this.#blocks.filter(
-      (block) => newest.get(block.key ?? block) === block && (block.endedAt ?? earliestCut) >= earliestCut,
-    );
-    return { texts: this.#texts.slice(), blocks: this.#blocks.map((block) => ({ ...block })) };
+    this.#texts = this.#texts.filter(isServing);
+    this.#blocks = this.#blocks.filter(({ endedAt = earliestCut }) => endedAt >= earliestCut);
+    return { texts: this.#texts, blocks: this.#blocks };
   }
 }

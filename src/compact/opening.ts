@@ -15,7 +15,11 @@ type Role = Parameters<History["format"]["write"]>[0];
  *
  *   user: standing material, packet │ carried calls │ their results │ system: standing material, changes of tools
  */
-export function openingOf(history: History, { cut, at, load }: CutPoint, packet: string): JsonRecord[] {
+export function openingOf(
+  history: History,
+  { cut, at, load }: CutPoint,
+  packet: string,
+): { upToPacket: JsonRecord[]; after: JsonRecord[] } {
   const { format } = history;
   const held: Record<string, Content[]> = { first: [], user: [], assistant: [], tool: [], system: [] };
   let systemRole: Role = "system";
@@ -39,15 +43,18 @@ export function openingOf(history: History, { cut, at, load }: CutPoint, packet:
   const endsInAssistant = assistant.length > 0 && tool.length === 0;
   // With manual thinking, a carried call would open the turn in progress without any.
   const prompts = endsInAssistant || (assistant.length > 0 && !userIsNext && history.fields.thinksManually);
-  return [
+  const upToPacket = [
     ...write("system", first),
     ...format.write("user", [...user, packet], cacheMarkBefore(history, cut)),
+  ];
+  const after = [
     ...write("assistant", assistant),
     ...write("tool", tool),
     ...write("user", prompts ? [PROMPT] : []),
     ...write(systemRole, system),
     ...write("assistant", userIsNext ? [ACKNOWLEDGEMENT] : []),
   ];
+  return { upToPacket, after };
 }
 
 function carriedAt(history: History, { message, part }: CarriedBlock): Carried {

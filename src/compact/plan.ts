@@ -89,12 +89,13 @@ function cutWithin(
     const allowance = Math.max(SMALLEST_PACKET, Math.min(wanted, free));
     const choice = chooseCut({ history, sums, steps, load, room, allowance, earliestCut });
     const yielding = ("cut" in choice ? choice.load : load).texts.find(servesTask);
-    const isCramped = free < Math.min(LEAST_FREE_TOKENS, (room - firm) / 4);
-    if ("cut" in choice && !(yielding && isCramped)) return { budget, choice };
+    const mayGrow = budget < limits.mostBudget;
+    const isCramped = yielding && free < Math.min(LEAST_FREE_TOKENS, (room - firm) / 4);
+    if ("cut" in choice && !isCramped && !(mayGrow && choice.packetTokens < allowance)) return { budget, choice };
 
     const neededTokens = "cut" in choice ? budget : budget - room + choice.neededRoom;
-    if (budget < limits.mostBudget)
-      budget = Math.min(limits.mostBudget, Math.max(budget, neededTokens) + LEAST_FREE_TOKENS);
+    if (mayGrow)
+      budget = Math.min(limits.mostBudget, Math.max(budget, neededTokens) + Math.max(allowance, LEAST_FREE_TOKENS));
     else if (yielding) load = { ...load, texts: load.texts.filter((text) => text !== yielding) };
     else {
       const cause = free < SMALLEST_PACKET ? "system-and-tools" : "newest-step";
@@ -126,7 +127,7 @@ function replay(task: Task, trigger: number): Plan {
     steps.walkTo(end);
     // A result can arrive after its call was cut. Then the cut has to pass the result too.
     if (size <= trigger && steps.oldestNeeded >= earliestCut) {
-      if (!task.note || steps.resultsStart === end || !schedule.isDue(size, steps.turnStart >= steps.resultsStart))
+      if (!task.note || !canAsk(history, steps) || !schedule.isDue(size, steps.turnStart >= steps.resultsStart))
         continue;
       // A client that keeps the rewritten history has the request already.
       if (size + noteTokens > trigger || anyUnread({ history, steps }, ({ asksForNote }) => asksForNote)) continue;
@@ -154,6 +155,12 @@ function endsRequest(history: History, end: number): boolean {
     end === history.length ||
     (history.outline(end).role === "assistant" && history.outline(end - 1).role !== "assistant")
   );
+}
+
+/** Not before the agent's first turn, nor after an unfinished one. Results for running code must stand alone. */
+function canAsk(history: History, { resultsStart, end }: Steps): boolean {
+  if (resultsStart === history.leading || resultsStart === end) return false;
+  return !history.outline(resultsStart - 1).links.some(({ needs }) => needs);
 }
 
 /** A note would spoil an answer whose form is fixed. A request that was answered earlier stays, as the note does. */

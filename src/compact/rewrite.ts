@@ -88,10 +88,9 @@ export function rewriteRequest(job: Job, made?: { cut: CutPoint; rendered: Rende
     results.push({ ...place, text: shortened.text });
     tokens -= place.tokens - shortened.tokens;
   }
-  const opening = openingOf(history, cut, rendered.packet.text);
-  const carriedAhead = cut.load.blocks.length - cut.load.blocks.filter(({ call }) => call).length;
-  const pieces = applyEdits(history, { cut, opening, results, noteRequests });
-  return { pieces, tokens, afterPacket: Math.max(0, opening.length - carriedAhead - 1) + cut.at - cut.cut };
+  const { upToPacket, after } = openingOf(history, cut, rendered.packet.text);
+  const pieces = applyEdits(history, { cut, opening: upToPacket.concat(after), results, noteRequests });
+  return { pieces, tokens, afterPacket: after.length + cut.at - cut.cut };
 }
 
 function partAt(history: History, { message, part }: Place): Part {

@@ -65,6 +65,13 @@ describe("sizes", () => {
     }
   });
 
+  test("a long paste doesn't crush the packet while the trigger has room", () => {
+    const paste = { role: "user", content: "word ".repeat(9900) };
+    const messages = [{ role: "user", content: "Never touch vendor/." }, ...talk(30).slice(0, -1), paste];
+    const { packet, receipt } = compact(messages, { trigger: 20_000 });
+    expect([packet.includes("Never touch vendor/."), receipt.budget > 11_000]).toEqual([true, true]);
+  });
+
   test("a percentage of an unknown window says what it assumed", () => {
     const { receipt } = compact({ model: "local", messages: talk(2) }, { budget: "50%" });
     expect(receipt.warnings.map(({ code }) => code)).toEqual(["unknown-window"]);

@@ -112,6 +112,6 @@ export const gemini: RequestFormat = defineFormat({
   append: (entry, text) =>
     asArray(entry.parts).some((part) => field(part, "functionResponse"))
       ? undefined
-      : [{ ...entry, parts: [...asArray(entry.parts), { text }] }],
+      : [{ ...entry, parts: [entry.parts ?? [], { text }].flat() }],
   withResults: (entry, rewrite) => mapBlocks(entry, "parts", (part) => rewritePart(part, rewrite)),
 });
