@@ -55,6 +55,11 @@ const LARGEST_BUNDLE = 32;
 /** With fewer new words than this, a rule is one of a run, and waits for those that aren't. */
 const REPETITIVE = 0.4;
 
+/** What nobody said keeps its order, ahead of what was said. */
+function turnOf({ subject }: Candidate): number {
+  return subject && "turn" in subject ? subject.turn : 0;
+}
+
 /** Chooses candidates under a budget: each tier's round first, then whatever is worth most per token. */
 export class Selection<Item extends Candidate> {
   readonly chosen = new Map<Item, Choice<Item>>();
@@ -75,7 +80,7 @@ export class Selection<Item extends Candidate> {
       if (!protects && !tiers.includes("pin")) continue;
       const items = candidates.filter(({ tier }) => tier !== undefined && tiers.includes(tier));
       const allowance = allowanceOf(round, room);
-      if (order === "draft") this.#takeInOrder(items, allowance, tooLarge);
+      if (order === "oldest") this.#takeOldest(items, allowance, tooLarge);
       else {
         this.#takeShortened(tooLarge);
         this.#takeBest(items, order, allowance);
@@ -97,9 +102,9 @@ export class Selection<Item extends Candidate> {
     }
   }
 
-  #takeInOrder(items: readonly Item[], allowance: number, tooLarge: Set<Item>): void {
+  #takeOldest(items: readonly Item[], allowance: number, tooLarge: Set<Item>): void {
     const roomToLeave = Math.max(0, this.#room - allowance);
-    const waiting = [...items];
+    const waiting = items.toSorted((a, b) => turnOf(a) - turnOf(b));
     let misses = 0;
     for (const [at, item] of waiting.entries()) {
       if (misses >= MISSES_WHEN_FULL) return;

@@ -25,24 +25,24 @@ export function isRequired(tier: Tier | undefined): boolean {
 /** One round of selection: the tiers that it draws on, their order, and the most of the room that it may take. */
 export interface Round {
   readonly tiers: readonly Tier[];
-  /** `draft` is the order of reading, so the oldest first. `lasting-worth` is worth with age left out. */
-  readonly order: "draft" | "worth" | "lasting-worth";
+  /** `lasting-worth` is worth with age left out. */
+  readonly order: "oldest" | "worth" | "lasting-worth";
   readonly share: number;
 }
 
 /** Rules go oldest first, so no number of later ones pushes out one for the whole job. Nor can they crowd out the task. */
 export const ROUNDS: readonly Round[] = [
-  { tiers: ["rule", "lasting-rule"], order: "draft", share: 0.2 },
-  { tiers: ["lasting-rule"], order: "draft", share: 0.2 },
-  { tiers: ["pin"], order: "draft", share: 1 },
-  { tiers: ["note"], order: "draft", share: 1 },
-  { tiers: ["goal"], order: "draft", share: 1 },
-  { tiers: ["status"], order: "draft", share: 1 },
-  { tiers: ["rule", "lasting-rule"], order: "draft", share: 0.2 },
+  { tiers: ["rule", "lasting-rule"], order: "oldest", share: 0.2 },
+  { tiers: ["lasting-rule"], order: "oldest", share: 0.2 },
+  { tiers: ["pin"], order: "oldest", share: 1 },
+  { tiers: ["note"], order: "oldest", share: 1 },
+  { tiers: ["goal"], order: "oldest", share: 1 },
+  { tiers: ["status"], order: "oldest", share: 1 },
+  { tiers: ["rule", "lasting-rule"], order: "oldest", share: 0.2 },
   { tiers: ["brief-rule"], order: "lasting-worth", share: 0.12 },
   { tiers: ["record"], order: "worth", share: 0.12 },
-  { tiers: ["remark"], order: "draft", share: 0.06 },
-  { tiers: ["typed"], order: "draft", share: 0.03 },
+  { tiers: ["remark"], order: "oldest", share: 0.06 },
+  { tiers: ["typed"], order: "oldest", share: 0.03 },
   { tiers: ["decision"], order: "lasting-worth", share: 0.05 },
   { tiers: ["remark", "typed", "rule", "lasting-rule"], order: "lasting-worth", share: 0.18 },
   { tiers: ["plan"], order: "lasting-worth", share: 0.15 },

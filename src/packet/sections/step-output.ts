@@ -5,6 +5,7 @@ import type { Block } from "../block.ts";
 import type { Page } from "../page.ts";
 
 const MOST_LINES = 10;
+const SHORT_OUTPUT = 300;
 const MOST_FAILURES = 2;
 
 /** An output's two ends, then its best-scoring lines. */
@@ -37,10 +38,11 @@ export function addFindings(page: Page, parent: Block, action: Action, output: O
   const turn = turns.at(-1);
   // The agent asked for this, and has yet to act on it.
   const unresolved = hasFailed || (action === turn?.actions.at(-1) && !turn.reply);
-  // What a look around showed has been acted on, and can be seen again.
-  if (!unresolved && onlyLooks(action)) return;
+  // What a look around showed has been acted on, and stray lines of it would say nothing.
+  const minor = !unresolved && onlyLooks(action);
+  if (minor && output.body.end - output.body.start > SHORT_OUTPUT) return;
   const ranked = bestLines(page, output).map((span, place) => ({ span, place }));
   for (const { span, place } of ranked.sort((a, b) => a.span.start - b.span.start)) {
-    page.addOutput(parent, [outputs.line(action, output, span)], "output", { unresolved, place });
+    page.addOutput(parent, [outputs.line(action, output, span)], "output", { unresolved, minor, place });
   }
 }
