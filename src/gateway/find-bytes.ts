@@ -1,6 +1,8 @@
-/** Horspool's search for one ASCII text. Only Node has a native one for bytes. */
+/** Looks for one ASCII text. Where the runtime has no native search for bytes, it is Horspool's. */
 export function finderOf(text: string): (bytes: Uint8Array) => boolean {
   const needle = new TextEncoder().encode(text);
+  if (typeof Buffer === "function")
+    return ({ buffer, byteOffset, length }) => Buffer.from(buffer, byteOffset, length).includes(needle as Buffer);
   const last = needle.length - 1;
   const skips = new Uint8Array(256).fill(needle.length);
   for (const [at, byte] of needle.subarray(0, last).entries()) skips[byte] = last - at;

@@ -1,9 +1,8 @@
 import { once } from "node:events";
-import { createServer, type Server, type ServerResponse } from "node:http";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
-import { getRequestListener } from "@hono/node-server";
-import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { ContextLedgerError } from "../errors.ts";
+import { toWebStream } from "./web-stream.ts";
 
 /** Longer than clients and load balancers keep an idle connection, so that it is never closed as they reuse it. */
 const KEEP_ALIVE_MS = 125_000;
@@ -20,13 +19,14 @@ export interface Listening {
   close(): void;
 }
 
-type Listener = ReturnType<typeof getRequestListener>;
+type Listener = (incoming: IncomingMessage, outgoing: ServerResponse) => void;
 
 export async function listen(handler: Handler, host: string, port: number): Promise<Listening> {
-  const listener = getRequestListener(async (request, { outgoing }) => {
-    await write(await handler.fetch(request), outgoing as ServerResponse);
-    return RESPONSE_ALREADY_SENT;
-  });
+  const listener: Listener = async (incoming, outgoing) => {
+    const request = toRequest(incoming, outgoing);
+    const response = request && (await handler.fetch(request).catch(() => new Response(null, { status: 500 })));
+    await write(response ?? new Response(null, { status: 400 }), outgoing).catch(() => outgoing.destroy());
+  };
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);
   const closing = new AbortController();
   takeHttp2Too(server, listener, closing.signal);
@@ -46,7 +46,27 @@ export async function listen(handler: Handler, host: string, port: number): Prom
   return { url: `http://${address}:${bound.port}`, close };
 }
 
-/** Where the body fails, Hono's own writer prints a stack trace, and drops what it hasn't yet sent. */
+/** Nothing where it is no valid request. Hono's adapter copies each chunk, and prints a stack trace when a stream breaks. */
+function toRequest(incoming: IncomingMessage, outgoing: ServerResponse): Request | undefined {
+  const { method, url = "/", rawHeaders } = incoming;
+  const hangUp = new AbortController();
+  outgoing.once("close", () => outgoing.writableEnded || hangUp.abort());
+  const headers = rawHeaders.flatMap((name, at): [string, string][] =>
+    at % 2 || name.startsWith(":") ? [] : [[name, rawHeaders[at + 1] ?? ""]],
+  );
+  const body = method === "GET" || method === "HEAD" ? null : toWebStream(incoming, () => incoming.resume());
+  try {
+    const { origin } = new URL(`http://${incoming.headers[":authority"] ?? incoming.headers.host ?? "localhost"}`);
+    const init = { method, headers, body, signal: hangUp.signal, duplex: "half" };
+    const request = new Request(url.startsWith("/") ? origin + url : url, init);
+    // A request's signal follows ours only while the request itself is alive.
+    outgoing.once("close", () => request);
+    return request;
+  } catch {
+    return undefined;
+  }
+}
+
 async function write({ status, headers, body }: Response, outgoing: ServerResponse): Promise<void> {
   for (const [name, value] of headers) outgoing.appendHeader(name, value);
   outgoing.writeHead(status);
@@ -81,7 +101,7 @@ function takeHttp2Too(server: Server, listener: Listener, closing: AbortSignal):
   });
 
   async function takeHttp2(socket: Socket): Promise<void> {
-    const http2 = (await import("node:http2")).createServer(listener);
+    const http2 = (await import("node:http2")).createServer(listener as () => void);
     http2.on("session", (session) => {
       const close = (): void => session.close();
       closers.add(close);

@@ -2,6 +2,7 @@ import { type IncomingMessage, request as requestHttp } from "node:http";
 import { request as requestHttps } from "node:https";
 import { pipeline, Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createGunzip, createInflate } from "node:zlib";
+import { toWebStream } from "../../node/web-stream.ts";
 
 const DECODERS = new Map<string, () => Transform>([
   ["gzip", createGunzip],
@@ -42,18 +43,9 @@ function toResponse(incoming: IncomingMessage, method: string | undefined): Resp
     return new Response(null, { status, headers });
   }
   const decoder = DECODERS.get(headers.get("content-encoding")?.toLowerCase() ?? "")?.();
-  return new Response(toStream(decoder ? pipeline(incoming, decoder, ignore) : incoming), { status, headers });
-}
-
-/** `Readable.toWeb` would count its buffer in chunks, and read megabytes ahead of a slow client. */
-function toStream(source: Readable): ReadableStream<Uint8Array> {
-  const chunks = source[Symbol.asyncIterator]();
-  return new ReadableStream({
-    async pull(controller) {
-      const { done, value } = await chunks.next();
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-    cancel: () => void source.destroy(),
-  });
+  const source = decoder ? pipeline(incoming, decoder, ignore) : incoming;
+  return new Response(
+    toWebStream(source, () => source.destroy()),
+    { status, headers },
+  );
 }
