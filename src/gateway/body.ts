@@ -1,3 +1,5 @@
+import { IS_WORKERD } from "./runtime.ts";
+
 export type Bytes = Uint8Array<ArrayBuffer>;
 export type Body = Bytes | ReadableStream<Uint8Array>;
 
@@ -92,4 +94,12 @@ async function discard(rest: ReadableStreamDefaultReader<Uint8Array>): Promise<v
     discarded += value.length;
   }
   await rest.cancel();
+}
+
+/**
+ * Frees bytes that nothing will read again. A buffer that has lived long waits for a full collection, by when tens
+ * of megabytes have piled up. This hands its memory to a new one, which the next small collection takes.
+ */
+export function free({ buffer }: Bytes): void {
+  if (!IS_WORKERD) structuredClone(buffer, { transfer: [buffer] });
 }

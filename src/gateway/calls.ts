@@ -1,7 +1,7 @@
 import type { JsonRecord } from "../transcript/json.ts";
 import { requestFormats } from "../transcript/requests/detect.ts";
 import type { Rounds } from "./answers/relay.ts";
-import { type Body, LONGEST_ERROR_BYTES, readUpTo, withBody } from "./body.ts";
+import { type Body, free, LONGEST_ERROR_BYTES, readUpTo, withBody } from "./body.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { DIALECTS } from "./dialects/dialects.ts";
 import { markThinking } from "./fresh-thinking.ts";
@@ -18,7 +18,7 @@ import type { Report } from "./report.ts";
 import { addUsage, type Usage } from "./savings/usage.ts";
 
 /** Takes a request on: to the upstream, or to the host application's next handler. */
-export type Send = (body: Body, headers: Headers) => Promise<Response>;
+export type Send = (body: Body, headers: Headers, onSent?: () => void) => Promise<Response>;
 
 export interface Line {
   readonly instance: Instance;
@@ -45,6 +45,7 @@ export class Calls implements Rounds {
   #job: Job;
   #prepared: Prepared;
   #isRefused = false;
+  #sentOriginal = false;
   #hasEnded = false;
   #onEnd?: (report: Report) => void;
 
@@ -81,7 +82,9 @@ export class Calls implements Rounds {
     const { lease, headers, send } = this.#line;
     lease.hold(original.bytes.length + (payload === original ? 0 : payload.bytes.length));
     this.turn.expect(facts);
-    const response = await send(payload.bytes, headersForBody(headers, payload));
+    this.#sentOriginal ||= payload === original;
+    const onSent = payload === original ? undefined : (): void => free(payload.bytes);
+    const response = await send(payload.bytes, headersForBody(headers, payload), onSent);
     this.#isRefused = !response.ok;
     if (!facts || !REFUSING_STATUSES.has(response.status)) return response;
     const error = await readUpTo(response, LONGEST_ERROR_BYTES);
@@ -139,6 +142,8 @@ export class Calls implements Rounds {
       calls: this.#bills.length > 1 ? this.#bills : undefined,
       broken: broken && signal.aborted ? "hung-up" : broken,
     };
+    // What was sent may still be on its way out, and after a break a round may still be under way.
+    if (!this.#sentOriginal && !broken) free(this.#job.original.bytes);
     this.#onEnd?.(this.report);
   }
 

@@ -85,12 +85,20 @@ async function forward(call: Call, { upstream, target, headers, admission }: Way
   const forged = (): Answer => refuse(call, 401, "unauthorized", "The body is not the one that was signed");
   let broken: Report["broken"];
 
-  async function send(body: Body | null, given: Headers): Promise<Response> {
+  async function send(body: Body | null, given: Headers, onSent?: () => void): Promise<Response> {
     try {
       const bytes = body instanceof Uint8Array ? body : new Uint8Array();
       const signed =
         aws && (await sign({ method, url: target, headers: given, body: bytes }, aws, readSignature(request.headers)));
-      const init = { method, headers: signed ?? given, body, signal, redirect: "manual", duplex: "half" } as const;
+      const init = {
+        method,
+        headers: signed ?? given,
+        body,
+        signal,
+        onSent,
+        redirect: "manual",
+        duplex: "half",
+      } as const;
       const response = await setup.fetch(target, init);
       const { status, statusText } = response;
       return new Response(response.body, { status, statusText, headers: clientHeaders(response) });

@@ -24,6 +24,7 @@ Environment:
 
 async function serve(_flags: unknown, command: Command): Promise<void> {
   const { host = DEFAULT_HOST, port = DEFAULT_PORT } = readFlags(command, serveFlags);
+  (await import("../../gateway/node/heap.ts")).keepHeapSmall();
   const [options, { createNodeGateway }, { listen }] = await Promise.all([
     import("../gateway/options.ts").then(({ serveOptions }) => serveOptions(command)),
     import("../../gateway/node/gateway.ts"),

@@ -14,9 +14,12 @@ const STATUSES_WITHOUT_BODY = new Set([204, 205, 304]);
 
 /**
  * As much of `fetch` as the gateway uses. Node's own gives up on an answer after five minutes, which a model can
- * take, adds a browser's headers to a request, and copies its body.
+ * take, adds a browser's headers to a request, and copies its body. `onSent` is called once a body of bytes has left.
  */
-export function httpFetch(url: string, { method, headers, body, signal }: RequestInit): Promise<Response> {
+export function httpFetch(
+  url: string,
+  { method, headers, body, signal, onSent }: RequestInit & { onSent?: () => void },
+): Promise<Response> {
   return new Promise<IncomingMessage>((resolve, reject) => {
     signal?.throwIfAborted();
     const send = url.startsWith("https:") ? requestHttps : requestHttp;
@@ -26,7 +29,7 @@ export function httpFetch(url: string, { method, headers, body, signal }: Reques
     outgoing.on("error", reject).on("close", () => signal?.removeEventListener("abort", hangUp));
     if (body instanceof ReadableStream)
       pipeline(Readable.from(body as Iterable<Uint8Array> & ReadableStream), outgoing, ignore);
-    else outgoing.end(body ?? undefined);
+    else outgoing.end(body ?? undefined, onSent);
   }).then((incoming) => toResponse(incoming, method));
 }
 

@@ -3,6 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { Schedule } from "../instance.ts";
 import type { Job, Prepare } from "../job.ts";
+import { keepHeapSmall, letHeapGrow } from "./heap.ts";
 
 /** From cold, a request of this size holds the thread for about a tenth of a second. */
 const LARGE_BYTES = 2 * 2 ** 20;
@@ -54,6 +55,10 @@ function inThread(workerData: object): Prepare {
 export const onNode: Schedule = (prepare, options) => {
   const here = inTurns(prepare);
   if (options.tokenizer) return here;
-  const there = inTurns(inThread(options));
+  const threaded = inThread(options);
+  const there = inTurns((job) => {
+    letHeapGrow();
+    return threaded(job).finally(keepHeapSmall);
+  });
   return (job) => (isLarge(job) ? there : here)(job);
 };
