@@ -1,15 +1,7 @@
 import * as z from "zod/mini";
 import { plainFields, pricesField, UPSTREAM_SHAPE } from "../gateway/options.ts";
-import { option, optionsSchema } from "../options.ts";
-
-const ENCODINGS = ["o200k_base", "cl100k_base", "p50k_base", "p50k_edit", "r50k_base", "gpt2"] as const;
-
-/** The library's options as JSON can hold them: a tokenizer goes by its name. */
-export const configSchema = z.extend(z.omit(optionsSchema, { fogSink: true }), {
-  tokenizer: option(z.enum(ENCODINGS), "The js-tiktoken encoding that counts tokens"),
-});
-
-export type Config = z.infer<typeof configSchema>;
+import { configSchema } from "../node/config-file.ts";
+import { option } from "../options.ts";
 
 /** The file is meant to be committed, so it names the variable that holds a key. */
 const namedUpstream = z.strictObject({

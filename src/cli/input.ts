@@ -7,7 +7,14 @@ export const FILE_HELP = "A log or a request, gzipped or not; - is standard inpu
 /** The given path, or else that of the project's newest log, which is then named on standard error. */
 export async function resolveLogPath(file: string | undefined): Promise<string> {
   if (file !== undefined) return file;
-  const { findNewestLog } = await import("../node/find-logs.ts");
+  const { findNewestLog, findSessionLog, sessionsInEnvironment } = await import("../node/find-logs.ts");
+  // An agent that runs the command means its own conversation, whichever was written to last.
+  const [session, ...others] = sessionsInEnvironment();
+  const own = session && others.length === 0 ? await findSessionLog(session.sessionId) : undefined;
+  if (own) {
+    note(`Using this ${own.host} session's log, ${own.path}`);
+    return own.path;
+  }
   const found = await findNewestLog();
   if (found === undefined) {
     throw new ContextLedgerError(

@@ -15,6 +15,7 @@ export const RECALL_TOOLS = {
   "claude-code": `mcp__${SERVER_NAME}__recall`,
   codex: "recall",
   opencode: `${SERVER_NAME}_recall`,
-  gemini: `mcp_${SERVER_NAME}_recall`,
+  // It takes a server only from its settings, so it runs the command instead.
+  gemini: undefined,
   pi: "recall",
 } as const;

@@ -73,6 +73,17 @@ describe("doctor", () => {
     expect(upstream.seen).toMatchObject([{ method: "GET" }]);
   });
 
+  it("tells a teammate who lacks the link in their home to run init", async () => {
+    const { cwd, run } = await inProject({});
+    for (const host of ["claude-code", "opencode"]) await run(["init", host], { HOME: join(cwd, "mine") });
+    const fixesFor = async (home) =>
+      (await run(["doctor"], { HOME: join(cwd, home) })).stdout.match(/(?<=Fix: Run ).*/g);
+    expect(await fixesFor("mine")).toBeNull();
+    expect(new Set(await fixesFor("theirs"))).toEqual(
+      new Set(["context-ledger init claude-code", "context-ledger init opencode"]),
+    );
+  });
+
   it("says how to fix each fault", async () => {
     const gone = await startUpstream();
     await gone.close();

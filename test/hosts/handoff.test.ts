@@ -57,20 +57,23 @@ describe("handoff --print", () => {
     expect(packet).toMatch(/on branch later\. Last commit \w{7} "Keep the edit"\. git status lists 3 uncommitted/);
     expect(packet).toContain("The log ended on another branch, main.");
     expect(packet).toMatch(/1 commit since the log ended: \w{7} "Keep the edit"\./);
-    expect(packet).toContain("Changed since the log ended: b.js, old.js, né w.js.");
+    expect(packet).toContain("Files changed since the log ended: b.js, old.js, né w.js.");
     expect(packet).toContain("Every check below ran before");
     expect(packet).not.toContain("Uncommitted, as far as seen");
   });
 
   it.each([
-    ["git checkout -q a.js", /git status shows a clean tree[\s\S]*Changed since the log ended: a\.js\./],
+    ["git checkout -q a.js", /git status shows a clean tree[\s\S]*Files changed since the log ended: a\.js\./],
     ["git checkout -q --detach && git stash -q", /HEAD detached.*Stashed: 1 set/],
     ["git branch base && git branch -qu base && git commit -qam More", /Ahead of base by 1 commit\./],
     [
       "git switch -qc x && git commit -qam X && git switch -q main && echo 9 > a.js && git commit -qam Y && ! git merge x",
       /A merge is in progress, with conflicts in a\.js\./,
     ],
-    ["rm -rf .git && echo 3 > a.js", /Uncommitted, as far as seen: a\.js[\s\S]*Changed since the log ended: a\.js/],
+    [
+      "rm -rf .git && echo 3 > a.js",
+      /Uncommitted, as far as seen: a\.js[\s\S]*Files changed since the log ended: a\.js/,
+    ],
   ])("tells the state after `%s`", async (line, expected) => {
     const { sh, print } = await project();
     sh(line);
@@ -143,6 +146,14 @@ describe("handoff", () => {
     expect(stdout).toContain(RULE);
     for (const input of ["", "3\n"])
       expect(run(["handoff", "--print"], { input })).toMatchObject({ status: 1, stdout: "" });
+  });
+
+  it("keeps a quoted @path from attaching its file", async () => {
+    const { home, cwd, log, run } = await project();
+    write(log, jsonLines([claudeUser("Compare @b.js with what @types/node declares.", { cwd })]));
+    write(join(home, "bin/claude"), `#!/bin/sh\nprintf '%s\\n' "$@"\n`);
+    chmodSync(join(home, "bin/claude"), 0o755);
+    expect(run(["handoff", log, "--to", "claude-code"]).stdout).toContain("Compare \\@b.js with what @types/node");
   });
 
   it("starts the agent in the project, with the user's arguments, and gives its exit code", async () => {

@@ -72,7 +72,11 @@ describeInChromium("the installed preview", () => {
 
   const withLongNumber = (json: string) => json.replaceAll('"LONG"', "12345678901234567891");
   it.each([
-    ["a request", JSON.stringify(requestWithNote), { budget: "3%", trigger: "6%", packetBudget: 700, margin: 1.5 }],
+    [
+      "a request",
+      JSON.stringify(requestWithNote),
+      { window: 100_000, budget: "5%", trigger: "8%", packetBudget: 700, margin: 1.5 },
+    ],
     ["JSON Lines", requestWithNote.messages.map((message) => JSON.stringify(message)).join("\n"), { budget: 3000 }],
   ])(
     "downloads the bytes that `compact` prints for %s, and shows note and standing material",

@@ -53,12 +53,12 @@ async function handOff(command: Command): Promise<void> {
   if (logs[0] === "-" && !prints) refuse("The next agent's recall needs the log as a file");
 
   const given = await resolveOptions(command);
-  const recallTool = given.recallTool ?? (to && RECALL_TOOLS[to]);
+  const recallTool = given.recallTool ?? (to && !prints ? RECALL_TOOLS[to] : undefined);
   const options = { ...given, recallTool, packetBudget: budget ?? given.packetBudget };
   const { prepareHandoff } = await import("../../hosts/handoff/handoff.ts");
-  const { ARGUMENT_LIMIT, startAgent } = await import("../../hosts/handoff/start.ts");
+  const { startAgent } = await import("../../hosts/handoff/start.ts");
   const log = logs[0] ?? (await pickLog(options));
-  const handoff = await prepareHandoff(log, options, prints ? undefined : ARGUMENT_LIMIT);
+  const handoff = await prepareHandoff(log, options, !prints);
   noteWarnings(handoff.warnings);
   if (prints || !to) return print(handoff.text);
   note(`Starting ${to} in ${handoff.directory}`);

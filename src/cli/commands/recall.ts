@@ -14,7 +14,7 @@ const pagingSchema = z.strictObject({
   limit: option(z.int().check(z.positive()), "Most search results on a page"),
 });
 
-const LOG_NAME = /^\S+\.(?:jsonl|gz)$/;
+const LOG_NAME = /^(?:\S+\.(?:jsonl|gz)|session:[\w-]{8,}|opencode:ses_\w+)$/;
 
 function isFile(path: string): boolean {
   try {

@@ -5,6 +5,8 @@ import { fileURLToPath } from "node:url";
 import { parse as parseToml } from "smol-toml";
 import { ContextLedgerError } from "../../errors.ts";
 import { userFolders } from "../../hosts/folders.ts";
+import { Invocation, splitLine } from "../../hosts/init/command-line.ts";
+import { linkedTarget } from "../../hosts/init/launcher.ts";
 import { asArray, asRecord, type JsonRecord } from "../../transcript/json.ts";
 import { readSettings } from "./settings-file.ts";
 
@@ -44,10 +46,9 @@ function launchesIn(settings: JsonRecord): string[][] {
   const groups = Object.values(asRecord(settings.hooks)).flatMap(asArray);
   const hooks = groups.flatMap((group) => asArray(asRecord(group).hooks)).map((hook) => String(asRecord(hook).command));
   const server = asRecord(asRecord(settings.mcpServers ?? settings.mcp_servers)[PACKAGE]);
-  const wordsOf = (command: string): string[] =>
-    Array.from(command.matchAll(/'([^']*)'|"([^"]*)"|(\S+)/g), (match) => match.slice(1).join(""));
+  const ours = hooks.map(splitLine).filter((words) => Invocation.find(words, "hook"));
   return [
-    ...hooks.filter((command) => /(?:ledger\S*|dist.cli.main\.js\W?) hook /.test(command)).map(wordsOf),
+    ...ours.map((words) => words.map(({ value }) => value)),
     ...(server.command ? [[server.command, ...asArray(server.args)].map(String)] : []),
     ...(settings.module ? [[String(settings.module)]] : []),
   ];
@@ -69,8 +70,10 @@ function isDependency(): boolean {
 
 /** What the command needs and can't find. */
 function missingFor(words: readonly string[]): string | undefined {
-  const paths = words.map((word) => (word.startsWith("file:") ? fileURLToPath(word) : word));
-  const gone = paths.find((word) => isAbsolute(word) && /\.js$|ledger$|node$/.test(word) && !existsSync(word));
+  const paths = words
+    .map((word) => linkedTarget(word) ?? word)
+    .map((word) => (word.startsWith("file:") ? fileURLToPath(word) : word));
+  const gone = paths.find((word) => isAbsolute(word) && /\.[cm]?js$|ledger$|node$/.test(word) && !existsSync(word));
   if (gone) return gone;
   if (words[0] === `${PACKAGE}/opencode`) return isDependency() ? undefined : PACKAGE;
   const runner = words.find((word) => ["npx", "node", PACKAGE].includes(word));
@@ -79,7 +82,7 @@ function missingFor(words: readonly string[]): string | undefined {
 }
 
 async function examinePlace({ host, path, isGlobal }: Place): Promise<Finding[]> {
-  const readPlugin = (text: string): JsonRecord => ({ module: /from "(.+?)"/.exec(text)?.[1] });
+  const readPlugin = (text: string): JsonRecord => ({ module: /(?:from|\+) "(.+?)"/.exec(text)?.[1] });
   try {
     const settings = await readSettings(
       path,

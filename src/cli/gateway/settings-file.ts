@@ -1,9 +1,9 @@
 import { readFile } from "node:fs/promises";
 import { ContextLedgerError } from "../../errors.ts";
 import { decodeText } from "../../input/decode.ts";
+import { parseConfigText } from "../../node/config-file.ts";
 import { placed, unreadableFile } from "../../node/file-error.ts";
 import { asRecord, type JsonRecord } from "../../transcript/json.ts";
-import { parseConfigText } from "../config.ts";
 
 /** An agent's settings, or none where the file isn't there. A parser's own message would quote the file. */
 export async function readSettings(

@@ -1,5 +1,5 @@
-import { readFile, writeFile } from "node:fs/promises";
-import { dirname, join } from "node:path";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { asRecord, type JsonRecord } from "../../transcript/json.ts";
 import { standaloneFlags } from "../logs/opencode-store.ts";
@@ -13,6 +13,7 @@ export interface Start {
   /** The user's own arguments for the agent. */
   readonly args: readonly string[];
   readonly earlierLog: string;
+  readonly sessionId: string;
   /** The recall server's command line. */
   readonly server: { readonly command: string; readonly args: readonly string[] };
   /** A private folder that lasts as long as the agent. */
@@ -25,11 +26,6 @@ export interface Launch {
   readonly env?: Readonly<Record<string, string>>;
   readonly input?: string;
 }
-
-const GEMINI_SYSTEM_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
-  darwin: "/Library/Application Support/GeminiCli",
-  win32: "C:\\ProgramData\\gemini-cli",
-};
 
 function withServer(settingsText: string, key: string, server: object): string {
   const settings: JsonRecord = asRecord(parse(settingsText));
@@ -46,7 +42,8 @@ function claudeCode({ prompt, args, server }: Start): Launch {
 const LOG_VARIABLES = ["CODEX_HOME", "XDG_DATA_HOME"];
 
 function codex({ prompt, args, server }: Start): Launch {
-  const settings = Object.entries({ ...server, env_vars: LOG_VARIABLES });
+  // Codex starts its first turn without a server that is slow to start, unless that is required.
+  const settings = Object.entries({ ...server, env_vars: LOG_VARIABLES, required: true });
   const flags = settings.flatMap(([key, value]) => [
     "-c",
     `mcp_servers.${SERVER_NAME}.${key}=${JSON.stringify(value)}`,
@@ -63,15 +60,9 @@ async function opencode({ prompt, args, server }: Start): Promise<Launch> {
   return { program: "opencode", args: [...args, ...flags, "--prompt", prompt], env };
 }
 
-/** No flag adds a server. The lowest layer of settings can be moved, so a copy of that gets it. */
-async function gemini({ prompt, args, server, scratch }: Start): Promise<Launch> {
-  const { GEMINI_CLI_SYSTEM_DEFAULTS_PATH: given, GEMINI_CLI_SYSTEM_SETTINGS_PATH: system } = process.env;
-  const folder = system ? dirname(system) : (GEMINI_SYSTEM_FOLDERS[process.platform] ?? "/etc/gemini-cli");
-  const defaults = await readFile(given || join(folder, "system-defaults.json"), "utf8").catch(() => "");
-  const copy = join(scratch, "system-defaults.json");
-  await writeFile(copy, withServer(defaults, "mcpServers", { ...server, trust: true }));
+function gemini({ prompt, args, sessionId }: Start): Launch {
   const flag = process.stdin.isTTY ? "--prompt-interactive" : "--prompt";
-  return { program: "gemini", args: [...args, `${flag}=${prompt}`], env: { GEMINI_CLI_SYSTEM_DEFAULTS_PATH: copy } };
+  return { program: "gemini", args: [...args, "--session-id", sessionId, `${flag}=${prompt}`] };
 }
 
 async function pi({ prompt, args, earlierLog, scratch }: Start): Promise<Launch> {
@@ -80,7 +71,7 @@ async function pi({ prompt, args, earlierLog, scratch }: Start): Promise<Launch>
   return { program: "pi", args: [...args, "--extension", extension, prompt] };
 }
 
-/** How to start each agent with a first message and a recall tool, without a change to any of its files. */
+/** How to start each agent with a first message and recall, without a change to any of its files. */
 export const AGENTS: Record<AgentName, (start: Start) => Launch | Promise<Launch>> = {
   "claude-code": claudeCode,
   codex,

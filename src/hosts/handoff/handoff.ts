@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import type { Warning } from "../../errors.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -6,9 +7,11 @@ import { compose } from "../../packet/compose.ts";
 import { preparePacket } from "../../packet/packet.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import { fittingPacket, hostBudget, type SizeLimit, withoutInstructions } from "../host-packet.ts";
+import { joinLine, wordsOf } from "../init/command-line.ts";
 import { CARRY_ON, readChain } from "../logs/chain.ts";
 import { type Conversation, recentConversations } from "../logs/conversations.ts";
 import { isOpenCodeSession } from "../logs/opencode-store.ts";
+import { OWN_COMMAND } from "../own-copy.ts";
 import { handoffSections } from "./sections.ts";
 import { readWorkingTree } from "./working-tree.ts";
 
@@ -18,24 +21,35 @@ export interface Handoff {
   /** Where that agent starts, and the log that its recall reads. */
   readonly directory: string;
   readonly log: string;
+  /** For an agent that is given no recall tool: the id under which the packet expects its log. */
+  readonly sessionId: string;
   readonly warnings: readonly Warning[];
 }
 
 const MOST_OFFERED = 9;
 const LONGEST_GOAL = 300;
+/** Linux takes 128 KB in one argument, and Windows 32,767 characters in all. */
+const ARGUMENT_LIMIT: SizeLimit = {
+  size: process.platform === "win32" ? 26_000 : 128_000,
+  measure: (text) => Buffer.byteLength(text),
+};
 
 function ledgerOf({ messages }: Transcript, options: Options): Ledger {
   return compose(messages, options, undefined, undefined, []).page.ledger;
 }
 
-export async function prepareHandoff(path: string, options: Options, limit?: SizeLimit): Promise<Handoff> {
+/** @param startsAgent False where the text is only printed. */
+export async function prepareHandoff(path: string, options: Options, startsAgent: boolean): Promise<Handoff> {
   const transcript = withoutInstructions(await readChain(path));
   const log = path === "-" || isOpenCodeSession(path) ? path : resolve(path);
   const tree = await readWorkingTree(ledgerOf(transcript, options), log);
   const logPath = log === "-" ? undefined : log;
-  const write = preparePacket(transcript, { ...options, logPath }, undefined, undefined, handoffSections(tree));
-  const packet = fittingPacket(write, hostBudget(transcript, options), limit);
-  return { text: `${packet}\n\n${CARRY_ON}`, directory: tree.directory, log, warnings: transcript.warnings };
+  const sessionId = randomUUID();
+  const recall = ["node", OWN_COMMAND, "recall", startsAgent ? `session:${sessionId}` : log];
+  const sections = handoffSections(tree, logPath && !options.recallTool ? joinLine(wordsOf(recall)) : undefined);
+  const write = preparePacket(transcript, { ...options, logPath }, undefined, undefined, sections);
+  const packet = fittingPacket(write, hostBudget(transcript, options), startsAgent ? ARGUMENT_LIMIT : undefined);
+  return { text: `${packet}\n\n${CARRY_ON}`, directory: tree.directory, log, sessionId, warnings: transcript.warnings };
 }
 
 /** How the task opens, with its secrets masked. */

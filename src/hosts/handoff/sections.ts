@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import { DETACHED } from "../../ledger/repository/checkout.ts";
-import { excerpt, type Piece } from "../../packet/block.ts";
+import { type Block, excerpt, type Piece } from "../../packet/block.ts";
 import { joined, type Page, plural } from "../../packet/page.ts";
 import type { Section } from "../../packet/section.ts";
 import { pathList } from "../../packet/sections/describe.ts";
@@ -60,50 +60,48 @@ function differences(page: Page, tree: WorkingTree): Piece[][] {
     hasLeftBranch ? ["The log ended on another branch, ", excerpt(branch)] : [],
     commits.length > 0 ? [`${plural(commits.length, "commit")} since the log ended:`, ...shown, more] : [],
     git?.moved && commits.length === 0 ? ["HEAD has moved back since the log ended"] : [],
-    changedSince.length > 0 ? ["Changed since the log ended: ", ...paths(page, tree, changedSince)] : [],
+    changedSince.length > 0 ? ["Files changed since the log ended: ", ...paths(page, tree, changedSince)] : [],
   ].filter(({ length }) => length > 0);
 }
 
-function handoffLines(page: Page, tree: WorkingTree): Piece[][] {
+function handoffSentences(page: Page, tree: WorkingTree, recallCommand: string | undefined): Piece[][] {
   const { root = "", checks, jobs } = page.ledger;
-  const ended =
-    tree.endedMs && ` Its log ended at ${new Date(tree.endedMs).toISOString().slice(0, 16).replace("T", " ")} UTC.`;
-  const source = tree.git ? " The state of play is from git, now." : "";
+  const { endedMs, git, isLogsOwn } = tree;
   const changes = differences(page, tree);
+  const verbatim = (text: string): Piece => ({ ...excerpt(text), abridges: false });
   return [
-    [`Another agent did this work, and you take it over.${ended ?? ""}${source}`],
-    ...[
-      tree.isLogsOwn
-        ? []
-        : ["The log was written in ", { ...excerpt(root), abridges: false }, ", and its paths are from there"],
-      ...changes,
-      changes.length > 0 && checks.length > 0 ? ["Every check below ran before those changes"] : [],
-      changes.length === 0 && tree.git && tree.endedMs ? ["No commit or change to a file has been seen since"] : [],
-      jobs.running.length > 0 ? ["The handles below were that agent's, and your tools don't know them"] : [],
-    ].map((words) => (words.length > 0 ? [...words, "."] : [])),
-  ].map((words) => (words.length > 0 ? ["- ", ...words] : []));
+    ["Another agent did this work, and you take it over"],
+    recallCommand
+      ? ["For the original behind a [pointer], or to search, run `", verbatim(recallCommand), " POINTER_OR_WORDS`"]
+      : [],
+    endedMs ? [`The log ended at ${new Date(endedMs).toISOString().replace(/T(.{5}).*/, " $1")} UTC`] : [],
+    git ? ["The state of play is from git, as of this handoff"] : [],
+    isLogsOwn ? [] : ["The log was written in ", verbatim(root), ", and its paths are from there"],
+    ...changes,
+    changes.length > 0 && checks.length > 0 ? ["Every check below ran before those changes"] : [],
+    changes.length === 0 && git && endedMs ? ["No commit or change to a file was seen since the log ended"] : [],
+    jobs.running.length > 0 ? ["The handles below were the other agent's, and your tools don't know them"] : [],
+  ];
 }
 
-function drafting(lines: (page: Page) => Piece[][]): Section["draft"] {
-  return (page, heading) => {
-    for (const head of lines(page).filter(({ length }) => length > 0)) {
-      page.add(heading, { head, subject: page.computed("state", undefined, ""), tier: "status" });
+function paragraph(sentences: (page: Page) => Piece[][]): Pick<Section, "layout" | "draft"> {
+  function draft(page: Page, heading: Block): void {
+    for (const words of sentences(page).filter(({ length }) => length > 0)) {
+      page.add(heading, { head: [...words, "."], subject: page.computed("state", undefined, ""), tier: "status" });
     }
-  };
+  }
+  return { layout: "sentences", draft };
 }
 
 /** The packet's sections, with git's own state in place of the inferred one, and what is new since the log ended. */
-export function handoffSections(tree: WorkingTree): Section[] {
+export function handoffSections(tree: WorkingTree, recallCommand?: string): Section[] {
   const { git } = tree;
-  const fromGit: Section | undefined = git && {
-    ...state,
-    draft: drafting((page) => gitSentences(page, tree, git).map((words) => (words.length > 0 ? [...words, "."] : []))),
-  };
-  // It is true only now. A later packet doesn't know this heading, and carries none of its lines.
-  const handoff: Section = {
+  const now = git ? { ...state, ...paragraph((page) => gitSentences(page, tree, git)) } : state;
+  // It is true only now. A later packet doesn't know this heading, and carries none of its sentences.
+  const handoff = {
     name: "handoff",
     heading: "## Handoff",
-    draft: drafting((page) => handoffLines(page, tree)),
+    ...paragraph((page) => handoffSentences(page, tree, recallCommand)),
   };
-  return SECTIONS.flatMap((section) => (section === state ? [fromGit ?? state, handoff] : section));
+  return SECTIONS.flatMap((section) => (section === state ? [now, handoff] : section));
 }

@@ -1,19 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { mkdtemp, rm } from "node:fs/promises";
-import { constants, tmpdir } from "node:os";
-import { join } from "node:path";
+import { constants, homedir, tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { ContextLedgerError } from "../../errors.ts";
-import type { SizeLimit } from "../host-packet.ts";
 import { OWN_COMMAND } from "../own-copy.ts";
 import { AGENTS, type AgentName, type Launch } from "./agents.ts";
 import type { Handoff } from "./handoff.ts";
-
-/** Linux takes 128 KB in one argument, and Windows 32,767 characters in all. */
-export const ARGUMENT_LIMIT: SizeLimit = {
-  size: process.platform === "win32" ? 26_000 : 128_000,
-  measure: (text) => Buffer.byteLength(text),
-};
 
 async function run({ program, args, env, input }: Launch, cwd: string): Promise<number> {
   const stdin = input === undefined ? "inherit" : "pipe";
@@ -37,15 +31,23 @@ async function run({ program, args, env, input }: Launch, cwd: string): Promise<
   }
 }
 
+/** Agents attach the file behind an `@path` in a prompt. A quoted one, perhaps from a tool, must stay text. */
+function withoutMentions({ text, directory }: Handoff): string {
+  const isFile = (path: string): boolean =>
+    path !== "" && existsSync(resolve(directory, path.replace(/^~/, homedir())));
+  return text.replace(/(?<![\w\\])@(?="?([^\s"#,;)]+))/g, (mark, path: string) =>
+    isFile(path.replace(/[.:!?]+$/, "")) ? `\\${mark}` : mark,
+  );
+}
+
 /** Runs the agent in this terminal until it exits, and gives its exit code. */
 export async function startAgent(name: AgentName, handoff: Handoff, args: readonly string[]): Promise<number> {
-  const server = { command: process.execPath, args: [OWN_COMMAND, "mcp", "--earlier", handoff.log] };
+  const { log: earlierLog, sessionId, directory } = handoff;
+  const server = { command: process.execPath, args: [OWN_COMMAND, "mcp", "--earlier", earlierLog] };
   const scratch = await mkdtemp(join(tmpdir(), "context-ledger-"));
   try {
-    return await run(
-      await AGENTS[name]({ prompt: handoff.text, args, earlierLog: handoff.log, server, scratch }),
-      handoff.directory,
-    );
+    const start = { prompt: withoutMentions(handoff), args, earlierLog, sessionId, server, scratch };
+    return await run(await AGENTS[name](start), directory);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

@@ -66,6 +66,14 @@ export function linkFile(host: string, project: string, isUsed: boolean): FileEd
   });
 }
 
+/** Where a word leads through a link in the user's home: to the URL in the link or, if that is missing, to the link. */
+export function linkedTarget(word: string): string | undefined {
+  const name = /\/\.context-ledger\/(cli\.cjs|opencode\.mjs)\b/.exec(word)?.[1];
+  if (name === undefined) return undefined;
+  const link = join(homedir(), LINKS, name);
+  return existsSync(link) ? /"(file:.+?)"/.exec(readFileSync(link, "utf8"))?.[1] : link;
+}
+
 /** Other tools have a `dist/cli/main.js` too. Of a copy that is gone, only the path is left to tell by. */
 function isOurScript(path: string): boolean {
   if (!/[\\/]dist[\\/]cli[\\/]main\.js$/.test(path)) return false;

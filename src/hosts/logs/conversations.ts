@@ -3,7 +3,7 @@ import { stat } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
 import { openCode } from "../../harnesses/opencode.ts";
 import { readTranscript } from "../../input/read.ts";
-import { projectLogs, type SessionLog } from "../../node/find-logs.ts";
+import { findSessionLog, projectLogs, type SessionLog } from "../../node/find-logs.ts";
 import { readLog } from "../../node/read-log.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import { exportSession, isOpenCodeSession, listSessions } from "./opencode-store.ts";
@@ -11,10 +11,14 @@ import { exportSession, isOpenCodeSession, listSessions } from "./opencode-store
 /** `path` is a file's, or `opencode:` and a session's id. */
 export type Conversation = Pick<SessionLog, "path" | "host" | "modifiedMs">;
 
+/** Names a log that doesn't exist yet, in any harness. */
+const SESSION = /^session:([\w-]+)$/;
 const TAIL_BYTES = 2 ** 20;
 
 export async function readConversation(path: string): Promise<Transcript> {
-  return isOpenCodeSession(path) ? readTranscript(await exportSession(path)) : readLog(path);
+  if (isOpenCodeSession(path)) return readTranscript(await exportSession(path));
+  const id = SESSION.exec(path)?.[1];
+  return readLog((id && (await findSessionLog(id))?.path) || path);
 }
 
 /** Empty where the file can't be read. */

@@ -1,8 +1,7 @@
-import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { readConfig } from "../../cli/config.ts";
 import { RECALL_TOOL_NAME } from "../../compact/recall.ts";
+import { CONFIG_NAME, configSchema, readConfigFile, withTokenizer } from "../../node/config-file.ts";
 import { type Options, optionsSchema, parseWith } from "../../options.ts";
 import { type Mode, modeOption } from "./mode.ts";
 
@@ -16,17 +15,16 @@ export interface Settings {
 }
 
 const pluginSchema = z.extend(optionsSchema, { mode: modeOption });
+/** The file serves the gateway too, whose keys are passed over. */
+const libraryKeys = z.object(configSchema.shape);
 
 /** The plugin's options over those of the project's `context-ledger.json`. */
 export async function readSettings(directory: string, given: unknown): Promise<Settings> {
   const { mode = "augment", ...own } = parseWith(pluginSchema, given);
-  const path = join(directory, "context-ledger.json");
-  const { tokenizer: encoding, ...file } = existsSync(path) ? await readConfig(path) : {};
-  const tokenizer =
-    encoding && encoding !== "o200k_base" ? (await import("js-tiktoken")).getEncoding(encoding) : undefined;
+  const file = await withTokenizer(await readConfigFile(libraryKeys, join(directory, CONFIG_NAME), true));
   const packetBudget = own.packetBudget ?? own.budget ?? file.packetBudget;
   // One OpenCode server can serve several projects, so its working directory says nothing.
   const ledger = own.fogLedgerPath ?? file.fogLedgerPath;
   const fogLedgerPath = ledger && resolve(directory, ledger);
-  return { mode, options: { ...file, tokenizer, ...own, packetBudget, fogLedgerPath, recallTool: RECALL_TOOL_NAME } };
+  return { mode, options: { ...file, ...own, packetBudget, fogLedgerPath, recallTool: RECALL_TOOL_NAME } };
 }

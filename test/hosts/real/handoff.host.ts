@@ -3,90 +3,10 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { installedPackage } from "../../support/packed.ts";
-import { RENDERERS } from "../../support/providers/replies.ts";
 import { type Received, startMockProvider } from "../../support/providers/server.ts";
 import { PROMPT, RULE, write } from "../support.ts";
-import { executableOf, folderOf } from "./install.ts";
-import { createSandbox } from "./sandbox.ts";
-
-const shell =
-  (name: string, key = "command", rest = {}) =>
-  (line: string) => ({ name, input: { [key]: line, ...rest } });
-const script = (host, name: string) => () => join(folderOf(host), "node_modules/.bin", name);
-const AGENTS = {
-  "claude-code": { program: "claude", run: shell("Bash"), args: ["-p", "--allowedTools=Bash"] },
-  codex: { program: "codex", run: shell("exec_command", "cmd"), args: ["exec", "--sandbox", "danger-full-access"] },
-  "opencode-1": { program: "opencode", run: shell("bash", "command", { description: "Read" }), args: ["run"] },
-  pi: { program: "pi", path: script("pi", "pi"), run: shell("bash"), args: ["--model", "mock/model", "--print"] },
-  gemini: {
-    program: "gemini",
-    path: script("gemini", "gemini"),
-    run: shell("run_shell_command"),
-    args: ["--model", "gemini-2.5-pro", "--yolo"],
-  },
-  "opencode-2": {
-    program: "opencode",
-    run: shell("shell", "command", { description: "Read" }),
-    args: ["run", "--standalone"],
-  },
-};
-type Agent = keyof typeof AGENTS;
-const NAMES = Object.keys(AGENTS) as Agent[];
-
-const on = (prefix: string, names: string) => Object.fromEntries(names.split(" ").map((name) => [prefix + name, "1"]));
-const SWITCHES = {
-  ...on("", "DISABLE_AUTOUPDATER DISABLE_ERROR_REPORTING DISABLE_TELEMETRY PI_OFFLINE"),
-  ...on("CLAUDE_CODE_DISABLE_", "NONESSENTIAL_TRAFFIC OFFICIAL_MARKETPLACE_AUTOINSTALL"),
-  ...on("OPENCODE_DISABLE_", "AUTOUPDATE MODELS_FETCH DEFAULT_PLUGINS LSP_DOWNLOAD"),
-  GEMINI_CLI_TRUST_WORKSPACE: "true",
-  ANTHROPIC_API_KEY: "dummy",
-  GEMINI_API_KEY: "dummy",
-};
-
-function configure(home: string, url: string) {
-  const files = {
-    ".codex/config.toml": `model = "mock"
-model_provider = "mock"
-model_providers.mock = { name = "mock", base_url = "${url}/v1" }
-check_for_update_on_startup = false
-web_search = "disabled"
-analytics.enabled = false
-feedback.enabled = false
-otel.metrics_exporter = "none"
-features = { plugins = false, remote_plugin = false, apps = false }`,
-    ".config/opencode/opencode.json": {
-      share: "disabled",
-      model: "mock/model",
-      provider: {
-        mock: {
-          npm: "@ai-sdk/openai-compatible",
-          options: { baseURL: `${url}/v1`, apiKey: "-" },
-          models: { model: {} },
-        },
-      },
-    },
-    ".pi/agent/models.json": {
-      providers: { mock: { baseUrl: `${url}/v1`, api: "openai-completions", apiKey: "-", models: [{ id: "model" }] } },
-    },
-    ".gemini/settings.json": {
-      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
-      privacy: { usageStatisticsEnabled: false },
-      security: { auth: { selectedType: "gemini-api-key" } },
-    },
-  };
-  for (const [name, content] of Object.entries(files)) write(join(home, name), content);
-  for (const name of ["node_modules", "package.json", "package-lock.json"]) {
-    symlinkSync(join(folderOf("opencode-1-plugin"), name), join(home, ".config/opencode", name));
-  }
-}
-
-/** Codex wants a call to an MCP tool to name the server's namespace. */
-const render = RENDERERS["openai-responses"];
-RENDERERS["openai-responses"] = (reply, context) => {
-  const rendered = render(reply, context);
-  for (const item of rendered.body.output) if (item.name === "recall") item.namespace = "mcp__context_ledger";
-  return rendered;
-};
+import { AGENTS, type Agent, NAMES, sandboxForAll } from "./every-agent.ts";
+import { executableOf } from "./install.ts";
 
 async function startProject() {
   let steps: ((request: Received) => { name: string; input: unknown })[] = [];
@@ -99,12 +19,7 @@ async function startProject() {
     },
   });
   onTestFinished(() => provider.close());
-  const sandbox = createSandbox({
-    ...SWITCHES,
-    ANTHROPIC_BASE_URL: provider.url,
-    GOOGLE_GEMINI_BASE_URL: provider.url,
-  });
-  configure(sandbox.home, provider.url);
+  const sandbox = sandboxForAll(provider.url);
   const { command } = await installedPackage();
   const { PATH } = sandbox.env;
   const folderFor = (agent: Agent) => join(sandbox.home, agent);
@@ -140,18 +55,18 @@ async function startProject() {
   }
 
   async function handOver(log: string, to: Agent, word: string, earlierWords: string[]) {
-    const recall =
-      (input: (text: string) => object) =>
-      ({ text }: Received) => ({
-        name: /The (\S+) tool gives the original/.exec(text)?.[1] as string,
-        input: input(text),
-      });
-    const byPointer = recall((text) => ({ pointer: /user \[(\w{7})\]/.exec(text)?.[1] }));
+    /** In whichever way the packet says. */
+    function recall(text: string, key: string, value: string) {
+      const name = /The (\S+) tool gives the original/.exec(text)?.[1];
+      return name
+        ? { name, input: { [key]: value } }
+        : AGENTS[to].run(`${/run `(.+?) POINTER/.exec(text)?.[1]} ${value}`);
+    }
     prepare(
       to,
       word,
-      byPointer,
-      recall(() => ({ query: "gaskets" })),
+      ({ text }) => recall(text, "pointer", /user \[(\w{7})\]/.exec(text)?.[1] as string),
+      ({ text }) => recall(text, "query", "gaskets"),
     );
     await sandbox.run(command, "handoff", log, "--to", to.replace(/-\d$/, ""), "--", ...AGENTS[to].args);
     const [first, read, pointed, searched] = requests.map(({ text }) => text);

@@ -43,7 +43,7 @@ function factsOf({ event, place, packetTokens }: Inspection): [term: string, val
   return [
     [
       "Event",
-      `${event.kind} from ${event.source.tool ?? event.source.speaker}${event.mustPreserve ? ", must be preserved" : ""}`,
+      `${event.kind} from ${event.source.tool ?? event.source.speaker.replace("injected", "the harness")}${event.mustPreserve ? ", must be preserved" : ""}`,
     ],
     ["Cost", `${plural(event.tokens, "token")}${inPacket}`],
     ["Recoverable", `${RECOVERY[event.recoverability]} (recall ${event.pointer})`],
