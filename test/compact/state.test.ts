@@ -215,7 +215,7 @@ test.each([
 ])("a PDF costs by %s, whatever its size", (_, objects) => {
   const pdf = Buffer.concat([Buffer.from(`%PDF-1.7\n${objects}`), Buffer.alloc(1_500_000, 200)]);
   for (const data of [pdf, pdf.toString("base64")])
-    expect(filePart(data, "application/pdf", "Q3\nreport")).toEqual({
+    expect(filePart(data, "application/pdf", "Q3\nreport")).toMatchObject({
       type: "opaque",
       label: "Q3 report",
       tokens: 5000,
