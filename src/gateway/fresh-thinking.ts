@@ -1,5 +1,5 @@
 import { stripThinking } from "../compact/thinking.ts";
-import { asRecord, isRecord, type JsonRecord } from "../transcript/json.ts";
+import { isRecord, type JsonRecord } from "../transcript/json.ts";
 import { FRESH_THINKING } from "./recall/mark.ts";
 import type { WireFormat } from "./routes.ts";
 
@@ -38,8 +38,8 @@ export interface Thinned {
 
 /** Takes the thinking out of the first `staleEntries`, and out of all before the newest mark. */
 export function withoutStaleThinking(format: WireFormat, given: readonly JsonRecord[], staleEntries: number): Thinned {
-  const unmark = (signature: string): string => signature.replace(FRESH_THINKING, "");
-  const entries = given.map((entry) => (asRecord(entry).role === "assistant" ? mapSignatures(entry, unmark) : entry));
+  const unmark = (signature: string): string => signature.replaceAll(FRESH_THINKING, "");
+  const entries = given.map((entry) => mapSignatures(entry, unmark));
   const marked = entries.findLastIndex((entry, at) => entry !== given[at]);
   const end = Math.max(marked, staleEntries <= entries.length ? staleEntries : 0);
   const [stale, valid] = [entries.slice(0, end), entries.slice(end)];

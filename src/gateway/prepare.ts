@@ -1,7 +1,7 @@
-import { openBytes } from "../compact/bytes/open-bytes.ts";
+import { type Amendment, type OpenRequest, openBytes } from "../compact/bytes/open-bytes.ts";
 import { type ConversationCache, createCache } from "../compact/cache.ts";
 import type { Compaction } from "../compact/compact.ts";
-import type { FogRow, FogSink } from "../fog-sink.ts";
+import type { FogRow } from "../fog-sink.ts";
 import { capacityOf } from "../models/sizes.ts";
 import type { Options } from "../options.ts";
 import { asString, type JsonRecord } from "../transcript/json.ts";
@@ -46,17 +46,11 @@ class Preparer {
   readonly #settings: Settings;
   readonly #answers: Answers = new Map();
   readonly #cache: ConversationCache;
-  #fogRow: FogRow | undefined;
 
   constructor(settings: Settings) {
     this.#settings = settings;
     this.#cache = createCache({ maxBytes: settings.cacheBytes });
   }
-
-  readonly #fogSink: FogSink = (row, cut) => {
-    this.#fogRow = row;
-    return this.#settings.fog.fogSink?.(row, cut);
-  };
 
   prepare(job: Job, plain: Bytes): Prepared | TooLarge {
     const started = performance.now();
@@ -82,8 +76,9 @@ class Preparer {
       ? openBytes(restored.bytes, { ...opening, cache: this.#cache, caller: `${caller} restored` })
       : given;
     const amend = (fields: JsonRecord): JsonRecord => offerRecall(dialect, fields, rounds);
-    this.#fogRow = undefined;
-    const result = body.compact(options, mayOffer ? { amend, reservedTokens: TOOL_TOKENS } : {});
+    const amendment = mayOffer ? { amend, reservedTokens: TOOL_TOKENS } : {};
+    const result = body.compact(options, amendment);
+    const isSeen = !shadow && !route.asks;
 
     const { status, packet, receipt } = result;
     const sent = shadow ? (restored?.bytes ?? bytes) : result.body;
@@ -93,7 +88,7 @@ class Preparer {
       ...reportOn(result, shadow),
       model: MODEL_NAME.test(model ?? "") ? model : undefined,
       conversation,
-      fog: receipt.movedCut ? this.#fogRow : undefined,
+      fog: isSeen && receipt.movedCut ? fogRowOf(body, options, amendment) : undefined,
       bytesBefore: original.bytes.length,
       bytesAfter: payload.bytes.length,
       compactMs: since(started),
@@ -132,7 +127,7 @@ class Preparer {
     const options: Options = {
       ...usual,
       // Only a compaction that a model will see belongs in the fog ledger.
-      ...(!shadow && !route.asks && { ...fog, fogSink: this.#fogSink }),
+      ...(!shadow && !route.asks && fog),
       model: about.model || usual.model,
       window: lessons.get(lessonKey("overflow", caller, about)) ?? usual.window,
       note: route.asks !== "summary" && (usual.note ?? true),
@@ -140,6 +135,13 @@ class Preparer {
     };
     return { options, mayOffer };
   }
+}
+
+/** A row takes a pass over the whole history, so it is asked for only once the cut is known to have moved. */
+function fogRowOf(body: OpenRequest, options: Options, amendment: Amendment): FogRow | undefined {
+  let found: FogRow | undefined;
+  body.compact({ ...options, fogLedgerPath: undefined, fogSink: (row) => (found = row) }, amendment);
+  return found;
 }
 
 function reportOn({ status, receipt }: Compaction, shadow: boolean): Report {

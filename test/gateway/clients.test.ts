@@ -2,10 +2,12 @@ import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { generateConversation, RULE, type Turn } from "../support/conversation.ts";
+import type { Reply } from "../support/providers/replies.ts";
 import { startMockProvider } from "../support/providers/server.ts";
 import { type Json, toRequest } from "../support/requests.ts";
 import { LIMITS, longRequest, PATHS } from "./support/bodies.ts";
 import { PACKED, type Running } from "./support/runtimes.ts";
+import { recallCall } from "./support/team.ts";
 
 const anthropicAt = ({ url }: Running) => new Anthropic({ baseURL: url, apiKey: "test", maxRetries: 0 });
 const openaiAt = ({ url }: Running) => new OpenAI({ baseURL: `${url}/v1`, apiKey: "test", maxRetries: 0 });
@@ -13,10 +15,11 @@ const openaiAt = ({ url }: Running) => new OpenAI({ baseURL: `${url}/v1`, apiKey
 describe.each(PACKED)("with the official clients, in %s", (_name, start) => {
   let provider: Awaited<ReturnType<typeof startMockProvider>>;
   let gateway: Running;
+  const script: Reply[] = [];
   const received = () => provider.requests.at(-1) as (typeof provider.requests)[number];
 
   beforeAll(async () => {
-    provider = await startMockProvider({ reply: () => ({ thinking: "Let me see.", text: "Done." }) });
+    provider = await startMockProvider({ reply: () => script.shift() ?? { thinking: "Let me see.", text: "Done." } });
     gateway = await start({ upstream: provider.url, ...LIMITS });
   });
   afterAll(() => Promise.all([gateway?.stop(), provider.close()]));
@@ -42,6 +45,17 @@ describe.each(PACKED)("with the official clients, in %s", (_name, start) => {
     expect(received().text).toContain("<context-ledger");
     expect(received().text).toContain(RULE);
     expect(received().text.length).toBeLessThan(JSON.stringify(longRequest()).length / 2);
+  });
+
+  it("answers a recall inside a stream, and says so when the stream breaks", async () => {
+    script.push({ calls: [recallCall({ query: "vendor" })] });
+    expect(await anthropicAt(gateway).messages.stream(longRequest()).finalText()).toBe("Done.");
+    expect(JSON.stringify(received().body.messages.at(-1))).toContain(RULE);
+    script.push({ text: "Half", breaksAt: 3 });
+    await expect(anthropicAt(gateway).messages.stream(longRequest()).finalText()).rejects.toThrow(
+      /lost its upstream|terminated/,
+    );
+    expect(await (await fetch(`${gateway.url}/context-ledger/metrics`)).text()).toMatch(/recalls_total\S+ 1\n/);
   });
 
   it("counts the tokens of the messages that it would send", async () => {

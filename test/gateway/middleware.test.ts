@@ -4,14 +4,17 @@ import { proxy } from "hono/proxy";
 import { afterAll, beforeAll, beforeEach, expect, it } from "vitest";
 import { compactionMiddleware, createGateway } from "../../src/gateway/index.ts";
 import { generateConversation } from "../support/conversation.ts";
+import type { Reply } from "../support/providers/replies.ts";
 import { startMockProvider } from "../support/providers/server.ts";
 import { toRequest } from "../support/requests.ts";
 import { LIMITS, longRequest, paddedRequest, shortRequest } from "./support/bodies.ts";
 import { staleThinking } from "./support/stub.ts";
+import { recallCall } from "./support/team.ts";
 
 let provider: Awaited<ReturnType<typeof startMockProvider>>;
+const script: Reply[] = [];
 beforeAll(async () => {
-  provider = await startMockProvider();
+  provider = await startMockProvider({ reply: () => script.shift() ?? { text: "Done." } });
 });
 beforeEach(() => void provider.requests.splice(0));
 afterAll(() => provider.close());
@@ -42,6 +45,16 @@ it("hands the compacted request to the host's own proxy", async () => {
   expect(provider.requests).toMatchObject([
     { problems: [], headers: { "x-api-key": "key-of-red" }, text: expect.stringContaining("<context-ledger") },
   ]);
+});
+
+it.each([false, true])("answers a recall through the host's handlers (streaming: %s)", async (stream) => {
+  script.push({ calls: [recallCall({ query: "vendor" })] });
+  const response = await post(hostApp(), "/red/v1/messages", { ...longRequest(), stream });
+  expect([await response.text(), response.headers.get("access-control-allow-origin")]).toEqual([
+    expect.stringContaining("Done."),
+    "*",
+  ]);
+  expect(provider.requests).toMatchObject(Array(2).fill({ problems: [], headers: { "x-api-key": "key-of-red" } }));
 });
 
 it("leaves the host's routes as they were", async () => {

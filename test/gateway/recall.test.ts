@@ -1,8 +1,11 @@
 import { describe, expect, it, vi } from "vitest";
+import { pointerTo } from "../../src/transcript/pointer.ts";
 import { NEEDLE } from "../hosts/support.ts";
 import { promptOf, type Received } from "../support/providers/server.ts";
 import type { Json } from "../support/requests.ts";
+import { longRequest, PATHS, WIRE_FORMATS } from "./support/bodies.ts";
 import { SDKS } from "./support/sdks.ts";
+import { stubbedGateway } from "./support/stub.ts";
 import { call, reading, recallCall, startTeam } from "./support/team.ts";
 
 const thinking = "Let me see.";
@@ -147,7 +150,6 @@ describe("the offer", () => {
   });
 
   it("finds what the client's own recall couldn't", async () => {
-    const { pointerTo } = await import("../../src/transcript/pointer.ts");
     const pointer = pointerTo("Find out why the shipment report is wrong.");
     const name = "mcp__context-ledger__recall";
     const { step, seen, request } = await startTeam(SDKS.Anthropic, [
@@ -210,4 +212,75 @@ it("counts what was recalled, and moves the cut in the middle of an answer if it
   expect(seen.flatMap(({ problems }) => problems)).toEqual([]);
   expect(log.filter(({ movedCut }) => movedCut).length).toBeGreaterThan(1);
   expect(Math.max(...log.map(({ tokensAfter = 0 }) => tokensAfter))).toBeLessThanOrEqual(19_000);
+});
+
+it("gives each round its own signed reasoning back, behind a router", async () => {
+  const detail = (fields: object) => ({ reasoning_details: [{ type: "reasoning.text", index: 0, ...fields }] });
+  const thought = (text: string) => [{ reasoning: text, ...detail({ text }) }, detail({ signature: `signed ${text}` })];
+  const asks = {
+    index: 0,
+    id: "c1",
+    type: "function",
+    function: { name: "ledger_recall", arguments: '{"query":"zeppelin"}' },
+  };
+  const rounds = [
+    [...thought("One"), { tool_calls: [asks] }],
+    [...thought("Two"), { content: "Yes." }],
+  ];
+  const { post, sent } = stubbedGateway({ trigger: 19_000 }, (calls) => {
+    const choices = [...(rounds[calls - 1] ?? []).map((delta) => ({ delta })), { delta: {}, finish_reason: "stop" }];
+    const events = choices.map((choice) => `data: ${JSON.stringify({ choices: [choice] })}\r\n\r\n`);
+    return new Response(events.join(""), { headers: { "content-type": "text/event-stream" } });
+  });
+  const request = SDKS.Chat.request(reading());
+  const answer = await (await post(request, PATHS["openai-chat"])).text();
+  const deltas = answer.match(/\{.*/g)?.map((json) => JSON.parse(json).choices[0].delta) ?? [];
+  const joined = (key: string) => deltas.flatMap((delta) => delta[key] ?? []);
+  const said = {
+    content: joined("content").join("").trim(),
+    reasoning: joined("reasoning").join(""),
+    reasoning_details: joined("reasoning_details"),
+  };
+  request.messages.push({ role: "assistant", ...said }, SDKS.Chat.user("Go on."));
+  await post(request, PATHS["openai-chat"]);
+
+  const [inner, later] = sent.slice(1).map(({ text }) => JSON.parse(text).messages);
+  expect(later.slice(0, inner.length)).toEqual(inner);
+  expect(later.filter(({ reasoning }: Json) => reasoning)).toMatchObject([
+    { reasoning: "One", ...detail({ text: "One", signature: "signed One" }), tool_calls: [{ id: "c1" }] },
+    { reasoning: "Two", ...detail({ text: "Two", signature: "signed Two" }), content: "Yes." },
+  ]);
+});
+
+it("passes a stream with no recall on byte for byte, however it is cut into chunks", async () => {
+  const text =
+    ': hello\r\n\r\nevent: message_start\r\ndata: { "type": "message_start", "n": 1.0 }\r\n\r\ndata: {"text":"\\u00e9 é 🚧"}\n\ndata: [DONE]';
+  const bytes = [...Buffer.from(text)].map((byte) => Uint8Array.of(byte));
+  const { post } = stubbedGateway(
+    {},
+    () => new Response(ReadableStream.from(bytes), { headers: { "content-type": "text/event-stream" } }),
+  );
+  for (const format of WIRE_FORMATS) expect(await (await post(longRequest(format), PATHS[format])).text()).toBe(text);
+});
+
+it("writes out a mark as users have them stored", async () => {
+  const { post, sent } = stubbedGateway({ trigger: 19_000 });
+  const request = SDKS.Anthropic.request(reading());
+  const data = "ContextLedger1RcWyIxYTJiM2M0ZCIsMSxbWyJjMSIseyJxdWVyeSI6InplcHBlbGluIn0sMCwwXV1d";
+  request.messages.push(
+    {
+      role: "assistant",
+      content: [
+        { type: "redacted_thinking", data },
+        { type: "text", text: "Yes." },
+      ],
+    },
+    SDKS.Anthropic.user("Go on."),
+  );
+  await post(request);
+  expect(JSON.parse(sent[0]?.text ?? "").messages.slice(-4, -1)).toMatchObject([
+    { content: [{ type: "tool_use", id: "c1", name: "ledger_recall", input: { query: "zeppelin" } }] },
+    { content: [{ tool_use_id: "c1", content: expect.stringContaining(NEEDLE) }] },
+    { content: [{ text: "Yes." }] },
+  ]);
 });

@@ -34,13 +34,13 @@ async function report(content: string | Buffer, ...flags: string[]) {
 const totalOf = async (entries: object[]) => JSON.parse((await report(linesOf(entries), "--json")).stdout).total;
 
 /** The same work, behind gateways with these options. */
-async function work(options: object, steps = 30) {
+async function work(options: object, isDone = (log: LogEntry[]) => log.length >= 30) {
   const team = await startTeam(SDKS.Anthropic, () => ({ calls: [call("bash", {})] }), {
     turns: reading(0),
     prices,
     ...options,
   });
-  for (let step = 1; step <= steps; step++) await team.step(crates(step));
+  for (let step = 1; !isDone(team.log); step++) await team.step(crates(step));
   return { ...team, total: await totalOf(team.log), bill: billOf(team.seen) };
 }
 
@@ -49,13 +49,14 @@ it("gives the provider's own bill, and estimates the other case to a tenth, in s
   expect(real.total.spent).toBeCloseTo(real.bill, 9);
   expect(shadow.total.spent).toBeCloseTo(shadow.bill, 9);
   expect(real.total.cuts).toBeGreaterThan(2);
+  expect(real.total.postSteps).toBeGreaterThan(0);
   expect(shadow.total.cuts).toBe(real.total.cuts);
   expect(Math.abs(real.total.withoutGateway / shadow.bill - 1)).toBeLessThan(0.1);
   expect(Math.abs(shadow.total.withGateway / real.bill - 1)).toBeLessThan(0.1);
 });
 
 it("shows a loss where the work ends just after a cut", async () => {
-  const { total } = await work({}, 9);
+  const { total } = await work({ budget: 12_000 }, (log) => log.some(({ movedCut }) => movedCut));
   expect([total.cuts, Math.sign(total.saved)]).toEqual([1, -1]);
 });
 

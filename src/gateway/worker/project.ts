@@ -46,6 +46,8 @@ Then give your client the Worker's URL as its base URL. Its own API key is passe
 | \`CONTEXT_LEDGER_TOKEN\` | Clients must send it in \`x-context-ledger-token\`. Without it, anyone can use the Worker with a key of their own |
 | \`CONTEXT_LEDGER_API_KEY\` | Goes upstream in place of the client's key, and clients give the token as their API key. Set the token first |
 
+\`/context-ledger/\` shows what one instance has saved. For all of them, give \`npx context-ledger report\` the Worker's log.
+
 With the fog ledger on and a token set, this fetches its rows:
 
 \`\`\`sh
