@@ -65,6 +65,7 @@ describe("handoff --print", () => {
   it.each([
     ["git checkout -q a.js", /git status shows a clean tree[\s\S]*Files changed since the log ended: a\.js\./],
     ["git checkout -q --detach && git stash -q", /HEAD detached.*Stashed: 1 set/],
+    ["git branch base && git branch -qu base", /"Start", which base has too\. git status/],
     ["git branch base && git branch -qu base && git commit -qam More", /Ahead of base by 1 commit\./],
     [
       "git switch -qc x && git commit -qam X && git switch -q main && echo 9 > a.js && git commit -qam Y && ! git merge x",
@@ -86,6 +87,18 @@ describe("handoff --print", () => {
     write(log, filesIn(dirname(log))["first.jsonl"].replaceAll(cwd, "/gone/app"));
     expect(print()).toMatch(/lists 1 uncommitted path: a\.js[\s\S]*The log was written in \/gone\/app/);
   });
+});
+
+it("compares nothing with a log whose files are not here", async () => {
+  const { log, print } = await project();
+  const writes = ["x", "y", "z"].flatMap((id) => [
+    claudeReply(id, { type: "tool_use", id, name: "Write", input: { file_path: `/gone/${id}.go`, content: "" } }),
+    claudeUser([{ type: "tool_result", tool_use_id: id, content: "Created" }], { timestamp: "2019-01-01T00:00:00Z" }),
+  ]);
+  write(log, jsonLines([claudeUser(PROMPT, { cwd: "/gone" }), ...writes]));
+  const packet = print();
+  expect(packet).toContain("this may be another project");
+  expect(packet).not.toContain("since the log ended");
 });
 
 describe("a chain of handoffs", () => {

@@ -23,7 +23,7 @@ function commit({ hash, subject }: GitCommit): Piece[] {
 }
 
 function upstreamOf({ upstream }: GitState): Piece[] {
-  if (!upstream) return [];
+  if (!upstream || upstream.ahead + upstream.behind === 0) return [];
   const { name, ahead, behind } = upstream;
   const lag = behind > 0 ? `, and behind it by ${behind} at the last fetch` : "";
   return [SAYS.ahead, excerpt(name), ` by ${plural(ahead, "commit")}${lag}`];
@@ -32,6 +32,7 @@ function upstreamOf({ upstream }: GitState): Piece[] {
 /** In the words of the inferred section, so that a later packet reads it back as one. */
 function gitSentences(page: Page, tree: WorkingTree, git: GitState): Piece[][] {
   const { branch, head, operation, conflicts, uncommitted, stashes } = git;
+  const shared = git.upstream?.ahead === 0 ? [", which ", excerpt(git.upstream.name), " has too"] : [];
   const inConflict = conflicts.length > 0 ? [", with conflicts in ", ...paths(page, tree, conflicts)] : [];
   const listed = [`lists ${plural(uncommitted.length, "uncommitted path")}: `, ...paths(page, tree, uncommitted)];
   return [
@@ -40,7 +41,7 @@ function gitSentences(page: Page, tree: WorkingTree, git: GitState): Piece[][] {
       { ...excerpt(tree.directory), abridges: false },
       ...(branch ? [", on branch ", excerpt(branch)] : [", HEAD detached"]),
     ],
-    head ? [SAYS.commit, ...commit(head)] : [],
+    head ? [SAYS.commit, ...commit(head), ...shared] : [],
     upstreamOf(git),
     operation ? [`A ${operation} is in progress`, ...inConflict] : [],
     [`${SAYS.status} `, ...(uncommitted.length > 0 ? listed : ["shows a clean tree"])],
@@ -51,6 +52,7 @@ function gitSentences(page: Page, tree: WorkingTree, git: GitState): Piece[][] {
 
 function differences(page: Page, tree: WorkingTree): Piece[][] {
   const { git, changedSince } = tree;
+  if (tree.seemsUnrelated) return [["Few of its files are here, so this may be another project"]];
   const { branch } = page.ledger.repository.checkout;
   const commits = git?.moved?.commits ?? [];
   const shown = joined(commits.slice(0, MOST_COMMITS).map(commit), ",");
@@ -78,7 +80,9 @@ function handoffSentences(page: Page, tree: WorkingTree, recallCommand: string |
     git ? ["The state of play is from git, as of this handoff"] : [],
     isLogsOwn ? [] : ["The log was written in ", verbatim(root), ", and its paths are from there"],
     ...changes,
-    changes.length > 0 && checks.length > 0 ? ["Every check below ran before those changes"] : [],
+    changes.length > 0 && checks.length > 0 && !tree.seemsUnrelated
+      ? ["Every check below ran before those changes"]
+      : [],
     changes.length === 0 && git && endedMs ? ["No commit or change to a file was seen since the log ended"] : [],
     jobs.running.length > 0 ? ["The handles below were the other agent's, and your tools don't know them"] : [],
   ];

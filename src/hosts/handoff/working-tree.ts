@@ -13,6 +13,8 @@ export interface WorkingTree {
   readonly directory: string;
   /** False where the log was written in a folder that isn't this one. */
   readonly isLogsOwn: boolean;
+  /** True where, besides, few of the log's files are here. Nothing is then compared with the log. */
+  readonly seemsUnrelated: boolean;
   readonly git: GitState | undefined;
   /** Absent for a log from standard input. */
   readonly endedMs: number | undefined;
@@ -63,9 +65,12 @@ export async function readWorkingTree(ledger: Ledger, log: string): Promise<Work
     return isOurs && (existsSync(path) || wasThere) && Math.floor(changedMs(path)) > (endedMs ?? Date.now());
   }
   const isLogsOwn = root === undefined || (existsSync(root) && realpathSync(root) === directory);
+  const inside = [...known.keys()].filter((path) => !relative(directory, path).startsWith(".."));
+  const seemsUnrelated = !isLogsOwn && inside.filter((path) => existsSync(path)).length < Math.floor(inside.length / 3);
   return {
     directory,
     isLogsOwn,
+    seemsUnrelated,
     git,
     endedMs,
     changedSince: [...new Set([...known.keys(), ...listed])].filter(isChanged),

@@ -94,13 +94,12 @@ it("hands a task round the agents, with the first one's rule and pointer and eve
 });
 
 if (process.env.HANDOFF_PAIRS === "all") {
-  // One version of OpenCode is on PATH at a time.
-  const pairs = NAMES.flatMap((from) => NAMES.map((to) => [from, to])).filter(
-    ([from, to]) => from === to || AGENTS[from].program !== AGENTS[to].program,
-  );
-  it.each(pairs)("hands over from %s to %s", async (from, to) => {
+  it.each(NAMES)("hands over from %s to each agent", { timeout: 900_000 }, async (from) => {
     const { begin, newestLog, handOver } = await startProject();
     await begin(from, WORDS[0]);
-    await handOver(await newestLog(), to, WORDS[1], [WORDS[0]]);
+    const log = await newestLog();
+    // One version of OpenCode is on PATH at a time.
+    const others = NAMES.filter((to) => to === from || AGENTS[to].program !== AGENTS[from].program);
+    for (const to of others) await handOver(log, to, WORDS[1], [WORDS[0]]);
   });
 }
