@@ -254,7 +254,7 @@ it("gives each round its own signed reasoning back, behind a router", async () =
 
 it("passes a stream with no recall on byte for byte, however it is cut into chunks", async () => {
   const text =
-    ': hello\r\n\r\nevent: message_start\r\ndata: { "type": "message_start", "n": 1.0 }\r\n\r\ndata: {"text":"\\u00e9 é 🚧"}\n\ndata: [DONE]';
+    ': hello\r\n\r\nevent: message_start\r\ndata: { "type": "message_start", "n": 1.0 }\r\n\r\ndata: {"text":"\\u00e9 é 🚧"}\n\ndata: {"type":"content_block_start","index":3,"content_block":{}}\n\ndata: [DONE]';
   const bytes = [...Buffer.from(text)].map((byte) => Uint8Array.of(byte));
   const { post } = stubbedGateway(
     {},

@@ -63,7 +63,7 @@ function splicer(turn: Turn): Splice {
     block.json += delta.partial_json ?? "";
     if (event.type === "content_block_stop" && block.json) piece.input = parseJson(block.json) ?? {};
     if (index === undefined) return [];
-    return [index === event.index ? event : { ...event, index }];
+    return [index === event.index || !turn.hasRecalled ? event : { ...event, index }];
   };
 }
 

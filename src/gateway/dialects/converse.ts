@@ -37,7 +37,11 @@ function splicer(turn: Turn): Splice {
     block.json += asRecord(asRecord(delta).toolUse).input ?? "";
     if (type === "contentBlockStop" && piece.toolUse) (piece.toolUse as Piece).input = parseJson(block.json) ?? {};
     if (block.index === undefined) return [];
-    return [block.index === given ? event : { [`${type}`]: { ...asRecord(payload), contentBlockIndex: block.index } }];
+    return [
+      block.index === given || !turn.hasRecalled
+        ? event
+        : { [`${type}`]: { ...asRecord(payload), contentBlockIndex: block.index } },
+    ];
   };
 }
 

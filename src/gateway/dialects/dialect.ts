@@ -23,7 +23,10 @@ export interface Turn {
   readonly pieces: readonly Piece[];
   /** Whether the client has had the opening events already, from an earlier call. */
   readonly isResumed: boolean;
+  /** Until then every event goes on as it came. */
   readonly hasRecalled: boolean;
+  /** Whether the model has said nothing in this round. */
+  readonly isBlank: boolean;
   /** Whether another round follows this one, so that its closing events are left out. */
   readonly continues: boolean;
   /** Whether the model did nothing but recall, so that the answer ends without the call that it stopped for. */

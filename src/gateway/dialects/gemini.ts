@@ -71,7 +71,8 @@ export const gemini: Dialect = {
   resultsKey: "parts",
   writeText: (text) => ({ text }),
   carrierOf: (part) => part.thoughtSignature ?? part.thought_signature,
-  writeCarrier: (thoughtSignature) => ({ text: "", thought: true, thoughtSignature }),
+  // Gemini CLI drops a thought, and a part with no key of its own beside the signature.
+  writeCarrier: (thoughtSignature) => ({ thoughtSignature, contextLedger: true }),
 
   usageOf(event) {
     const usage = asRecord(event.response ?? event).usageMetadata;

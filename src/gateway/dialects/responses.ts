@@ -29,6 +29,8 @@ function splicer(turn: Turn): Splice {
   function splice(event: JsonRecord): JsonRecord[] {
     if (OPENINGS.has(event.type)) return turn.isResumed ? [] : [event];
     if (CLOSINGS.has(event.type)) {
+      // Some give their items only here.
+      if (turn.isBlank) for (const item of asRecords(asRecord(event.response).output)) turn.add(item);
       const added = turn.end();
       const events = added ? itemEvents(added, turn.pieces.length - 1) : [];
       if (turn.continues) return events;
@@ -45,7 +47,11 @@ function splicer(turn: Turn): Splice {
     Object.assign(item.piece, event.item);
     item.isOpen = event.type !== "response.output_item.done";
     if (item.index === undefined) return [];
-    return [item.index === (event.output_index ?? item.index) ? event : { ...event, output_index: item.index }];
+    return [
+      item.index === (event.output_index ?? item.index) || !turn.hasRecalled
+        ? event
+        : { ...event, output_index: item.index },
+    ];
   }
 
   return (event) => {

@@ -4,7 +4,7 @@ import { setFlagsFromString } from "node:v8";
 // under load that saves a third of the memory, for a quarter more processor time.
 
 export function keepHeapSmall(): void {
-  setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=30");
+  setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=25");
 }
 
 /** V8's own settings, which hold for all threads. A large request from cold takes half the time with them. */

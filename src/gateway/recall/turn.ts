@@ -38,7 +38,6 @@ export class SplicedTurn implements Turn {
     return this.recalls > 0;
   }
 
-  /** Whether the model has said nothing in this round, so that it can be tried again. */
   get isBlank(): boolean {
     return this.#round.length === 0;
   }

@@ -53,7 +53,7 @@ export function stringsIn(value: unknown): string[] {
 /** The conversation in a request, without the tools, one of which speaks of packets. */
 export function conversationOf({ body }: Received) {
   return stringsIn(
-    body.messages ?? body.input.filter(({ type }: { type: string }) => type !== "additional_tools"),
+    body.messages ?? body.contents ?? body.input.filter(({ type }: { type: string }) => type !== "additional_tools"),
   ).join("\n");
 }
 
