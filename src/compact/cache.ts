@@ -109,6 +109,13 @@ export class Lookup<Stored> {
   /** The next entry's slot, where a conversation has that entry as it is. */
   find(matches: (stored: Stored) => boolean): Slot<Stored> | undefined {
     const at = this.slots.length;
+    // Past the first few entries one conversation is left, and this runs for each of the thousands that follow.
+    const only = this.#candidates.length === 1 && at > this.#leading ? this.closest?.slots[at] : undefined;
+    if (only) {
+      if (!matches(only.stored)) return undefined;
+      this.#shared = this.slots.push(only);
+      return only;
+    }
     const agreeing = this.#candidates.filter(({ slots }) => slots[at] !== undefined && matches(slots[at].stored));
     const slot = agreeing.at(-1)?.slots[at];
     if (slot) this.#advance(slot, slot.outline?.role === "system", agreeing);
