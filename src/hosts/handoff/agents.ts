@@ -33,7 +33,9 @@ function withServer(settingsText: string, key: string, server: object): string {
 }
 
 function claudeCode({ prompt, args, server }: Start): Launch {
-  const recall = ["--mcp-config", withServer("", "mcpServers", server), "--allowedTools", RECALL_TOOLS["claude-code"]];
+  // Without `alwaysLoad`, the first turn doesn't wait for the server.
+  const servers = withServer("", "mcpServers", { ...server, alwaysLoad: true });
+  const recall = ["--mcp-config", servers, "--allowedTools", RECALL_TOOLS["claude-code"]];
   // Both flags take any number of values, so the prompt is set apart.
   return { program: "claude", args: [...args, ...recall, "--", prompt] };
 }
@@ -52,7 +54,8 @@ function codex({ prompt, args, server }: Start): Launch {
 }
 
 async function opencode({ prompt, args, server }: Start): Promise<Launch> {
-  const entry = { type: "local", command: [server.command, ...server.args] };
+  // By default version 2 hides a server's tools behind its Code Mode, and gives a call five seconds.
+  const entry = { type: "local", command: [server.command, ...server.args], codemode: false, timeout: 120_000 };
   const env = { OPENCODE_CONFIG_CONTENT: withServer(process.env.OPENCODE_CONFIG_CONTENT ?? "", "mcp", entry) };
   const flags = (await standaloneFlags()).filter((flag) => !args.includes(flag));
   // `run` would put an argument in quotes, and escape those inside it.
