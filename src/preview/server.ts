@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { Hono } from "hono";
 import { getMimeType } from "hono/utils/mime";
 import type { Handler } from "../node/listen.ts";
-import { CONTENT_SECURITY_POLICY, CONVERSATION_PATH, LAUNCH_PATH, type Launch } from "./settings.ts";
+import { CONTENT_SECURITY_POLICY, CONVERSATION_PATH, ENCODING_PATH, LAUNCH_PATH, type Launch } from "./settings.ts";
 
 /** The same folder from src/preview/ and from dist/preview/. */
 export const PAGE_FOLDER = fileURLToPath(new URL("../../dist/preview/", import.meta.url));
@@ -34,6 +34,12 @@ export async function createPreviewServer(launch: Launch, conversation?: Uint8Ar
   const files = await readPage();
   files.set(LAUNCH_PATH, JSON.stringify(launch));
   if (conversation) files.set(CONVERSATION_PATH, conversation);
+  const encoding = launch.options?.tokenizer;
+  if (encoding)
+    files.set(
+      ENCODING_PATH,
+      JSON.stringify((await import(/* @vite-ignore */ `js-tiktoken/ranks/${encoding}`)).default),
+    );
 
   const app = new Hono().get("*", (context) => {
     // A site that points its own name at 127.0.0.1 could otherwise read the conversation.

@@ -5,7 +5,7 @@ export const MODES = ["packet", "compact", "augment", "replace"] as const;
 export type Mode = (typeof MODES)[number];
 
 /** The options that JSON can hold. */
-export type PlainOptions = Omit<Options, "tokenizer" | "fogSink">;
+export type PlainOptions = Omit<Options, "tokenizer" | "fogSink"> & { readonly tokenizer?: string };
 
 /** All that the result depends on, besides the conversation. */
 export interface Settings {
@@ -22,6 +22,7 @@ export interface Launch {
 }
 
 export const LAUNCH_PATH = "launch.json";
+export const ENCODING_PATH = "encoding.json";
 export const CONVERSATION_PATH = "conversation";
 
 /** Nothing inline, nothing from elsewhere, and nowhere else to send anything. */

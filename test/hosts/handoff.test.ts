@@ -188,7 +188,7 @@ describe("handoff", () => {
     [["LOG", "exec", "--to", "codex"], "after --"],
     [["-", "--to", "codex"], "as a file"],
     [["absent.jsonl", "--print"], "No such file"],
-    [["LOG", "--to", "pi"], "pi could not be started"],
+    [["LOG", "--to", "pi"], "Can't run pi: it is not on PATH"],
   ])("refuses %j", async (args, cause) => {
     const { home, log } = await project();
     const command = [(await installedPackage()).command, "handoff", ...args.map((arg) => arg.replace("LOG", log))];

@@ -77,7 +77,11 @@ describeInChromium("the installed preview", () => {
       JSON.stringify(requestWithNote),
       { window: 100_000, budget: "5%", trigger: "8%", packetBudget: 700, margin: 1.5 },
     ],
-    ["JSON Lines", requestWithNote.messages.map((message) => JSON.stringify(message)).join("\n"), { budget: 3000 }],
+    [
+      "JSON Lines",
+      requestWithNote.messages.map((message) => JSON.stringify(message)).join("\n"),
+      { budget: 3000, tokenizer: "gpt2" },
+    ],
   ])(
     "downloads the bytes that `compact` prints for %s, and shows note and standing material",
     async (_name, json, config) => {

@@ -5,13 +5,13 @@ import * as z from "zod/mini";
 import { placed, unreadableFile } from "../../node/file-error.ts";
 import { option, optionsSchema } from "../../options.ts";
 import type { PlainOptions } from "../../preview/settings.ts";
-import { addOptionFlags, resolveOptions } from "../config.ts";
+import { addOptionFlags, readConfig, resolveOptions } from "../config.ts";
 import { addFlags, readFlags } from "../flags.ts";
 import { note, print } from "../terminal.ts";
 
-/** The page counts o200k_base alone, and keeps no fog ledger. */
+/** The page keeps no fog ledger. */
 const PAGE_OPTIONS = (Object.keys(optionsSchema.shape) as (keyof PlainOptions)[]).filter(
-  (key) => !/^(?:tokenizer|fog)/.test(key),
+  (key) => !key.startsWith("fog"),
 );
 
 const previewFlags = z.object({
@@ -22,8 +22,9 @@ async function optionsForPage(command: Command): Promise<PlainOptions> {
   const options = await resolveOptions(command);
   const { getPolicy } = await import("../../rank/policies.ts");
   getPolicy(options.policy);
-  if (options.tokenizer) note("warning: the preview counts o200k_base tokens, whatever the tokenizer option says");
-  return Object.fromEntries(PAGE_OPTIONS.map((key) => [key, options[key]]));
+  const tokenizer =
+    options.tokenizer && (command.opts().tokenizer ?? (await readConfig(command.opts().config)).tokenizer);
+  return { ...Object.fromEntries(PAGE_OPTIONS.map((key) => [key, options[key]])), tokenizer };
 }
 
 /** The bytes as they are. They are read as a conversation too, so that a bad file fails here and not in the browser. */

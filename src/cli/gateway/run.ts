@@ -1,7 +1,4 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { appendFileSync } from "node:fs";
-import { constants } from "node:os";
 import { ContextLedgerError } from "../../errors.ts";
 import type { Gateway } from "../../gateway/gateway.ts";
 import { createNodeGateway } from "../../gateway/node/gateway.ts";
@@ -11,8 +8,9 @@ import { counted, dollars, savedOf, whole } from "../../gateway/savings/columns.
 import { Meter } from "../../gateway/savings/meter.ts";
 import { sumOf, type Totals } from "../../gateway/savings/tally.ts";
 import { listen } from "../../node/listen.ts";
+import { runProgram } from "../../node/run-program.ts";
 import { note } from "../terminal.ts";
-import { type Launch, launchOf } from "./agents.ts";
+import { launchOf } from "./agents.ts";
 import { awsCredentialsFor } from "./options.ts";
 
 export interface RunChoices {
@@ -30,23 +28,6 @@ function summaryOf(totals: Totals): string {
   const saved = savedOf(totals);
   const outcome = `${shadowed > 0 ? "would have " : ""}${saved < 0 ? "cost an extra" : "saved about"} ${dollars(Math.abs(saved))}`;
   return `${counts}. Spent ${dollars(spent)} at list prices; the gateway ${outcome} on ${dollars(withoutGateway)}`;
-}
-
-/** The terminal sends Ctrl-C to the program itself, which may well carry on after it. */
-async function runProgram(program: string, args: readonly string[], launch: Launch): Promise<number> {
-  const child = spawn(program, [...(launch.args ?? []), ...args], {
-    stdio: "inherit",
-    env: { ...process.env, ...launch.env },
-  });
-  process.on("SIGINT", () => process.stdin.isTTY || child.kill("SIGINT"));
-  for (const signal of ["SIGTERM", "SIGHUP"] as const) process.on(signal, () => child.kill(signal));
-  const [code, signal] = await once(child, "exit").catch(({ code: cause }: NodeJS.ErrnoException) => {
-    throw new ContextLedgerError(
-      "invalid-option",
-      `Can't run ${program}: ${cause === "ENOENT" ? "it is not on PATH" : cause}`,
-    );
-  });
-  return code ?? 128 + constants.signals[signal as NodeJS.Signals];
 }
 
 /** Runs a program behind a gateway of its own, and gives its exit code. */
@@ -82,7 +63,7 @@ export async function runBehindGateway(
       return `${server.url}/${name}${/\/v\d\w*(?=\/?$)/.exec(own)?.[0] ?? ""}`;
     });
     gateway = createNodeGateway({ ...options, upstreams, log });
-    const code = await runProgram(program, args, launch);
+    const code = await runProgram({ program, args: [...(launch.args ?? []), ...args], env: launch.env });
     note(summaryOf(sumOf((await meter.read()).rows)));
     return code;
   } finally {

@@ -1,6 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
+import type { ProgramRun } from "../../node/run-program.ts";
 import { asRecord, type JsonRecord } from "../../transcript/json.ts";
 import { standaloneFlags } from "../logs/opencode-store.ts";
 import { RECALL_TOOLS, SERVER_NAME } from "../own-copy.ts";
@@ -20,21 +21,13 @@ export interface Start {
   readonly scratch: string;
 }
 
-export interface Launch {
-  readonly program: string;
-  readonly args: readonly string[];
-  readonly env?: Readonly<Record<string, string>>;
-  readonly input?: string;
-}
-
 function withServer(settingsText: string, key: string, server: object): string {
   const settings: JsonRecord = asRecord(parse(settingsText));
   return JSON.stringify({ ...settings, [key]: { ...asRecord(settings[key]), [SERVER_NAME]: server } });
 }
 
-function claudeCode({ prompt, args, server }: Start): Launch {
-  // Without `alwaysLoad`, the first turn doesn't wait for the server.
-  const servers = withServer("", "mcpServers", { ...server, alwaysLoad: true });
+function claudeCode({ prompt, args, server }: Start): ProgramRun {
+  const servers = withServer("", "mcpServers", server);
   const recall = ["--mcp-config", servers, "--allowedTools", RECALL_TOOLS["claude-code"]];
   // Both flags take any number of values, so the prompt is set apart.
   return { program: "claude", args: [...args, ...recall, "--", prompt] };
@@ -43,7 +36,7 @@ function claudeCode({ prompt, args, server }: Start): Launch {
 /** Codex hands a server only the variables that it names. These say where each harness's logs lie. */
 const LOG_VARIABLES = ["CODEX_HOME", "XDG_DATA_HOME"];
 
-function codex({ prompt, args, server }: Start): Launch {
+function codex({ prompt, args, server }: Start): ProgramRun {
   // Codex starts its first turn without a server that is slow to start, unless that is required.
   const settings = Object.entries({ ...server, env_vars: LOG_VARIABLES, required: true });
   const flags = settings.flatMap(([key, value]) => [
@@ -53,7 +46,7 @@ function codex({ prompt, args, server }: Start): Launch {
   return { program: "codex", args: [...args, ...flags, prompt] };
 }
 
-async function opencode({ prompt, args, server }: Start): Promise<Launch> {
+async function opencode({ prompt, args, server }: Start): Promise<ProgramRun> {
   // By default version 2 hides a server's tools behind its Code Mode, and gives a call five seconds.
   const entry = { type: "local", command: [server.command, ...server.args], codemode: false, timeout: 120_000 };
   const env = { OPENCODE_CONFIG_CONTENT: withServer(process.env.OPENCODE_CONFIG_CONTENT ?? "", "mcp", entry) };
@@ -63,19 +56,19 @@ async function opencode({ prompt, args, server }: Start): Promise<Launch> {
   return { program: "opencode", args: [...args, ...flags, "--prompt", prompt], env };
 }
 
-function gemini({ prompt, args, sessionId }: Start): Launch {
+function gemini({ prompt, args, sessionId }: Start): ProgramRun {
   const flag = process.stdin.isTTY ? "--prompt-interactive" : "--prompt";
   return { program: "gemini", args: [...args, "--session-id", sessionId, `${flag}=${prompt}`] };
 }
 
-async function pi({ prompt, args, earlierLog, scratch }: Start): Promise<Launch> {
+async function pi({ prompt, args, earlierLog, scratch }: Start): Promise<ProgramRun> {
   const extension = join(scratch, "context-ledger.js");
   await writeFile(extension, piExtension(earlierLog));
   return { program: "pi", args: [...args, "--extension", extension, prompt] };
 }
 
 /** How to start each agent with a first message and recall, without a change to any of its files. */
-export const AGENTS: Record<AgentName, (start: Start) => Launch | Promise<Launch>> = {
+export const AGENTS: Record<AgentName, (start: Start) => ProgramRun | Promise<ProgramRun>> = {
   "claude-code": claudeCode,
   codex,
   opencode,

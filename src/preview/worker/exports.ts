@@ -3,6 +3,7 @@ import { requestText } from "../../compact/request-text.ts";
 import { ContextLedgerError } from "../../errors.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import type { Settings } from "../settings.ts";
+import { libraryOptions } from "./encoding.ts";
 import { historyAt, promptFor, type Run } from "./run.ts";
 
 export type ExportName = "packet" | "request" | "prompt" | "receipt" | "options";
@@ -12,7 +13,7 @@ function toJson(value: unknown): string {
 }
 
 function compactedRequest(transcript: Transcript, { options, cut }: Settings): string {
-  const { request, receipt } = compact(historyAt(transcript, cut), options);
+  const { request, receipt } = compact(historyAt(transcript, cut), libraryOptions(options));
   if (!receipt.shortfall) return `${requestText(transcript, request)}\n`;
   throw new ContextLedgerError(
     "invalid-option",

@@ -1,8 +1,8 @@
 import type { EngineName } from "../../bindings/engine.ts";
+import type { Options } from "../../options.ts";
 import { writePacket } from "../../packet/packet.ts";
 import type { Packet } from "../../packet/receipt.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
-import type { PlainOptions } from "../settings.ts";
 
 const ENGINES = ["wasm", "js"] as const;
 const ROUNDS = 5;
@@ -21,7 +21,7 @@ function fingerprint({ text, tokens, receipt }: Packet): string {
 }
 
 /** The first round is off the clock, and the engines take turns so that a busy moment costs both alike. */
-export function race(history: Transcript, options: PlainOptions): Race {
+export function race(history: Transcript, options: Options): Race {
   const write = (engine: EngineName): Packet => writePacket(history, { ...options, engine });
   const [wasm, js] = [write("wasm"), write("js")];
   const times: Record<EngineName, number[]> = { wasm: [], js: [] };

@@ -6,11 +6,11 @@ import { compactionInput } from "../../compact/summary/compact-with-summary.ts";
 import type { CompactionInput } from "../../compact/summary/prompt.ts";
 import { countTokens } from "../../count-tokens.ts";
 import { packetTokens } from "../../models/sizes.ts";
-import { parseOptions } from "../../options.ts";
 import { preparePacket } from "../../packet/packet.ts";
 import type { Packet } from "../../packet/receipt.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import type { Settings } from "../settings.ts";
+import { libraryOptions } from "./encoding.ts";
 import { lastOf } from "./last-of.ts";
 
 /** One compaction. */
@@ -39,25 +39,25 @@ export function historyAt(transcript: Transcript, cut: number): Transcript {
 /** Writes the packet for any settings. While only the budget changes, it reads the history just once. */
 export function packetWriter(transcript: Transcript): (settings: Settings) => Packet {
   const prepared = lastOf(({ options, cut }: Omit<Settings, "mode">) =>
-    preparePacket(historyAt(transcript, cut), options),
+    preparePacket(historyAt(transcript, cut), libraryOptions(options)),
   );
   return ({ options: { budget, ...options }, cut }) => {
     const history = { ...transcript, messages: transcript.messages.slice(0, cut) };
-    return prepared({ options, cut })(packetTokens(budget, options, history));
+    return prepared({ options, cut })(packetTokens(budget, libraryOptions(options), history));
   };
 }
 
 export function run(transcript: Transcript, settings: Settings, writePacket: (settings: Settings) => Packet): Run {
   const { options, mode, cut } = settings;
   if (mode === "packet" || transcript.request === undefined) return writePacket(settings);
-  const job = prepareJob(openHistory(historyAt(transcript, cut)), parseOptions(options));
+  const job = prepareJob(openHistory(historyAt(transcript, cut)), libraryOptions(options));
   const compacted = compactHistory(job);
   // Where nothing is cut, a summariser is asked about the whole history.
   if (mode !== "compact" && compacted.packet === null) return writePacket(settings);
   const text = compacted.packet ?? "";
   return {
     text,
-    tokens: countTokens(text, { engine: options.engine }),
+    tokens: countTokens(text, job.options),
     receipt: compacted.receipt,
     compacted,
     standing: cutInForce(job)?.load.texts,
@@ -66,5 +66,5 @@ export function run(transcript: Transcript, settings: Settings, writePacket: (se
 
 export function promptFor(transcript: Transcript, { options, mode, cut }: Settings): CompactionInput | undefined {
   if (mode !== "augment" && mode !== "replace") return undefined;
-  return compactionInput(historyAt(transcript, cut), { ...options, mode });
+  return compactionInput(historyAt(transcript, cut), { ...libraryOptions(options), mode });
 }

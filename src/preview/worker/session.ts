@@ -10,6 +10,7 @@ import { sampleRequest } from "../../sample/sample.ts";
 import { parseExactly } from "../../transcript/exact-json.ts";
 import type { Message, Transcript } from "../../transcript/transcript.ts";
 import type { Settings } from "../settings.ts";
+import { libraryOptions } from "./encoding.ts";
 import { type ExportName, exportText } from "./exports.ts";
 import { type Inspection, inspect, type Subject, type Target } from "./inspect.ts";
 import { lastOf } from "./last-of.ts";
@@ -172,7 +173,7 @@ export class Session {
   }
 
   race({ options, cut }: Settings): Race {
-    return race(historyAt(this.#transcript, cut), options);
+    return race(historyAt(this.#transcript, cut), libraryOptions(options));
   }
 
   export(settings: Settings, name: ExportName): string {

@@ -2,19 +2,27 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { RECALL_TOOL_DESCRIPTION } from "../../../src/compact/recall/tool.ts";
 import { installedPackage } from "../../support/packed.ts";
 import { type Received, startMockProvider } from "../../support/providers/server.ts";
 import { PROMPT, RULE, write } from "../support.ts";
 import { AGENTS, type Agent, NAMES, sandboxForAll } from "./every-agent.ts";
 import { executableOf } from "./install.ts";
 
+const TOOL_WORDS = RECALL_TOOL_DESCRIPTION.slice(0, 40);
+
 async function startProject() {
   let steps: ((request: Received) => { name: string; input: unknown })[] = [];
   let requests: Received[] = [];
+  let patience = 20;
+  let running: Agent;
+  const pause = () => AGENTS[running].run(`sleep 1 # ${patience}`);
   const provider = await startMockProvider({
     reply(request) {
       if (!request.body.tools?.length) return { text: "A title" };
-      const call = steps[requests.push(request) - 1]?.(request);
+      // OpenCode 2 starts its first turn before its servers have connected, and a mock answers at once.
+      const awaitsTool = request.text.includes("tool gives the original") && !request.text.includes(TOOL_WORDS);
+      const call = awaitsTool && patience-- > 0 ? pause() : steps[requests.push(request) - 1]?.(request);
       return call ? { calls: [{ id: `call_${provider.requests.length}`, ...call }] } : { text: "Done." };
     },
   });
@@ -38,6 +46,7 @@ async function startProject() {
     const name = `crates-${provider.requests.length}.txt`;
     write(join(sandbox.project, name), lines.join("\n"));
     [steps, requests] = [[() => AGENTS[agent].run(`cat ${name}`), ...further], []];
+    running = agent;
     if (agent.startsWith("opencode")) openCode = agent;
     sandbox.env.PATH = `${folderFor(agent)}:${folderFor(openCode)}:${PATH}`;
   }

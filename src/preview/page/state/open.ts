@@ -1,6 +1,6 @@
 import { batch, signal } from "@preact/signals";
 import { type Remote, releaseProxy, wrap } from "comlink";
-import { CONVERSATION_PATH, LAUNCH_PATH, type Launch, type PlainOptions } from "../../settings.ts";
+import { CONVERSATION_PATH, ENCODING_PATH, LAUNCH_PATH, type Launch, type PlainOptions } from "../../settings.ts";
 import type { Open } from "../../worker/main.ts";
 import type { Source } from "../../worker/session.ts";
 import { type Conversation, question, shownSummary, target, view, WHOLE_VIEW } from "./inputs.ts";
@@ -47,7 +47,8 @@ export async function openSource(name: string, source: Source): Promise<void> {
   const attempt = ++latestAttempt;
   opening.value = name;
   try {
-    const [quick, thorough] = await Promise.all([openQuick(source), openThorough(source)]);
+    const encoding = launchOptions.tokenizer && new URL(ENCODING_PATH, location.href).href;
+    const [quick, thorough] = await Promise.all([openQuick(source, encoding), openThorough(source, encoding)]);
     const [defaults, outline] = await Promise.all([quick.defaults(), thorough.outline()]);
     const conversation = { name, outline, defaults, quick, thorough };
     if (attempt === latestAttempt) show(conversation);
