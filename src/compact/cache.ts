@@ -19,7 +19,7 @@ const RENDERED_BYTES = 2 ** 17;
 const MOST_REREAD = 2;
 
 /** One entry as it came, in a copy of the cache's own, and what was worked out from it. */
-export interface Slot<Stored = unknown> {
+interface Slot<Stored = unknown> {
   readonly stored: Stored;
   readonly bytes: number;
   outline?: Outline;

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { findCheckpoints, withCuts } from "../fog/checkpoints.ts";
 import type { Tally } from "../fog/counts.ts";
 import { type FogObservation, observationOf } from "../fog/observation.ts";
-import { DEFAULT_WINDOW_STEPS, type PlacedSighting, surveyFog, tallyOf } from "../fog/survey.ts";
+import { DEFAULT_WINDOW_STEPS, findSightings, type PlacedSighting, tallyOf } from "../fog/sightings.ts";
 import { readTranscript } from "../input/read.ts";
 import { optionsSchema, parseWith } from "../options.ts";
 import { prepareJob } from "./job.ts";
@@ -17,7 +17,7 @@ export function measureHistory(input: unknown, options: FogOptions): { tally: Ta
   const transcript = readTranscript(input);
   const cuts = options.trigger === undefined ? [] : prepareJob(openHistory(transcript), options).plan.cuts;
   const checkpoints = withCuts(findCheckpoints(transcript.messages), cuts);
-  const sightings = surveyFog(transcript, checkpoints, { ...options, fogSignals: true });
+  const sightings = findSightings(transcript, checkpoints, { ...options, fogSignals: true });
   return { tally: tallyOf(sightings, checkpoints.length, options.windowSteps ?? DEFAULT_WINDOW_STEPS), sightings };
 }
 

@@ -10,8 +10,8 @@ import { type Checkpoint, findCheckpoints, packetIn, withCuts } from "./checkpoi
 import { hashOf } from "./hash.ts";
 import { keepRecent } from "./recent.ts";
 import { rowOf } from "./row.ts";
+import { DEFAULT_WINDOW_STEPS, findSightings, tallyOf } from "./sightings.ts";
 import { readSteps } from "./steps.ts";
-import { DEFAULT_WINDOW_STEPS, surveyFog, tallyOf } from "./survey.ts";
 
 /** A compaction to be recorded. Indexes count the transcript's messages. */
 export interface Compaction {
@@ -87,7 +87,7 @@ async function writeRow({ transcript, at, earlier = [], isStanding }: Compaction
   const sinks = sinksOf(options).filter((sink) => !(isStanding && offered.get(sink)?.has(compactionId)));
   if (sinks.length === 0) return;
 
-  const sightings = surveyFog({ ...transcript, messages }, checkpoints, options);
+  const sightings = findSightings({ ...transcript, messages }, checkpoints, options);
   const covered = sightings.filter(({ message }) => message >= from);
   const row = rowOf(tallyOf(covered, 1, DEFAULT_WINDOW_STEPS), options.fogSignals ?? false);
   await Promise.all(sinks.map((sink) => offer(sink, row, compactionId).catch(logFailure)));

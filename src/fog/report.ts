@@ -2,7 +2,7 @@ import type { Signal, Tally } from "./counts.ts";
 import { addCounts, type Counts, emptyCounts, emptyTally, quotient, SAMPLES_OF } from "./counts.ts";
 import { type Interval, rateInterval, ratioInterval, type Share } from "./intervals.ts";
 import { type FogObservation, observationOf } from "./observation.ts";
-import type { PlacedSighting } from "./survey.ts";
+import type { PlacedSighting } from "./sightings.ts";
 
 /** With fewer compactions, or fewer events to expect on either side, a ratio says more about chance than fog. */
 export const FEWEST_COMPACTIONS = 5;
@@ -24,7 +24,7 @@ export interface Comparison {
   readonly verdict: "higher" | "lower" | "no clear difference" | "too little data";
 }
 
-export interface Band extends Counts {
+interface Band extends Counts {
   /** Such as "1-5". The last band also holds the steps before any compaction. */
   readonly stepsSince: string;
 }

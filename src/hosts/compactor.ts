@@ -15,7 +15,7 @@ export interface MiddlewareOptions extends Options {
 }
 
 /** A request in the AI SDK's language-model form. */
-export interface ModelCall {
+interface ModelCall {
   readonly prompt: readonly unknown[];
   readonly maxOutputTokens?: number;
   readonly tools?: readonly { readonly name?: string; readonly description?: string }[];

@@ -1,7 +1,7 @@
 import { WINDOWS_JSON } from "./generated/windows.ts";
 import { plainName } from "./name.ts";
 
-export interface ModelFacts {
+interface ModelFacts {
   /** Input and output together, in the model's own tokens. */
   readonly window?: number;
   /** The model's tokens for one o200k token, at the 90th percentile. docs/compaction.md has the method. */

@@ -36,9 +36,9 @@ function appendLine(path: string, line: string, written: () => void): void {
 /** Appends rows to a JSON Lines file. Rows hold counts alone, so the hashes are empty files in `PATH.seen/`. */
 export function fileSink(path: string): FogSink {
   const seen = `${path}.seen`;
-  return (row, crossing) => {
+  return (row, compactionId) => {
     mkdirSync(seen, { recursive: true });
-    const marker = join(seen, crossing);
+    const marker = join(seen, compactionId);
     if (!claim(marker)) return;
     let isWritten = false;
     try {

@@ -2,7 +2,7 @@ import { type FogOptions, measureHistory } from "../../compact/measure-fog.ts";
 import { ContextLedgerError } from "../../errors.ts";
 import type { Tally } from "../../fog/counts.ts";
 import { type FogReport, FogTotals } from "../../fog/report.ts";
-import { DEFAULT_WINDOW_STEPS, type PlacedSighting } from "../../fog/survey.ts";
+import { DEFAULT_WINDOW_STEPS, type PlacedSighting } from "../../fog/sightings.ts";
 import { listLogs } from "../../node/list-logs.ts";
 import { readLedgerOrLog } from "../../node/read-fog.ts";
 import { counted } from "../grid.ts";

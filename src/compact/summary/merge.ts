@@ -9,7 +9,7 @@ const CORRECTION_TOKENS = 200;
 /** A quote's label, its pointer and its share of a heading. */
 const QUOTE_TOKENS = 16;
 
-export interface Merged {
+interface Merged {
   readonly text: string;
   /** The summary as it stands in the text. */
   readonly summary: string;

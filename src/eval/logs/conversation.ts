@@ -1,6 +1,6 @@
 import { messageCost } from "../../compact/cost.ts";
+import { DEFAULT_WINDOW_STEPS } from "../../fog/sightings.ts";
 import { readSteps, type Step } from "../../fog/steps.ts";
-import { DEFAULT_WINDOW_STEPS } from "../../fog/survey.ts";
 import { readTranscript } from "../../input/read.ts";
 import { originsOf } from "../../ledger/origin.ts";
 import { readActions } from "../../ledger/tools/actions.ts";

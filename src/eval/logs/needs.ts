@@ -1,5 +1,5 @@
+import { DEFAULT_WINDOW_STEPS } from "../../fog/sightings.ts";
 import type { Step } from "../../fog/steps.ts";
-import { DEFAULT_WINDOW_STEPS } from "../../fog/survey.ts";
 import type { Action } from "../../ledger/tools/action.ts";
 import { partText } from "../../transcript/pointer.ts";
 import type { Message } from "../../transcript/transcript.ts";

@@ -38,7 +38,7 @@ function stepsSinceByMessage(length: number, steps: readonly Step[], checkpoints
 }
 
 /** Everything that there is to count, with its distance from the nearest compaction before it. */
-export function surveyFog(
+export function findSightings(
   transcript: Transcript,
   checkpoints: readonly Checkpoint[],
   options: Pick<Options, "tools" | "recallTool" | "fogSignals">,
