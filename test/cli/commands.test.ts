@@ -142,7 +142,7 @@ describe("options", () => {
 
 it.each([
   ["packet missing.jsonl", /missing.jsonl: No such file/],
-  ["packet log.jsonl --budget lots", /"budget": expected number/],
+  ["packet log.jsonl --budget lots", /"budget": expected a whole number/],
   ["packet log.jsonl --budget 0", /more than 0/],
   ["packet log.jsonl --engine v8", /wasm, js/],
   ["packet log.jsonl --policy best", /precision-frontier/],

@@ -1,7 +1,7 @@
 import { countTokens } from "../../count-tokens.ts";
 import { findCheckpoints } from "../../fog/checkpoints.ts";
+import { DEFAULT_WINDOW_STEPS } from "../../fog/sightings.ts";
 import { readSteps } from "../../fog/steps.ts";
-import { DEFAULT_WINDOW_STEPS } from "../../fog/survey.ts";
 import { partText } from "../../transcript/pointer.ts";
 import type { FormatName, Message, Transcript } from "../../transcript/transcript.ts";
 
