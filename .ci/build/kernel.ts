@@ -4,6 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { dirname, join } from "node:path";
 import { categoryRuns } from "./categories.ts";
 import { kernelConstants } from "./constants.ts";
+import { pricesFile } from "./prices.ts";
 import { ranksFiles } from "./ranks.ts";
 import { windowsFile } from "./windows.ts";
 
@@ -66,6 +67,7 @@ export function compileKernel() {
 
 write("assembly/generated/constants.ts", kernelConstants());
 write("src/models/generated/windows.ts", await windowsFile());
+write("src/models/generated/prices.ts", await pricesFile());
 const digest = sourcesDigest();
 if (!existsSync(STAMP) || readFileSync(STAMP, "utf8") !== digest) {
   writeLoaders(await compile());

@@ -75,6 +75,6 @@ export async function post(origin: string, pieces: readonly Buffer[]): Promise<O
   const call = request(`${origin}/v1/messages`, { method: "POST", headers, agent: false, signal });
   for (const piece of pieces) call.write(piece);
   const [response] = await once(call.end(), "response");
-  const echoed = JSON.parse(await text(response)).id;
+  const echoed = /"id":"(\d+)"/.exec(await text(response))?.[1] ?? "";
   return { milliseconds: performance.now() - started, echoed, status: response.headers["x-context-ledger-status"] };
 }

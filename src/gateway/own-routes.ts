@@ -37,9 +37,9 @@ const HANDLERS: Record<OwnRoute, (call: Call, site: Site) => Promise<Answer>> = 
   preview: (call, { instance }) => preview(call, instance),
   fog: readFogLedger,
   metrics: async (_call, { meter, instance }) =>
-    document(prometheusText(await meter.read(), instance.memory.heldBytes), "text/plain; version=0.0.4; charset=utf-8"),
+    document(prometheusText(meter.read(), instance.memory.heldBytes), "text/plain; version=0.0.4; charset=utf-8"),
   page: async (_call, { meter }) =>
-    document(reportPage((await meter.read()).rows, { live: true }), "text/html; charset=utf-8", {
+    document(reportPage(meter.read().rows, { live: true }), "text/html; charset=utf-8", {
       "content-security-policy": PAGE_POLICY,
     }),
 };

@@ -1,9 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { calcPrice, waitForUpdate } from "@pydantic/genai-prices";
 import { describe, expect, it, onTestFinished } from "vitest";
 import type { LogEntry } from "../../src/gateway/index.ts";
-import { loadPrices } from "../../src/gateway/savings/prices.ts";
+import { priceList } from "../../src/gateway/savings/prices.ts";
 import { NO_USAGE } from "../../src/gateway/savings/usage.ts";
 import { crates, folderWith } from "../hosts/support.ts";
 import { launchChromium } from "../support/chromium.ts";
@@ -67,9 +68,28 @@ it.each([
   ["us.anthropic.claude-sonnet-4-5-20250929-v1:0", 3.3],
   ["gemini-2.5-pro", 2.5],
   ["my-own-model", undefined],
-])("prices a million input tokens of %s", async (model, dollars) => {
-  const tariff = (await loadPrices())(model, "2026-12-01T00:00:00Z");
+])("prices a million input tokens of %s", (model, dollars) => {
+  const tariff = priceList()(model, "2026-12-01T00:00:00Z");
   expect(tariff?.({ ...NO_USAGE, inputTokens: 1e6 })).toBe(dollars);
+});
+
+it("prices every model of every maker as the library does", async () => {
+  const usage = { inputTokens: 300_000, outputTokens: 900, cacheReadTokens: 200_000, cacheWriteTokens: 0 };
+  const theirs = { input_tokens: 300_000, output_tokens: 900, cache_read_tokens: 200_000 };
+  const names =
+    (await waitForUpdate())?.flatMap(({ model_match, models }) => (model_match ? models.map(({ id }) => id) : [])) ??
+    [];
+  const tariffFor = priceList();
+  const pairs = names.flatMap((name) =>
+    ["2025-01-01T03:00:00.000Z", "2026-12-01T20:00:00.000Z"].flatMap((time) => {
+      const found = calcPrice(theirs, name, { timestamp: new Date(time) });
+      // Some models cost by the request too, or are named as a router's are.
+      if (!found || name.includes("/") || "requests_kcount" in found.model_price) return [];
+      return { name, difference: Math.abs((tariffFor(name, time)?.(usage) ?? -1) - found.total_price) };
+    }),
+  );
+  expect(pairs.length).toBeGreaterThan(300);
+  expect(pairs.filter(({ difference }) => difference > 1e-9)).toEqual([]);
 });
 
 describe("report", () => {
@@ -106,6 +126,10 @@ describe("report", () => {
     ["gzipped", gzipSync(text)],
     ["in UTF-16 with CRLF", Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le")],
     ["with the notes of serve", `context-ledger: listening on http://127.0.0.1:8787\n${text}`],
+    [
+      "with times in another zone",
+      text.replaceAll(/-0(\d)T10:00:00.000Z/g, (_all, day) => `-0${Number(day) + 1} 00:00:00+14:00`),
+    ],
     ["with a prefix", text.replace(/^\{/gm, "gateway-1  | {")],
     ["in Docker's JSON", linesOf(entries.map((each) => ({ log: linesOf([each]), time: each.time })))],
     ["with keys in another order, and new ones", linesOf(entries.map((each) => ({ later: 1, ...each })))],
@@ -116,7 +140,7 @@ describe("report", () => {
   it("says what it left out", async () => {
     const old = { time: entries[0].time, route: "anthropic", httpStatus: 200, status: "compacted" };
     const { stdout, stderr } = await report(`${text}${linesOf([old])}${text.slice(0, 60)}`);
-    expect(stderr).toContain("damaged lines were left out (1)");
+    expect(stderr).toContain("were left out (1)");
     expect(stdout).toContain("Not priced: 1 of 5");
     expect(await report("hello\n")).toMatchObject({
       exitCode: 1,

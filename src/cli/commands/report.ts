@@ -11,22 +11,25 @@ const WIDE_ENOUGH = 400;
 
 /** One conversation may have gone through several instances, so the logs are merged by time. */
 async function tallyLogs(paths: readonly string[], command: Command): Promise<Row[]> {
-  const [{ readGatewayLog }, { loadPrices }, { Tally }] = await Promise.all([
+  const [{ readGatewayLog }, { priceList }, { Tally }] = await Promise.all([
     import("../gateway/read-logs.ts"),
     import("../../gateway/savings/prices.ts"),
     import("../../gateway/savings/tally.ts"),
   ]);
-  const tally = new Tally(await loadPrices((await resolveGatewayConfig(command)).prices));
+  const tally = new Tally(priceList((await resolveGatewayConfig(command)).prices));
   const logs: LogEntry[][] = [];
   for (const path of new Set(paths)) {
     const { entries, damaged } = await readGatewayLog(path);
-    if (entries.length === 0) note(`warning: ${path} holds no line of a gateway's log`);
-    else if (damaged > 0) note(`warning: ${path}: damaged lines were left out (${damaged})`);
+    if (damaged > 0) note(`warning: ${path}: lines that are torn, or have a wrong field, were left out (${damaged})`);
+    else if (entries.length === 0) note(`warning: ${path} holds no line of a gateway's log`);
     logs.push(entries);
   }
   const entries = logs.flat().sort((first, second) => Date.parse(first.time) - Date.parse(second.time));
   if (entries.length === 0)
-    throw new ContextLedgerError("unrecognised-input", "Give the files that hold what serve printed");
+    throw new ContextLedgerError(
+      "unrecognised-input",
+      "Nothing to report. Give what serve printed, with one JSON object a line",
+    );
   for (const entry of entries) tally.add(entry);
   return tally.rows;
 }

@@ -10,6 +10,11 @@ const OPENING = /\{\s*"time"\s*:/g;
 const LONGEST_LINE = 2 ** 20;
 
 const count = z.number().check(z.gte(0));
+/** A collector may write it again in its own zone. Without a zone, the day is unknown. */
+const time = z.pipe(
+  z.string().check(z.refine((text) => /^\d{4}-.*(?:Z|[+-]\d\d:?\d\d)$/.test(text) && Date.parse(text) > 0)),
+  z.transform((text: string) => new Date(text).toISOString()),
+);
 const usage = z.object({
   inputTokens: count,
   outputTokens: count,
@@ -26,7 +31,7 @@ const fog = z.object({
 
 /** What the report reads. Logs are kept for years, so a key that it doesn't know is passed over. */
 const entrySchema = z.object({
-  time: z.iso.datetime(),
+  time,
   route: z.string(),
   status: z.string(),
   httpStatus: count,

@@ -64,7 +64,7 @@ export async function runBehindGateway(
     });
     gateway = createNodeGateway({ ...options, upstreams, log });
     const code = await runProgram({ program, args: [...(launch.args ?? []), ...args], env: launch.env });
-    note(summaryOf(sumOf((await meter.read()).rows)));
+    note(summaryOf(sumOf(meter.read().rows)));
     return code;
   } finally {
     server.close();

@@ -1,10 +1,7 @@
 import type { Price } from "../options.ts";
 import type { LogEntry } from "../report.ts";
-import { loadPrices } from "./prices.ts";
+import { priceList } from "./prices.ts";
 import { isModelCall, type Row, Tally } from "./tally.ts";
-
-/** The price list is loaded only when someone looks, or when so many entries wait for it. */
-const MOST_WAITING = 4096;
 
 /** OpenTelemetry's bounds for the duration of a model's call, in seconds. */
 export const SECONDS_BOUNDS = Array.from({ length: 14 }, (_, at) => 0.01 * 2 ** at);
@@ -33,13 +30,11 @@ export interface Readings {
 
 /** What one instance has seen since it started. */
 export class Meter {
-  readonly #prices: Readonly<Record<string, Price>> | undefined;
-  readonly #waiting: LogEntry[] = [];
+  readonly #tally: Tally;
   readonly #counts = { requests: new Map<string, number>(), duration: new Histogram(), compaction: new Histogram() };
-  #tally: Tally | undefined;
 
   constructor(prices?: Readonly<Record<string, Price>>) {
-    this.#prices = prices;
+    this.#tally = new Tally(priceList(prices));
   }
 
   add(entry: LogEntry): void {
@@ -49,14 +44,10 @@ export class Meter {
     if (!isModelCall(entry)) return;
     duration.add(entry.totalMs / 1000);
     if (entry.compactMs !== undefined) compaction.add(entry.compactMs / 1000);
-    if (this.#tally) this.#tally.add(entry);
-    else if (this.#waiting.push(entry) === MOST_WAITING) this.read().catch(() => this.#waiting.splice(0));
+    this.#tally.add(entry);
   }
 
-  async read(): Promise<Readings> {
-    const tally = this.#tally ?? new Tally(await loadPrices(this.#prices));
-    this.#tally ??= tally;
-    for (const entry of this.#waiting.splice(0)) this.#tally.add(entry);
+  read(): Readings {
     return { ...this.#counts, rows: this.#tally.rows };
   }
 }

@@ -1,5 +1,5 @@
-import type { ModelPrice } from "@pydantic/genai-prices";
 import { keepRecent } from "../../fog/recent.ts";
+import { PRICES_JSON } from "../../models/generated/prices.ts";
 import { plainName } from "../../models/name.ts";
 import { byModel } from "../by-model.ts";
 import type { Price } from "../options.ts";
@@ -10,13 +10,21 @@ export type Tariff = (usage: Usage) => number;
 /** Nothing where the model has no known price. */
 export type PriceList = (model: string, time: string) => Tariff | undefined;
 
-type Rates = { readonly [Key in keyof Price]: ModelPrice[string] };
+type Rate = number | { readonly base: number; readonly tiers: readonly { start: number; price: number }[] };
+type Rates = { readonly [Key in keyof Price]?: Rate };
 
-/** A model's name shows who sells it. Any other name is priced as its maker does. */
-const RESELLERS = [
-  { names: /^(?:[a-z-]+\.){1,2}[a-z]+-|^arn:aws/, providerId: "aws" },
-  { names: /^[\w-]+\/[^/]+$/, providerId: "openrouter" },
-];
+/** Rates that hold from a day on, or between two times of day in UTC. The last that holds is in force. */
+interface Period extends Rates {
+  readonly since?: string;
+  readonly hours?: readonly [string, string];
+}
+
+/** The first row whose pattern matches the start of a name holds. */
+type ByName<Value> = readonly (readonly [string, Value])[];
+
+const LONGEST_NAME = 200;
+
+let sellers: ByName<ByName<readonly Period[]>> | undefined;
 
 function tariffOf({
   input,
@@ -27,7 +35,7 @@ function tariffOf({
 }: Rates): Tariff {
   return ({ inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, cacheWriteHourTokens = 0 }) => {
     // Past a tier's start, every token of the call costs that tier's price.
-    const rate = (price: ModelPrice[string] = 0): number =>
+    const rate = (price: Rate = 0): number =>
       typeof price === "number"
         ? price
         : (price.tiers.findLast(({ start }) => inputTokens > start)?.price ?? price.base);
@@ -41,31 +49,31 @@ function tariffOf({
   };
 }
 
-/** The prices that come with @pydantic/genai-prices, as of each call's hour. It is slow to load, and never updated here. */
-export async function loadPrices(overrides: Readonly<Record<string, Price>> = {}): Promise<PriceList> {
-  const { calcPrice } = await import("@pydantic/genai-prices");
+function holdsAt({ since = "", hours }: Period, time: string): boolean {
+  if (!hours) return time >= since;
+  const [clock, [start, end]] = [time.slice("2000-01-01T".length, -".000Z".length), hours];
+  const [isAfterStart, isBeforeEnd] = [`${clock}Z` >= start, `${clock}Z` < end];
+  return start < end ? isAfterStart && isBeforeEnd : isAfterStart || isBeforeEnd;
+}
+
+function listed(name: string): readonly Period[] | undefined {
+  const find = <Value>(rows: ByName<Value> = []): Value | undefined =>
+    rows.find(([pattern]) => new RegExp(`^(?:${pattern})`, "i").test(name))?.[1];
+  sellers ??= JSON.parse(PRICES_JSON);
+  return find(find(sellers));
+}
+
+/** The prices of @pydantic/genai-prices as they were at the build, under the user's own. */
+export function priceList(overrides: Readonly<Record<string, Price>> = {}): PriceList {
   const overrideFor = byModel(Object.entries(overrides));
-  const known = new Map<string, Tariff | undefined>();
-
-  function listed(model: string, timestamp: Date): Rates | undefined {
-    const providerId = RESELLERS.find(({ names }) => names.test(model))?.providerId;
-    const found = calcPrice({}, model, { providerId, timestamp }) ?? calcPrice({}, plainName(model), { timestamp });
-    const prices = found?.model_price;
-    return (
-      prices && {
-        input: prices.input_mtok,
-        output: prices.output_mtok,
-        cacheRead: prices.cache_read_mtok,
-        cacheWrite: prices.cache_write_mtok,
-        cacheWriteHour: prices.cache_write_1h_mtok,
-      }
-    );
+  const known = new Map<string, readonly Period[]>();
+  function periodsOf(model: string): readonly Period[] {
+    const own = overrideFor(model);
+    return own ? [own] : (listed(model.slice(0, LONGEST_NAME)) ?? listed(plainName(model)) ?? []);
   }
-
   return (model, time) => {
-    const key = `${time.slice(0, "2000-01-01T00".length)} ${model}`;
-    if (known.has(key)) return known.get(key);
-    const rates = overrideFor(model) ?? listed(model, new Date(time));
-    return keepRecent(known, key, rates && tariffOf(rates));
+    const periods = known.get(model) ?? keepRecent(known, model, periodsOf(model));
+    const rates = periods.findLast((period) => holdsAt(period, time)) ?? periods[0];
+    return rates && tariffOf(rates);
   };
 }
