@@ -61,11 +61,11 @@ async function drive({ start, status, isCold, requests }: Run, bodyOf: BodyMaker
 
 export async function benchLoad(gateway: BuiltWorker, upstream: string): Promise<string> {
   const bodyOf = conversationOf(1_000_000);
-  const [status, requests] = ["compacted", 2000];
+  const [status, requests] = ["compacted", 1200];
   const runs: Run[] = [
     { name: "Plain proxy", start: () => startPlainProxy(upstream), requests },
     { name: "`serve`, 16 conversations", start: () => startServe(upstream), status, requests },
-    { name: "`serve`, each one new", start: () => startServe(upstream), status, requests: 400, isCold: true },
+    { name: "`serve`, each one new", start: () => startServe(upstream), status, requests: 240, isCold: true },
     { name: "workerd, 16 conversations", start: () => startWorkerd(gateway, upstream), status, requests },
   ];
   const measured: (Run & Figures)[] = [];

@@ -10,7 +10,7 @@ const MEBIBYTE = 2 ** 20;
 /** The most that Anthropic accepts in one request, or what a Worker's 128 MB have room for. */
 const DEFAULT_MAX_BODY_BYTES = (IS_WORKERD ? 10 : 32) * MEBIBYTE;
 const WORKER_MAX_VALUES = 130_000;
-const DEFAULT_MAX_MEMORY_BYTES = (IS_WORKERD ? 48 : 256) * MEBIBYTE;
+const DEFAULT_MAX_MEMORY_BYTES = (IS_WORKERD ? 64 : 256) * MEBIBYTE;
 
 /** The options, checked and completed once, so that a mistake shows at start-up and not in each request. */
 export interface Settings {
