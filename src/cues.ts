@@ -55,7 +55,7 @@ export const REFERS_BACK = /^(?:it|its|this|that|these|those|they|so|because|whi
 export const ASKS = /[?？][\s*"”)]{0,4}$/;
 
 /** An instruction in the form of a question. */
-export const POLITELY = /^(?:please,? )?(?:could|can|would|will) you\b/i;
+export const POLITELY = /^(?:please,? )?(?:(?:could|can|would|will) you|(?:could|can) we)\b/i;
 
 /** A question, and perhaps a short remark after it. */
 export const ASKS_THEN_REMARKS = /\S[?？]\*{0,2} [^?？]{1,160}$/;

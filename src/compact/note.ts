@@ -3,13 +3,15 @@ import type { Part } from "../transcript/transcript.ts";
 
 /** The wrapper is the one in which models know a harness's voice. The ledger reads it as nobody's words. */
 export const NOTE_REQUEST = `<system-reminder>
-The older part of this conversation will soon be replaced by a short record. Begin your next reply with a note to yourself, of at most 250 words:
+The older part of this conversation will soon be replaced by a short record. That keeps the user's main words, the git state and the results of checks. It loses file contents, tool output and your reasoning. So begin your next reply with a note to yourself, of 300 to 500 words after long work, with exact names, paths, commands and values:
 <ledger-note>
-Goal: the task, as it stands after the user's newest message
-Verified: what you have seen to work, and how
+Goal: the whole task, and where the user's newest message leaves it
+Rules: the instructions still in force, and what must not be done again
+Verified: what is done, and what you have seen to work or fail
+Known: what you would otherwise have to find again: what the files that you read say, where things are, what was decided and why
 Assumed: what you believe but have not checked
 Open: the one question that matters most
-Next: the next step
+Next: all remaining steps in order, the first in detail
 </ledger-note>
 Then, in the same reply, carry on exactly as you would have: make your next tool call, or answer the user. Don't stop after the note, and don't mention it.
 </system-reminder>`;

@@ -43,7 +43,8 @@ export function claimsIn(text: string): Map<Topic, string> {
       if (!words || isDoubted) continue;
       const lead = clause.slice(0, words.index + words[0].length);
       const isQualified =
-        /\b(?:except|apart from|but|locally only)\b|\?/.test(clause) || (topic === "test" && SOME_TESTS.test(lead));
+        /\b(?:except|apart from|but|locally only|before|earlier|prior to)\b|\?/.test(clause) ||
+        (topic === "test" && SOME_TESTS.test(lead));
       if (HEDGES.test(lead) || isQualified) claims.delete(topic);
       else claims.set(topic, words[0].trim());
     }

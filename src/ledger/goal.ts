@@ -1,6 +1,6 @@
 import { Trait } from "../bindings/engine.ts";
-import { ASSENTS, FOLLOWS_UP } from "../cues.ts";
-import { has } from "./event.ts";
+import { ASSENTS, FOLLOWS_UP, POLITELY } from "../cues.ts";
+import { has, textOf } from "./event.ts";
 import type { Turn } from "./turns.ts";
 import type { Utterance } from "./voice/utterances.ts";
 
@@ -24,14 +24,15 @@ function opening({ origin, start, end }: Utterance): string {
 }
 
 /** Whether a request means little without what went before it, as "yes, and push it" does. */
-export function followsUp({ request }: Turn): boolean {
+function followsUp({ request }: Turn, before: Turn | undefined): boolean {
   const [said] = request;
   if (!said || said.form === "correction") return true;
   if (request.some(({ form }) => form !== "typed")) return false;
   const text = request.slice(0, CURT).map(opening).join(" ");
   const words = text.match(WORD)?.length ?? 0;
   const answers = said.statements[0]?.kind === "answer" || ASSENTS.test(text);
-  return words < (answers ? SHORT : FOLLOWS_UP.test(text) ? BRIEF : CURT);
+  const breaksIn = before !== undefined && !before.reply && before.actions.length > 0;
+  return words < (answers || breaksIn ? SHORT : FOLLOWS_UP.test(text) ? BRIEF : CURT);
 }
 
 /** A rule by itself sets no work going, and nor does a question that the agent answered without a change. */
@@ -39,23 +40,22 @@ function isAside({ request, actions, changedFiles }: Turn): boolean {
   const statements = request.flatMap((said) => (said.form === "paste" ? [] : said.statements));
   if (actions.length === 0 && statements.every(({ mustPreserve }) => mustPreserve)) return true;
   const last = statements.at(-1);
-  return !changedFiles && statements.length <= 2 && last !== undefined && has(last, Trait.question);
+  return (
+    !changedFiles &&
+    statements.length <= 2 &&
+    last !== undefined &&
+    has(last, Trait.question) &&
+    !POLITELY.test(textOf(last))
+  );
 }
 
 /** The index of the turn whose request set the task at hand. */
 export function findGoal(turns: readonly Turn[]): number {
   const first = Math.max(Math.min(1, turns.length - 1), turns.length - REACH);
   const recent = turns.slice(first);
-  const task = recent.findLastIndex((turn) => !followsUp(turn) && !isAside(turn));
-  return (
-    first +
-    (task >= 0
-      ? task
-      : Math.max(
-          0,
-          recent.findLastIndex((turn) => !followsUp(turn)),
-        ))
-  );
+  const standsAlone = (turn: Turn, at: number): boolean => !followsUp(turn, turns[first + at - 1]);
+  const task = recent.findLastIndex((turn, at) => standsAlone(turn, at) && !isAside(turn));
+  return first + (task >= 0 ? task : Math.max(0, recent.findLastIndex(standsAlone)));
 }
 
 function protectRequest({ request }: Turn): void {

@@ -7,12 +7,14 @@ import { maskSecrets } from "../ledger/secrets.ts";
 import type { Ranking } from "../rank/ranking.ts";
 import type { Choice } from "../rank/selection.ts";
 import { isRequired } from "../rank/tiers.ts";
+import { overlapping, type Span } from "../span.ts";
 import { pointerAt } from "../transcript/pointer.ts";
 import type { Part } from "../transcript/transcript.ts";
 import type { Block, Draft } from "./block.ts";
 import { type Judgement, judgeOmitted, judgeShown, type Showing } from "./fates.ts";
 import type { Receipt, ReceiptEvent } from "./receipt.ts";
 import type { Rendering } from "./render.ts";
+import { type Scope, spansByPart } from "./setting.ts";
 
 /** How a packet came to be. */
 export interface Workings {
@@ -26,12 +28,12 @@ export interface Workings {
 }
 
 /** The messages that stay in the request beside the packet. */
-export interface KeptMessages {
-  readonly cut: number;
-  readonly shortened?: ReadonlySet<Part>;
+export interface KeptMessages extends Scope {
   /** The ledger of the whole request, which only the receipt needs. */
   readonly ledger: () => Ledger;
 }
+
+const STANDING: Judgement = { fate: "kept", reason: "standing material, passed on word for word" };
 
 function pointerOf({ origin, start }: LedgerEvent): string {
   return pointerAt(origin.pointer, start);
@@ -88,7 +90,7 @@ function showingsOf(chosen: Workings["chosen"]): Map<LedgerEvent, Showing[]> {
   return showings;
 }
 
-function replacedEvents(workings: Workings): ReceiptEvent[] {
+function replacedEvents(workings: Workings, standing: ReadonlyMap<Part, readonly Span[]>): ReceiptEvent[] {
   const { ledger, rendering } = workings;
   const showings = showingsOf(workings.chosen);
   const lineStarts = [
@@ -106,7 +108,8 @@ function replacedEvents(workings: Workings): ReceiptEvent[] {
   }
   return allEvents(ledger, showings.keys()).map((event) => {
     const shown = showings.get(event);
-    const judgement = shown ? judgeShown(event, shown) : judgeOmitted(ledger, event);
+    const isStanding = overlapping(standing.get(event.origin.part) ?? [], event).length > 0;
+    const judgement = isStanding ? STANDING : shown ? judgeShown(event, shown) : judgeOmitted(ledger, event);
     return entryFor(
       workings,
       ledger,
@@ -118,7 +121,7 @@ function replacedEvents(workings: Workings): ReceiptEvent[] {
 }
 
 function listEvents(workings: Workings, kept: KeptMessages | undefined): ReceiptEvent[] {
-  const replaced = replacedEvents(workings);
+  const replaced = replacedEvents(workings, spansByPart(kept?.standing ?? []));
   if (!kept) return replaced;
   const ledger = kept.ledger();
   const firstReplaced = workings.ledger.origins[0]?.messageIndex ?? kept.cut;

@@ -40,6 +40,7 @@ export function fill({ page, ranking, printer, count }: Composition, options: Op
     candidates: draft.blocks,
     ranking,
     floor: (isTold ? floorBesideNote : floor) * thrift * thrift,
+    isTold,
     known: setting.summary ?? "",
     price: (block, limit) => printer.price(block, limit),
     showing: (event) => draft.showing(event),

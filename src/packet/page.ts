@@ -11,7 +11,7 @@ import { hashWords } from "../rank/words.ts";
 import type { Span } from "../span.ts";
 import type { Part } from "../transcript/transcript.ts";
 import { type Block, type BlockSpec, Draft, type Excerpt, excerpt, excerptOf, type Piece } from "./block.ts";
-import type { Setting } from "./setting.ts";
+import { type Setting, spansByPart } from "./setting.ts";
 
 const LONGEST_OUTPUT_LINE = 220;
 const LONGEST_PATH = 160;
@@ -35,7 +35,7 @@ export class Page {
   /** What one section has told of, and a later one need not: actions, utterances and declarations by name. */
   readonly told = new Set<Action | Utterance | string | undefined>();
   /** The spans of each part that are not to be quoted, in order. */
-  readonly unquoted = new Map<Part, Span[]>();
+  readonly unquoted: ReadonlyMap<Part, readonly Span[]>;
   readonly #carried = new Map<string, LedgerEvent[]>();
   readonly #summary: Novelty | undefined;
 
@@ -47,10 +47,7 @@ export class Page {
       if (!this.#carried.has(carried.section)) this.#carried.set(carried.section, []);
       this.#carried.get(carried.section)?.push(...statements);
     }
-    for (const span of setting.unquoted.toSorted((a, b) => a.start - b.start)) {
-      if (!this.unquoted.has(span.part)) this.unquoted.set(span.part, []);
-      this.unquoted.get(span.part)?.push(span);
-    }
+    this.unquoted = spansByPart(setting.unquoted);
     this.#summary = setting.summary === undefined ? undefined : new Novelty();
     this.#summary?.add(hashWords(setting.summary ?? ""));
   }

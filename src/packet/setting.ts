@@ -25,3 +25,13 @@ export interface Setting {
   /** A summary that stands beside the packet, which then only corrects it and adds what it lacks. */
   readonly summary: string | undefined;
 }
+
+/** Each part's spans, in order. */
+export function spansByPart(spans: Setting["unquoted"]): Map<Part, Span[]> {
+  const byPart = new Map<Part, Span[]>();
+  for (const span of spans.toSorted((a, b) => a.start - b.start)) {
+    if (!byPart.has(span.part)) byPart.set(span.part, []);
+    byPart.get(span.part)?.push(span);
+  }
+  return byPart;
+}

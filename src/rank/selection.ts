@@ -25,6 +25,8 @@ export interface Offering<Item> {
   readonly ranking: Ranking;
   /** What the reader is told anyway, such as a summary that stands beside the packet. */
   readonly known: string;
+  /** Whether a note or a summary tells the story. */
+  readonly isTold: boolean;
   /** What is worth less is left out, unless its tier is owed the room. */
   readonly floor: number;
   /** @param limit A bound on the length of each of its excerpts. */
@@ -69,7 +71,7 @@ export class Selection<Item extends Candidate> {
   #room: number;
 
   constructor(offering: Offering<Item>, room: number) {
-    const { candidates, ranking, known, floor } = offering;
+    const { candidates, ranking, known, floor, isTold } = offering;
     const { protects = true } = ranking.policy;
     this.#offering = offering;
     this.#room = room;
@@ -79,7 +81,7 @@ export class Selection<Item extends Candidate> {
       const { tiers, order } = round;
       if (!protects && !tiers.includes("pin")) continue;
       const items = candidates.filter(({ tier }) => tier !== undefined && tiers.includes(tier));
-      const allowance = allowanceOf(round, room);
+      const allowance = allowanceOf(round, room, isTold);
       if (order === "oldest") this.#takeOldest(items, allowance, tooLarge);
       else {
         this.#takeShortened(tooLarge);

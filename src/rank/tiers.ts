@@ -51,8 +51,11 @@ export const ROUNDS: readonly Round[] = [
 ];
 
 const SMALLEST_ALLOWANCE = 240;
+const STORY: readonly Tier[] = ["typed", "decision", "plan", "inherited"];
 
 /** In a small packet a share would hold no line at all, so the first rounds take more and the last go without. */
-export function allowanceOf({ share }: Round, room: number): number {
-  return Math.max(room * share, Math.min(SMALLEST_ALLOWANCE, room * 0.4));
+export function allowanceOf({ share, tiers }: Round, room: number, isTold: boolean): number {
+  // A note or a summary tells the story, so quotes of it need only half the room.
+  const owed = isTold && tiers.some((tier) => STORY.includes(tier)) ? 0.5 : 1;
+  return owed * Math.max(room * share, Math.min(SMALLEST_ALLOWANCE, room * 0.4));
 }

@@ -52,3 +52,10 @@ describe("the agent's note", () => {
     expect(noteIn(forge(begin()))).toBe("");
   });
 });
+
+it("leaves the story to the note, and keeps the user's rules", () => {
+  const talk = () => begin().agent("Fine.").user("Never refund twice.").agent("Understood.").busy(40);
+  const [plain, noted] = [talk(), talk().agent(tagged(NOTE))].map(({ request }) => buildPacket(request));
+  expect(noted.tokens).toBeLessThan(plain.tokens * 0.7);
+  expect(noted.text).toContain("Never refund twice.");
+});

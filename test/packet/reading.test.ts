@@ -69,6 +69,7 @@ describe("the background of a short request", () => {
     ["Never touch the ledger tables from now on.", false],
     ["Why does the gateway charge a fee for refunds?", false],
     ["はい、続けて", false],
+    ["Can we refund to a gift card as well?", true],
     ["Add paging to the orders API.", true],
     ["ok, now add rate limiting to the login endpoint", true],
     ["注文一覧にページ送りを追加してください", true],

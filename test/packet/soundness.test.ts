@@ -66,3 +66,18 @@ it("doesn't take a run of no tests for a pass", () => {
   );
   expect(section(buildPacket(talk.request).text, "Checks")).toContain("verdict not shown");
 });
+
+it("doesn't call a failure fresh once a formatter has rewritten the files", () => {
+  const talk = begin()
+    .run("npm test", "[warn] a.js\n[warn] Code style issues found", true)
+    .run("npx prettier --write a.js", "a.js 5ms");
+  expect(section(buildPacket(talk.request).text, "Where it stands")).toMatch(/`npm test`.* 1 edit since/);
+});
+
+it("quotes a failing run's verdict where its output names no test", () => {
+  const talk = begin()
+    .run("go test ./...", "ok  \tshop/api\t0.1s\nFAIL\tshop/cart\t3.2s\nFAIL", true)
+    .read("/repo/cart.go");
+  const noted = talk.agent("<ledger-note>\nNext: find the test.\n</ledger-note>");
+  expect(section(buildPacket(noted.request).text, "Where it stands")).toContain("shop/cart");
+});

@@ -85,6 +85,10 @@ function swapsFiles(effect: ShellEffect): boolean {
   return SWAPPING_VERBS.has(effect.verb) && !hasFlag(effect.words, "-b", "-c", "--staged", "drop", "clear");
 }
 
+function rewritesFiles(effect: ShellEffect): boolean {
+  return effect.type === "check" && effect.category !== "test" && hasFlag(effect.words, "--write", "--fix");
+}
+
 /** A stash and its pop cancel out. The checks between them ran without the agent's edits. */
 function findStashed(actions: readonly Action[]): Set<ShellEffect> {
   const stashed = new Set<ShellEffect>();
@@ -179,7 +183,8 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
     }
     const written = changedPaths(action);
     const swapped =
-      action.outcome === "ok" && action.effects.some((effect) => swapsFiles(effect) && !stashed.has(effect));
+      action.outcome === "ok" &&
+      action.effects.some((effect) => (swapsFiles(effect) || rewritesFiles(effect)) && !stashed.has(effect));
     if (written.length > 0 || swapped) editsSince++;
     onlyDocsSince &&= !swapped && written.every(holdsProse);
     pushedSince ||= action.outcome === "ok" && runsGit(action, "push");

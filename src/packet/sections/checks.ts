@@ -28,7 +28,8 @@ export function addFailures(page: Page, parent: Block, failures: Findings["failu
 /** Under a pass, only a count adds anything: the last of many packages' lines would pass for the whole. */
 export function addTotals(page: Page, parent: Block, { verdict, findings: { summary } }: Check): void {
   const lines = verdict === "passed" ? summary.filter((line) => countsPasses(textOf(line))) : summary;
-  page.addOutput(parent, lines.slice(-1), "check", { minor: true });
+  // With no verdict, this line is all that tells how it went.
+  page.addOutput(parent, lines.slice(-1), "check", { minor: true }, verdict === undefined ? "record" : undefined);
 }
 
 /** The failures that stand, the newest run of each kind, and the commands that the project is verified with. */

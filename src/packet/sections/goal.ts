@@ -43,7 +43,11 @@ export const goal: Section = {
   heading: "## Goal",
   era: Era.goal,
   draft(page, heading): void {
-    addRequest(page, heading, page.ledger.goal);
+    const { turns, goal: at } = page.ledger;
+    addRequest(page, heading, at);
+    if (at < turns.length - 1 && turns[at]?.reply) {
+      page.add(heading, { head: ["The agent has replied to this, and the user has written since."], tier: "status" });
+    }
     addPlanTitle(page, heading);
   },
   // Released packets gave the status under this heading.

@@ -26,10 +26,11 @@ function progressOf(page: Page, { reply, actions, timeline, request }: Turn, ask
   const own = actions.filter(({ call }) => call.origin.message.role === "assistant");
   if (own.length === 0 && timeline.length === request.length + actions.length)
     return ["The agent has not started on this."];
+  const hasReported = timeline.some((moment) => "form" in moment && moment.form === "reply");
   const step = own.at(-1);
   if (!step) return ["The agent has not yet reported back."];
   return [
-    `The agent has made ${plural(own.length, "tool call")} since that message, and has not yet reported back.`,
+    `The agent has made ${plural(own.length, "tool call")} since that message, and ${hasReported ? "was still at work" : "has not yet reported back"}.`,
     ...(page.ledger.checks[0]?.action === step ? [] : [" Last step: ", ...actionPieces(page, step)]),
   ];
 }
@@ -48,7 +49,8 @@ function addVerified(page: Page, heading: Block, check: Check): void {
 function addFailure(page: Page, heading: Block, action: Action, head: readonly Piece[]): void {
   const subject = page.computed("check", action, "", { unresolved: true });
   const block = page.add(heading, { head, layout: "indented", reports: [action.call], subject, tier: "status" });
-  const [first = [], ...others] = page.ledger.outputs.findings(action).failures;
+  const { failures, summary } = page.ledger.outputs.findings(action);
+  const [first = summary, ...others] = failures;
   for (const line of first) line.mustPreserve = true;
   page.addOutput(block, first, "check", { unresolved: true }, "status");
   page.told.add(first.map(textOf).join("\n"));

@@ -8,7 +8,7 @@ import { CUT } from "../print.ts";
 import type { Section } from "../section.ts";
 
 const LONGEST_TASK = 200;
-const LONGEST_DESCRIPTION = 500;
+const LONGEST_DESCRIPTION = 700;
 
 function draftTasks(page: Page, section: Block): void {
   const { tasks: list, actions, turns } = page.ledger;
@@ -40,6 +40,7 @@ function draftTasks(page: Page, section: Block): void {
       page.add(task, {
         head: ['"', excerpt(description, LONGEST_DESCRIPTION), '"'],
         subject: page.computed("task", source, description.slice(0, LONGEST_DESCRIPTION), { minor: true }),
+        tier: status === "in progress" ? "record" : undefined,
       });
     }
   }

@@ -10,6 +10,7 @@ export const GO: readonly Rule[] = [
     details: [ASSERTED, LOGGED, /^expected\s*:/, /^actual\s*:/, /^Error Trace:/],
     detailsMayPrecede: true,
   }),
+  failure("go test assertion whose title was cut off", ".go:", /^\S*_test\.go:\d+: .*, want /, { doubtful: true }),
   failure("go panic", ["panic", "fatal"], /^(?:panic: |fatal error: (?:all goroutines|concurrent map))/, {
     details: [OWN_FRAME],
   }),
