@@ -40,17 +40,19 @@ export interface Task extends Script, Omit<z.infer<typeof taskSchema>, "history"
 }
 
 function readToml<Schema extends z.ZodMiniType>(path: string, schema: Schema): z.infer<Schema> {
+  const malformed = (message: string): unknown => placed(new ContextLedgerError("malformed-input", message), path);
+  let table: unknown;
   try {
-    const text = new TextDecoder().decode(readFileSync(path));
-    return schema.parse(parse(text.replaceAll("\r\n", "\n")));
+    table = parse(new TextDecoder().decode(readFileSync(path)).replaceAll("\r\n", "\n"));
   } catch (error) {
-    const malformed = (message: string): unknown => placed(new ContextLedgerError("malformed-input", message), path);
     if (error instanceof TomlError) throw malformed(`Line ${error.line} is not valid TOML`);
-    if (!(error instanceof z.core.$ZodError)) throw placed(unreadableFile(error), path);
-    const [issue] = error.issues as [z.core.$ZodIssue];
-    const key = [...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])].join(".");
-    throw malformed(`"${key}" is missing, empty, unknown or of the wrong type`);
+    throw placed(unreadableFile(error), path);
   }
+  const result = schema.safeParse(table);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues as [z.core.$ZodIssue];
+  const key = [...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])].join(".");
+  throw malformed(`"${key}" is missing, empty, unknown or of the wrong type`);
 }
 
 /** `paths` are the file's own, and those of the files that include it. */

@@ -30,6 +30,14 @@ F panic: runtime error: index out of range [3] with length 3
 D \t/home/dev/shop/cart.go:21 +0x1d`,
   ),
   failing(
+    "go test, with the title cut out by the harness",
+    `
+  ... [813 characters truncated] ...
+F     cart_test.go:60: Total = 81, want 90
+  FAIL
+S FAIL\texample.com/shop/cart\t3.238s`,
+  ),
+  failing(
     "a data race",
     `
 F WARNING: DATA RACE
