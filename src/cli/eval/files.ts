@@ -13,7 +13,7 @@ import { readLog } from "../../node/read-log.ts";
 import { policyNames, registerPolicy } from "../../rank/policies.ts";
 import type { Policy } from "../../rank/policy.ts";
 import { isRecord, parseJson } from "../../transcript/json.ts";
-import type { EvalFlags } from "../commands/eval.ts";
+import type { EvalFlags } from "./flags.ts";
 
 /** Reads a small text file. Any error names it. */
 export async function readWith<Value>(path: string, parse: (text: string) => Value): Promise<Value> {

@@ -8,10 +8,10 @@ import type { CommonOptions } from "../../eval/options.ts";
 import type { ProgressListener } from "../../eval/sources.ts";
 import { policyNames } from "../../rank/policies.ts";
 import { parseJson } from "../../transcript/json.ts";
-import type { EvalFlags } from "../commands/eval.ts";
 import { Progress } from "../progress.ts";
 import { note, oneLine, print, printJson } from "../terminal.ts";
 import { findLogs, loadPolicies, readOutcomes, readWith } from "./files.ts";
+import type { EvalFlags } from "./flags.ts";
 import { describeEvaluation, describeGate } from "./report.ts";
 
 /** 1 is for errors, as in every command. */
