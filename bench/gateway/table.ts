@@ -6,7 +6,8 @@ export function table(rows: readonly Row[]): string {
     row.map((cell) => (typeof cell === "number" ? Math.round(cell).toLocaleString("en-US") : cell)),
   );
   const rule = heading.map((_cell, column) => (column === 0 ? "---" : "---:"));
-  return [heading, rule, ...body].map((row) => `| ${row.join(" | ")} |\n`).join("");
+  const line = (row: readonly string[]): string => `| ${row.join(" | ")} |\n`;
+  return `${line(heading)}|${rule.join("|")}|\n${body.map(line).join("")}`;
 }
 
 /** A table, and then whether each target was met. A miss fails the run. */

@@ -13,7 +13,7 @@ import { type Answers, recallWith, withSecondOpinions } from "./recall/answer.ts
 import { FRESH_THINKING, MARK_PREFIX } from "./recall/mark.ts";
 import { restoreRecalls } from "./recall/restore.ts";
 import { TOOL } from "./recall/tool.ts";
-import { SparseEntries } from "./sparse-entries.ts";
+import { indexesWhere, SparseEntries } from "./sparse-entries.ts";
 
 const MOST_OPENING_ENTRIES = 8;
 /** Of each text. The user's own words come after a harness's preamble. */
@@ -48,12 +48,14 @@ export function restoreHistory(
 ): Restored | undefined {
   const { route, caller, said } = job;
   const staleEntries = job.lessons.get(lessonKey("thinking", caller, { conversation })) ?? 0;
-  const sparse = new SparseEntries(bytes, body);
-  const marked = sparse.indexesWhere(holdsMark);
+  const marked = indexesWhere(bytes, body, holdsMark);
   const failed =
-    options.recallTool === undefined || options.recallTool === TOOL.name ? [] : sparse.indexesWhere(holdsFailedRecall);
+    options.recallTool === undefined || options.recallTool === TOOL.name
+      ? []
+      : indexesWhere(bytes, body, holdsFailedRecall);
   if (said.length + staleEntries + marked.length + failed.length === 0) return undefined;
 
+  const sparse = new SparseEntries(bytes, body);
   const { format } = body;
   const dialect = DIALECTS[route.format];
   const isModels = (entry: JsonRecord): boolean => dialect.piecesOf(entry) !== undefined;

@@ -5,6 +5,12 @@ import { asRecord, type JsonRecord } from "../transcript/json.ts";
 import type { Bytes } from "./body.ts";
 import { writeBytes } from "./payload.ts";
 
+export function indexesWhere(bytes: Bytes, { spans }: OpenRequest, matches: (bytes: Uint8Array) => boolean): number[] {
+  return matches(bytes)
+    ? spans.flatMap(({ start, end }, index) => (matches(bytes.subarray(start, end)) ? index : []))
+    : [];
+}
+
 /** Stands for the entry at its index. It has no role, so every step passes it by. */
 class Unread {
   readonly index: number;
@@ -28,13 +34,6 @@ export class SparseEntries {
 
   readonly parsed = (entry: JsonRecord): JsonRecord =>
     entry instanceof Unread ? asRecord(this.#body.entries.at(entry.index)) : entry;
-
-  indexesWhere(matches: (bytes: Uint8Array) => boolean): number[] {
-    if (!matches(this.#bytes)) return [];
-    return this.#body.spans.flatMap(({ start, end }, index) =>
-      matches(this.#bytes.subarray(start, end)) ? index : [],
-    );
-  }
 
   /** Parses from one entry outwards, up to and including the first on each side that isn't `inRun`. */
   readAround(index: number, inRun: (entry: JsonRecord) => boolean): void {

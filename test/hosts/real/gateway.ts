@@ -5,6 +5,7 @@ import { createServer, request } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import { NOTE_REQUEST } from "../../../src/compact/note.ts";
 import { installedPackage } from "../../support/packed.ts";
 import type { Reply } from "../../support/providers/replies.ts";
 import { promptOf, type Received, startMockProvider } from "../../support/providers/server.ts";
@@ -81,7 +82,8 @@ function storyteller(shell: GatewayHost["shell"], agent: Received[]) {
     const cuts = new Set(agent.flatMap(packetsIn)).size;
     const { text, calls } = (cuts >= CUTS && ending.shift()) || { calls: [shell(`cat stock-${agent.length - 1}.txt`)] };
     const isAsked =
-      promptOf(received.body).slice(-2).join().includes("Begin your next reply with a note") && !wasAsked.has(cuts);
+      promptOf(received.body).slice(-2).join().includes(JSON.stringify(NOTE_REQUEST).slice(1, -1)) &&
+      !wasAsked.has(cuts);
     if (isAsked) wasAsked.add(cuts);
     const note = `<ledger-note>\nGoal: mend the report\nNext: read on after stretch ${cuts}\n</ledger-note>`;
     const ids = calls.map((call, at) => ({ id: `call_${agent.length}_${at}`, ...call }));
