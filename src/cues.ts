@@ -87,6 +87,9 @@ export const PASSES =
 export const ASSENTS =
   /^\W{0,2}(?:(?:ok(?:ay)?|great|good|thanks|cool|please)\W{1,3}){0,3}(?:y(?:es|eah|ep|up)?|sure|go (?:ahead|on|for it)|continue|carry on|keep going|proceed|do (?:it|that)|sounds good|looks good|lgtm|agreed|ja|oui|s[ií]m?|да)(?![\p{L}\p{N}])|^\W{0,2}(?:ok(?:ay)?|great|thanks)\W{0,3}$|^(?:はい|好的?|继续|繼續)/iu;
 
+/** Opens a message that only turns down what the agent did. */
+export const OBJECTS = /^(?:no|nope|nah)\b/i;
+
 /** In a short message, words that lean on the work at hand: a pronoun, or a chore that ends any task. */
 export const FOLLOWS_UP =
   /\b(?:it|them|again|too|also|commit|push|rebase|retry|rerun)\b|\b(?:that|this|those|these)\b(?: \w+)?(?:[,.!?]|$)/i;

@@ -35,7 +35,7 @@ export function isRunningText(text: string, { start, end }: Span): boolean {
 export function documentOf(action: Action): Output | undefined {
   const { role, reads, writes, outputs, outcome, target } = action;
   const [output] = outputs;
-  const onlyFetches = role === "run" ? !GIT.test(target) : role !== "skill";
+  const onlyFetches = role === "run" ? !GIT.test(target) : ["read", "search", "other"].includes(role);
   if (!output || outcome !== "ok" || writes.length > 0 || isCheck(action) || !onlyFetches) return undefined;
   if (reads.length === 0) return isRunningText(output.origin.text, output.body) ? output : undefined;
   const isLong = output.body.end - output.body.start >= SHORTEST_DOCUMENT;

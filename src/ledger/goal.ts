@@ -1,5 +1,5 @@
 import { Trait } from "../bindings/engine.ts";
-import { ASSENTS, FOLLOWS_UP, POLITELY } from "../cues.ts";
+import { ASSENTS, FOLLOWS_UP, OBJECTS, POLITELY } from "../cues.ts";
 import { has, textOf } from "./event.ts";
 import type { Turn } from "./turns.ts";
 import type { Utterance } from "./voice/utterances.ts";
@@ -15,6 +15,8 @@ const PLAN_REACH = 12;
 const SKILL_REACH = 4;
 /** In characters: how much of a request must stay, before the rest competes like other words. */
 const PROTECTED_LENGTH = 500;
+/** What the agent said before more calls than these no longer says where the work stands. */
+const RECENT_CALLS = 8;
 const REPORT_LENGTH = 120;
 /** Scripts without spaces have about two characters to a word. */
 const WORD = /[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+/g;
@@ -30,7 +32,7 @@ function followsUp({ request }: Turn, before: Turn | undefined): boolean {
   if (request.some(({ form }) => form !== "typed")) return false;
   const text = request.slice(0, CURT).map(opening).join(" ");
   const words = text.match(WORD)?.length ?? 0;
-  const answers = said.statements[0]?.kind === "answer" || ASSENTS.test(text);
+  const answers = said.statements[0]?.kind === "answer" || ASSENTS.test(text) || OBJECTS.test(text);
   const breaksIn = before !== undefined && !before.reply && before.actions.length > 0;
   return words < (answers || breaksIn ? SHORT : FOLLOWS_UP.test(text) ? BRIEF : CURT);
 }
@@ -71,9 +73,10 @@ function protectRequest({ request }: Turn): void {
 }
 
 /** The agent's newest words since the user's: its reply, or else what it said on the way to a call. */
-export function lastWordsOf({ reply, utterances }: Turn): Utterance | undefined {
-  const isTelling = ({ form, statements }: Utterance): boolean =>
-    form === "narration" && statements.some(({ supersededBy }) => !supersededBy);
+export function lastWordsOf({ reply, utterances, actions }: Turn): Utterance | undefined {
+  const since = actions.at(-RECENT_CALLS)?.call.origin.sequence ?? 0;
+  const isTelling = ({ form, origin, statements }: Utterance): boolean =>
+    form === "narration" && origin.sequence > since && statements.some(({ supersededBy }) => !supersededBy);
   return reply ?? utterances.findLast(isTelling);
 }
 

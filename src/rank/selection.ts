@@ -56,6 +56,7 @@ const OVERPRICING = 0.035;
 const LARGEST_BUNDLE = 32;
 /** With fewer new words than this, a rule is one of a run, and waits for those that aren't. */
 const REPETITIVE = 0.4;
+const RESTATEMENT = 0.2;
 
 /** What nobody said keeps its order, ahead of what was said. */
 function turnOf({ subject }: Candidate): number {
@@ -153,7 +154,7 @@ export class Selection<Item extends Candidate> {
     const heldDown = new Map<Item | undefined, Bid<Item>[]>();
     for (let misses = 0, bid = queue.pop(); bid && misses < MISSES_WHEN_FULL; bid = queue.pop()) {
       const { item, worth } = bid;
-      if (this.chosen.has(item)) continue;
+      if (this.chosen.has(item) || (floor === undefined && this.#isRestatement(item))) continue;
       const toBeat = Math.max((queue.peek()?.priority ?? 0) * CLOSE_ENOUGH, floor ?? 0);
       let priority = worth * Math.sqrt(this.#noveltyOf(item));
       const bundle = priority < toBeat ? [] : this.#bundle(item);
@@ -177,6 +178,11 @@ export class Selection<Item extends Candidate> {
       }
       if (priority > (floor ?? 0)) queue.push({ ...bid, priority });
     }
+  }
+
+  /** Only the user's words and the record are owed room where the packet has said much the same. */
+  #isRestatement(item: Item): boolean {
+    return item.tier !== "record" && item.quotes[0]?.speaker !== "user" && this.#noveltyOf(item) < RESTATEMENT;
   }
 
   #noveltyOf({ subject }: Item): number {

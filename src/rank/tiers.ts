@@ -51,7 +51,7 @@ export const ROUNDS: readonly Round[] = [
 ];
 
 const SMALLEST_ALLOWANCE = 240;
-const STORY: readonly Tier[] = ["typed", "decision", "plan", "inherited"];
+const STORY: readonly Tier[] = ["brief-rule", "typed", "decision", "plan", "inherited"];
 
 /** In a small packet a share would hold no line at all, so the first rounds take more and the last go without. */
 export function allowanceOf({ share, tiers }: Round, room: number, isTold: boolean): number {

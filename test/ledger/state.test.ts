@@ -50,7 +50,7 @@ describe("files", () => {
 describe("checks", () => {
   it("doesn't trust an exit code that a pipe hides", () => {
     expect(buildPacket(begin().run("make test | tail -1", "leaving the directory").request).text).toContain(
-      "verdict not shown",
+      "verdict unknown",
     );
   });
 

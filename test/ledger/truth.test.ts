@@ -21,7 +21,7 @@ describe("verdicts", () => {
     ["Bash", "go test ./... | head -1", "ok  \tshop/api\t0.1s"],
     ["shell", "make test", "Szenario 3 stimmt nicht"],
   ])("gives no pass to %s %j, which printed %j", (tool, command, output) => {
-    expect(under("Checks", edited().tool(tool, { command }, output))).toContain("verdict not shown");
+    expect(under("Checks", edited().tool(tool, { command }, output))).toContain("verdict unknown");
   });
 
   it("trusts the silence of a tool that has been seen to report a failure", () => {

@@ -20,7 +20,8 @@ async function install(name: string, version: string) {
   if (!existsSync(done)) {
     mkdirSync(folder, { recursive: true });
     writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, dependencies: { [name]: version } }));
-    await npm(folder, "install", "--no-audit", "--no-fund");
+    // Bun puts its program in place from a script, and an outer `--ignore-scripts` would reach this install.
+    await npm(folder, "install", "--ignore-scripts=false", "--no-audit", "--no-fund");
     writeFileSync(done, "");
   }
   return join(folder, "node_modules", ".bin", name);

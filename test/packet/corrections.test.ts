@@ -39,7 +39,6 @@ describe("corrections", () => {
 
   it.each([
     ["Tests pass.", edited().run("npm test", "Tests  1 failed (1)", true), /last run of `npm test` \[\w+\] failed/],
-    ["Tests pass.", edited().run("npm test", "Tests  1 passed (1)").edit("/repo/b.ts"), /last ran 1 edit ago/],
     ["Tests pass.", edited(), /no run of a known check/],
     ["Pushed.", committed(), /no push was seen after 1a2b3c4/],
     ["Pushed.", committed().run("git push", " ! [rejected]  main -> main (fetch first)", true), /last push failed/],

@@ -64,7 +64,7 @@ it("doesn't take a run of no tests for a pass", () => {
     "cargo test typo",
     "running 0 tests\n\ntest result: ok. 0 passed; 0 failed; 0 ignored; 9 filtered out",
   );
-  expect(section(buildPacket(talk.request).text, "Checks")).toContain("verdict not shown");
+  expect(section(buildPacket(talk.request).text, "Checks")).toContain("verdict unknown");
 });
 
 it("doesn't call a failure fresh once a formatter has rewritten the files", () => {

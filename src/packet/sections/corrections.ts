@@ -30,16 +30,15 @@ function againstCheck(record: Ledger, category: "test" | "build" | "lint"): Piec
   if (local.slice(0, local.indexOf(check)).some(mayCover)) return [];
   const command = [...commandPieces(check.action, check.command), pointerPiece(check.action)];
   const edits = plural(check.editsSince, "edit");
-  if (stillFails(check)) {
-    // Of several checks in one line, only a count of failed tests shows which it was.
-    const isPlain =
-      new Set(check.categories).size === 1 ||
-      (category === "test" && check.findings.summary.some((line) => /\d fail|^FAIL/.test(textOf(line))));
-    if (!isPlain) return [];
-    const when = check.baseline ? ", as it did without the edits" : check.editsSince > 0 ? `, ${edits} ago` : "";
-    return ["the last run of ", ...command, ` failed${when}`];
-  }
-  return check.editsSince > 0 && !check.onlyDocsSince ? [...command, ` last ran ${edits} ago`] : [];
+  // A pass that edits have outdated contradicts nothing, and the checks say how stale it is.
+  if (!stillFails(check)) return [];
+  // Of several checks in one line, only a count of failed tests shows which it was.
+  const isPlain =
+    new Set(check.categories).size === 1 ||
+    (category === "test" && check.findings.summary.some((line) => /\d fail|^FAIL/.test(textOf(line))));
+  if (!isPlain) return [];
+  const when = check.baseline ? ", as it did without the edits" : check.editsSince > 0 ? `, ${edits} ago` : "";
+  return ["the last run of ", ...command, ` failed${when}`];
 }
 
 function againstPush(record: Ledger): Piece[] {

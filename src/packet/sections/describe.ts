@@ -85,7 +85,7 @@ export function checkPieces(page: Page, check: Check): Piece[] {
   return [
     ...commandPieces(action, command),
     ...place,
-    `${pointerPiece(action)} ${verdict ?? "ran, verdict not shown"}${inherited}${freshness}`,
+    `${pointerPiece(action)} ${verdict ?? "ran, verdict unknown"}${inherited}${freshness}`,
   ];
 }
 

@@ -1,6 +1,7 @@
 import type { LedgerEvent } from "../../ledger/event.ts";
 import { titleOf } from "../../ledger/prose/outline.ts";
 import type { Turn } from "../../ledger/turns.ts";
+import type { Utterance } from "../../ledger/voice/utterances.ts";
 import { type Block, excerptOf } from "../block.ts";
 import { attribution } from "../labels.ts";
 import type { Page } from "../page.ts";
@@ -17,10 +18,9 @@ function addRequest(page: Page, heading: Block, turn: number): void {
   }
 }
 
-function addPlanTitle(page: Page, heading: Block): void {
-  const plan = [...page.ledger.briefs].find(({ form }) => form === "plan");
-  const title = plan && !page.told.has(plan) ? titleOf(plan) : undefined;
-  if (!plan || !title) return;
+function addPlanTitle(page: Page, heading: Block, plan: Utterance): void {
+  const title = page.told.has(plan) ? undefined : titleOf(plan);
+  if (!title) return;
   const words = { ...excerptOf(title, LONGEST_TITLE), start: title.start + "# ".length };
   page.add(heading, { head: [`The latest ${attribution(plan)}: "`, words, '"'], reports: [title], tier: "status" });
 }
@@ -44,11 +44,15 @@ export const goal: Section = {
   era: Era.goal,
   draft(page, heading): void {
     const { turns, goal: at } = page.ledger;
+    // A plan that was approved after the request says better what the work is.
+    const plan = [...page.ledger.briefs].find(({ form }) => form === "plan");
+    const isNewer = plan !== undefined && plan.origin.sequence > (turns[at]?.request.at(-1)?.origin.sequence ?? 0);
+    if (plan && isNewer) addPlanTitle(page, heading, plan);
     addRequest(page, heading, at);
     if (at < turns.length - 1 && turns[at]?.reply) {
       page.add(heading, { head: ["The agent has replied to this, and the user has written since."], tier: "status" });
     }
-    addPlanTitle(page, heading);
+    if (plan && !isNewer) addPlanTitle(page, heading, plan);
   },
   // Released packets gave the status under this heading.
   readBack: readBackStatus,

@@ -95,7 +95,11 @@ function draftTurns(page: Page, heading: Block, from: number, to: number): void 
       run = [];
       if (!commit) return;
       outcome = page.add(heading, {
-        head: [`${OUTCOME}committed`, ...commitPieces(commit), commit.pushed ? ", since pushed" : ""],
+        head: [
+          `${OUTCOME}committed`,
+          ...commitPieces(commit),
+          commit.branch === "" ? ", before a reset or rewrite" : commit.pushed ? ", since pushed" : "",
+        ],
         reports: [moment.call],
         subject: {
           ...page.computed("outcome", moment, commit.subject ?? "", { times: 2 }),
