@@ -4,6 +4,7 @@ import type { CutPoint } from "./cut.ts";
 import type { History } from "./history.ts";
 import { NOTE_REQUEST } from "./note.ts";
 import type { Place } from "./rereads.ts";
+import { messagesBetween } from "./steps.ts";
 
 /** A new entry, or the index of one that goes on as it came. */
 export type Piece = JsonRecord | number;
@@ -18,7 +19,7 @@ export interface Edits {
 
 export function applyEdits(history: History, { cut, opening, results, noteRequests }: Edits): Piece[] {
   const { format, firstEntry, leading } = history;
-  const { cut: start = leading, thinkingFrom = 0 } = cut ?? {};
+  const { cut: start = leading, thinkingFrom = 0, opener = [] } = cut ?? {};
   const asked = new Set(noteRequests.map((end) => newestTurn(history, end)));
   const replaced = new Map<number, Map<number, string>>();
   for (const { message, part, text } of results)
@@ -28,7 +29,7 @@ export function applyEdits(history: History, { cut, opening, results, noteReques
 
   const pieces: Piece[] = Array.from({ length: leading - firstEntry }, (_, index) => index);
   for (const entry of opening) pieces.push(entry);
-  for (let message = start; message < history.length; message++) {
+  for (const message of opener.concat(messagesBetween(start, history.length))) {
     const { bound, cites } = history.outline(message);
     const texts = replaced.get(message);
     const losesThinking = bound !== undefined && message < thinkingFrom;

@@ -39,10 +39,12 @@ export function servesTask({ kind }: Standing): boolean {
   return kind in CONCLUSIONS_SERVED;
 }
 
-export function loadBefore({ texts, blocks }: Load, cut: number): Load {
+/** @param opener Messages before the cut that are sent themselves. */
+export function loadBefore({ texts, blocks }: Load, cut: number, opener: readonly number[] = []): Load {
+  const isCut = (message: number): boolean => message < cut && !opener.includes(message);
   return {
-    texts: texts.filter(({ message }) => message < cut),
-    blocks: blocks.filter(({ message, endedAt = cut }) => message < cut && endedAt >= cut),
+    texts: texts.filter(({ message }) => isCut(message)),
+    blocks: blocks.filter(({ message, endedAt = cut }) => isCut(message) && endedAt >= cut),
   };
 }
 

@@ -1,6 +1,14 @@
 import { type Load, loadBefore, tokensOf } from "./carry.ts";
 import { TEXT_OVERHEAD } from "./cost.ts";
-import { holdsRecalled, mayFold, newestResults, type Result, type Situation, stepBeforeUser } from "./situation.ts";
+import {
+  holdsRecalled,
+  mayFold,
+  newestResults,
+  type Result,
+  resultsIn,
+  type Situation,
+  stepBeforeUser,
+} from "./situation.ts";
 import type { Boundary, Steps } from "./steps.ts";
 
 /** Below this a packet is little more than its frame. */
@@ -24,6 +32,8 @@ export interface CutPoint {
   /** The results that are too large, and what each may cost. */
   readonly shortened: readonly Result[];
   readonly load: Load;
+  /** The messages of one step before the cut, which stays because its manual thinking has to open the turn. */
+  readonly opener: readonly number[];
 }
 
 /** Finds the cut that keeps the most steps. Where none fits, it gives the least room in which one would. */
@@ -32,15 +42,28 @@ export function chooseCut(situation: Situation): CutPoint | { readonly neededRoo
   const at = steps.end;
   // With manual thinking the provider demands that of the turn in progress.
   const thinkingFrom = steps.thinksManually ? steps.turnStart : at;
-  function weigh({ index }: Boundary, limit = Number.POSITIVE_INFINITY): number {
-    const own = sums.between(index, at, thinkingFrom, limit);
-    if (own > limit) return own;
-    const turn = index < at && history.outline(index).role === "user" ? ACKNOWLEDGEMENT_TOKENS : 0;
-    return tokensOf(loadBefore(load, index)) + turn + own + sums.restored(index, index, at);
+  const openerOf = ({ index, opener = [] }: Boundary): readonly number[] => (index > steps.turnStart ? opener : []);
+  /** The model has read the opener's results long ago, so little of them stays. */
+  function openerResults(step: Boundary): Result[] {
+    const stands = ({ message, part }: Result): boolean =>
+      history.outline(message).standing.some((standing) => standing.part === part);
+    return resultsIn(situation, openerOf(step), step.index)
+      .filter((result) => result.tokens > SMALLEST_RESULT && !stands(result))
+      .map((result) => ({ ...result, tokens: SMALLEST_RESULT }));
   }
-  function cutAt(cut: number, keptTokens: number, shortened: readonly Result[] = []): CutPoint {
+  function weigh(step: Boundary, limit = Number.POSITIVE_INFINITY): number {
+    const { index } = step;
+    let own = sums.between(index, at, thinkingFrom, limit);
+    if (own > limit) return own;
+    for (const message of openerOf(step)) own += sums.between(message, message + 1);
+    for (const result of openerResults(step)) own += result.tokens - sums.part(result);
+    const turn = index < at && history.outline(index).role === "user" ? ACKNOWLEDGEMENT_TOKENS : 0;
+    return tokensOf(loadBefore(load, index, openerOf(step))) + turn + own + sums.restored(index, index, at);
+  }
+  function cutAt(step: Boundary, keptTokens: number, newest: readonly Result[] = []): CutPoint {
+    const [cut, opener, shortened] = [step.index, openerOf(step), [...openerResults(step), ...newest]];
     const packetTokens = Math.min(allowance, room - keptTokens);
-    return { at, cut, thinkingFrom, packetTokens, keptTokens, shortened, load: loadBefore(load, cut) };
+    return { at, cut, thinkingFrom, packetTokens, keptTokens, shortened, load: loadBefore(load, cut, opener), opener };
   }
 
   const usualRoom = room - allowance;
@@ -49,14 +72,14 @@ export function chooseCut(situation: Situation): CutPoint | { readonly neededRoo
   /** Keeps a step that doesn't fit beside a whole packet: first the packet shrinks, then the step's results. */
   function squeeze(step: Boundary, limit: number): CutPoint | { readonly neededRoom: number } {
     const whole = weigh(step);
-    if (whole <= room - Math.max(SMALLEST_PACKET, allowance / 4)) return cutAt(step.index, whole);
+    if (whole <= room - Math.max(SMALLEST_PACKET, allowance / 4)) return cutAt(step, whole);
     const results = newestResults(situation, step.index);
     const rest = whole - sum(results, Number.POSITIVE_INFINITY);
     const least = rest + sum(results, SMALLEST_RESULT);
     if (least > limit) return { neededRoom: least + SMALLEST_PACKET };
     const tokens = Math.max(SMALLEST_RESULT, fairShare(results, usualRoom - rest));
     const shortened = results.filter((result) => result.tokens > tokens).map((result) => ({ ...result, tokens }));
-    return cutAt(step.index, rest + sum(results, tokens), shortened);
+    return cutAt(step, rest + sum(results, tokens), shortened);
   }
 
   const fitting = oldestAllowed(steps, (next) => next.index >= earliestCut && weigh(next, usualRoom) <= usualRoom);
@@ -65,9 +88,9 @@ export function chooseCut(situation: Situation): CutPoint | { readonly neededRoo
     const kept = squeeze(unread, holdsRecalled(situation) ? mostRoom : usualRoom);
     if ("cut" in kept) return kept;
   }
-  if (fitting) return cutAt(fitting.index, weigh(fitting));
+  if (fitting) return cutAt(fitting, weigh(fitting));
 
-  const newest = steps.boundaries.at(-1)?.opening;
+  const newest = steps.boundaries.at(-1);
   const foldingRoom = mayFold(situation) ? weigh({ index: at }) + SMALLEST_PACKET : Number.POSITIVE_INFINITY;
   const canFold = foldingRoom <= room;
   const kept =
@@ -75,11 +98,11 @@ export function chooseCut(situation: Situation): CutPoint | { readonly neededRoo
       ? squeeze(newest, canFold ? usualRoom : mostRoom)
       : { neededRoom: sums.between(history.leading, at) - TEXT_OVERHEAD };
   if ("cut" in kept) return kept;
-  return canFold ? cutAt(at, weigh({ index: at })) : { neededRoom: Math.min(kept.neededRoom, foldingRoom) };
+  return canFold ? cutAt({ index: at }, weigh({ index: at })) : { neededRoom: Math.min(kept.neededRoom, foldingRoom) };
 }
 
 /** A binary search, since every boundary after one that fits does too. */
-function oldestAllowed({ boundaries, turnStart }: Steps, fits: (boundary: Boundary) => boolean): Boundary | undefined {
+function oldestAllowed({ boundaries }: Steps, fits: (boundary: Boundary) => boolean): Boundary | undefined {
   let low = 0;
   let high = boundaries.length;
   while (low < high) {
@@ -87,11 +110,6 @@ function oldestAllowed({ boundaries, turnStart }: Steps, fits: (boundary: Bounda
     if (fits(boundaries[middle] as Boundary)) high = middle;
     else low = middle + 1;
   }
-  const oldest = boundaries[low];
-  if (!oldest || oldest.index < turnStart) return oldest;
-  // Inside the turn in progress, manual thinking rules out the steps that don't open with any.
-  if ((boundaries.at(-1)?.opening?.index ?? -1) < oldest.index) return undefined;
-  while (boundaries[low]?.opening !== boundaries[low]) low++;
   return boundaries[low];
 }
 

@@ -17,7 +17,7 @@ type Role = Parameters<History["format"]["write"]>[0];
  */
 export function openingOf(
   history: History,
-  { cut, at, load }: CutPoint,
+  { cut, at, load, opener }: CutPoint,
   packet: string,
 ): { upToPacket: JsonRecord[]; after: JsonRecord[] } {
   const { format } = history;
@@ -45,7 +45,7 @@ export function openingOf(
   const prompts = endsInAssistant || (assistant.length > 0 && !userIsNext && history.fields.thinksManually);
   const upToPacket = [
     ...write("system", first),
-    ...format.write("user", [...user, packet], cacheMarkBefore(history, cut)),
+    ...format.write("user", [...user, packet], cacheMarkBefore(history, cut, opener)),
   ];
   const after = [
     ...write("assistant", assistant),
@@ -62,8 +62,9 @@ function carriedAt(history: History, { message, part }: CarriedBlock): Carried {
 }
 
 /** A mark that is cut passes to the packet, so there are never more than the client set. */
-function cacheMarkBefore(history: History, cut: number): JsonRecord | undefined {
+function cacheMarkBefore(history: History, cut: number, opener: readonly number[]): JsonRecord | undefined {
   for (let message = cut - 1; message >= history.leading; message--)
-    if (history.outline(message).hasCacheMark) return history.format.cacheMark?.(history.entry(message));
+    if (history.outline(message).hasCacheMark && !opener.includes(message))
+      return history.format.cacheMark?.(history.entry(message));
   return undefined;
 }

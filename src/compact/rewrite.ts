@@ -24,7 +24,9 @@ export function scopeOf(history: History, cut?: CutPoint): Scope {
   return {
     cut: cut.cut,
     movedAt: cut.at,
-    shortened: new Set(cut.shortened.map((place) => partAt(history, place))),
+    shortened: new Set(
+      cut.shortened.filter(({ message }) => message >= cut.cut).map((place) => partAt(history, place)),
+    ),
     standing: cut.load.texts.map(({ start, end, ...place }) => ({ start, end, part: partAt(history, place) })),
   };
 }
@@ -90,7 +92,7 @@ export function rewriteRequest(job: Job, made?: { cut: CutPoint; rendered: Rende
   }
   const { upToPacket, after } = openingOf(history, cut, rendered.packet.text);
   const pieces = applyEdits(history, { cut, opening: upToPacket.concat(after), results, noteRequests });
-  return { pieces, tokens, afterPacket: after.length + cut.at - cut.cut };
+  return { pieces, tokens, afterPacket: after.length + cut.opener.length + cut.at - cut.cut };
 }
 
 function partAt(history: History, { message, part }: Place): Part {

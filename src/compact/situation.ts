@@ -4,7 +4,7 @@ import type { Load } from "./carry.ts";
 import type { History } from "./history.ts";
 import type { Outline } from "./outline.ts";
 import type { Place } from "./rereads.ts";
-import type { Boundary, Steps } from "./steps.ts";
+import { type Boundary, messagesBetween, type Steps } from "./steps.ts";
 import type { TokenSums } from "./token-sums.ts";
 
 /** A request that needs a cut. This file says what its newest step can give up. */
@@ -27,7 +27,7 @@ export interface Result extends Place {
 
 /** The messages after the newest assistant message. */
 function unread({ steps }: Pick<Situation, "steps">): number[] {
-  return Array.from({ length: steps.end - steps.resultsStart }, (_, offset) => steps.resultsStart + offset);
+  return messagesBetween(steps.resultsStart, steps.end);
 }
 
 export function anyUnread(where: Pick<Situation, "history" | "steps">, test: (outline: Outline) => boolean): boolean {
@@ -73,11 +73,14 @@ function mustStay(part: Part, role: Message["role"]): boolean {
   return splitVoices(part).some(({ form }) => form !== "notice");
 }
 
-/** The newest results that can be shortened. Others, such as a list of tools, have a fixed shape. */
 export function newestResults(situation: Situation, cut: number): Result[] {
-  const { history, sums, steps } = situation;
-  return unread(situation).flatMap((message) => {
-    if (message < cut) return [];
+  const kept = unread(situation).filter((message) => message >= cut);
+  return resultsIn(situation, kept, cut);
+}
+
+/** The results that can be shortened. Others, such as a list of tools, have a fixed shape. */
+export function resultsIn({ history, sums, steps }: Situation, messages: readonly number[], cut: number): Result[] {
+  return messages.flatMap((message) => {
     const rewritable = new Set<string | undefined>();
     history.format.withResults(history.entry(message), (text) => rewritable.add(text) && text);
     return history.outline(message).links.flatMap((link) => {

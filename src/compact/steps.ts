@@ -6,8 +6,8 @@ import type { TokenSums } from "./token-sums.ts";
 /** A place where the kept steps may begin. */
 export interface Boundary {
   readonly index: number;
-  /** The newest boundary up to this one at which a turn with manual thinking may open. */
-  opening?: Boundary;
+  /** Where this step has no manual thinking to open its turn with: the messages of the newest step that has. */
+  readonly opener?: readonly number[];
 }
 
 interface OpenCall {
@@ -19,6 +19,10 @@ interface OpenCall {
 
 /** Our own tool under any host's prefix, as in `mcp__context-ledger__recall`. */
 const RECALL_NAME = /(?:^|[_.:-])recall$/i;
+
+export function messagesBetween(start: number, end: number): number[] {
+  return Array.from({ length: end - start }, (_, offset) => start + offset);
+}
 
 /**
  * Walks a history forwards and knows, at each point, where the request that ended there could have been cut.
@@ -81,10 +85,10 @@ export class Steps {
   }
 
   #addBoundary({ role, bound }: Outline): void {
-    const boundary: Boundary = { index: this.end };
     const needsThinking = this.thinksManually && role === "assistant" && this.#turnOpensWithThinking;
-    boundary.opening = needsThinking && bound !== "first" ? this.boundaries.at(-1)?.opening : boundary;
-    this.boundaries.push(boundary);
+    const last = needsThinking && bound !== "first" ? this.boundaries.at(-1) : undefined;
+    const opener = last && (last.opener ?? messagesBetween(last.index, this.end));
+    this.boundaries.push({ index: this.end, opener });
   }
 
   #follow(link: Link): void {

@@ -31,12 +31,15 @@ describe.each(["anthropic", "ai-sdk"] as const)("thinking in %s", (format) => {
     }
   });
 
-  test("that is manual and only opens a long turn allows a cut at a user turn, and no other", () => {
+  test("that is manual and only opens a long turn stays, with its step", () => {
     const turn = (steps: number) => generateConversation({ seed: steps, steps, thinking: 1e-9, userShare: 0 });
-    const request = toRequest(format, [...turn(60), ...turn(15)], { thinking: "enabled" });
-    expect(compact(request, { budget: 1500 }).status).toBe("cannot-fit");
-    const { status, request: sent } = compact(request, { budget: 8000 });
-    expect([status, validate(format, sent)]).toEqual(["compacted", []]);
+    const request = toRequest(format, [...turn(15), ...turn(60)], { thinking: "enabled" });
+    for (const budget of budgetsBetween(2000, 3500)) {
+      const { status, request: sent, receipt } = compact(request, { budget });
+      expect([status, validate(format, sent)]).toEqual(["compacted", []]);
+      expect(thoughtsIn(sent)).toEqual(thoughtsIn(request).slice(-1));
+      expect(receipt.tokensAfter).toBeLessThanOrEqual(budget);
+    }
   });
 
   test("can be stripped altogether for a retry", () => {
