@@ -30,6 +30,12 @@ const OVERFLOWS = [
   // LM Studio
   "keep the first N tokens.{0,100}?context length of only L",
   "n_keep: N ?>= n_ctx: L",
+  "reached context length of L",
+  // Text Generation Inference, Titan on Bedrock, Alibaba
+  "`max_new_tokens` must be <= L\\. Given: N",
+  "`inputs` must have less than L tokens\\. Given: N",
+  "Max input tokens: L, request input token count: N",
+  "Range of input length should be \\[1, L",
   // xAI, Mistral, Together and SGLang, Copilot, Moonshot
   "maximum prompt length is L but the request contains N",
   "Prompt contains N tokens.{0,60}?model with L maximum context",
@@ -38,6 +44,9 @@ const OVERFLOWS = [
   "exceeded model token limit: L",
   // Bedrock, OpenAI's Responses, Groq, Ollama and others give no figures.
   "(?:prompt|input)(?: is)? too long|context.(?:length|window).exceed|reduce the length of the messages",
+  "context (?:window|length|size) (?:has been|was|is) exceeded|input tokens exceed|too many input tokens",
+  // vLLM gives the answer whatever room the prompt leaves, and then refuses that.
+  "max_tokens must be at least 1, got -\\d",
   "(?:exceeds?|exceeded|greater than) (?:the )?(?:\\S+ ){0,2}context (?:window|length|size)",
 ].map((source) => new RegExp(source.replace(/\bL\b/, "(?<limit>\\d+)").replace(/\bN\b/, "(?<counted>\\d+)"), "is"));
 

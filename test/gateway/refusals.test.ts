@@ -12,6 +12,19 @@ const said = (message: string) => JSON.stringify({ error: { message } });
 
 it.each([
   ["Anthropic", said("prompt is too long: 41000 tokens > 32768 maximum"), 32768, 41000],
+  [
+    "LM Studio, in mid-answer",
+    said("Reached context length of 32768 tokens with model (arch: llama)"),
+    32768,
+    undefined,
+  ],
+  ["llama.cpp, in mid-answer", said("Context size has been exceeded."), undefined, undefined],
+  ["vLLM, with no room to answer", said("max_tokens must be at least 1, got -8232."), undefined, undefined],
+  ["TGI", said("`inputs` tokens + `max_new_tokens` must be <= 32768. Given: 41000 `inputs` tokens"), 32768, 41000],
+  ["TGI, of the input", said("`inputs` must have less than 32768 tokens. Given: 41000"), 32768, 41000],
+  ["Titan", said("Too many input tokens. Max input tokens: 32768, request input token count: 41000"), 32768, 41000],
+  ["Nova", said("Input Tokens Exceeded: Number of input tokens exceeds maximum length."), undefined, undefined],
+  ["Alibaba", said("Range of input length should be [1, 32768]"), 32768, undefined],
   ["Anthropic through Go", '{"message":"prompt is too long: 41000 tokens \\u003e 32768 maximum"}', 32768, 41000],
   [
     "Anthropic, with the answer",
