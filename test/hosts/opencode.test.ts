@@ -1,7 +1,10 @@
 // What the real hosts can't be made to do on demand. The ordinary paths are in real/.
 import { describe, expect, it, vi } from "vitest";
+import { fileSchema } from "../../src/cli/config-schema.ts";
 import { createPlugin } from "../../src/hosts/opencode/index.ts";
 import { notePlaces, usableTokens } from "../../src/hosts/opencode/note.ts";
+import { readSettings } from "../../src/hosts/opencode/options.ts";
+import { configSchema } from "../../src/node/config-file.ts";
 import { ASK, openCode1Export, openCode2Export, text } from "../support/logs.ts";
 import { filesIn, folderWith } from "./support.ts";
 
@@ -47,6 +50,14 @@ describe("the OpenCode 1 plugin", () => {
     const { hooks, warnings } = await start({ mode: "replce" });
     expect(hooks).toEqual({});
     expect(warnings()).toEqual([expect.stringContaining("expected one of augment, replace, summary")]);
+  });
+
+  it("passes over the gateway's keys in context-ledger.json, and names any other", async () => {
+    const others = Object.keys(fileSchema.shape).filter((key) => !(key in configSchema.shape));
+    const read = (config) => readSettings(folderWith({ "context-ledger.json": config }), {});
+    const { options } = await read({ budget: 900, ...Object.fromEntries(others.map((key) => [key, true])) });
+    expect(options).toEqual({ budget: 900, recallTool: expect.any(String) });
+    await expect(read({ pin: ["Ship on Friday."] })).rejects.toThrow('"pin"');
   });
 
   it("reads the project's context-ledger.json, and keeps the fog ledger in the project", async () => {

@@ -15,13 +15,15 @@ export interface Settings {
 }
 
 const pluginSchema = z.extend(optionsSchema, { mode: modeOption });
-/** The file serves the gateway too, whose keys are passed over. */
-const libraryKeys = z.object(configSchema.shape);
+/** The file serves the gateway too, whose keys are passed over. Any other is a mistake. */
+const PASSED_OVER = "$schema upstream upstreams models shadow recall maxBodyBytes maxMemoryBytes prices".split(" ");
+const fileSchema = z.extend(configSchema, Object.fromEntries(PASSED_OVER.map((key) => [key, z.optional(z.unknown())])));
 
 /** The plugin's options over those of the project's `context-ledger.json`. */
 export async function readSettings(directory: string, given: unknown): Promise<Settings> {
   const { mode = "augment", ...own } = parseWith(pluginSchema, given);
-  const file = await withTokenizer(await readConfigFile(libraryKeys, join(directory, CONFIG_NAME), true));
+  const whole = await readConfigFile(fileSchema, join(directory, CONFIG_NAME), true);
+  const file = await withTokenizer(parseWith(z.object(configSchema.shape), whole));
   const packetBudget = own.packetBudget ?? own.budget ?? file.packetBudget;
   // One OpenCode server can serve several projects, so its working directory says nothing.
   const ledger = own.fogLedgerPath ?? file.fogLedgerPath;
