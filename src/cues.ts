@@ -87,6 +87,9 @@ export const PASSES =
 export const ASSENTS =
   /^\W{0,2}(?:(?:ok(?:ay)?|great|good|thanks|cool|please)\W{1,3}){0,3}(?:y(?:es|eah|ep|up)?|sure|go (?:ahead|on|for it)|continue|carry on|keep going|proceed|do (?:it|that)|sounds good|looks good|lgtm|agreed|ja|oui|s[ií]m?|да)(?![\p{L}\p{N}])|^\W{0,2}(?:ok(?:ay)?|great|thanks)\W{0,3}$|^(?:はい|好的?|继续|繼續)/iu;
 
+/** Opens a rule for all the work, which sets none going. */
+export const LAYS_DOWN = /^(?:(?:also|and|oh|please|btw),? )*(?:never|don['’]t|do not|always|from now on)\b/i;
+
 /** Opens a message that only turns down what the agent did. */
 export const OBJECTS = /^(?:no|nope|nah)\b/i;
 
@@ -100,12 +103,12 @@ export const OFFERS =
 
 /** What a note or a summary may claim, which the tool calls can bear out or not. */
 export const CLAIMS = {
-  test: /\b(?:tests?|suites?|specs?)\b(?::|(?:,| and) \w+)?(?: (?:are|is|all|now|still|were|have|\d+))* (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b|\bpass(?:es|ed|ing) (?:all |the |\d+ )+tests\b/i,
+  test: /\b(?:tests?|suites?|specs?|pytest|vitest|jest|rspec)\b(?::|(?:,| and) \w+)?(?: (?:are|is|all|now|still|were|have|runs?|ran|\d+))* (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?(?! up))\b|(?<=^\W{0,8})(?:everything|all(?: \d+)?)(?: (?:is|are|now))* (?:pass(?:es|ed|ing)?|green)\W*$|\bpass(?:es|ed|ing) (?:all |the |\d+ )+tests\b/i,
   build:
     /\bbuild\b(?::|(?:,| and) \w+)?(?: (?:are|is|all|now|still))* (?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed)?)\b|\b(?:builds|compiles) (?:clean|fine|ok)\w*/i,
   lint: /\blint(?:er|ing)?\b(?::|(?:,| and) \w+)?(?: (?:are|is|all|now|still))* (?:pass(?:es|ed|ing)?|green|clean)\b/i,
   // Both words have other senses: "pushed back", "the committed tree".
-  push: /(?:^\W*|\b(?:and|I|we|it is|it's|(?:branch|changes?|commits?|fix|work|everything|all)(?: \S+)? (?:is|are|was|were|been)|branch|changes|commits?|everything|all) )pushed(?=\W*$|[,(]| (?:to (?:the )?(?:origin|remote|main|master|GitHub|PR|branch|_)|and|as|it|the (?:branch|fix|commit|change)|[0-9a-f]{7}|_|\())/i,
+  push: /(?:^\W*|\b(?:and|I|we|it is|it's|(?:branch|changes?|commits?|fix|work|everything|all)(?: \S+)? (?:is|are|was|were|been)|branch|changes|commits?|everything|all) )pushed(?=\W*$|[,(]| (?:to (?:the )?(?:origin|remote|main|master|GitHub|PR|branch|_)|and|as|it|the (?:branch|fix|commit|change)|[0-9a-f]{7}|_|\())|\b(?:branch|changes|commits?|fix|work) (?:is|are) (?:now |already )?(?:up )?on (?:origin|the remote|GitHub)\b(?!\/)/i,
   commit:
     /(?:^\W*|\b(?:and|I|we|it is|it's|(?:changes?|fix|work)(?: \S+)? (?:is|are|was|were|been)|(?:everything|all)(?: [\w']+){0,4}|changes) )committed(?=\W*$|[,(]| (?:and|as|in|on|locally|it|all|everything|the (?:fix|change)|to (?:main|master|_|the branch)|[0-9a-f]{7}|\())(?: all| everything)?/i,
 } as const;

@@ -79,9 +79,9 @@ export class Steps {
     }
   }
 
-  #opensStep({ role }: Outline, previous: Outline): boolean {
+  #opensStep({ role, standing }: Outline, previous: Outline): boolean {
     if (role === "assistant") return previous.role !== "assistant";
-    return this.turnStart === this.end && !previous.endsInReasoning;
+    return this.turnStart === this.end && !previous.endsInReasoning && !standing.some(({ isInReply }) => isInReply);
   }
 
   #addBoundary({ role, bound }: Outline): void {

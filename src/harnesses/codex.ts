@@ -125,7 +125,11 @@ const MARKERS: readonly Marker[] = [
   { tag: /^(?:user_shell_\w+|user_action|image)$/, form: "notice" },
   { opening: /^Another language model started to solve this problem/, form: "summary" },
   { opening: /^# (?:Files mentioned by the user|Context from my IDE setup)|^<\/image>$/, form: "notice" },
-  { opening: /^PLEASE IMPLEMENT THIS PLAN:/, form: "plan", standing: { kind: "plan" } },
+  {
+    opening: /^(?:PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below)/,
+    form: "plan",
+    standing: { kind: "plan" },
+  },
   { tag: /^skill$/, form: "skill", standing: { kind: "skill", name: /name(?:>|=")([^<"\n]+)/ } },
   {
     opening: /^# (?:AGENTS|CLAUDE|GEMINI)\.md instructions/,

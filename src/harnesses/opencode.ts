@@ -166,6 +166,8 @@ const MARKERS: readonly Marker[] = [
   // Version 2 leaves its system prompt as it is, and sends what changed.
   { tag: /^system-update$/, form: "instructions", standing: { kind: "instructions", name: "update", isDelta: true } },
   { opening: /^Instructions from: \S/, form: "instructions", standing: { kind: "instructions", name: /from: (.+)/ } },
+  // A helper that ran in the background reports in the user's role.
+  { opening: /^(?:<task id="[\w-]+" state="|Background task (?:completed|failed): .*\ntask_id: )/, form: "report" },
   { opening: /^The user sent the following message:/, closing: /\n\s*\nPlease address this message/, form: "typed" },
   {
     opening: /^(?:Called the \w+ tool with the following input|Result of calling the \w+ tool|<(?:file|path)>)/,
@@ -184,9 +186,14 @@ export const openCode: Harness = {
     run: "bash shell",
     ask: "question",
     skill: "skill",
+    delegate: "task_status",
   },
   standingTools: [
     { tool: "skill", opening: /^(?:<skill_content |## Skill: )/, kind: "skill", name: /(?:name="|Skill: )([^"\n]+)/ },
   ],
-  envelopes: [{ tail: /(?:^|\n)<(?:bash|shell)_metadata>[^<]*<\/\w+_metadata>$/ }],
+  envelopes: [
+    { tail: /(?:^|\n)<(?:bash|shell)_metadata>[^<]*<\/\w+_metadata>$/ },
+    { head: /^(?=(?:<task id="|task_id: )(?<running>[\w-]+)(?:" state="|(?: \(.{0,80}\))?\nstate: )running)/ },
+  ],
+  jobEndings: [/^(?:<task id="|task_id: )(?<handle>[\w-]+)(?:" state="|\nstate: )(?:completed|error|cancelled)/gm],
 };

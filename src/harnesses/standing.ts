@@ -15,16 +15,19 @@ export interface Standing extends Span {
   readonly isDelta: boolean;
   /** The index of the part that the offsets count in. */
   readonly part: number;
-  /** The span's text. Where a result only approves the plan in its call, it is that plan. */
+  /** The span's text. Where the span only approves a plan, it is that plan. */
   readonly text: string;
   /** Set where the part is the result of this call to the harness's own plan or skill tool. */
   readonly call?: CallPart;
+  /** Set where the text is from the agent's reply before this message. */
+  readonly isInReply?: boolean;
 }
 
 type Turn = Pick<Message, "role" | "parts">;
 type Found = Omit<Standing, "part">;
 
 const STANDING_TOOLS = HARNESSES.flatMap(({ standingTools = [] }) => standingTools);
+const PROPOSAL = "<proposed_plan>";
 const NAME_LENGTH = 600;
 const MOST_COMPARED = 64;
 /** A result follows its call by one message for each call that was made beside it. */
@@ -49,6 +52,17 @@ function inResult(result: ResultPart, before: () => Part[]): Found[] {
   return [plan && !/^## Approved Plan \(edited/m.test(result.text) ? { ...standing, text: plan } : standing];
 }
 
+/** Codex proposes a plan in a reply, and its button for approval sends these words. */
+function approvedProposal(text: string, before: () => readonly Turn[]): Found | undefined {
+  if (!/^\s{0,8}Implement the plan\.?\s*$/i.test(text)) return undefined;
+  const reply = before().findLast(({ role }) => role === "assistant");
+  const said = reply?.parts.map((part) => (part.type === "text" ? part.text : "")).join("\n") ?? "";
+  const [start, end] = [said.indexOf(PROPOSAL), said.lastIndexOf("</proposed_plan>")];
+  if (start < 0 || end < start) return undefined;
+  const plan = said.slice(start + PROPOSAL.length, end).trim();
+  return { ...found({ kind: "plan" }, text, wholeOf(text)), text: plan, isInReply: true };
+}
+
 function inText(text: string, previous: Part | undefined, isSystem: boolean): Found[] {
   const marked = segmentsOf(text, isSystem).flatMap((segment) => {
     const rule = segment.marker?.standing;
@@ -68,13 +82,15 @@ function inText(text: string, previous: Part | undefined, isSystem: boolean): Fo
  */
 export function standingMaterial(message: Turn, index = 0, messages: readonly Turn[] = []): Standing[] {
   if (message.role === "assistant") return [];
-  const before = (): Part[] =>
-    messages.slice(Math.max(0, index - MOST_PARALLEL_CALLS), index).flatMap(({ parts }) => parts);
+  const earlier = (): Turn[] => messages.slice(Math.max(0, index - MOST_PARALLEL_CALLS), index);
+  const before = (): Part[] => earlier().flatMap(({ parts }) => parts);
   const last = messages[index - 1];
   return message.parts.flatMap((content, part) => {
     let previous = message.parts[part - 1] ?? (last?.role === "assistant" ? undefined : last?.parts.at(-1));
     if (previous?.type === "result" && !launchesSkill(previous, before)) previous = undefined;
     const isText = content.type === "text" && message.role !== "tool" && content.origin !== "summary";
+    const approved = isText && approvedProposal(content.text, earlier);
+    if (approved) return [{ ...approved, part }];
     const all =
       content.type === "result"
         ? inResult(content, before)

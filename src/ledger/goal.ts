@@ -1,5 +1,5 @@
 import { Trait } from "../bindings/engine.ts";
-import { ASSENTS, FOLLOWS_UP, OBJECTS, POLITELY } from "../cues.ts";
+import { ASSENTS, FOLLOWS_UP, LAYS_DOWN, OBJECTS, PERMITS, POLITELY } from "../cues.ts";
 import { has, textOf } from "./event.ts";
 import type { Turn } from "./turns.ts";
 import type { Utterance } from "./voice/utterances.ts";
@@ -28,19 +28,20 @@ function opening({ origin, start, end }: Utterance): string {
 /** Whether a request means little without what went before it, as "yes, and push it" does. */
 function followsUp({ request }: Turn, before: Turn | undefined): boolean {
   const [said] = request;
-  if (!said || said.form === "correction") return true;
+  if (!said || said.form === "correction" || said.form === "relayed") return true;
   if (request.some(({ form }) => form !== "typed")) return false;
   const text = request.slice(0, CURT).map(opening).join(" ");
   const words = text.match(WORD)?.length ?? 0;
   const answers = said.statements[0]?.kind === "answer" || ASSENTS.test(text) || OBJECTS.test(text);
   const breaksIn = before !== undefined && !before.reply && before.actions.length > 0;
-  return words < (answers || breaksIn ? SHORT : FOLLOWS_UP.test(text) ? BRIEF : CURT);
+  return words < (answers || breaksIn ? SHORT : FOLLOWS_UP.test(text) || PERMITS.test(text) ? BRIEF : CURT);
 }
 
 /** A rule by itself sets no work going, and nor does a question that the agent answered without a change. */
 function isAside({ request, actions, changedFiles }: Turn): boolean {
   const statements = request.flatMap((said) => (said.form === "paste" ? [] : said.statements));
   if (actions.length === 0 && statements.every(({ mustPreserve }) => mustPreserve)) return true;
+  if (statements.length > 0 && statements.every((event) => LAYS_DOWN.test(textOf(event)))) return true;
   const last = statements.at(-1);
   return (
     !changedFiles &&

@@ -34,6 +34,21 @@ describe.each(ALL_FORMATS)("in %s", (format) => {
     expect(moves).toBeGreaterThan(2);
   });
 
+  test("a plan that was proposed in a reply is in every request from its approval on", () => {
+    const plan = guide("Step", 10);
+    const proposal = { role: "agent", calls: [], text: `<proposed_plan>\n${plan}\n</proposed_plan>` };
+    for (let steps = 1; steps < 40; steps++) {
+      const turns = [
+        user("Plan it."),
+        ...work(30),
+        proposal,
+        user("Implement the plan."),
+        ...work(40, 2).slice(0, steps),
+      ];
+      expect(timesIn(compact(toRequest(format, turns), { budget: 3000 }).request, plan)).toBe(1);
+    }
+  });
+
   test("instructions and an approved plan outlast any number of cuts where the client keeps the rewrite", () => {
     const plan = guide("Step", 10);
     const approval = step("ExitPlanMode", { plan }, "User has approved your plan. You can now start coding.");

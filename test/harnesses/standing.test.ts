@@ -32,6 +32,7 @@ describe("standing material", () => {
     ["tools", reminder("The following deferred tools are now available via ToolSearch:\nWebFetch")],
     ["skill", "Base directory for this skill: /r/skills/release\n\n<system_notes>\nTag first.\n</system_notes>\nPush."],
     ["plan", "Implement the following plan:\n\n1. Split the table"],
+    ["plan", "A previous agent produced the plan below to accomplish the user's task.\n\n1. Split the table"],
     ["instructions", agentsFile("- tabs")],
     ["environment", "<environment_context>\n  <cwd>/r</cwd>\n</environment_context>"],
     ["environment", "<permissions instructions>\nRead only.\n</permissions instructions>"],

@@ -75,6 +75,7 @@ describe("words that were taken back", () => {
     ["Never push to main.", "You can push to main now."],
     ["Don't touch the migrations folder.", "Forget what I said about the migrations folder."],
     ["Do not add dependencies.", "Adding dependencies is fine now."],
+    ["Never modify the migrations folder.", "You can change migrations now."],
   ])("%j is marked after %j, in this packet and the next", (rule, lifting) => {
     const first = buildPacket(
       new Talk().user(rule).agent("Understood.").busy(2).user(lifting).agent("Good.").busy(2, 2).request,

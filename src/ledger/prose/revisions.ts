@@ -13,6 +13,9 @@ const FILLER = new Set(
    make sure any anything with under from`.split(/\s+/),
 );
 
+/** The stems that any rule about files may have. What it protects is named by its other words. */
+const GENERIC = new Set("touch modif chang edit edits alter file files folde direc dir".split(" "));
+
 function stemsOf(event: LedgerEvent): string[] {
   const words = textOf(event).toLowerCase().match(WORD) ?? [];
   return words.filter((word) => !FILLER.has(word)).map((word) => (/^\p{L}+$/u.test(word) ? word.slice(0, STEM) : word));
@@ -22,7 +25,9 @@ function stemsOf(event: LedgerEvent): string[] {
 function restated(earlier: readonly LedgerEvent[], later: LedgerEvent): LedgerEvent[] {
   const stems = new Set(stemsOf(later));
   return earlier.slice(-REACH).filter((event) => {
-    const own = event.end - event.start > LONGEST_RETRACTED ? [] : stemsOf(event);
+    const all = event.end - event.start > LONGEST_RETRACTED ? [] : stemsOf(event);
+    const particular = all.filter((stem) => !GENERIC.has(stem));
+    const own = particular.length > 0 ? particular : all;
     return own.length > 0 && own.filter((stem) => stems.has(stem)).length * 2 >= own.length;
   });
 }

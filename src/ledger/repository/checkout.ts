@@ -129,6 +129,7 @@ export class Checkouts {
   /** The innermost known checkout that holds a path. */
   holding(path: string): Checkout | undefined {
     if (!isAbsolute(path)) return /^\.\.|[$`]/.test(path) ? undefined : this.current;
+    this.#placeWorktrees(path);
     const [known] = this.#all.filter(({ root }) => contains(root, path)).sort((a, b) => b.root.length - a.root.length);
     const folder = known && WORKTREE_FOLDER.exec(path.slice(known.root.length));
     if (known && folder) {
@@ -136,6 +137,16 @@ export class Checkouts {
     }
     const isSetting = path.replace(HOME, "~").startsWith("~/.");
     return known ?? (this.current.root === "." && !isSetting && !this.isScratch(path) ? this.current : undefined);
+  }
+
+  /** A worktree that was made by a relative path, from an unknown directory, is placed by the first path through it. */
+  #placeWorktrees(path: string): void {
+    for (const checkout of this.#all) {
+      if (checkout.kind !== "worktree" || isAbsolute(checkout.root)) continue;
+      const folder = `/${checkout.root.replace(/^(?:\.\.\/)+/, "")}`;
+      const at = `${path}/`.indexOf(`${folder}/`);
+      if (at >= 0) checkout.root = path.slice(0, at) + folder;
+    }
   }
 
   /** The checkout that git finds from a directory. */

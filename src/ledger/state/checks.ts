@@ -171,12 +171,24 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
     if (verdict) runSince.push(...own);
   }
 
+  /** A second look at the same code, through a filter that hid the verdict, leaves a failure standing. */
+  function hidesFailure(rerun: Action, action: Action): boolean {
+    const check = checks.at(-1);
+    if (check?.action !== rerun || check.verdict || check.isRemote || check.editsSince !== editsSince) return false;
+    return checksIn(rerun).some(({ piped }) => piped) && verdictOf(action, outputs.findings(action)) === "failed";
+  }
+
   for (const action of actions.toReversed()) {
     const effects = checksIn(action);
     if (!isStashed(action) && (action.outcome === "ok" || action.outcome === "failed")) {
       const keys = effects.map(({ key }) => `${action.directory}\n${key}`);
       const hasRoom = checks.length < MOST_CHECKS * (action.outcome === "failed" ? 2 : 1);
-      if (keys.every((key) => latestRuns.has(key))) action.call.supersededBy = latestRuns.get(keys[0] as string)?.call;
+      const rerun = keys.every((key) => latestRuns.has(key)) ? latestRuns.get(keys[0] as string) : undefined;
+      if (rerun && hidesFailure(rerun, action)) {
+        checks.pop();
+        for (const key of keys) latestRuns.set(key, action);
+        add(action, effects, outputs.findings(action));
+      } else if (rerun) action.call.supersededBy = rerun.call;
       else if (hasRoom && isMisused(action, outputs.findings(action))) continue;
       else if (hasRoom) add(action, effects, outputs.findings(action));
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);

@@ -81,7 +81,9 @@ function isSifted({ effects, outputs }: Action): boolean {
 export function verdictOf(action: Action, { verdict, summary, failures }: Findings): Verdict {
   const { effects, outputs, outcome } = action;
   const last = effects.at(-1);
-  if (verdict !== "failed" && outputs.some(({ origin }) => HAS_NO_RESULT.test(origin.text))) return undefined;
+  const ranNothing = failures.length === 0 && summary.every((line) => HAS_NO_RESULT.test(textOf(line)));
+  if ((verdict !== "failed" || ranNothing) && outputs.some(({ origin }) => HAS_NO_RESULT.test(origin.text)))
+    return undefined;
   if (outcome === "failed") {
     // The exit code is that of the last command, or of any that `&&` put before it.
     if (last?.type === "check" && !last.piped) return "failed";
