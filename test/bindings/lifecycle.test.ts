@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { afterEach, expect, test, vi } from "vitest";
 import { Voice } from "../../src/bindings/engine.ts";
 import { createWasmEngine } from "../../src/bindings/wasm/engine.ts";
@@ -21,10 +22,10 @@ afterEach(() => {
 
 test("the binary exports what the bindings declare", () => {
   const names = WebAssembly.Module.exports(kernel).map(({ name }) => name);
-  expect(names.sort().join(" ")).toBe(
-    "WEIGHTS beginScan countTokens defineCharacter defineUnusual defineWord findGroups finishScan " +
-      "memory openCounter openVocabulary packedRanks reserveText scanPassage",
-  );
+  const source = readFileSync(new URL("../../src/bindings/wasm/exports.ts", import.meta.url), "utf8");
+  const [members] = /interface KernelExports .*?\n}/s.exec(source);
+  const declared = Array.from(members.matchAll(/^ {2}(?:readonly )?(\w+)[(:]/gm), ([, name]) => name);
+  expect(names.sort()).toEqual(declared.sort());
 });
 
 test("memory is flat over 10,000 calls", () => {

@@ -81,7 +81,7 @@ describe("gate", () => {
   });
 
   it("rejects a policy that drops the user's rules, on a log without labels too", async () => {
-    const { verdict, evidence } = await gate("recency", { ...SMALL, budget: 300, logs: [log("shop")] });
+    const { verdict, evidence } = await gate("recency", { ...SMALL, budget: 256, logs: [log("shop")] });
     expect(verdict).toBe("reject");
     expect(evidence.mustPreserveLosses.map((loss) => loss.case)).toContainEqual(expect.stringMatching(/^shop@/));
   });

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { readJson } from "../../src/transcript/exact-json.ts";
 import { longRequest, PATHS } from "../gateway/support/bodies.ts";
-import { stubbedGateway } from "./support/stub.ts";
+import { stubbedGateway } from "../gateway/support/stub.ts";
 
 const longNumber = fc.stringMatching(/^-?[1-9]\d{15,30}(\.\d{1,20})?(e[+-]?\d{3})?$/);
 const trickyString = fc.string({ unit: fc.constantFrom('"', "\\", ":", ",", "[", "12345678901234567891", "é") });
