@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { ContextLedgerError } from "../errors.ts";
 import { readTranscript } from "../input/read.ts";
 import { option, optionsSchema, parseWith } from "../options.ts";
-import { parsePointer } from "../transcript/pointer.ts";
+import { parsePointer, pointerAt } from "../transcript/pointer.ts";
 import { History } from "./recall/history.ts";
 import type { RecallHit } from "./recall/hit.ts";
 import { originalsOf, resolve } from "./recall/resolve.ts";
@@ -20,7 +20,10 @@ export {
 } from "./recall/tool.ts";
 
 const DEFAULT_LIMIT = 8;
-export const UNKNOWN_POINTER = "Nothing in this history has the pointer ";
+const UNKNOWN_POINTER = "Nothing in this history has the pointer ";
+const NO_HISTORY = "No history is at hand for the pointer ";
+/** How a recall tool opens an answer that misses a pointer. A gateway then looks in the request. */
+export const MISSES = [UNKNOWN_POINTER, NO_HISTORY];
 
 export const recallOptionsSchema = z.extend(optionsSchema, {
   page: recallRequestSchema.shape.page,
@@ -91,22 +94,22 @@ export function answerRecall(input: unknown, request: RecallRequest, options?: R
   if (!place)
     return answerQuery(history, words, page, settings) ?? "Nothing in this history matches. Try fewer or other words.";
 
-  const unknown = `${UNKNOWN_POINTER}${place.pointer}.`;
+  const unknown = `${UNKNOWN_POINTER}${pointerAt(place.pointer, place.offset)}.`;
   const found = query === undefined ? undefined : answerQuery(history, query, page, settings);
   return found
     ? `${unknown} A search by words finds this.\n\n${found}`
     : `${unknown} Check its spelling, or search by words.`;
 }
 
+/** Opens the answer of a tool that has no history to look in. */
+export function withoutHistory({ pointer, query }: RecallRequest): string {
+  const place = parsePointer(`${pointer ?? query}`);
+  return place ? `${NO_HISTORY}${pointerAt(place.pointer, place.offset)}. ` : "";
+}
+
 /** The pointer that a recall tool's answer failed to find. A host may put a line or a bracket before the answer. */
 export function unknownPointerIn(answer: string): string | undefined {
-  const at = answer.slice(0, 200).indexOf(UNKNOWN_POINTER);
-  return at < 0
-    ? undefined
-    : parsePointer(
-        answer
-          .slice(at + UNKNOWN_POINTER.length)
-          .split(".", 1)
-          .join(),
-      )?.pointer;
+  const miss = MISSES.find((words) => answer.slice(0, 200).includes(words));
+  const named = miss && answer.split(miss, 2)[1]?.split(/\.(?!\d)/, 1)[0];
+  return named && parsePointer(named) ? named : undefined;
 }

@@ -1,5 +1,5 @@
 import type { OpenRequest } from "../compact/bytes/open-bytes.ts";
-import { UNKNOWN_POINTER } from "../compact/recall.ts";
+import { MISSES } from "../compact/recall.ts";
 import { hashOf } from "../fog/hash.ts";
 import type { Options } from "../options.ts";
 import { asRecord, asString, type JsonRecord } from "../transcript/json.ts";
@@ -20,7 +20,7 @@ const MOST_OPENING_ENTRIES = 8;
 const HASHED_CHARACTERS = 2000;
 
 const holdsMark = finderOf(MARK_PREFIX);
-const holdsFailedRecall = finderOf(UNKNOWN_POINTER);
+const missFinders = MISSES.map((words) => finderOf(words));
 
 /** The same for every request of a conversation: what was said before the model first spoke, and the client's id for it. */
 export function conversationIdOf(caller: string, body: OpenRequest): string {
@@ -52,7 +52,7 @@ export function restoreHistory(
   const failed =
     options.recallTool === undefined || options.recallTool === TOOL.name
       ? []
-      : indexesWhere(bytes, body, holdsFailedRecall);
+      : missFinders.flatMap((holdsMiss) => indexesWhere(bytes, body, holdsMiss));
   if (said.length + staleEntries + marked.length + failed.length === 0) return undefined;
 
   const sparse = new SparseEntries(bytes, body);

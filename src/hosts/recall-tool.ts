@@ -1,4 +1,4 @@
-import { answerRecall, type RecallRequest } from "../compact/recall.ts";
+import { answerRecall, type RecallRequest, withoutHistory } from "../compact/recall.ts";
 import type { Options } from "../options.ts";
 import { describeFailure } from "./failure.ts";
 
@@ -16,6 +16,6 @@ export async function recallFrom(
   try {
     return { text: answerRecall(await history(), request, options), failed: false };
   } catch (error) {
-    return { text: describeFailure(error, "The history can't be recalled."), failed: true };
+    return { text: withoutHistory(request) + describeFailure(error, "The history can't be recalled."), failed: true };
   }
 }

@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
+import { recallFrom } from "../../src/hosts/recall-tool.ts";
 import { pointerTo } from "../../src/transcript/pointer.ts";
 import { NEEDLE } from "../hosts/support.ts";
 import { promptOf, type Received } from "../support/providers/server.ts";
@@ -149,18 +150,21 @@ describe("the offer", () => {
     expect(seen.map(offers)).toEqual([1]);
   });
 
-  it("finds what the client's own recall couldn't", async () => {
-    const pointer = pointerTo("Find out why the shipment report is wrong.");
+  it.each([
+    ["in its log", () => [{ role: "user", content: "Spelled another way." }]],
+    ["with no log", () => Promise.reject(new Error("gone"))],
+  ])("finds what the client's own recall couldn't, %s", async (_where, history) => {
+    const pointer = `${pointerTo("Find out why the shipment report is wrong.")}.9`;
     const name = "mcp__context-ledger__recall";
     const { step, seen, request } = await startTeam(SDKS.Anthropic, [
       { thinking, calls: [call(name, { pointer })] },
       { thinking, text: "Yes." },
     ]);
     request.tools.push({ name, input_schema: {} });
-    await step(`Nothing in this history has the pointer ${pointer}. Check its spelling, or search by words.`);
+    await step((await recallFrom(history, { pointer }, {})).text);
     await step();
     await step();
-    expect(seen[1].body.messages.at(-1).content[0].content).toContain("why the shipment report is wrong");
+    expect(seen[1].body.messages.at(-1).content[0].content).toMatch(/^why the shipment report is wrong/m);
     expectOneHistory(seen);
   });
 
