@@ -6,7 +6,8 @@ import type { MessageCost } from "./cost.ts";
 import { holdsNote, NOTE_REQUEST } from "./note.ts";
 
 /** What a harness answers to a second read of a file that hasn't changed. */
-const UNCHANGED = /\b(?:unchanged|not (?:been )?(?:changed|modified)) since\b.{0,30}\bread\b/i;
+const UNCHANGED =
+  /\b(?:unchanged|not (?:been )?(?:changed|modified)) since\b.{0,30}\bread\b|^\W?(?:(?:the|file|content|is) )*(?:unchanged|identical)\b.{0,40}\b(?:earlier|previous|prior|last) (?:tool.)?(?:read|result)\b.*$/i;
 const LONGEST_UNCHANGED = 400;
 const QUESTION_REACH = 200;
 const STATEMENT_END = /(?:\n|[.!?]\s|[\u3002\uff01\uff1f])\s*/g;

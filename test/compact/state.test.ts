@@ -232,8 +232,8 @@ describe.each(ALL_FORMATS)("a read that says 'unchanged' in %s", (format) => {
   const [goal, ...rest] = longConversation();
   const early = [read("a.ts", "const a = 1;"), read("b.ts", numberedLines(30))];
 
-  test("gets the text that was cut, once", () => {
-    const turns = [goal, ...early, ...rest, read("b.ts", STUB), read("b.ts", STUB)];
+  test.each([STUB, "[unchanged, see the earlier result]"])("gets the text that was cut, once: %s", (stub) => {
+    const turns = [goal, ...early, ...rest, read("b.ts", stub), read("b.ts", STUB)];
     for (const sent of everyCut(toRequest(format, turns as Json))) {
       const entries = entriesOf(format, sent)
         .slice(-3)

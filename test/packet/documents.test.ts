@@ -42,6 +42,16 @@ describe("a document", () => {
     expect(quoted(talk)).toContain(whole);
   });
 
+  const ADDRESS = "https://example.com/haulage.pdf";
+  it.each([
+    ["messages", { type: "document", source: { type: "url", url: ADDRESS } }, "text"],
+    ["input", { type: "input_file", file_url: ADDRESS }, "input_text"],
+    ["messages", { type: "file", mediaType: "application/pdf", data: new URL(ADDRESS) }, "text"],
+  ])("is named by its address where it has no title: %#", (key, file, type) => {
+    const request = { [key]: [{ role: "user", content: [file, { type, text: QUESTION }] }] };
+    expect(buildPacket(request).text).toContain(`attached: "${ADDRESS}"`);
+  });
+
   it("is named and quoted where it was attached", () => {
     const talk = new Talk().user(QUESTION);
     const source = { type: "text", media_type: "text/plain", data: `${padding(100)} ${CLAUSE}` };

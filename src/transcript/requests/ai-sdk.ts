@@ -27,7 +27,7 @@ import { filePart, picturePart } from "./media.ts";
 
 const readPicture: BlockReader = (block) => picturePart(block.image ?? block.data ?? block.url);
 const readFile: BlockReader = (block) =>
-  filePart(asRecord(block.data).data ?? block.data ?? block.url, block.mediaType, block.filename);
+  filePart(asRecord(block.data).data ?? block.data ?? block.url, block.mediaType, block.filename ?? addressOf(block));
 
 /** Marks Claude's thinking, through either of its providers. Other models' reasoning survives a rewrite. */
 function signatureOf(block: JsonRecord): unknown {
@@ -161,3 +161,9 @@ export const aiSdk: RequestFormat = defineFormat({
     ),
   withoutThinking: (entry, previous) => withoutBlocks(entry, previous, (block) => signatureOf(block) !== undefined),
 });
+
+function addressOf({ data, url }: JsonRecord): string | undefined {
+  const given = asRecord(data).url ?? data ?? url;
+  const address = given instanceof URL ? given.href : asString(given);
+  return address && /^(?:https?|gs|s3):/.test(address) ? address : undefined;
+}

@@ -32,7 +32,7 @@ const LONGEST_RUNNING_TEXT = 400;
 function readDocument(block: JsonRecord): RequestPart[] {
   const source = asRecord(block.source);
   const content = readContent(source.type === "text" ? source.data : (source.content ?? block.content), readBlock);
-  const title = block.title ?? asString(block.source);
+  const title = block.title ?? asString(block.source) ?? source.url ?? source.file_id;
   const file = content.length > 0 ? attachment(title, joinedText(content)) : filePart(source.data, undefined, title);
   return [{ ...file, citation: "source" }, ...content.filter(({ type }) => type === "opaque")];
 }

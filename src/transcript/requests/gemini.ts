@@ -89,13 +89,16 @@ export const gemini: RequestFormat = defineFormat({
     const config = field(body, "generationConfig") ?? body.config;
     const toolConfig = field(body, "toolConfig") ?? field(config, "toolConfig");
     const mode = asString(field(field(toolConfig, "functionCallingConfig"), "mode"));
+    const schema = field(config, "responseSchema") ?? field(config, "responseJsonSchema");
     return {
       model: body.model,
       outputTokens: field(config, "maxOutputTokens"),
       tools: body.tools ?? field(config, "tools"),
-      declared: [field(config, "responseSchema") ?? field(config, "responseJsonSchema")],
+      declared: [schema],
       constrainsAnswer:
-        (field(config, "responseMimeType") ?? "text/plain") !== "text/plain" || /^(?:any|none)$/i.test(mode ?? ""),
+        Boolean(schema) ||
+        (field(config, "responseMimeType") ?? "text/plain") !== "text/plain" ||
+        /^(?:any|none)$/i.test(mode ?? ""),
     };
   },
   readSystem(body) {

@@ -19,13 +19,17 @@ import type { BlockReader, RequestPart } from "./entry.ts";
 import { defineFormat, type RequestFormat } from "./format.ts";
 import { filePart, picturePart } from "./media.ts";
 
+/** How vLLM, SGLang and llama.cpp hold an answer to a form. */
+const GRAMMARS =
+  "structured_outputs guided_json guided_regex guided_choice guided_grammar json_schema grammar regex ebnf".split(" ");
+
 /** The packet records each, or names it with a pointer. */
 const BLOCKS: Readonly<Record<string, BlockReader>> = {
   text: ({ text }) => textParts(text),
   refusal: ({ refusal }) => textParts(refusal),
   image_url: ({ image_url: image }) => picturePart(asRecord(image).url ?? image),
   input_audio: ({ input_audio: audio }) => filePart(asRecord(audio).data, "audio"),
-  file: ({ file }) => filePart(asRecord(file).file_data, undefined, asRecord(file).filename),
+  file: ({ file }) => filePart(asRecord(file).file_data, undefined, asRecord(file).filename ?? asRecord(file).file_id),
 };
 
 const readBlock = byType(BLOCKS, (block) => (isSigned(block) ? [] : unknownPart(block)));
@@ -97,6 +101,7 @@ export const openaiChat: RequestFormat = defineFormat({
     tools: body.tools,
     declared: [body.functions, body.response_format],
     constrainsAnswer:
+      GRAMMARS.some((key) => body[key]) ||
       (asRecord(body.response_format).type ?? "text") !== "text" ||
       (body.tool_choice ?? body.function_call ?? "auto") !== "auto",
     thinksManually: asRecord(body.thinking).budget_tokens !== undefined || Boolean(asRecord(body.reasoning).max_tokens),

@@ -33,7 +33,8 @@ const BLOCKS: Readonly<Record<string, BlockReader>> = {
   refusal: ({ refusal }) => textParts(refusal),
   input_image: ({ image_url }) => picturePart(image_url),
   computer_screenshot: ({ image_url }) => picturePart(image_url),
-  input_file: ({ file_data, filename }) => filePart(file_data, undefined, filename),
+  input_file: ({ file_data, filename, file_url, file_id }) =>
+    filePart(file_data, undefined, filename ?? file_url ?? file_id),
 };
 
 const readBlock = byType(BLOCKS, (block) => {
