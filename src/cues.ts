@@ -73,7 +73,7 @@ export const PERMITS =
 
 /** The agent takes back a claim. */
 export const RECANTS =
-  /\b(?:i was (?:wrong|mistaken)|my (?:mistake|bad|earlier \w+ was)|i (?:misread|misspoke|misunderstood)|(?:that|this|which) was (?:wrong|incorrect|a mistake)|i take (?:that|it) back|(?:turns|turned) out (?:not|to be wrong)|after all)\b|^\W{0,4}(?:correction|scratch that)\b/i;
+  /\b(?:i was (?:wrong|mistaken)|my (?:mistake|bad|earlier \w+ was)|i (?:misread|misspoke|misunderstood)|(?:that|this|which) was (?:wrong|incorrect|a mistake)|^(?:actually|sorry|wait|no),? that(?:['’]s| is) (?:wrong|incorrect|not (?:right|true))|i stand corrected|i take (?:that|it) back|(?:turns|turned) out (?:not|to be wrong)|after all)\b|^\W{0,4}(?:correction|scratch that)\b/i;
 
 /** A rule that says that it lasts. */
 export const LASTS =
@@ -103,14 +103,16 @@ export const OFFERS =
 
 /** What a note or a summary may claim, which the tool calls can bear out or not. */
 export const CLAIMS = {
-  test: /\b(?:tests?|suites?|specs?|pytest|vitest|jest|rspec)\b(?::|(?:,| and) \w+)?(?: (?:are|is|all|now|still|were|have|runs?|ran|\d+))* (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?(?! up))\b|(?<=^\W{0,8})(?:everything|all(?: \d+)?)(?: (?:is|are|now))* (?:pass(?:es|ed|ing)?|green)\W*$|\bpass(?:es|ed|ing) (?:all |the |\d+ )+tests\b/i,
+  test: /\b(?:tests?|suites?|specs?|pytest|vitest|jest|rspec)\b(?::|(?:,| and) \w+)?(?: (?:are|is|all|now|still|were|have|runs?|ran|\d+))* (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?(?! up))\b|(?<=^\W{0,8})(?:everything|all(?: \d+| checks)?)(?: (?:is|are|now))* (?:pass(?:es|ed|ing)?|green)\W*$|\btests?:? (?:are |all )?(?:ok\b|[✅✓✔])|^\W{0,8}no (?:test failures|failing tests)(?: remain| left)?\W*$|\bpass(?:es|ed|ing) (?:all |the |\d+ )+tests\b/i,
   build:
-    /\bbuild\b(?::|(?:,| and) \w+)?(?: (?:are|is|all|now|still))* (?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed)?)\b|\b(?:builds|compiles) (?:clean|fine|ok)\w*/i,
-  lint: /\blint(?:er|ing)?\b(?::|(?:,| and) \w+)?(?: (?:are|is|all|now|still))* (?:pass(?:es|ed|ing)?|green|clean)\b/i,
+    /\bbuild\b(?::|(?:,| and) \w+)?(?: (?:are|is|all|now|still))* (?:pass(?:es|ed|ing)?|green|clean|succeed(?:s|ed)?)\b|\b(?:builds|compiles) (?:clean|fine|ok)\w*|^\W{0,8}no (?:build|compile) errors(?: remain| left)?\W*$/i,
+  lint: /\blint(?:er|ing)?\b(?::|(?:,| and) \w+)?(?: (?:are|is|all|now|still))* (?:pass(?:es|ed|ing)?|green|clean)\b|^\W{0,8}no lint(?:er|ing)? errors(?: remain| left)?\W*$/i,
+  types:
+    /\b(?:type[ -]?check(?:s|ing)?|tsc|mypy|pyright)\b:?(?: (?:are|is|all|now|still))* (?:pass(?:es|ed|ing)?|green|clean)\b|^\W{0,8}no type errors(?: remain| left)?\W*$/i,
   // Both words have other senses: "pushed back", "the committed tree".
-  push: /(?:^\W*|\b(?:and|I|we|it is|it's|(?:branch|changes?|commits?|fix|work|everything|all)(?: \S+)? (?:is|are|was|were|been)|branch|changes|commits?|everything|all) )pushed(?=\W*$|[,(]| (?:to (?:the )?(?:origin|remote|main|master|GitHub|PR|branch|_)|and|as|it|the (?:branch|fix|commit|change)|[0-9a-f]{7}|_|\())|\b(?:branch|changes|commits?|fix|work) (?:is|are) (?:now |already )?(?:up )?on (?:origin|the remote|GitHub)\b(?!\/)/i,
+  push: /(?:^\W*|\b(?:and|(?:I|we)(?: have|['’]ve)?|it is|it's|(?:branch|changes?|commits?|fix|work|everything|all)(?: \S+)? (?:is|are|was|were|been)|branch|changes|commits?|everything|all) )pushed(?=\W*$|[,(]| (?:to (?:the )?(?:origin|remote|main|master|GitHub|PR|branch|_)|and|as|it|the (?:branch|fix|commit|change)|[0-9a-f]{7}|_|\())|\b(?:branch|changes|commits?|fix|work) (?:is|are) (?:now |already )?(?:up )?on (?:origin|the remote|GitHub)\b(?!\/)/i,
   commit:
-    /(?:^\W*|\b(?:and|I|we|it is|it's|(?:changes?|fix|work)(?: \S+)? (?:is|are|was|were|been)|(?:everything|all)(?: [\w']+){0,4}|changes) )committed(?=\W*$|[,(]| (?:and|as|in|on|locally|it|all|everything|the (?:fix|change)|to (?:main|master|_|the branch)|[0-9a-f]{7}|\())(?: all| everything)?/i,
+    /(?:^\W*|\b(?:and|(?:I|we)(?: have|['’]ve)?|it is|it's|(?:changes?|fix|work)(?: \S+)? (?:is|are|was|were|been)|(?:everything|all)(?: [\w']+){0,4}|changes) )committed(?=\W*$|[,(]| (?:and|as|in|on|locally|it|all|everything|the (?:fix|change)|to (?:main|master|_|the branch)|[0-9a-f]{7}|\())(?: all| everything)?/i,
 } as const;
 
 /** Words that admit the opposite of each claim. */
@@ -118,6 +120,7 @@ export const DENIALS: Readonly<Record<keyof typeof CLAIMS, RegExp>> = {
   test: /\b(?:tests?|specs?)\b.{0,40}\b(?:fails?|failing)\b|\bfailing\b.{0,30}\btests?\b|\b[1-9]\d* (?:\S+ )?fail/i,
   build: /\bbuild\b.{0,24}\b(?:fails|failing|broken)\b/i,
   lint: /\blint\w*\b.{0,24}\b(?:fails|failing)\b/i,
+  types: /\b(?:type[ -]?check\w*|tsc|mypy|pyright)\b.{0,24}\b(?:fails|failing)\b/i,
   push: /\bunpushed|(?:\bnot|n['’]t|\byet to|\bneeds? to)\b.{0,30}\bpush/i,
   commit: /\buncommitted|(?:\bnot|n['’]t|\byet to|\bneeds? to)\b.{0,30}\bcommit/i,
 };

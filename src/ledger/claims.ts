@@ -38,14 +38,16 @@ export function claimsIn(text: string): Map<Topic, string> {
   const admitted = new Set<Topic>();
   for (const { clause, isDoubted } of clausesOf(text)) {
     for (const topic of Object.keys(CLAIMS) as Topic[]) {
-      if (DENIALS[topic].test(clause)) admitted.add(topic);
       const words = CLAIMS[topic].exec(clause);
+      // "No failing tests" is a claim in the words of a denial.
+      const deniesFailure = /^\W*no /i.test(words?.[0] ?? "");
+      if (!deniesFailure && DENIALS[topic].test(clause)) admitted.add(topic);
       if (!words || isDoubted) continue;
       const lead = clause.slice(0, words.index + words[0].length);
       const isQualified =
         /\b(?:except|apart from|but|locally only|before|earlier|prior to)\b|\?/.test(clause) ||
         (topic === "test" && SOME_TESTS.test(lead));
-      if (HEDGES.test(lead) || isQualified) claims.delete(topic);
+      if ((HEDGES.test(lead) && !deniesFailure) || isQualified) claims.delete(topic);
       else claims.set(topic, words[0].trim());
     }
   }

@@ -92,12 +92,12 @@ describe("words that were taken back", () => {
     expect(buildPacket(talk.request).text).not.toContain("taken back");
   });
 
-  it("drops a claim that the agent took back", () => {
+  it.each(["I was wrong.", "Actually, that's wrong."])("drops a claim that the agent took back with %j", (words) => {
     const talk = new Talk()
       .user("Why is the import slow on staging today?")
       .agent("The slowdown comes from the missing index on sku.")
       .user("Are you sure about that, given the plan?")
-      .agent("I was wrong. The slowdown isn't from a missing index on sku; it is the trigger.")
+      .agent(`${words} The slowdown isn't from a missing index on sku; it is the trigger.`)
       .busy(1);
     const { text } = buildPacket(talk.request);
     expect([text.includes("comes from the missing index"), text.includes("it is the trigger")]).toEqual([false, true]);

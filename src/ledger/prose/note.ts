@@ -4,12 +4,19 @@ import type { Utterance } from "../voice/utterances.ts";
 const OPENING = "<ledger-note>";
 const CLOSING = "</ledger-note>";
 
-/** The last whole note in the agent's text, with its tags. A tag in backticks is being talked about. */
+/** Some models put their own note in a fence, but then it opens the reply. */
+function isQuoted(before: string): boolean {
+  const fences = [...before.matchAll(/^ {0,3}```/gm)];
+  const isFenced = fences.length % 2 === 1 && before.slice(0, fences.at(-1)?.index).trim() !== "";
+  return isFenced || before.startsWith(">", before.lastIndexOf("\n") + 1);
+}
+
+/** The last whole note in the agent's text, with its tags. A tag in backticks or in a quotation is being talked about. */
 export function findNote(text: string): Span | undefined {
   const close = text.lastIndexOf(CLOSING);
   let start = close < 0 ? -1 : text.lastIndexOf(OPENING, close);
   while (start > 0 && text[start - 1] === "`") start = text.lastIndexOf(OPENING, start - 1);
-  return start < 0 ? undefined : { start, end: close + CLOSING.length };
+  return start < 0 || isQuoted(text.slice(0, start)) ? undefined : { start, end: close + CLOSING.length };
 }
 
 /** Parts the agent's notes from the words around them. No other voice can write one. */

@@ -20,7 +20,7 @@ function showsAll({ isWhole, actions }: Ledger): boolean {
   return isWhole && !actions.all.some(({ role }) => role === "delegate");
 }
 
-function againstCheck(record: Ledger, category: "test" | "build" | "lint"): Piece[] {
+function againstCheck(record: Ledger, category: "test" | "build" | "lint" | "types"): Piece[] {
   const local = record.checks.filter(({ isRemote, overtaken }) => !isRemote && !overtaken);
   const ofKind = local.filter(({ categories }) => categories.includes(category));
   const check = ofKind.find((each) => stillFails(each) && each.editsSince === ofKind[0]?.editsSince) ?? ofKind[0];
