@@ -64,8 +64,11 @@ function approvedProposal(text: string, before: () => readonly Turn[]): Found | 
 }
 
 function inText(text: string, previous: Part | undefined, isSystem: boolean): Found[] {
-  const marked = segmentsOf(text, isSystem).flatMap((segment) => {
-    const rule = segment.marker?.standing;
+  // A router may join a command's name and its body into one text.
+  const joined = isSystem ? undefined : expandedCommand(text);
+  const body: StandingRule | undefined = joined ? { kind: "command", name: joined } : undefined;
+  const marked = segmentsOf(text, isSystem).flatMap((segment, at, all) => {
+    const rule = segment.marker ? segment.marker.standing : at === all.length - 1 && body;
     return rule ? [found(rule, text, segment)] : [];
   });
   const name = previous?.type === "text" ? expandedCommand(previous.text) : undefined;

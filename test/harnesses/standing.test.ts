@@ -46,6 +46,11 @@ describe("standing material", () => {
     expect(found(new Talk().user("Go").run("cat notes", text))).toEqual([]);
   });
 
+  it("finds a command's body in one text with its name", () => {
+    const text = "<command-message>ship</command-message>\n<command-name>/ship</command-name>\n\nTag first.";
+    expect(standingMaterial(said("user", text))).toMatchObject([{ key: "command:ship", text: "Tag first." }]);
+  });
+
   it("leaves the user's words beside it", () => {
     const skill = '<skill name="release" location="/r/SKILL.md">\nTag first.\n</skill>';
     expect(textsInForce(`${GUIDE}\nTidy up`, `${skill}\n\nship 1.2`)).toEqual([GUIDE, skill]);
