@@ -93,6 +93,10 @@ export const LAYS_DOWN = /^(?:(?:also|and|oh|please|btw),? )*(?:never|don['’]t
 /** Opens a message that only turns down what the agent did. */
 export const OBJECTS = /^(?:no|nope|nah)\b/i;
 
+/** Sends the agent back to earlier work, which the words after it may name. */
+export const RESUMES =
+  /\b(?:finish(?: up| off)?|complete(?= the)|wrap up|back to|resume|carry on with|where were we|get(?= .{1,40} (?:done|finished)\b))\b/gi;
+
 /** In a short message, words that lean on the work at hand: a pronoun, or a chore that ends any task. */
 export const FOLLOWS_UP =
   /\b(?:it|them|again|too|also|commit|push|rebase|retry|rerun)\b|\b(?:that|this|those|these)\b(?: \w+)?(?:[,.!?]|$)/i;

@@ -1,5 +1,5 @@
 import { Trait } from "../bindings/engine.ts";
-import { ASSENTS, FOLLOWS_UP, LAYS_DOWN, OBJECTS, PERMITS, POLITELY } from "../cues.ts";
+import { ASSENTS, FOLLOWS_UP, LAYS_DOWN, OBJECTS, PERMITS, POLITELY, RESUMES } from "../cues.ts";
 import { has, textOf } from "./event.ts";
 import type { Turn } from "./turns.ts";
 import type { Utterance } from "./voice/utterances.ts";
@@ -18,6 +18,8 @@ const PROTECTED_LENGTH = 500;
 /** What the agent said before more calls than these no longer says where the work stands. */
 const RECENT_CALLS = 8;
 const REPORT_LENGTH = 120;
+const VAGUE = /^(?:work|things?|stuff|please|done|finished|this|that|what|with|task|rest)$/;
+const STEM = 4;
 /** Scripts without spaces have about two characters to a word. */
 const WORD = /[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+/g;
 
@@ -52,8 +54,27 @@ function isAside({ request, actions, changedFiles }: Turn): boolean {
   );
 }
 
+/** "Finish the refund work" goes back past any errands: to the request that it names, or to work that was left. */
+function findResumed(turns: readonly Turn[]): number {
+  const text = (turns.at(-1) as Turn).request.map(opening).join(" ");
+  const cue = (text.match(WORD)?.length ?? 0) < SHORT ? [...text.matchAll(RESUMES)].at(-1) : undefined;
+  if (!cue) return -1;
+  const object = text.slice(cue.index + cue[0].length).split(/[.,?!]/, 1)[0] ?? "";
+  const stems = (object.toLowerCase().match(/\p{L}{4,}/gu) ?? [])
+    .filter((word) => !VAGUE.test(word))
+    .map((word) => word.slice(0, STEM));
+  const isTask = (turn: Turn, at: number): boolean => at < turns.length - 1 && !followsUp(turn, turns[at - 1]);
+  const names = ({ request }: Turn): boolean =>
+    request.some((said) => stems.some((stem) => opening(said).toLowerCase().includes(stem)));
+  return turns.findLastIndex(
+    (turn, at) => isTask(turn, at) && (stems.length > 0 ? names(turn) : !turn.reply && turns.length - at <= REACH),
+  );
+}
+
 /** The index of the turn whose request set the task at hand. */
 export function findGoal(turns: readonly Turn[]): number {
+  const resumed = findResumed(turns);
+  if (resumed >= 0) return resumed;
   const first = Math.max(Math.min(1, turns.length - 1), turns.length - REACH);
   const recent = turns.slice(first);
   const standsAlone = (turn: Turn, at: number): boolean => !followsUp(turn, turns[first + at - 1]);

@@ -134,3 +134,28 @@ it("gives a short choice the paragraph after it as its reason", () => {
   const pointerOf = (words) => events.find(({ text }) => text.includes(words));
   expect(pointerOf("going with").dependsOn).toContain(pointerOf("Forking").pointer);
 });
+
+describe("after errands", () => {
+  const interrupted = () =>
+    new Talk()
+      .user("The invoices show the wrong tax rate for Norway, so correct them.")
+      .run("billing reissue --country NO", "queued as batch B-7741")
+      .user("Unrelated: which of our two office printers should we replace first, given their age and cost?")
+      .agent("The older one, on the second floor.")
+      .user("Also draft me a short line to thank the support team for last week.")
+      .agent("Thank you all for a calm and quick week.");
+
+  it.each([
+    "Now finish up the invoice work.",
+    "Where were we? Back to the invoices, please.",
+    "They need it soon. Please finish.",
+  ])("%j goes back to the task", (said) =>
+    expect(under("Goal", interrupted().user(said))).toMatch(/^Goal\n.*wrong tax rate/),
+  );
+
+  it("still tells of an unknown command, with its answer", () => {
+    expect(buildPacket(interrupted().busy(15).request, { budget: 2000 }).text).toMatch(
+      /`billing reissue --country NO`.*\n "queued as batch B-7741"/,
+    );
+  });
+});

@@ -1,7 +1,8 @@
 import type { LedgerEvent } from "../../ledger/event.ts";
 import { DETAILED_AGE } from "../../ledger/scan.ts";
 import { verdictOf } from "../../ledger/state/verdict.ts";
-import { type Action, isCheck, onlyLooks } from "../../ledger/tools/action.ts";
+import { type Action, isCheck, type Output, onlyLooks } from "../../ledger/tools/action.ts";
+import { linesOf } from "../../span.ts";
 import type { Block } from "../block.ts";
 import type { Page } from "../page.ts";
 import { actionPieces } from "./describe.ts";
@@ -11,6 +12,7 @@ import { addFindings } from "./step-output.ts";
 /** Older steps than this could never win a place. */
 const OLDEST_STEP_AGE = 120;
 const MOST_GISTS = 3;
+const SHORT_ANSWER = 200;
 const BOOKKEEPING: readonly Action["role"][] = ["todo", "ignore", "poll", "stop"];
 
 /** Reading a file on the way to editing it is no news, and nor is looking around for an earlier request. */
@@ -25,6 +27,13 @@ export function isWorthTelling(page: Page, action: Action, isNewestTurn: boolean
   const age = page.ageOf(action);
   const isRoutine = action.role !== "run" || onlyLooks(action) || isCheck(action) || action.call.kind === "effect";
   return isNews(action, isNewestTurn) && age <= (isRoutine ? DETAILED_AGE : OLDEST_STEP_AGE);
+}
+
+/** An unknown program may have had an effect that must not be repeated, and its short answer may be an id. */
+function opaqueAnswer({ role, outcome, effects, outputs, target }: Action): Output | undefined {
+  const output = outputs.at(-1);
+  const isOpaque = role === "run" && outcome === "ok" && effects.at(-1)?.type === "other" && !target.includes("\n");
+  return isOpaque && output && output.body.end - output.body.start <= SHORT_ANSWER ? output : undefined;
 }
 
 /** Whether two actions in a row are edits of one file, which read better as one step. */
@@ -53,16 +62,22 @@ export function addStep(
   const subject = page.computed("step", action, action.target.slice(0, 200), marks);
   const ended = action.outcome === "ok" || action.outcome === "failed";
   const verdict = ended && isCheck(action) ? verdictOf(action, ledger.outputs.findings(action)) : undefined;
+  const answer = opaqueAnswer(action);
   const block = page.add(parent, {
     head: actionPieces(page, action, verdict, run.length),
     layout: "indented",
     reports: run.map(({ call }) => call),
     subject: bids ? subject : undefined,
+    tier: answer && "record",
     leavesGap: isNewestTurn && bids && subject.age <= DETAILED_AGE,
   });
   draft.standFor(action.call, block);
   for (const line of evidence) page.addOutput(block, [line], "output");
-  if (subject.age > DETAILED_AGE || !bids || !ended || action.call.supersededBy) return;
+  if (answer) {
+    const lines = linesOf(answer.origin.text, answer.body).map((span) => ledger.outputs.line(action, answer, span));
+    page.addOutput(block, lines, "output", {}, "record");
+  }
+  if (answer || subject.age > DETAILED_AGE || !bids || !ended || action.call.supersededBy) return;
 
   const output = action.outputs.findLast(({ body }) => body.start < body.end);
   const isReceipt = action.call.kind === "effect" && action.outcome === "ok";
