@@ -13,7 +13,7 @@ Assumed: what you believe but have not checked
 Open: the one question that matters most
 Next: all remaining steps in order, the first in detail
 </ledger-note>
-Then, in the same reply, carry on exactly as you would have: make your next tool call, or answer the user. Don't stop after the note, and don't mention it.
+Then, in the same reply, carry on exactly as you would have without this message. If you were about to call a tool, call it: the note is no reason to stop, sum up or report back. Don't mention the note.
 </system-reminder>`;
 
 /** How far below the trigger the note is asked for: shares of the way from the budget to the trigger. */

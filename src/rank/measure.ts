@@ -92,7 +92,8 @@ export class Measurer {
     const { form, statements, carried } = utterance;
     const voice = VOICES[form] ?? "injected";
     row[Column[voice]] = 1;
-    if (voice !== "typed") {
+    // What the user typed and what the project lays down hold however long ago they were said.
+    if (voice !== "typed" && form !== "instructions") {
       row[Column.saidTurnsAgo] = doublings(turns.length - 1 - turn);
       row[Column.saidAge] = doublings((lastStep - event.origin.step) >> 1);
     }
