@@ -13,7 +13,7 @@ Assumed: what you believe but have not checked
 Open: the one question that matters most
 Next: all remaining steps in order, the first in detail
 </ledger-note>
-Then, in the same reply, carry on exactly as you would have without this message. If you were about to call a tool, call it: the note is no reason to stop, sum up or report back. Don't mention the note.
+The note is a side task, and no reason to stop, sum up or answer early. If the newest message is a tool's result, follow the note with your next tool call in the same reply, unless the work is wholly done: anything that you listed as assumed can still be checked. If it is the user's, respond as you would have. Don't mention the note.
 </system-reminder>`;
 
 /** How far below the trigger the note is asked for: shares of the way from the budget to the trigger. */
