@@ -3,10 +3,10 @@ import { ContextLedgerError } from "../errors.ts";
 import { readTranscript } from "../input/read.ts";
 import { option, optionsSchema, parseWith } from "../options.ts";
 import { parsePointer, pointerAt } from "../transcript/pointer.ts";
-import { History } from "./recall/history.ts";
 import type { RecallHit } from "./recall/hit.ts";
 import { originalsOf, resolve } from "./recall/resolve.ts";
 import { pageOfResults, search } from "./recall/search.ts";
+import { SearchableHistory } from "./recall/searchable.ts";
 import { showHit } from "./recall/show.ts";
 import { type RecallRequest, recallRequestSchema } from "./recall/tool.ts";
 
@@ -42,14 +42,14 @@ export function recall(input: unknown, pointerOrQuery: string, options?: RecallO
   if (typeof pointerOrQuery !== "string") {
     throw new ContextLedgerError("invalid-option", "Invalid pointer or query: expected string");
   }
-  const history = new History(readTranscript(input), shared);
+  const history = new SearchableHistory(readTranscript(input), shared);
   const place = parsePointer(pointerOrQuery);
   if (place) return resolve(history, place.pointer, place.offset, page);
   return pageOfResults(search(history, pointerOrQuery, shared.recallTool), page, limit).hits;
 }
 
 function answerPointer(
-  history: History,
+  history: SearchableHistory,
   { pointer, offset }: { pointer: string; offset: number },
   page: number,
 ): string | undefined {
@@ -63,7 +63,7 @@ function answerPointer(
 }
 
 function answerQuery(
-  history: History,
+  history: SearchableHistory,
   query: string,
   page: number,
   { limit = DEFAULT_LIMIT, recallTool }: RecallOptions,
@@ -87,7 +87,7 @@ export function answerRecall(input: unknown, request: RecallRequest, options?: R
   if (words === undefined) return "Give either a pointer, such as kqfx271, or a query of words to search for.";
   const page = Math.max(1, Math.floor(Number(request.page ?? settings.page)) || 1);
 
-  const history = new History(readTranscript(input), settings);
+  const history = new SearchableHistory(readTranscript(input), settings);
   const place = parsePointer(pointer ?? "") ?? parsePointer(words);
   const original = place && answerPointer(history, place, page);
   if (original) return original;

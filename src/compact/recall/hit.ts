@@ -2,7 +2,7 @@ import type { Origin } from "../../ledger/origin.ts";
 import type { Source } from "../../packet/receipt.ts";
 import { characterBoundary, type Span } from "../../span.ts";
 import { pointerAt } from "../../transcript/pointer.ts";
-import type { History } from "./history.ts";
+import type { SearchableHistory } from "./searchable.ts";
 
 export interface RecallHit {
   /** Recalling this pointer gives the text from the same place on. */
@@ -24,7 +24,7 @@ export function pageFrom(text: string, start: number, characters: number): Span 
   return { start, end: lineEnd > characters * 0.75 ? start + lineEnd : characterBoundary(text, limit) };
 }
 
-export function hitFor(history: History, origin: Origin, span: Span): RecallHit {
+export function hitFor(history: SearchableHistory, origin: Origin, span: Span): RecallHit {
   return {
     pointer: pointerAt(origin.pointer, span.start),
     text: history.quote(origin, span),

@@ -1,8 +1,8 @@
 import { findPacket } from "../../ledger/carried/frame.ts";
 import type { Origin } from "../../ledger/origin.ts";
 import { characterBoundary, type Span } from "../../span.ts";
-import type { History } from "./history.ts";
 import { hitFor, PAGE_CHARACTERS, pageFrom, type RecallHit } from "./hit.ts";
+import type { SearchableHistory } from "./searchable.ts";
 
 const COUNTERPART_CHARACTERS = 3000;
 const ENTRY_CHARACTERS = 2000;
@@ -10,7 +10,7 @@ const MOST_HITS = 5;
 const ORIGINAL_IS_GONE = "The original is not in this history. An earlier packet says this of it:\n";
 
 /** The parts that a pointer stands for: the newest with each text. There are two only where hashes collide. */
-export function originalsOf(history: History, pointer: string): Origin[] {
+export function originalsOf(history: SearchableHistory, pointer: string): Origin[] {
   const matching = history.origins.filter((origin) => origin.pointer === pointer);
   return [...new Map(matching.map((origin) => [origin.text, origin])).values()].reverse();
 }
@@ -32,7 +32,7 @@ function entriesCiting(text: string, pointer: string): Span[] {
     .map(({ 0: entry, index }) => ({ start: packet.start + index, end: packet.start + index + entry.length }));
 }
 
-function fromEarlierPacket(history: History, pointer: string): RecallHit[] {
+function fromEarlierPacket(history: SearchableHistory, pointer: string): RecallHit[] {
   for (const origin of history.origins.toReversed()) {
     // A packet inside a call or a result is someone's data.
     if (origin.part.type !== "text") continue;
@@ -53,7 +53,7 @@ function fromEarlierPacket(history: History, pointer: string): RecallHit[] {
 }
 
 /** A page of the text behind a pointer. The first page comes with the other half of a call and its result. */
-export function resolve(history: History, pointer: string, offset: number, page: number): RecallHit[] {
+export function resolve(history: SearchableHistory, pointer: string, offset: number, page: number): RecallHit[] {
   const originals = originalsOf(history, pointer).slice(0, MOST_HITS);
   if (originals.length === 0) return page === 1 ? fromEarlierPacket(history, pointer) : [];
   return originals.flatMap((origin) => {

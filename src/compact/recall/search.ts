@@ -1,8 +1,8 @@
 import type { Origin } from "../../ledger/origin.ts";
 import type { Speaker } from "../../packet/receipt.ts";
 import { characterBoundary, type Span, trimmed } from "../../span.ts";
-import type { History } from "./history.ts";
 import { hitFor, PAGE_CHARACTERS, type RecallHit } from "./hit.ts";
+import type { SearchableHistory } from "./searchable.ts";
 import { type Match, matchesIn, type Term, termsOf } from "./terms.ts";
 import { isRecall } from "./tool.ts";
 
@@ -46,7 +46,7 @@ function outsideSecrets(matches: readonly Match[], secrets: readonly Span[]): Ma
   });
 }
 
-function passagesOf(history: History, origin: Origin, terms: readonly Term[]): Passage[] {
+function passagesOf(history: SearchableHistory, origin: Origin, terms: readonly Term[]): Passage[] {
   const matches = matchesIn(origin.text, terms);
   if (matches.length === 0) return [];
   const edges = history
@@ -95,7 +95,7 @@ function bestWindow(passage: Passage, rarities: ReadonlyMap<Term, number>): Scor
   return best;
 }
 
-function weighted(history: History, scored: Scored): Scored {
+function weighted(history: SearchableHistory, scored: Scored): Scored {
   const { origin, start, end } = scored.passage;
   const length = Math.min(1, (end - start) / PAGE_CHARACTERS);
   const weight = SPEAKER_WEIGHTS[history.speakerOf(origin, scored.window)] / (1 + LENGTH_SHARE * length);
@@ -116,7 +116,11 @@ function excerptOf({ passage, window }: Scored): Span {
 }
 
 /** Excerpts that hold the query's words, best first, and newest first among equals. No two have the same text. */
-export function* search(history: History, query: string, recallTool: string | undefined): Generator<RecallHit> {
+export function* search(
+  history: SearchableHistory,
+  query: string,
+  recallTool: string | undefined,
+): Generator<RecallHit> {
   const terms = termsOf(query);
   const origins = history.origins.filter((origin) => !isRecall(history.actionOf(origin), recallTool));
   const passages = origins.flatMap((origin) => passagesOf(history, origin, terms));

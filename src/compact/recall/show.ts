@@ -1,8 +1,8 @@
 import type { Origin } from "../../ledger/origin.ts";
 import { SPEAKER_OF } from "../../ledger/voice/form.ts";
 import type { Speaker } from "../../packet/receipt.ts";
-import type { History } from "./history.ts";
 import type { RecallHit } from "./hit.ts";
+import type { SearchableHistory } from "./searchable.ts";
 
 const AUTHORS: Record<Speaker, string> = {
   user: "the user",
@@ -14,7 +14,7 @@ const AUTHORS: Record<Speaker, string> = {
   paste: "pasted text",
 };
 
-function authorOf(history: History, origin: Origin, { source }: RecallHit): string {
+function authorOf(history: SearchableHistory, origin: Origin, { source }: RecallHit): string {
   const tool = source.tool?.replace(/[^\w.:-]/g, "").slice(0, 80) ?? "a tool";
   if (source.speaker === "user") return AUTHORS.user;
   if (origin.part.type === "call") return `call to ${tool}`;
@@ -34,7 +34,7 @@ function fenced(text: string): string {
 }
 
 /** A hit as a model or a person reads it: its pointer, author and place, then its text. */
-export function showHit(history: History, hit: RecallHit): string {
+export function showHit(history: SearchableHistory, hit: RecallHit): string {
   const { message, part } = hit.source;
   const origin = history.origins.find((one) => one.messageIndex === message && one.partIndex === part) as Origin;
   const messages = (history.origins.at(-1) as Origin).messageIndex + 1;

@@ -7,7 +7,7 @@ import { renderMessages } from "../methods/render.ts";
 import type { HistoryMessage } from "./prepare.ts";
 import type { Arm } from "./settings.ts";
 
-type History = readonly HistoryMessage[];
+type Dialogue = readonly HistoryMessage[];
 
 /** What the agent writes before a handover. */
 export type Writing = "summary" | "note";
@@ -15,7 +15,7 @@ export type Writing = "summary" | "note";
 export interface Handover {
   readonly text: string;
   /** The history that the agent may search, in the arm that has recall. */
-  readonly recallFrom?: History;
+  readonly recallFrom?: Dialogue;
 }
 
 export const RECALL_COMMAND = "recall";
@@ -24,11 +24,11 @@ export const WRITINGS: Readonly<Partial<Record<Arm, Writing>>> = { summary: "sum
 /** Low for prose, since paths and figures take more tokens than words do. */
 const WORDS_PER_TOKEN = 0.6;
 
-function inFull(history: History): string {
+function inFull(history: Dialogue): string {
   return renderMessages(readTranscript(history).messages).join("\n");
 }
 
-export function historyTokens(history: History): number {
+export function historyTokens(history: Dialogue): number {
   return countTokens(inFull(history));
 }
 
@@ -37,7 +37,7 @@ function summaryRequest(budget: number): string {
   return `Another agent will take over with the working tree and your summary, and nothing else. Write that summary: what the user wants, every rule and preference of theirs, what is done, what was tried and failed, the exact values that are still needed, and what is left to do. Use at most ${Math.floor(budget * WORDS_PER_TOKEN)} words, since it is cut off at ${budget} tokens.`;
 }
 
-export function writingPrompt(writing: Writing, history: History, budget: number): string {
+export function writingPrompt(writing: Writing, history: Dialogue, budget: number): string {
   return [
     "You are the assistant in this conversation. For this one reply you have no tools, so answer in text alone.",
     `<conversation>\n${inFull(history)}\n</conversation>`,
@@ -53,7 +53,7 @@ function cutToBudget(text: string, budget: number): string {
 }
 
 /** Only the note is kept from the reply. Anything after it would be work that the other arms don't get. */
-function withNote(history: History, reply: string): History {
+function withNote(history: Dialogue, reply: string): Dialogue {
   const note = /<ledger-note>(.*?)(?:<\/ledger-note>|$)/s.exec(reply)?.[1] ?? reply;
   const text = `<ledger-note>\n${note.trim()}\n</ledger-note>`;
   return [...history, { role: "assistant", content: [{ type: "text", text }] }];
@@ -62,7 +62,7 @@ function withNote(history: History, reply: string): History {
 /** `written` is the agent's summary or note, for the arms that have one. */
 export function handOver(
   arm: Arm,
-  history: History,
+  history: Dialogue,
   written: string,
   { budget, policy }: { readonly budget: number; readonly policy: string },
 ): Handover {

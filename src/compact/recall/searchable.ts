@@ -12,7 +12,7 @@ import { overlapping, type Span, trimmed } from "../../span.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 
 /** A transcript as recall sees it: who said what, which result answers which call, and where the secrets lie. */
-export class History {
+export class SearchableHistory {
   readonly origins: readonly Origin[];
   readonly #actions: Actions;
   readonly #utterances = new Map<Origin, Utterance[]>();
