@@ -3,7 +3,7 @@ import { TEXT_OVERHEAD } from "./cost.ts";
 import { type CutPoint, chooseCut, SMALLEST_PACKET } from "./cut.ts";
 import type { History } from "./history.ts";
 import type { Limits } from "./limits.ts";
-import { NOTE_REQUEST, NoteSchedule } from "./note.ts";
+import { NoteSchedule } from "./note.ts";
 import { anyUnread } from "./situation.ts";
 import { Steps } from "./steps.ts";
 import type { TokenSums } from "./token-sums.ts";
@@ -46,10 +46,6 @@ export interface Task {
 
 export function planCuts(task: Task): Plan {
   return task.limits.trigger === undefined ? fitNow(task) : replay(task, task.limits.trigger);
-}
-
-export function noteRequestTokens(sums: TokenSums): number {
-  return TEXT_OVERHEAD + sums.count(NOTE_REQUEST);
 }
 
 function fitNow(task: Task): Plan {
@@ -112,7 +108,7 @@ function replay(task: Task, trigger: number): Plan {
   const { history, sums, limits } = task;
   const preamble = roundUp(task.preambleTokens, Math.min(COARSEST_GRAIN, Math.ceil(limits.budget / 16)));
   const steps = new Steps(history, sums, task.recallTool);
-  const noteTokens = task.note ? noteRequestTokens(sums) : 0;
+  const noteTokens = task.note ? sums.noteRequest() : 0;
   const cuts: CutPoint[] = [];
   let { budget } = limits;
   let failure: Failure | undefined;

@@ -7,7 +7,6 @@ import type { CutPoint } from "./cut.ts";
 import type { History } from "./history.ts";
 import type { Job } from "./job.ts";
 import { openingOf } from "./opening.ts";
-import { noteRequestTokens } from "./plan.ts";
 import type { Rendered } from "./rendered.ts";
 import type { Place } from "./rereads.ts";
 import { shortenResult } from "./shorten.ts";
@@ -70,7 +69,7 @@ function shortenAll(job: Job, cut: CutPoint | undefined): Rendered["results"] {
 export function rewriteRequest(job: Job, made?: { cut: CutPoint; rendered: Rendered }): Rewrite {
   const { history, sums, preambleTokens } = job;
   const { noteRequests = [] } = job.plan;
-  const added = preambleTokens + (noteRequests.length && noteRequests.length * noteRequestTokens(sums));
+  const added = preambleTokens + (noteRequests.length && noteRequests.length * sums.noteRequest());
   if (!made) {
     const pieces = applyEdits(history, { opening: [], results: [], noteRequests });
     return { pieces, tokens: added + sums.between(history.leading, history.length), afterPacket: 0 };

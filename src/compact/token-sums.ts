@@ -1,11 +1,17 @@
 import { asArray, asRecord } from "../transcript/json.ts";
 import { toJson } from "../transcript/requests/content.ts";
-import { type Counter, type MessageCost, messageCost } from "./cost.ts";
+import { type Counter, type MessageCost, messageCost, TEXT_OVERHEAD } from "./cost.ts";
 import type { History } from "./history.ts";
+import { NOTE_REQUEST } from "./note.ts";
 import { findRereads, type Place, type Reread } from "./rereads.ts";
 
-/** Numbers stand in for engines and tokenizers, so that a cache doesn't keep one alive. */
-const counterNumbers = new WeakMap<object, number>();
+/** An engine or a tokenizer. Its number stands in for it, so that a cache doesn't keep it alive. */
+interface KnownCounter {
+  readonly number: number;
+  noteRequestTokens?: number;
+}
+
+const counters = new WeakMap<object, KnownCounter>();
 let countersSeen = 0;
 /** By the list of tools that a cache parsed, and so that nobody changes. */
 const toolCosts = new WeakMap<object, { counter: number; tokens: number }>();
@@ -19,6 +25,7 @@ export class TokenSums {
   readonly counter: number;
   readonly rereads: ReadonlyMap<number, readonly Reread[]>;
   readonly #history: History;
+  readonly #known: KnownCounter;
   readonly #deferred = new Map<unknown, unknown>();
   readonly #deferredCosts = new Map<unknown, number>();
   /** Sums from each message to the end, filled in from `#counted` on. */
@@ -29,8 +36,9 @@ export class TokenSums {
   /** @param owner The engine or the tokenizer behind `count`. */
   constructor(history: History, count: Counter, owner: object) {
     this.count = count;
-    this.counter = counterNumbers.get(owner) ?? ++countersSeen;
-    counterNumbers.set(owner, this.counter);
+    this.#known = counters.get(owner) ?? { number: ++countersSeen };
+    counters.set(owner, this.#known);
+    this.counter = this.#known.number;
     this.rereads = findRereads(history);
     this.#history = history;
     this.#counted = history.length;
@@ -56,6 +64,11 @@ export class TokenSums {
     const tokens = this.count(toJson(Array.isArray(tools) ? tools.filter((tool) => !deferred.has(tool)) : tools));
     if (this.#history.cached?.fields && Array.isArray(tools)) toolCosts.set(tools, { counter: this.counter, tokens });
     return tokens;
+  }
+
+  noteRequest(): number {
+    this.#known.noteRequestTokens ??= TEXT_OVERHEAD + this.count(NOTE_REQUEST);
+    return this.#known.noteRequestTokens;
   }
 
   cost(index: number): MessageCost {
