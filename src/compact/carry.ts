@@ -64,24 +64,19 @@ function recognisable(standing: Standing): string {
 
 /** Collects what has to outlast a cut, as the history is walked. */
 export class Carry {
-  readonly #sums: TokenSums;
   #texts: CarriedText[] = [];
   #blocks: CarriedBlock[] = [];
   #conclusions = 0;
-
-  constructor(sums: TokenSums) {
-    this.#sums = sums;
-  }
 
   noteConclusion(): void {
     this.#conclusions++;
   }
 
-  addTexts(message: number, outline: Outline): void {
+  addTexts(sums: TokenSums, message: number, outline: Outline): void {
     if (outline.standing.length === 0) return;
-    const cost = this.#sums.cost(message);
+    const cost = sums.cost(message);
     const texts = outline.standing.map(recognisable);
-    cost.standing ??= texts.map((text) => TEXT_OVERHEAD + this.#sums.count(text));
+    cost.standing ??= texts.map((text) => TEXT_OVERHEAD + sums.count(text));
     for (const [at, standing] of outline.standing.entries()) {
       const sent = { text: texts[at] ?? "", tokens: cost.standing[at] ?? 0 };
       const text = { ...standing, ...sent, message, conclusionsBefore: this.#conclusions };
@@ -90,9 +85,14 @@ export class Carry {
     }
   }
 
-  addBlock(message: number, { part, carried, loads }: Link, call?: CarriedBlock["call"]): CarriedBlock {
-    const own = this.#sums.part({ message, part }) + this.#sums.loaded(loads);
-    const tokens = BLOCK_OVERHEAD + own + (call ? TEXT_OVERHEAD + this.#sums.part(call) : 0);
+  addBlock(
+    sums: TokenSums,
+    message: number,
+    { part, carried, loads }: Link,
+    call?: CarriedBlock["call"],
+  ): CarriedBlock {
+    const own = sums.part({ message, part }) + sums.loaded(loads);
+    const tokens = BLOCK_OVERHEAD + own + (call ? TEXT_OVERHEAD + sums.part(call) : 0);
     const block = { message, part, key: carried?.key, call, tokens };
     const left = this.#blocks.filter(({ key }) => key === undefined || key !== block.key);
     this.#blocks = [...left, block].slice(-MOST_PIECES);

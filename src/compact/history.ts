@@ -1,17 +1,19 @@
 import type { JsonRecord } from "../transcript/json.ts";
 import { asRecord } from "../transcript/json.ts";
 import type { RequestMessage, RequestTranscript } from "../transcript/requests/entry.ts";
-import type { Fields, RequestFormat } from "../transcript/requests/format.ts";
+import type { Entries, Fields, RequestFormat } from "../transcript/requests/format.ts";
 import type { CachedConversation } from "./cache.ts";
 import { type Outline, outlineOf } from "./outline.ts";
 
 /** A result follows its call by one message for each call that was made beside it. */
 const MOST_PARALLEL_CALLS = 64;
 
-/** An array, or something that parses its items when they are asked for. */
-export interface Entries {
-  readonly length: number;
-  at(index: number): JsonRecord | undefined;
+interface Provenance {
+  readonly cached?: CachedConversation;
+  /** Whether the fields were parsed here, so that no caller can change them. */
+  readonly ownsFields?: boolean;
+  /** Messages that were read already, and have no entries. */
+  readonly log?: RequestTranscript;
 }
 
 /**
@@ -24,6 +26,7 @@ export class History {
   readonly request: unknown;
   readonly fields: Fields;
   readonly cached: CachedConversation | undefined;
+  readonly ownsFields: boolean;
   readonly length: number;
   /** Message `i` is entry `i - firstEntry`. A system prompt outside the entries makes this 1. */
   readonly firstEntry: number;
@@ -31,27 +34,29 @@ export class History {
   readonly leading: number;
   readonly #entries: Entries;
   readonly #messages: RequestMessage[];
-  readonly #outlines: Outline[];
+  /** By entry. */
+  readonly #outlines: (Outline | undefined)[];
+  #systemOutline: Outline | undefined;
   #transcript: RequestTranscript | undefined;
 
-  /** @param log Messages that were read already, and have no entries. */
   constructor(
     format: RequestFormat,
     request: unknown,
     entries: Entries,
-    { cached, log }: { cached?: CachedConversation; log?: RequestTranscript } = {},
+    { cached, ownsFields = false, log }: Provenance = {},
   ) {
     const system = format.readSystem(asRecord(request));
     this.format = format;
     this.request = request;
     this.fields = format.readFields(asRecord(request));
     this.cached = cached;
+    this.ownsFields = ownsFields;
     this.firstEntry = system.length > 0 ? 1 : 0;
     this.length = log?.messages.length ?? this.firstEntry + entries.length;
     this.#entries = entries;
     this.#transcript = log;
     this.#messages = log?.messages.slice() ?? new Array(this.length);
-    this.#outlines = new Array(this.length);
+    this.#outlines = cached?.outlines ?? new Array(this.length);
     if (system.length > 0) this.#messages[0] = { role: "system", parts: system, position: {} };
     let leading = 0;
     while (leading < this.length && this.outline(leading).role === "system") leading++;
@@ -75,12 +80,13 @@ export class History {
   }
 
   outline(index: number): Outline {
-    const known = this.#outlines[index];
-    if (known) return known;
-    const slot = this.cached?.slots[index - this.firstEntry];
-    const outline = slot?.outline?.format === this.format ? slot.outline : this.#sketch(index);
-    if (slot) slot.outline = outline;
-    this.#outlines[index] = outline;
+    if (index < this.firstEntry) {
+      this.#systemOutline ??= this.#sketch(index);
+      return this.#systemOutline;
+    }
+    const known = this.#outlines[index - this.firstEntry];
+    const outline = known?.format === this.format ? known : this.#sketch(index);
+    if (outline !== known) this.#outlines[index - this.firstEntry] = outline;
     return outline;
   }
 

@@ -4,7 +4,8 @@ import type { Options } from "../options.ts";
 import type { CutPoint } from "./cut.ts";
 import type { History } from "./history.ts";
 import { limitsOf } from "./limits.ts";
-import { type Plan, planCuts, type Task } from "./plan.ts";
+import { fitNow, type Plan, type Task } from "./plan.ts";
+import { replayLoop } from "./replay.ts";
 import { TokenSums } from "./token-sums.ts";
 
 /** A request that has been read, counted and planned for, but not yet rewritten. */
@@ -18,6 +19,10 @@ export interface Job extends Task {
 function isHidden(history: History): boolean {
   for (let index = 0; index < history.length; index++) if (history.outline(index).isReference) return true;
   return history.fields.hidesHistory ?? false;
+}
+
+function planCuts(task: Task): Plan {
+  return task.limits.trigger === undefined ? fitNow(task) : replayLoop(task, task.limits.trigger);
 }
 
 /** @param reservedTokens Room for what the caller will add to the preamble. */
@@ -36,4 +41,9 @@ export function prepareJob(
 
 export function cutInForce({ plan }: Job): CutPoint | undefined {
   return plan.failure ? undefined : plan.cuts.at(-1);
+}
+
+/** What the messages cost as they came. */
+export function historyTokensOf({ history, sums, plan }: Job): number {
+  return plan.historyTokens ?? sums.between(history.leading, history.length);
 }

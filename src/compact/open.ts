@@ -1,13 +1,14 @@
 import { ContextLedgerError } from "../errors.ts";
 import { isTranscript, readTranscript } from "../input/read.ts";
-import { type JsonRecord, parseJson } from "../transcript/json.ts";
+import { parseJson } from "../transcript/json.ts";
 import { checkMessageCount, checkNesting } from "../transcript/limits.ts";
 import { detectRequest } from "../transcript/requests/detect.ts";
 import type { RequestFormat } from "../transcript/requests/format.ts";
 import type { Transcript } from "../transcript/transcript.ts";
-import { type ConversationCache, Lookup } from "./cache.ts";
+import type { ConversationCache } from "./cache.ts";
 import { History } from "./history.ts";
-import { isSame, snapshotOf } from "./snapshot.ts";
+import { Lookup } from "./lookup.ts";
+import { isSame, Snapshots, snapshotOf } from "./snapshot.ts";
 
 /** Only the loop sees the same history twice, so only it gives a cache. */
 export function readHistory(request: unknown, format: RequestFormat, cache?: ConversationCache): History {
@@ -18,14 +19,17 @@ export function readHistory(request: unknown, format: RequestFormat, cache?: Con
     checkNesting(entries);
     return new History(format, request, entries);
   }
-  const lookup = new Lookup<JsonRecord>(cache, "objects", (stored) => stored);
-  for (const entry of entries) {
-    if (lookup.find((stored) => isSame(stored, entry))) continue;
-    checkNesting([entry]);
-    const { copy, bytes } = snapshotOf(entry);
-    lookup.add(copy, bytes, entry);
+  const lookup = new Lookup<Snapshots>(cache, "objects");
+  const snapshots = new Snapshots();
+  for (const [index, entry] of entries.entries()) {
+    const known = lookup.find((copy) => isSame(copy.at(index), entry))?.list[index];
+    if (!known) {
+      checkNesting([entry]);
+      lookup.add(entry);
+    }
+    snapshots.list.push(known ?? snapshotOf(entry));
   }
-  return new History(format, request, entries, { cached: lookup.finish(format) });
+  return new History(format, request, entries, { cached: lookup.finish(format, snapshots, snapshots.bytes) });
 }
 
 /** Takes a request, its JSON text, or what `readLog` made of one. A log has no request to rewrite. */

@@ -34,6 +34,8 @@ export interface Outline {
   readonly links: readonly Link[];
   readonly standing: readonly Omit<Standing, "call">[];
   readonly holdsResult: boolean;
+  /** A result of its says only that an earlier one has the content. */
+  readonly refersBack: boolean;
   /** Where it has thinking that is bound to its prefix. */
   readonly bound: "first" | "later" | undefined;
   /** It ends in a reasoning item, which stays with the item after it. */
@@ -93,6 +95,7 @@ export function outlineOf(format: RequestFormat, entry: JsonRecord, step: readon
     links: links.length > 0 ? links : NONE,
     standing: standing.length > 0 ? standing : NONE,
     holdsResult: parts.some(({ type }) => type === "result"),
+    refersBack: links.some(({ content }) => content === "earlier"),
     bound: parts[0]?.bound ? "first" : parts.some(({ bound }) => bound) ? "later" : undefined,
     endsInReasoning: last?.type === "thinking" && !last.bound,
     concludes: isOwn && last?.type === "text" && !/[?\uff1f]/.test(last.text.slice(-QUESTION_REACH)),

@@ -3,13 +3,10 @@ import { TEXT_OVERHEAD } from "./cost.ts";
 import { type CutPoint, chooseCut, SMALLEST_PACKET } from "./cut.ts";
 import type { History } from "./history.ts";
 import type { Limits } from "./limits.ts";
-import { NoteSchedule } from "./note.ts";
-import { anyUnread } from "./situation.ts";
 import { Steps } from "./steps.ts";
 import type { TokenSums } from "./token-sums.ts";
 
 const LARGEST_DEFAULT_PACKET = 8000;
-const COARSEST_GRAIN = 2048;
 /** Of what a large preamble leaves below the trigger, the packet and the kept steps get this much. */
 const LEAST_FREE_SHARE = 1 / 3;
 /** Plans and skills give way before they leave the packet and the newest step less than this, or a quarter. */
@@ -32,6 +29,8 @@ export interface Plan {
   readonly budget: number;
   /** Set where this request can't be made to fit. */
   readonly failure?: Failure;
+  /** What the messages cost as they came, where planning has counted them all. */
+  readonly historyTokens?: number;
 }
 
 export interface Task {
@@ -44,18 +43,15 @@ export interface Task {
   readonly note?: boolean;
 }
 
-export function planCuts(task: Task): Plan {
-  return task.limits.trigger === undefined ? fitNow(task) : replay(task, task.limits.trigger);
-}
-
-function fitNow(task: Task): Plan {
+/** One cut, for a request that stands alone. */
+export function fitNow(task: Task): Plan {
   const { history, sums, limits, preambleTokens, recallTool } = task;
   const fits = (budget: number): boolean =>
     preambleTokens + sums.between(history.leading, history.length, 0, budget) <= budget;
   if (fits(limits.budget)) return { cuts: [], budget: limits.budget };
 
-  const steps = new Steps(history, sums, recallTool);
-  steps.walkTo(history.length);
+  const steps = new Steps(history, recallTool);
+  steps.walkTo(history, sums, history.length);
   const { budget, choice } = cutWithin(task, steps, preambleTokens, 0);
   if (fits(budget)) return { cuts: [], budget };
   if ("cause" in choice) return { cuts: [], budget, failure: choice };
@@ -68,7 +64,7 @@ function fitNow(task: Task): Plan {
  * Where room is short the kept steps give way first. Then a budget that the caller didn't choose grows, up to
  * `limits.mostBudget`. Then plans and skills go, the oldest first. Instruction files never do.
  */
-function cutWithin(
+export function cutWithin(
   { history, sums, limits, preambleTokens }: Task,
   steps: Steps,
   preamble: number,
@@ -98,76 +94,4 @@ function cutWithin(
       return { budget, choice: { cause, systemAndToolsTokens: preambleTokens + firm, neededTokens } };
     }
   }
-}
-
-/**
- * Goes through every request that this history has been, and moves the cut wherever that request did. Only
- * allowances enter the sums, never a packet's real size, so no earlier packet has to be written.
- */
-function replay(task: Task, trigger: number): Plan {
-  const { history, sums, limits } = task;
-  const preamble = roundUp(task.preambleTokens, Math.min(COARSEST_GRAIN, Math.ceil(limits.budget / 16)));
-  const steps = new Steps(history, sums, task.recallTool);
-  const noteTokens = task.note ? sums.noteRequest() : 0;
-  const cuts: CutPoint[] = [];
-  let { budget } = limits;
-  let failure: Failure | undefined;
-  let schedule = new NoteSchedule(budget, trigger - noteTokens);
-  let noteRequests: number[] = [];
-  let size = preamble;
-
-  for (let end = history.leading + 1; end <= history.length; end++) {
-    if (!endsRequest(history, end)) continue;
-    const earliestCut = cuts.at(-1)?.cut ?? 0;
-    size += sums.between(steps.end, end) + sums.restored(earliestCut, steps.end, end);
-    steps.walkTo(end);
-    // A result can arrive after its call was cut. Then the cut has to pass the result too.
-    if (size <= trigger && steps.oldestNeeded >= earliestCut) {
-      if (!task.note || !canAsk(history, steps) || !schedule.isDue(size, steps.turnStart >= steps.resultsStart))
-        continue;
-      // A client that keeps the rewritten history has the request already.
-      if (size + noteTokens > trigger || anyUnread({ history, steps }, ({ asksForNote }) => asksForNote)) continue;
-      noteRequests.push(end);
-      size += noteTokens;
-      continue;
-    }
-
-    const { choice, budget: used } = cutWithin(task, steps, preamble, earliestCut);
-    budget = used;
-    failure = "cause" in choice ? choice : undefined;
-    if ("cause" in choice) continue;
-    cuts.push(choice);
-    size = preamble + TEXT_OVERHEAD + choice.packetTokens + choice.keptTokens;
-    steps.oldestNeeded = Number.POSITIVE_INFINITY;
-    schedule = new NoteSchedule(budget, trigger - noteTokens);
-    noteRequests = [];
-  }
-  return { cuts, budget, failure, noteRequests: failure ? [] : noteRequests.filter((end) => isSent(history, end)) };
-}
-
-/** The model was called before each of its turns, and is about to be called again. */
-function endsRequest(history: History, end: number): boolean {
-  return (
-    end === history.length ||
-    (history.outline(end).role === "assistant" && history.outline(end - 1).role !== "assistant")
-  );
-}
-
-/** Not before the agent's first turn, nor after an unfinished one. Results for running code must stand alone. */
-function canAsk(history: History, { resultsStart, end }: Steps): boolean {
-  if (resultsStart === history.leading || resultsStart === end) return false;
-  return !history.outline(resultsStart - 1).links.some(({ needs }) => needs);
-}
-
-/** A note would spoil an answer whose form is fixed. A request that was answered earlier stays, as the note does. */
-function isSent(history: History, end: number): boolean {
-  if (!history.fields.constrainsAnswer) return true;
-  for (let index = end; index < history.length && history.outline(index).role === "assistant"; index++)
-    if (history.outline(index).holdsNote) return true;
-  return false;
-}
-
-/** Hosts put a date or a billing line in the system prompt. That mustn't move a cut made long ago. */
-function roundUp(tokens: number, grain: number): number {
-  return Math.ceil(tokens / Math.max(1, grain)) * grain;
 }

@@ -1,7 +1,7 @@
 import type { Warning } from "../errors.ts";
 import type { Receipt } from "../packet/receipt.ts";
 import type { CutPoint } from "./cut.ts";
-import type { Job } from "./job.ts";
+import { historyTokensOf, type Job } from "./job.ts";
 import type { Failure } from "./plan.ts";
 import type { WrittenPacket } from "./rendered.ts";
 
@@ -36,9 +36,9 @@ const HIDDEN_HISTORY: Warning = {
 };
 
 export function compactReceipt(job: Job, { packet, details, cut, tokens }: Outcome): CompactReceipt {
-  const { history, options, limits, sums, preambleTokens, plan } = job;
+  const { history, options, limits, preambleTokens, plan } = job;
   const withMargin = (counted: number): number => Math.ceil(counted * (options.margin ?? 1));
-  const before = (): number => withMargin(preambleTokens + sums.between(history.leading, history.length));
+  const before = (): number => withMargin(preambleTokens + historyTokensOf(job));
   const shortfall = plan.failure && {
     cause: plan.failure.cause,
     systemAndToolsTokens: withMargin(plan.failure.systemAndToolsTokens),

@@ -18,8 +18,7 @@ export function findRereads(history: History): Map<number, Reread[]> {
   const targets = new Map<string, string>();
   const reads = new Map<string, Pick<Reread, "original" | "previous">>();
   let any = false;
-  for (let message = history.leading; message < history.length; message++)
-    for (const link of history.outline(message).links) any ||= link.content === "earlier";
+  for (let message = history.leading; message < history.length; message++) any ||= history.outline(message).refersBack;
 
   for (let message = history.leading; any && message < history.length; message++) {
     for (const { part, call, name, target, answers = "", content } of history.outline(message).links) {

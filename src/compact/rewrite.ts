@@ -5,7 +5,7 @@ import { applyEdits, type Piece } from "./apply.ts";
 import { PART_OVERHEAD, TEXT_OVERHEAD } from "./cost.ts";
 import type { CutPoint } from "./cut.ts";
 import type { History } from "./history.ts";
-import type { Job } from "./job.ts";
+import { historyTokensOf, type Job } from "./job.ts";
 import { openingOf } from "./opening.ts";
 import type { Rendered } from "./rendered.ts";
 import type { Place } from "./rereads.ts";
@@ -72,7 +72,7 @@ export function rewriteRequest(job: Job, made?: { cut: CutPoint; rendered: Rende
   const added = preambleTokens + (noteRequests.length && noteRequests.length * sums.noteRequest());
   if (!made) {
     const pieces = applyEdits(history, { opening: [], results: [], noteRequests });
-    return { pieces, tokens: added + sums.between(history.leading, history.length), afterPacket: 0 };
+    return { pieces, tokens: added + historyTokensOf(job), afterPacket: 0 };
   }
 
   const { cut, rendered } = made;

@@ -46,7 +46,10 @@ export function stepBeforeUser(situation: Situation): Boundary | undefined {
 }
 
 export function holdsRecalled(situation: Situation): boolean {
-  return anyUnread(situation, ({ links }) => links.some((link) => situation.steps.recalled.has(link)));
+  const { history, steps } = situation;
+  return unread(situation).some((message) =>
+    history.outline(message).links.some(({ part }) => steps.isRecalled(message, part)),
+  );
 }
 
 /**
@@ -83,10 +86,9 @@ export function resultsIn({ history, sums, steps }: Situation, messages: readonl
   return messages.flatMap((message) => {
     const rewritable = new Set<string | undefined>();
     history.format.withResults(history.entry(message), (text) => rewritable.add(text) && text);
-    return history.outline(message).links.flatMap((link) => {
-      const { part } = link;
+    return history.outline(message).links.flatMap(({ part }) => {
       const content = history.message(message).parts[part];
-      if (content?.type !== "result" || !rewritable.has(content.text) || steps.recalled.has(link)) return [];
+      if (content?.type !== "result" || !rewritable.has(content.text) || steps.isRecalled(message, part)) return [];
       const reread = sums.rereads.get(message)?.find((each) => each.part === part && each.previous < cut);
       return { message, part, tokens: Math.max(sums.part({ message, part }), reread ? sums.part(reread.original) : 0) };
     });

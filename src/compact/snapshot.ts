@@ -1,3 +1,6 @@
+import type { JsonRecord } from "../transcript/json.ts";
+import type { Entries } from "../transcript/requests/format.ts";
+
 /** What V8 spends on an object or a property, beside the text. */
 const VALUE_BYTES = 40;
 
@@ -8,7 +11,29 @@ function isContainer(value: unknown): value is Record<string, unknown> {
 }
 
 /** A copy that the caller can't change later, and about how much memory it holds. Strings are shared. */
-export function snapshotOf<Value>(original: Value): { copy: Value; bytes: number } {
+interface Snapshot {
+  readonly copy: JsonRecord;
+  readonly bytes: number;
+}
+
+/** Entries as objects. This is what the cache keeps of a parsed request. */
+export class Snapshots implements Entries {
+  readonly list: Snapshot[] = [];
+
+  get length(): number {
+    return this.list.length;
+  }
+
+  get bytes(): number {
+    return this.list.reduce((sum, { bytes }) => sum + bytes, 0);
+  }
+
+  at(index: number): JsonRecord | undefined {
+    return this.list[index]?.copy;
+  }
+}
+
+export function snapshotOf(original: JsonRecord): Snapshot {
   let bytes = 0;
   function copyOf(value: unknown): unknown {
     bytes += VALUE_BYTES + (typeof value === "string" ? 2 * value.length : 0);
@@ -19,7 +44,7 @@ export function snapshotOf<Value>(original: Value): { copy: Value; bytes: number
     for (const key of Object.keys(copy)) copy[key] = copyOf(copy[key]);
     return copy;
   }
-  return { copy: copyOf(original) as Value, bytes };
+  return { copy: copyOf(original) as JsonRecord, bytes };
 }
 
 /** The order of keys counts, as it does in their JSON. */

@@ -27,12 +27,13 @@ export function messagesBetween(start: number, end: number): number[] {
 /**
  * Walks a history forwards and knows, at each point, where the request that ended there could have been cut.
  * It never looks ahead, which is what lets a later request replay an earlier one's decision.
+ * It holds on to no request, so that a cache can keep it for the next.
  */
 export class Steps {
   readonly boundaries: Boundary[] = [];
-  readonly carry: Carry;
-  /** Results of the recall tool. The agent asked for exactly that text, so they are never shortened. */
-  readonly recalled = new Set<Link>();
+  readonly carry = new Carry();
+  /** The deferred tools that results have asked for. */
+  readonly loaded = new Set<string>();
   readonly thinksManually: boolean;
   /** How many messages have been walked. */
   end: number;
@@ -43,28 +44,31 @@ export class Steps {
   /** The oldest message that a part has needed since this was last reset. */
   oldestNeeded = Number.POSITIVE_INFINITY;
 
-  readonly #history: History;
+  readonly #recalled = new Set<string>();
   readonly #recallTool: string | undefined;
   readonly #openCalls = new Map<string, OpenCall[]>();
   readonly #provided = new Map<string, number>();
   #turnOpensWithThinking: boolean | undefined;
 
-  constructor(history: History, sums: TokenSums, recallTool: string | undefined) {
-    this.#history = history;
+  constructor(history: History, recallTool: string | undefined) {
     this.#recallTool = recallTool;
-    this.carry = new Carry(sums);
     this.end = this.turnStart = this.resultsStart = history.leading;
     this.thinksManually = history.fields.thinksManually ?? false;
   }
 
-  walkTo(end: number): void {
+  /** Whether a result is the recall tool's. The agent asked for exactly that text, so it is never shortened. */
+  isRecalled(message: number, part: number): boolean {
+    return this.#recalled.has(`${message}.${part}`);
+  }
+
+  walkTo(history: History, sums: TokenSums, end: number): void {
     for (; this.end < end; this.end++) {
-      const outline = this.#history.outline(this.end);
-      const previous = this.end > this.#history.leading ? this.#history.outline(this.end - 1) : undefined;
+      const outline = history.outline(this.end);
+      const previous = this.end > history.leading ? history.outline(this.end - 1) : undefined;
       this.#followTurn(outline, previous);
       if (previous && this.#opensStep(outline, previous)) this.#addBoundary(outline);
-      for (const link of outline.links) this.#follow(link);
-      this.carry.addTexts(this.end, outline);
+      for (const link of outline.links) this.#follow(sums, link);
+      this.carry.addTexts(sums, this.end, outline);
     }
   }
 
@@ -91,30 +95,32 @@ export class Steps {
     this.boundaries.push({ index: this.end, opener });
   }
 
-  #follow(link: Link): void {
-    const { call, provides = call, needs, answers } = link;
+  #follow(sums: TokenSums, link: Link): void {
+    const { call, provides = call, needs, answers, loads = [] } = link;
+    for (const name of loads) this.loaded.add(name);
     if (needs !== undefined) this.#keepWith(this.#provided.get(needs) ?? this.end);
     if (provides !== undefined) this.#provided.set(provides, this.end);
     if (call !== undefined) {
       const open = this.#openCalls.get(call);
       if (open) open.push({ message: this.end, link });
       else this.#openCalls.set(call, [{ message: this.end, link }]);
-    } else if (answers !== undefined) this.#answer(link, answers);
-    else if (link.carried) this.carry.addBlock(this.end, link);
+    } else if (answers !== undefined) this.#answer(sums, link, answers);
+    else if (link.carried) this.carry.addBlock(sums, this.end, link);
   }
 
-  #answer(result: Link, id: string): void {
+  #answer(sums: TokenSums, result: Link, id: string): void {
     const open = this.#openCalls.get(id);
     const call = result.running ? open?.at(-1) : open?.pop();
+    if (open?.length === 0) this.#openCalls.delete(id);
     if (!call) return;
     const { name = "", part } = call.link;
-    if (name === this.#recallTool || RECALL_NAME.test(name)) this.recalled.add(result);
+    if (name === this.#recallTool || RECALL_NAME.test(name)) this.#recalled.add(`${this.end}.${result.part}`);
     if (call.carried) {
       if (!result.running) call.carried.endedAt = this.end;
       return;
     }
     this.#keepWith(call.message);
-    if (result.carried) call.carried = this.carry.addBlock(this.end, result, { message: call.message, part, id });
+    if (result.carried) call.carried = this.carry.addBlock(sums, this.end, result, { message: call.message, part, id });
   }
 
   #keepWith(message: number): void {

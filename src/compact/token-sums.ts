@@ -13,7 +13,7 @@ interface KnownCounter {
 
 const counters = new WeakMap<object, KnownCounter>();
 let countersSeen = 0;
-/** By the list of tools that a cache parsed, and so that nobody changes. */
+/** By the list of tools that was parsed here, and so that nobody changes. */
 const toolCosts = new WeakMap<object, { counter: number; tokens: number }>();
 
 /**
@@ -62,7 +62,7 @@ export class TokenSums {
     if (known?.counter === this.counter) return known.tokens;
     const deferred = new Set(this.#deferred.values());
     const tokens = this.count(toJson(Array.isArray(tools) ? tools.filter((tool) => !deferred.has(tool)) : tools));
-    if (this.#history.cached?.fields && Array.isArray(tools)) toolCosts.set(tools, { counter: this.counter, tokens });
+    if (this.#history.ownsFields && Array.isArray(tools)) toolCosts.set(tools, { counter: this.counter, tokens });
     return tokens;
   }
 

@@ -5,10 +5,12 @@ import { asRecord, type JsonRecord } from "../transcript/json.ts";
 import type { Bytes } from "./body.ts";
 import { writeBytes } from "./payload.ts";
 
-export function indexesWhere(bytes: Bytes, { spans }: OpenRequest, matches: (bytes: Uint8Array) => boolean): number[] {
-  return matches(bytes)
-    ? spans.flatMap(({ start, end }, index) => (matches(bytes.subarray(start, end)) ? index : []))
-    : [];
+export function indexesWhere(bytes: Bytes, body: OpenRequest, matches: (bytes: Uint8Array) => boolean): number[] {
+  if (!matches(bytes)) return [];
+  return Array.from({ length: body.entries.length }, (_none, index) => index).filter((index) => {
+    const span = body.spanAt(index);
+    return span && matches(bytes.subarray(span.start, span.end));
+  });
 }
 
 /** Stands for the entry at its index. It has no role, so every step passes it by. */
@@ -49,11 +51,11 @@ export class SparseEntries {
   }
 
   write(entries: readonly JsonRecord[]): Bytes {
-    const { spans, format, head } = this.#body;
-    const [first, last] = [spans[0], spans.at(-1)];
+    const { spanAt, format, head } = this.#body;
+    const [first, last] = [spanAt(0), spanAt(this.list.length - 1)];
     if (!first || !last) return writeBytes(format.withEntries(head, entries.map(this.parsed)));
     const pieces = entries.map((entry) => (entry instanceof Unread ? entry.index : entry));
-    const fragments = arrayOf(pieces, (index) => spans[index] as Span).slice(1, -1);
+    const fragments = arrayOf(pieces, (index) => spanAt(index) as Span).slice(1, -1);
     return splice(this.#bytes, [{ start: first.start, end: last.end, fragments }]);
   }
 }

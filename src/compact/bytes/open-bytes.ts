@@ -7,14 +7,16 @@ import type { Span } from "../../span.ts";
 import { writeExactly } from "../../transcript/exact-json.ts";
 import type { JsonRecord } from "../../transcript/json.ts";
 import { detectRequest, ENTRY_KEYS, requestFormats } from "../../transcript/requests/detect.ts";
-import { notAnObject, type RequestFormat } from "../../transcript/requests/format.ts";
+import { type Entries, notAnObject, type RequestFormat } from "../../transcript/requests/format.ts";
 import type { RequestFormatName } from "../../transcript/transcript.ts";
-import { type ConversationCache, Lookup } from "../cache.ts";
+import type { ConversationCache } from "../cache.ts";
 import { type Compaction, finishJob } from "../compact.ts";
-import { type Entries, History } from "../history.ts";
+import { History } from "../history.ts";
 import { prepareJob } from "../job.ts";
-import { EntryList, type Member, parseMembers, readMembers } from "./body.ts";
-import { JsonReader, parseSource, type Source } from "./reader.ts";
+import { Lookup } from "../lookup.ts";
+import { EntryList, type StoredBody } from "./entry-list.ts";
+import { type Member, parseMembers, readMembers } from "./members.ts";
+import { JsonReader } from "./reader.ts";
 import { arrayOf, type Replacement, splice } from "./splice.ts";
 
 /** A request of 32 MB from a real agent has up to 360,000. docs/limits.md has the memory that this many can take. */
@@ -54,8 +56,8 @@ export interface OpenRequest {
   /** The fields, with an empty array for the entries. They may be shared with a cache, so don't change them. */
   readonly head: JsonRecord;
   readonly entries: Entries;
-  /** Where each entry lies in the body. */
-  readonly spans: readonly Span[];
+  /** Where an entry lies in the body. */
+  spanAt(index: number): Span | undefined;
   /** @param options Checked already. */
   compact(options: Options, amendment?: Amendment): BytesResult;
 }
@@ -66,8 +68,8 @@ export function openBytes(body: Uint8Array, opening: Opening = {}, listPlace?: n
   const given = opening.format && requestFormats[opening.format];
   const bytes = new Uint8Array(body.buffer, body.byteOffset, body.length);
   const reader = new JsonReader(bytes, getEngine(opening.engine), maxValues);
-  const lookup = cache && new Lookup<Source>(cache, `bytes ${caller}`, (source) => parseSource(source) as JsonRecord);
-  const list = new EntryList();
+  const lookup = cache && new Lookup<StoredBody>(cache, `bytes ${caller}`);
+  const list = new EntryList(reader, lookup);
   let listed: number | undefined;
 
   const opener = reader.peek();
@@ -75,7 +77,7 @@ export function openBytes(body: Uint8Array, opening: Opening = {}, listPlace?: n
   if (opener === undefined) throw new ContextLedgerError("empty-input", "The input is empty");
   if (opener !== JsonByte.openBrace && opener !== JsonByte.openBracket) throw reader.fault();
   const isBare = opener === JsonByte.openBracket;
-  if (isBare) list.read(reader, lookup);
+  if (isBare) list.read();
   const members = isBare
     ? []
     : readMembers(reader, (key, place) => {
@@ -83,13 +85,13 @@ export function openBytes(body: Uint8Array, opening: Opening = {}, listPlace?: n
           listPlace === undefined ? (given?.entryKeys.includes(key) ?? ENTRY_KEYS.has(key)) : place === listPlace;
         if (listed !== undefined || !couldBe) return false;
         listed = place;
-        list.read(reader, lookup);
+        list.read();
         return true;
       });
   const whole = { start, end: reader.at };
   reader.expect(undefined);
 
-  const { head, fields } = parseMembers(reader, members, lookup?.closest?.fields);
+  const { head, fields } = parseMembers(reader, members, lookup?.closest?.copy.fields);
   const listMember = members[listed ?? -1];
   const repeated = members.findLastIndex(({ key }) => key === listMember?.key);
   if (listed !== undefined && repeated !== listed) return openBytes(body, opening, repeated);
@@ -101,22 +103,26 @@ export function openBytes(body: Uint8Array, opening: Opening = {}, listPlace?: n
   if (list.firstNonObject !== undefined) throw notAnObject(list.firstNonObject);
   const isListed = isBare || listed !== undefined;
   const entries = isListed ? list : format.entries(head);
-  let fieldBytes = 0;
-  for (const { stored } of fields.values())
-    fieldBytes += FIELD_BYTES_PER_BYTE * stored.bytes.length + FIELD_BYTES_PER_VALUE * (4 + stored.values);
-  const cached = isListed ? lookup?.finish(format, fieldBytes) : undefined;
-  if (cached) cached.fields = fields;
+  list.stored.fields = fields;
+  const cached = isListed ? lookup?.finish(format, list.stored, memoryOf(list.stored)) : undefined;
 
   function compact(options: Options, { amend, reservedTokens }: Amendment = {}): BytesResult {
-    const history = new History(format as RequestFormat, head, entries, { cached });
+    const history = new History(format as RequestFormat, head, entries, { cached, ownsFields: true });
     checkStatements(history, Math.floor(maxValues * STATEMENTS_PER_VALUE));
     const { pieces, ...result } = finishJob(prepareJob(history, options, { reservedTokens }));
     if (!pieces) return { ...result, body: body as Uint8Array<ArrayBuffer> };
-    const fragments = arrayOf(pieces, (index) => list.spans[index] ?? writeExactly(entries.at(index)));
+    const fragments = arrayOf(pieces, (index) => list.spanAt(index) ?? writeExactly(entries.at(index)));
     const amended = amend && result.status === "compacted" && !isBare ? changes(head, amend(head), members, whole) : [];
     return { ...result, body: splice(bytes, [{ ...(members[place] ?? whole), fragments }, ...amended]) };
   }
-  return { format, head, entries, spans: list.spans, compact };
+  return { format, head, entries, spanAt: (index) => list.spanAt(index), compact };
+}
+
+function memoryOf({ runs, fields }: StoredBody): number {
+  let total = runs.reduce((sum, { bytes }) => sum + bytes.length, 0);
+  for (const { stored } of fields?.values() ?? [])
+    total += FIELD_BYTES_PER_BYTE * stored.bytes.length + FIELD_BYTES_PER_VALUE * (4 + stored.values);
+  return total;
 }
 
 /** One long string can hold millions of lines, so a limit on values alone wouldn't bound the ledger. */

@@ -56,13 +56,13 @@ function isSpace(byte: number | undefined): boolean {
  */
 export class JsonReader {
   at = 0;
-  readonly #bytes: Uint8Array;
+  readonly bytes: Uint8Array;
   readonly #engine: Engine;
   readonly #mostValues: number;
   #values = 0;
 
   constructor(bytes: Uint8Array, engine: Engine, mostValues: number) {
-    this.#bytes = bytes;
+    this.bytes = bytes;
     this.#engine = engine;
     this.#mostValues = mostValues;
     if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) this.at = 3;
@@ -70,8 +70,8 @@ export class JsonReader {
 
   /** The next byte that isn't white space. */
   peek(): number | undefined {
-    while (isSpace(this.#bytes[this.at])) this.at++;
-    return this.#bytes[this.at];
+    while (isSpace(this.bytes[this.at])) this.at++;
+    return this.bytes[this.at];
   }
 
   expect(byte: number | undefined): void {
@@ -91,12 +91,12 @@ export class JsonReader {
     this.at++;
   }
 
-  isNext({ bytes }: Source): boolean {
-    return isSameJson(bytes, this.#bytes.subarray(this.at, this.at + bytes.length));
+  isNext(known: Pick<Source, "bytes"> | undefined): boolean {
+    return known !== undefined && isSameJson(known.bytes, this.bytes.subarray(this.at, this.at + known.bytes.length));
   }
 
   /** Passes over the value here, which is known to be `source`. */
-  skip({ bytes, values }: Source): Span {
+  skip({ bytes, values }: Pick<Source, "bytes" | "values">): Span {
     const start = this.at;
     this.at += bytes.length;
     this.#values += 1 + values;
@@ -107,15 +107,15 @@ export class JsonReader {
   /** The value here, not yet checked. It is a view of the input. */
   measure(): Source {
     this.peek();
-    let { end, depth, values, hasNumber } = this.#engine.measureValue(this.#bytes, this.at);
+    let { end, depth, values, hasNumber } = this.#engine.measureValue(this.bytes, this.at);
     if (depth >= LIMITS.nesting)
       throw new ContextLedgerError("limit-exceeded", `The input is nested over the limit of ${LIMITS.nesting} levels`);
-    while (end > this.at && isSpace(this.#bytes[end - 1])) end--;
-    return { bytes: this.#bytes.subarray(this.at, end), values, hasNumber };
+    while (end > this.at && isSpace(this.bytes[end - 1])) end--;
+    return { bytes: this.bytes.subarray(this.at, end), values, hasNumber };
   }
 
   fault(at = this.at): ContextLedgerError {
-    const place = at >= this.#bytes.length ? "it ends too early" : `the fault is at or after byte ${at}`;
+    const place = at >= this.bytes.length ? "it ends too early" : `the fault is at or after byte ${at}`;
     return new ContextLedgerError("malformed-input", `The request is not valid JSON in UTF-8: ${place}`);
   }
 }

@@ -3,6 +3,12 @@ import { asArray, asNumber, asRecord, isRecord, type JsonRecord } from "../json.
 import type { Message, RequestFormatName } from "../transcript.ts";
 import type { Content, RequestMessage, RequestPart, RequestTranscript, ResultRewriter } from "./entry.ts";
 
+/** A request's entries: an array, or something that parses them when they are asked for. */
+export interface Entries {
+  readonly length: number;
+  at(index: number): JsonRecord | undefined;
+}
+
 /** What a body says beside its entries. The values are the client's, and so of any type. */
 export interface Fields {
   readonly model?: unknown;

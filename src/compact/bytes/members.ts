@@ -1,9 +1,6 @@
 import { JsonByte } from "../../bindings/js/json.ts";
 import type { Span } from "../../span.ts";
-import { isRecord, type JsonRecord } from "../../transcript/json.ts";
-import { checkMessageCount } from "../../transcript/limits.ts";
-import type { CachedConversation, Lookup } from "../cache.ts";
-import type { Entries } from "../history.ts";
+import type { JsonRecord } from "../../transcript/json.ts";
 import { copyOf, isSameJson, type JsonReader, parseSource, type Source } from "./reader.ts";
 
 /** One of a body's fields. The span is its value's. */
@@ -11,46 +8,6 @@ export interface Member extends Span {
   readonly key: string;
   /** Absent for the array that was read as the entries. */
   readonly source?: Source;
-}
-
-/** A request's entries: where each lies in the bytes, and its value once somebody asks for it. */
-export class EntryList implements Entries {
-  readonly spans: Span[] = [];
-  firstNonObject: number | undefined;
-  readonly #sources: Source[] = [];
-  readonly #parsed: (JsonRecord | undefined)[] = [];
-
-  /** Reads the array that opens here. Only an entry that the cache doesn't know is scanned and parsed. */
-  read(reader: JsonReader, lookup: Lookup<Source> | undefined): void {
-    const isNext = (stored: Source): boolean => reader.isNext(stored);
-    reader.items(() => {
-      checkMessageCount(this.length + 1);
-      const known = lookup?.find(isNext)?.stored;
-      const source = known ?? reader.measure();
-      const span = reader.skip(source);
-      const entry = known ? undefined : parseSource(source);
-      if (!known && entry === undefined) throw reader.fault(span.start);
-      if (!known && !isRecord(entry)) this.firstNonObject ??= this.length;
-      if (isRecord(entry)) lookup?.add(copyOf(source), source.bytes.length, entry);
-      this.spans.push(span);
-      this.#sources.push(source);
-      this.#parsed.push(entry as JsonRecord | undefined);
-    });
-  }
-
-  get length(): number {
-    return this.spans.length;
-  }
-
-  at(index: number): JsonRecord | undefined {
-    const source = this.#sources[index];
-    if (source) this.#parsed[index] ??= parseSource(source) as JsonRecord;
-    return this.#parsed[index];
-  }
-
-  *[Symbol.iterator](): Generator<JsonRecord | undefined> {
-    for (let index = 0; index < this.length; index++) yield this.at(index);
-  }
 }
 
 /** Reads the object that opens here. `readList` says whether it has read a member's array itself. */
@@ -71,14 +28,14 @@ export function readMembers(reader: JsonReader, readList: (key: string, place: n
   return members;
 }
 
-type Fields = NonNullable<CachedConversation<Source>["fields"]>;
+export type ParsedFields = ReadonlyMap<string, { readonly stored: Source; readonly value: unknown }>;
 
 /** The members' values, with an empty array for the entries. Tools are long and seldom change, so `known` may have them. */
 export function parseMembers(
   reader: JsonReader,
   members: readonly Member[],
-  known: Fields | undefined,
-): { head: JsonRecord; fields: Fields } {
+  known: ParsedFields | undefined,
+): { head: JsonRecord; fields: ParsedFields } {
   const fields = new Map<string, { stored: Source; value: unknown }>();
   const values = members.map(({ key, source, start }): [string, unknown] => {
     if (!source) return [key, []];

@@ -1,0 +1,85 @@
+import { asRecord, type JsonRecord } from "../transcript/json.ts";
+import { readRole } from "../transcript/requests/content.ts";
+import type { Entries, RequestFormat } from "../transcript/requests/format.ts";
+import type { CachedConversation, ConversationCache, Reusable } from "./cache.ts";
+import type { Outline } from "./outline.ts";
+import { isSame } from "./snapshot.ts";
+
+/** An entry's outline and its part in the replay, measured on Node 20. */
+const OUTLINE_BYTES = 750;
+/** The longest packet, its shortened results and the standing material, as strings. */
+const RENDERED_BYTES = 2 ** 17;
+/** How many conversations are parsed to see whether an entry differs only in its spelling. */
+const MOST_REREAD = 2;
+
+/** Whether a conversation has, from `index` on, what the request has next. */
+export type Comparison<Copy> = (copy: Copy, index: number) => boolean;
+
+/** Follows one request through the cache, keeping the conversations that still agree with it. */
+export class Lookup<Copy extends Entries> {
+  /** The conversation that agreed longest. */
+  closest: CachedConversation<Copy> | undefined;
+  readonly #cache: ConversationCache;
+  readonly #partition: string;
+  readonly #outlines: (Outline | undefined)[] = [];
+  #candidates: CachedConversation<Copy>[];
+  /** For how many entries the closest agreed. */
+  #shared = 0;
+  #leading = 0;
+
+  constructor(cache: ConversationCache, partition: string) {
+    this.#cache = cache;
+    this.#partition = partition;
+    this.#candidates = cache.conversationsIn(partition) as CachedConversation<Copy>[];
+  }
+
+  /** Passes over the next `count` entries where a conversation has them as they are, and gives its copy. */
+  find(agrees: Comparison<Copy>, count = 1): Copy | undefined {
+    const at = this.#outlines.length;
+    if (count > 1 && at === this.#leading) return undefined;
+    const agreeing = this.#candidates.filter(({ copy }) => at + count <= copy.length && agrees(copy, at));
+    const found = agreeing.at(-1);
+    if (!found) return undefined;
+    for (let index = at; index < at + count; index++) this.#outlines.push(found.outlines[index]);
+    if (at === this.#leading && found.outlines[at]?.role === "system") this.#passSystemMessage();
+    else this.#narrowTo(agreeing);
+    return found.copy;
+  }
+
+  /** Takes an entry that `find` didn't know. A cache mark that moved, or a string turned block, changes nothing after it. */
+  add(entry: JsonRecord): void {
+    const at = this.#outlines.push(undefined) - 1;
+    const readsAlike = ({ format, copy }: CachedConversation<Copy>): boolean =>
+      at < copy.length && isSame(format.readMessage(asRecord(copy.at(at)), at), format.readMessage(entry, at));
+    if (at === this.#leading && readRole(entry.role) === "system") this.#passSystemMessage();
+    else this.#narrowTo(this.#candidates.slice(-MOST_REREAD).filter(readsAlike));
+  }
+
+  /** Nothing depends on what the leading system messages say, so there any of them agrees with any other. */
+  #passSystemMessage(): void {
+    const at = this.#leading++;
+    this.#candidates = this.#candidates.filter(({ outlines }) => outlines[at]?.role === "system");
+  }
+
+  #narrowTo(agreeing: CachedConversation<Copy>[]): void {
+    this.#candidates = agreeing;
+    if (agreeing.length === 0) return;
+    this.closest = agreeing.at(-1);
+    this.#shared = this.#outlines.length;
+  }
+
+  /** Puts the request into the cache, in place of the conversation that it carries on. */
+  finish(format: RequestFormat, copy: Copy, copyBytes: number): CachedConversation<Copy> {
+    const { closest } = this;
+    const ifCovered = <Value>(work: Reusable<Value> | undefined): Reusable<Value> | undefined =>
+      work && work.covers <= this.#shared ? work : undefined;
+    const [rendered, replay] = [ifCovered(closest?.rendered), ifCovered(closest?.replay)];
+    if (closest && replay) closest.replay = undefined;
+    const conversation = { format, copy, outlines: this.#outlines, rendered, replay };
+    // A side request differs in its last entries only. A fork that parts earlier is a conversation of its own.
+    const carriesOn = closest && rendered === closest.rendered && this.#shared >= closest.copy.length * 0.9 - 1;
+    const bytes = copyBytes + copy.length * OUTLINE_BYTES + RENDERED_BYTES;
+    this.#cache.keep(this.#partition, conversation, bytes, carriesOn ? closest : undefined);
+    return conversation;
+  }
+}
