@@ -88,20 +88,18 @@ export function standingMaterial(message: Turn, index = 0, messages: readonly Tu
   const earlier = (): Turn[] => messages.slice(Math.max(0, index - MOST_PARALLEL_CALLS), index);
   const before = (): Part[] => earlier().flatMap(({ parts }) => parts);
   const last = messages[index - 1];
-  return message.parts.flatMap((content, part) => {
+  const material: Standing[] = [];
+  for (const [part, content] of message.parts.entries()) {
     let previous = message.parts[part - 1] ?? (last?.role === "assistant" ? undefined : last?.parts.at(-1));
     if (previous?.type === "result" && !launchesSkill(previous, before)) previous = undefined;
-    const isText = content.type === "text" && message.role !== "tool" && content.origin !== "summary";
-    const approved = isText && approvedProposal(content.text, earlier);
-    if (approved) return [{ ...approved, part }];
-    const all =
-      content.type === "result"
-        ? inResult(content, before)
-        : isText
-          ? inText(content.text, previous, message.role === "system")
-          : [];
-    return all.map((each) => ({ ...each, part }));
-  });
+    let all = content.type === "result" ? inResult(content, before) : [];
+    if (content.type === "text" && message.role !== "tool" && content.origin !== "summary") {
+      const approved = approvedProposal(content.text, earlier);
+      all = approved ? [approved] : inText(content.text, previous, message.role === "system");
+    }
+    for (const each of all) material.push({ ...each, part });
+  }
+  return material;
 }
 
 function launchesSkill({ text, callId }: ResultPart, before: () => Part[]): boolean {

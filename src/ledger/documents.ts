@@ -1,3 +1,4 @@
+import { matchesOf } from "../matches.ts";
 import { afterLineNumber, linesOf, type Span } from "../span.ts";
 import { holdsProse } from "./state/file-kinds.ts";
 import { type Action, isCheck, type Output } from "./tools/action.ts";
@@ -6,6 +7,7 @@ const SHORTEST_DOCUMENT = 200;
 const SAMPLE = 2000;
 /** The share of letters and spaces in running text. In code and logs it is below 0.85. */
 const PROSE_DENSITY = 0.88;
+const NO_LETTERS = /[^\p{L}\s]+/gu;
 const LONGEST_SENTENCE = 600;
 /** Its advice to the user reads like prose. */
 const GIT = /\bgit /;
@@ -26,9 +28,9 @@ export interface Sentence {
 }
 
 export function isRunningText(text: string, { start, end }: Span): boolean {
+  if (end - start < SHORTEST_DOCUMENT) return false;
   const sample = text.slice(start, Math.min(end, start + SAMPLE)).replace(/^\s*\d+[→\t]/gm, "");
-  const density = sample.replace(/[^\p{L}\s]+/gu, "").length / sample.length;
-  return end - start >= SHORTEST_DOCUMENT && density >= PROSE_DENSITY && /[.。]\s/.test(sample);
+  return /[.。]\s/.test(sample) && sample.replace(NO_LETTERS, "").length / sample.length >= PROSE_DENSITY;
 }
 
 /** The output of a call that read a page, a PDF or a specification. */
@@ -69,7 +71,7 @@ export function sentencesIn(text: string, body: Span): Sentence[] {
     else if (marks !== undefined) heading = { start: start + marks.length, end: span.end };
     else if (!/^\d*→?$/.test(line)) {
       let from = start;
-      for (const { 0: mark, index } of line.matchAll(SENTENCE_END)) {
+      for (const { 0: mark, index } of matchesOf(SENTENCE_END, line)) {
         const end = start + index + mark.length;
         lines.push({ start: from, end });
         close();

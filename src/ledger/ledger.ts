@@ -88,7 +88,7 @@ export function buildLedger(
   const isWhole = !utterances.some(
     ({ form, carried, origin }) => (carried || form === "summary") && origin.sequence < firstCall,
   );
-  let speakers: Map<LedgerEvent, Utterance> | undefined;
+  const speakers = new Map<LedgerEvent, Utterance>();
   return {
     origins,
     lastStep,
@@ -99,7 +99,8 @@ export function buildLedger(
     goal,
     briefs: findBriefs(turns, goal),
     utteranceOf: (event) => {
-      speakers ??= new Map(utterances.flatMap((said) => said.statements.map((each) => [each, said])));
+      if (speakers.size === 0)
+        for (const said of utterances) for (const each of said.statements) speakers.set(each, said);
       return speakers.get(event);
     },
     scan,

@@ -143,7 +143,8 @@ export function accountFor(
   kept?: KeptMessages,
 ): Receipt {
   const { ledger, draft, chosen } = workings;
-  const shownWhole = new Set([...chosen].flatMap(([{ quotes }, { shortened }]) => (shortened ? [] : quotes)));
+  const shownWhole = new Set<LedgerEvent>();
+  for (const [{ quotes }, { shortened }] of chosen) for (const event of shortened ? [] : quotes) shownWhole.add(event);
   const isLost = (block: Block): boolean =>
     block.quotes.length > 0
       ? !block.quotes.every((event) => shownWhole.has(event))

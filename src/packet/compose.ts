@@ -74,7 +74,7 @@ export function compose(
     const close = closing && ((leftOut: number): string => closing(page, leftOut));
     draft(page, page.draft.add(undefined, { head: [heading], layout, closing: close }));
   }
-  const subjects = page.draft.blocks.flatMap(({ subject }) => subject ?? []);
+  const subjects = page.draft.blocks.map(({ subject }) => subject).filter((subject) => subject !== undefined);
   const ranking = new Ranking(ledger, subjects, policy, engine);
   return { page, ranking, printer: new Printer(maskSecrets, ledger.root, count), count, ledgerOf };
 }

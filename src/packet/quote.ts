@@ -58,7 +58,7 @@ export function addQuote(
   const isShortRequest = statements[0]?.speaker === "user" && utterance.end - utterance.start <= SHORT_REQUEST;
   const asks = (event: LedgerEvent): boolean => has(event, Trait.question);
   const isRemark = isShortRequest && !statements.some(asks) && !wasActedOn(page.ledger.turns[turn] as Turn);
-  const unquoted = page.unquoted.get(utterance.origin.part) ?? [];
+  const unquoted = page.unquoted.get(utterance.origin.part);
   const blocks: Block[] = [];
   let quote: Block | undefined;
   statements.forEach((event, place) => {
@@ -68,7 +68,7 @@ export function addQuote(
       quote = openQuote(page, parent, utterance, event.revisedBy);
       if (place > 0) page.add(quote, { head: [] });
     }
-    if (wanted?.has(event) === false || overlapping(unquoted, event).length > 0) {
+    if (wanted?.has(event) === false || (unquoted && overlapping(unquoted, event).length > 0)) {
       page.add(quote, { head: [] });
       return;
     }
@@ -76,7 +76,7 @@ export function addQuote(
     const marks = isMarked ? (HEADING_MARKS.exec(textOf(event))?.[0].length ?? 0) : 0;
     const bids = event.standsAlone && !event.supersededBy;
     const block = page.add(quote, {
-      head: [{ ...excerptOf(event), start: event.start + marks }],
+      head: [marks > 0 ? { ...excerptOf(event), start: event.start + marks } : excerptOf(event)],
       quotes: [event],
       subject: bids ? { event, utterance, place, turn } : undefined,
       tier:

@@ -31,12 +31,13 @@ export function render(
   const offsets = new Map<Block, number>();
   let text = opening;
 
-  function markCut(): void {
-    if (!text.endsWith(CUT)) text += ` ${CUT}`;
-  }
-
   function writeQuote({ children }: Block): void {
     let previous: Block | undefined;
+    // Asking `text` how it ends would copy all of it each time.
+    let lastWords = "";
+    const markCut = (): void => {
+      if (!lastWords.endsWith(CUT)) text += ` ${CUT}`;
+    };
     children.forEach((child, at) => {
       const words = chosen.get(child)?.text;
       if (words === undefined) return;
@@ -44,13 +45,14 @@ export function render(
       const event = quoted(child);
       const skips = at > 0 && children[at - 1] !== previous;
       let piece = words;
-      if (!previous) text += skips && !words.startsWith(CUT) ? `: "${CUT}` : ': "';
+      if (!previous) piece = (skips && !words.startsWith(CUT) ? `: "${CUT}` : ': "') + words;
       else {
         if (skips) markCut();
         if (!before || !event || event.line < 0 || before.line !== event.line) piece = continuation(words);
         else if (skips || before.end < event.start) piece = ` ${words}`;
       }
       text += piece;
+      lastWords = piece || lastWords;
       offsets.set(child, text.length - words.length);
       previous = child;
     });

@@ -43,9 +43,13 @@ function doublings(count: number): number {
   return 32 - Math.clz32(count);
 }
 
+function listsOptions(event: LedgerEvent): boolean {
+  return LISTS_OPTIONS.test(textOf(event));
+}
+
 function isOffered(event: LedgerEvent): boolean {
-  const [parent] = event.dependsOn;
-  return parent?.kind === "question" || [event, parent].some((line) => line && LISTS_OPTIONS.test(textOf(line)));
+  const parent = event.dependsOn[0];
+  return parent?.kind === "question" || listsOptions(event) || (parent !== undefined && listsOptions(parent));
 }
 
 /** Turns the candidates of one history into rows of features. */

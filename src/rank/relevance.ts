@@ -17,13 +17,13 @@ export class Relevance {
   #queries = 0;
 
   best(text: string, sentences: readonly Sentence[], query: readonly number[], most: number): Match[] {
-    if (sentences.length === 0) return [];
     const id = ++this.#queries;
     for (const word of query) this.#asked[word] = id;
     const uses = new Map<number, number>();
     const sharing = sentences.map((sentence) => {
-      const words = sentence.lines.flatMap(({ start, end }) => hashWords(text, start, end));
-      const shared = new Set(words.filter((word) => this.#asked[word] === id));
+      const shared = new Set<number>();
+      for (const { start, end } of sentence.lines)
+        for (const word of hashWords(text, start, end)) if (this.#asked[word] === id) shared.add(word);
       for (const word of shared) uses.set(word, (uses.get(word) ?? 0) + 1);
       return { sentence, shared };
     });

@@ -3,7 +3,7 @@ import type { LedgerEvent } from "../ledger/event.ts";
 import type { Candidate } from "./candidate.ts";
 import { Novelty } from "./novelty.ts";
 import type { Ranking } from "./ranking.ts";
-import { allowanceOf, isRequired, ROUNDS, type Round } from "./tiers.ts";
+import { allowanceOf, isRequired, ROUNDS, type Round, type Tier } from "./tiers.ts";
 import { hashWords } from "./words.ts";
 
 export interface Priced {
@@ -63,6 +63,10 @@ function turnOf({ subject }: Candidate): number {
   return subject && "turn" in subject ? subject.turn : 0;
 }
 
+function isReportedAbove({ parent }: Candidate, event: LedgerEvent): boolean {
+  return parent !== undefined && (parent.reports.includes(event) || parent.parent?.reports.includes(event) === true);
+}
+
 /** Chooses candidates under a budget: each tier's round first, then whatever is worth most per token. */
 export class Selection<Item extends Candidate> {
   readonly chosen = new Map<Item, Choice<Item>>();
@@ -78,10 +82,11 @@ export class Selection<Item extends Candidate> {
     this.#room = room;
     this.#novelty.add(hashWords(known));
     const tooLarge = new Set<Item>();
+    const tiered = candidates.filter(({ tier }) => tier !== undefined);
     for (const round of ROUNDS) {
       const { tiers, order } = round;
       if (!protects && !tiers.includes("pin")) continue;
-      const items = candidates.filter(({ tier }) => tier !== undefined && tiers.includes(tier));
+      const items = tiered.filter(({ tier }) => tiers.includes(tier as Tier));
       const allowance = allowanceOf(round, room, isTold);
       if (order === "oldest") this.#takeOldest(items, allowance, tooLarge);
       else {
@@ -144,16 +149,17 @@ export class Selection<Item extends Candidate> {
   /** A bid can only fall once its cost and its novelty are known, so most candidates are never printed. */
   #takeBest(items: readonly Item[], order: Round["order"], allowance: number, floor?: number): void {
     const roomToLeave = Math.max(0, this.#room - allowance);
-    const bids = items.flatMap((item, place) => {
+    const bids: Bid<Item>[] = [];
+    items.forEach((item, place) => {
       const appraisal = this.chosen.has(item) ? undefined : this.#offering.ranking.of(item.subject);
       const worth = (order === "worth" ? appraisal?.worth : appraisal?.lastingWorth) ?? 0;
-      return worth > (floor ?? 0) ? { item, place, worth, priority: worth } : [];
+      if (worth > (floor ?? 0)) bids.push({ item, place, worth, priority: worth });
     });
     const queue = new TinyQueue<Bid<Item>>(bids, (a, b) => b.priority - a.priority || a.place - b.place);
     /** Bids that their parent's price holds down. They bid again once another has paid it. */
     const heldDown = new Map<Item | undefined, Bid<Item>[]>();
     for (let misses = 0, bid = queue.pop(); bid && misses < MISSES_WHEN_FULL; bid = queue.pop()) {
-      const { item, worth } = bid;
+      const { item, place, worth } = bid;
       if (this.chosen.has(item) || (floor === undefined && this.#isRestatement(item))) continue;
       const toBeat = Math.max((queue.peek()?.priority ?? 0) * CLOSE_ENOUGH, floor ?? 0);
       let priority = worth * Math.sqrt(this.#noveltyOf(item));
@@ -174,9 +180,9 @@ export class Selection<Item extends Candidate> {
         }
         const held = heldDown.get(item.parent) ?? [];
         heldDown.set(item.parent, held);
-        held.push({ ...bid, priority: worth });
+        held.push({ item, place, worth, priority: worth });
       }
-      if (priority > (floor ?? 0)) queue.push({ ...bid, priority });
+      if (priority > (floor ?? 0)) queue.push({ item, place, worth, priority });
     }
   }
 
@@ -202,10 +208,9 @@ export class Selection<Item extends Candidate> {
     for (const member of bundle) {
       if (bundle.size > LARGEST_BUNDLE) break;
       member.needs.forEach(include);
-      const reported = [member.parent, member.parent?.parent].flatMap((above) => above?.reports ?? []);
-      for (const needed of member.quotes.flatMap(({ dependsOn }) => dependsOn)) {
-        if (!this.#shown.has(needed) && !reported.includes(needed)) include(this.#offering.showing(needed));
-      }
+      for (const { dependsOn } of member.quotes)
+        for (const needed of dependsOn)
+          if (!this.#shown.has(needed) && !isReportedAbove(member, needed)) include(this.#offering.showing(needed));
     }
     return [...bundle];
   }

@@ -65,7 +65,10 @@ export class Topics {
   /** @param utterance Where the words were said. Without one, they are taken to come before all that was. */
   echoOf(words: readonly number[], utterance?: Utterance): Echo {
     const place = (utterance && this.#places.get(utterance)) ?? 0;
-    let [all, later, first, atHand] = [1, 0, 0, 0];
+    let all = 1;
+    let later = 0;
+    let first = 0;
+    let atHand = 0;
     for (const word of words) {
       // Square roots are exact in every runtime, where a logarithm may differ in the last bit.
       const rarity = 1 / Math.sqrt(this.#messages[word] || 1);

@@ -17,7 +17,8 @@ const NO_OUTPUT =
 
 /** Leading spaces stay: they carry meaning in the first line of `git status --short`. */
 function withoutBlankEdges(text: string, start: number, end: number): Span {
-  let [from, to] = [start, end];
+  let from = start;
+  let to = end;
   while (to > from && text.charCodeAt(to - 1) <= 32) to--;
   while (from < to && (text[from] === "\n" || text[from] === "\r")) from++;
   return { start: from, end: to };

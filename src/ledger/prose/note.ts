@@ -13,8 +13,9 @@ function isQuoted(before: string): boolean {
 
 /** The last whole note in the agent's text, with its tags. A tag in backticks or in a quotation is being talked about. */
 export function findNote(text: string): Span | undefined {
+  if (!text.includes(CLOSING)) return undefined;
   const close = text.lastIndexOf(CLOSING);
-  let start = close < 0 ? -1 : text.lastIndexOf(OPENING, close);
+  let start = text.lastIndexOf(OPENING, close);
   while (start > 0 && text[start - 1] === "`") start = text.lastIndexOf(OPENING, start - 1);
   return start < 0 || isQuoted(text.slice(0, start)) ? undefined : { start, end: close + CLOSING.length };
 }

@@ -5,6 +5,7 @@ import { type LedgerEvent, textOf } from "../event.ts";
 const REACH = 60;
 const LONGEST_RETRACTED = 220;
 const WORD = /(?<![\p{L}\p{N}_.-])[\p{L}\p{N}_.-]*[\p{L}\p{N}]/gu;
+const LETTERS = /^\p{L}+$/u;
 /** Enough of a word to match its other endings. */
 const STEM = 5;
 /** Too common to show that two statements are about the same thing. */
@@ -18,18 +19,14 @@ const GENERIC = new Set("touch modif chang edit edits alter file files folde dir
 
 function stemsOf(event: LedgerEvent): string[] {
   const words = textOf(event).toLowerCase().match(WORD) ?? [];
-  return words.filter((word) => !FILLER.has(word)).map((word) => (/^\p{L}+$/u.test(word) ? word.slice(0, STEM) : word));
+  return words.filter((word) => !FILLER.has(word)).map((word) => (LETTERS.test(word) ? word.slice(0, STEM) : word));
 }
 
-/** Those of the earlier statements that have half of their words in the later one. */
-function restated(earlier: readonly LedgerEvent[], later: LedgerEvent): LedgerEvent[] {
-  const stems = new Set(stemsOf(later));
-  return earlier.slice(-REACH).filter((event) => {
-    const all = event.end - event.start > LONGEST_RETRACTED ? [] : stemsOf(event);
-    const particular = all.filter((stem) => !GENERIC.has(stem));
-    const own = particular.length > 0 ? particular : all;
-    return own.length > 0 && own.filter((stem) => stems.has(stem)).length * 2 >= own.length;
-  });
+/** The stems by which a later statement would name this one. */
+function subjectOf(event: LedgerEvent): string[] {
+  const all = event.end - event.start > LONGEST_RETRACTED ? [] : stemsOf(event);
+  const particular = all.filter((stem) => !GENERIC.has(stem));
+  return particular.length > 0 ? particular : all;
 }
 
 /** Follows what is said, and notes where later words repeat or take back earlier ones. */
@@ -38,6 +35,7 @@ export class Revisions {
   readonly #typed: LedgerEvent[] = [];
   readonly #rules: LedgerEvent[] = [];
   readonly #claims: LedgerEvent[] = [];
+  readonly #subjects = new Map<LedgerEvent, string[]>();
 
   /** The user's earlier words are never struck out on a guess: they are marked, and bring the later ones along. */
   noteTyped(statements: readonly LedgerEvent[]): void {
@@ -45,7 +43,10 @@ export class Revisions {
       const text = textOf(event);
       const retracts = RETRACTS.test(text);
       if ((retracts || PERMITS.test(text)) && !text.endsWith("?")) {
-        const revised = [...(retracts ? restated(this.#typed, event) : []), ...restated(this.#rules, event)];
+        const revised = [
+          ...(retracts ? this.#restated(this.#typed, event) : []),
+          ...this.#restated(this.#rules, event),
+        ];
         for (const earlier of new Set(revised)) {
           earlier.dependsOn.push(event);
           earlier.revisedBy = event;
@@ -69,10 +70,20 @@ export class Revisions {
       // "I was wrong." is followed by what is right, and that has the words of the claim.
       const at = statements.indexOf(event);
       for (const later of statements.slice(at, at + 2)) {
-        for (const claim of restated(this.#claims, later)) claim.supersededBy ??= later;
+        for (const claim of this.#restated(this.#claims, later)) claim.supersededBy ??= later;
       }
       break;
     }
     for (const event of statements) if (event.kind === "finding" || event.kind === "decision") this.#claims.push(event);
+  }
+
+  /** Those of the earlier statements that have half of their words in the later one. */
+  #restated(earlier: readonly LedgerEvent[], later: LedgerEvent): LedgerEvent[] {
+    const stems = new Set(stemsOf(later));
+    return earlier.slice(-REACH).filter((event) => {
+      const own = this.#subjects.get(event) ?? subjectOf(event);
+      this.#subjects.set(event, own);
+      return own.length > 0 && own.filter((stem) => stems.has(stem)).length * 2 >= own.length;
+    });
   }
 }

@@ -1,3 +1,4 @@
+import { matchesOf } from "../../matches.ts";
 import { characterBoundary, type Span, trimmed } from "../../span.ts";
 
 /** No statement is longer, so that a tight budget can still take part of a wall of text. */
@@ -22,7 +23,7 @@ function pushBounded(pieces: Span[], text: string, start: number, end: number): 
 export function sentencesOf(text: string, line: Span, clauses: boolean): Span[] {
   const pieces: Span[] = [];
   let start = line.start;
-  for (const { 0: mark, index } of text.slice(line.start, line.end).matchAll(clauses ? CLAUSE_END : SENTENCE_END)) {
+  for (const { 0: mark, index } of matchesOf(clauses ? CLAUSE_END : SENTENCE_END, text.slice(line.start, line.end))) {
     const stop = line.start + index;
     if (stop - start < SHORTEST_SENTENCE || ABBREVIATION.test(text.slice(Math.max(start, stop - 8), stop + 1)))
       continue;

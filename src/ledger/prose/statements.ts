@@ -31,6 +31,7 @@ const NEW_BLOCK = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.
 /** A choice that the agent only quotes is not its own. */
 const QUOTATION = /["“][^"”]{24,}(?:["”]|$)/g;
 const WORDLESS = /^[\s\-=*_|:#`─━│┌┐└┘├┤{}()[\];,]*$|^.{0,16}[─━]{12}/;
+const GOES_ON = /[\p{Ll}(`]/u;
 const LINE_OPENING = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.indented;
 
 function userKind(text: string, event: LedgerEvent, form: Form): EventKind {
@@ -90,10 +91,10 @@ function addStatement(utterance: Utterance, span: Span, line: number, traits: nu
   event.traits = ASKS.test(text.slice(-6)) ? traits | Trait.question : traits & ~Trait.question;
   event.kind = kindOf(text, event, utterance.form);
   // A correction makes its point first. What follows is often pasted.
-  const isBinding = (utterance.form === "correction" && utterance.statements.length < CORRECTION_LENGTH) || binds(text);
+  const opensCorrection = utterance.form === "correction" && utterance.statements.length < CORRECTION_LENGTH;
   event.mustPreserve =
     event.kind === "constraint" &&
-    isBinding &&
+    (opensCorrection || binds(text)) &&
     (LASTS.test(text) || !PASSES.test(text)) &&
     (utterance.carried !== undefined || !isDeepInDocument(event));
   utterance.statements.push(event);
@@ -104,7 +105,7 @@ function isWrapped(text: string, line: Span, next: Span, traits: number): boolea
   const length = line.end - line.start;
   if (length < WRAP_WIDTH.least || length > WRAP_WIDTH.most || traits & (NEW_BLOCK | Trait.code)) return false;
   const ending = text.charAt(line.end - 1);
-  return ending === "," || (!".!?:;|".includes(ending) && /[\p{Ll}(`]/u.test(text.charAt(next.start)));
+  return ending === "," || (!".!?:;|".includes(ending) && GOES_ON.test(text.charAt(next.start)));
 }
 
 /** In any language, a few last words before a call announce it. */

@@ -123,7 +123,8 @@ export class Checkouts {
 
   /** Spells `~` out, where the starting directory shows what it stands for. */
   expand(path: string): string {
-    return path.replace(/^~(?=\/|$)/, () => HOME.exec(this.#start ?? "")?.[0] ?? "~");
+    if (path !== "~" && !path.startsWith("~/")) return path;
+    return (HOME.exec(this.#start ?? "")?.[0] ?? "~") + path.slice(1);
   }
 
   /** The innermost known checkout that holds a path. */
@@ -135,8 +136,9 @@ export class Checkouts {
     if (known && folder) {
       return this.add(path.slice(0, known.root.length + folder.index + folder[0].length), "guessed", known.commits);
     }
+    if (known || this.current.root !== ".") return known;
     const isSetting = path.replace(HOME, "~").startsWith("~/.");
-    return known ?? (this.current.root === "." && !isSetting && !this.isScratch(path) ? this.current : undefined);
+    return isSetting || this.isScratch(path) ? undefined : this.current;
   }
 
   /** A worktree that was made by a relative path, from an unknown directory, is placed by the first path through it. */

@@ -1,3 +1,5 @@
+import { matchesOf } from "../../matches.ts";
+
 /** What git and the forges' tools print. A tool may return both streams in any order, so position means little. */
 const SAYS = {
   trouble:
@@ -46,7 +48,7 @@ export class GitOutput {
   }
 
   all(what: keyof typeof SAYS): readonly RegExpExecArray[] {
-    const found = this.#matches.get(what) ?? [...this.text.matchAll(SAYS[what])];
+    const found = this.#matches.get(what) ?? matchesOf(SAYS[what], this.text);
     this.#matches.set(what, found);
     return found;
   }

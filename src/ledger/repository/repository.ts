@@ -119,20 +119,34 @@ export class RepositoryTracker {
     }
     const banners = usesGit ? [...output.all("committed")] : [];
     steps.forEach((step, index) => {
-      const { effect, verb, words } = step;
+      const { effect, verb, words, directory, outcome } = step;
       const isForge = (words[0] === "gh" && words[1] === "pr") || (words[0] === "glab" && words[1] === "mr");
       const handler = isForge ? this.#noteForge : (effect.type === "inspect" ? OBSERVATIONS : CHANGES).get(verb);
       if (effect.type === "write") this.#noteWrite(step, effect);
       else if (verb === "" && !isForge) this.#noteProgram(step, output, usesGit);
       else if (handler || effect.type === "git") {
-        const checkout = checkouts.at(step.directory && checkouts.expand(step.directory));
+        const checkout = checkouts.at(directory && checkouts.expand(directory));
         const [earlier, later] = [
           steps.slice(Math.max(0, index - NEIGHBOURS), index),
           steps.slice(index + 1, index + 1 + NEIGHBOURS),
         ];
         const { inProgress } = checkout;
         if (effect.type === "git" && !KEEP_STATUS.has(verb)) checkout.status = undefined;
-        handler?.({ ...step, earlier, later, output, banners, origin, checkout, checkouts });
+        // Spreading the step would take longer than handling it does.
+        handler?.({
+          effect,
+          verb,
+          words,
+          directory,
+          outcome,
+          earlier,
+          later,
+          output,
+          banners,
+          origin,
+          checkout,
+          checkouts,
+        });
         const committed =
           effect.type === "git" &&
           checkout.commits.at(-1)?.origin === origin &&

@@ -1,3 +1,4 @@
+import { matchesOf } from "../../matches.ts";
 import type { Write } from "../tools/action.ts";
 import type { FileRecord } from "./files.ts";
 
@@ -28,7 +29,7 @@ export function declares(text: string, offset: number): boolean {
 
 function declaredIn(text: string): Map<string, number> {
   const starts = new Map<string, number>();
-  for (const { 1: name, index } of text.matchAll(DECLARED_NAME)) starts.set(name as string, index);
+  for (const { 1: name, index } of matchesOf(DECLARED_NAME, text)) starts.set(name as string, index);
   return starts;
 }
 

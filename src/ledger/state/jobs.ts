@@ -1,4 +1,5 @@
 import { HARNESSES } from "../../harnesses/registry.ts";
+import { matchesOf } from "../../matches.ts";
 import type { Origin } from "../origin.ts";
 import type { ShellEffect } from "../shell/effect.ts";
 import { flagValue, hasFlag, hasLetter, programName } from "../shell/words.ts";
@@ -59,7 +60,7 @@ function stopperOf({ words }: ShellEffect): string | undefined {
 function endingsIn({ part, message, text }: Origin, action: Action | undefined): RegExpExecArray[] {
   const tells =
     part.type === "text" ? message.role !== "assistant" : part.type === "result" && action?.role === "delegate";
-  return tells ? ENDINGS.flatMap((pattern) => [...text.matchAll(pattern)]) : [];
+  return tells ? ENDINGS.flatMap((pattern) => matchesOf(pattern, text)) : [];
 }
 
 /** Also gives a background command the outcome that a later notice reports. */

@@ -4,7 +4,7 @@ import type { TextPart } from "../../transcript/transcript.ts";
 import type { CarriedEntry, PacketReader } from "../carried/entries.ts";
 import type { LedgerEvent } from "../event.ts";
 import type { Origin } from "../origin.ts";
-import type { Action } from "../tools/action.ts";
+import type { Action, Output } from "../tools/action.ts";
 import type { Actions } from "../tools/actions.ts";
 import type { Form, Stretch } from "./form.ts";
 import { relayedIn, splitVoices } from "./split-voices.ts";
@@ -29,7 +29,8 @@ export interface Utterance {
 export function readUtterances(origins: readonly Origin[], actions: Actions, readPacket: PacketReader): Utterance[] {
   const utterances: Utterance[] = [];
   const stepsWithCalls = new Set(actions.all.map(({ call }) => call.origin.step));
-  const outputsByOrigin = new Map(actions.all.flatMap(({ outputs }) => outputs.map((each) => [each.origin, each])));
+  const outputsByOrigin = new Map<Origin, Output>();
+  for (const { outputs } of actions.all) for (const output of outputs) outputsByOrigin.set(output.origin, output);
   const pointersSeen = new Set<string>();
   let pointersSeenUpTo = 0;
   let unmarked: Form = "typed";
@@ -83,7 +84,7 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
       unmarked = "typed";
       interrupted = false;
       if (part.type === "text")
-        add(origin, { ...wholeOf(part.text), form: stepsWithCalls.has(origin.step) ? "narration" : "reply" });
+        add(origin, { start: 0, end: part.text.length, form: stepsWithCalls.has(origin.step) ? "narration" : "reply" });
     } else if (part.type === "text") {
       if (message.role === "tool") add(origin, { ...wholeOf(part.text), form: "notice" });
       else addUserText(origin, part);

@@ -46,12 +46,19 @@ function findSources(page: Page): Source[] {
       return { ...output, name: [name], turn: at, action };
     }),
   );
-  const attached = origins.flatMap((origin) => {
-    const { part, message, messageIndex } = origin;
-    if (part.type !== "opaque" || message.role !== "user" || !part.isDocument) return [];
-    const turn = turns.findLastIndex(({ request }) => (request[0]?.origin.messageIndex ?? 0) <= messageIndex);
-    return { name: [ATTACHED, excerpt(part.label, LONGEST_SOURCE), '"'], origin, body: wholeOf(part.text ?? ""), turn };
-  });
+  const attached = origins
+    .filter(({ part }) => part.type === "opaque")
+    .flatMap((origin) => {
+      const { part, message, messageIndex } = origin;
+      if (part.type !== "opaque" || message.role !== "user" || !part.isDocument) return [];
+      const turn = turns.findLastIndex(({ request }) => (request[0]?.origin.messageIndex ?? 0) <= messageIndex);
+      return {
+        name: [ATTACHED, excerpt(part.label, LONGEST_SOURCE), '"'],
+        origin,
+        body: wholeOf(part.text ?? ""),
+        turn,
+      };
+    });
   return [...fetched, ...attached].sort((a, b) => b.origin.sequence - a.origin.sequence);
 }
 
@@ -117,7 +124,8 @@ export const documents: Section = {
       const isOwed = !changesCode || !action || (turn >= goal && !action.reads.some(({ path }) => holdsProse(path)));
       const sentences = searched < (isOwed ? MOST_SEARCHED : MOST_SKIMMED) ? sentencesIn(origin.text, body) : [];
       searched += body.end - body.start;
-      const matches = relevance.best(origin.text, sentences, queryFor(page, source), MOST_SENTENCES);
+      const matches =
+        sentences.length > 0 ? relevance.best(origin.text, sentences, queryFor(page, source), MOST_SENTENCES) : [];
       addDocument(page, heading, source, matches, isOwed);
     }
     for (const line of page.carried(documents.name)) page.addCarried(heading, line, "document", {}, "document");
