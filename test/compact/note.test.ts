@@ -95,10 +95,36 @@ test.each<[Json, Json]>([
   ["gemini", { toolConfig: { functionCallingConfig: { mode: "ANY" } } }],
   ["bedrock", { toolConfig: { toolChoice: { any: {} } } }],
   ["ollama", { format: "json" }],
+  ["anthropic", { max_tokens: 1024 }],
+  ["anthropic", { max_tokens: 5000, thinking: { type: "enabled", budget_tokens: 4096 } }],
+  ["anthropic", { max_tokens: 2048, thinking: { type: "adaptive" } }],
+  ["openai-chat", { max_tokens: 256 }],
+  ["openai-chat", { max_completion_tokens: 3000, reasoning_effort: "high" }],
+  ["openai-chat", { max_tokens: 9000, reasoning: { max_tokens: 8000 } }],
+  ["openai-responses", { max_output_tokens: 3000, reasoning: { effort: "high" } }],
+  ["ai-sdk", { maxOutputTokens: 500 }],
+  ["ai-sdk", { maxOutputTokens: 5000, providerOptions: { google: { thinkingConfig: { thinkingBudget: 4096 } } } }],
+  ["gemini", { generation_config: { max_output_tokens: 3000, thinking_config: { thinking_budget: -1 } } }],
+  [
+    "bedrock",
+    { inferenceConfig: { maxTokens: 5000 }, additionalModelRequestFields: { thinking: { budget_tokens: 4096 } } },
+  ],
+  ["ollama", { options: { num_predict: 2048 }, think: true }],
 ])("there is no request in %s under %j", (format, extra) => {
   const sent = converse(format, steady, extra);
   expect(sent.some(({ receipt }) => receipt.movedCut)).toBe(true);
   expect(requestsIn(sent.map(({ request }) => request))).toBe(0);
+});
+
+test.each<[Json, Json]>([
+  ["anthropic", { max_tokens: 2048, thinking: { type: "disabled" } }],
+  ["anthropic", { max_tokens: 32_000, thinking: { type: "enabled", budget_tokens: 31_999 } }],
+  ["openai-responses", { max_output_tokens: 2048, reasoning: { effort: "none" } }],
+  ["ai-sdk", { maxOutputTokens: 4096, providerOptions: { anthropic: { thinking: { budgetTokens: 4096 } } } }],
+  ["gemini", { generationConfig: { maxOutputTokens: 2048, thinkingConfig: { thinkingBudget: 0 } } }],
+  ["ollama", { options: { num_predict: -1 }, think: true }],
+])("there is room for a note in %s under %j", (format, extra) => {
+  expect(converse(format, steady, extra).some(({ receipt }) => receipt.asksForNote)).toBe(true);
 });
 
 test("without a trigger, or without the option, there is none", () => {

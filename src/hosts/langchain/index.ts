@@ -36,7 +36,8 @@ function rewrite<Request extends ModelRequest>(compactor: Compactor, request: Re
   // A provider's own tool has no function form, and is counted as it is.
   const tools = request.tools.map((each) => convertToOpenAITool(each)).map((each) => each.function ?? each);
   const settings = { ...asRecord(request.model), ...request.modelSettings };
-  const providerOptions = { anthropic: { thinking: settings.thinking } };
+  const { thinking, think, thinkingConfig, reasoning } = settings;
+  const providerOptions = { anthropic: { thinking }, other: { think, thinkingConfig, reasoning } };
   const maxOutputTokens = asNumber(settings.maxTokens ?? settings.maxOutputTokens ?? settings.numPredict);
   const toolChoice = request.responseFormat ? "required" : request.toolChoice;
   const call = compactor.compact(

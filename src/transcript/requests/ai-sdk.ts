@@ -23,6 +23,8 @@ import type { BlockReader, RequestPart, ResultRewriter } from "./entry.ts";
 import { defineFormat, type RequestFormat } from "./format.ts";
 import { filePart, picturePart } from "./media.ts";
 
+const THINKING_KEYS = ["thinking", "think", "thinkingConfig", "reasoning", "reasoningConfig", "reasoningEffort"];
+
 /** Serves both the model messages that a caller writes and the language-model prompt that middleware sees. */
 
 const readPicture: BlockReader = (block) => picturePart(block.image ?? block.data ?? block.url);
@@ -132,7 +134,10 @@ export const aiSdk: RequestFormat = defineFormat({
     const choice = asRecord(body.toolChoice).type ?? body.toolChoice ?? "auto";
     return {
       model: asRecord(body.model).modelId ?? body.model,
-      outputTokens: body.maxOutputTokens,
+      outputTokens: body.maxOutputTokens ?? asRecord(asRecord(ollama).options).num_predict,
+      thinking: [body, ...Object.values(asRecord(body.providerOptions))].flatMap((settings) =>
+        THINKING_KEYS.map((key) => asRecord(settings)[key]),
+      ),
       window: asRecord(asRecord(ollama).options).num_ctx,
       tools: body.tools,
       declared: [asRecord(body.responseFormat).schema],

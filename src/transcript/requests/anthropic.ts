@@ -153,6 +153,7 @@ export const anthropic: RequestFormat = defineFormat({
   readFields: (body) => ({
     model: body.model,
     outputTokens: body.max_tokens,
+    thinking: [body.thinking],
     tools: body.tools,
     declared: [body.output_config, body.output_format],
     constrainsAnswer:

@@ -94,11 +94,12 @@ export const bedrock: RequestFormat = defineFormat({
 
   readFields(body) {
     const { tools, toolChoice } = asRecord(body.toolConfig);
-    const { thinking, reasoning_config } = asRecord(body.additionalModelRequestFields);
+    const { thinking, reasoning_config, reasoningConfig } = asRecord(body.additionalModelRequestFields);
     const schema = asRecord(body.outputConfig).textFormat;
     return {
       model: body.modelId,
       outputTokens: asRecord(body.inferenceConfig).maxTokens,
+      thinking: [thinking, reasoning_config, reasoningConfig],
       tools,
       declared: [schema],
       constrainsAnswer: Boolean(schema ?? asRecord(toolChoice).any ?? asRecord(toolChoice).tool),

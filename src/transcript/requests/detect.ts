@@ -63,6 +63,7 @@ function formatOfEntries(
 /** Three formats write plain text alike, so a wrong guess here still gives a valid request. */
 function formatOfPlainText(body: JsonRecord, opensWithSystem: boolean, usesBlocks: boolean): RequestFormat {
   if (body.system !== undefined) return anthropic;
+  if (body.max_completion_tokens !== undefined) return openaiChat;
   const model = asString(body.model);
   if (model !== undefined) return model.includes("claude") && !opensWithSystem ? anthropic : openaiChat;
   if (!usesBlocks) return openaiChat;

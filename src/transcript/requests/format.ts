@@ -1,17 +1,20 @@
 import { ContextLedgerError } from "../../errors.ts";
 import { asArray, asNumber, asRecord, isRecord, type JsonRecord } from "../json.ts";
 import type { Message, RequestFormatName } from "../transcript.ts";
+import { isAnswerShort } from "./answer-room.ts";
 import type { Content, RequestMessage, RequestPart, RequestTranscript, ResultRewriter } from "./entry.ts";
 
 /** What a body says beside its entries. The values are the client's, and so of any type. */
 export interface Fields {
   readonly model?: unknown;
   readonly outputTokens?: unknown;
+  /** The settings for thinking, which comes out of the output tokens. */
+  readonly thinking?: readonly unknown[];
   readonly window?: unknown;
   readonly tools?: unknown;
   /** Whatever else is put into the prompt, such as a schema for the answer. */
   readonly declared?: readonly unknown[];
-  /** The answer has to follow a schema, or the model may not choose whether to call a tool. */
+  /** The answer has to follow a schema or be short, or the model may not choose whether to call a tool. */
   readonly constrainsAnswer?: boolean;
   /** The turn in progress must open with its own thinking. */
   readonly thinksManually?: boolean;
@@ -82,6 +85,11 @@ export function defineFormat(dialect: Dialect): RequestFormat {
   const entryKey = (body: JsonRecord): string =>
     dialect.entryKeys.find((key) => body[key] !== undefined) ?? dialect.entryKeys[0];
 
+  function readFields(body: JsonRecord): Fields {
+    const fields = dialect.readFields(body);
+    return isAnswerShort(fields.outputTokens, fields.thinking ?? []) ? { ...fields, constrainsAnswer: true } : fields;
+  }
+
   function entries(input: unknown): readonly JsonRecord[] {
     const body = asRecord(input);
     const held = Array.isArray(input) ? input : body[entryKey(body)];
@@ -112,7 +120,7 @@ export function defineFormat(dialect: Dialect): RequestFormat {
     return isRecord(input) ? { ...input, [entryKey(input)]: replacement } : replacement;
   }
 
-  return { ...dialect, read, entries, withEntries, entryKey, readMessage };
+  return { ...dialect, readFields, read, entries, withEntries, entryKey, readMessage };
 }
 
 /** A host with no marker of its own can put `compaction: { reset: true, retain: N }` on a message. */

@@ -93,6 +93,7 @@ export const gemini: RequestFormat = defineFormat({
     return {
       model: body.model,
       outputTokens: field(config, "maxOutputTokens"),
+      thinking: [field(config, "thinkingConfig")],
       tools: body.tools ?? field(config, "tools"),
       declared: [schema],
       constrainsAnswer:

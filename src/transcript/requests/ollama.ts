@@ -47,9 +47,10 @@ export const ollama: RequestFormat = defineFormat({
     typeof content === "string" &&
     (asArray(tool_calls).some(hasOwnCall) || typeof (tool_name ?? thinking ?? asArray(images)[0]) === "string"),
 
-  readFields: ({ model, tools, format, options }) => ({
+  readFields: ({ model, tools, format, options, think }) => ({
     model,
     outputTokens: asRecord(options).num_predict,
+    thinking: [think],
     window: asRecord(options).num_ctx,
     tools,
     constrainsAnswer: Boolean(format),

@@ -96,7 +96,8 @@ export const openaiChat: RequestFormat = defineFormat({
 
   readFields: (body) => ({
     model: body.model,
-    outputTokens: body.max_completion_tokens ?? body.max_tokens,
+    outputTokens: body.max_completion_tokens ?? body.max_tokens ?? body.n_predict ?? asRecord(body.options).num_predict,
+    thinking: [body.thinking, body.reasoning, body.reasoning_effort, body.think],
     window: asRecord(body.options).num_ctx,
     tools: body.tools,
     declared: [body.functions, body.response_format],

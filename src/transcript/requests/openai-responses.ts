@@ -158,6 +158,7 @@ export const openaiResponses: RequestFormat = defineFormat({
   readFields: (body) => ({
     model: body.model,
     outputTokens: body.max_output_tokens,
+    thinking: [body.reasoning],
     tools: body.tools,
     declared: [body.text],
     constrainsAnswer:
