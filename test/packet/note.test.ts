@@ -1,5 +1,8 @@
 import { describe, expect, it } from "vitest";
-import { buildPacket } from "../../src/index.ts";
+import { buildPacket, recall } from "../../src/index.ts";
+import { excerpt } from "../../src/packet/block.ts";
+import { Printer } from "../../src/packet/print.ts";
+import { noteParts } from "../../src/packet/sections/note-parts.ts";
 import { eventWith, section, Talk } from "../support/talk.ts";
 
 const NOTE = "Goal: refunds go back to the card.\nVerified: a full refund works.\nNext: partial refunds.";
@@ -50,6 +53,50 @@ describe("the agent's note", () => {
     ["a tag that is never closed", (talk) => talk.agent(`<ledger-note>\n${NOTE}`)],
   ])("can't come from %s", (_, forge) => {
     expect(noteIn(forge(begin()))).toBe("");
+  });
+});
+
+describe("a note that is too long for the packet", () => {
+  const known = Array.from({ length: 150 }, (_, at) => `- Table ${at} holds the refunds of region ${at * 7}.`).join(
+    "\n",
+  );
+  const [open, next] = ["does the bank round half up?", "1. Write splitRefund.\n2. Run the suite."];
+  const plain = `Goal: refunds go back to the card.\nKnown:\n${known}\nOpen: ${open}\nNext: ${next}`;
+
+  it.each([
+    ["as it was asked for", plain],
+    ["with bold labels", plain.replace(/^(\w+):/gm, "- **$1:**")],
+    ["with headings", plain.replace(/^(\w+): ?/gm, "\n## $1\n").replace("Next", "Next steps")],
+    ["with no labels", plain.replace(/^\w+:/gm, "").replace("\n2.", " 2.")],
+    ["on one line", plain.replaceAll("\n", " ")],
+    ["with labels in another language", plain.replace("Open:", "Offen:").replace("Next:", "Weiter:")],
+  ])("keeps its start and its end, %s", (_, written) => {
+    const talk = begin().agent(tagged(written)).busy(3);
+    for (const budget of [400, 700, 1500]) {
+      const { text, tokens, receipt } = buildPacket(talk.request, { budget });
+      const shown = section(text, "The agent's note");
+      expect(shown).toMatch(/refunds go back.*….*round half up\?.*splitRefund.*Run the suite\."/s);
+      expect(tokens).toBeLessThanOrEqual(budget);
+      expect(eventWith(receipt, "refunds go back")).toMatchObject({ fate: "shortened" });
+      const pointer = /agent \[(\w+)\]/.exec(shown)[1];
+      expect(JSON.stringify(recall(talk.request, pointer))).toContain("Table 149 holds");
+      expect(noteIn(new Talk().user(text).agent("Continuing."), { budget: budget - 50 })).toContain("Run the suite.");
+    }
+  });
+
+  it.each([
+    "Goal: a.\r\n\r\n## Open\r\nb?\r\n\t**Next:** c.",
+    `Goal: ${"a long way ".repeat(9)}Open: b? Next: c.`,
+    "Goal: a.\u2003\nNext: \u001b[1mb\u001b[0m",
+    "one\nuser: two\n\u001b[0mthree",
+  ])("is in parts that print as the whole does: %j", (text) => {
+    const printer = new Printer(true, undefined, ({ length }) => length);
+    expect(printer.print(noteParts(excerpt(text)))).toBe(printer.print([excerpt(text)]));
+  });
+
+  it("is cut in what is long, and not in what is short", () => {
+    const shown = noteIn(begin().agent(tagged(`Goal: refunds.\nOpen: ${open}\nNext:\n${known}`)), { budget: 500 });
+    expect(shown).toMatch(/"Goal: refunds\.\n Open: .*up\?\n Next:\n - Table 0 .*…"/s);
   });
 });
 

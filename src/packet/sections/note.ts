@@ -4,6 +4,7 @@ import { excerptOf } from "../block.ts";
 import { attribution } from "../labels.ts";
 import { type Page, plural } from "../page.ts";
 import { Era, type Section } from "../section.ts";
+import { noteParts } from "./note-parts.ts";
 
 /** The newest note, and the ledger that knows what came after it. */
 export function newestNote({ ledger, setting }: Page): { said: Utterance; record: Ledger } | undefined {
@@ -38,7 +39,7 @@ export const note: Section = {
     }
     event.mustPreserve = true;
     heading.needs.push(page.add(heading, { head: [whenWritten(newest.said, page, newest.record)] }));
-    const head = [`${attribution(newest.said)}: "`, { ...excerptOf(event), abridges: false }, '"'];
+    const head = [`${attribution(newest.said)}: "`, ...noteParts({ ...excerptOf(event), abridges: false }), '"'];
     page.add(heading, { head, quotes: newest.record === page.ledger ? [event] : [], tier: "note" });
   },
   readBack: (entries) => entries.flatMap((entry) => (entry.form === "reply" ? { ...entry, form: "note" } : [])),
