@@ -7,6 +7,7 @@ import type { SplicedTurn } from "../recall/turn.ts";
 import type { Usage } from "../savings/usage.ts";
 import { awsEvents } from "./aws-events.ts";
 import { concatenate, eventIn, type Framing, jsonArray, jsonLines, serverSentEvents } from "./frames.ts";
+import { holding } from "./holding.ts";
 
 /** A longer answer, such as one full of pictures, goes on unread. */
 const LONGEST_ANSWER_BYTES = 16 * 2 ** 20;
@@ -89,7 +90,7 @@ function relayStream(first: Response, framing: Framing, rounds: Rounds): Readabl
   /** Gives the next call's answer, if there is to be one. */
   async function* relayRound({ body }: Response): AsyncGenerator<Uint8Array, Response | undefined> {
     reader = body?.getReader();
-    const split = framing.splitter();
+    const split = holding(framing.splitter(), splice.waits);
     for (let isDone = false; reader && !isDone; ) {
       const { done, value } = await reader.read();
       isDone = done;

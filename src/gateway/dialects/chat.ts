@@ -1,6 +1,7 @@
 import { asArray, asRecord, isRecord, type JsonRecord } from "../../transcript/json.ts";
+import { StreamedCalls } from "./chat-calls.ts";
 import { chatMessages, merge, splitCalls } from "./chat-message.ts";
-import { append, asRecords, count, type Dialect, type Piece, type Splice, type Turn } from "./dialect.ts";
+import { asRecords, count, type Dialect, type Piece, type Splice, type Turn } from "./dialect.ts";
 
 function choiceIn(answer: JsonRecord): JsonRecord {
   return asRecord(asArray(answer.choices)[0]);
@@ -8,28 +9,28 @@ function choiceIn(answer: JsonRecord): JsonRecord {
 
 function splicer(turn: Turn): Splice {
   let words: Piece | undefined;
-  const calls = new Map<unknown, { id: unknown; called: Piece; index: number | undefined }>();
+  const calls = new StreamedCalls(turn);
+  /** Each call's index for the client. A recall has none. */
+  const places = new Map<Piece, number | undefined>();
   let shownCalls = 0;
   let id: unknown;
 
-  /** A call's first delta has its id and name. Some servers give every call the index 0. */
   function follow(delta: JsonRecord): JsonRecord[] {
-    const { index: given, ...fields } = delta;
-    let call = calls.get(given);
-    if (call && (!delta.id || delta.id === call.id))
-      append(call.called, "arguments", asRecord(delta.function).arguments);
-    else {
-      const called = { arguments: "", ...asRecord(delta.function) };
-      const isShown = turn.add({ tool_calls: [{ ...fields, function: called }] }) !== undefined;
-      call = { id: delta.id, called, index: isShown ? shownCalls++ : undefined };
-      calls.set(given, call);
-    }
-    if (call.index === undefined) return [];
-    const isShifted = turn.hasRecalled && call.index !== given;
-    return [isShifted ? { ...delta, index: call.index } : delta];
+    const call = calls.callOf(delta);
+    if (!places.has(call)) places.set(call, turn.add({ tool_calls: [call] }) === undefined ? undefined : shownCalls++);
+    const index = places.get(call);
+    if (index === undefined) return [];
+    return [turn.hasRecalled && index !== delta.index ? { ...delta, index } : delta];
   }
 
-  return (given) => {
+  function waits(event: JsonRecord): boolean {
+    const { delta, finish_reason } = choiceIn(event);
+    for (const each of asRecords(asRecord(delta).tool_calls)) calls.read(each);
+    if (finish_reason) calls.end();
+    return calls.isUndecided;
+  }
+
+  function splice(given: JsonRecord): JsonRecord[] {
     id ??= given.id || undefined;
     // OpenAI's client starts a new answer at a new id.
     const event = turn.isResumed ? { ...given, id } : given;
@@ -53,10 +54,11 @@ function splicer(turn: Turn): Splice {
       return [isSame ? event : chunk(delta, choice.finish_reason)];
     }
     words = undefined;
-    calls.clear();
     const events = [delta, ...(added ? [added] : [])].map((each) => ({ ...chunk(each), usage: undefined }));
     return turn.continues ? events : [...events, chunk({}, turn.gaveUp ? "stop" : choice.finish_reason)];
-  };
+  }
+
+  return Object.assign(splice, { waits });
 }
 
 /** OpenAI's Chat Completions, and the many servers that follow it. */

@@ -31,6 +31,8 @@ export interface Turn {
   readonly continues: boolean;
   /** Whether the model did nothing but recall, so that the answer ends without the call that it stopped for. */
   readonly gaveUp: boolean;
+  /** Whether a call whose name starts so could be a recall. */
+  mayBeRecall(nameSoFar: string): boolean;
   /** Gives its index among the client's pieces, or nothing for a recall, which the client never sees. */
   add(piece: Piece): number | undefined;
   /** Ends the round, and gives the piece that the client gets in place of its recalls. It is the last of `pieces`. */
@@ -38,7 +40,11 @@ export interface Turn {
 }
 
 /** Gives the events for the client in place of one from upstream. The same object goes on as the same bytes. */
-export type Splice = (event: JsonRecord) => JsonRecord[];
+export interface Splice {
+  (event: JsonRecord): JsonRecord[];
+  /** Sees each event first, and says whether those so far have to wait for a later one before they are spliced. */
+  readonly waits?: (event: JsonRecord) => boolean;
+}
 
 /** How one provider spells tools and answers. A head is a request without its messages. */
 export interface Dialect {

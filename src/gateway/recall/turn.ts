@@ -46,6 +46,10 @@ export class SplicedTurn implements Turn {
     return this.#round.some(({ isHidden }) => isHidden);
   }
 
+  mayBeRecall(nameSoFar: string): boolean {
+    return this.#rules?.offersRecall === true && TOOL.name.startsWith(nameSoFar);
+  }
+
   add(piece: Piece): number | undefined {
     const isHidden = this.#rules?.offersRecall === true && this.#dialect.readCall(piece)?.name === TOOL.name;
     this.#round.push({ piece, isHidden });
