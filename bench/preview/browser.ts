@@ -6,9 +6,10 @@ import { launchChromium } from "../../test/support/chromium.ts";
 /** Serves the built page on loopback for as long as `work` has Chromium. */
 export async function withPreview(work: (browser: Browser, url: string) => Promise<void>): Promise<void> {
   const browser = await launchChromium();
-  const server = await listen(await createPreviewServer({}), "127.0.0.1", 0);
+  const preview = await createPreviewServer({});
+  const server = await listen(preview, "127.0.0.1", 0);
   try {
-    await work(browser, server.url);
+    await work(browser, server.url + preview.path);
   } finally {
     await browser.close();
     server.close();

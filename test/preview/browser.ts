@@ -18,7 +18,9 @@ export function describeInChromium(name: string, suite: () => void) {
   describe.skipIf(skips)(name, () => {
     beforeAll(async () => {
       browser = await launchChromium();
-      server = await listen(await createPreviewServer({}), "127.0.0.1", 0);
+      const preview = await createPreviewServer({});
+      const { url, close } = await listen(preview, "127.0.0.1", 0);
+      server = { url: url + preview.path, close };
     });
     afterEach(async () => {
       for (const page of opened.splice(0)) await page.context().close();

@@ -34,10 +34,24 @@ describe("the preview command", () => {
 });
 
 describe("the preview's server", () => {
-  async function get(path: string, host = "127.0.0.1:4000") {
-    const server = await createPreviewServer({ fileName: "log" }, new TextEncoder().encode("private"));
-    return server.fetch(new Request(`http://127.0.0.1${path}`, { headers: { host } }));
+  const start = () => createPreviewServer({ fileName: "log" }, new TextEncoder().encode("private"));
+  const ask = (server, path: string, host = "127.0.0.1:4000") =>
+    server.fetch(new Request(`http://127.0.0.1${path}`, { headers: { host } }));
+
+  async function get(path: string, host?: string) {
+    const server = await start();
+    return ask(server, server.path + path.slice(1), host);
   }
+
+  it("gives nothing to whoever knows only the port, or the address of another run", async () => {
+    const [server, other] = await Promise.all([start(), start()]);
+    for (const base of ["/", "//", other.path, `${server.path.slice(0, -2)}/`])
+      for (const name of ["", "conversation", "launch.json"]) {
+        const response = await ask(server, base + name);
+        expect([response.status, await response.text()]).toEqual([403, expect.stringContaining("whole address")]);
+      }
+    expect((await ask(server, server.path.slice(0, -1))).headers.get("location")).toBe(server.path);
+  });
 
   it("gives the conversation to its own origin alone", async () => {
     const response = await get("/conversation");
@@ -50,7 +64,7 @@ describe("the preview's server", () => {
 
   it("serves nothing from outside the page's folder", async () => {
     expect((await get("/")).status).toBe(200);
-    for (const path of ["/..%2Findex.js", "/../../package.json"]) expect((await get(path)).status).toBe(404);
+    for (const path of ["/..%2Findex.js", "/..%2F..%2Fpackage.json"]) expect((await get(path)).status).toBe(404);
   });
 });
 
@@ -66,7 +80,7 @@ describeInChromium("the installed preview", () => {
     const preview = spawn(command, ["preview", ...given], { cwd: folder });
     onTestFinished(() => void preview.kill());
     const url = String(await once(preview.stdout, "data")).trim();
-    expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/$/);
+    expect(url).toMatch(/^http:\/\/127\.0\.0\.1:\d+\/[0-9a-f]{32}\/$/);
     await textOf(await visit(url), "#packet").toBe(printed.slice(0, -1));
   });
 

@@ -50,9 +50,10 @@ async function preview(file: string | undefined, _flags: unknown, command: Comma
     import("../../preview/server.ts"),
     import("../../node/listen.ts"),
   ]);
-  const { url } = await listen(await createPreviewServer({ fileName, options }, conversation), "127.0.0.1", port);
+  const server = await createPreviewServer({ fileName, options }, conversation);
+  const { url } = await listen(server, "127.0.0.1", port);
   note("Open this address in a browser. Ctrl-C stops the preview.");
-  print(`${url}/`);
+  print(url + server.path);
 }
 
 export function addPreviewCommand(program: Command): void {
