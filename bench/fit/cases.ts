@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { ContextLedgerError } from "../../src/errors.ts";
 import { historyBefore, type RequiredFact } from "../../src/eval/case.ts";
 import { logConversation } from "../../src/eval/logs/conversation.ts";
 import { namesIn } from "../../src/eval/logs/names.ts";
@@ -32,11 +33,10 @@ function summaryKept({ messages }: Transcript, at: number): RequiredFact[] {
   }));
 }
 
-async function casesOf(path: string, allLabels: ReadonlyMap<string, LogLabels>): Promise<FitCase[]> {
+function casesOf(path: string, transcript: Transcript, allLabels: ReadonlyMap<string, LogLabels>): FitCase[] {
   const log = basename(path).split(".")[0] as string;
   const labels = allLabels.get(log);
-  const transcript = await readLog(path);
-  const owner = labels?.repository.split("/")[0];
+  const owner = labels?.repository?.split("/")[0];
   const { group: author, cases } = logConversation({ name: log, input: transcript, source: owner }, setUpBench({}));
   const at = (cut: number, source: Source, facts: RequiredFact[]): FitCase[] =>
     facts.length > 0 ? [{ log, author, source, history: historyBefore(transcript, cut), facts }] : [];
@@ -55,6 +55,13 @@ async function casesOf(path: string, allLabels: ReadonlyMap<string, LogLabels>):
 /** A log without labels has the name of its working directory for an author. */
 export async function readCases(paths: readonly string[], labels: ReadonlyMap<string, LogLabels>): Promise<FitCase[]> {
   const cases: FitCase[] = [];
-  for (const { path } of await listLogs(paths)) cases.push(...(await casesOf(path, labels)));
+  for (const { path, isNamed } of await listLogs(paths)) {
+    // Agents keep indexes, settings and empty logs in the same folders.
+    const transcript = await readLog(path).catch((error: unknown) => {
+      if (isNamed || !(error instanceof ContextLedgerError)) throw error;
+      console.error(`Skipped ${error.message}`);
+    });
+    if (transcript) cases.push(...casesOf(path, transcript, labels));
+  }
   return cases;
 }
