@@ -19,7 +19,7 @@ export async function resolveLogPath(file: string | undefined): Promise<string> 
   if (found === undefined) {
     throw new ContextLedgerError(
       "unreadable-file",
-      `No Claude Code, Codex or pi log was found for ${process.cwd()}. Name a file, or - for standard input`,
+      `No Claude Code, Codex, pi or Gemini CLI log was found for ${process.cwd()}. Name a file, or - for standard input`,
     );
   }
   note(`Using the newest ${found.host} log, ${found.path}`);

@@ -43,6 +43,11 @@ describe("packet", () => {
     expect(await cli("packet", "request.json", "--budget", "600")).toEqual({ stdout, stderr: "", exitCode: 0 });
   });
 
+  it("says why it is empty", async () => {
+    const { stdout, stderr } = await cli("packet", "request.json", "--budget", "5");
+    expect([stdout, stderr]).toEqual(["\n", expect.stringContaining("No packet fits a budget of 5 tokens")]);
+  });
+
   it("warns of a half-written line, and goes on", async () => {
     file("half.jsonl", `${jsonLines(claudeCodeLog)}{"type":"us`);
     const { stderr, exitCode } = await cli("packet", "half.jsonl");
@@ -79,6 +84,14 @@ describe("compact", () => {
 });
 
 describe("explain", () => {
+  it.each([
+    ["--kind", "rule", "constraint"],
+    ["--speaker", "assistant", "agent"],
+  ])("names the choices for %s %s, which could match nothing", async (flag, given, meant) => {
+    const { stderr, exitCode } = await cli("explain", "request.json", flag, given);
+    expect([stderr, exitCode]).toEqual([expect.stringContaining(meant), 1]);
+  });
+
   it("has a row for every event, within the width", async () => {
     const { events } = await json("explain", "log.jsonl");
     const [rows] = (await cli("explain", "log.jsonl", "--width=80")).stdout.split("\n\n");

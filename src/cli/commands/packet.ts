@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { addOptionFlags, PACKET_OPTIONS, resolveOptions } from "../config.ts";
 import { FILE_HELP, readInput } from "../input.ts";
-import { noteWarnings, print, printJson } from "../terminal.ts";
+import { note, noteWarnings, print, printJson } from "../terminal.ts";
 
 async function printPacket(file: string | undefined, flags: { json?: boolean }, command: Command): Promise<void> {
   const options = await resolveOptions(command);
@@ -9,6 +9,7 @@ async function printPacket(file: string | undefined, flags: { json?: boolean }, 
   const { buildPacket } = await import("../../packet/packet.ts");
   const packet = buildPacket(transcript, options);
   noteWarnings(packet.receipt.warnings);
+  if (packet.text === "") note(`warning: No packet fits a budget of ${packet.receipt.budget} tokens`);
   if (flags.json) printJson(packet);
   else print(packet.text);
 }
