@@ -110,6 +110,7 @@ describe("context-ledger eval tasks", () => {
     [TASK.replace("deadEnd", "#"), [], '"checks.deadEnd" is missing'],
     [TASK.replace("unchanged keep", ""), [], '"checks.rule" is missing, empty'],
     ["language = ", [], "Line 1 is not valid TOML"],
+    [Buffer.from(`# Voilà\n${TASK}`, "latin1"), [], "task.toml: The file is not valid UTF-8"],
     [TASK, ["--budget", "2000"], "A history must be 10 times the budget"],
     [TASK, ["--task", "large"], 'Unknown task "large"; expected one of small'],
     [TASK, ["--arm", "best"], "expected one of window, summary"],

@@ -3,6 +3,7 @@ import { basename, delimiter, dirname, join, resolve } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import * as z from "zod/mini";
 import { ContextLedgerError } from "../../errors.ts";
+import { decodeText } from "../../input/decode.ts";
 import { placed, unreadableFile } from "../../node/file-error.ts";
 import { CHECKS } from "./settings.ts";
 
@@ -43,10 +44,10 @@ function readToml<Schema extends z.ZodMiniType>(path: string, schema: Schema): z
   const malformed = (message: string): unknown => placed(new ContextLedgerError("malformed-input", message), path);
   let table: unknown;
   try {
-    table = parse(new TextDecoder().decode(readFileSync(path)).replaceAll("\r\n", "\n"));
+    table = parse(decodeText(readFileSync(path)).replaceAll("\r\n", "\n"));
   } catch (error) {
     if (error instanceof TomlError) throw malformed(`Line ${error.line} is not valid TOML`);
-    throw placed(unreadableFile(error), path);
+    throw placed(error instanceof ContextLedgerError ? error : unreadableFile(error), path);
   }
   const result = schema.safeParse(table);
   if (result.success) return result.data;
