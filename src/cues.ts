@@ -85,7 +85,10 @@ export const PASSES =
 
 /** Opens a message that only lets the agent go on. */
 export const ASSENTS =
-  /^\W{0,2}(?:(?:ok(?:ay)?|great|good|thanks|cool|please)\W{1,3}){0,3}(?:y(?:es|eah|ep|up)?|sure|go (?:ahead|on|for it)|continue|carry on|keep going|proceed|do (?:it|that)|sounds good|looks good|lgtm|agreed|ja|oui|s[ií]m?|да)(?![\p{L}\p{N}])|^\W{0,2}(?:ok(?:ay)?|great|thanks)\W{0,3}$|^(?:はい|好的?|继续|繼續)/iu;
+  /^\W{0,2}(?:(?:ok(?:ay)?|great|good|thanks|cool|please)\W{1,3}){0,3}(?:just |let['’]s )?(?:y(?:es|eah|ep|up)?|sure|go (?:ahead|on|for it)|continue|carry on|keep going|proceed|do (?:it|that)|sounds good|looks good|lgtm|agreed|ja|oui|s[ií]m?|да)(?![\p{L}\p{N}])|^\W{0,2}(?:ok(?:ay)?|great|thanks)\W{0,3}$|^(?:はい|好的?|继续|繼續)/iu;
+
+/** Opens a remark that only hands over what is pasted beside it. */
+export const SUPPLIES = /^(?:(?:this|that|here|these)(?:['’]s| is| was| are| were) (?:the|what)|fyi)\b/i;
 
 /** Opens a rule for all the work, which sets none going. */
 export const LAYS_DOWN = /^(?:(?:also|and|oh|please|btw),? )*(?:never|don['’]t|do not|always|from now on)\b/i;

@@ -121,7 +121,7 @@ function canAsk(history: History, { resultsStart, end }: Steps): boolean {
   return !history.outline(resultsStart - 1).links.some(({ needs }) => needs);
 }
 
-/** A note would spoil an answer whose form is fixed. A request that was answered earlier stays, as the note does. */
+/** A note would spoil an answer that is short, or whose form is fixed. A request that was answered earlier stays, as the note does. */
 function isSent(history: History, end: number): boolean {
   if (!history.fields.constrainsAnswer) return true;
   for (let index = end; index < history.length && history.outline(index).role === "assistant"; index++)

@@ -250,8 +250,23 @@ const MARKERS: readonly Marker[] = [
   { tag: /^command-args$/, form: "typed" },
   { tag: /^command-name$/, form: "command" },
   { tag: /^pasted_content$/, form: "paste" },
-  { tag: /^(?:task-notification|teammate-message)$/, form: "report" },
-  { tag: /^(?:command-|local-command-|bash-|ci-monitor-|create-pr-)/, form: "notice" },
+  {
+    tag: /^teammate-message$/,
+    form: "report",
+    fields: [{ opening: /^\s{0,8}\{"type":"(?:idle_notification|shutdown_|teammate_terminated)/, form: "notice" }],
+  },
+  // Only a helper has a result. Of a background command there is a line on how it ended.
+  {
+    tag: /^task-notification$/,
+    form: "report",
+    fields: [
+      { opening: /<result>/, closing: "</result>", form: "report" },
+      { opening: /<event>/, closing: "</event>", form: "event" },
+      { opening: /<summary>/, closing: "</summary>", form: "event" },
+    ],
+  },
+  { tag: /^ci-monitor-/, form: "event" },
+  { tag: /^(?:command-|local-command-|bash-|create-pr-)/, form: "notice" },
   { tag: /^available-deferred-tools$/, form: "notice", standing: { kind: "tools", name: "deferred" } },
   {
     opening: /^The user sent a new message while you were working:/,
@@ -259,7 +274,13 @@ const MARKERS: readonly Marker[] = [
     form: "typed",
   },
   { opening: /^\[Request interrupted/, form: "interruption" },
-  { opening: /^This session is being continued from a previous conversation/, form: "summary" },
+  {
+    opening: /^This session is being continued from a previous conversation/,
+    preamble:
+      /^[^.\n]*\.(?: The (?:summary below|conversation is summarized)[^.:\n]*[.:])?(?:\s{1,8}(?:Analysis|Summary):)?/,
+    form: "summary",
+  },
+  { opening: /^Operation stopped by hook:/, form: "notice" },
   {
     opening: /^(?:Caveat: The messages below were generated|\[Image[: ]|Stop hook feedback:|\[SYSTEM NOTIFICATION)/,
     form: "notice",

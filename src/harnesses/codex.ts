@@ -121,9 +121,14 @@ const TAG_NAME = /^<([\w-]+)/;
 
 const MARKERS: readonly Marker[] = [
   { tag: /^turn_aborted$/, form: "interruption" },
-  { tag: /^subagent_notification$/, form: "report" },
+  {
+    tag: /^subagent_notification$/,
+    form: "report",
+    fields: [{ opening: /"completed": ?"/, closing: '"', form: "report" }],
+  },
   { tag: /^(?:user_shell_\w+|user_action|image)$/, form: "notice" },
-  { opening: /^Another language model started to solve this problem/, form: "summary" },
+  { opening: /^Another language model started to solve this problem/, preamble: /^[^:\n]*:(?=\n)/, form: "summary" },
+  { opening: /^Approved command prefix saved:/, form: "notice" },
   { opening: /^# (?:Files mentioned by the user|Context from my IDE setup)|^<\/image>$/, form: "notice" },
   {
     opening: /^(?:PLEASE IMPLEMENT THIS PLAN:|A previous agent produced the plan below)/,

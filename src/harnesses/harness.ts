@@ -38,6 +38,7 @@ export type InjectedForm =
   | "command"
   | "interruption"
   | "report"
+  | "event"
   | "instructions"
   | "plan"
   | "skill"
@@ -57,6 +58,13 @@ export interface StandingRule {
   readonly isDelta?: boolean;
 }
 
+/** It runs from the end of `opening` to the last `closing`, or else to the wrapper's end. */
+interface Field {
+  readonly opening: RegExp;
+  readonly closing?: string;
+  readonly form: InjectedForm;
+}
+
 /** How to know one kind of injected text: by the tag around it, by its opening words, or by both. */
 export interface Marker {
   readonly tag?: RegExp;
@@ -64,6 +72,10 @@ export interface Marker {
   readonly form: InjectedForm;
   /** Where the harness relays the user's words: they run from the end of `opening` up to this. */
   readonly closing?: RegExp;
+  /** The harness's fixed words, which lead up to the text itself. */
+  readonly preamble?: RegExp;
+  /** Where a wrapper holds ids and paths beside its words. The first field that it has counts. */
+  readonly fields?: readonly Field[];
   readonly standing?: StandingRule;
 }
 

@@ -22,6 +22,11 @@ const OPENING_LENGTH = 480;
 /** An attached file, which like a helper's report may spell the closing tag around it. */
 const QUOTES_FILE = /^\s*(?:Result of calling the|Note: .{1,400} was modified)/;
 
+/** Whether the text is somebody else's, which the harness only brings. */
+export function isNews(marker: Marker | undefined): boolean {
+  return marker?.form === "report" || marker?.form === "event";
+}
+
 function segment(text: string, whole: Span, span: Span, tag: string): Segment {
   const inner = trimmed(text, span.start, span.end);
   const opening = text.slice(inner.start, Math.min(inner.end, inner.start + OPENING_LENGTH));
@@ -32,16 +37,12 @@ function segment(text: string, whole: Span, span: Span, tag: string): Segment {
   return { ...whole, inner: trimmed(text, start, length < 0 ? inner.end : start + length), marker };
 }
 
-/** A wrapper whose tags stand on lines of their own may mention its closing tag inside a line. */
+/** A wrapper may mention its closing tag in backticks or, where its own tags stand on lines of their own, inside a line. */
 function closingTag(text: string, tag: string, from: number, isForeign: boolean): Span {
   const closer = `</${tag}`;
+  const mention = text[from] === "\n" ? /^[^\n][^>\n]*>[^\r\n<]/ : /^[^\n][^>\n]*>`/;
   let start = isForeign ? text.lastIndexOf(closer) : text.indexOf(closer, from);
-  while (
-    !isForeign &&
-    start > 0 &&
-    text[from] === "\n" &&
-    /^[^\n][^>\n]*>[^\r\n<]/.test(text.slice(start - 1, start + 60))
-  ) {
+  while (!isForeign && start > 0 && mention.test(text.slice(start - 1, start + 60))) {
     const next = text.indexOf(closer, start + 1);
     if (next < 0) break;
     start = next;
@@ -58,7 +59,7 @@ function nextWrapper(text: string, from: number): Segment | undefined {
     const before = match.index === from ? "" : text.slice(Math.max(from, match.index - 16), match.index);
     const marker = /(?:^|[\n>])[ \t]*$/.test(before) ? WRAPPERS.find((each) => each.tag?.test(tag)) : undefined;
     if (!marker) continue;
-    const isForeign = marker.form === "report" || QUOTES_FILE.test(text.slice(start, start + OPENING_LENGTH));
+    const isForeign = isNews(marker) || QUOTES_FILE.test(text.slice(start, start + OPENING_LENGTH));
     const close = closingTag(text, tag, start, isForeign);
     const [whole, inner] = [
       { start: match.index, end: close.end },
@@ -121,4 +122,9 @@ export function segmentsOf(source: string, isSystem = false): Segment[] {
 /** The name of the slash command that this text calls, if the harness goes on to expand it into a prompt. */
 export function expandedCommand(text: string): string | undefined {
   return /^\s{0,8}<command-message>([^<\n]{0,200})/.exec(text)?.[1];
+}
+
+/** A harness's own commands, such as /model, come with their name first and never reach the agent. */
+export function isLocalCommand(text: string): boolean {
+  return /^\s{0,8}<command-name>/.test(text);
 }

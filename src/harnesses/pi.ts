@@ -102,7 +102,13 @@ export const pi: Harness = {
     isProjectFolder: (name, directory) => name === `--${directory.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`,
   },
   // Instruction files and the list of skills are in the system prompt. An invoked skill has Codex's tag.
-  markers: [{ opening: /^The conversation history before this point was compacted/, form: "summary" }],
+  markers: [
+    {
+      opening: /^The conversation history before this point was compacted/,
+      preamble: /^[^:\n]*:(?=\n)/,
+      form: "summary",
+    },
+  ],
   tools: { read: "read", search: "grep find ls", edit: "edit", write: "write", run: "bash", delegate: "subagent" },
   envelopes: [{ tail: /(?:^|\n)Command exited with code (?<code>-?\d+)$/ }],
 };

@@ -1,5 +1,6 @@
 import { Trait } from "../bindings/engine.ts";
-import { ASSENTS, FOLLOWS_UP, LAYS_DOWN, OBJECTS, PERMITS, POLITELY, RESUMES } from "../cues.ts";
+import { ASSENTS, FOLLOWS_UP, LAYS_DOWN, OBJECTS, PERMITS, POLITELY, RESUMES, SUPPLIES } from "../cues.ts";
+import { isLocalCommand } from "../harnesses/injected.ts";
 import { has, textOf } from "./event.ts";
 import type { Turn } from "./turns.ts";
 import type { Utterance } from "./voice/utterances.ts";
@@ -8,6 +9,8 @@ import type { Utterance } from "./voice/utterances.ts";
 const CURT = 5;
 const BRIEF = 12;
 const SHORT = 24;
+/** In tool calls. */
+const LONG_WORK = 30;
 /** How many follow-ups may lie between the task and the newest message. */
 const REACH = 24;
 /** For so many turns the newest plan or skill stays in force, though a newer task has been set. */
@@ -28,13 +31,19 @@ function opening({ origin, start, end }: Utterance): string {
 }
 
 /** Whether a request means little without what went before it, as "yes, and push it" does. */
-function followsUp({ request }: Turn, before: Turn | undefined): boolean {
-  const [said] = request;
-  if (!said || said.form === "correction" || said.form === "relayed") return true;
-  if (request.some(({ form }) => form !== "typed")) return false;
-  const text = request.slice(0, CURT).map(opening).join(" ");
+function followsUp(turn: Turn, before: Turn | undefined): boolean {
+  const request = turn.request.filter(({ origin }) => !isLocalCommand(origin.text));
+  const own = request.filter(({ form }) => form !== "paste");
+  const [said] = own;
+  if (!said) return request.length === 0;
+  const text = own.slice(0, CURT).map(opening).join(" ");
   const words = text.match(WORD)?.length ?? 0;
   const answers = said.statements[0]?.kind === "answer" || ASSENTS.test(text) || OBJECTS.test(text);
+  // Whatever it broke into, a whole request that the agent then worked on for long was a task.
+  if (!answers && words >= BRIEF && turn.actions.length >= LONG_WORK && said.form !== "relayed") return false;
+  if (said === request[0] && (said.form === "correction" || said.form === "relayed")) return true;
+  if (own.some(({ form }) => form !== "typed")) return false;
+  if (own.length < request.length) return words < BRIEF && SUPPLIES.test(text);
   const breaksIn = before !== undefined && !before.reply && before.actions.length > 0;
   return words < (answers || breaksIn ? SHORT : FOLLOWS_UP.test(text) || PERMITS.test(text) ? BRIEF : CURT);
 }

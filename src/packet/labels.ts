@@ -19,6 +19,7 @@ export const LABELS: Readonly<Record<Form, string>> = {
   plan: "approved plan",
   written: "agent wrote",
   report: "subagent",
+  event: "notification",
   skill: "template",
   instructions: "project instructions",
   notice: "harness",

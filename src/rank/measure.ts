@@ -35,6 +35,7 @@ const VOICES: Readonly<Partial<Record<Form, FeatureName>>> = {
   skill: "skill",
   written: "written",
   report: "report",
+  event: "report",
   summary: "summary",
 };
 

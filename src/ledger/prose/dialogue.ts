@@ -40,6 +40,8 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, last
   const revisions = new Revisions();
   const done: Action[] = [];
   let agentsLast: Utterance | undefined;
+  /** Set where the chosen option's description stands between a question and its answer. */
+  let question: LedgerEvent | undefined;
   let announced: LedgerEvent[] = [];
 
   for (const [at, turn] of turns.entries()) {
@@ -55,10 +57,15 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, last
       } else if (SPEAKER_OF[moment.form] === "user") {
         if (agentsLast) linkAnswer(moment, agentsLast, turns[at - 2]?.reply);
         if (moment.action?.outcome === "refused") moment.statements[0]?.dependsOn.push(moment.action.call);
+        if (moment.form === "answer" && question) moment.statements[0]?.dependsOn.push(question);
         revisions.noteTyped(moment.statements);
+        question = undefined;
         agentsLast = undefined;
       } else if (SPEAKER_OF[moment.form] === "agent" && moment.form !== "note") {
         revisions.noteClaims(moment.statements);
+        const describesOption =
+          agentsLast?.form === "asked" && agentsLast.origin !== moment.origin && moment.form === "asked";
+        question = describesOption ? agentsLast?.statements.at(-1) : undefined;
         agentsLast = moment.form === "reply" ? (turn.reply ?? moment) : moment;
         announced =
           moment === turns.at(-1)?.restatement && !turn.reply ? [] : moment.statements.filter(isBareAnnouncement);

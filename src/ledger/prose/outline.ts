@@ -49,7 +49,9 @@ function linkToParents(statements: readonly LedgerEvent[]): void {
     const parent = parents.at(-1)?.event;
     if (parent) {
       event.dependsOn.push(parent);
-      const isBare = parent.end - parent.start < BARE_LEAD_IN && !has(parent, Trait.listItem);
+      // A summary numbers its headings.
+      const isHeading = !has(parent, Trait.listItem) || (parent.speaker === "summary" && has(parent, Trait.leadIn));
+      const isBare = isHeading && parent.end - parent.start < BARE_LEAD_IN;
       if (isBare && parent.speaker !== "user" && parent.kind !== "decision") parent.standsAlone = false;
     }
     const opensTable = has(event, Trait.tableRow) && !continuesTable;

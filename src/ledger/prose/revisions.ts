@@ -6,6 +6,8 @@ const REACH = 60;
 const LONGEST_RETRACTED = 220;
 const WORD = /(?<![\p{L}\p{N}_.-])[\p{L}\p{N}_.-]*[\p{L}\p{N}]/gu;
 const LETTERS = /^\p{L}+$/u;
+/** It opens with a question, or ends in one. */
+const QUESTION = /^[^.!?]*\?(?:\s|$)|\?$/;
 /** Enough of a word to match its other endings. */
 const STEM = 5;
 /** Too common to show that two statements are about the same thing. */
@@ -42,7 +44,7 @@ export class Revisions {
     for (const event of statements) {
       const text = textOf(event);
       const retracts = RETRACTS.test(text);
-      if ((retracts || PERMITS.test(text)) && !text.endsWith("?")) {
+      if ((retracts || PERMITS.test(text)) && !QUESTION.test(text)) {
         const revised = [
           ...(retracts ? this.#restated(this.#typed, event) : []),
           ...this.#restated(this.#rules, event),

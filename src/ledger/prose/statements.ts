@@ -30,7 +30,9 @@ const WRAP_WIDTH = { least: 50, most: 125 };
 const NEW_BLOCK = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.tableRow | Trait.fence;
 /** A choice that the agent only quotes is not its own. */
 const QUOTATION = /["“][^"”]{24,}(?:["”]|$)/g;
-const WORDLESS = /^[\s\-=*_|:#`─━│┌┐└┘├┤{}()[\];,]*$|^.{0,16}[─━]{12}/;
+/** Rules, brackets, and the number of an empty line. */
+const WORDLESS = /^[\s\-=*_|:#`─━│┌┐└┘├┤{}()[\];,]*$|^.{0,16}[─━]{12}|^\d{1,6}[:→]$/;
+const BARE_TAG = /^<\/?[a-z][\w -]{0,40}>(?:[^\s<]{0,300}<\/[\w-]{1,40}>)?$/;
 const GOES_ON = /[\p{Ll}(`]/u;
 const LINE_OPENING = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.indented;
 
@@ -87,6 +89,7 @@ function addStatement(utterance: Utterance, span: Span, line: number, traits: nu
   const event = createEvent(utterance.origin, span, "narration", SPEAKER_OF[utterance.form]);
   const text = textOf(event);
   if (event.speaker !== "user" && WORDLESS.test(text)) return;
+  if (event.speaker !== "user" && event.speaker !== "paste" && !(traits & Trait.code) && BARE_TAG.test(text)) return;
   event.line = line;
   event.traits = ASKS.test(text.slice(-6)) ? traits | Trait.question : traits & ~Trait.question;
   event.kind = kindOf(text, event, utterance.form);

@@ -27,6 +27,8 @@ export const SPEAKER_OF = {
   written: "agent",
   /** A subagent's answer. */
   report: "tool",
+  /** News from outside the conversation, such as the end of a background command or of a CI run. */
+  event: "tool",
   /** The body of an invoked skill or slash command. */
   skill: "injected",
   /** The project's standing instructions, such as AGENTS.md. */

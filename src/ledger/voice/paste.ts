@@ -9,16 +9,18 @@ const DOCUMENT_LENGTH = 1200;
 const LONG_PASTE = 8;
 
 const FENCE = /^(?:```|~~~)/;
-const LIST_ITEM = /^(?:[-*•]|\d{1,3}[.)]) +\p{L}/u;
+/** People answer by number too, as in "1: yes". */
+const LIST_ITEM = /^(?:[-*•]|\d{1,3}[.)]|[1-9]:) +\p{L}/u;
 /** People structure their own prompts with bare tags. */
 const PROMPT_TAG = /^<\/?[a-z][\w-]{2,30}>$/;
 const MACHINE_OPENING =
-  /^(?:[>$❯➜│┃⎿⏺●✓✔✗✘{}\]]|[+-] {2,}|[+-]\t|@@ |--> |error\[|help: |= note: |\/\/|\/\*|at \S+ \(|at \S+$|\S+ @ \S+:\d|\d+ files? changed|File "|Traceback |diff --git|\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\w+=\S+ \w+=|"[^"]*":|\[[A-Z]+\]|\d+\s*[→|:]\s|[\w./\\-]+\.\w+[:(]\d+\b|(?:[A-Z]\w*)?(?:Error|Exception|Warning): |(?:ERROR|WARN|INFO|DEBUG|FAIL|PASS|npm ERR!|panic:|fatal:)(?:\s|$))/;
+  /^(?:[>$❯➜│┃⎿⏺●✓✔✗✘{}\]]|[+-] {2,}|[+-]\t|@@ |--> |=== [A-Z]{3,5} |--- [A-Z]{4}: |error\[|help: |= note: |\/\/|\/\*|at \S+ \(|at \S+$|\S+ @ \S+:\d|\d+ files? changed|File "|Traceback |diff --git|\[?\d{4}[-/]\d\d[-/]\d\d[T ]\d|\[?\d\d:\d\d:\d\d|\w{3} +\d+ \d\d:\d\d|\w+=\S+ \w+=|"[^"]*":|\[[A-Z]+\]|\d+\s*[→|:]\s|[\w./\\-]+\.\w+[:(]\d+\b|(?:[A-Z]\w*)?(?:Error|Exception|Warning): |(?:ERROR|WARN|INFO|DEBUG|FAIL|PASS|npm ERR!|panic:|fatal:)(?:\s|$))/;
 /** The fields of a structured log, a terminal's rules, columns and progress, or a command that goes on. */
 const MACHINE_WITHIN = / \w+=\S+ \w+=\S|[│┃▐▛]|[─━═]{3}|\d% \(\d+\/\d+\)|\S {8,}\S| \\$/;
 /** What a program puts before each of its lines, unlike the words that people label theirs with. */
 const LINE_LABEL =
   /^(?!\W?(?:[Rr]ule|[Nn]ote|[Tt]odo|TODO|[Nn]it|[Aa]lso|[Ff]ix|[Mm]ust|[Nn]ever|[Aa]lways|[Ii]mportant|[Hh]igh|[Ll]ow|[Ss]tep|P\d)\b)(?:\[[\w /:.-]{2,40}\](?!\()|[a-z][\w-]{2,30}:(?: |$))/;
+const PROMPT = /^[$❯➜] /;
 const LEAST_LABELLED = 3;
 const MACHINE_ENDING = /(?:[{};]|\),|",)$/;
 const DOCUMENT_MARKUP = /^#{1,4} |\*\*[^*\n]{2,80}\*\*/m;
@@ -29,6 +31,7 @@ const BOILERPLATE =
 const LEGAL_WORDS =
   /\b(?:hereby|shall|warrant|liab|licen[sc]|copyright|provided|conditions?\b|redistribut|permission)/i;
 const OWN_WORDS = /\b(?:I|me|my|we|our|[pP]lease|repo)\b|[?？]$|^\p{Ll}|^(?:Add|Use|Put|Keep|Don't|Never) /u;
+const QUESTION_OR_LEAD_IN = /^\p{L}.*[?:？：]$/u;
 const LONGEST_REMARK = 300;
 
 function looksMachineMade(line: string): boolean {
@@ -46,7 +49,8 @@ function markMachineLines(text: string, lines: readonly Span[]): boolean[] {
   );
   const uses = new Map<string | undefined, number>();
   for (const label of labels) if (label) uses.set(label, (uses.get(label) ?? 0) + 1);
-  const isLog = [...uses.values()].some((count) => count >= LEAST_LABELLED);
+  const opensWithPrompt = PROMPT.test(text.slice(lines[0]?.start, lines[0]?.end));
+  const isLog = opensWithPrompt || [...uses.values()].some((count) => count >= LEAST_LABELLED);
   let fenced = false;
   const machine = lines.map(({ start, end }, at) => {
     const line = text.slice(start, end);
@@ -73,7 +77,7 @@ function markMachineLines(text: string, lines: readonly Span[]): boolean[] {
     // Amid a long paste, only a question or a lead-in to more of it is the user's own.
     for (let at = machine.indexOf(true), end = machine.lastIndexOf(true); at < end; at++) {
       const standsApart =
-        !joinsPrevious(at) && /^\p{L}.*[?:？：]$/u.test(text.slice((lines[at] as Span).start, (lines[at] as Span).end));
+        !joinsPrevious(at) && QUESTION_OR_LEAD_IN.test(text.slice((lines[at] as Span).start, (lines[at] as Span).end));
       pasted[at] ||= !standsApart;
     }
   }

@@ -1,5 +1,5 @@
-import { expandedCommand, type Segment, segmentsOf } from "../../harnesses/injected.ts";
-import { linesOf, type Span } from "../../span.ts";
+import { expandedCommand, isNews, type Segment, segmentsOf } from "../../harnesses/injected.ts";
+import { linesOf, type Span, trimmed } from "../../span.ts";
 import type { TextPart } from "../../transcript/transcript.ts";
 import { findPacket } from "../carried/frame.ts";
 import type { Form, Stretch } from "./form.ts";
@@ -28,20 +28,35 @@ function headingLength(body: string, form: Form): number {
   return heading ? heading.index + heading[0].length : 0;
 }
 
-function notTyped(text: string, { start, inner }: Segment, form: Form, fallback: Form): Stretch[] {
+function fieldIn(text: string, { inner, marker }: Segment): Stretch | undefined {
   const body = text.slice(inner.start, inner.end);
+  for (const { opening, closing = "", form } of marker?.fields ?? []) {
+    const match = opening.exec(body);
+    if (!match) continue;
+    const [start, close] = [match.index + match[0].length, body.lastIndexOf(closing)];
+    return { ...trimmed(text, inner.start + start, close < start ? inner.end : inner.start + close), form };
+  }
+  return undefined;
+}
+
+function notTyped(text: string, segment: Segment, form: Form, fallback: Form): Stretch[] {
+  const field = form === segment.marker?.form ? fieldIn(text, segment) : undefined;
+  if (field) return [field];
+  const body = text.slice(segment.inner.start, segment.inner.end);
+  const { start, inner, marker } = segment;
+  const words = inner.start + (marker?.preamble?.exec(body)?.[0].length ?? 0);
   const packet = form === "notice" || form === "summary" || form === "system" ? findPacket(body) : undefined;
   if (packet && (form === "summary" || packet.start <= MOST_BEFORE_PACKET)) {
     const [from, to] = [inner.start + packet.start, inner.start + packet.end];
     const around = form === "summary" ? form : "notice";
     return [
-      { start: inner.start, end: from, form: around },
+      { start: Math.min(words, from), end: from, form: around },
       { start: from, end: to, form: "packet" },
       { start: to, end: inner.end, form: around },
     ];
   }
   const length = fallback === "typed" && start === inner.start ? headingLength(body, form) : 0;
-  if (length === 0) return [{ ...inner, form }];
+  if (length === 0) return [{ start: words, end: inner.end, form }];
   return [{ start, end: start + length, form }, ...splitPastes(text, { start: start + length, end: inner.end })];
 }
 
@@ -51,6 +66,7 @@ function notTyped(text: string, { start, inner }: Segment, form: Form, fallback:
  */
 export function splitVoices({ text, origin }: TextPart, fallback: Form = "typed"): Stretch[] {
   const isSystem = fallback === "system";
+  const isSkillBody = fallback === "skill";
   if (origin === "summary") fallback = "summary";
   else if (expandedCommand(text) !== undefined) fallback = "skill";
   else if (origin === "injected" && fallback === "typed") fallback = "notice";
@@ -64,8 +80,12 @@ export function splitVoices({ text, origin }: TextPart, fallback: Form = "typed"
       return [{ start, end, form: isOurs && findPacket(text.slice(start, end)) ? "packet" : "paste" }];
     }
     // A system prompt may explain the tags that its harness uses, and a summary may quote them.
-    const isOneVoice = fallback === "summary" || (isSystem && !marker?.closing && marker?.form !== "report");
-    if (isOneVoice) return notTyped(text, { ...segment, inner: { start, end } }, fallback, fallback);
+    const isOneVoice = fallback === "summary" || (isSystem && !marker?.closing && !isNews(marker));
+    const isBookkeeping = isSystem && marker?.form === "notice" && (marker.opening ?? marker.standing) !== undefined;
+    if (isOneVoice)
+      return notTyped(text, { ...segment, inner: { start, end } }, isBookkeeping ? "notice" : fallback, fallback);
+    // A skill repeats its arguments, and the agent may have written those.
+    if (isSkillBody && marker?.form === "typed" && !marker.closing) return [{ ...inner, form: "skill" }];
     const leadsPacket = !marker && at === 0 && (findPacket(text)?.start ?? Infinity) <= MOST_BEFORE_PACKET;
     const followsReport = !marker && segments[at - 1]?.marker?.form === "report";
     const form = marker?.form ?? (leadsPacket ? "notice" : fallback);

@@ -11,13 +11,15 @@ export interface PlacedStretch extends Stretch {
 }
 
 const REFUSAL_WORDS = /(?:the user said|with the following feedback):\s*/;
-const ANSWERS_OPENING = /^(?:User has answered your questions|Your questions have been answered)/;
-const ANSWER = /"([^\n]{1,1000}?)"="([^\n]{0,4000}?)"(?=, "|\. | user notes| selected |$)/g;
+const ANSWERS_OPENING = /^(?:User has answered your questions|Your questions have been answered|The user answered: ")/;
+/** A question, its answer, and perhaps what the user noted beside the answer. */
+const ANSWER =
+  /"([^\n]{1,1000}?)"="(.{0,4000}?)"(?: user notes: (.{1,4000}?)(?=, "[^\n]{1,1000}?"="|\. (?:You can now|Read the answers)|$)|(?=, "|\. | selected |$))/dgs;
 const MOST_ANSWERS_LENGTH = 20_000;
 const APPROVED_PLAN = /^## Approved Plan.*\s+/m;
 const TRAILER = /\n(?:[A-Z][a-z]+(?:-[A-Za-z]+){1,3}: |🤖)/;
 const INSTRUCTION_FILE = /(?:^|\/)(?:(?:AGENTS|CLAUDE|GEMINI|CONTRIBUTING|copilot-instructions)\.md|\.cursorrules)$/;
-const RECEIPT = /^(?:\{.{0,200}$|Async agent launched)/s;
+const RECEIPT = /^(?:\{.{0,200}$|\{"success":true,|Async agent launched)/s;
 const HEREDOC = /<<-?\s?['"]?(\w{1,20})['"]?\n/;
 
 /** Where an argument's value lies in the call's text. */
@@ -49,15 +51,22 @@ function answers(action: Action, { origin, body }: Output): PlacedStretch[] {
     const asked = questions.flatMap(({ question }) => argument(action, asString(question), "asked"));
     return [...asked, ...typedIn(origin, body, "answer")];
   }
-  return [...origin.text.slice(0, MOST_ANSWERS_LENGTH).matchAll(ANSWER)].flatMap(
-    ({ 1: asked = "", 2: answer = "", index }) => {
-      const answerStart = index + asked.length + '""="'.length;
-      return [
-        { origin, start: index + 1, end: index + 1 + asked.length, form: "asked" },
-        { origin, start: answerStart, end: answerStart + answer.length, form: "answer" },
-      ];
-    },
-  );
+  return [...origin.text.slice(0, MOST_ANSWERS_LENGTH).matchAll(ANSWER)].flatMap((match) => {
+    const [, asked, answer = "", notes] = match;
+    const group = (at: number, form: Form): PlacedStretch => {
+      const [start, end] = match.indices?.[at] ?? [0, 0];
+      return { origin, start, end, form };
+    };
+    const meaning = argument(action, descriptionOf(action, asked, answer), "asked");
+    const noted = notes === undefined || notes.trim() === answer.trim() ? [] : [group(3, "answer")];
+    return [group(1, "asked"), ...meaning, group(2, "answer"), ...noted];
+  });
+}
+
+/** An option's label, such as "Option C", often says little without this. */
+function descriptionOf({ input }: Action, asked: string | undefined, answer: string): string | undefined {
+  const { options } = asRecord(asArray(input.questions).find((each) => asRecord(each).question === asked));
+  return asString(asRecord(asArray(options).find((each) => asRecord(each).label === answer)).description);
 }
 
 function approvedPlan(action: Action, { origin, body }: Output): PlacedStretch[] {

@@ -1,4 +1,4 @@
-import { expandedCommand } from "../../harnesses/injected.ts";
+import { expandedCommand, isLocalCommand } from "../../harnesses/injected.ts";
 import { wholeOf } from "../../span.ts";
 import type { TextPart } from "../../transcript/transcript.ts";
 import type { CarriedEntry, PacketReader } from "../carried/entries.ts";
@@ -54,17 +54,16 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
   }
 
   function addUserText(origin: Origin, part: TextPart): void {
-    // A harness's own commands, such as /model, come with their name first and never reach the agent.
-    const local = /^\s{0,8}<command-name>/.test(part.text);
-    // Only a sentence among their arguments, as after /compact, is meant for it.
+    const local = isLocalCommand(part.text);
+    // Only a sentence among its arguments, as after /compact, is meant for the agent.
     const isCommandPart = ({ start, end }: Stretch): boolean =>
       /^\s?<\/command-/.test(part.text.slice(end, end + 12)) && end - start < SENTENCE_LENGTH;
     const stretches = splitVoices(part, origin.message.role === "system" ? "system" : unmarked);
     for (const stretch of stretches) {
       if (stretch.form === "packet") addPacket(origin, stretch);
-      else if (stretch.form === "typed" && interrupted) add(origin, { ...stretch, form: "correction" });
+      else if (stretch.form === "typed" && interrupted && !local) add(origin, { ...stretch, form: "correction" });
       else add(origin, local && isCommandPart(stretch) ? { ...stretch, form: "notice" } : stretch);
-      if (stretch.form === "interruption") interrupted = true;
+      if (stretch.form === "interruption") interrupted = origin.step > 0;
     }
     const expanded = stretches.some(({ form }) => form === "skill");
     if (expanded) unmarked = "typed";

@@ -21,8 +21,14 @@ function addRequest(page: Page, heading: Block, turn: number): void {
 function addPlanTitle(page: Page, heading: Block, plan: Utterance): void {
   const title = page.told.has(plan) ? undefined : titleOf(plan);
   if (!title) return;
+  const { turns, goal: at } = page.ledger;
+  const isEarlier = plan.origin.sequence < (turns[at]?.request[0]?.origin.sequence ?? 0);
   const words = { ...excerptOf(title, LONGEST_TITLE), start: title.start + "# ".length };
-  page.add(heading, { head: [`The latest ${attribution(plan)}: "`, words, '"'], reports: [title], tier: "status" });
+  page.add(heading, {
+    head: [`${isEarlier ? "From an earlier request, the" : "The latest"} ${attribution(plan)}: "`, words, '"'],
+    reports: [title],
+    tier: "status",
+  });
 }
 
 /** What the newest message answers comes before it, so that "do B" has its B. */
@@ -43,14 +49,20 @@ export const goal: Section = {
   heading: "## Goal",
   era: Era.goal,
   draft(page, heading): void {
-    const { turns, goal: at } = page.ledger;
+    const { turns, goal: at, repository } = page.ledger;
     // A plan that was approved after the request says better what the work is.
     const plan = [...page.ledger.briefs].find(({ form }) => form === "plan");
     const isNewer = plan !== undefined && plan.origin.sequence > (turns[at]?.request.at(-1)?.origin.sequence ?? 0);
     if (plan && isNewer) addPlanTitle(page, heading, plan);
     addRequest(page, heading, at);
     if (at < turns.length - 1 && turns[at]?.reply) {
-      page.add(heading, { head: ["The agent has replied to this, and the user has written since."], tier: "status" });
+      const asked = turns[at]?.request[0]?.origin.sequence ?? 0;
+      const committed =
+        (repository.commits.at(-1)?.origin.call.origin.sequence ?? 0) > asked ? " and made a commit" : "";
+      page.add(heading, {
+        head: [`The agent has replied to this${committed}, and the user has written since.`],
+        tier: "status",
+      });
     }
     if (plan && !isNewer) addPlanTitle(page, heading, plan);
   },

@@ -5,6 +5,7 @@ import type { Check } from "../../ledger/state/checks.ts";
 import { statusOf } from "../../ledger/status.ts";
 import type { Action } from "../../ledger/tools/action.ts";
 import type { Turn } from "../../ledger/turns.ts";
+import { SPEAKER_OF } from "../../ledger/voice/form.ts";
 import type { Block, Piece } from "../block.ts";
 import { type Page, plural } from "../page.ts";
 import { addQuote } from "../quote.ts";
@@ -21,6 +22,9 @@ const SAME_FAILURE = "that failure";
 function progressOf(page: Page, { reply, actions, timeline, request }: Turn, asks: boolean): Piece[] {
   const last = timeline.at(-1);
   if (last && "form" in last && last.form === "interruption") return ["The user interrupted the agent's work on this."];
+  const news = timeline.findLast((moment) => !("form" in moment) || moment.form !== "notice");
+  if (reply && news && "form" in news && SPEAKER_OF[news.form] === "tool")
+    return [`The agent has replied, and has yet to act on the news that came after that [${news.origin.pointer}].`];
   if (reply) return [`The agent has replied${asks ? " with a question" : ""}, and the user has not written since.`];
   // The user may run commands too.
   const own = actions.filter(({ call }) => call.origin.message.role === "assistant");
@@ -86,7 +90,9 @@ export const status: Section = {
         page.add(heading, { head: progressOf(page, turn, open?.type === "asked"), tier: "status" });
       }
       const lastWords = lastWordsOf(turn);
-      if (lastWords) addQuote(page, heading, lastWords, turns.length - 1);
+      // Older remarks stand further down, where they would read as the later ones.
+      const parent = lastWords?.form === "narration" ? page.add(heading, { head: ["Its newest words:"] }) : heading;
+      if (lastWords) addQuote(page, parent, lastWords, turns.length - 1);
       page.told.add(lastWords);
     }
 

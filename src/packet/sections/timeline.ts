@@ -17,6 +17,8 @@ import { addStep, continuesEdit, isWorthTelling } from "./steps.ts";
 /** Opens a line that says what came of a request. */
 const OUTCOME = "→ ";
 const UNTOLD: readonly Utterance["form"][] = ["notice", "interruption", "note"];
+/** In characters. */
+const CURT_REQUEST = 60;
 const TIMELINES = ["earlier", "since-goal", "since-newest"];
 
 /** The calls and output lines that statements depend on, by where they come from. */
@@ -106,6 +108,9 @@ function draftTurns(page: Page, heading: Block, from: number, to: number): void 
           turnsAgo: turns.length - 1 - at,
         },
       });
+      // Or else the commit would seem to be one that nobody asked for.
+      if (requests.length === 1 && turn.request.every(({ start, end }) => end - start <= CURT_REQUEST))
+        outcome.needs.push(...requests);
     });
     if (!isNewest) outcome ??= addOutcome(page, heading, at);
     // Without its outcome, a request that was dealt with would read as still open.

@@ -1,0 +1,140 @@
+import { describe, expect, it } from "vitest";
+import { standingMaterial } from "../../../src/harnesses/standing.ts";
+import { buildPacket } from "../../../src/index.ts";
+import { eventWith, section, Talk } from "../../support/talk.ts";
+
+const textOf = (talk) => buildPacket(talk.request).text;
+const speakerOf = (talk, words) => eventWith(buildPacket(talk.request).receipt, words)?.source.speaker;
+const waiting = () => new Talk().user("Get the nightly export working again").agent("I started it, and will report.");
+const notification = (fields) =>
+  `<task-notification>\n<task-id>k41</task-id>\n<output-file>/tmp/k41.output</output-file>\n<status>failed</status>\n${fields}\n</task-notification>`;
+
+describe("what a harness brings", () => {
+  it("quotes a helper's result, without the fields around it", () => {
+    const fields = "<summary>Agent done</summary>\n<result>The export stalls on a locked table.</result>";
+    const text = textOf(waiting().user(notification(fields)));
+    expect(text).toMatch(/^subagent \[\w+\]: "The export stalls on a locked table\."$/m);
+    expect(text).not.toContain("k41");
+  });
+
+  it("doesn't call a background command a subagent, and says that its end came after the reply", () => {
+    const text = textOf(waiting().user(notification("<summary>Background command export failed</summary>")));
+    expect(text).toMatch(/^notification \[\w+\]: "Background command export failed"$/m);
+    expect(section(text, "Where it stands")).toContain("has yet to act on the news");
+  });
+
+  it("quotes a helper's words from inside their JSON", () => {
+    const report =
+      '<subagent_notification>{"agent_path":"k41","status":{"completed":"Two locks."}}</subagent_notification>';
+    expect(textOf(waiting().user(report))).toMatch(/^subagent \[\w+\]: "Two locks\."$/m);
+  });
+
+  it.each([
+    '<teammate-message teammate_id="a">\n{"type":"idle_notification","from":"harbour"}\n</teammate-message>',
+    "Operation stopped by hook: the harbour is closed",
+  ])("leaves out the bookkeeping in %j", (notice) => {
+    const text = textOf(waiting().user(notice));
+    expect(text).not.toContain("harbour");
+    expect(text).toContain("the user has not written since");
+  });
+
+  it("leaves out a summary's preamble and its empty headings", () => {
+    const summary = `This session is being continued from a previous conversation that ran long. The summary below covers it.
+
+Summary:
+1. Pending Tasks:
+   - Move the invoices table to the new cluster`;
+    const { text, receipt } = buildPacket(new Talk().user(summary).agent("Going on.").request);
+    expect(text).toMatch(/^earlier summary \[\w+\]: "1\. Pending Tasks:\n - Move the invoices/m);
+    expect(eventWith(receipt, "being continued").fate).toBe("dropped");
+  });
+
+  it("carries a wrapper whole, though it mentions its own closing tag", () => {
+    const text =
+      "<collaboration_mode># Default\nOnly a new `<collaboration_mode>…</collaboration_mode>` ends it.\n</collaboration_mode>";
+    expect(standingMaterial({ role: "system", parts: [{ type: "text", text }] })).toMatchObject([{ text }]);
+  });
+});
+
+describe("whose words they are", () => {
+  it("a skill's arguments are not the user's where the agent gave them", () => {
+    const talk = new Talk()
+      .user("Find the slow query")
+      .tool("Skill", { skill: "explore", args: "depth two" }, "Launching skill: explore")
+      .user("# Explore\n\n<user-input>\nlook at most two levels deep\n</user-input>");
+    expect(speakerOf(talk, "two levels deep")).toBe("injected");
+  });
+
+  it("answers by number are typed", () => {
+    expect(speakerOf(waiting().user("1: yes, but only for tags\n\nand skip the mirrors"), "only for tags")).toBe(
+      "user",
+    );
+  });
+
+  it("a terminal's lines are pasted, and the request after them is typed", () => {
+    const talk = waiting().user(
+      "$ make smoke\n=== RUN   TestExport\nremote: bad token\n[smoke] task failed\nwhy is that?",
+    );
+    expect(["=== RUN", "bad token", "task failed", "why is"].map((words) => speakerOf(talk, words))).toEqual([
+      "paste",
+      "paste",
+      "paste",
+      "user",
+    ]);
+  });
+
+  const options = [{ label: "Option C", description: "Add a fourth column to each row" }];
+  it.each([
+    'User has answered your questions: "Which layout?"="Option C" user notes: keep it narrow, "Tabs?"="yes\n". You can now continue.',
+    'The user answered: "Which layout?"="Option C" user notes: keep it narrow, "Tabs?"="yes". Read the answers carefully.',
+  ])("a question tool's answers keep their notes and the option's meaning", (result) => {
+    const input = { questions: [{ question: "Which layout?", options }, { question: "Tabs?" }] };
+    const { text, receipt } = buildPacket(waiting().tool("AskUserQuestion", input, result).request);
+    const said = receipt.events.filter(({ source }) => source.speaker === "user").slice(1);
+    expect(said.map((event) => event.text)).toEqual(["Option C", "keep it narrow", "yes"]);
+    expect(said[0].dependsOn).toHaveLength(2);
+    expect(text).toMatch(/Which layout\?.*\n.*Add a fourth column.*\n.*Option C/);
+  });
+
+  it("a question takes nothing back", () => {
+    const talk = new Talk().user("links are blue").agent("Done.").user("wait, are links blue? they look grey to me");
+    expect(textOf(talk)).not.toContain("taken back");
+  });
+});
+
+describe("the goal", () => {
+  const goalOf = (talk) => section(textOf(talk), "Goal");
+
+  it.each([
+    '{\n  "type": "created",\n  "id": 7\n}\n\nthis was the payload btw',
+    "ok, just keep going with small commits",
+    "<command-name>/compact</command-name>\n<command-args>keep all that matters for the registry and the tool</command-args>",
+  ])("stays where the user only says %j", (message) => {
+    expect(goalOf(waiting().user(message).read("/repo/export.ts"))).toContain("nightly export");
+  });
+
+  it("moves to a request that broke in, once the agent has worked on it for long", () => {
+    const talk = waiting().user(
+      "[Request interrupted by user]\nmerge all the open branches now, and resolve each conflict as you go",
+    );
+    expect(goalOf(talk)).toContain("nightly export");
+    for (let step = 0; step < 30; step++) talk.read(`/repo/branch${step}.ts`);
+    expect(goalOf(talk)).toContain("merge all the open branches");
+  });
+
+  it("marks a plan from an earlier request", () => {
+    const plan = "# Split the parser\n\n1. Move the lexer out";
+    const talk = new Talk()
+      .user("Plan how to split the parser up")
+      .tool("ExitPlanMode", { plan }, "User has approved your plan");
+    expect(goalOf(talk)).toContain("The latest approved plan");
+    expect(goalOf(talk.agent("Done.").busy(1))).toContain("From an earlier request, the approved plan");
+  });
+
+  it("shows each request for a commit beside its commit", () => {
+    const talk = new Talk().busy(1);
+    for (const hash of ["abc1234", "def5678"])
+      talk.user("commit it").run("git commit -m Tidy", `[main ${hash}] Tidy ${hash}`).agent("Committed.").busy(1, 2);
+    expect(textOf(talk).match(/"commit it"\n(?:.*\n)?→ committed/g)).toHaveLength(2);
+  });
+});
