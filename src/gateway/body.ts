@@ -96,10 +96,17 @@ async function discard(rest: ReadableStreamDefaultReader<Uint8Array>): Promise<v
   await rest.cancel();
 }
 
+let closedPort: MessagePort | undefined;
+
 /**
- * Frees bytes that nothing will read again. A buffer that has lived long waits for a full collection, by when tens
- * of megabytes have piled up. This hands its memory to a new one, which the next small collection takes.
+ * Frees bytes that nothing will read again. Left to the collector, bodies pile up by tens of megabytes and set off
+ * one full collection after another. What is transferred to a closed port is freed at once.
  */
 export function free({ buffer }: Bytes): void {
-  if (!IS_WORKERD) structuredClone(buffer, { transfer: [buffer] });
+  if (IS_WORKERD) return;
+  if (!closedPort) {
+    closedPort = new MessageChannel().port1;
+    closedPort.close();
+  }
+  closedPort.postMessage(null, [buffer]);
 }
