@@ -278,6 +278,7 @@ const MARKERS: readonly Marker[] = [
     opening: /^This session is being continued from a previous conversation/,
     preamble:
       /^[^.\n]*\.(?: The (?:summary below|conversation is summarized)[^.:\n]*[.:])?(?:\s{1,8}(?:Analysis|Summary):)?/,
+    postamble: /\s(?:Please c|C)ontinue the conversation from where (?:we|it) left.{0,400}$/,
     form: "summary",
   },
   { opening: /^Operation stopped by hook:/, form: "notice" },

@@ -72,8 +72,9 @@ export interface Marker {
   readonly form: InjectedForm;
   /** Where the harness relays the user's words: they run from the end of `opening` up to this. */
   readonly closing?: RegExp;
-  /** The harness's fixed words, which lead up to the text itself. */
+  /** The harness's fixed words, before and after the text itself. */
   readonly preamble?: RegExp;
+  readonly postamble?: RegExp;
   /** Where a wrapper holds ids and paths beside its words. The first field that it has counts. */
   readonly fields?: readonly Field[];
   readonly standing?: StandingRule;

@@ -44,19 +44,20 @@ function notTyped(text: string, segment: Segment, form: Form, fallback: Form): S
   if (field) return [field];
   const body = text.slice(segment.inner.start, segment.inner.end);
   const { start, inner, marker } = segment;
-  const words = inner.start + (marker?.preamble?.exec(body)?.[0].length ?? 0);
+  const first = inner.start + (marker?.preamble?.exec(body)?.[0].length ?? 0);
+  const last = Math.max(first, inner.end - (marker?.postamble?.exec(body)?.[0].length ?? 0));
   const packet = form === "notice" || form === "summary" || form === "system" ? findPacket(body) : undefined;
   if (packet && (form === "summary" || packet.start <= MOST_BEFORE_PACKET)) {
     const [from, to] = [inner.start + packet.start, inner.start + packet.end];
     const around = form === "summary" ? form : "notice";
     return [
-      { start: Math.min(words, from), end: from, form: around },
+      { start: Math.min(first, from), end: from, form: around },
       { start: from, end: to, form: "packet" },
-      { start: to, end: inner.end, form: around },
+      { start: to, end: Math.max(to, last), form: around },
     ];
   }
   const length = fallback === "typed" && start === inner.start ? headingLength(body, form) : 0;
-  if (length === 0) return [{ start: words, end: inner.end, form }];
+  if (length === 0) return [{ start: first, end: last, form }];
   return [{ start, end: start + length, form }, ...splitPastes(text, { start: start + length, end: inner.end })];
 }
 

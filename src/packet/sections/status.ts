@@ -6,6 +6,7 @@ import { statusOf } from "../../ledger/status.ts";
 import type { Action } from "../../ledger/tools/action.ts";
 import type { Turn } from "../../ledger/turns.ts";
 import { SPEAKER_OF } from "../../ledger/voice/form.ts";
+import type { Utterance } from "../../ledger/voice/utterances.ts";
 import type { Block, Piece } from "../block.ts";
 import { type Page, plural } from "../page.ts";
 import { addQuote } from "../quote.ts";
@@ -37,6 +38,16 @@ function progressOf(page: Page, { reply, actions, timeline, request }: Turn, ask
     `The agent has made ${plural(own.length, "tool call")} since that message, and ${hasReported ? "was still at work" : "has not yet reported back"}.`,
     ...(page.ledger.checks[0]?.action === step ? [] : [" Last step: ", ...actionPieces(page, step)]),
   ];
+}
+
+/** A remark on the way is dated, since later calls may have dealt with it, and older remarks stand further down. */
+function addLastWords(page: Page, heading: Block, { actions }: Turn, said: Utterance): void {
+  const since = actions.filter(({ call }) => call.origin.sequence > said.origin.sequence).length;
+  const isDated = said.form === "narration" && since > 0 && !said.carried;
+  const parent = isDated
+    ? page.add(heading, { head: [`Said before the last ${since === 1 ? "call" : `${since} calls`}:`] })
+    : heading;
+  addQuote(page, parent, said, page.ledger.turns.length - 1);
 }
 
 function addVerified(page: Page, heading: Block, check: Check): void {
@@ -90,9 +101,7 @@ export const status: Section = {
         page.add(heading, { head: progressOf(page, turn, open?.type === "asked"), tier: "status" });
       }
       const lastWords = lastWordsOf(turn);
-      // Older remarks stand further down, where they would read as the later ones.
-      const parent = lastWords?.form === "narration" ? page.add(heading, { head: ["Its newest words:"] }) : heading;
-      if (lastWords) addQuote(page, parent, lastWords, turns.length - 1);
+      if (lastWords) addLastWords(page, heading, turn, lastWords);
       page.told.add(lastWords);
     }
 

@@ -43,10 +43,17 @@ describe("what a harness brings", () => {
 
 Summary:
 1. Pending Tasks:
-   - Move the invoices table to the new cluster`;
+   - Move the invoices table to the new cluster
+Please continue the conversation from where we left it off.`;
     const { text, receipt } = buildPacket(new Talk().user(summary).agent("Going on.").request);
     expect(text).toMatch(/^earlier summary \[\w+\]: "1\. Pending Tasks:\n - Move the invoices/m);
-    expect(eventWith(receipt, "being continued").fate).toBe("dropped");
+    expect([eventWith(receipt, "being continued").fate, text.includes("Please continue")]).toEqual(["dropped", false]);
+  });
+
+  it("dates the agent's last remark by the calls since", () => {
+    const talk = new Talk().user("Get the linter to pass").agent("Only the formatting is off, in three of the files.");
+    const text = textOf(talk.run("npm run format", "3 files fixed").run("npm run lint", "ok"));
+    expect(section(text, "Where it stands")).toMatch(/^Said before the last 2 calls:\nagent \[\w+\]: "Only the/m);
   });
 
   it("carries a wrapper whole, though it mentions its own closing tag", () => {
