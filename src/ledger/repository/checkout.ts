@@ -9,6 +9,8 @@ export interface Commit {
   pushed?: boolean | undefined;
   /** A rebase has replayed it, or else dropped it as empty. */
   isReplayed?: boolean;
+  /** A log has since shown another commit at the tip of its branch. */
+  isPassed?: boolean;
   readonly origin: Action;
 }
 
@@ -16,6 +18,8 @@ export type Operation = "merge" | "rebase" | "cherry-pick" | "revert";
 
 /** Git's own name for the place of a detached head, which no branch may take. */
 export const DETACHED = "HEAD";
+/** Stands for git's verb where a helper may have moved HEAD. */
+export const HELPER = "helper";
 
 /** What is known of one working tree. What the tool calls don't settle is left out. */
 export class Checkout {
@@ -36,6 +40,8 @@ export class Checkout {
   readonly edits = new Map<string, boolean>();
   /** The last whole `git status`, until git changes the files or the index. */
   status: { readonly paths: readonly string[]; readonly editedSince: Set<string>; readonly origin: Action } | undefined;
+  /** The last changes that git listed and was then told to throw away, which were none of the agent's edits. */
+  discarded: { readonly paths: readonly string[]; readonly origin: Action } | undefined;
   /** Whether the agent has staged anything since the last commit. */
   hasStaged = false;
   readonly stashes: string[][] = [];
@@ -175,6 +181,15 @@ export class Checkouts {
   /** An experiment in a temporary folder is not the work, but a worktree is none, wherever it lies. */
   workIn(checkout: Checkout): void {
     if (checkout.isWorktree || !this.isScratch(checkout.root)) this.current = checkout;
+  }
+
+  /** A checkout of each other repository that was committed to. */
+  others(): Checkout[] {
+    const committed = this.#all.filter(
+      ({ commits, head, root }) =>
+        commits !== this.current.commits && head && commits.includes(head) && !this.isScratch(root),
+    );
+    return [...new Map(committed.map((checkout) => [checkout.commits, checkout])).values()];
   }
 
   isScratch(path: string): boolean {

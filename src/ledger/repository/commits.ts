@@ -158,8 +158,10 @@ export function push(context: Context): void {
     checkout.lastPush = { ok: false, branch: source ?? wanted };
     return;
   }
-  // Some formats have no flag for failure, so only a push that may be silent is believed without a report.
-  const maySayNothing = effect.filters === undefined && (isQuiet(context) || output.text.trim() === "");
+  // Some formats have no flag for failure, and there only a push that may be silent is believed without a report.
+  const maySayNothing =
+    (context.isVouched && !output.has("pushedRef")) ||
+    (effect.filters === undefined && (isQuiet(context) || output.text.trim() === ""));
   const isSilent = outcome === "succeeded" && maySayNothing && !output.has("complaint");
   const isOwn =
     named === "HEAD" || named === checkout.branch || checkout.recentCommits().some(({ branch }) => branch === named);

@@ -34,9 +34,15 @@ const SAYS = {
   pullRequest: /^ {0,4}https?:\/\/\S{1,300}\/(?:pull|merge_requests)\/(\d+)\/?$/gm,
   forgeRefusal: /^(?:X |GraphQL: |failed to |pull request create failed|a pull request for branch .* already exists)/gm,
   pullRequestState: /(?:^state:\t|"state": ?")(MERGED|CLOSED)\b/gm,
+  hash: /(?<![\w/-])(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{7,40}(?![\w/-])/g,
   notARepository: /^fatal: not a git repository/gim,
   cutShort: /truncated|content cleared/gim,
 } as const;
+
+/** Git abbreviates a hash to one length here and another there. */
+export function isSameHash(one: string, other: string): boolean {
+  return one.startsWith(other) || other.startsWith(one);
+}
 
 /** A command line's output. Each pattern is searched for once, however many of the line's commands ask. */
 export class GitOutput {

@@ -1,6 +1,7 @@
 import { baseName } from "../shell/paths.ts";
 import { flagValue, hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
 import { DETACHED, type Operation } from "./checkout.ts";
+import { isSameHash } from "./git-output.ts";
 import { type Context, matching, type Step } from "./steps.ts";
 
 // What git prints of its own state, which overrules whatever was inferred from the commands.
@@ -31,6 +32,12 @@ const isShort = ({ words }: Step): boolean =>
   hasLetter(words, "s") || words.some((word) => /^--(?:short|porcelain)/.test(word));
 const keepsFirstLine = ({ effect }: Step): boolean =>
   effect.filters?.length !== 0 && (effect.filters ?? []).every(([program]) => program === "head" || program === "cat");
+/** `head -40` cuts nothing from fewer lines than that. */
+const keepsAllLines = ({ effect, output }: Context): boolean =>
+  (effect.filters ?? []).every((words) => {
+    const most = /^(?:head|tail)(?: (?:-n ?|-)(\d+))?$/.exec(words.join(" "));
+    return most ? output.text.split("\n").length < Number(most[1] ?? 10) : words.join(" ") === "cat";
+  });
 const isAlone = ({ earlier, later }: Context): boolean =>
   later.length === 0 && earlier.every(({ effect }) => effect.type === "cd");
 const pathOf = (entry = ""): string => (entry.split(" -> ").at(-1) ?? "").trim().replaceAll('"', "");
@@ -82,7 +89,7 @@ export function seeStatus(context: Context): void {
   }
 
   const isPartial = output.has("cutShort") || hasFlag(words, "-uno", "--untracked-files=no", "--porcelain=v2", "-z");
-  if (isPartial || (!isClean && (entries.length === 0 || effect.filters))) return;
+  if (isPartial || (!isClean && (entries.length === 0 || !keepsAllLines(context)))) return;
   // Status paths are relative to a directory that may be unknown, so a file's or a folder's name has to do.
   const paths = [...new Set(entries.map(({ path }) => path))].filter((path) => path !== "");
   const names = new Set(paths.map((path) => (path.endsWith("/") ? `${baseName(path.slice(0, -1))}/` : baseName(path))));
@@ -126,9 +133,7 @@ export function seeLog(context: Context): void {
   const branch = /^HEAD -> ([^,]+)/.exec(refs)?.[1];
   if (branch !== undefined) checkout.seeBranch(branch);
   const { head, movedBy } = checkout;
-  const isSame = head?.hash
-    ? head.hash.startsWith(hash) || hash.startsWith(head.hash)
-    : head && (head.subject ?? subject) === subject;
+  const isSame = head?.hash ? isSameHash(head.hash, hash) : head && (head.subject ?? subject) === subject;
   if (head && !isSame && !movedBy) {
     // Someone committed out of sight, and may have taken the edits along and pushed.
     checkout.forget();
@@ -137,6 +142,9 @@ export function seeLog(context: Context): void {
     // Or else a quiet commit that was presumed to have worked did not.
     if (head.hash === undefined && head === checkout.commits.at(-1)) checkout.commits.pop();
   }
+  const last = checkout.commits.at(-1);
+  if (last && last.branch === checkout.branch)
+    last.isPassed = last.hash ? !isSameHash(last.hash, hash) : last.subject !== undefined && last.subject !== subject;
   checkout.head =
     head && isSame ? Object.assign(head, { hash: head.hash ?? hash, subject }) : { hash, subject, origin };
   checkout.movedBy = undefined;

@@ -1,10 +1,12 @@
+import { asText } from "../../transcript/json.ts";
 import type { FileChange, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
 import { hasFlag, hasLetter, operands, programName, setOf } from "../shell/words.ts";
-import { type Action, bodyText, tookEffect } from "../tools/action.ts";
-import { type Checkout, Checkouts, DETACHED } from "./checkout.ts";
+import { succeeded } from "../state/verdict.ts";
+import { type Action, bodyText, runsGit, tookEffect } from "../tools/action.ts";
+import { type Checkout, Checkouts, DETACHED, HELPER } from "./checkout.ts";
 import { commit, integrate, push, reset } from "./commits.ts";
-import { GitOutput } from "./git-output.ts";
+import { GitOutput, isSameHash } from "./git-output.ts";
 import { seeBranchName, seeLog, seeStatus } from "./observations.ts";
 import { type Context, readSteps, type Step } from "./steps.ts";
 import { beginRepository, checkOut, discard, renameBranch, stage, stash, worktree } from "./working-tree.ts";
@@ -14,6 +16,7 @@ export interface Run {
   /** Without the harness's envelope. */
   readonly output: string;
   readonly failed: boolean;
+  readonly isVouched?: boolean;
   /** Where the line started, if not in the last noted location. */
   readonly directory?: string | undefined;
 }
@@ -28,6 +31,9 @@ export interface PullRequest {
 /** The checkout where the work is, and the pull request that was last acted on. */
 export interface Repository {
   readonly checkout: Readonly<Checkout>;
+  /** The other repositories that were committed to. */
+  readonly others: readonly Readonly<Checkout>[];
+  /** Those made in any of them. */
   readonly commits: Readonly<Checkout["commits"]>;
   readonly changedSince: readonly string[];
   readonly pullRequest: PullRequest | undefined;
@@ -58,6 +64,9 @@ const MOST_EDITS = 500;
 /** One command in another worktree is a look. So many in a row are a move. */
 const COMMANDS_TO_MOVE = 3;
 const KEEP_STATUS = setOf("push fetch tag branch remote config worktree clone add");
+/** The verb, and not "the last commit" or "commit history". */
+const ASKS_TO_COMMIT =
+  /(?<!\b(?:the|this|that|last|latest|first|which) )\bcommit\b(?! (?:history|log|range|`?[0-9a-f]{7}))/i;
 const CLIENTS = /(?:git|gh|glab)(?:\.exe)?$/;
 const OTHER_GIT_CLIENTS = setOf("jj gt sl hub git-town lazygit cz");
 
@@ -131,7 +140,6 @@ export class RepositoryTracker {
           steps.slice(index + 1, index + 1 + NEIGHBOURS),
         ];
         const { inProgress } = checkout;
-        if (effect.type === "git" && !KEEP_STATUS.has(verb)) checkout.status = undefined;
         // Spreading the step would take longer than handling it does.
         handler?.({
           effect,
@@ -143,10 +151,12 @@ export class RepositoryTracker {
           later,
           output,
           banners,
+          isVouched: run.isVouched === true,
           origin,
           checkout,
           checkouts,
         });
+        if (effect.type === "git" && !KEEP_STATUS.has(verb)) checkout.status = undefined;
         const committed =
           effect.type === "git" &&
           checkout.commits.at(-1)?.origin === origin &&
@@ -156,11 +166,24 @@ export class RepositoryTracker {
     });
   }
 
-  state(): Repository {
+  /** A helper's own calls are not seen. Where it was told to commit and names a new hash, it has likely done so. */
+  noteHelper(brief: string, report: string): void {
+    if (!ASKS_TO_COMMIT.test(brief)) return;
     const checkout = this.#checkouts.current;
+    const known = [checkout.head, ...checkout.recentCommits()].flatMap((commit) => commit?.hash ?? []);
+    const isNew = ([hash]: RegExpExecArray): boolean => !known.some((other) => isSameHash(hash, other));
+    if (!new GitOutput(report).all("hash").some(isNew)) return;
+    checkout.forget();
+    checkout.doubtUnpushed();
+    checkout.move(checkout.movedBy ?? HELPER);
+  }
+
+  state(): Repository {
+    const [checkout, others] = [this.#checkouts.current, this.#checkouts.others()];
     return {
       checkout,
-      commits: checkout.commits,
+      others,
+      commits: [...others, checkout].flatMap(({ commits }) => commits),
       changedSince: [...checkout.edits.keys()],
       pullRequest: this.#pullRequest,
     };
@@ -238,11 +261,15 @@ export function readRepository(actions: readonly Action[], lastDirectory: string
   const tracker = new RepositoryTracker();
   for (const action of actions) {
     tracker.noteLocation(action.sessionDirectory, action.call.origin.message.branch);
-    if (action.role !== "run") for (const { path } of tookEffect(action) ? action.writes : []) tracker.noteEdit(path);
+    if (action.role === "delegate")
+      tracker.noteHelper(Object.values(action.input).map(asText).join("\n"), action.outputs.map(bodyText).join("\n"));
+    else if (action.role !== "run")
+      for (const { path } of tookEffect(action) ? action.writes : []) tracker.noteEdit(path);
     else if (action.outcome !== "refused") {
       // A command that never ended casts the same doubt as one that failed.
       const [output, failed] = [action.outputs.map(bodyText).join("\n"), action.outcome !== "ok"];
-      tracker.noteRun({ effects: action.effects, output, failed, directory: action.startDirectory }, action);
+      const isVouched = runsGit(action, "push") && succeeded(action);
+      tracker.noteRun({ effects: action.effects, output, failed, isVouched, directory: action.startDirectory }, action);
     }
   }
   tracker.noteLocation(lastDirectory);

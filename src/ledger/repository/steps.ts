@@ -25,6 +25,8 @@ export interface Context extends Step {
   readonly output: GitOutput;
   /** The `[branch hash] subject` lines that no earlier step has claimed. */
   readonly banners: RegExpExecArray[];
+  /** The exit code is known, and says that the whole line worked. */
+  readonly isVouched: boolean;
   readonly origin: Action;
   readonly checkout: Checkout;
   readonly checkouts: Checkouts;

@@ -21,13 +21,27 @@ export function stage(context: Context): void {
     checkout.inProgress = { ...inProgress, files: inProgress.files.filter((file) => !isNamed(locate(context, file))) };
 }
 
+/** Changes that the agent didn't make may be someone's only copy. */
+function noteLoss(context: Context): void {
+  const { checkout, outcome, origin, words } = context;
+  if (outcome !== "succeeded" || words[0] === "clean") return;
+  // Only a path that the command spells out is sure to have been tracked, and so restored.
+  const named = new Set(words);
+  const paths = (checkout.status?.paths ?? []).filter(
+    (path) => named.has(path) && !checkout.edits.has(locate(context, path)),
+  );
+  if (paths.length > 0) checkout.discarded = { paths, origin };
+}
+
 /** Serves `restore` and `clean`. Which files were untracked is unknown, so none that it names can be vouched for. */
 export function discard(context: Context): void {
   const { checkout, outcome, words } = context;
   const isNamed = matching(context, operands(words, setOf("-s --source")));
   if (outcome === "failed" || hasFlag(words, "--ours", "--theirs")) return;
-  if (!hasFlag(words, "--staged", "-S") || hasFlag(words, "--worktree", "-W")) checkout.forget(isNamed);
-  else for (const path of checkout.edits.keys()) if (isNamed(path)) checkout.edits.set(path, false);
+  if (!hasFlag(words, "--staged", "-S") || hasFlag(words, "--worktree", "-W")) {
+    noteLoss(context);
+    checkout.forget(isNamed);
+  } else for (const path of checkout.edits.keys()) if (isNamed(path)) checkout.edits.set(path, false);
 }
 
 export function stash(context: Context): void {

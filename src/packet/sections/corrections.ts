@@ -52,9 +52,9 @@ function againstPush(record: Ledger): Piece[] {
 
 /** That one thing was committed is no claim about the others. */
 function againstCommit(page: Page, record: Ledger, words: string): Piece[] {
-  const { changedSince, commits } = record.repository;
+  const { changedSince, checkout } = record.repository;
   const changed = changedSince.filter((path) => !isScratch(path));
-  const isBelied = /\b(?:all|everything)\b/i.test(words) || (commits.length === 0 && showsAll(record));
+  const isBelied = /\b(?:all|everything)\b/i.test(words) || (checkout.commits.length === 0 && showsAll(record));
   return isBelied && changed.length > 0
     ? ["no commit was seen of the last changes to ", ...pathList(page, changed)]
     : [];

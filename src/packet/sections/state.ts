@@ -1,6 +1,6 @@
 import type { CarriedEntry } from "../../ledger/carried/entries.ts";
 import { textOf } from "../../ledger/event.ts";
-import { type Commit, DETACHED } from "../../ledger/repository/checkout.ts";
+import { type Checkout, type Commit, DETACHED, HELPER } from "../../ledger/repository/checkout.ts";
 import { isScratch } from "../../ledger/state/file-kinds.ts";
 import { type Block, excerpt, type Piece } from "../block.ts";
 import { type Page, plural } from "../page.ts";
@@ -21,6 +21,8 @@ export const SAYS = {
   stashed: "Stashed: ",
   pullRequest: "PR #",
   pushFailed: "The last push failed",
+  discarded: "Discarded uncommitted changes",
+  elsewhere: "Also committed in ",
 } as const;
 const IN_PROGRESS = " is in progress";
 const ON_BRANCH = ", on branch ";
@@ -38,6 +40,7 @@ const PLACE = new RegExp(
 const LONGEST_SUBJECT = 110;
 const LONGEST_STATE = 20_000;
 const MOST_LISTED = 6;
+const MOST_OTHERS = 2;
 /** Each compaction would otherwise add one more list of changed files. */
 const MOST_CARRIED = 2;
 
@@ -72,19 +75,31 @@ function place(page: Page): Piece[] {
   return [...folder, ...(isNamed ? [ON_BRANCH, excerpt(branch)] : [branch ? DETACHED_HEAD : ""])];
 }
 
+function pushMark({ pushed }: Commit): string {
+  return pushed ? PUSHED : pushed === false ? UNPUSHED : "";
+}
+
 function lastCommit({ ledger: { repository } }: Page): Piece[] {
   const { head, movedBy, branch, commits } = repository.checkout;
   const commit = head ?? commits.at(-1);
   const isMade = !!commit && commits.includes(commit);
-  if (!commit || (movedBy && !isMade)) return [];
+  if (!commit || (movedBy && !isMade) || (!head && commit.isPassed)) return [];
+  const mover = movedBy === HELPER ? "; a helper may have committed since" : `; a git ${movedBy} came after it`;
   const isElsewhere = !!commit.branch && commit.branch !== DETACHED && branch !== undefined && commit.branch !== branch;
   return [
     isMade ? SAYS.commit : SAYS.head,
     ...commitPieces(commit),
     ...(isElsewhere ? [" on ", excerpt(commit.branch ?? "")] : []),
-    commit.pushed ? PUSHED : commit.pushed === false ? UNPUSHED : "",
-    movedBy && !isElsewhere ? `; a git ${movedBy} came after it` : "",
+    pushMark(commit),
+    movedBy && !isElsewhere ? mover : "",
   ];
+}
+
+function otherRepository({ root, head }: Readonly<Checkout>): Piece[] {
+  if (!head) return [];
+  const branch = head.branch && head.branch !== DETACHED ? [ON_BRANCH, excerpt(head.branch)] : [];
+  const folder = { ...excerpt(root), abridges: false };
+  return [SAYS.elsewhere, folder, ...branch, ", last", ...commitPieces(head), pushMark(head)];
 }
 
 function ahead({ ledger: { repository } }: Page): Piece[] {
@@ -107,16 +122,19 @@ function trouble(page: Page): Piece[] {
 function changes(page: Page): Piece[][] {
   const { changedSince, checkout } = page.ledger.repository;
   const { status } = checkout;
-  const isListed = (path: string): boolean =>
-    status?.paths.some((listed) => `/${path}`.endsWith(`/${listed}`)) ?? false;
+  const listedAs = (path: string): string | undefined =>
+    status?.paths.find((listed) => `/${path}`.endsWith(`/${listed}`));
   const isNews = (path: string): boolean =>
-    !isScratch(path) && (!status || (status.editedSince.has(path) && !isListed(path)));
+    !isScratch(path) && (!status || (status.editedSince.has(path) && !listedAs(path)));
   const edits = pathList(page, changedSince.filter(isNews).reverse(), MOST_LISTED);
   if (!status?.paths.length)
     return [edits.length > 0 ? [SAYS.uncommitted, ...edits] : status ? [`${SAYS.status} showed a clean tree`] : []];
   const heading = `${SAYS.status}${pointerPiece(status.origin)} listed ${plural(status.paths.length, "uncommitted path")}: `;
+  // The list is cut, so the agent's latest work leads.
+  const latest = changedSince.slice(-MOST_LISTED).reverse();
+  const leading = latest.flatMap((path) => listedAs(path) ?? []);
   return [
-    [heading, ...pathList(page, status.paths, MOST_LISTED)],
+    [heading, ...pathList(page, [...leading, ...status.paths], MOST_LISTED)],
     edits.length > 0 ? [`${SAYS.changedSince}, too: `, ...edits] : [],
   ];
 }
@@ -131,7 +149,7 @@ export function pullRequest({ ledger: { repository } }: Page): Piece[] {
 /** The sentences of an earlier packet that nothing since has outdated. */
 function stillHolding(page: Page): string[] {
   const { repository, actions } = page.ledger;
-  const { commits, head, lastPush, status } = repository.checkout;
+  const { commits, head, lastPush, status, discarded } = repository.checkout;
   const branch = carriedBranch(page);
   const pushed = lastPush?.ok && (lastPush.branch ?? branch) === branch;
   const usedGit = actions.all.some(({ effects }) => effects.some(({ type }) => type === "git"));
@@ -141,6 +159,8 @@ function stillHolding(page: Page): string[] {
     ...commit.map((text) => (pushed ? text.replace(UNPUSHED, PUSHED) : text)),
     ...(commits.length > 0 || status ? [] : listed.slice(0, MOST_CARRIED)),
     ...(usedGit || status ? [] : carried(page, SAYS.ahead, SAYS.stashed, SAYS.pushFailed, "A ")),
+    ...(discarded ? [] : carried(page, SAYS.discarded).slice(0, 1)),
+    ...(repository.commits.length > 0 ? [] : carried(page, SAYS.elsewhere).slice(0, MOST_OTHERS)),
     ...(repository.pullRequest ? [] : carried(page, SAYS.pullRequest).slice(0, 1)),
   ];
 }
@@ -148,7 +168,8 @@ function stillHolding(page: Page): string[] {
 /** A short computed paragraph. What the tool calls don't settle goes unsaid. */
 function draft(page: Page, section: Block): void {
   const { repository, actions } = page.ledger;
-  const stashed = pathList(page, repository.checkout.stashes.flat());
+  const { stashes, discarded } = repository.checkout;
+  const stashed = pathList(page, stashes.flat());
   const sentences = [
     place(page),
     lastCommit(page),
@@ -156,7 +177,9 @@ function draft(page: Page, section: Block): void {
     trouble(page),
     ...changes(page),
     stashed.length > 0 ? [SAYS.stashed, ...stashed] : [],
+    discarded ? [`${SAYS.discarded}${pointerPiece(discarded.origin)}: `, ...pathList(page, discarded.paths)] : [],
     pullRequest(page),
+    ...repository.others.slice(-MOST_OTHERS).map(otherRepository),
   ];
   for (const words of sentences.filter(({ length }) => length > 0)) {
     page.add(section, { head: [...words, "."], subject: page.computed("state", undefined, ""), tier: "status" });

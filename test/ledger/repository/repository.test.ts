@@ -94,7 +94,11 @@ describe("places", () => {
       changedSince: ["/home/dev/shop/a.ts"],
     });
     const moved = track([COMMIT, ["cd ~/api && git commit -am Two", "[main 5d6e7f8] Two"]]).flat();
-    expect(moved).toMatchObject({ root: "/home/dev/api", commits: [{ subject: "Two" }] });
+    expect(moved).toMatchObject({
+      root: "/home/dev/api",
+      head: { subject: "Two" },
+      others: [{ root: "/home/dev/shop" }],
+    });
   });
 
   test("a conversation that starts in a subfolder finds the root above it", () => {

@@ -1,0 +1,79 @@
+import { describe, expect, it } from "vitest";
+import { buildPacket } from "../../src/index.ts";
+import { section, Talk } from "../support/talk.ts";
+
+const edited = () =>
+  new Talk()
+    .user("<environment_context><cwd>/repo</cwd></environment_context>")
+    .user("Fix the rounding.")
+    .edit("/repo/a.ts");
+const committed = () => edited().run("git commit -am One", "[topic 1a2b3c4] One");
+const packet = (talk) => buildPacket(talk.request).text;
+const state = (talk) => section(packet(talk), "State of play");
+const carriedOn = (talk) => new Talk().user(packet(talk)).read("/repo/a.ts");
+
+describe("a helper's report", () => {
+  const reported = (report, prompt = "Tidy up, then commit.") =>
+    state(committed().run("git status -s", " M b.ts").tool("Task", { prompt }, report));
+
+  it("outdates the status where it names a new commit", () => {
+    const text = reported("Committed the rest as 77c0ffe.");
+    expect(text).toContain('"One"; a helper may have committed since.');
+    expect(text).not.toContain("b.ts");
+  });
+
+  it("changes nothing where it was only to read the history", () => {
+    expect(reported("It came with 77c0ffe.", "Find the commit that broke it.")).toContain("b.ts");
+  });
+
+  it.each(["Commit 1a2b3c4 looks right.", "Nothing to commit in 1234567 rows."])("changes nothing with %j", (report) =>
+    expect(reported(report)).toMatch(/no push seen since.*b\.ts/),
+  );
+});
+
+it("calls no commit the last once a log has shown a later one", () => {
+  const talk = committed().run("git log --oneline -2", "5d6e7f8 Two\n1a2b3c4 One");
+  expect(state(talk)).toContain("HEAD was last seen at 5d6e7f8");
+  expect(state(talk.run("git switch main", "Switched to branch 'main'"))).not.toContain("1a2b3c4");
+});
+
+it.each([
+  ["head -4", true],
+  ["tail -n 20", true],
+  ["head -3", false],
+  ["head -c 99", false],
+  ["grep ts", false],
+])("takes a status of three paths through %j for whole: %s", (filter, isWhole) => {
+  const talk = edited().run(`git status --short | ${filter}`, " M a.ts\n M b.ts\n?? c.ts");
+  expect(state(talk).includes("3 uncommitted paths")).toBe(isWhole);
+});
+
+it.each([
+  ["Bash", "git push", true],
+  ["Bash", "git push | tail -1", false],
+  ["Bash", "git push; echo done", false],
+  ["shell", "git push", false],
+])("believes the exit code of %s %j, which printed no report: %s", (tool, command, isPushed) => {
+  expect(state(committed().tool(tool, { command }, "sent topic")).includes(", pushed")).toBe(isPushed);
+});
+
+it("tells of the commits in a second repository", () => {
+  const talk = committed().agent("Done.").user("Now the handbook.").edit("/docs/a.md");
+  talk.run("cd /docs && git commit -am Two", "[main 5d6e7f8] Two");
+  const other = 'Also committed in /repo, on branch topic, last 1a2b3c4 "One", no push seen since.';
+  expect(state(talk)).toContain("In /docs, on branch main. Last commit 5d6e7f8");
+  expect(state(talk)).toContain(other);
+  expect(state(carriedOn(talk))).toContain(other);
+  expect(packet(talk)).toContain("→ committed 1a2b3c4");
+});
+
+it("tells of discarded changes that were not the agent's", () => {
+  const then = (...run) =>
+    edited()
+      .run("git status -s", " M a.ts\n M b.ts")
+      .run(...run);
+  const talk = then("git restore a.ts b.ts", "");
+  for (const each of [talk, carriedOn(talk)]) expect(state(each)).toMatch(/Discarded .*\]: b\.ts\./);
+  expect(state(then("git restore --staged b.ts", ""))).not.toContain("Discarded");
+  expect(state(then("git checkout -- b.ts", "error: locked", true))).not.toContain("Discarded");
+});
