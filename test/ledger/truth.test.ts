@@ -73,13 +73,65 @@ describe("verdicts", () => {
     expect(packet(talk)).toContain("passed, no edits since");
   });
 
+  it("takes an error after the totals for noise only where the exit code vouches", () => {
+    const output = `${PASS}\nERROR: could not load the font cache`;
+    expect(packet(edited().run("npm test", output))).toMatch(/Last verified: `npm test` \[\w+\] passed/);
+    expect(packet(edited().run("npm test | tail", output))).toContain("verdict unknown");
+  });
+
+  it("closes a failure once the task that it is a part of has run on mended code", () => {
+    const failed = (printed) =>
+      edited()
+        .run("npm run build | tail -2", `npm error command failed\nnpm error command sh -c ${printed}`)
+        .run("npx tsc -p app.json", "a.ts(1,1): error TS2304: Cannot find name 'x'.", true);
+    const rebuilt = (talk) => packet(talk.run("npm run build | tail -2", ""));
+    expect(rebuilt(failed("tsc -p app.json").edit("/repo/a.ts"))).not.toMatch(/Open: |Last verified: .*failed/);
+    expect(rebuilt(failed("tsc -p app.json"))).toContain("Open: ");
+    expect(rebuilt(failed("vite build").edit("/repo/a.ts"))).toContain("Open: ");
+  });
+
+  it("calls what git did to the files no edit", () => {
+    const talk = edited().run("npm test", PASS).run("git pull", "Fast-forward");
+    expect(packet(talk)).toContain("passed, stale: a git pull since");
+    expect(packet(carriedOn(talk).edit("/repo/b.ts"))).toMatch(/Earlier: `npm test` \[\w+\] passed\n/);
+    expect(packet(talk.edit("/repo/b.ts"))).toContain("stale: 1 edit and a git pull since");
+  });
+
+  it("keeps a script's failure in sight until it is run again", () => {
+    const talk = begin().run("python show_bug.py", "KeyError: 'cents'", true).edit("/repo/a.py").read("/repo/a.py");
+    expect(under("Loose ends", talk)).toMatch(/`python show_bug.py` .* failed, and was not run again.*KeyError/);
+    expect(under("Loose ends", talk.run("python show_bug.py", "1.05"))).not.toContain("failed");
+  });
+
   it("lets no tool stand for another", () => {
     const talk = edited().run("shellcheck a.sh", "a.sh:1:1: error: bad", true).run("eslint", "");
     expect(under("Where it stands", talk)).toContain("Open: `shellcheck a.sh`");
   });
 });
 
+it.each([
+  ["cd /site && git status", "ran `git status` in /site"],
+  ["cd /repo && ./seed", "ran `./seed` ["],
+  ["cd web && ./seed && cd ../api && ./seed", "ran `./seed && cd ../api && ./seed` in web"],
+])("says where %j ran", (command, line) => {
+  expect(packet(begin().run(command, "Nothing of note came of it."))).toContain(line);
+});
+
 describe("dead ends", () => {
+  it("lists each command that a guard refused", () => {
+    const talk = begin()
+      .run("git clean -fd", "Blocked by policy", true)
+      .run("git stash drop", "Blocked by policy", true);
+    expect(under("Dead ends", talk)).toMatch(/`git clean -fd`.*\n`git stash drop`/);
+  });
+
+  it("finds the way round a failed commit whose hooks passed in part", () => {
+    const talk = edited()
+      .run("git commit -am One", "All checks passed!\nbug: the hook is installed twice", true)
+      .run("git commit -n -am One", "[main 1a2b3c4] One");
+    expect(under("Dead ends", talk)).toContain('installed twice"; then `git commit -n -am One` worked');
+  });
+
   it.each([
     ["./migrate --all", "./migrate --all 2>&1 | grep -i warn"],
     ['python -c "\nimport a\nprint(a.b)"', 'python -c "\nimport a\nprint(a.c)"'],
@@ -197,6 +249,16 @@ describe("work in flight", () => {
       expect(under("Loose ends", started())).toContain(`handle ${handle}`);
       expect(under("Loose ends", end(started()))).toBe("");
     }
+  });
+
+  it("ends a commit that a log has shown", () => {
+    const talk = edited().tool(
+      "exec_command",
+      { cmd: "git commit -am 'Round up'" },
+      exec("running with session ID 482"),
+    );
+    expect(under("Loose ends", talk.run("git log --oneline -1", "9f8e7d6 Begin"))).toContain("482");
+    expect(under("Loose ends", talk.run("git log --oneline -1", "1a2b3c4 Round up"))).not.toContain("482");
   });
 
   it("keeps a command running when a poll of it fails", () => {

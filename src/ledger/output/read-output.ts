@@ -24,14 +24,14 @@ function ranNothing(hits: readonly Hit[]): boolean {
   );
 }
 
-function judge(hits: readonly Hit[]): Verdict | undefined {
+function judge(hits: readonly Hit[], exitedWell: boolean): Verdict | undefined {
   const last = hits.at(-1);
   if (!last) return undefined;
   const sure = hits.filter((hit) => !isDoubtful(hit));
   if (sure.length === 0 || sure.some((hit) => verdictOf(hit) === "failed")) return "failed";
   if (sure.some(({ rule }) => rule.says === "pending") || ranNothing(sure)) return undefined;
   // An error before a pass was only logged. One after it may be late standard error, or the next command failing.
-  return isDoubtful(last) ? undefined : "passed";
+  return isDoubtful(last) && !exitedWell ? undefined : "passed";
 }
 
 function summarise(hits: readonly Hit[], verdict: Verdict | undefined): Line[] {
@@ -49,11 +49,18 @@ function findFailures(output: string, hits: readonly Hit[]): Line[][] {
   return collectFailures(output, named.size > 0 ? hits.filter((hit) => !isDoubtful(hit) || named.has(hit.id)) : hits);
 }
 
-/** Finds the verdict and the failures in a command's output, or in the `body` of it. Spans index `text`. */
-export function readOutput(text: string, body: Span = { start: 0, end: text.length }): OutputReport {
+/**
+ * Finds the verdict and the failures in a command's output, or in the `body` of it. Spans index `text`.
+ * @param exitedWell Whether the exit code vouches for the whole command line.
+ */
+export function readOutput(
+  text: string,
+  body: Span = { start: 0, end: text.length },
+  exitedWell = false,
+): OutputReport {
   const output = text.slice(body.start, body.end);
   const hits = findHits(output);
-  const verdict = judge(hits);
+  const verdict = judge(hits, exitedWell);
   const locate = (line: Line): Span => {
     const { start, end } = quotable(output, line);
     return { start: body.start + start, end: body.start + end };
@@ -69,7 +76,7 @@ const PASSING = /^\W{0,3}(?:pass(?:ed)?|ok|skip(?:ped)?)\b|^[✓✔√]|(?:\.\.\
 /** A line that names a failed test, and failing that any line that complains. */
 const SUSPECTS = [
   /^\W{0,3}(?:FAIL(?:ED|URE)?|not ok|[Ff]ail(?:ed|ure)?[:)\]])\W+\S|^[✗✘×✕❌] *\S|\S.* \W{0,3}(?:FAIL(?:ED)?|\*\*\*Failed)\b|^\d+\) \S|^Test .* failed\b/,
-  /(?<!\b(?:0|no) )\b(?:error|fatal|failed|bug(?=:)|cannot|could not|denied|invalid|unknown|not found|not permitted|requires?|no such)\b(?![-_./]\w)/i,
+  /(?<!\b(?:0|no) )\b(?:error|fatal|failed|bug(?=:)|blocked|cannot|could not|denied|invalid|unknown|not found|not permitted|requires?|no such)\b(?![-_./]\w)/i,
 ];
 const COUNTS = /\b\d+ (?:tests? )?(?:fail|error|pass)/i;
 const SEARCHED_CHARACTERS = 16_000;

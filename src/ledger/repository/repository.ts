@@ -66,7 +66,7 @@ const COMMANDS_TO_MOVE = 3;
 const KEEP_STATUS = setOf("push fetch tag branch remote config worktree clone add");
 /** The verb, and not "the last commit" or "commit history". */
 const ASKS_TO_COMMIT =
-  /(?<!\b(?:the|this|that|last|latest|first|which) )\bcommit\b(?! (?:history|log|range|`?[0-9a-f]{7}))/i;
+  /(?<!\b(?:the|this|that|last|latest|first|which) )\bcommit\b(?! (?:history|log|range|messages|`?[0-9a-f]{7}))/i;
 const CLIENTS = /(?:git|gh|glab)(?:\.exe)?$/;
 const OTHER_GIT_CLIENTS = setOf("jj gt sl hub git-town lazygit cz");
 

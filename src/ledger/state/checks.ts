@@ -13,6 +13,8 @@ import { isMisused, type Verdict, verdictOf } from "./verdict.ts";
 const MOST_CHECKS = 16;
 /** After so many edits and other checks, a failure that nobody has looked at again says nothing of the code. */
 const LONG_AGO = 20;
+/** Within so many calls of a task, its failing part is run by itself to see the error. */
+const DIAGNOSING_CALLS = 3;
 const NAME_FILTER = /^(?:-run|-k|-m|-t|-tags|--grep|--filter|--tests|-Dtest|--testNamePattern)(?:=|$)/;
 const SWAPPING_VERBS = setOf("checkout switch restore stash pull merge rebase cherry-pick revert apply");
 const MERGED_STREAMS = " 2>&1";
@@ -25,7 +27,9 @@ export interface Check {
   readonly categories: readonly CheckCategory[];
   readonly verdict: Verdict;
   readonly findings: Findings;
+  /** The calls that have changed files since, and how many of them were git's alone, with the newest one's verb. */
   readonly editsSince: number;
+  readonly gitSince: { readonly count: number; readonly verb: string } | undefined;
   readonly onlyDocsSince: boolean;
   /** It looks at what was pushed, so local edits don't outdate it. */
   readonly isRemote: boolean;
@@ -49,6 +53,7 @@ interface Run {
 }
 
 const checksIn = ({ effects }: Action): CheckEffect[] => effects.filter((effect) => effect.type === "check");
+const keysOf = (action: Action): string[] => checksIn(action).map(({ key }) => `${action.directory}\n${key}`);
 const isRemote = ({ words }: CheckEffect): boolean => words[0] === "gh";
 
 /** The files and folders that a check is limited to. */
@@ -144,6 +149,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
   const latestRuns = new Map<string, Action>();
   const runSince: Run[] = [];
   let [editsSince, onlyDocsSince, pushedSince] = [0, true, false];
+  let gitSince: Check["gitSince"];
 
   function add(action: Action, effects: readonly CheckEffect[], findings: Findings): void {
     const verdict = verdictOf(action, findings);
@@ -160,15 +166,31 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
       verdict,
       findings,
       editsSince,
+      gitSince,
       onlyDocsSince,
       isRemote: effects.every(isRemote),
       overtaken: onlyFormats
         ? editsSince > 0
-        : isAbandoned || own.every(isCovered) || (pushedSince && effects.every(isRemote)),
+        : isAbandoned ||
+          own.every(isCovered) ||
+          (verdict === "failed" && ranWithinTask(action, effects)) ||
+          (pushedSince && effects.every(isRemote)),
       baseline: verdict === "failed" ? baselineOf(action, baselines, outputs) : undefined,
       runs: Math.max(...own.map(({ effect }) => runs.get(effect.key) ?? 1)),
     });
     if (verdict) runSince.push(...own);
+  }
+
+  /** A task that had just printed this command as a part of itself has since been run again, which supersedes both. */
+  function ranWithinTask(action: Action, effects: readonly CheckEffect[]): boolean {
+    const at = actions.lastIndexOf(action);
+    const prints = ({ outputs }: Action): boolean =>
+      effects.every(({ key }) => key.includes(" ") && outputs.some(({ origin }) => origin.text.includes(key)));
+    return actions.slice(Math.max(0, at - DIAGNOSING_CALLS), at).some((task) => {
+      const rerun = checks.find((check) => check.action === latestRuns.get(keysOf(task)[0] ?? ""));
+      const isNews = rerun && (rerun.verdict !== undefined || rerun.editsSince < editsSince);
+      return isNews && task.directory === action.directory && prints(task);
+    });
   }
 
   /** A second look at the same code, through a filter that hid the verdict, leaves a failure standing. */
@@ -181,7 +203,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
   for (const action of actions.toReversed()) {
     const effects = checksIn(action);
     if (!isStashed(action) && (action.outcome === "ok" || action.outcome === "failed")) {
-      const keys = effects.map(({ key }) => `${action.directory}\n${key}`);
+      const keys = keysOf(action);
       const hasRoom = checks.length < MOST_CHECKS * (action.outcome === "failed" ? 2 : 1);
       const rerun = keys.every((key) => latestRuns.has(key)) ? latestRuns.get(keys[0] as string) : undefined;
       if (rerun && hidesFailure(rerun, action)) {
@@ -194,10 +216,12 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
     }
     const written = changedPaths(action);
-    const swapped =
-      action.outcome === "ok" &&
-      action.effects.some((effect) => (swapsFiles(effect) || rewritesFiles(effect)) && !stashed.has(effect));
+    const swapped = (action.outcome === "ok" ? action.effects : []).findLast(
+      (effect) => (swapsFiles(effect) || rewritesFiles(effect)) && !stashed.has(effect),
+    );
     if (written.length > 0 || swapped) editsSince++;
+    if (written.length === 0 && swapped?.type === "git")
+      gitSince = { count: (gitSince?.count ?? 0) + 1, verb: gitSince?.verb ?? swapped.verb };
     onlyDocsSince &&= !swapped && written.every(holdsProse);
     pushedSince ||= action.outcome === "ok" && runsGit(action, "push");
   }

@@ -81,11 +81,14 @@ export function readDeadEnds(actions: readonly Action[], outputs: OutputEvents):
     const error = findings.failures[0]?.[0];
     const misused = isMisused(failed, findings);
     // A narrower test that passes is no way round a wider one that fails.
-    if (!error || settled.has(textOf(error)) || (isCheck(failed) && !misused)) continue;
+    if (!error || (isCheck(failed) && !misused)) continue;
+    // A guard refuses different commands in the same words.
+    const lesson = `${acting(failed).find((effect) => effect.type === "git")?.verb}\n${textOf(error)}`;
+    if (settled.has(lesson)) continue;
     const workaround = workaroundAmong(failed, actions.slice(at + 1, at + 1 + ATTEMPTS_CONSIDERED), outputs);
     if (!workaround && (!misused || /no such|directory not found/i.test(textOf(error)))) continue;
     deadEnds.push({ failed, error, workaround });
-    settled.add(textOf(error));
+    settled.add(lesson);
   }
   return deadEnds;
 }

@@ -4,6 +4,7 @@ import type { Origin } from "../origin.ts";
 import { readOutput, suspectLines } from "../output/read-output.ts";
 import type { OutputReport } from "../output/report.ts";
 import { type Action, isCheck, type Output } from "../tools/action.ts";
+import { succeeded } from "./verdict.ts";
 
 /** An `OutputReport` whose lines are events. */
 export interface Findings {
@@ -42,9 +43,10 @@ export class OutputEvents {
   }
 
   #read(action: Action): Findings {
+    const exitedWell = succeeded(action);
     let findings = NOTHING;
     for (const output of action.outputs) {
-      const { verdict, summary, failures } = readOutput(output.origin.text, output.body);
+      const { verdict, summary, failures } = readOutput(output.origin.text, output.body, exitedWell);
       const toEvents = (spans: readonly Span[]): LedgerEvent[] => spans.map((span) => this.line(action, output, span));
       findings = {
         verdict: findings.verdict === "failed" ? "failed" : (verdict ?? findings.verdict),
@@ -53,7 +55,9 @@ export class OutputEvents {
       };
     }
     const last = action.outputs.at(-1);
-    const hasFailed = findings.verdict === "failed" || (action.outcome === "failed" && !findings.verdict);
+    // A pass that a hook printed says nothing for the commit that then failed.
+    const hasPassed = findings.verdict === "passed" && isCheck(action);
+    const hasFailed = findings.verdict === "failed" || (action.outcome === "failed" && !hasPassed);
     if (!last || !hasFailed || findings.failures.length > 0) return findings;
     const suspects = suspectLines(last.origin.text, last.body).map((span) => this.line(action, last, span));
     return { ...findings, failures: suspects.filter((line) => !findings.summary.includes(line)).map((line) => [line]) };

@@ -9,7 +9,7 @@ import { checkPieces, EARLIER, FRESH, STALE } from "./describe.ts";
 
 const MOST_FAILURES = 8;
 const RECENT_EDITS = 10;
-const FRESHNESS = new RegExp(`${FRESH}|${STALE}\\d+ edits? since.*`);
+const FRESHNESS = new RegExp(`${FRESH}|${STALE}(?:\\d+ edit|a git ).*`);
 const CARRIED_FAILURE = /\] (?:→ )?failed(?!, but)/;
 
 function commandOf({ action, command }: Check): string {

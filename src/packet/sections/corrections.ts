@@ -6,9 +6,9 @@ import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
 import { isCheck, runsGit, tookEffect } from "../../ledger/tools/action.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
 import { excerpt, type Piece } from "../block.ts";
-import { type Page, plural } from "../page.ts";
+import type { Page } from "../page.ts";
 import type { Section } from "../section.ts";
-import { commandPieces, pathList, pointerPiece } from "./describe.ts";
+import { changesSince, commandPieces, pathList, pointerPiece } from "./describe.ts";
 import { newestNote } from "./note.ts";
 import { commitPieces } from "./state.ts";
 
@@ -29,7 +29,6 @@ function againstCheck(record: Ledger, category: "test" | "build" | "lint" | "typ
     verdict !== "failed" && RUNS_ALL.test(action.target.slice(command.start, command.end));
   if (local.slice(0, local.indexOf(check)).some(mayCover)) return [];
   const command = [...commandPieces(check.action, check.command), pointerPiece(check.action)];
-  const edits = plural(check.editsSince, "edit");
   // A pass that edits have outdated contradicts nothing, and the checks say how stale it is.
   if (!stillFails(check)) return [];
   // Of several checks in one line, only a count of failed tests shows which it was.
@@ -37,7 +36,11 @@ function againstCheck(record: Ledger, category: "test" | "build" | "lint" | "typ
     new Set(check.categories).size === 1 ||
     (category === "test" && check.findings.summary.some((line) => /\d fail|^FAIL/.test(textOf(line))));
   if (!isPlain) return [];
-  const when = check.baseline ? ", as it did without the edits" : check.editsSince > 0 ? `, ${edits} ago` : "";
+  const when = check.baseline
+    ? ", as it did without the edits"
+    : check.editsSince > 0
+      ? `, with ${changesSince(check)} since`
+      : "";
   return ["the last run of ", ...command, ` failed${when}`];
 }
 

@@ -1,3 +1,4 @@
+import { enter } from "../../ledger/shell/paths.ts";
 import type { Check } from "../../ledger/state/checks.ts";
 import { succeeded } from "../../ledger/state/verdict.ts";
 import { type Action, isCheck, leftSandbox, onlyLooks } from "../../ledger/tools/action.ts";
@@ -38,9 +39,14 @@ export function pointerPiece({ role, call, outputs, outcome }: Action): string {
   return ` [${(output?.origin ?? call.origin).pointer}]`;
 }
 
+function afterOpeningCd({ effects }: Action): number {
+  return effects[0]?.type === "cd" ? (effects[1]?.span.start ?? 0) : 0;
+}
+
 /** The command line, from after any `cd` that opens it and up to any heredoc's body. */
-export function commandPieces({ target, effects }: Action, span?: Span): Piece[] {
-  const start = span?.start ?? (effects[0]?.type === "cd" ? (effects[1]?.span.start ?? 0) : 0);
+export function commandPieces(action: Action, span?: Span): Piece[] {
+  const { target } = action;
+  const start = span?.start ?? afterOpeningCd(action);
   const end = span?.end ?? target.trimEnd().length;
   const heredoc = target.slice(start, Math.min(end, start + LONGEST_COMMAND)).search(HEREDOC);
   const command = {
@@ -53,11 +59,14 @@ export function commandPieces({ target, effects }: Action, span?: Span): Piece[]
   return ["`", command, heredoc > 0 ? `${CUT}\`` : "`"];
 }
 
-/** Where a command ran, if that is somewhere other than the root and the sandbox. */
-function placePieces(page: Page, action: Action): Piece[] {
-  const { directory } = action;
+/** The command line, and where the part of it that is shown began, if that is not the root. */
+export function placedCommand(page: Page, action: Action, span?: Span): Piece[] {
+  const start = span?.start ?? afterOpeningCd(action);
+  let directory = action.startDirectory;
+  for (const effect of action.effects)
+    if (effect.type === "cd" && effect.span.start < start) directory = enter(directory, effect.directory);
   const place = directory === undefined ? undefined : page.path(directory);
-  return [...(place && place.text !== "." ? [" in ", place] : []), leftSandbox(action) ? " outside the sandbox" : ""];
+  return [...commandPieces(action, span), ...(place && place.text !== "." ? [" in ", place] : [])];
 }
 
 export function pathList(page: Page, paths: readonly string[], most: number = MOST_PATHS): Piece[] {
@@ -71,9 +80,16 @@ export function pathList(page: Page, paths: readonly string[], most: number = MO
   return distinct.length > count ? [...listed, ` and ${distinct.length - count} more`] : listed;
 }
 
+/** What has changed the files since a check, such as "2 edits and a git pull". */
+export function changesSince({ editsSince, gitSince }: Check): string {
+  const { count = 0, verb } = gitSince ?? {};
+  const edits = editsSince > count ? [plural(editsSince - count, "edit")] : [];
+  return [...edits, ...(verb ? [`a git ${verb}`] : [])].join(" and ");
+}
+
 export function checkPieces(page: Page, check: Check): Piece[] {
   const { action, command, verdict, editsSince, onlyDocsSince, isRemote, baseline } = check;
-  const stale = `${STALE}${plural(editsSince, "edit")} since${onlyDocsSince ? ", to docs only" : ""}`;
+  const stale = `${STALE}${changesSince(check)} since${onlyDocsSince ? ", to docs only" : ""}`;
   const inherited =
     baseline === action
       ? " before the first edit"
@@ -81,10 +97,9 @@ export function checkPieces(page: Page, check: Check): Piece[] {
         ? `, as it did without the edits${pointerPiece(baseline)}`
         : "";
   const freshness = isRemote ? "" : editsSince === 0 ? FRESH : stale;
-  const place = isRemote ? [] : placePieces(page, action);
   return [
-    ...commandPieces(action, command),
-    ...place,
+    ...(isRemote ? commandPieces(action, command) : placedCommand(page, action, command)),
+    !isRemote && leftSandbox(action) ? " outside the sandbox" : "",
     `${pointerPiece(action)} ${verdict ?? "ran, verdict unknown"}${inherited}${freshness}`,
   ];
 }
@@ -94,7 +109,7 @@ function intentPieces(page: Page, action: Action): Piece[] {
   const done = outcome === "ok";
   if (role === "run") {
     const actor = action.call.origin.message.role === "assistant" ? "" : "the user ";
-    return [outcome === "refused" ? "tried " : `${actor}ran `, ...commandPieces(action)];
+    return [outcome === "refused" ? "tried " : `${actor}ran `, ...placedCommand(page, action)];
   }
   if (writes.length > 0) {
     const verb = writes.every(({ change }) => change === "deleted")

@@ -2,12 +2,12 @@ import { textOf } from "../../ledger/event.ts";
 import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
 import type { Job } from "../../ledger/state/jobs.ts";
 import { findStopped } from "../../ledger/state/stopped.ts";
-import { isCheck, tookEffect } from "../../ledger/tools/action.ts";
+import { isCheck, onlyLooks, tookEffect } from "../../ledger/tools/action.ts";
 import { firstString } from "../../ledger/tools/table.ts";
-import { type Block, excerpt, type Piece } from "../block.ts";
+import { type Block, excerpt, excerptOf, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
 import type { Section } from "../section.ts";
-import { commandPieces, pathList } from "./describe.ts";
+import { commandPieces, pathList, placedCommand, pointerPiece } from "./describe.ts";
 
 /** Opens the line of work in flight, for the writer and the reader alike. */
 const IN_FLIGHT = "- Started, and no end seen: ";
@@ -15,18 +15,45 @@ const HANDLE = ", handle ";
 const MOST_JOBS = 8;
 const LONGEST_BRIEF = 120;
 
-function jobPieces({ handle, action }: Job): Piece[] {
+function jobPieces(page: Page, { handle, action }: Job): Piece[] {
   const description = firstString(action.input, ["description"]);
   const brief = ['"', excerpt((description ?? action.target).split("\n", 1)[0] ?? "", LONGEST_BRIEF), '"'];
   const isScript = description !== undefined && action.target.includes("\n");
   const what =
-    action.role !== "run" ? ["a helper, ", ...brief] : isScript ? ["a command, ", ...brief] : commandPieces(action);
+    action.role !== "run"
+      ? ["a helper, ", ...brief]
+      : isScript
+        ? ["a command, ", ...brief]
+        : placedCommand(page, action);
   return [
     IN_FLIGHT,
     ...what,
     ` [${action.call.origin.pointer}]`,
     ...(handle === undefined ? [] : [HANDLE, excerpt(handle, LONGEST_BRIEF)]),
   ];
+}
+
+/** A commit has ended once a log shows it. */
+function hasCommitted({ ledger }: Page, { action }: Job): boolean {
+  const { head } = ledger.repository.checkout;
+  const last = action.effects.at(-1);
+  if (!head?.subject || last?.type !== "git" || last.verb !== "commit") return false;
+  return head.origin.call.origin.sequence > action.call.origin.sequence && action.target.includes(head.subject);
+}
+
+/** A command that the agent is in the middle of mending. A check's failure, or the last step's, is told elsewhere. */
+function unmended(page: Page): Piece[] {
+  const { turns, outputs } = page.ledger;
+  const { actions = [], reply } = turns.at(-1) ?? {};
+  const failed = actions.findLast((action) => action.role === "run" && !onlyLooks(action) && !action.writes.length);
+  if (reply || failed?.outcome !== "failed" || isCheck(failed)) return [];
+  const isEdited = actions
+    .slice(actions.indexOf(failed) + 1)
+    .some((each) => each.writes.length > 0 && tookEffect(each));
+  const error = isEdited ? outputs.findings(failed).failures[0]?.[0] : undefined;
+  if (!error) return [];
+  const outcome = `${pointerPiece(failed)} failed, and was not run again after the edits since: "`;
+  return ["- ", ...placedCommand(page, failed), outcome, excerptOf(error, LONGEST_BRIEF), '"'];
 }
 
 /** The changes to code that came after the last check of any kind. */
@@ -49,17 +76,18 @@ function draft(page: Page, section: Block): void {
     const subject = page.computed("state", undefined, "", { unresolved: true });
     if (head.length > 0) page.add(section, { head, subject, tier: "status" });
   };
-  const running = jobs.running.slice(-MOST_JOBS);
+  const running = jobs.running.filter((job) => !hasCommitted(page, job)).slice(-MOST_JOBS);
   const carried = page
     .carried(looseEnds.name)
     .filter((line) => !jobs.isSettled(textOf(line).split(HANDLE).at(-1) ?? ""));
   for (const line of carried.slice(Math.max(0, carried.length + running.length - MOST_JOBS))) {
     page.addCarried(section, line, "state", { unresolved: true }, "status");
   }
-  for (const job of running) add(jobPieces(job));
+  for (const job of running) add(jobPieces(page, job));
   // Beside newer messages, the rest would be out of date as it is read.
   if (page.setting.later) return;
   const stopped = findStopped(actions.all);
+  add(unmended(page));
   add(unchecked(page));
   add(stopped ? ["- The user interrupted ", ...commandPieces(stopped), ", and it has not been run since"] : []);
 }

@@ -3,7 +3,7 @@ import { failed, failure, passed, type Rule, totals } from "../rule.ts";
 /** In every language the totals have one shape, and count the failed, passed, skipped and all tests in that order. */
 function translatedTotals(failures: string): RegExp {
   const label = String.raw`[^\d!]{1,40}`;
-  return new RegExp(String.raw`^[\p{L} ]{1,24}! +[-:]${label} ${failures}(?:[,，、]${label} \d+){3}`, "u");
+  return new RegExp(String.raw`^[\p{L} ]{1,24}! +[-–:]${label} ${failures}(?:[,，、]${label} \d+){3}`, "u");
 }
 
 export const DOTNET: readonly Rule[] = [

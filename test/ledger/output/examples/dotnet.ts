@@ -32,6 +32,11 @@ S Fehler!      : Fehler:     1, erfolgreich:    11, übersprungen:     0, gesamt
 S 失败!  - 失败:     1，通过:    11，已跳过:     0，总计:    12`,
   ),
   passing(
+    "dotnet test with a long dash",
+    `
+S Aprovado!  – Com falha:     0, Aprovado:     7, Ignorado:     0, Total:     7, Duração: 2 s - Shop.dll (net8.0)`,
+  ),
+  passing(
     "dotnet test in another language",
     `
 S Bestanden!   : Fehler:     0, erfolgreich:    12, übersprungen:     0, gesamt:    12, Dauer: 5 ms - Shop.dll (net8.0)`,
