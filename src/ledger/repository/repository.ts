@@ -1,7 +1,8 @@
 import { asText } from "../../transcript/json.ts";
 import type { FileChange, ShellEffect } from "../shell/effect.ts";
+import { readForge } from "../shell/outside.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
-import { hasFlag, hasLetter, operands, programName, setOf } from "../shell/words.ts";
+import { hasFlag, hasLetter, programName, setOf } from "../shell/words.ts";
 import { succeeded } from "../state/verdict.ts";
 import { type Action, bodyText, runsGit, tookEffect } from "../tools/action.ts";
 import { type Checkout, Checkouts, DETACHED, HELPER } from "./checkout.ts";
@@ -229,17 +230,19 @@ export class RepositoryTracker {
     if (isClient || publishes || (!usesGit && output.has("pushedRef"))) checkout.doubtUnpushed();
   }
 
-  readonly #noteForge = ({ checkout, effect, words, outcome, output }: Context): void => {
+  readonly #noteForge = ({ checkout, effect, words, outcome, output, earlier, later }: Context): void => {
     if (output.has("forgeRefusal")) return;
-    const [, action, target] = operands(words, setOf("-R --repo -t --subject -b --body -c --comment --json -q --jq"));
+    const { action, target, number: named } = readForge(words);
     const done = effect.type === "outside" ? /^PR (opened|reopened|merged|closed)$/.exec(effect.label)?.[1] : undefined;
-    if (done !== "opened" && outcome !== "succeeded") return;
-    const digits =
-      done === "opened" ? output.all("pullRequest").at(-1)?.[1] : /(?:^#?|\/)(\d{1,9})$/.exec(target ?? "")?.[1];
-    const number = Number(
-      digits ?? (done === "opened" || target !== undefined ? undefined : this.#pullRequest?.number),
-    );
-    const shown = action === "view" && number === this.#pullRequest?.number ? output.all("pullRequestState") : [];
+    if (done !== "opened" && action !== "view" && outcome !== "succeeded") return;
+    const last = this.#pullRequest?.number;
+    const number = done === "opened" ? Number(output.all("pullRequest").at(-1)?.[1]) : target ? named : last;
+    const isOurs =
+      number === last ||
+      earlier.some((step) => step.effect.type === "outside" && readForge(step.words).number === number);
+    const isSoleView =
+      action === "view" && ![...earlier, ...later].some((step) => readForge(step.words).action === "view");
+    const shown = isOurs && isSoleView ? output.all("pullRequestState") : [];
     const state = (done ?? (shown.length === 1 ? shown[0]?.[1]?.toLowerCase() : undefined)) as
       | PullRequest["state"]
       | undefined;

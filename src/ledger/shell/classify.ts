@@ -2,6 +2,7 @@ import { readCheck } from "./checks.ts";
 import type { Action } from "./effect.ts";
 import { changesRepository, readGit } from "./git.ts";
 import { INSPECTORS, inspects } from "./inspections.ts";
+import { manifestOf } from "./manifests.ts";
 import { outsideLabel } from "./outside.ts";
 import { resolvePath } from "./paths.ts";
 import { readActions } from "./reads.ts";
@@ -32,6 +33,10 @@ export function classify({ program, words, input, filters, piped }: Invocation):
   if (written) return written.length > 0 ? written : program === "tee" ? INSPECT : OTHER;
   const read = readActions(program, words, filters);
   if (read) return read.length > 0 ? read : INSPECT;
+
+  // Installs often fail, and behind a pipe that would not show.
+  const manifest = piped ? undefined : manifestOf(program, words);
+  if (manifest) return [{ type: "write", path: manifest, change: "edited" }, ...OTHER];
 
   const tasks = taskNames(program, words);
   const label = outsideLabel(program, words, tasks);

@@ -44,6 +44,16 @@ export function outsideLabel(program: string, words: Words, tasks: readonly Word
   return label && !words.some((word) => /^--dry-?run(?!=(?:false|none))/.test(word)) ? label : undefined;
 }
 
+const FORGE_VALUED = setOf("-R --repo -t --subject -b --body -c --comment -r --reason --json -q --jq");
+
+/** The subcommand of `gh pr` or the like, what it is aimed at, and the number in that. */
+export function readForge(words: Words): { action?: string | undefined; target?: string | undefined; number?: number } {
+  const [noun = "", action, target] = words[0] === "gh" || words[0] === "glab" ? operands(words, FORGE_VALUED) : [];
+  if (!/^(?:pr|mr|issue)$/.test(noun) || action === "create") return {};
+  const digits = /(?:^#?|\/)(\d{1,9})$/.exec(target ?? "")?.[1];
+  return { action, target, ...(digits && { number: Number(digits) }) };
+}
+
 function commandLabel(program: string, words: Words): string | undefined {
   if (program === "curl") return curlLabel(words);
   // Capistrano takes the stage before the task.

@@ -29,7 +29,7 @@ function holdsProgram(action: Action): boolean {
 
 /** Whether the attempt set out to do the same thing. */
 function resembles(failed: Action, attempt: Action): boolean {
-  if (attempt.writes.length > failed.writes.length) return false;
+  if (new Set(attempt.writes.map(({ path }) => path)).size > failed.writes.length) return false;
   const category = ({ effects }: Action): unknown => effects.find((effect) => effect.type === "check")?.category;
   // Another way to run the same kind of check may share no word.
   if (isCheck(failed) && category(failed) === category(attempt) && !/[|\n]/.test(failed.target)) return true;

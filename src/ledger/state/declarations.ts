@@ -10,6 +10,7 @@ const DECLARED_NAME = new RegExp(
   "gm",
 );
 
+const BARE_NAME = /^\w+$/;
 const MOST_WRITES = 64;
 
 export interface Declaration {
@@ -39,6 +40,9 @@ export function declarationsOf({ writes }: FileRecord): Declaration[] {
   for (const write of writes.slice(-MOST_WRITES)) {
     const { added, removed, change } = write;
     if (change !== "edited") declarations.clear();
+    // To replace a bare name is to rename it, in its declaration too.
+    if (BARE_NAME.test(removed))
+      for (const name of declarations.keys()) if (name.includes(removed)) declarations.delete(name);
     const before = declaredIn(removed);
     const after = declaredIn(added);
     for (const name of before.keys()) {

@@ -1,5 +1,8 @@
 import { asRecord, parseJson } from "../../transcript/json.ts";
 import { isErrorReply } from "../output/http-reply.ts";
+import { GitOutput } from "../repository/git-output.ts";
+import { readForge } from "../shell/outside.ts";
+import type { Words } from "../shell/words.ts";
 import { type Action, bodyText, isCheck } from "../tools/action.ts";
 import { firstString, shortName } from "../tools/table.ts";
 import type { OutputEvents } from "./output-events.ts";
@@ -13,6 +16,8 @@ export interface OutsideEffect {
   readonly subject: string;
   /** The id or address that came back. */
   readonly reference: string | undefined;
+  /** The pull request or issue that a command names. */
+  readonly number?: number | undefined;
   /** Short settings, such as a ticket's project. */
   readonly details: readonly string[];
 }
@@ -41,13 +46,22 @@ function subjectAmong(words: readonly string[]): string | undefined {
   return subject?.startsWith("$") ? undefined : subject?.trim().split("\n", 1)[0];
 }
 
-function shellEffects(action: Action, output: string): OutsideEffect[] {
+function shellEffects(action: Action, output: string, showsFailure: boolean): OutsideEffect[] {
+  const report = new GitOutput(output);
+  const views = action.effects.map(({ words }) => readForge(words)).filter((forge) => forge.action === "view");
+  const tookPlace = (label: string, words: Words): boolean => {
+    const { action: verb, number } = readForge(words);
+    // Whatever else went wrong in the line, a merge that was looked up afterwards is certain.
+    const isShown = label === "PR merged" && views.length === 1 && views[0]?.number === number;
+    if (isShown && report.all("pullRequestState").some(([, state]) => state === "MERGED")) return true;
+    return !showsFailure && !(/^(?:merge|close|reopen)$/.test(verb ?? "") && report.has("forgeRefusal"));
+  };
   // With several requests in a line, there is no telling whose error it is.
   const requests = action.effects.filter(({ words }) => words[0] === "curl" || words[1] === "api");
   const rejected = requests.length === 1 && isErrorReply(output) ? requests[0] : undefined;
   return action.effects
     .filter((effect) => effect.type === "outside")
-    .filter((effect) => effect !== rejected)
+    .filter((effect) => effect !== rejected && tookPlace(effect.label, effect.words))
     .map(({ label, words, span }, _, { length }) => {
       const subject =
         subjectAmong(words) ??
@@ -57,7 +71,7 @@ function shellEffects(action: Action, output: string): OutsideEffect[] {
           .replace(/ 2>&1$/, "");
       // Output can be full of other addresses. A command prints that of its own work on a line by itself.
       const reference = length === 1 ? output.slice(-400).match(ADDRESS_LINE)?.at(-1) : undefined;
-      return { action, label, subject, reference, details: [] };
+      return { action, label, subject, reference, number: readForge(words).number, details: [] };
     });
 }
 
@@ -66,7 +80,9 @@ export function readOutsideEffects(actions: readonly Action[], outputs: OutputEv
     const output = action.outputs.at(-1);
     if (action.call.kind !== "effect" || action.outcome !== "ok" || !output) return [];
     // Behind a pipe, or in a format without exit codes, only the output shows a failure.
-    if (!succeeded(action) && outputs.findings(action).verdict === "failed" && !isCheck(action)) return [];
-    return action.role === "run" ? shellEffects(action, bodyText(output)) : [toolEffect(action, bodyText(output))];
+    const showsFailure = !succeeded(action) && outputs.findings(action).verdict === "failed" && !isCheck(action);
+    return action.role === "run"
+      ? shellEffects(action, bodyText(output), showsFailure)
+      : [toolEffect(action, bodyText(output))];
   });
 }

@@ -35,9 +35,11 @@ function wholeList(action: Action): Task[] | undefined {
 
 /** The task list, replayed to its final state. */
 export function readTasks(actions: readonly Action[]): Task[] | undefined {
-  const updates = actions.filter(
-    ({ role, outcome }) => role === "todo" && outcome !== "failed" && outcome !== "refused",
-  );
+  // A team's list goes with the team.
+  const disbanded = actions.findLast(({ tool, outcome }) => tool === "TeamDelete" && outcome === "ok");
+  const updates = actions
+    .slice(disbanded ? actions.indexOf(disbanded) : 0)
+    .filter(({ role, outcome }) => role === "todo" && outcome !== "failed" && outcome !== "refused");
   let tasks = new Map<string, Task>();
   for (const action of updates) {
     const { input, outputs } = action;

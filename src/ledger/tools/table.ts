@@ -58,6 +58,9 @@ function guessRole(name: string, input: JsonRecord): ToolRole {
   if (hasPath && firstString(input, ARGUMENTS.added) !== undefined) return "write";
   if (hasPath && words.some((word) => word === "read" || word === "view")) return "read";
   const verb = words.find((word) => LOOKS.test(word) || CHANGES.test(word));
+  // Another model that is sent a prompt only answers.
+  if ((verb === "reply" || verb === "send") && "prompt" in input) return "other";
+  if (words.at(-1) === "write" && "repo" in input) return "outside";
   return verb === undefined ? "other" : LOOKS.test(verb) ? "search" : "outside";
 }
 

@@ -6,16 +6,16 @@ import { holdsProse, holdsTests, isScratch } from "../../ledger/state/file-kinds
 import { byLastTouch, type FileRecord } from "../../ledger/state/files.ts";
 import type { Marks } from "../../rank/candidate.ts";
 import { type Block, excerpt, type Piece } from "../block.ts";
-import { type Page, plural } from "../page.ts";
+import type { Page } from "../page.ts";
 import { CUT } from "../print.ts";
 import type { Section } from "../section.ts";
+import { listedBefore, remainder } from "./remainder.ts";
 
 /** Older files than these could never win a place for their declarations. */
 const MOST_DETAILED_FILES = 40;
 const MOST_DECLARATIONS = 12;
 const MOST_DEFINITIONS = 5;
 const LONGEST_COMMENT = 220;
-const MORE_FILES = /^… and (?:up to )?(\d+) more files?$/;
 
 function statusText({ status, writes: { length: edits } }: FileRecord): string {
   return ` (${status}${status === "edited" && edits > 1 ? ` ${edits}×` : ""})`;
@@ -42,17 +42,9 @@ function addDefinition(page: Page, line: Block, file: FileRecord, declaration: D
   page.add(line, { head, subject });
 }
 
-/** The files that an earlier packet listed and that haven't changed since, and how many more it knew of. */
-function carriedFiles(page: Page): { listed: LedgerEvent[]; unlisted: number } {
-  const { files } = page.ledger;
-  const lines = page.carried(filesChanged.name);
-  const counts = lines.map((line) => Number(MORE_FILES.exec(textOf(line))?.[1] ?? 0));
-  const isListedAnew = (line: LedgerEvent): boolean =>
-    !!files.find(textOf(line).split(" (", 1)[0] ?? "")?.writes.length;
-  return {
-    listed: lines.filter((line, at) => counts[at] === 0 && !isListedAnew(line)),
-    unlisted: counts.reduce((sum, count) => sum + count, 0),
-  };
+/** What a command leaves in a scratch file is a by-product, and the step that ran it names the file. */
+function isByProduct({ path, writes }: FileRecord): boolean {
+  return isScratch(path) && writes.every(({ added }) => added === "");
 }
 
 /** A line for each changed file, newest first, with what its changes declared. */
@@ -62,7 +54,7 @@ export const filesChanged: Section = {
   draft(page, heading): void {
     const { files, root, repository } = page.ledger;
     const uncommitted = new Set(repository.changedSince.map((path) => files.find(path)));
-    const changed = files.all.filter(({ writes }) => writes.length > 0).sort(byLastTouch);
+    const changed = files.all.filter((file) => file.writes.length > 0 && !isByProduct(file)).sort(byLastTouch);
     for (const [place, file] of changed.entries()) {
       const { path, status, reads, lastTouch, writes } = file;
       const minor = isScratch(path) || (status === "deleted" && reads === 0);
@@ -85,14 +77,12 @@ export const filesChanged: Section = {
         addDefinition(page, line, file, declaration, { minor: true, unresolved, place: before });
       });
     }
-    carriedFiles(page).listed.forEach((line, at) => {
+    const isListedAnew = (line: LedgerEvent): boolean =>
+      !!files.find(textOf(line).split(" (", 1)[0] ?? "")?.writes.length;
+    const carried = listedBefore(page, filesChanged.name).filter((line) => !isListedAnew(line));
+    carried.forEach((line, at) => {
       page.addCarried(heading, line, "changedFile", { place: changed.length + at }, "record");
     });
   },
-  closing(page, leftOut): string {
-    // One that an earlier packet only counted may have been changed again, and be listed now.
-    const { unlisted } = carriedFiles(page);
-    const count = leftOut + unlisted;
-    return count === 0 ? "" : `\n${CUT} and ${unlisted > 0 ? "up to " : ""}${plural(count, "more file")}`;
-  },
+  closing: (page, leftOut) => remainder(page, filesChanged.name, leftOut, "file"),
 };

@@ -7,24 +7,29 @@ import { type Page, plural } from "../page.ts";
 import { CUT } from "../print.ts";
 import type { Section } from "../section.ts";
 
+const REQUESTS_TO_ABANDON = 3;
 const LONGEST_TASK = 200;
 const LONGEST_DESCRIPTION = 700;
 
 function draftTasks(page: Page, section: Block): void {
-  const { tasks: list, actions, turns } = page.ledger;
+  const { tasks: list, actions, turns, goal } = page.ledger;
   const finished = list?.every(({ status }) => status === "completed");
   const lastUpdate = actions.all.findLast(({ role }) => role === "todo");
   const editsSince = actions.all
     .slice(lastUpdate ? actions.all.indexOf(lastUpdate) : 0)
     .filter((action) => action.writes.length > 0 && tookEffect(action)).length;
   const requestsSince = lastUpdate ? turns.length - 1 - turns.findLastIndex((turn) => holds(turn, lastUpdate)) : 0;
-  if (list?.length && !finished && editsSince + requestsSince > 0) {
+  // Agents seldom tick off a list as they finish, so one that other work has long overtaken says nothing.
+  const isAbandoned = requestsSince >= REQUESTS_TO_ABANDON && editsSince > 0 && turns.length - 1 - requestsSince < goal;
+  if (list?.length && !finished && !isAbandoned && editsSince + requestsSince > 0) {
     const lapse = requestsSince > 0 ? plural(requestsSince, "request") : plural(editsSince, "edit");
     const caution = page.add(section, { head: [`(as last updated, ${lapse} ago; some may be done by now)`] });
     section.needs.push(caution);
   }
   // A list that is finished is told by the turns that it belonged to.
-  for (const { text, description, status, action } of finished && requestsSince > 0 ? [] : (list ?? [])) {
+  for (const { text, description, status, action } of isAbandoned || (finished && requestsSince > 0)
+    ? []
+    : (list ?? [])) {
     const unresolved = status !== "completed";
     // A task stays news for as long as it is open.
     const source = unresolved ? undefined : action;

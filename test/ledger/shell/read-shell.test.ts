@@ -159,7 +159,7 @@ describe("checks", () => {
     "python3.12 -m pytest; php artisan test; vendor/bin/phpunit; pnpm tsc": "test, test, test, types",
     "node --test; cargo +nightly clippy; bash -n a.sh": "test, lint, lint",
     "./scripts/run-tests.sh; python check_links.py; bin/lint": "test, lint, lint",
-    "npm ci; npm run dev; npm run test:watch; python app.py; npm i jest": "other, other, other, other, other",
+    "npm ci; npm run dev; npm run test:watch; python app.py; npm i -g jest": "other, other, other, other, other",
     "pytest --collect-only -q; jest --listTests; cargo test -- --list": "other, other, other",
     "pytest --help; tsc --version; test -f a": "inspect, inspect, inspect",
     "go test 2>&1 | grep FAIL | head": "test piped",
