@@ -29,7 +29,7 @@ function holdsProgram(action: Action): boolean {
 
 /** Whether the attempt set out to do the same thing. */
 function resembles(failed: Action, attempt: Action): boolean {
-  if (attempt.writes.length > failed.writes.length) return false;
+  if (new Set(attempt.writes.map(({ path }) => path)).size > failed.writes.length) return false;
   const category = ({ effects }: Action): unknown => effects.find((effect) => effect.type === "check")?.category;
   // Another way to run the same kind of check may share no word.
   if (isCheck(failed) && category(failed) === category(attempt) && !/[|\n]/.test(failed.target)) return true;
@@ -81,11 +81,14 @@ export function readDeadEnds(actions: readonly Action[], outputs: OutputEvents):
     const error = findings.failures[0]?.[0];
     const misused = isMisused(failed, findings);
     // A narrower test that passes is no way round a wider one that fails.
-    if (!error || settled.has(textOf(error)) || (isCheck(failed) && !misused)) continue;
+    if (!error || (isCheck(failed) && !misused)) continue;
+    // A guard refuses different commands in the same words.
+    const lesson = `${acting(failed).find((effect) => effect.type === "git")?.verb}\n${textOf(error)}`;
+    if (settled.has(lesson)) continue;
     const workaround = workaroundAmong(failed, actions.slice(at + 1, at + 1 + ATTEMPTS_CONSIDERED), outputs);
     if (!workaround && (!misused || /no such|directory not found/i.test(textOf(error)))) continue;
     deadEnds.push({ failed, error, workaround });
-    settled.add(textOf(error));
+    settled.add(lesson);
   }
   return deadEnds;
 }
