@@ -181,3 +181,17 @@ The parser lives in src/parse.ts. The user said never to edit vendor/; the build
       expect(packet(talk, { budget, pins: [`a${"🧭".repeat(300)}`] }).text.isWellFormed()).toBe(true);
   });
 });
+
+describe("what the story leaves out", () => {
+  it("doesn't count a scratch file as a request's change", () => {
+    const talk = new Talk().user("Check how the readme renders, and tell me");
+    talk.tool("Write", { file_path: "/tmp/render.md", content: "# Title" }, "Created.").agent("It renders well.");
+    expect(buildPacket(talk.busy(1).request).text).not.toContain("→ changed render.md");
+  });
+
+  it("quotes no heading from an output, since the lines under it may be cut", () => {
+    const output = `MISSING FILES:\n${"src/legacy.ts is missing from the manifest\n".repeat(30)}all blocks exist`;
+    const { text } = buildPacket(new Talk().user("Audit the manifest").run("./audit.sh", output).request);
+    expect([text.includes("MISSING FILES"), text.includes("all blocks exist")]).toEqual([false, true]);
+  });
+});

@@ -43,6 +43,8 @@ export function addFindings(page: Page, parent: Block, action: Action, output: O
   if (minor && output.body.end - output.body.start > SHORT_OUTPUT) return;
   const ranked = bestLines(page, output).map((span, place) => ({ span, place }));
   for (const { span, place } of ranked.sort((a, b) => a.span.start - b.span.start)) {
+    // A lead-in without its list would read as if the list were empty.
+    if (output.origin.text[span.end - 1] === ":") continue;
     page.addOutput(parent, [outputs.line(action, output, span)], "output", { unresolved, minor, place });
   }
 }
