@@ -6,8 +6,8 @@ import { contains, resolvePath } from "../shell/paths.ts";
 import { hasFlag, setOf } from "../shell/words.ts";
 import { type Action, runsGit, tookEffect } from "../tools/action.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
-import type { Findings, OutputEvents } from "./output-events.ts";
-import { isMisused, type Verdict, verdictOf } from "./verdict.ts";
+import type { OutputEvents } from "./output-events.ts";
+import { type Findings, isMisused, type Verdict, verdictOf } from "./verdict.ts";
 
 /** Older distinct commands than these are one-off variants that nobody will run again. */
 const MOST_CHECKS = 16;

@@ -2,16 +2,8 @@ import type { Span } from "../../span.ts";
 import { createEvent, type LedgerEvent } from "../event.ts";
 import type { Origin } from "../origin.ts";
 import { readOutput, suspectLines } from "../output/read-output.ts";
-import type { OutputReport } from "../output/report.ts";
 import { type Action, isCheck, type Output } from "../tools/action.ts";
-import { succeeded } from "./verdict.ts";
-
-/** An `OutputReport` whose lines are events. */
-export interface Findings {
-  readonly verdict: OutputReport["verdict"];
-  readonly summary: readonly LedgerEvent[];
-  readonly failures: readonly (readonly LedgerEvent[])[];
-}
+import { type Findings, succeeded } from "./verdict.ts";
 
 const NOTHING: Findings = { verdict: undefined, summary: [], failures: [] };
 

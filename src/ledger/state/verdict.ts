@@ -1,9 +1,16 @@
-import { textOf } from "../event.ts";
+import { type LedgerEvent, textOf } from "../event.ts";
+import type { OutputReport } from "../output/report.ts";
 import type { ShellEffect } from "../shell/effect.ts";
 import { type Action, bodyText } from "../tools/action.ts";
-import type { Findings } from "./output-events.ts";
 
 export type Verdict = "passed" | "failed" | undefined;
+
+/** An `OutputReport` whose lines are events. */
+export interface Findings {
+  readonly verdict: OutputReport["verdict"];
+  readonly summary: readonly LedgerEvent[];
+  readonly failures: readonly (readonly LedgerEvent[])[];
+}
 
 const NONE = /\b0\b|\bno tests?\b/i;
 const COUNTS_PASSES = /\b\d+ (?:tests? )?(?:pass|examples|tests|runs|specs)|\b(?:pass(?:ed)?|Tests run):? +\d/i;
