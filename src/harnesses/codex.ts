@@ -163,6 +163,7 @@ const ENVELOPES: readonly Envelope[] = [
     head: /^(?:Command: [\s\S]*?\n)??(?:Chunk ID: \w+\n)?Wall time: .*\n(?:Process exited with code (?<code>-?\d+)\n|Process running with session ID (?<running>\w+)\n)?(?:Original token count: \d+\n)?Output:\n?(?:Total output lines: \d+\n)?/,
   },
   { head: /^(?=\{"(?:agent_id|task_name)": ?"(?<running>[\w/-]+)"[^{}]{0,200}\}$)/ },
+  { head: /^\{"status": ?\{"[\w/-]{4,200}": ?\{"completed": ?"/, tail: /"\}\}, ?"timed_out": ?\w+\}$/ },
   { head: /^(?=Script running with cell ID (?<running>\w+))/ },
   { head: /^Exit code: (?<code>-?\d+)\n(?:Wall time: .*\n)?(?:Total output lines: \d+\n)?(?:Output:\n?)?/ },
   { head: /^\{"output": ?"/, tail: /", ?"metadata": ?\{"exit_code": ?(?<code>-?\d+)(?:,[^{}]*)?\}\}$/ },

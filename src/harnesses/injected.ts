@@ -51,6 +51,14 @@ function closingTag(text: string, tag: string, from: number, isForeign: boolean)
   return { start, end: text.indexOf(">", start) + 1 || text.length };
 }
 
+/** News may come in a run of like wrappers. Parting them gives no text another voice, so it is safe on a forged tag. */
+function endBeforeNext(text: string, tag: string, from: number): Span | undefined {
+  const seam = new RegExp(`</${tag}>(?=\\s{0,8}<${tag}[ >])`, "g");
+  seam.lastIndex = from;
+  const match = seam.exec(text);
+  return match ? { start: match.index, end: seam.lastIndex } : undefined;
+}
+
 function nextWrapper(text: string, from: number): Segment | undefined {
   TAG.lastIndex = from;
   for (let match = TAG.exec(text); match; match = TAG.exec(text)) {
@@ -60,7 +68,7 @@ function nextWrapper(text: string, from: number): Segment | undefined {
     const marker = /(?:^|[\n>])[ \t]*$/.test(before) ? WRAPPERS.find((each) => each.tag?.test(tag)) : undefined;
     if (!marker) continue;
     const isForeign = isNews(marker) || QUOTES_FILE.test(text.slice(start, start + OPENING_LENGTH));
-    const close = closingTag(text, tag, start, isForeign);
+    const close = (isNews(marker) && endBeforeNext(text, tag, start)) || closingTag(text, tag, start, isForeign);
     const [whole, inner] = [
       { start: match.index, end: close.end },
       { start, end: close.start },

@@ -91,21 +91,29 @@ export function findGoal(turns: readonly Turn[]): number {
   return first + (task >= 0 ? task : Math.max(0, recent.findLastIndex(standsAlone)));
 }
 
+/** How a request opens and how it ends, since a long one often asks last, and the first failure in what it pastes. */
 function protectRequest({ request }: Turn): void {
-  const own = request.filter(({ form }) => form !== "paste");
+  const own = request.flatMap(({ form, statements }) => (form === "paste" ? [] : statements));
+  const pasted = request.flatMap(({ form, statements }) => (form === "paste" ? statements : []));
+  const last = own.at(-1);
+  const kept = [last?.speaker === "user" ? last : undefined, pasted.find((event) => has(event, Trait.failureCue))];
   let length = 0;
-  for (const event of (own.length > 0 ? own : request).flatMap(({ statements }) => statements)) {
-    if (length > PROTECTED_LENGTH) return;
+  for (const event of own.length > 0 ? own : pasted) {
+    if (length > PROTECTED_LENGTH) break;
     length += event.end - event.start;
+    kept.push(event);
+  }
+  for (const event of kept.filter((each) => each !== undefined)) {
     event.mustPreserve = true;
     event.supersededBy = undefined;
     if (event.kind === "request") event.kind = "goal";
   }
 }
 
-/** The agent's newest words since the user's: its reply, or else what it said on the way to a call. */
+/** The agent's newest words since the user's: its reply, or else what it said on the way to a call since its note. */
 export function lastWordsOf({ reply, utterances, actions }: Turn): Utterance | undefined {
-  const since = actions.at(-RECENT_CALLS)?.call.origin.sequence ?? 0;
+  const noted = utterances.findLast(({ form }) => form === "note")?.origin.sequence ?? 0;
+  const since = Math.max(actions.at(-RECENT_CALLS)?.call.origin.sequence ?? 0, noted - 1);
   const isTelling = ({ form, origin, statements }: Utterance): boolean =>
     form === "narration" && origin.sequence > since && statements.some(({ supersededBy }) => !supersededBy);
   return reply ?? utterances.findLast(isTelling);

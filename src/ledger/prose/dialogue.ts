@@ -9,27 +9,30 @@ import { linkAnswer } from "./answers.ts";
 import { linkEvidence } from "./evidence.ts";
 import { Revisions } from "./revisions.ts";
 
-/** A shorter opening, such as "Good question.", is not yet the answer. */
+/** A shorter opening, such as "Good question.", is not yet the answer, and nor is a lead-in. */
 const CURT = 20;
 const EXPLAINED_AGE = 4;
-/** An announcement this long says how or why, which its call doesn't. */
+/** An announcement this long says how or why, which its call doesn't, until a reply or a note tells what came of it. */
 const TELLING_ANNOUNCEMENT = 110;
 
-function isBareAnnouncement({ kind, start, end }: LedgerEvent): boolean {
-  return kind === "narration" && end - start < TELLING_ANNOUNCEMENT;
+function isBareAnnouncement({ kind, start, end }: LedgerEvent, isReported: boolean): boolean {
+  return kind === "narration" && (isReported || end - start < TELLING_ANNOUNCEMENT);
 }
 
-/** A question keeps its answer, and "can we do:" what was pasted after it. */
+/** A question keeps its answer, "can we do:" what was pasted after it, and a command's arguments its name. */
 function linkRequest({ request, reply }: Turn): void {
   const answer = reply?.statements.find(
-    ({ standsAlone, supersededBy, start, end }) => standsAlone && !supersededBy && end - start > CURT,
+    (event) => event.standsAlone && !event.supersededBy && event.end - event.start > CURT && !has(event, Trait.leadIn),
   );
-  request.forEach(({ form, statements }, at) => {
+  request.forEach(({ form, origin, statements }, at) => {
     if (SPEAKER_OF[form] !== "user") return;
     const last = statements.at(-1);
     const pasted = request[at + 1]?.form === "paste" ? request[at + 1]?.statements[0] : undefined;
     if (last && pasted && has(last, Trait.leadIn)) last.dependsOn.push(pasted);
+    const before = request[at - 1];
+    const command = before?.form === "command" && before.origin === origin ? before.statements[0] : undefined;
     for (const event of statements) {
+      if (command) event.dependsOn.push(command);
       if (answer && event.kind === "request" && has(event, Trait.question)) event.dependsOn.push(answer);
     }
   });
@@ -45,6 +48,7 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, last
   let announced: LedgerEvent[] = [];
 
   for (const [at, turn] of turns.entries()) {
+    const report = turn.reply ?? turn.utterances.findLast(({ form }) => form === "note");
     for (const moment of turn.timeline) {
       if (isAction(moment)) {
         // An edit or a look shows what but not why, so the newest ones keep their announcements.
@@ -61,14 +65,18 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, last
         revisions.noteTyped(moment.statements);
         question = undefined;
         agentsLast = undefined;
+      } else if (moment.form === "instructions" || moment.form === "skill") {
+        revisions.noteBrief(moment.statements);
       } else if (SPEAKER_OF[moment.form] === "agent" && moment.form !== "note") {
         revisions.noteClaims(moment.statements);
         const describesOption =
           agentsLast?.form === "asked" && agentsLast.origin !== moment.origin && moment.form === "asked";
         question = describesOption ? agentsLast?.statements.at(-1) : undefined;
+        for (const event of describesOption ? moment.statements : []) event.standsAlone = false;
         agentsLast = moment.form === "reply" ? (turn.reply ?? moment) : moment;
-        announced =
-          moment === turns.at(-1)?.restatement && !turn.reply ? [] : moment.statements.filter(isBareAnnouncement);
+        const isReported = report !== undefined && report.origin.sequence > moment.origin.sequence;
+        const restates = moment === turns.at(-1)?.restatement && !isReported;
+        announced = restates ? [] : moment.statements.filter((event) => isBareAnnouncement(event, isReported));
         for (const event of moment.statements) if (event.kind === "decision") linkEvidence(event, done, outputs);
       }
     }

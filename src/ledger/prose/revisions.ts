@@ -34,6 +34,7 @@ function subjectOf(event: LedgerEvent): string[] {
 /** Follows what is said, and notes where later words repeat or take back earlier ones. */
 export class Revisions {
   readonly #byText = new Map<string, LedgerEvent>();
+  readonly #briefs = new Map<string, LedgerEvent>();
   readonly #typed: LedgerEvent[] = [];
   readonly #rules: LedgerEvent[] = [];
   readonly #claims: LedgerEvent[] = [];
@@ -46,7 +47,7 @@ export class Revisions {
       const retracts = RETRACTS.test(text);
       if ((retracts || PERMITS.test(text)) && !QUESTION.test(text)) {
         const revised = [
-          ...(retracts ? this.#restated(this.#typed, event) : []),
+          ...(retracts ? this.#restated(this.#typed, event).filter((earlier) => this.#isNamed(earlier)) : []),
           ...this.#restated(this.#rules, event),
         ];
         for (const earlier of new Set(revised)) {
@@ -66,6 +67,16 @@ export class Revisions {
     }
   }
 
+  /** An instruction file that is read again, or a skill that is invoked again, is quoted from its newest copy. */
+  noteBrief(statements: readonly LedgerEvent[]): void {
+    for (const event of statements) {
+      const text = textOf(event);
+      const earlier = this.#briefs.get(text);
+      if (earlier && earlier.origin !== event.origin) earlier.supersededBy = event;
+      this.#briefs.set(text, event);
+    }
+  }
+
   noteClaims(statements: readonly LedgerEvent[]): void {
     for (const event of statements) {
       if (!RECANTS.test(textOf(event))) continue;
@@ -77,6 +88,11 @@ export class Revisions {
       break;
     }
     for (const event of statements) if (event.kind === "finding" || event.kind === "decision") this.#claims.push(event);
+  }
+
+  /** One shared word can point at the message before, but not at every "commit" or "push" of the conversation. */
+  #isNamed(earlier: LedgerEvent): boolean {
+    return (this.#subjects.get(earlier)?.length ?? 0) > 1 || earlier.origin === this.#typed.at(-1)?.origin;
   }
 
   /** Those of the earlier statements that have half of their words in the later one. */

@@ -16,10 +16,12 @@ const ANSWERS_OPENING = /^(?:User has answered your questions|Your questions hav
 const ANSWER =
   /"([^\n]{1,1000}?)"="(.{0,4000}?)"(?: user notes: (.{1,4000}?)(?=, "[^\n]{1,1000}?"="|\. (?:You can now|Read the answers)|$)|(?=, "|\. | selected |$))/dgs;
 const MOST_ANSWERS_LENGTH = 20_000;
+/** In characters. A longer label says by itself what was chosen. */
+const BARE_LABEL = 12;
 const APPROVED_PLAN = /^## Approved Plan.*\s+/m;
 const TRAILER = /\n(?:[A-Z][a-z]+(?:-[A-Za-z]+){1,3}: |🤖)/;
 const INSTRUCTION_FILE = /(?:^|\/)(?:(?:AGENTS|CLAUDE|GEMINI|CONTRIBUTING|copilot-instructions)\.md|\.cursorrules)$/;
-const RECEIPT = /^(?:\{.{0,200}$|\{"success":true,|Async agent launched)/s;
+const RECEIPT = /^(?:\{.{0,200}$|\{"success":true,)/s;
 const HEREDOC = /<<-?\s?['"]?(\w{1,20})['"]?\n/;
 
 /** Where an argument's value lies in the call's text. */
@@ -57,7 +59,7 @@ function answers(action: Action, { origin, body }: Output): PlacedStretch[] {
       const [start, end] = match.indices?.[at] ?? [0, 0];
       return { origin, start, end, form };
     };
-    const meaning = argument(action, descriptionOf(action, asked, answer), "asked");
+    const meaning = answer.length > BARE_LABEL ? [] : argument(action, descriptionOf(action, asked, answer), "asked");
     const noted = notes === undefined || notes.trim() === answer.trim() ? [] : [group(3, "answer")];
     return [group(1, "asked"), ...meaning, group(2, "answer"), ...noted];
   });
@@ -101,7 +103,8 @@ export function toolProse(action: Action, output: Output): PlacedStretch[] {
       return approvedPlan(action, output);
     case "delegate":
       // Starting a subagent gives only a receipt.
-      return RECEIPT.test(bodyText(output)) ? [] : [{ ...output.body, origin: output.origin, form: "report" }];
+      if (output.runningAs !== undefined || RECEIPT.test(bodyText(output))) return [];
+      return [{ ...output.body, origin: output.origin, form: "report" }];
     case "skill":
       // Claude Code's result is only a receipt.
       if (bodyText(output).startsWith("Launching skill")) return [];

@@ -1,6 +1,6 @@
 import type { LedgerEvent } from "../../ledger/event.ts";
 import { titleOf } from "../../ledger/prose/outline.ts";
-import type { Turn } from "../../ledger/turns.ts";
+import { holds, type Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
 import { type Block, excerptOf } from "../block.ts";
 import { attribution } from "../labels.ts";
@@ -56,9 +56,8 @@ export const goal: Section = {
     if (plan && isNewer) addPlanTitle(page, heading, plan);
     addRequest(page, heading, at);
     if (at < turns.length - 1 && turns[at]?.reply) {
-      const asked = turns[at]?.request[0]?.origin.sequence ?? 0;
-      const committed =
-        (repository.commits.at(-1)?.origin.call.origin.sequence ?? 0) > asked ? " and made a commit" : "";
+      const hasCommitted = repository.commits.some(({ origin }) => holds(turns[at] as Turn, origin));
+      const committed = hasCommitted ? " and made a commit" : "";
       page.add(heading, {
         head: [`The agent has replied to this${committed}, and the user has written since.`],
         tier: "status",

@@ -38,6 +38,27 @@ describe("what a harness brings", () => {
     expect(text).toContain("the user has not written since");
   });
 
+  it("keeps a report that comes in one text with bookkeeping", () => {
+    const from = (body) => `<teammate-message teammate_id="a">\n${body}\n</teammate-message>`;
+    const idle = from('{"type":"idle_notification","from":"harbour"}');
+    const text = textOf(waiting().user([idle, from("The export stalls on a locked table."), idle].join("\n\n")));
+    expect(text).toMatch(/^subagent \[\w+\]: "The export stalls on a locked table\."$/m);
+    expect(text).not.toContain("harbour");
+  });
+
+  it("takes a helper's words from a wait, and none from the receipt for its start", () => {
+    const talk = waiting()
+      .tool("Task", { prompt: "Look for locks" }, "Spawned successfully.\nagent_id: harbour\nIt now runs on its own.")
+      .tool("wait_agent", {}, '{"status":{"k4100":{"completed":"Two locks are held."}},"timed_out":false}');
+    expect(textOf(talk).match(/^subagent .*/gm)).toEqual([expect.stringMatching(/: "Two locks are held\."$/)]);
+  });
+
+  it("quotes an instruction file once, however often it was read", () => {
+    const talk = waiting();
+    for (let time = 0; time < 3; time++) talk.read("/repo/AGENTS.md", "Never run the export on the primary.");
+    expect(textOf(talk).match(/^project instructions.*on the primary/gm)).toHaveLength(1);
+  });
+
   it("leaves out a summary's preamble and its empty headings", () => {
     const summary = `This session is being continued from a previous conversation that ran long. The summary below covers it.
 
@@ -61,6 +82,25 @@ Please continue the conversation from where we left it off.`;
       "<collaboration_mode># Default\nOnly a new `<collaboration_mode>…</collaboration_mode>` ends it.\n</collaboration_mode>";
     expect(standingMaterial({ role: "system", parts: [{ type: "text", text }] })).toMatchObject([{ text }]);
   });
+});
+
+describe("what the agent says on the way", () => {
+  const announcement =
+    "Let me go through the scheduler and each of its workers in turn, to see where the nightly export spends all of its time.";
+  const atWork = () => waiting().user("go on").agent(announcement).run("./profile.sh", "3 workers");
+
+  it("stands while it is the only word on the work", () => {
+    expect(textOf(atWork())).toContain("each of its workers");
+  });
+
+  it.each(["The second worker holds a lock.", "<ledger-note>Goal: free the second worker's lock</ledger-note>"])(
+    "gives way to %j",
+    (report) => {
+      const talk = atWork();
+      for (let step = 0; step < 6; step++) talk.run(`./probe.sh ${step}`, "held");
+      expect(textOf(talk.agent(report))).not.toContain("each of its workers");
+    },
+  );
 });
 
 describe("whose words they are", () => {
@@ -103,6 +143,20 @@ describe("whose words they are", () => {
     expect(text).toMatch(/Which layout\?.*\n.*Add a fourth column.*\n.*Option C/);
   });
 
+  it("a command's arguments come with its name", () => {
+    const command =
+      "<command-message>fix</command-message>\n<command-name>/fix</command-name>\n<command-args>#18</command-args>";
+    const { receipt } = buildPacket(waiting().user(command).agent("Done.").busy(1).request);
+    expect(eventWith(receipt, "#18").dependsOn).toEqual([eventWith(receipt, "/fix").pointer]);
+  });
+
+  it("one word takes back the message before, and no older one", () => {
+    const asked = () => new Talk().user("commit").run("git commit -m Tidy", "[main abc1234] Tidy").agent("Committed.");
+    const retraction = "actually, forget that commit";
+    expect(textOf(asked().user(retraction))).toContain("taken back");
+    expect(textOf(asked().busy(2).user(retraction))).not.toContain("taken back");
+  });
+
   it("a question takes nothing back", () => {
     const talk = new Talk().user("links are blue").agent("Done.").user("wait, are links blue? they look grey to me");
     expect(textOf(talk)).not.toContain("taken back");
@@ -127,6 +181,29 @@ describe("the goal", () => {
     expect(goalOf(talk)).toContain("nightly export");
     for (let step = 0; step < 30; step++) talk.read(`/repo/branch${step}.ts`);
     expect(goalOf(talk)).toContain("merge all the open branches");
+  });
+
+  const rows = (line) => Array.from({ length: 60 }, (_, at) => line(at.toString(36) + "xyz".repeat(at % 4))).join("\n");
+  it.each([
+    [
+      "the failure in a long paste",
+      `why is this?\n${rows((id) => `INFO loaded part ${id}`)}\nERROR disk quota exceeded\n${rows((id) => `INFO closed part ${id}`)}`,
+      "disk quota",
+    ],
+    [
+      "what a long message asks last",
+      `${rows((id) => `The shard called ${id} holds orders.`)}\nso merge the smallest two`,
+      "merge the smallest",
+    ],
+  ])("keeps %s", (_, message, words) => {
+    const { receipt } = buildPacket(new Talk().user(message).request, { budget: 400 });
+    expect(eventWith(receipt, words)).toMatchObject({ mustPreserve: true, fate: "kept" });
+  });
+
+  it("credits it with no commit of a later turn", () => {
+    const commit = (talk) => talk.run("git commit -m Tidy", "[main abc1234] Tidy").agent("Committed.").user("ok");
+    expect(goalOf(commit(waiting()))).toContain("replied to this and made a commit");
+    expect(goalOf(commit(waiting().user("yes")))).toContain("replied to this, and");
   });
 
   it("marks a plan from an earlier request", () => {
