@@ -1,7 +1,8 @@
 import { Trait } from "../bindings/engine.ts";
 import { ASSENTS, FOLLOWS_UP, LAYS_DOWN, OBJECTS, PERMITS, POLITELY, RESUMES, SUPPLIES } from "../cues.ts";
 import { isLocalCommand } from "../harnesses/injected.ts";
-import { has, textOf } from "./event.ts";
+import { has, type LedgerEvent, textOf } from "./event.ts";
+import { suspectLines } from "./output/read-output.ts";
 import type { Turn } from "./turns.ts";
 import type { Utterance } from "./voice/utterances.ts";
 
@@ -91,12 +92,17 @@ export function findGoal(turns: readonly Turn[]): number {
   return first + (task >= 0 ? task : Math.max(0, recent.findLastIndex(standsAlone)));
 }
 
+function pastedFailure(paste: Utterance): LedgerEvent | undefined {
+  const [line] = paste.form === "paste" ? suspectLines(paste.origin.text, paste) : [];
+  return line && paste.statements.find(({ end }) => end > line.start);
+}
+
 /** How a request opens and how it ends, since a long one often asks last, and the first failure in what it pastes. */
 function protectRequest({ request }: Turn): void {
   const own = request.flatMap(({ form, statements }) => (form === "paste" ? [] : statements));
   const pasted = request.flatMap(({ form, statements }) => (form === "paste" ? statements : []));
   const last = own.at(-1);
-  const kept = [last?.speaker === "user" ? last : undefined, pasted.find((event) => has(event, Trait.failureCue))];
+  const kept = [last?.speaker === "user" ? last : undefined, request.map(pastedFailure).find(Boolean)];
   let length = 0;
   for (const event of own.length > 0 ? own : pasted) {
     if (length > PROTECTED_LENGTH) break;
