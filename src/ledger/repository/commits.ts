@@ -56,8 +56,15 @@ export function commit(context: Context): void {
   const words = context.words.filter((_, at) => !MESSAGE_FLAG.test(context.words[at - 1] ?? ""));
   if (!recordBanners(context)) {
     const isShown = effect.filters?.length ? output.has("commitTotals") : isQuiet(context) || !output.has("committed");
-    if (outcome === "succeeded" && isShown) record(context, undefined, subjectOf(context));
-    else if (outcome === "failed" || (!isQuiet(context) && effect.filters === undefined)) return;
+    const subject = subjectOf(context);
+    // A hook may refuse in any words.
+    const isConfirmed =
+      !context.isPresumed ||
+      output.has("commitTotals") ||
+      output.all("logEntry").some((entry) => subject !== undefined && (entry[3] ?? entry[6])?.trim() === subject);
+    const wouldShow = !isQuiet(context) && effect.filters === undefined && !output.has("cutShort");
+    if (outcome === "succeeded" && isShown && isConfirmed) record(context, undefined, subject);
+    else if (outcome === "failed" || wouldShow) return;
     // It may have worked all the same, so neither the edits nor HEAD can be vouched for.
     else checkout.move("commit");
   }
@@ -162,7 +169,7 @@ export function push(context: Context): void {
   const maySayNothing =
     (context.isVouched && !output.has("pushedRef")) ||
     (effect.filters === undefined && (isQuiet(context) || output.text.trim() === ""));
-  const isSilent = outcome === "succeeded" && maySayNothing && !output.has("complaint");
+  const isSilent = outcome === "succeeded" && !context.isPresumed && maySayNothing && !output.has("complaint");
   const isOwn =
     named === "HEAD" || named === checkout.branch || checkout.recentCommits().some(({ branch }) => branch === named);
   if (ref || (isOwn && (isSilent || output.has("nothingToPush")))) {

@@ -148,6 +148,7 @@ export class RepositoryTracker {
           words,
           directory,
           outcome,
+          isPresumed: step.isPresumed,
           earlier,
           later,
           output,

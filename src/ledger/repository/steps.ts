@@ -16,6 +16,8 @@ export interface Step {
   readonly directory: string | undefined;
   /** By the exit code, and by what the line printed. A step's own output can still say more. */
   outcome: "succeeded" | "failed" | "unknown";
+  /** The line's exit code is another command's, so a success rests only on the lack of a known complaint. */
+  isPresumed: boolean;
 }
 
 /** What a verb's handler works with: one step of a command line, and the checkout that it ran in. */
@@ -79,6 +81,7 @@ export function readSteps(
       words: git?.words ?? effect.words,
       directory,
       outcome: failed ? "unknown" : "succeeded",
+      isPresumed: false,
     };
   });
   if (steps.every(({ verb }) => verb === "")) return steps;
@@ -92,6 +95,7 @@ export function readSteps(
     const { joiner, filters, span } = step.effect;
     const succeeded = joiner !== "||" && (untroubled || (exitedWell && !filters?.length));
     step.outcome = succeeded ? "succeeded" : failed && isAlone ? "failed" : "unknown";
+    step.isPresumed = !exitedWell;
     if (steps[index - 1]?.effect.span === span) continue;
     exitedWell =
       joiner === "&&" && (exitedWell || (firstOfVerb.get(step.verb) === step && wasReached(step.verb, output)));
