@@ -32,3 +32,28 @@ describe("a hidden exit code", () => {
     expect(under("State of play", edited().run(command, output))).toContain('Last commit 1a2b3c4 "Round"');
   });
 });
+
+describe("the place of work", () => {
+  const place = (talk) => /^In (\S+?)[,.] /m.exec(`${under("State of play", talk).trim()} `)?.[1];
+  const strayed = (folder) => edited().run(`cd ${folder} && ./try`, "fine").user(cwd(folder));
+  const inWorktree = () => begin().run("git worktree add -b cents ../cents", "").edit("/work/cents/a.ts");
+  const thrice = (talk, command) => talk.run(command, "").run(command, "").run(command, "");
+
+  it.each(["/work/demo", "/work"])("stays behind when the shell strays into %s", (folder) => {
+    expect(place(strayed(folder).run("ls", "a"))).toBe("/work/repo");
+  });
+
+  it("follows the shell once the agent edits or stays there", () => {
+    expect(place(strayed("/work/demo").edit("/work/demo/b.ts"))).toBe("/work/demo");
+    expect(place(thrice(strayed("/work/demo"), "./try"))).toBe("/work/demo");
+  });
+
+  it("leaves a worktree when the work goes on in the main checkout", () => {
+    expect(place(inWorktree().run("git checkout main && git pull", "Already on 'main'"))).toBe("/work/repo");
+    expect(place(thrice(inWorktree(), "npm test"))).toBe("/work/repo");
+  });
+
+  it("stays at a worktree through commands that could run anywhere", () => {
+    expect(place(thrice(inWorktree(), "gh pr checks 4").run("git status", ""))).toBe("/work/cents");
+  });
+});

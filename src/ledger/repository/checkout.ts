@@ -44,6 +44,8 @@ export class Checkout {
   discarded: { readonly paths: readonly string[]; readonly origin: Action } | undefined;
   /** Whether the agent has staged anything since the last commit. */
   hasStaged = false;
+  /** Whether the work has ever been here. */
+  wasWorkedIn = false;
   readonly stashes: string[][] = [];
   /** An operation that stopped, and the conflicted files not yet marked as resolved. */
   inProgress: { readonly operation: Operation; readonly files: readonly string[] } | undefined;
@@ -181,6 +183,7 @@ export class Checkouts {
   /** An experiment in a temporary folder is not the work, but a worktree is none, wherever it lies. */
   workIn(checkout: Checkout): void {
     if (checkout.isWorktree || !this.isScratch(checkout.root)) this.current = checkout;
+    this.current.wasWorkedIn = true;
   }
 
   /** A checkout of each other repository that was committed to. */

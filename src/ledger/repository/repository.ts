@@ -1,7 +1,7 @@
 import { asText } from "../../transcript/json.ts";
 import type { FileChange, ShellEffect } from "../shell/effect.ts";
 import { readForge } from "../shell/outside.ts";
-import { contains, resolvePath } from "../shell/paths.ts";
+import { contains, enter, resolvePath } from "../shell/paths.ts";
 import { hasFlag, hasLetter, programName, setOf } from "../shell/words.ts";
 import { succeeded } from "../state/verdict.ts";
 import { type Action, bodyText, runsGit, tookEffect } from "../tools/action.ts";
@@ -62,8 +62,9 @@ const OBSERVATIONS = byVerb({ status: seeStatus, "log show": seeLog, "branch rev
 const NEIGHBOURS = 32;
 /** Each git command is held against every uncommitted path, so only the newest are followed. */
 const MOST_EDITS = 500;
-/** One command in another worktree is a look. So many in a row are a move. */
+/** One command in another folder is a look. So many in a row are a move. */
 const COMMANDS_TO_MOVE = 3;
+const TAKE_UP_WORK = setOf("checkout switch pull merge rebase cherry-pick");
 const KEEP_STATUS = setOf("push fetch tag branch remote config worktree clone add");
 /** The verb, and not "the last commit" or "commit history". */
 const ASKS_TO_COMMIT =
@@ -75,6 +76,10 @@ const OTHER_GIT_CLIENTS = setOf("jj gt sl hub git-town lazygit cz");
 export class RepositoryTracker {
   readonly #checkouts = new Checkouts();
   #directory: string | undefined;
+  /** Where the agent's last `cd` led. Some harnesses then give that as their own directory. */
+  #entered: string | undefined;
+  /** How many commands have run there, while it is a folder that the work has not followed the shell into. */
+  #commandsAstray: number | undefined;
   #loggedBranch: string | undefined;
   #visit: { checkout?: Checkout | undefined; commands: number } = { commands: 0 };
   #pullRequest: PullRequest | undefined;
@@ -85,10 +90,9 @@ export class RepositoryTracker {
     if (place && place !== this.#directory) {
       this.#checkouts.startIn(place);
       this.#directory = place;
-      const checkout = this.#checkouts.at(place);
-      // A worktree that is named after its branch may lie several folders down.
-      if (checkout.kind === "guessed") [checkout.root, checkout.kind] = [place, "worktree"];
-      this.#checkouts.workIn(checkout);
+      const known = this.#checkouts.holding(place);
+      if (place === this.#entered && !known?.isWorktree && !known?.wasWorkedIn) this.#commandsAstray = 0;
+      else this.#settle();
     }
     // Logs also say "HEAD" outside any repository.
     if (branch && branch !== this.#loggedBranch && branch !== DETACHED)
@@ -99,12 +103,15 @@ export class RepositoryTracker {
   /** For edits made by tools. Those made through the shell are taken from `noteRun`, in their place in the line. */
   noteEdit(path: string, isStaged = false): void {
     const absolute = this.#checkouts.expand(resolvePath(this.#directory, path));
+    const isOutside = this.#commandsAstray !== undefined && !this.#checkouts.holding(absolute);
+    if (isOutside && contains(this.#directory ?? ".", absolute)) this.#settle();
     const checkout = /(?:^|\/)\.git\/(?!wt\/)/.test(absolute) ? undefined : this.#checkouts.holding(absolute);
     if (!checkout) return;
     checkout.edits.delete(absolute);
     checkout.edits.set(absolute, isStaged);
     if (checkout.edits.size > MOST_EDITS) checkout.edits.delete(checkout.edits.keys().next().value as string);
     checkout.status?.editedSince.add(absolute);
+    if (checkout !== this.#visit.checkout) this.#visit = { commands: 0 };
     this.#checkouts.workIn(checkout);
   }
 
@@ -112,16 +119,20 @@ export class RepositoryTracker {
     const checkouts = this.#checkouts;
     const start = run.directory === undefined ? this.#directory : resolvePath(this.#directory, run.directory);
     if (start !== undefined) checkouts.startIn(start);
+    const moves = run.effects.flatMap((effect) => (effect.type === "cd" ? [effect.directory] : []));
+    if (moves.length > 0) this.#entered = checkouts.expand(moves.reduce(enter, start ?? "."));
+    else if (this.#commandsAstray !== undefined && ++this.#commandsAstray >= COMMANDS_TO_MOVE) this.#settle();
     if (
       run.effects.every(({ type, words }) => type === "read" || (type === "inspect" && !CLIENTS.test(words[0] ?? "")))
     ) {
-      this.#noteVisit(start);
+      this.#noteVisit(start, false);
       return;
     }
     const output = new GitOutput(run.output);
     const steps = readSteps(run.effects, start, output, run.failed);
-    this.#noteVisit(steps.at(-1)?.directory);
     const usesGit = steps.some(({ verb }) => verb !== "");
+    const usesFiles = usesGit || run.effects.some(({ type, words }) => type === "check" && words[0] !== "gh");
+    this.#noteVisit(steps.at(-1)?.directory, usesFiles);
     if (usesGit && output.has("notARepository")) {
       // The folders below may then each be a repository of their own.
       if (steps.every(({ directory, verb }) => directory === start && verb !== "init")) checkouts.remove(start ?? "");
@@ -163,7 +174,9 @@ export class RepositoryTracker {
           effect.type === "git" &&
           checkout.commits.at(-1)?.origin === origin &&
           checkout.head === checkout.commits.at(-1);
-        if (committed || (effect.type === "git" && checkout.inProgress && !inProgress)) checkouts.workIn(checkout);
+        const returns = TAKE_UP_WORK.has(verb) && outcome === "succeeded" && this.#isWayBack(checkout);
+        if (committed || returns || (effect.type === "git" && checkout.inProgress && !inProgress))
+          checkouts.workIn(checkout);
       }
     });
   }
@@ -191,10 +204,29 @@ export class RepositoryTracker {
     };
   }
 
-  #noteVisit(directory: string | undefined): void {
+  /** The work moves to the harness's own directory. */
+  #settle(): void {
+    const place = this.#directory ?? ".";
+    const checkout = this.#checkouts.at(place);
+    // A worktree that is named after its branch may lie several folders down.
+    if (checkout.kind === "guessed") [checkout.root, checkout.kind] = [place, "worktree"];
+    this.#checkouts.workIn(checkout);
+    this.#commandsAstray = undefined;
+  }
+
+  /** Whether the work is in a worktree, and this is the main checkout of its repository. */
+  #isWayBack({ commits, isWorktree }: Checkout): boolean {
+    const { current } = this.#checkouts;
+    return current.isWorktree && !isWorktree && commits === current.commits;
+  }
+
+  #noteVisit(directory: string | undefined, usesFiles: boolean): void {
     const checkout = directory === undefined ? undefined : this.#checkouts.holding(this.#checkouts.expand(directory));
+    const returns = checkout !== undefined && this.#isWayBack(checkout);
+    // Whatever needs no particular folder runs in the main one, wherever the work is.
+    if (returns && !usesFiles) return;
     this.#visit = { checkout, commands: checkout === this.#visit.checkout ? this.#visit.commands + 1 : 1 };
-    if (checkout?.isWorktree && this.#visit.commands >= COMMANDS_TO_MOVE) this.#checkouts.workIn(checkout);
+    if ((returns || checkout?.isWorktree) && this.#visit.commands >= COMMANDS_TO_MOVE) this.#checkouts.workIn(checkout);
   }
 
   #noteWrite({ directory, outcome, words }: Step, write: { path: string; change: FileChange }): void {
