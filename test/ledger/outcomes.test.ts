@@ -57,3 +57,10 @@ describe("the place of work", () => {
     expect(place(thrice(inWorktree(), "gh pr checks 4").run("git status", ""))).toBe("/work/cents");
   });
 });
+
+it.each([130, 137])("gives no verdict to a run that the user interrupted, with exit code %i", (code) => {
+  const result = `Exit code ${code}\n[Request interrupted by user for tool use]\nRUN rounds`;
+  const text = packet(edited().tool("Bash", { command: "npm test" }, result, true));
+  expect(text).toContain("→ interrupted by the user");
+  expect(text).not.toMatch(/failed|Last verified|Open: /);
+});

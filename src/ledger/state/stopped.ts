@@ -1,4 +1,4 @@
-import type { Action } from "../tools/action.ts";
+import { type Action, wasStopped } from "../tools/action.ts";
 
 /** After this many more calls, a stopped command was given up rather than put off. */
 const REACH = 40;
@@ -16,7 +16,7 @@ export function findStopped(actions: readonly Action[]): Action | undefined {
   const achieved = new Set<string>();
   for (const action of actions.slice(-REACH).reverse()) {
     const aims = aimsOf(action);
-    if (action.outcome === "refused" && aims.some((aim) => !achieved.has(aim))) return action;
+    if (wasStopped(action) && aims.some((aim) => !achieved.has(aim))) return action;
     if (action.outcome === "ok") for (const aim of aims) achieved.add(aim);
   }
   return undefined;

@@ -36,8 +36,8 @@ export interface Output {
   readonly runningAs?: string | undefined;
 }
 
-/** `pending` has no result, and `running` has not ended. */
-export type Outcome = "ok" | "failed" | "refused" | "pending" | "running";
+/** `refused` never ran, `interrupted` was cut off by the user, `pending` has no result, and `running` has not ended. */
+export type Outcome = "ok" | "failed" | "refused" | "interrupted" | "pending" | "running";
 
 /** A tool call together with what came of it. */
 export interface Action extends Intent {
@@ -56,7 +56,8 @@ export interface Action extends Intent {
 /** Whether the call's writes reached the disk. A failing command line has usually made its edits by then. */
 export function tookEffect(action: Action): boolean {
   if (action.outcome === "ok") return true;
-  return action.role === "run" && action.outcome === "failed" && action.effects.at(-1)?.type === "check";
+  const hasStopped = action.outcome === "failed" || action.outcome === "interrupted";
+  return action.role === "run" && hasStopped && action.effects.at(-1)?.type === "check";
 }
 
 /** Whether the action puts the code to a test. Running a formatter proves nothing. */
@@ -64,6 +65,10 @@ export function isCheck(action: Action): boolean {
   return action.effects.some(
     (effect) => effect.type === "check" && (effect.category !== "format" || action.outcome === "failed"),
   );
+}
+
+export function wasStopped({ outcome }: Action): boolean {
+  return outcome === "refused" || outcome === "interrupted";
 }
 
 export function runsGit({ effects }: Action, verb: string): boolean {

@@ -12,6 +12,7 @@ import { handleIn } from "./table.ts";
 
 const REFUSAL =
   /^(?:Error: )?(?:The user (?:doesn't want to (?:proceed|take)|rejected|denied|has denied)|\[Request interrupted by user|(?:exec command |patch )?rejected by user|aborted by user|\[Operation Cancelled\]|Permission .{0,200}?denied by (?:the )?user)/;
+const INTERRUPTION = /^(?:\[Request interrupted by user|aborted by user)/m;
 /** How tools report failure in formats that have no flag for it. */
 const FAILURE = /^(?:Error:|<tool_use_error>|apply_patch verification failed)/;
 const STATED_DIRECTORY =
@@ -39,6 +40,8 @@ function foundNothing({ effects }: Action, opening: string, exitCode: number | u
 function outcomeOf(action: Action, result: ResultPart, exitCode: number | undefined): Outcome {
   const opening = result.text.slice(0, 256);
   if (REFUSAL.test(opening)) return "refused";
+  // The exit code is then the signal's.
+  if (exitCode && INTERRUPTION.test(`${opening}\n${result.text.slice(-256)}`)) return "interrupted";
   if (foundNothing(action, opening, exitCode)) return "ok";
   if (result.failed || (exitCode ?? 0) !== 0) return "failed";
   return exitCode === undefined && action.role !== "read" && FAILURE.test(opening) ? "failed" : "ok";

@@ -22,6 +22,7 @@ const OUTCOME_WORDS: Readonly<Record<Action["outcome"], string>> = {
   ok: "",
   failed: " → failed",
   refused: " → stopped by the user before it ran",
+  interrupted: " → interrupted by the user",
   pending: " → no result",
   running: " → was still running",
 };

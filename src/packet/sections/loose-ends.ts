@@ -2,7 +2,7 @@ import { textOf } from "../../ledger/event.ts";
 import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
 import type { Job } from "../../ledger/state/jobs.ts";
 import { findStopped } from "../../ledger/state/stopped.ts";
-import { isCheck, onlyLooks, tookEffect } from "../../ledger/tools/action.ts";
+import { isCheck, onlyLooks, tookEffect, wasStopped } from "../../ledger/tools/action.ts";
 import { firstString } from "../../ledger/tools/table.ts";
 import { type Block, excerpt, excerptOf, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
@@ -59,7 +59,7 @@ function unmended(page: Page): Piece[] {
 /** The changes to code that came after the last check of any kind. */
 function unchecked(page: Page): Piece[] {
   const { all } = page.ledger.actions;
-  const since = all.slice(all.findLastIndex((action) => isCheck(action) && action.outcome !== "refused") + 1);
+  const since = all.slice(all.findLastIndex((action) => isCheck(action) && !wasStopped(action)) + 1);
   const paths = since.flatMap((action) => (tookEffect(action) ? action.writes : [])).map(({ path }) => path);
   const code = paths.filter(
     (path) => !isScratch(path) && !holdsProse(path) && page.ledger.files.find(path)?.status !== "deleted",
