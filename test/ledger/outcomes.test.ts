@@ -64,3 +64,23 @@ it.each([130, 137])("gives no verdict to a run that the user interrupted, with e
   expect(text).toContain("→ interrupted by the user");
   expect(text).not.toMatch(/failed|Last verified|Open: /);
 });
+
+describe("a failure in a line of several checks", () => {
+  const PASS = "Tests  4 passed (4)";
+  const FAIL = " FAIL  test/a.test.ts > rounds\nAssertionError: off by one\n Tests  1 failed (1)";
+  const LINT = "/work/repo/a.ts\n  3:7  error  'rate' is unused  no-unused-vars\n\n✖ 1 problem (1 error, 0 warnings)";
+
+  it.each([
+    ["npm test && npm run lint", `${PASS}\n${LINT}`, "npm run lint", false],
+    ["npm test && npm run lint", `${PASS}\na.ts breaks the house style`, "npm run lint", false],
+    ["npm run lint && npm test", LINT, "npm run lint", false],
+    ["npm run lint && npm test", FAIL, "npm test", false],
+    ["npm test && npm run lint", `${PASS}\n${LINT}`, "npm test", true],
+    ["npm test && npm run lint", FAIL, "npm run lint", true],
+    ["npm test && npm run lint", "something is amiss", "npm run lint", true],
+    ["npm test; npm run lint", `${FAIL}\n${LINT}`, "npm run lint", true],
+  ])("%j printed %j, then %j passed: open is %s", (line, output, rerun, isOpen) => {
+    const talk = edited().run(line, output, true).edit("/work/repo/a.ts").run(rerun, "");
+    expect(packet(talk).includes("Open: ")).toBe(isOpen);
+  });
+});

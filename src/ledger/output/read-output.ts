@@ -1,7 +1,8 @@
 import { linesOf, type Span } from "../../span.ts";
 import { collectFailures, isDoubtful } from "./failures.ts";
 import { type Line, lineAt, quotable } from "./lines.ts";
-import type { OutputReport } from "./report.ts";
+import type { OutputReport, Testimony } from "./report.ts";
+import { categoryOf } from "./rule.ts";
 import { findHits, type Hit } from "./rules.ts";
 
 type Verdict = NonNullable<OutputReport["verdict"]>;
@@ -43,6 +44,14 @@ function summarise(hits: readonly Hit[], verdict: Verdict | undefined): Line[] {
   return lines.sort((first, second) => first.extent.start - second.extent.start).slice(-MOST_SUMMARY_LINES);
 }
 
+function testimonyOf(hits: readonly Hit[]): Testimony[] {
+  const distinct = new Map(hits.map((hit) => [`${hit.rule.name} ${verdictOf(hit)}`, hit]));
+  return [...distinct.values()].flatMap((hit) => {
+    const verdict = isDoubtful(hit) ? undefined : verdictOf(hit);
+    return verdict ? [{ category: categoryOf(hit.rule), verdict }] : [];
+  });
+}
+
 function findFailures(output: string, hits: readonly Hit[]): Line[][] {
   const named = new Set(hits.filter((hit) => hit.rule.says === "failure" && !isDoubtful(hit)).map(({ id }) => id));
   // Beside named failures, a doubtful line counts only as a second report of one of them.
@@ -69,6 +78,7 @@ export function readOutput(
     ...(verdict && { verdict }),
     summary: summarise(hits, verdict).map(locate),
     failures: verdict === "passed" ? [] : findFailures(output, hits).map((lines) => lines.map(locate)),
+    testimony: testimonyOf(hits),
   };
 }
 

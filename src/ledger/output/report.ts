@@ -1,4 +1,11 @@
 import type { Span } from "../../span.ts";
+import type { CheckCategory } from "../shell/effect.ts";
+
+/** What one line says, and of which kind of check, where only one kind of tool prints it. */
+export interface Testimony {
+  readonly category: CheckCategory | undefined;
+  readonly verdict: "passed" | "failed";
+}
 
 /** What a tool's output says. Spans are trimmed single lines of that output, in order, so quotes stay exact. */
 export interface OutputReport {
@@ -8,6 +15,8 @@ export interface OutputReport {
   readonly summary: readonly Span[];
   /** One entry per distinct failure: the line that names it, then up to three that give assertion and place. */
   readonly failures: readonly (readonly Span[])[];
+  /** Tells the checks of one command line apart. */
+  readonly testimony: readonly Testimony[];
 }
 
 /** A result without the harness's envelope of timings, chunk ids and exit codes. */

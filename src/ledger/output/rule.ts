@@ -1,3 +1,5 @@
+import type { CheckCategory } from "../shell/effect.ts";
+
 /**
  * A line is tried only against the rules whose cue it holds, in any case. So most lines meet no rule, and most
  * patterns are never compiled. No cue may begin with another.
@@ -50,6 +52,7 @@ export const CUES = [
 export type Cue = (typeof CUES)[number];
 
 interface Row {
+  /** Begins with the tool that prints the line, which `categoryOf` goes by. */
   readonly name: string;
   readonly cues: readonly Cue[];
   /** Tried on the line without its colours, indentation and prefix. */
@@ -83,6 +86,17 @@ interface FailureContext {
 }
 
 export type Rule = SummaryRule | FailureRule;
+
+const TOOLS: readonly (readonly [CheckCategory, RegExp])[] = [
+  ["test", /^(?:(?:\w+ )?test|\S*test\w*|surefire|rspec|phpunit|exunit|jest|mocha|tap|bun|deno|playwright)\b/],
+  ["lint", /^(?:golangci-lint|eslint|oxlint|biome|ruff|rubocop)\b/],
+  ["types", /^(?:tsc|mypy|pyright|phpstan) /],
+];
+
+/** The kind of check that prints a rule's line. A compiler's or a task runner's lines may come from any. */
+export function categoryOf({ name }: Rule): CheckCategory | undefined {
+  return TOOLS.find(([, pattern]) => pattern.test(name))?.[0];
+}
 
 type Cues = Cue | Cue[];
 

@@ -7,7 +7,7 @@ import { hasFlag, setOf } from "../shell/words.ts";
 import { type Action, runsGit, tookEffect } from "../tools/action.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
 import type { OutputEvents } from "./output-events.ts";
-import { type Findings, isMisused, type Verdict, verdictOf } from "./verdict.ts";
+import { type Findings, isMisused, suspectsIn, type Verdict, verdictOf } from "./verdict.ts";
 
 /** Older distinct commands than these are one-off variants that nobody will run again. */
 const MOST_CHECKS = 16;
@@ -156,6 +156,11 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
     const own = effects.slice(0, MOST_CHECKS).map((effect) => ({ effect, directory: action.directory }));
     const isCovered = (run: Run): boolean =>
       run.effect.category === "format" || runSince.some((later) => covers(later, run));
+    // A failure is over once the part that failed has run again.
+    const suspects = verdict === "failed" ? suspectsIn(action, findings).filter((kind) => kind !== "format") : [];
+    const telling = own.filter(
+      ({ effect }) => suspects.length === 0 || suspects.some((kind) => kind === effect.category),
+    );
     const [start = 0, end = 0] = [effects[0]?.span.start, effects.at(-1)?.span.end];
     const onlyFormats = effects.every(({ category }) => category === "format");
     const isAbandoned = verdict === "failed" && editsSince >= LONG_AGO && checks.length > 0;
@@ -172,7 +177,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
       overtaken: onlyFormats
         ? editsSince > 0
         : isAbandoned ||
-          own.every(isCovered) ||
+          telling.every(isCovered) ||
           (verdict === "failed" && ranWithinTask(action, effects)) ||
           (pushedSince && effects.every(isRemote)),
       baseline: verdict === "failed" ? baselineOf(action, baselines, outputs) : undefined,

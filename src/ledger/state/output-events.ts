@@ -5,7 +5,7 @@ import { readOutput, suspectLines } from "../output/read-output.ts";
 import { type Action, isCheck, type Output } from "../tools/action.ts";
 import { type Findings, succeeded } from "./verdict.ts";
 
-const NOTHING: Findings = { verdict: undefined, summary: [], failures: [] };
+const NOTHING: Findings = { verdict: undefined, summary: [], failures: [], testimony: [] };
 
 /** Tool output is most of a history and little of a packet, so its lines become events only when asked for. */
 export class OutputEvents {
@@ -38,12 +38,13 @@ export class OutputEvents {
     const exitedWell = succeeded(action);
     let findings = NOTHING;
     for (const output of action.outputs) {
-      const { verdict, summary, failures } = readOutput(output.origin.text, output.body, exitedWell);
+      const { verdict, summary, failures, testimony } = readOutput(output.origin.text, output.body, exitedWell);
       const toEvents = (spans: readonly Span[]): LedgerEvent[] => spans.map((span) => this.line(action, output, span));
       findings = {
         verdict: findings.verdict === "failed" ? "failed" : (verdict ?? findings.verdict),
         summary: summary.length > 0 ? toEvents(summary) : findings.summary,
         failures: [...findings.failures, ...failures.map(toEvents)],
+        testimony: [...findings.testimony, ...testimony],
       };
     }
     const last = action.outputs.at(-1);

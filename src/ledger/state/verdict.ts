@@ -1,6 +1,6 @@
 import { type LedgerEvent, textOf } from "../event.ts";
 import type { OutputReport } from "../output/report.ts";
-import type { ShellEffect } from "../shell/effect.ts";
+import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
 import { type Action, bodyText } from "../tools/action.ts";
 
 export type Verdict = "passed" | "failed" | undefined;
@@ -10,6 +10,7 @@ export interface Findings {
   readonly verdict: OutputReport["verdict"];
   readonly summary: readonly LedgerEvent[];
   readonly failures: readonly (readonly LedgerEvent[])[];
+  readonly testimony: OutputReport["testimony"];
 }
 
 const NONE = /\b0\b|\bno tests?\b/i;
@@ -69,6 +70,22 @@ export function succeeded(action: Action): boolean {
   return (
     !hidesExitCode(effects, Math.max(first, 0)) && (reportsExit || outputs.every(({ body }) => body.start === body.end))
   );
+}
+
+/** The kinds of check in a failed line that its output doesn't clear. Never none. */
+export function suspectsIn({ effects }: Action, { testimony }: Findings): CheckCategory[] {
+  const all = effects.flatMap((effect) => (effect.type === "check" ? [effect.category] : []));
+  const said = (verdict: Verdict): unknown[] =>
+    testimony.filter((each) => each.verdict === verdict).map(({ category }) => category);
+  const [failed, passed] = [said("failed"), said("passed")];
+  const blamed = all.filter((category) => failed.includes(category));
+  // A chain of `&&` stops at its first failure. Otherwise a line of no known kind may tell of a second.
+  const first = effects.findIndex(({ type }) => type === "check");
+  const isAllTold = !hidesExitCode(effects, first) || failed.every((kind) => blamed.some((each) => each === kind));
+  if (blamed.length > 0 && isAllTold) return blamed;
+  const isCleared = (kind: CheckCategory): boolean =>
+    passed.includes(kind) && !failed.includes(kind) && all.indexOf(kind) === all.lastIndexOf(kind);
+  return all.every(isCleared) ? all : all.filter((kind) => !isCleared(kind));
 }
 
 /** A filter may have let through only the lines that passed. */
