@@ -84,3 +84,17 @@ describe("a failure in a line of several checks", () => {
     expect(packet(talk).includes("Open: ")).toBe(isOpen);
   });
 });
+
+it.each([
+  ["go test ./cart -run TestRound", "go test -race -count=1 ./...", false],
+  ["go test ./cart -run TestRound", "go test -tags=integration ./...", false],
+  ["go vet ./... | head && go test ./cart | tail", "go test ./...", false],
+  ["go build ./... && go test ./cart", "go test -race ./...", false],
+  ["go build ./cart", "go test ./...", false],
+  ["pytest tests/test_cart.py", "pytest --junitxml out/report.xml", false],
+  ["go test -tags=integration ./cart", "go test ./...", true],
+  ["go test ./cart", "go test -run TestOther ./...", true],
+])("after %j failed and %j passed, open is %s", (narrow, wide, isOpen) => {
+  const talk = edited().run(narrow, "--- FAIL: TestRound (0.00s)\nFAIL\tshop/cart\t0.1s", true).edit("/work/repo/a.go");
+  expect(packet(talk.run(wide, "ok  \tshop/cart\t0.1s")).includes("Open: ")).toBe(isOpen);
+});

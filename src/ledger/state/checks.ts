@@ -3,7 +3,7 @@ import { textOf } from "../event.ts";
 import { CHECK_PROGRAMS } from "../shell/checks.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
-import { hasFlag, setOf } from "../shell/words.ts";
+import { flagValue, hasFlag, setOf } from "../shell/words.ts";
 import { type Action, runsGit, tookEffect } from "../tools/action.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
 import type { OutputEvents } from "./output-events.ts";
@@ -15,7 +15,11 @@ const MOST_CHECKS = 16;
 const LONG_AGO = 20;
 /** Within so many calls of a task, its failing part is run by itself to see the error. */
 const DIAGNOSING_CALLS = 3;
-const NAME_FILTER = /^(?:-run|-k|-m|-t|-tags|--grep|--filter|--tests|-Dtest|--testNamePattern)(?:=|$)/;
+const NAME_FILTER = /^(?:-run|-k|-m|-t|--grep|--filter|--tests|-Dtest|--testNamePattern)(?:=|$)/;
+/** What follows these is a setting or a report's name, and limits nothing. */
+const TAKES_FILE = setOf("-c --config --cov --junitxml --outputFile -coverprofile -coverpkg");
+/** Their tests compile all that their builds do. */
+const COMPILING_TOOLS = setOf("go cargo swift mix");
 const SWAPPING_VERBS = setOf("checkout switch restore stash pull merge rebase cherry-pick revert apply");
 const MERGED_STREAMS = " 2>&1";
 
@@ -58,17 +62,26 @@ const isRemote = ({ words }: CheckEffect): boolean => words[0] === "gh";
 
 /** The files and folders that a check is limited to. */
 function scopeOf({ effect, directory }: Run): string[] {
-  const paths = effect.words.slice(1, 40).filter((word) => !word.startsWith("-") && /\/|\.\w{1,4}$|::/.test(word));
+  const paths = effect.words
+    .slice(1, 40)
+    .filter(
+      (word, at) => !word.startsWith("-") && /\/|\.\w{1,4}$|::/.test(word) && !TAKES_FILE.has(effect.words[at] ?? ""),
+    );
   const place = resolvePath(directory, effect.within ?? ".");
   return paths.length === 0
     ? [place]
     : paths.map((path) => resolvePath(place, path.replace("::", "/").replace(/\.\.\.$/, "")));
 }
 
+/** Go's build tags add files to a run. */
+const tagsOf = ({ words }: CheckEffect): string[] => flagValue(words, "-tags")?.split(/[, ]/) ?? [];
+
 /** Whether a later check ran all that another did, as far as their command lines show. */
 function covers(later: Run, other: Run): boolean {
   const [wide, narrow] = [later.effect, other.effect];
-  if (wide.category !== narrow.category || isRemote(wide) !== isRemote(narrow)) return false;
+  const compiles = wide.category === "test" && narrow.category === "build" && COMPILING_TOOLS.has(wide.words[0] ?? "");
+  const buildsToo = compiles && narrow.words[0] === wide.words[0] && narrow.words[1] === "build";
+  if ((wide.category !== narrow.category && !buildsToo) || isRemote(wide) !== isRemote(narrow)) return false;
   // A task may run any tool, but one tool doesn't stand for another, nor one task for another.
   const [[tool = "", task], [otherTool = "", otherTask]] = [wide.key.split(" "), narrow.key.split(" ")] as [
     string[],
@@ -76,6 +89,7 @@ function covers(later: Run, other: Run): boolean {
   ];
   const isTool = CHECK_PROGRAMS.has(tool);
   if (isTool === CHECK_PROGRAMS.has(otherTool) && (isTool ? tool !== otherTool : task !== otherTask)) return false;
+  if (tool === "go" && !tagsOf(narrow).every((tag) => tagsOf(wide).includes(tag))) return false;
   const own = wide.key.split(" ");
   const filter = own.findIndex((word) => NAME_FILTER.test(word));
   if (filter >= 0 && !narrow.words.includes(own[own[filter]?.includes("=") ? filter : filter + 1] ?? "")) return false;
