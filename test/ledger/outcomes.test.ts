@@ -98,3 +98,18 @@ it.each([
   const talk = edited().run(narrow, "--- FAIL: TestRound (0.00s)\nFAIL\tshop/cart\t0.1s", true).edit("/work/repo/a.go");
   expect(packet(talk.run(wide, "ok  \tshop/cart\t0.1s")).includes("Open: ")).toBe(isOpen);
 });
+
+it.each([
+  ["npm run lint:fix", false],
+  ["npm run format", false],
+  ["make fix", false],
+  ["cargo fmt", false],
+  ["gofmt -w .", false],
+  ["npm run format:check", true],
+  ["cargo fmt -- --check", true],
+  ["gofmt -l .", true],
+  ["npm run lint", true],
+])("after %j, an earlier pass is fresh: %s", (command, isFresh) => {
+  const talk = edited().run("npm test", "Tests  4 passed (4)").run(command, "");
+  expect(/`npm test` \[\w+\] passed, no edits since/.test(packet(talk))).toBe(isFresh);
+});

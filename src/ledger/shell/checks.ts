@@ -1,4 +1,5 @@
-import type { CheckCategory } from "./effect.ts";
+import type { CheckCategory, ShellEffect } from "./effect.ts";
+import { taskNames } from "./tasks.ts";
 import { byPhrase, hasFlag, operands, programName, setOf, type Words } from "./words.ts";
 
 /** Tools by their name and up to two subcommands. The longest phrase wins. */
@@ -61,6 +62,26 @@ export function readCheck(program: string, words: Words, tasks: readonly Words[]
   const rest = tool.slice(1).filter((word) => !NOISE.test(word) && !(category === "format" && /[./]/.test(word)));
   if (rest[0] === "run" && (tasks.length > 0 || name === "vitest")) rest.shift();
   return { category, key: rest.length > 0 ? `${name} ${rest.join(" ")}` : name };
+}
+
+const REWRITING_FLAGS = ["--write", "--fix", "--apply", "--autocorrect"];
+/** These formatters print, unless a flag tells them to write. */
+const PRINTERS = setOf("prettier biome gofmt gofumpt goimports shfmt clang-format");
+const ONLY_CHECKS = /^(?:check|verify|validate|ci|lint|diff|dry)$/;
+
+/** Whether a formatter, or a linter or task that is told to fix things, may rewrite files that it doesn't name. */
+export function rewritesFiles(effect: ShellEffect): boolean {
+  const { words } = effect;
+  if (effect.type !== "other" && (effect.type !== "check" || effect.category === "test")) return false;
+  const program = programName(words[0]);
+  const names = taskNames(program, words).flat();
+  if (names.some((word) => /^(?:fix|autofix)$/.test(word))) return true;
+  if (effect.type !== "check") return false;
+  if (hasFlag(words, ...REWRITING_FLAGS)) return true;
+  if (effect.category !== "format") return false;
+  if (PRINTERS.has(effect.key.split(" ")[0] ?? "")) return hasFlag(words, "-w", "-i");
+  const flags = words.flatMap((word) => (word.startsWith("-") ? word.split("-") : []));
+  return ![...names, ...flags].some((word) => ONLY_CHECKS.test(word)) && !words.includes("check");
 }
 
 function toolCategory(words: Words): CheckCategory | undefined {

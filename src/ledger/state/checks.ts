@@ -1,6 +1,6 @@
 import type { Span } from "../../span.ts";
 import { textOf } from "../event.ts";
-import { CHECK_PROGRAMS } from "../shell/checks.ts";
+import { CHECK_PROGRAMS, rewritesFiles } from "../shell/checks.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
 import { flagValue, hasFlag, setOf } from "../shell/words.ts";
@@ -102,10 +102,6 @@ function swapsFiles(effect: ShellEffect): boolean {
   if (effect.type !== "git") return false;
   if (effect.verb === "reset") return effect.words.includes("--hard");
   return SWAPPING_VERBS.has(effect.verb) && !hasFlag(effect.words, "-b", "-c", "--staged", "drop", "clear");
-}
-
-function rewritesFiles(effect: ShellEffect): boolean {
-  return effect.type === "check" && effect.category !== "test" && hasFlag(effect.words, "--write", "--fix");
 }
 
 /** A stash and its pop cancel out. The checks between them ran without the agent's edits. */
@@ -235,8 +231,9 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
     }
     const written = changedPaths(action);
-    const swapped = (action.outcome === "ok" ? action.effects : []).findLast(
-      (effect) => (swapsFiles(effect) || rewritesFiles(effect)) && !stashed.has(effect),
+    // A fixer exits with an error over what it couldn't fix.
+    const swapped = (tookEffect(action) ? action.effects : []).findLast(
+      (effect) => ((action.outcome === "ok" && swapsFiles(effect)) || rewritesFiles(effect)) && !stashed.has(effect),
     );
     if (written.length > 0 || swapped) editsSince++;
     if (written.length === 0 && swapped?.type === "git")
