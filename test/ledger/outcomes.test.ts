@@ -113,3 +113,12 @@ it.each([
   const talk = edited().run("npm test", "Tests  4 passed (4)").run(command, "");
   expect(/`npm test` \[\w+\] passed, no edits since/.test(packet(talk))).toBe(isFresh);
 });
+
+it.each([
+  [{ command: "nohup ./serve > serve.log 2>&1 &" }, ""],
+  [{ command: "(cd web && ./serve) &" }, ""],
+  [{ command: "npm test > test.log 2>&1 &" }, ""],
+  [{ command: "./serve", run_in_background: true }, "Started."],
+])("takes the launch of %j for no success", (input, output) => {
+  expect(packet(edited().tool("Bash", input, output))).not.toMatch(/→ ok|passed/);
+});

@@ -30,6 +30,8 @@ export type ShellEffect = Action & {
   readonly joiner?: Joiner;
   /** Where it runs, if a `cd` that doesn't last moved it, as in a subshell. Paths already allow for this. */
   readonly within?: string;
+  /** The line doesn't wait for it. */
+  readonly inBackground?: boolean;
   /** The heredoc that it reads. */
   readonly input?: string;
   /** The words of the commands that its output is piped through. Empty if the output is captured or sent to a file. */

@@ -18,6 +18,8 @@ export interface Command {
 export interface Pipeline {
   readonly joiner: Joiner;
   readonly commands: Command[];
+  /** A lone `&` follows it. */
+  inBackground?: true;
 }
 
 export type Script = Pipeline[];
@@ -70,6 +72,8 @@ class Parser {
         this.at += next === "&" ? 2 : 1;
       } else if (character === ";" || character === ")" || (character === "&" && next !== ">")) {
         this.at++;
+        const last = script.at(-1);
+        if (character === "&" && last) last.inBackground = true;
         if (character === ")" && depth > 0) break;
       } else {
         const command = this.command(depth);

@@ -50,8 +50,11 @@ export function readShell(command: string): ShellEffect[] {
 }
 
 function readScript(script: Script, scope: Scope, joiner: Joiner, effects: ShellEffect[]): void {
-  for (const pipeline of script)
+  for (const pipeline of script) {
+    const from = effects.length;
     readPipeline(pipeline, scope, pipeline === script[0] ? joiner : pipeline.joiner, effects);
+    if (pipeline.inBackground) for (const effect of effects.slice(from)) Object.assign(effect, { inBackground: true });
+  }
 }
 
 function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effects: ShellEffect[]): void {

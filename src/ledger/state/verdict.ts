@@ -41,7 +41,7 @@ export function isMisused({ outcome, outputs }: Action, { summary }: Findings): 
   );
 }
 
-/** Whether the line's exit code says nothing of a command: a pipe, `;` or `||` stands between. */
+/** Whether the line's exit code says nothing of a command: a pipe, `&`, `;` or `||` stands between. */
 function hidesExitCode(effects: readonly ShellEffect[], from: number): boolean {
   const isPiped = (effect: ShellEffect): boolean =>
     effect.type === "check"
@@ -49,7 +49,10 @@ function hidesExitCode(effects: readonly ShellEffect[], from: number): boolean {
       : !!effect.filters?.length && effect.type !== "inspect" && effect.type !== "read";
   return effects
     .slice(from)
-    .some((effect, at, rest) => isPiped(effect) || (effect.span !== rest[0]?.span && at > 0 && effect.joiner !== "&&"));
+    .some(
+      (effect, at, rest) =>
+        isPiped(effect) || effect.inBackground || (effect.span !== rest[0]?.span && at > 0 && effect.joiner !== "&&"),
+    );
 }
 
 function endsInTrouble({ outputs }: Action): boolean {

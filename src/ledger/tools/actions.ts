@@ -130,6 +130,9 @@ export function readActions(
       action.outcome = "running";
       running.set(runningAs, action);
     }
+    // The result of a launch is no result of the command, even where its handle isn't found.
+    const isLaunch = call.role === "run" && (call.input.run_in_background ?? call.input.is_background) === true;
+    if (isLaunch && outcome === "ok" && exitCode === undefined) action.outcome = "running";
     if (outcome === "ok" && /^(?:Enter|Exit)Worktree$/.test(call.tool))
       directory = ENTERED_WORKTREE.exec(result.text)?.[1] ?? directory;
   }
