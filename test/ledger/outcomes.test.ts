@@ -122,3 +122,20 @@ it.each([
 ])("takes the launch of %j for no success", (input, output) => {
   expect(packet(edited().tool("Bash", input, output))).not.toMatch(/→ ok|passed/);
 });
+
+describe("a handle that is used again", () => {
+  const spawn = (talk, description) =>
+    talk.tool("Agent", { description, prompt: description }, "Spawned successfully.\nagent_id: critic@team");
+  const first = () => spawn(begin(), "Review the cart");
+  const message = { to: "critic", message: "Review the invoice" };
+
+  it("names the new job", () => {
+    const finished = first().user('{"type":"idle_notification","from":"critic"}');
+    for (const talk of [spawn(first(), "Review the invoice"), finished.tool("SendMessage", message, "Sent.")])
+      expect(under("Loose ends", talk)).toMatch(/a helper, "Review the invoice" \[\w+\], handle critic/);
+  });
+
+  it("keeps the job of a helper that is still at work", () => {
+    expect(under("Loose ends", first().tool("SendMessage", message, "Sent."))).toContain("Review the cart");
+  });
+});

@@ -5,7 +5,7 @@ import type { ShellEffect } from "../shell/effect.ts";
 import { flagValue, hasFlag, hasLetter, programName } from "../shell/words.ts";
 import { type Action, bodyText } from "../tools/action.ts";
 import type { Actions } from "../tools/actions.ts";
-import { handleIn } from "../tools/table.ts";
+import { firstString, handleIn } from "../tools/table.ts";
 
 /** Work that was started and not seen to end: a process, a background command or a helper. */
 export interface Job {
@@ -67,6 +67,10 @@ function endingsIn({ part, message, text }: Origin, action: Action | undefined):
 export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
   const jobs = new Map<string | ShellEffect, Job & { stopper?: string }>();
   const known = new Map<string, Action | undefined>();
+  function begin(handle: string, action: Action): void {
+    jobs.set(handle, { handle, action });
+    known.set(handle, action);
+  }
   function end(handle: string, status?: string): void {
     const action = jobs.get(handle)?.action;
     if (action?.outcome === "running" && /^(?:completed|failed)$/.test(status ?? ""))
@@ -95,10 +99,11 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
       const named = handleIn(call.input);
       const handle = action.outputs.find((output) => output.origin === origin)?.runningAs;
       const resumed = call.role === "delegate" && call.outcome === "ok" ? known.get(named) : undefined;
-      if (handle !== undefined && (call.role !== "poll" || jobs.has(handle))) {
-        jobs.set(handle, { handle, action: jobs.get(handle)?.action ?? action });
-        known.set(handle, jobs.get(handle)?.action);
-      } else if (resumed) jobs.set(named, { handle: named, action: resumed });
+      const briefs = call.role === "delegate" && firstString(call.input, ["prompt", "message"]) !== undefined;
+      if (handle !== undefined && (call.role !== "poll" || jobs.has(handle)))
+        begin(handle, (briefs ? undefined : jobs.get(handle)?.action) ?? action);
+      // A message to a helper at work adds to its job. To one that has finished, it is the next job.
+      else if (resumed) begin(named, briefs && !jobs.has(named) ? call : resumed);
       else if (
         call.role === "stop"
           ? call.outcome !== "refused"
