@@ -139,3 +139,20 @@ describe("a handle that is used again", () => {
     expect(under("Loose ends", first().tool("SendMessage", message, "Sent."))).toContain("Review the cart");
   });
 });
+
+describe("files changed", () => {
+  const files = (talk) => under("Files changed", talk);
+  const write = (talk, result) => talk.tool("Write", { file_path: "/work/repo/b.ts", content: "1" }, result);
+
+  it.each(["mv a.ts lib/a.ts", "git mv a.ts b.ts lib/"])("tells %j as a move", (command) => {
+    const listed = files(begin().run(command, ""));
+    expect(listed).toContain("lib/a.ts (moved from a.ts)");
+    expect(listed).not.toMatch(/created|deleted/);
+  });
+
+  it("believes a write's result on whether the file was there", () => {
+    const sought = begin().run("cat b.ts 2>/dev/null; ls", "a.ts");
+    expect(files(write(sought, "File created successfully at: /work/repo/b.ts"))).toContain("b.ts (created)");
+    expect(files(write(begin(), "The file /work/repo/b.ts has been updated."))).toContain("b.ts (edited)");
+  });
+});

@@ -1,6 +1,6 @@
 import type { LineRange } from "../../span.ts";
 import { baseName, isAbsolute } from "../shell/paths.ts";
-import { type Action, tookEffect, type Write } from "../tools/action.ts";
+import { type Action, bodyText, tookEffect, type Write } from "../tools/action.ts";
 import { isScratch } from "./file-kinds.ts";
 
 export interface FileRecord {
@@ -8,6 +8,8 @@ export interface FileRecord {
   /** `seen` is a file that was named but never opened. */
   status: "seen" | "read" | "edited" | "created" | "deleted";
   readonly writes: Write[];
+  /** The file that it was before a move. */
+  movedFrom?: FileRecord | undefined;
   reads: number;
   /** What was last read of it, where that was a part. */
   lines: LineRange | undefined;
@@ -19,6 +21,7 @@ const MOST_NAMESAKES = 32;
 const FILES_CONSIDERED = 60;
 const DEEPEST_FOLDER = 24;
 const CHANGED_WEIGHT = 3;
+const LONGEST_RECEIPT = 1200;
 
 /** The files of the conversation. A relative path and the absolute one that ends in it are the same file. */
 export class FileTable {
@@ -54,6 +57,13 @@ export class FileTable {
   }
 }
 
+/** Whether a tool that writes whole files found none there, if its result says. */
+function saysCreated({ role, outputs: [output] }: Action): boolean | undefined {
+  const opening = role === "write" && output ? bodyText(output).slice(0, LONGEST_RECEIPT) : "";
+  if (/^(?:File created|Successfully created)/.test(opening)) return true;
+  return /^(?:The file .* has been updated|Successfully overwrote)/.test(opening) ? false : undefined;
+}
+
 /** Replays reads and writes. A later look at a file, or a change to it, supersedes an earlier read. */
 export function readFiles(actions: readonly Action[]): FileTable {
   const files = new FileTable();
@@ -79,7 +89,12 @@ export function readFiles(actions: readonly Action[]): FileTable {
     for (const write of action.writes) {
       const { path, change } = write;
       const file = touch(path, action);
-      const isNew = file.status === "created" || (change === "created" && file.status === "seen");
+      const isNew =
+        file.status === "created" || (saysCreated(action) ?? (change === "created" && file.status === "seen"));
+      const source = write.movedFrom === undefined ? undefined : files.find(write.movedFrom);
+      // What was made in the conversation is new under any name.
+      const isOld = source?.writes[0]?.change !== "created" || source.movedFrom !== undefined;
+      if (source && source !== file && isNew && isOld && !isScratch(source.path)) file.movedFrom = source;
       file.status = change === "deleted" ? "deleted" : isNew ? "created" : "edited";
       file.writes.push(write);
     }

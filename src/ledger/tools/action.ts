@@ -13,6 +13,8 @@ export interface Write {
   readonly removed: string;
   /** The declarations that a patch names as the places of its changes. */
   readonly context?: string;
+  /** The path that the file had before `mv`. */
+  readonly movedFrom?: string | undefined;
 }
 
 /** What a call set out to do. Paths are absolute where the directory is known. */

@@ -9,6 +9,8 @@ import { readShell } from "../shell/read-shell.ts";
 import type { Intent, Write } from "./action.ts";
 import { ARGUMENTS, firstString, roleOf, type ToolRole } from "./table.ts";
 
+const MOVERS = new Set(["mv", "Move-Item"]);
+
 function linesRead(input: JsonRecord): LineRange | undefined {
   const [from, to] = asArray(input.view_range);
   const first = asNumber(input.offset ?? input.start_line ?? from);
@@ -46,11 +48,22 @@ function shellIntent(command: string, startDirectory: string | undefined): Inten
   const reads: FileHint[] = [];
   let writes: Write[] = [];
   let directory = startDirectory;
-  for (const effect of effects) {
+  // A move lists its sources first, in their targets' order.
+  let sources: string[] = [];
+  for (const [at, effect] of effects.entries()) {
+    if (effect.span !== effects[at - 1]?.span) sources = [];
     if (effect.type === "cd") directory = resolvePath(directory, effect.directory);
     if (effect.type === "read") reads.push({ path: resolvePath(directory, effect.path), lines: effect.lines });
     if (effect.type === "write") {
-      writes.push({ path: resolvePath(directory, effect.path), change: effect.change, added: "", removed: "" });
+      const [path, { change }] = [resolvePath(directory, effect.path), effect];
+      if (change === "deleted" && effect.words.some((word) => MOVERS.has(word))) sources.push(path);
+      writes.push({
+        path,
+        change,
+        added: "",
+        removed: "",
+        movedFrom: change === "created" ? sources.shift() : undefined,
+      });
     }
   }
   if (command.includes("*** Begin Patch")) writes = patchWrites(command, directory);

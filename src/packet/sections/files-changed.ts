@@ -17,8 +17,11 @@ const MOST_DECLARATIONS = 12;
 const MOST_DEFINITIONS = 5;
 const LONGEST_COMMENT = 220;
 
-function statusText({ status, writes: { length: edits } }: FileRecord): string {
-  return ` (${status}${status === "edited" && edits > 1 ? ` ${edits}×` : ""})`;
+function statusPieces(page: Page, { status, movedFrom, writes: { length: edits } }: FileRecord): Piece[] {
+  if (!movedFrom || status !== "created")
+    return [` (${status}${status === "edited" && edits > 1 ? ` ${edits}×` : ""})`];
+  const isEdited = edits > 1 || movedFrom.writes.some(({ change }) => change === "edited");
+  return [" (moved from ", page.path(movedFrom.path), isEdited ? ", and edited)" : ")"];
 }
 
 function addNames(page: Page, line: Block, file: FileRecord, declarations: readonly Declaration[]): void {
@@ -54,14 +57,20 @@ export const filesChanged: Section = {
   draft(page, heading): void {
     const { files, root, repository } = page.ledger;
     const uncommitted = new Set(repository.changedSince.map((path) => files.find(path)));
-    const changed = files.all.filter((file) => file.writes.length > 0 && !isByProduct(file)).sort(byLastTouch);
+    // A move is told once, under the new name.
+    const moved = new Set(
+      files.all.map((file) => (file.status === "created" && !isByProduct(file) ? file.movedFrom : undefined)),
+    );
+    const changed = files.all
+      .filter((file) => file.writes.length > 0 && !isByProduct(file) && !(file.status === "deleted" && moved.has(file)))
+      .sort(byLastTouch);
     for (const [place, file] of changed.entries()) {
       const { path, status, reads, lastTouch, writes } = file;
       const minor = isScratch(path) || (status === "deleted" && reads === 0);
       const unresolved = uncommitted.has(file);
       const name = relativeTo(root, path);
       const line = page.add(heading, {
-        head: [page.path(path), statusText(file)],
+        head: [page.path(path), ...statusPieces(page, file)],
         layout: "names",
         subject: page.computed("changedFile", lastTouch, name, { minor, unresolved, place, times: writes.length }),
         tier: minor ? undefined : "record",
