@@ -156,3 +156,11 @@ describe("files changed", () => {
     expect(files(write(begin(), "The file /work/repo/b.ts has been updated."))).toContain("b.ts (edited)");
   });
 });
+
+it.each([
+  ["    2 Aviso(s)\n    0 Erro(s)\n\nTempo Decorrido 00:00:02.27", "passed"],
+  ["    0 个警告\n    2 个错误\n\n已用时间 00:00:02.27", "failed"],
+  ["    0 Aviso(s)\nTempo Decorrido 00:00:02.27", "ran, verdict unknown"],
+])("reads a translated build by its shape: %j", (output, verdict) => {
+  expect(packet(edited().run("dotnet build | tail -5", output))).toContain(`] ${verdict}, no edits since`);
+});

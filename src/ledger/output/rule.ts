@@ -46,6 +46,7 @@ export const CUES = [
     "! ",
     "gh: ",
     "graphql: ",
+    " 00:",
   ],
 ] as const;
 
@@ -66,6 +67,8 @@ export interface SummaryRule extends Row {
   readonly minor?: true;
   /** A run of no tests prints this too. */
   readonly evenIfEmpty?: true;
+  /** The line only closes a report. The verdict stands above it, beyond a blank line, and must match this. */
+  readonly closes?: RegExp;
 }
 
 export interface FailureRule extends Row, FailureContext {

@@ -1,4 +1,4 @@
-import { type Line, lineAt, linesAfter } from "./lines.ts";
+import { type Line, lineAt, linesAfter, linesBefore } from "./lines.ts";
 import { CUES, type Rule } from "./rule.ts";
 import { DOTNET } from "./tools/dotnet.ts";
 import { ELIXIR } from "./tools/elixir.ts";
@@ -49,6 +49,13 @@ function isConfirmed(output: string, line: Line, rule: Rule): boolean {
   return !needed || linesAfter(output, line, output.length, 4).some(({ bare }) => needed.test(bare));
 }
 
+/** The line that a rule speaks of, having matched this one. */
+function subjectOf(output: string, line: Line, rule: Rule): Line | undefined {
+  if (rule.says === "failure" || !rule.closes) return line;
+  const [blank, above] = linesBefore(output, line, 0, 2);
+  return blank?.bare === "" && above && rule.closes.test(above.bare) ? above : undefined;
+}
+
 function recognise(output: string, line: Line): Hit | undefined {
   let best: Hit | undefined;
   let bestRank = RULES.length;
@@ -57,8 +64,9 @@ function recognise(output: string, line: Line): Hit | undefined {
       if (rank >= bestRank) break;
       const rule = RULES[rank] as Rule;
       const match = rule.pattern.exec(line.bare) ?? (line.bare === line.plain ? null : rule.pattern.exec(line.plain));
-      if (!match || !isConfirmed(output, line, rule)) continue;
-      best = { rule, line, id: match.groups?.id ?? line.bare };
+      const subject = match && isConfirmed(output, line, rule) ? subjectOf(output, line, rule) : undefined;
+      if (!match || !subject) continue;
+      best = { rule, line: subject, id: match.groups?.id ?? line.bare };
       bestRank = rank;
     }
   }

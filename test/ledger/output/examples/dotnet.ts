@@ -32,6 +32,22 @@ S Fehler!      : Fehler:     1, erfolgreich:    11, übersprungen:     0, gesamt
 S 失败!  - 失败:     1，通过:    11，已跳过:     0，总计:    12`,
   ),
   passing(
+    "dotnet build in another language",
+    `
+      2 Aviso(s)
+S     0 Erro(s)
+
+  Tempo Decorrido 00:00:02.27`,
+  ),
+  failing(
+    "dotnet build in another language",
+    `
+      0 Warnung(en)
+S     3 Fehler
+
+  Verstrichene Zeit 00:00:01.10`,
+  ),
+  passing(
     "dotnet test with a long dash",
     `
 S Aprovado!  – Com falha:     0, Aprovado:     7, Ignorado:     0, Total:     7, Duração: 2 s - Shop.dll (net8.0)`,
