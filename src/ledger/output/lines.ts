@@ -16,7 +16,7 @@ const MATCHED_CHARACTERS = 400;
 // `gh run view --log` loses the escape character itself, and writes a caret and a bracket.
 const ESCAPE = String.raw`(?:\x1b|\^\[)\[[\d;?]{0,24}[A-Za-z]`;
 const ESCAPES = new RegExp(ESCAPE, "g");
-const TIMESTAMP = String.raw`(?:[^\t]{1,120}\t[^\t]{1,120}\t)?\uFEFF?\[?\d{4}-\d\d-\d\dT[\d:.]{8,20}Z\]? (?:##\[error\])?`;
+const TIMESTAMP = String.raw`(?:[^\t]{1,120}\t[^\t]{1,120}\t)?\uFEFF?\[?\d{4}-\d\d-\d\dT[\d:.]{8,20}Z\]?(?: |$)(?:##\[error\])?`;
 const LEAD = new RegExp(String.raw`^(?:${TIMESTAMP})?(?:\s|${ESCAPE})*`);
 const LAST_ESCAPE = new RegExp(`${ESCAPE}$`);
 
