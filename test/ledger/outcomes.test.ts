@@ -90,6 +90,7 @@ it.each([
   ["go test ./cart -run TestRound", "go test -tags=integration ./...", false],
   ["go vet ./... | head && go test ./cart | tail", "go test ./...", false],
   ["go build ./... && go test ./cart", "go test -race ./...", false],
+  ["go test ./cart -run TestRoundHalf", "go test ./cart -run 'TestRound|TestTax'", false],
   ["go build ./cart", "go test ./...", false],
   ["pytest tests/test_cart.py", "pytest --junitxml out/report.xml", false],
   ["go test -tags=integration ./cart", "go test ./...", true],

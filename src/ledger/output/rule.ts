@@ -91,7 +91,10 @@ interface FailureContext {
 export type Rule = SummaryRule | FailureRule;
 
 const TOOLS: readonly (readonly [CheckCategory, RegExp])[] = [
-  ["test", /^(?:(?:\w+ )?test|\S*test\w*|surefire|rspec|phpunit|exunit|jest|mocha|tap|bun|deno|playwright)\b/],
+  [
+    "test",
+    /^(?:(?:go|cargo|dotnet|gradle|sbt) test|\S*test\w*|surefire|rspec|phpunit|exunit|jest|mocha|tap|bun|deno|playwright)\b/,
+  ],
   ["lint", /^(?:golangci-lint|eslint|oxlint|biome|ruff|rubocop)\b/],
   ["types", /^(?:tsc|mypy|pyright|phpstan) /],
 ];

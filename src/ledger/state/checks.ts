@@ -76,6 +76,12 @@ function scopeOf({ effect, directory }: Run): string[] {
 /** Go's build tags add files to a run. */
 const tagsOf = ({ words }: CheckEffect): string[] => flagValue(words, "-tags")?.split(/[, ]/) ?? [];
 
+/** Go's `-run` selects each test whose name holds one of its alternatives. */
+function selectsAll(wide: CheckEffect, narrow: CheckEffect): boolean {
+  const [parts, names] = [wide, narrow].map(({ words }) => flagValue(words, "-run")?.split("|"));
+  return !!parts && !!names && names.every((name) => parts.some((part) => name.includes(part)));
+}
+
 /** Whether a later check ran all that another did, as far as their command lines show. */
 function covers(later: Run, other: Run): boolean {
   const [wide, narrow] = [later.effect, other.effect];
@@ -92,7 +98,8 @@ function covers(later: Run, other: Run): boolean {
   if (tool === "go" && !tagsOf(narrow).every((tag) => tagsOf(wide).includes(tag))) return false;
   const own = wide.key.split(" ");
   const filter = own.findIndex((word) => NAME_FILTER.test(word));
-  if (filter >= 0 && !narrow.words.includes(own[own[filter]?.includes("=") ? filter : filter + 1] ?? "")) return false;
+  const isSame = filter < 0 || narrow.words.includes(own[own[filter]?.includes("=") ? filter : filter + 1] ?? "");
+  if (!isSame && !selectsAll(wide, narrow)) return false;
   const parents = scopeOf(later);
   return parents.includes(".") || scopeOf(other).every((path) => parents.some((parent) => contains(parent, path)));
 }

@@ -49,6 +49,7 @@ it("reads only the body, and indexes the whole text", () => {
     verdict: "passed",
     summary: [{ start: 15, end: 29 }],
     failures: [],
+    testimony: [{ category: "test", verdict: "passed" }],
   });
 });
 
