@@ -1,3 +1,5 @@
+import type { CheckCategory } from "../shell/effect.ts";
+
 /**
  * A line is tried only against the rules whose cue it holds, in any case. So most lines meet no rule, and most
  * patterns are never compiled. No cue may begin with another.
@@ -44,12 +46,14 @@ export const CUES = [
     "! ",
     "gh: ",
     "graphql: ",
+    " 00:",
   ],
 ] as const;
 
 export type Cue = (typeof CUES)[number];
 
 interface Row {
+  /** Begins with the tool that prints the line, which `categoryOf` goes by. */
   readonly name: string;
   readonly cues: readonly Cue[];
   /** Tried on the line without its colours, indentation and prefix. */
@@ -63,6 +67,8 @@ export interface SummaryRule extends Row {
   readonly minor?: true;
   /** A run of no tests prints this too. */
   readonly evenIfEmpty?: true;
+  /** The line only closes a report. The verdict stands above it, beyond a blank line, and must match this. */
+  readonly closes?: RegExp;
 }
 
 export interface FailureRule extends Row, FailureContext {
@@ -83,6 +89,20 @@ interface FailureContext {
 }
 
 export type Rule = SummaryRule | FailureRule;
+
+const TOOLS: readonly (readonly [CheckCategory, RegExp])[] = [
+  [
+    "test",
+    /^(?:(?:go|cargo|dotnet|gradle|sbt) test|\S*test\w*|surefire|rspec|phpunit|exunit|jest|mocha|tap|bun|deno|playwright)\b/,
+  ],
+  ["lint", /^(?:golangci-lint|eslint|oxlint|biome|ruff|rubocop)\b/],
+  ["types", /^(?:tsc|mypy|pyright|phpstan) /],
+];
+
+/** The kind of check that prints a rule's line. A compiler's or a task runner's lines may come from any. */
+export function categoryOf({ name }: Rule): CheckCategory | undefined {
+  return TOOLS.find(([, pattern]) => pattern.test(name))?.[0];
+}
 
 type Cues = Cue | Cue[];
 

@@ -1,13 +1,13 @@
 import type { Span } from "../../span.ts";
 import { textOf } from "../event.ts";
-import { CHECK_PROGRAMS } from "../shell/checks.ts";
+import { CHECK_PROGRAMS, rewritesFiles } from "../shell/checks.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
-import { hasFlag, setOf } from "../shell/words.ts";
+import { flagValue, hasFlag, setOf } from "../shell/words.ts";
 import { type Action, runsGit, tookEffect } from "../tools/action.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
 import type { OutputEvents } from "./output-events.ts";
-import { type Findings, isMisused, type Verdict, verdictOf } from "./verdict.ts";
+import { type Findings, isMisused, suspectsIn, type Verdict, verdictOf } from "./verdict.ts";
 
 /** Older distinct commands than these are one-off variants that nobody will run again. */
 const MOST_CHECKS = 16;
@@ -15,7 +15,11 @@ const MOST_CHECKS = 16;
 const LONG_AGO = 20;
 /** Within so many calls of a task, its failing part is run by itself to see the error. */
 const DIAGNOSING_CALLS = 3;
-const NAME_FILTER = /^(?:-run|-k|-m|-t|-tags|--grep|--filter|--tests|-Dtest|--testNamePattern)(?:=|$)/;
+const NAME_FILTER = /^(?:-run|-k|-m|-t|--grep|--filter|--tests|-Dtest|--testNamePattern)(?:=|$)/;
+/** What follows these is a setting or a report's name, and limits nothing. */
+const TAKES_FILE = setOf("-c --config --cov --junitxml --outputFile -coverprofile -coverpkg");
+/** Their tests compile all that their builds do. */
+const COMPILING_TOOLS = setOf("go cargo swift mix");
 const SWAPPING_VERBS = setOf("checkout switch restore stash pull merge rebase cherry-pick revert apply");
 const MERGED_STREAMS = " 2>&1";
 
@@ -58,17 +62,32 @@ const isRemote = ({ words }: CheckEffect): boolean => words[0] === "gh";
 
 /** The files and folders that a check is limited to. */
 function scopeOf({ effect, directory }: Run): string[] {
-  const paths = effect.words.slice(1, 40).filter((word) => !word.startsWith("-") && /\/|\.\w{1,4}$|::/.test(word));
+  const paths = effect.words
+    .slice(1, 40)
+    .filter(
+      (word, at) => !word.startsWith("-") && /\/|\.\w{1,4}$|::/.test(word) && !TAKES_FILE.has(effect.words[at] ?? ""),
+    );
   const place = resolvePath(directory, effect.within ?? ".");
   return paths.length === 0
     ? [place]
     : paths.map((path) => resolvePath(place, path.replace("::", "/").replace(/\.\.\.$/, "")));
 }
 
+/** Go's build tags add files to a run. */
+const tagsOf = ({ words }: CheckEffect): string[] => flagValue(words, "-tags")?.split(/[, ]/) ?? [];
+
+/** Go's `-run` selects each test whose name holds one of its alternatives. */
+function selectsAll(wide: CheckEffect, narrow: CheckEffect): boolean {
+  const [parts, names] = [wide, narrow].map(({ words }) => flagValue(words, "-run")?.split("|"));
+  return !!parts && !!names && names.every((name) => parts.some((part) => name.includes(part)));
+}
+
 /** Whether a later check ran all that another did, as far as their command lines show. */
 function covers(later: Run, other: Run): boolean {
   const [wide, narrow] = [later.effect, other.effect];
-  if (wide.category !== narrow.category || isRemote(wide) !== isRemote(narrow)) return false;
+  const compiles = wide.category === "test" && narrow.category === "build" && COMPILING_TOOLS.has(wide.words[0] ?? "");
+  const buildsToo = compiles && narrow.words[0] === wide.words[0] && narrow.words[1] === "build";
+  if ((wide.category !== narrow.category && !buildsToo) || isRemote(wide) !== isRemote(narrow)) return false;
   // A task may run any tool, but one tool doesn't stand for another, nor one task for another.
   const [[tool = "", task], [otherTool = "", otherTask]] = [wide.key.split(" "), narrow.key.split(" ")] as [
     string[],
@@ -76,9 +95,11 @@ function covers(later: Run, other: Run): boolean {
   ];
   const isTool = CHECK_PROGRAMS.has(tool);
   if (isTool === CHECK_PROGRAMS.has(otherTool) && (isTool ? tool !== otherTool : task !== otherTask)) return false;
+  if (tool === "go" && !tagsOf(narrow).every((tag) => tagsOf(wide).includes(tag))) return false;
   const own = wide.key.split(" ");
   const filter = own.findIndex((word) => NAME_FILTER.test(word));
-  if (filter >= 0 && !narrow.words.includes(own[own[filter]?.includes("=") ? filter : filter + 1] ?? "")) return false;
+  const isSame = filter < 0 || narrow.words.includes(own[own[filter]?.includes("=") ? filter : filter + 1] ?? "");
+  if (!isSame && !selectsAll(wide, narrow)) return false;
   const parents = scopeOf(later);
   return parents.includes(".") || scopeOf(other).every((path) => parents.some((parent) => contains(parent, path)));
 }
@@ -88,10 +109,6 @@ function swapsFiles(effect: ShellEffect): boolean {
   if (effect.type !== "git") return false;
   if (effect.verb === "reset") return effect.words.includes("--hard");
   return SWAPPING_VERBS.has(effect.verb) && !hasFlag(effect.words, "-b", "-c", "--staged", "drop", "clear");
-}
-
-function rewritesFiles(effect: ShellEffect): boolean {
-  return effect.type === "check" && effect.category !== "test" && hasFlag(effect.words, "--write", "--fix");
 }
 
 /** A stash and its pop cancel out. The checks between them ran without the agent's edits. */
@@ -156,6 +173,11 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
     const own = effects.slice(0, MOST_CHECKS).map((effect) => ({ effect, directory: action.directory }));
     const isCovered = (run: Run): boolean =>
       run.effect.category === "format" || runSince.some((later) => covers(later, run));
+    // A failure is over once the part that failed has run again.
+    const suspects = verdict === "failed" ? suspectsIn(action, findings).filter((kind) => kind !== "format") : [];
+    const telling = own.filter(
+      ({ effect }) => suspects.length === 0 || suspects.some((kind) => kind === effect.category),
+    );
     const [start = 0, end = 0] = [effects[0]?.span.start, effects.at(-1)?.span.end];
     const onlyFormats = effects.every(({ category }) => category === "format");
     const isAbandoned = verdict === "failed" && editsSince >= LONG_AGO && checks.length > 0;
@@ -172,7 +194,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
       overtaken: onlyFormats
         ? editsSince > 0
         : isAbandoned ||
-          own.every(isCovered) ||
+          telling.every(isCovered) ||
           (verdict === "failed" && ranWithinTask(action, effects)) ||
           (pushedSince && effects.every(isRemote)),
       baseline: verdict === "failed" ? baselineOf(action, baselines, outputs) : undefined,
@@ -216,8 +238,9 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
     }
     const written = changedPaths(action);
-    const swapped = (action.outcome === "ok" ? action.effects : []).findLast(
-      (effect) => (swapsFiles(effect) || rewritesFiles(effect)) && !stashed.has(effect),
+    // A fixer exits with an error over what it couldn't fix.
+    const swapped = (tookEffect(action) ? action.effects : []).findLast(
+      (effect) => ((action.outcome === "ok" && swapsFiles(effect)) || rewritesFiles(effect)) && !stashed.has(effect),
     );
     if (written.length > 0 || swapped) editsSince++;
     if (written.length === 0 && swapped?.type === "git")

@@ -1,6 +1,6 @@
 import { type LedgerEvent, textOf } from "../event.ts";
 import type { OutputReport } from "../output/report.ts";
-import type { ShellEffect } from "../shell/effect.ts";
+import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
 import { type Action, bodyText } from "../tools/action.ts";
 
 export type Verdict = "passed" | "failed" | undefined;
@@ -10,6 +10,7 @@ export interface Findings {
   readonly verdict: OutputReport["verdict"];
   readonly summary: readonly LedgerEvent[];
   readonly failures: readonly (readonly LedgerEvent[])[];
+  readonly testimony: OutputReport["testimony"];
 }
 
 const NONE = /\b0\b|\bno tests?\b/i;
@@ -40,7 +41,7 @@ export function isMisused({ outcome, outputs }: Action, { summary }: Findings): 
   );
 }
 
-/** Whether the line's exit code says nothing of a command: a pipe, `;` or `||` stands between. */
+/** Whether the line's exit code says nothing of a command: a pipe, `&`, `;` or `||` stands between. */
 function hidesExitCode(effects: readonly ShellEffect[], from: number): boolean {
   const isPiped = (effect: ShellEffect): boolean =>
     effect.type === "check"
@@ -48,7 +49,10 @@ function hidesExitCode(effects: readonly ShellEffect[], from: number): boolean {
       : !!effect.filters?.length && effect.type !== "inspect" && effect.type !== "read";
   return effects
     .slice(from)
-    .some((effect, at, rest) => isPiped(effect) || (effect.span !== rest[0]?.span && at > 0 && effect.joiner !== "&&"));
+    .some(
+      (effect, at, rest) =>
+        isPiped(effect) || effect.inBackground || (effect.span !== rest[0]?.span && at > 0 && effect.joiner !== "&&"),
+    );
 }
 
 function endsInTrouble({ outputs }: Action): boolean {
@@ -69,6 +73,22 @@ export function succeeded(action: Action): boolean {
   return (
     !hidesExitCode(effects, Math.max(first, 0)) && (reportsExit || outputs.every(({ body }) => body.start === body.end))
   );
+}
+
+/** The kinds of check in a failed line that its output doesn't clear. Never none. */
+export function suspectsIn({ effects }: Action, { testimony }: Findings): CheckCategory[] {
+  const all = effects.flatMap((effect) => (effect.type === "check" ? [effect.category] : []));
+  const said = (verdict: Verdict): unknown[] =>
+    testimony.filter((each) => each.verdict === verdict).map(({ category }) => category);
+  const [failed, passed] = [said("failed"), said("passed")];
+  const blamed = all.filter((category) => failed.includes(category));
+  // A chain of `&&` stops at its first failure. Otherwise a line of no known kind may tell of a second.
+  const first = effects.findIndex(({ type }) => type === "check");
+  const isAllTold = !hidesExitCode(effects, first) || failed.every((kind) => blamed.some((each) => each === kind));
+  if (blamed.length > 0 && isAllTold) return blamed;
+  const isCleared = (kind: CheckCategory): boolean =>
+    passed.includes(kind) && !failed.includes(kind) && all.indexOf(kind) === all.lastIndexOf(kind);
+  return all.every(isCleared) ? all : all.filter((kind) => !isCleared(kind));
 }
 
 /** A filter may have let through only the lines that passed. */

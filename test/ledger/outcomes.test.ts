@@ -1,0 +1,167 @@
+import { describe, expect, it } from "vitest";
+import { buildPacket } from "../../src/index.ts";
+import { section, Talk } from "../support/talk.ts";
+
+const cwd = (folder) => `<environment_context><cwd>${folder}</cwd></environment_context>`;
+const begin = () => new Talk().user(cwd("/work/repo")).user("Fix the rounding.");
+const edited = () => begin().edit("/work/repo/a.ts");
+const packet = (talk) => buildPacket(talk.request).text;
+const under = (heading, talk) => section(packet(talk), heading);
+
+describe("a hidden exit code", () => {
+  const hidden = (command) => `sh -c '${command}'; echo "exit $?"`;
+  const REFUSED = "[guard] The settings file is unstaged.\nexit 1";
+
+  it.each(["git commit -am Round", "git commit -qam Round", "git commit -qam Round && git push -q"])(
+    "doesn't vouch for %j",
+    (command) => {
+      const talk = edited().run(hidden(command), REFUSED);
+      expect(under("State of play", talk.run("git push", "Everything up-to-date"))).not.toMatch(/Last commit|pushed/);
+    },
+  );
+
+  it("doesn't vouch for a quiet push", () => {
+    const talk = edited().run("git commit -am Round", "[main 1a2b3c4] Round").run(hidden("git push -q"), REFUSED);
+    expect(under("State of play", talk)).toContain('Last commit 1a2b3c4 "Round".');
+  });
+
+  it.each([
+    [hidden("git commit -am Round"), "[main 1a2b3c4] Round\nexit 0"],
+    ["git commit -qam Round; git log --oneline -1", "1a2b3c4 Round"],
+  ])("leaves %j to be confirmed by its output", (command, output) => {
+    expect(under("State of play", edited().run(command, output))).toContain('Last commit 1a2b3c4 "Round"');
+  });
+});
+
+describe("the place of work", () => {
+  const place = (talk) => /^In (\S+?)[,.] /m.exec(`${under("State of play", talk).trim()} `)?.[1];
+  const strayed = (folder) => edited().run(`cd ${folder} && ./try`, "fine").user(cwd(folder));
+  const inWorktree = () => begin().run("git worktree add -b cents ../cents", "").edit("/work/cents/a.ts");
+  const thrice = (talk, command) => talk.run(command, "").run(command, "").run(command, "");
+
+  it.each(["/work/demo", "/work"])("stays behind when the shell strays into %s", (folder) => {
+    expect(place(strayed(folder).run("ls", "a"))).toBe("/work/repo");
+  });
+
+  it("follows the shell once the agent edits or stays there", () => {
+    expect(place(strayed("/work/demo").edit("/work/demo/b.ts"))).toBe("/work/demo");
+    expect(place(thrice(strayed("/work/demo"), "./try"))).toBe("/work/demo");
+  });
+
+  it("leaves a worktree when the work goes on in the main checkout", () => {
+    expect(place(inWorktree().run("git checkout main && git pull", "Already on 'main'"))).toBe("/work/repo");
+    expect(place(thrice(inWorktree(), "npm test"))).toBe("/work/repo");
+  });
+
+  it("stays at a worktree through commands that could run anywhere", () => {
+    expect(place(thrice(inWorktree(), "gh pr checks 4").run("git status", ""))).toBe("/work/cents");
+  });
+});
+
+it.each([130, 137])("gives no verdict to a run that the user interrupted, with exit code %i", (code) => {
+  const result = `Exit code ${code}\n[Request interrupted by user for tool use]\nRUN rounds`;
+  const text = packet(edited().tool("Bash", { command: "npm test" }, result, true));
+  expect(text).toContain("→ interrupted by the user");
+  expect(text).not.toMatch(/failed|Last verified|Open: /);
+});
+
+describe("a failure in a line of several checks", () => {
+  const PASS = "Tests  4 passed (4)";
+  const FAIL = " FAIL  test/a.test.ts > rounds\nAssertionError: off by one\n Tests  1 failed (1)";
+  const LINT = "/work/repo/a.ts\n  3:7  error  'rate' is unused  no-unused-vars\n\n✖ 1 problem (1 error, 0 warnings)";
+
+  it.each([
+    ["npm test && npm run lint", `${PASS}\n${LINT}`, "npm run lint", false],
+    ["npm test && npm run lint", `${PASS}\na.ts breaks the house style`, "npm run lint", false],
+    ["npm run lint && npm test", LINT, "npm run lint", false],
+    ["npm run lint && npm test", FAIL, "npm test", false],
+    ["npm test && npm run lint", `${PASS}\n${LINT}`, "npm test", true],
+    ["npm test && npm run lint", FAIL, "npm run lint", true],
+    ["npm test && npm run lint", "something is amiss", "npm run lint", true],
+    ["npm test; npm run lint", `${FAIL}\n${LINT}`, "npm run lint", true],
+  ])("%j printed %j, then %j passed: open is %s", (line, output, rerun, isOpen) => {
+    const talk = edited().run(line, output, true).edit("/work/repo/a.ts").run(rerun, "");
+    expect(packet(talk).includes("Open: ")).toBe(isOpen);
+  });
+});
+
+it.each([
+  ["go test ./cart -run TestRound", "go test -race -count=1 ./...", false],
+  ["go test ./cart -run TestRound", "go test -tags=integration ./...", false],
+  ["go vet ./... | head && go test ./cart | tail", "go test ./...", false],
+  ["go build ./... && go test ./cart", "go test -race ./...", false],
+  ["go test ./cart -run TestRoundHalf", "go test ./cart -run 'TestRound|TestTax'", false],
+  ["go build ./cart", "go test ./...", false],
+  ["pytest tests/test_cart.py", "pytest --junitxml out/report.xml", false],
+  ["go test -tags=integration ./cart", "go test ./...", true],
+  ["go test ./cart", "go test -run TestOther ./...", true],
+])("after %j failed and %j passed, open is %s", (narrow, wide, isOpen) => {
+  const talk = edited().run(narrow, "--- FAIL: TestRound (0.00s)\nFAIL\tshop/cart\t0.1s", true).edit("/work/repo/a.go");
+  expect(packet(talk.run(wide, "ok  \tshop/cart\t0.1s")).includes("Open: ")).toBe(isOpen);
+});
+
+it.each([
+  ["npm run lint:fix", false],
+  ["npm run format", false],
+  ["make fix", false],
+  ["cargo fmt", false],
+  ["gofmt -w .", false],
+  ["npm run format:check", true],
+  ["cargo fmt -- --check", true],
+  ["gofmt -l .", true],
+  ["npm run lint", true],
+])("after %j, an earlier pass is fresh: %s", (command, isFresh) => {
+  const talk = edited().run("npm test", "Tests  4 passed (4)").run(command, "");
+  expect(/`npm test` \[\w+\] passed, no edits since/.test(packet(talk))).toBe(isFresh);
+});
+
+it.each([
+  [{ command: "nohup ./serve > serve.log 2>&1 &" }, ""],
+  [{ command: "(cd web && ./serve) &" }, ""],
+  [{ command: "npm test > test.log 2>&1 &" }, ""],
+  [{ command: "./serve", run_in_background: true }, "Started."],
+])("takes the launch of %j for no success", (input, output) => {
+  expect(packet(edited().tool("Bash", input, output))).not.toMatch(/→ ok|passed/);
+});
+
+describe("a handle that is used again", () => {
+  const spawn = (talk, description) =>
+    talk.tool("Agent", { description, prompt: description }, "Spawned successfully.\nagent_id: critic@team");
+  const first = () => spawn(begin(), "Review the cart");
+  const message = { to: "critic", message: "Review the invoice" };
+
+  it("names the new job", () => {
+    const finished = first().user('{"type":"idle_notification","from":"critic"}');
+    for (const talk of [spawn(first(), "Review the invoice"), finished.tool("SendMessage", message, "Sent.")])
+      expect(under("Loose ends", talk)).toMatch(/a helper, "Review the invoice" \[\w+\], handle critic/);
+  });
+
+  it("keeps the job of a helper that is still at work", () => {
+    expect(under("Loose ends", first().tool("SendMessage", message, "Sent."))).toContain("Review the cart");
+  });
+});
+
+describe("files changed", () => {
+  const files = (talk) => under("Files changed", talk);
+  const write = (talk, result) => talk.tool("Write", { file_path: "/work/repo/b.ts", content: "1" }, result);
+
+  it.each(["mv a.ts lib/a.ts", "git mv a.ts b.ts lib/"])("tells %j as a move", (command) => {
+    const listed = files(begin().run(command, ""));
+    expect(listed).toContain("lib/a.ts (moved from a.ts)");
+    expect(listed).not.toMatch(/created|deleted/);
+  });
+
+  it("believes a write's result on whether the file was there", () => {
+    const sought = begin().run("cat b.ts 2>/dev/null; ls", "a.ts");
+    expect(files(write(sought, "File created successfully at: /work/repo/b.ts"))).toContain("b.ts (created)");
+    expect(files(write(begin(), "The file /work/repo/b.ts has been updated."))).toContain("b.ts (edited)");
+  });
+});
+
+it.each([
+  ["    2 Aviso(s)\n    0 Erro(s)\n\nTempo Decorrido 00:00:02.27", "passed"],
+  ["    0 个警告\n    2 个错误\n\n已用时间 00:00:02.27", "failed"],
+  ["    0 Aviso(s)\nTempo Decorrido 00:00:02.27", "ran, verdict unknown"],
+])("reads a translated build by its shape: %j", (output, verdict) => {
+  expect(packet(edited().run("dotnet build | tail -5", output))).toContain(`] ${verdict}, no edits since`);
+});
