@@ -1,4 +1,4 @@
-import { type Action, tookEffect } from "../ledger/tools/action.ts";
+import { type Action, tookEffect, wasStopped } from "../ledger/tools/action.ts";
 import type { LineRange } from "../span.ts";
 import type { Sighting } from "./counts.ts";
 
@@ -28,7 +28,7 @@ export function agentSightings(actions: readonly Action[]): Sighting[] {
   const rangesRead = new Map<string, (LineRange | undefined)[]>();
   const commandsRun = new Set<string>();
   for (const action of actions) {
-    if (action.outcome === "refused") continue;
+    if (wasStopped(action)) continue;
     const message = action.call.origin.messageIndex;
     for (const { path, lines } of action.outcome === "failed" ? [] : action.reads) {
       const earlier = rangesRead.get(path) ?? [];
