@@ -392,7 +392,9 @@ export const claudeCode: Harness = {
   jobEndings: [
     /<task-id>(?<handle>[\w-]+)<\/task-id>\s*(?:<(?!status)[\w-]+>[^<]{0,2000}<\/[\w-]+>\s*){0,4}<status>(?!running|pending)(?<status>\w+)/g,
     /"type":"teammate_terminated","message":"(?<handle>[\w-]+) has shut down/g,
+    /"message":"Shutdown request sent to (?<handle>[\w-]+)/g,
     /"type":"(?:shutdown_approved|idle_notification)",[^{}]{0,200}?"from":"(?<handle>[\w-]+)"/g,
   ],
   flagsFailure: ["Bash", "PowerShell"],
+  keepsDirectory: ["Bash", "PowerShell"],
 };

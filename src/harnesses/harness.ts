@@ -127,4 +127,6 @@ export interface Harness {
   readonly jobEndings?: readonly RegExp[];
   /** Its shell tools whose results are marked as failed whenever the exit code is not zero. */
   readonly flagsFailure?: readonly string[];
+  /** Its shell tools in which a `cd` within the project outlasts the call. */
+  readonly keepsDirectory?: readonly string[];
 }

@@ -40,8 +40,9 @@ function followsUp(turn: Turn, before: Turn | undefined): boolean {
   const text = own.slice(0, CURT).map(opening).join(" ");
   const words = text.match(WORD)?.length ?? 0;
   const answers = said.statements[0]?.kind === "answer" || ASSENTS.test(text) || OBJECTS.test(text);
-  // Whatever it broke into, a whole request that the agent then worked on for long was a task.
-  if (!answers && words >= BRIEF && turn.actions.length >= LONG_WORK && said.form !== "relayed") return false;
+  // Whatever it broke into or agreed to, a whole request that set off long work or a skill was a task.
+  const setOffWork = turn.actions.length >= LONG_WORK || turn.actions.some(({ role }) => role === "skill");
+  if (setOffWork && words >= BRIEF && !OBJECTS.test(text) && said.form !== "relayed") return false;
   if (said === request[0] && (said.form === "correction" || said.form === "relayed")) return true;
   if (own.some(({ form }) => form !== "typed")) return false;
   if (own.length < request.length) return words < BRIEF && SUPPLIES.test(text);

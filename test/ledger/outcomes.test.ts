@@ -165,3 +165,28 @@ it.each([
 ])("reads a translated build by its shape: %j", (output, verdict) => {
   expect(packet(edited().run("dotnet build | tail -5", output))).toContain(`] ${verdict}, no edits since`);
 });
+
+it("runs the second call of a step where the first left the shell", () => {
+  const talk = edited();
+  const commands = ["cd cli && npm run lint", "npm test"];
+  talk.messages.push(
+    {
+      role: "assistant",
+      content: commands.map((command) => ({ type: "tool_use", id: command, name: "Bash", input: { command } })),
+    },
+    { role: "user", content: commands.map((command) => ({ type: "tool_result", tool_use_id: command, content: "" })) },
+  );
+  expect(packet(talk)).toContain("`npm test` in cli");
+});
+
+it("takes a missing script behind a pipe for no failure of the code", () => {
+  const output = ' ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL  Command "test:all" not found';
+  expect(packet(edited().run("pnpm test:all 2>&1 | tail", output).read("/work/repo/a.ts"))).not.toContain("Open:");
+});
+
+it("starts no work by asking a helper to shut down", () => {
+  const talk = begin().tool("Agent", { description: "Review the cart" }, "Spawned successfully.\nagent_id: scout");
+  expect(packet(talk)).toContain("handle scout");
+  talk.tool("SendMessage", { to: "scout" }, '{"success":true,"message":"Shutdown request sent to scout."}');
+  expect(packet(talk)).not.toContain("handle scout");
+});

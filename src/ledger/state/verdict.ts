@@ -21,7 +21,7 @@ const TROUBLE =
 const CLOSING_CHARACTERS = 300;
 /** The command itself is wrong here, whatever the state of the code. */
 const MISUSE =
-  /command not found|: \S+: not found$|\bcd:.{0,200}no such|file or directory not found|E902 No such file|unknown (?:option|flag|command|argument)|unrecognized (?:option|argument|subcommand)|invalid option|missing script|no rule to make target|operation not permitted|SandboxDenied|is not recognized as|^blocked\b|^PreToolUse:\w+ hook /im;
+  /command (?:"[^"\n]{1,80}" )?not found|: \S+: not found$|\bcd:.{0,200}no such|file or directory not found|E902 No such file|unknown (?:option|flag|command|argument)|unrecognized (?:option|argument|subcommand)|invalid option|missing script|no rule to make target|operation not permitted|SandboxDenied|is not recognized as|^blocked\b|^PreToolUse:\w+ hook /im;
 /** A runner exits non-zero where it selected no test, and `gh pr checks` while it waits. */
 const HAS_NO_RESULT = /\tpending\t|^no (?:required )?checks reported|^=* ?(?:no tests ran|\d+ deselected) in /m;
 const LONGEST_REFUSAL = 2000;
@@ -31,11 +31,11 @@ export function countsPasses(line: string): boolean {
 }
 
 /** Whether the command failed before it could test anything. */
-export function isMisused({ outcome, outputs }: Action, { summary }: Findings): boolean {
+export function isMisused({ outcome, outputs }: Action, { verdict, summary }: Findings): boolean {
   const text = outputs.map(bodyText).join("\n");
   const opening = text.length <= LONGEST_REFUSAL ? text : (text.split("\n", 1)[0] ?? "").slice(0, LONGEST_REFUSAL);
   return (
-    outcome === "failed" &&
+    (outcome === "failed" || verdict === "failed") &&
     MISUSE.test(opening) &&
     !summary.some((line) => /\b[1-9]\d* (?:fail|pass)/.test(textOf(line)))
   );

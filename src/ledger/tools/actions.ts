@@ -6,6 +6,7 @@ import type { CallPart, ResultPart } from "../../transcript/transcript.ts";
 import { createEvent, type EventKind } from "../event.ts";
 import type { Origin } from "../origin.ts";
 import { unwrapResult } from "../output/envelope.ts";
+import { contains, resolvePath } from "../shell/paths.ts";
 import type { Action, Intent, Outcome } from "./action.ts";
 import { intentOf } from "./intent.ts";
 import { handleIn } from "./table.ts";
@@ -54,6 +55,18 @@ function directoryAt({ message, part, text }: Origin): string | undefined {
   return tagged ?? (isHarness ? labelled?.replace(/ \(was .*/, "").trim() : undefined);
 }
 
+const KEEPS_DIRECTORY = new Set(HARNESSES.flatMap(({ keepsDirectory = [] }) => keepsDirectory));
+
+/** The calls of one step run in turn, and the history states only the folder that the first began in. */
+function directoryAfter(before: Action | undefined, { step }: Origin, { name }: CallPart): string | undefined {
+  if (before?.call.origin.step !== step || before.tool !== name || !KEEPS_DIRECTORY.has(name)) return undefined;
+  const { directory, sessionDirectory } = before;
+  // The stated folder may itself be one package of the project.
+  return directory && sessionDirectory && contains(resolvePath(sessionDirectory, ".."), directory)
+    ? directory
+    : undefined;
+}
+
 export interface Actions {
   readonly all: readonly Action[];
   /** The action behind each call and each result. An orphan result has none. */
@@ -82,7 +95,8 @@ export function readActions(
   let openFile: string | undefined;
 
   function start(origin: Origin, call: CallPart): void {
-    const intent = intentOf(call, { directory, openFile }, declarations.get(call.name));
+    const setting = { directory: directoryAfter(all.at(-1), origin, call) ?? directory, openFile };
+    const intent = intentOf(call, setting, declarations.get(call.name));
     if (intent.role !== "run") openFile = (intent.reads[0] ?? intent.writes[0])?.path ?? openFile;
     const event = createEvent(origin, wholeOf(origin.text), kindOf(intent), "agent");
     // Spreading the intent would take longer than working it out did.

@@ -55,11 +55,11 @@ export const goal: Section = {
     const isNewer = plan !== undefined && plan.origin.sequence > (turns[at]?.request.at(-1)?.origin.sequence ?? 0);
     if (plan && isNewer) addPlanTitle(page, heading, plan);
     addRequest(page, heading, at);
-    if (at < turns.length - 1 && turns[at]?.reply) {
+    if (turns.slice(at, -1).some(({ reply }) => reply)) {
       const hasCommitted = repository.commits.some(({ origin }) => holds(turns[at] as Turn, origin));
       const committed = hasCommitted ? " and made a commit" : "";
       page.add(heading, {
-        head: [`The agent has replied to this${committed}, and the user has written since.`],
+        head: [`The agent has replied to this${committed}, and the user has written since, so it may be done.`],
         tier: "status",
       });
     }

@@ -200,6 +200,12 @@ describe("the goal", () => {
     expect(eventWith(receipt, words)).toMatchObject({ mustPreserve: true, fate: "kept" });
   });
 
+  it("moves to a go-ahead that names new work, once a skill has taken it up", () => {
+    const talk = waiting().user("yes, do it.. pick ticket 88 and implement it with tests written first, as always");
+    expect(goalOf(talk)).toContain("nightly export");
+    expect(goalOf(talk.tool("Skill", { skill: "feature" }, "Launching skill: feature"))).toContain("ticket 88");
+  });
+
   it("credits it with no commit of a later turn", () => {
     const commit = (talk) => talk.run("git commit -m Tidy", "[main abc1234] Tidy").agent("Committed.").user("ok");
     expect(goalOf(commit(waiting()))).toContain("replied to this and made a commit");
