@@ -2,8 +2,7 @@ import { ContextLedgerError } from "../errors.ts";
 import { recordCompaction } from "../fog/record.ts";
 import { packetTokens } from "../models/sizes.ts";
 import type { Options } from "../options.ts";
-import { preparePacket } from "../packet/packet.ts";
-import type { Packet } from "../packet/receipt.ts";
+import { type PacketWriter, preparePacket } from "../packet/packet.ts";
 import type { Message, Transcript } from "../transcript/transcript.ts";
 
 /** The most text that a host passes on whole, in its own unit. */
@@ -13,9 +12,9 @@ export interface SizeLimit {
 }
 
 /** A packet over the limit is built again with a lower budget, so that it loses what matters least, not its end. */
-export function fittingPacket(write: (budget: number) => Packet, budget: number, limit?: SizeLimit): string {
-  for (;;) {
-    const { text, tokens } = write(budget);
+export function fittingPacket(write: PacketWriter, asked: number, limit?: SizeLimit): string {
+  for (let budget = asked; ; ) {
+    const { text, tokens } = write(budget, asked);
     if (text === "") throw new ContextLedgerError("invalid-option", `No packet fits a budget of ${budget} tokens`);
     if (limit === undefined || limit.measure(text) <= limit.size) return text;
     budget = Math.floor((tokens * limit.size) / limit.measure(text));

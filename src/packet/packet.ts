@@ -20,12 +20,20 @@ export type { Scope };
 const LARGEST_FRAME_SHARE = 0.25;
 const BARE_FRAME = { opening: OPENING_TAG, closing: `\n${CLOSING_TAG}` };
 
+export type PacketWriter = (budget: number, asked?: number) => Packet;
+
 interface Filled extends Pick<Packet, "text" | "tokens"> {
   readonly rendering: Rendering;
   readonly selection: Selection<Block>;
 }
 
-export function fill({ page, ranking, printer, count }: Composition, options: Options, budget: number): Filled {
+/** @param asked The budget that the user gave, where a host's limit has lowered it. */
+export function fill(
+  { page, ranking, printer, count }: Composition,
+  options: Options,
+  budget: number,
+  asked: number = budget,
+): Filled {
   const { draft, ledger, setting } = page;
   const full = {
     opening: `${OPENING_TAG}\n${preamble(setting)}`,
@@ -35,7 +43,7 @@ export function fill({ page, ranking, printer, count }: Composition, options: Op
   const { floor = 0, floorBesideNote = floor } = ranking.policy;
   const isTold = setting.summary !== undefined || draft.blocks.some(({ tier }) => tier === "note");
   // Whoever gives a packet more room than usual wants more detail.
-  const thrift = Math.min(1, DEFAULT_BUDGET / budget);
+  const thrift = Math.min(1, DEFAULT_BUDGET / asked);
   const offering: Offering<Block> = {
     candidates: draft.blocks,
     ranking,
@@ -67,11 +75,11 @@ export function preparePacket(
   scope?: Scope,
   summary?: string,
   sections?: readonly Section[],
-): (budget: number) => Packet {
+): PacketWriter {
   const composition = compose(transcript.messages, options, scope, summary, sections);
   const { page, ranking, count, ledgerOf } = composition;
-  return (budget) => {
-    const { rendering, selection, text, tokens } = fill(composition, options, budget);
+  return (budget, asked) => {
+    const { rendering, selection, text, tokens } = fill(composition, options, budget, asked);
     const { ledger, draft, warnings } = page;
     const receipt = accountFor(
       { ledger, draft, ranking, chosen: selection.chosen, rendering, count, maskSecrets: options.maskSecrets ?? true },
