@@ -39,13 +39,14 @@ function followsUp(turn: Turn, before: Turn | undefined): boolean {
   if (!said) return request.length === 0;
   const text = own.slice(0, CURT).map(opening).join(" ");
   const words = text.match(WORD)?.length ?? 0;
-  const answers = said.statements[0]?.kind === "answer" || ASSENTS.test(text) || OBJECTS.test(text);
+  const objects = OBJECTS.test(text);
   // Whatever it broke into or agreed to, a whole request that set off long work or a skill was a task.
   const setOffWork = turn.actions.length >= LONG_WORK || turn.actions.some(({ role }) => role === "skill");
-  if (setOffWork && words >= BRIEF && !OBJECTS.test(text) && said.form !== "relayed") return false;
+  if (setOffWork && words >= BRIEF && !objects && said.form !== "relayed") return false;
   if (said === request[0] && (said.form === "correction" || said.form === "relayed")) return true;
   if (own.some(({ form }) => form !== "typed")) return false;
   if (own.length < request.length) return words < BRIEF && SUPPLIES.test(text);
+  const answers = objects || said.statements[0]?.kind === "answer" || ASSENTS.test(text);
   const breaksIn = before !== undefined && !before.reply && before.actions.length > 0;
   return words < (answers || breaksIn ? SHORT : FOLLOWS_UP.test(text) || PERMITS.test(text) ? BRIEF : CURT);
 }

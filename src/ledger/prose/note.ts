@@ -13,6 +13,7 @@ function isQuoted(before: string): boolean {
 
 /** The last whole note in the agent's text, with its tags. A tag in backticks or in a quotation is being talked about. */
 export function findNote(text: string): Span | undefined {
+  // Few texts hold one, and a search forwards is the faster.
   if (!text.includes(CLOSING)) return undefined;
   const close = text.lastIndexOf(CLOSING);
   let start = text.lastIndexOf(OPENING, close);

@@ -36,9 +36,9 @@ function wholeList(action: Action): Task[] | undefined {
 /** The task list, replayed to its final state. */
 export function readTasks(actions: readonly Action[]): Task[] | undefined {
   // A team's list goes with the team.
-  const disbanded = actions.findLast(({ tool, outcome }) => tool === "TeamDelete" && outcome === "ok");
+  const disbanded = actions.findLastIndex(({ tool, outcome }) => tool === "TeamDelete" && outcome === "ok");
   const updates = actions
-    .slice(disbanded ? actions.indexOf(disbanded) : 0)
+    .slice(Math.max(0, disbanded))
     .filter(({ role, outcome }) => role === "todo" && outcome !== "failed" && outcome !== "refused");
   let tasks = new Map<string, Task>();
   for (const action of updates) {

@@ -1,7 +1,6 @@
 import { textOf } from "../../ledger/event.ts";
 import { type Check, stillFails } from "../../ledger/state/checks.ts";
-import type { Findings } from "../../ledger/state/verdict.ts";
-import { countsPasses } from "../../ledger/state/verdict.ts";
+import { countsPasses, type Findings } from "../../ledger/state/verdict.ts";
 import { type Block, excerpt } from "../block.ts";
 import type { Page } from "../page.ts";
 import type { Section } from "../section.ts";

@@ -4,7 +4,7 @@ import { lastWordsOf } from "../../ledger/goal.ts";
 import type { Check } from "../../ledger/state/checks.ts";
 import { statusOf } from "../../ledger/status.ts";
 import type { Action } from "../../ledger/tools/action.ts";
-import type { Turn } from "../../ledger/turns.ts";
+import { isAction, type Turn } from "../../ledger/turns.ts";
 import { SPEAKER_OF } from "../../ledger/voice/form.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
 import type { Block, Piece } from "../block.ts";
@@ -22,16 +22,17 @@ const SAME_FAILURE = "that failure";
 
 function progressOf(page: Page, { reply, actions, timeline, request }: Turn, asks: boolean): Piece[] {
   const last = timeline.at(-1);
-  if (last && "form" in last && last.form === "interruption") return ["The user interrupted the agent's work on this."];
-  const news = timeline.findLast((moment) => !("form" in moment) || moment.form !== "notice");
-  if (reply && news && "form" in news && SPEAKER_OF[news.form] === "tool")
+  if (last && !isAction(last) && last.form === "interruption")
+    return ["The user interrupted the agent's work on this."];
+  const news = timeline.findLast((moment) => isAction(moment) || moment.form !== "notice");
+  if (reply && news && !isAction(news) && SPEAKER_OF[news.form] === "tool")
     return [`The agent has replied, and has yet to act on the news that came after that [${news.origin.pointer}].`];
   if (reply) return [`The agent has replied${asks ? " with a question" : ""}, and the user has not written since.`];
   // The user may run commands too.
   const own = actions.filter(({ call }) => call.origin.message.role === "assistant");
   if (own.length === 0 && timeline.length === request.length + actions.length)
     return ["The agent has not started on this."];
-  const hasReported = timeline.some((moment) => "form" in moment && moment.form === "reply");
+  const hasReported = timeline.some((moment) => !isAction(moment) && moment.form === "reply");
   const step = own.at(-1);
   if (!step) return ["The agent has not yet reported back."];
   return [

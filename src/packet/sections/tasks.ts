@@ -27,9 +27,8 @@ function draftTasks(page: Page, section: Block): void {
     section.needs.push(caution);
   }
   // A list that is finished is told by the turns that it belonged to.
-  for (const { text, description, status, action } of isAbandoned || (finished && requestsSince > 0)
-    ? []
-    : (list ?? [])) {
+  const shown = isAbandoned || (finished && requestsSince > 0) ? [] : (list ?? []);
+  for (const { text, description, status, action } of shown) {
     const unresolved = status !== "completed";
     // A task stays news for as long as it is open.
     const source = unresolved ? undefined : action;
