@@ -5,6 +5,7 @@ export const enum Byte {
   LINE_FEED = 0x0a,
   CARRIAGE_RETURN = 0x0d,
   SPACE = 0x20,
+  QUOTE = 0x22,
   HASH = 0x23,
   DOLLAR = 0x24,
   APOSTROPHE = 0x27,
@@ -12,6 +13,7 @@ export const enum Byte {
   CLOSE_PAREN = 0x29,
   STAR = 0x2a,
   PLUS = 0x2b,
+  COMMA = 0x2c,
   HYPHEN = 0x2d,
   DOT = 0x2e,
   SLASH = 0x2f,
@@ -35,10 +37,12 @@ export const enum Byte {
   LOWER_M = 0x6d,
   LOWER_S = 0x73,
   LOWER_T = 0x74,
+  LOWER_U = 0x75,
   LOWER_V = 0x76,
   LOWER_Z = 0x7a,
   OPEN_BRACE = 0x7b,
   PIPE = 0x7c,
+  CLOSE_BRACE = 0x7d,
   TILDE = 0x7e,
 }
 

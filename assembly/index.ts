@@ -1,7 +1,8 @@
 // What the host may call. `KernelExports` in src/bindings/wasm/exports.ts is the other side.
 export { countTokens, openCounter } from "./count/count";
 export { findGroups, packedRanks } from "./count/ranks";
-export { beginValue, EXTENT, scanValue } from "./json";
+export { beginValue, scanValue } from "./json/extent";
+export { liftStrings } from "./json/strings";
 export { featureRows, openFeatures, scoreFeatures } from "./rank";
 export { defineCharacter, defineUnusual } from "./scan/alphabet";
 export { beginScan, finishScan, scanPassage } from "./scan/scan";

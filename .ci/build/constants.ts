@@ -3,7 +3,7 @@ import { Category, CODE_POINTS } from "../../src/bindings/categories.ts";
 import { AnchorKind, Trait } from "../../src/bindings/engine.ts";
 import { Packing } from "../../src/bindings/ranks.ts";
 import { buildVocabulary, CUE_TRAITS, CUE_VOICES, Role } from "../../src/bindings/vocabulary.ts";
-import { ColumnSlot, ExtentSlot, HEADER_BYTES } from "../../src/bindings/wasm/exports.ts";
+import { ColumnSlot, ExtentSlot, HEADER_BYTES, LiftedSlot } from "../../src/bindings/wasm/exports.ts";
 import { WeightSlot } from "../../src/bindings/weights.ts";
 
 /** The numbers that the kernel and the bindings share, as AssemblyScript, so that none is written twice. */
@@ -15,6 +15,7 @@ export function kernelConstants(): string {
     Character,
     ColumnSlot,
     ExtentSlot,
+    LiftedSlot,
     Packing,
     Role,
     Trait,

@@ -18,8 +18,7 @@ export interface Stage {
 
 /** The first that matches names the stage. Other code goes by its folder. */
 const NAMED_STAGES: readonly (readonly [place: RegExp, name: string])[] = [
-  [/ parseSource$/, "Decoding and `JSON.parse`"],
-  [/^src\/bindings\/wasm\/json/, "Finding entries, in the kernel"],
+  [/^src\/bindings\/wasm\/json/, "Finding and parsing entries"],
   [/^src\/bindings\/wasm\/count/, "Counting tokens, in the kernel"],
   [/^src\/bindings\/wasm\/scan/, "Scan and score, in the kernel"],
   [/\(garbage collector\)$/, "Garbage collection"],

@@ -1,3 +1,5 @@
+import type { JsonParser } from "../transcript/json.ts";
+
 export type EngineName = "wasm" | "js";
 
 /** Who produced a passage. A call is two passages: what it aims at (`call`) and the text that it writes (`edit`). */
@@ -127,6 +129,8 @@ export interface Engine {
   score(features: Uint8Array, weights: Int16Array): Int32Array;
   /** Finds the end of the value that starts at an offset, without checking it. */
   measureValue(json: Uint8Array, start: number): Extent;
+  /** Gives what `parse` would make of the decoded bytes. It recurses, so measure the value's depth first. */
+  parseValue(json: Uint8Array, parse: JsonParser): unknown;
   /** The exact o200k_base count. Special tokens count as ordinary text. */
   countTokens(text: string): number;
 }

@@ -1,10 +1,10 @@
 import type { Engine } from "../engine.ts";
 import { createCounter } from "./count.ts";
-import { measureValue } from "./json.ts";
+import { measureValue, parseValue } from "./json.ts";
 import { score } from "./rank.ts";
 import { scan } from "./scan.ts";
 
 /** The kernel's twin in TypeScript, for runtimes without WebAssembly. */
 export function createJsEngine(): Engine {
-  return { name: "js", scan, score, measureValue, countTokens: createCounter() };
+  return { name: "js", scan, score, measureValue, parseValue, countTokens: createCounter() };
 }

@@ -1,3 +1,4 @@
+import type { JsonParser } from "../../transcript/json.ts";
 import type { Extent } from "../engine.ts";
 
 export const JsonByte = {
@@ -12,6 +13,12 @@ export const JsonByte = {
   openBrace: 0x7b,
   closeBrace: 0x7d,
 } as const;
+
+export const decoder: TextDecoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+export function parseValue(json: Uint8Array, parse: JsonParser): unknown {
+  return parse(decoder.decode(json));
+}
 
 function isEscaped(json: Uint8Array, quote: number, start: number): boolean {
   let before = quote - 1;

@@ -2,7 +2,7 @@ import { ContextLedgerError } from "../../errors.ts";
 import type { Engine } from "../engine.ts";
 import { countTokens, prepareCounter } from "./count.ts";
 import { Instance } from "./instance.ts";
-import { measureValue } from "./json.ts";
+import { measureValue, parseValue } from "./json.ts";
 import { score } from "./rank.ts";
 import { prepareScan, scan } from "./scan.ts";
 
@@ -48,6 +48,7 @@ export function createWasmEngine(module: WebAssembly.Module): Engine {
     scan: onInstance(module, prepareScan, scan),
     score: onInstance(module, () => {}, score),
     measureValue: onInstance(module, () => {}, measureValue),
+    parseValue: onInstance(module, () => {}, parseValue),
     countTokens: onInstance<string, void, number>(module, prepareCounter, countTokens),
   };
 }

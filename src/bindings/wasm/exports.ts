@@ -12,9 +12,9 @@ export interface KernelExports {
   scanPassage(bytes: number, units: number, voice: number, age: number): void;
   finishScan(): number;
 
-  readonly EXTENT: WebAssembly.Global;
-  beginValue(): void;
+  beginValue(): number;
   scanValue(bytes: number): number;
+  liftStrings(bytes: number): number;
 
   openFeatures(rows: number, width: number): number;
   featureRows(): number;
@@ -45,8 +45,11 @@ export const ColumnSlot = {
   count: 14,
 } as const;
 
-/** The order of the integers at `EXTENT`. */
+/** The order of the integers that `beginValue` points to. */
 export const ExtentSlot = { depth: 0, values: 1, hasNumber: 2, count: 3 } as const;
+
+/** The integers that open the report of `liftStrings`. The bounds of the strings follow. */
+export const LiftedSlot = { skeletonStart: 0, skeletonEnd: 1, count: 2 } as const;
 
 /** A header starts with two u32: the address of the column's data, and its number of rows. */
 export const HEADER_BYTES = 16;

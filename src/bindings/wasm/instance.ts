@@ -3,7 +3,8 @@ import type { KernelExports } from "./exports.ts";
 
 /** The most bytes of UTF-8 for one UTF-16 unit. */
 export const BYTES_PER_UNIT = 3;
-const FIRST_CAPACITY = 1 << 18;
+/** The text buffer always has room for so many bytes. */
+export const LEAST_CAPACITY: number = 1 << 18;
 /** Up to this length a loop is quicker than a call to the encoder. */
 const SHORT_TEXT = 24;
 
@@ -13,8 +14,9 @@ export class Instance {
   readonly #encoder = new TextEncoder();
   #textAddress = 0;
   #textCapacity = 0;
+  #buffer = new ArrayBuffer(0);
   #text: Uint8Array = new Uint8Array(0);
-  #memoryBytes = 0;
+  #integers: Int32Array = new Int32Array(0);
 
   constructor(module: WebAssembly.Module) {
     // The loader supplies an `abort` that reads the kernel's message. The calls themselves go to the raw exports.
@@ -24,17 +26,18 @@ export class Instance {
 
   get memoryBytes(): number {
     this.#refresh();
-    return this.#memoryBytes;
+    return this.#integers.length * 4;
   }
 
   bytesAt(address: number, length: number): Uint8Array<ArrayBuffer> {
-    return new Uint8Array(this.exports.memory.buffer, address >>> 0, length);
+    this.#refresh();
+    return new Uint8Array(this.#buffer, address >>> 0, length);
   }
 
   /** Makes room for texts of up to this many units. Only between calls, since it discards the kernel's scratch. */
   reserve(units: number): void {
     if (units * BYTES_PER_UNIT <= this.#textCapacity) return;
-    this.#textCapacity = Math.max(units * BYTES_PER_UNIT, this.#textCapacity * 2, FIRST_CAPACITY);
+    this.#textCapacity = Math.max(units * BYTES_PER_UNIT, this.#textCapacity * 2, LEAST_CAPACITY);
     this.#textAddress = this.exports.reserveText(this.#textCapacity);
     this.#text = new Uint8Array(0);
   }
@@ -46,22 +49,24 @@ export class Instance {
     return this.#encoder.encodeInto(text, this.#text).written;
   }
 
-  /** The buffer always has room for 256 KB. */
   writeBytes(bytes: Uint8Array): number {
     this.#refresh();
     this.#text.set(bytes);
     return bytes.length;
   }
 
-  integersAt(address: number, count: number): Int32Array {
-    return new Int32Array(this.exports.memory.buffer, address >>> 0, count);
+  /** One of the 32-bit integers that lie at an address. */
+  integerAt(address: number, index: number): number {
+    this.#refresh();
+    return this.#integers[(address >>> 2) + index] as number;
   }
 
   /** A view goes empty when memory grows. */
   #refresh(): void {
     if (this.#text.length > 0) return;
-    this.#text = this.bytesAt(this.#textAddress, this.#textCapacity);
-    this.#memoryBytes = this.#text.buffer.byteLength;
+    this.#buffer = this.exports.memory.buffer;
+    this.#text = new Uint8Array(this.#buffer, this.#textAddress >>> 0, this.#textCapacity);
+    this.#integers = new Int32Array(this.#buffer);
   }
 }
 

@@ -1,14 +1,18 @@
+import type { JsonParser } from "../../transcript/json.ts";
 import type { Extent } from "../engine.ts";
-import { ExtentSlot } from "./exports.ts";
-import type { Instance } from "./instance.ts";
+import { decoder, parseValue as parsePlainly } from "../js/json.ts";
+import { ExtentSlot, LiftedSlot } from "./exports.ts";
+import { type Instance, LEAST_CAPACITY } from "./instance.ts";
 
 /** Most values are short, so the pieces that are copied in start small and grow. Both are whole blocks of 64. */
 const FIRST_PIECE = 1 << 10;
 const LARGEST_PIECE = 1 << 16;
+/** In a shorter value there is too little to lift. */
+const SHORTEST_LIFTED_FROM = 512;
 
 export function measureValue(instance: Instance, json: Uint8Array, start: number): Extent {
   const kernel = instance.exports;
-  kernel.beginValue();
+  const extent = kernel.beginValue();
   let end = json.length;
   for (let at = start, size = FIRST_PIECE; at < json.length; at += size, size = Math.min(2 * size, LARGEST_PIECE)) {
     const found = kernel.scanValue(instance.writeBytes(json.subarray(at, at + size)));
@@ -16,7 +20,39 @@ export function measureValue(instance: Instance, json: Uint8Array, start: number
     end = at + found;
     break;
   }
-  const extent = instance.integersAt(kernel.EXTENT.value, ExtentSlot.count);
-  const [depth = 0, values = 0] = [extent[ExtentSlot.depth], extent[ExtentSlot.values]];
-  return { end, depth, values, hasNumber: extent[ExtentSlot.hasNumber] === 1 };
+  return {
+    end,
+    depth: instance.integerAt(extent, ExtentSlot.depth),
+    values: instance.integerAt(extent, ExtentSlot.values),
+    hasNumber: instance.integerAt(extent, ExtentSlot.hasNumber) === 1,
+  };
+}
+
+/** The text whose start is the report's integer in `slot`, and whose end is the next. */
+function textAt(instance: Instance, report: number, slot: number): string {
+  const start = instance.integerAt(report, slot);
+  return decoder.decode(instance.bytesAt(start, instance.integerAt(report, slot + 1) - start));
+}
+
+/** Puts the lifted strings where their tickets stand. */
+function redeem(value: unknown, instance: Instance, report: number): unknown {
+  if (typeof value === "string")
+    return value.charCodeAt(0) === 0 ? textAt(instance, report, LiftedSlot.count + Number(value.slice(1))) : value;
+  if (Array.isArray(value)) for (let at = 0; at < value.length; at++) value[at] = redeem(value[at], instance, report);
+  else if (typeof value === "object" && value !== null) {
+    const fields = value as Record<string, unknown>;
+    for (const key in fields) {
+      const redeemed = redeem(fields[key], instance, report);
+      if (redeemed !== fields[key]) fields[key] = redeemed;
+    }
+  }
+  return value;
+}
+
+/** A value that outgrows the text buffer is as a rule a picture, which has no escapes to be slow on. */
+export function parseValue(instance: Instance, json: Uint8Array, parse: JsonParser): unknown {
+  const isSuited = json.length >= SHORTEST_LIFTED_FROM && json.length <= LEAST_CAPACITY;
+  const report = isSuited ? instance.exports.liftStrings(instance.writeBytes(json)) : 0;
+  if (report === 0) return parsePlainly(json, parse);
+  return redeem(parse(textAt(instance, report, LiftedSlot.skeletonStart)), instance, report);
 }

@@ -1,3 +1,4 @@
+import type { Engine } from "../../bindings/engine.ts";
 import type { Span } from "../../span.ts";
 import { isRecord, type JsonRecord } from "../../transcript/json.ts";
 import { checkMessageCount } from "../../transcript/limits.ts";
@@ -20,6 +21,11 @@ export class StoredBody implements Entries {
   readonly runs: Run[] = [];
   length = 0;
   fields?: ParsedFields;
+  readonly #engine: Engine;
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+  }
 
   runAt(index: number): Run | undefined {
     return this.runs[Math.floor(index / RUN_LENGTH)];
@@ -34,22 +40,23 @@ export class StoredBody implements Entries {
 
   at(index: number): JsonRecord | undefined {
     const source = this.source(index);
-    return source && (parseSource(source) as JsonRecord);
+    return source && (parseSource(source, this.#engine) as JsonRecord);
   }
 }
 
 /** A request's entries: where each lies in the body, and its value once somebody asks for it. */
 export class EntryList implements Entries {
-  readonly stored = new StoredBody();
+  readonly stored: StoredBody;
   firstNonObject: number | undefined;
   readonly #reader: JsonReader;
   readonly #lookup: Lookup<StoredBody> | undefined;
   readonly #runStarts: number[] = [];
-  readonly #parsed = new Map<number, JsonRecord | undefined>();
+  readonly #parsed: (JsonRecord | undefined)[] = [];
   /** The entries of the run that is being read. */
   #open: Run["entries"][number][] = [];
 
   constructor(reader: JsonReader, lookup: Lookup<StoredBody> | undefined) {
+    this.stored = new StoredBody(reader.engine);
     this.#reader = reader;
     this.#lookup = lookup;
   }
@@ -70,8 +77,9 @@ export class EntryList implements Entries {
   }
 
   at(index: number): JsonRecord | undefined {
-    if (!this.#parsed.has(index)) this.#parsed.set(index, this.stored.at(index));
-    return this.#parsed.get(index);
+    if (index < 0 || index >= this.length) return undefined;
+    this.#parsed[index] ??= this.stored.at(index);
+    return this.#parsed[index];
   }
 
   spanAt(index: number): Span | undefined {
@@ -89,6 +97,7 @@ export class EntryList implements Entries {
     const run = known?.runAt(this.length);
     if (!run) return false;
     this.#reader.skip(run);
+    this.#parsed.length += run.entries.length;
     this.#addRun(run);
     return true;
   }
@@ -100,10 +109,10 @@ export class EntryList implements Entries {
     const { start, end } = this.#reader.skip(source);
     const offset = this.#runStarts.at(-1) ?? 0;
     this.#open.push({ start: start - offset, end: end - offset, values: source.values, hasNumber: source.hasNumber });
-    if (known) return;
-    const entry = parseSource(source);
+    if (known) return void this.#parsed.push(undefined);
+    const entry = parseSource(source, this.#reader.engine);
     if (entry === undefined) throw this.#reader.fault(start);
-    this.#parsed.set(index, entry as JsonRecord);
+    this.#parsed.push(entry as JsonRecord);
     if (isRecord(entry)) this.#lookup?.add(entry);
     else this.firstNonObject ??= index;
   }

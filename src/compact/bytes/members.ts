@@ -16,7 +16,7 @@ export function readMembers(reader: JsonReader, readList: (key: string, place: n
   reader.items(() => {
     const name = reader.measure();
     const { start: keyStart } = reader.skip(name);
-    const key = parseSource(name);
+    const key = parseSource(name, reader.engine);
     if (typeof key !== "string") throw reader.fault(keyStart);
     reader.expect(JsonByte.colon);
     const isArray = reader.peek() === JsonByte.openBracket;
@@ -41,7 +41,7 @@ export function parseMembers(
     if (!source) return [key, []];
     const earlier = known?.get(key);
     const isKnown = earlier !== undefined && isSameJson(earlier.stored.bytes, source.bytes);
-    const field = isKnown ? earlier : { stored: copyOf(source), value: parseSource(source) };
+    const field = isKnown ? earlier : { stored: copyOf(source), value: parseSource(source, reader.engine) };
     if (field.value === undefined) throw reader.fault(start);
     fields.set(key, field);
     return [key, field.value];

@@ -13,11 +13,8 @@ export interface Source {
   readonly hasNumber: boolean;
 }
 
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-
-export function parseSource({ bytes, hasNumber }: Source): unknown {
-  const text = decoder.decode(bytes);
-  return hasNumber ? parseExactly(text) : parseJson(text);
+export function parseSource({ bytes, hasNumber }: Source, engine: Engine): unknown {
+  return engine.parseValue(bytes, hasNumber ? parseExactly : parseJson);
 }
 
 export function copyOf({ bytes, values, hasNumber }: Source): Source {
@@ -57,13 +54,13 @@ function isSpace(byte: number | undefined): boolean {
 export class JsonReader {
   at = 0;
   readonly bytes: Uint8Array;
-  readonly #engine: Engine;
+  readonly engine: Engine;
   readonly #mostValues: number;
   #values = 0;
 
   constructor(bytes: Uint8Array, engine: Engine, mostValues: number) {
     this.bytes = bytes;
-    this.#engine = engine;
+    this.engine = engine;
     this.#mostValues = mostValues;
     if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) this.at = 3;
   }
@@ -107,7 +104,7 @@ export class JsonReader {
   /** The value here, not yet checked. It is a view of the input. */
   measure(): Source {
     this.peek();
-    let { end, depth, values, hasNumber } = this.#engine.measureValue(this.bytes, this.at);
+    let { end, depth, values, hasNumber } = this.engine.measureValue(this.bytes, this.at);
     if (depth >= LIMITS.nesting)
       throw new ContextLedgerError("limit-exceeded", `The input is nested over the limit of ${LIMITS.nesting} levels`);
     while (end > this.at && isSpace(this.bytes[end - 1])) end--;

@@ -1,28 +1,27 @@
-import { Byte } from "./ascii";
-import { ExtentSlot } from "./generated/constants";
-import { byteAt, inRange, lanesEqual, textStart } from "./text";
+import { Byte } from "../ascii";
+import { ExtentSlot } from "../generated/constants";
+import { byteAt, inRange, lanesEqual, textStart } from "../text";
 
 // Finds where one JSON value ends, 64 bytes at a time, as simdjson's first stage does. A bit stands for a byte. Only
 // the bytes outside strings are looked at one by one. It checks nothing: the host parses what it has not seen before.
 
-const QUOTE: u32 = 0x22;
-const COMMA: u32 = 0x2c;
-const CLOSE_BRACE: u32 = 0x7d;
 const EVEN_BITS: u64 = 0x5555555555555555;
 
 /** i32 each, in the order of `ExtentSlot`. */
-export const EXTENT: usize = memory.data(4 * ExtentSlot.count, 4);
+const EXTENT: usize = memory.data(4 * ExtentSlot.count, 4);
 
 let depth: i32 = 0;
 /** What the previous block hands on: all ones inside a string, and 1 where its last byte escapes the next. */
 let inString: u64 = 0;
 let escapesNext: u64 = 0;
 
-export function beginValue(): void {
+/** Returns where the extent will be reported. */
+export function beginValue(): usize {
   depth = 0;
   inString = 0;
   escapesNext = 0;
   memory.fill(EXTENT, 0, 4 * ExtentSlot.count);
+  return EXTENT;
 }
 
 
@@ -65,7 +64,7 @@ export function scanValue(bytes: u32): i32 {
   let end = -1;
   for (let offset: u32 = 0; offset < bytes && end < 0; offset += 64) {
     const block = textStart + offset;
-    const quotes = bitsOf(block, QUOTE) & ~escapedBits(bitsOf(block, Byte.BACKSLASH));
+    const quotes = bitsOf(block, Byte.QUOTE) & ~escapedBits(bitsOf(block, Byte.BACKSLASH));
     if (!quotes && inString) continue;
     const strings = prefixXor(quotes) ^ inString;
     inString = <u64>((<i64>strings) >> 63);
@@ -75,10 +74,10 @@ export function scanValue(bytes: u32): i32 {
     for (; outside && end < 0; outside &= outside - 1) {
       const at = <u32>ctz(outside);
       const byte = byteAt(block + at);
-      const closes = byte == Byte.CLOSE_BRACKET || byte == CLOSE_BRACE;
-      if (depth == 0 && (closes || byte == COMMA || byte == Byte.COLON)) end = offset + at;
+      const closes = byte == Byte.CLOSE_BRACKET || byte == Byte.CLOSE_BRACE;
+      if (depth == 0 && (closes || byte == Byte.COMMA || byte == Byte.COLON)) end = offset + at;
       else if (closes) depth--;
-      else if (byte == COMMA) values++;
+      else if (byte == Byte.COMMA) values++;
       else if (byte == Byte.OPEN_BRACKET || byte == Byte.OPEN_BRACE) {
         values++;
         raise(ExtentSlot.depth, ++depth);

@@ -1,0 +1,134 @@
+import { Byte, CASE_BIT } from "../ascii";
+import { LiftedSlot } from "../generated/constants";
+import { allocate, releaseScratch } from "../memory/arena";
+import { byteAt, find, inRange, lanesEqual, openText, textEnd, textStart } from "../text";
+
+// Nearly all of a request is a few long strings, which `JSON.parse` would read a character at a time. They are lifted
+// out and unescaped here, sixteen bytes at a time. Each leaves a ticket in the skeleton, which is small, and valid
+// exactly if the whole was. A ticket is a string of U+0000 and the lifted string's number.
+//
+//   skeleton  the JSON that is left
+//   strings   their UTF-8, end to end
+//   report    u32 each:  | the fields of `LiftedSlot` | where each string starts, and where the last one ends |
+
+/** A shorter string costs the host more to fetch than to parse. */
+const SHORTEST_LIFTED: u32 = 192;
+/** `"\u0000` as a little-endian number. */
+const TICKET_OPENING: u64 = 0x30303030755c22;
+const TICKET_OPENING_BYTES = 7;
+const FAILED: usize = 0;
+
+let stringsEnd: usize = 0;
+
+/** Above 0xffff unless there are four hex digits. */
+function hexAt(address: usize): u32 {
+  let value: u32 = 0;
+  for (let index: usize = 0; index < 4; index++) {
+    const byte = byteAt(address + index);
+    if (inRange(byte, Byte.ZERO, Byte.NINE)) value = (value << 4) | (byte - Byte.ZERO);
+    else if (inRange(byte | CASE_BIT, Byte.LOWER_A, Byte.LOWER_F)) value = (value << 4) | ((byte & 7) + 9);
+    else return u32.MAX_VALUE;
+  }
+  return value;
+}
+
+function writeCodePoint(point: u32): void {
+  const trailing = <u32>(point > 0x7f) + <u32>(point > 0x7ff) + <u32>(point > 0xffff);
+  store<u8>(stringsEnd++, trailing ? (0xff80 >> trailing) | (point >> (6 * trailing)) : point);
+  for (let left = trailing; left > 0; left--) store<u8>(stringsEnd++, 0x80 | ((point >> (6 * left - 6)) & 0x3f));
+}
+
+/** Returns the escape's end. A lone surrogate fails, as UTF-8 can't hold it. */
+function unescapeUnicode(backslash: usize): usize {
+  const unit = hexAt(backslash + 2);
+  if (unit > 0xffff) return FAILED;
+  if (!inRange(unit, 0xd800, 0xdfff)) {
+    writeCodePoint(unit);
+    return backslash + 6;
+  }
+  const isEscape = byteAt(backslash + 6) == Byte.BACKSLASH && byteAt(backslash + 7) == Byte.LOWER_U;
+  const low = isEscape ? hexAt(backslash + 8) : 0;
+  if (unit >= 0xdc00 || !inRange(low, 0xdc00, 0xdfff)) return FAILED;
+  writeCodePoint(0x10000 + ((unit & 0x3ff) << 10) + (low & 0x3ff));
+  return backslash + 12;
+}
+
+/** By the letter after a backslash, the byte that it stands for, or zero. */
+const ESCAPED = memory.data(256);
+const ESCAPES = '""\\\\//b\bf\fn\nr\rt\t';
+for (let at = 0; at < ESCAPES.length; at += 2) store<u8>(ESCAPED + ESCAPES.charCodeAt(at), ESCAPES.charCodeAt(at + 1));
+
+/** Appends a string's content to `strings`, and returns its closing quote. The zeros after the text fail as controls. */
+function unescape(at: usize): usize {
+  let end = stringsEnd;
+  while (true) {
+    const bytes = v128.load(at);
+    v128.store(end, bytes);
+    const marks = v128.or(lanesEqual(bytes, Byte.QUOTE), lanesEqual(bytes, Byte.BACKSLASH));
+    const plain = <usize>ctz(i8x16.bitmask(v128.or(marks, i8x16.lt_u(bytes, i8x16.splat(<i8>Byte.SPACE)))) | 0x10000);
+    at += plain;
+    end += plain;
+    if (plain == 16) continue;
+    const escaped = byteAt(at) == Byte.BACKSLASH ? byteAt(ESCAPED + byteAt(at + 1)) : 0;
+    if (escaped) {
+      store<u8>(end++, escaped);
+      at += 2;
+      continue;
+    }
+    stringsEnd = end;
+    if (byteAt(at) == Byte.QUOTE) return at;
+    at = byteAt(at) == Byte.BACKSLASH && byteAt(at + 1) == Byte.LOWER_U ? unescapeUnicode(at) : FAILED;
+    if (at == FAILED) return FAILED;
+    end = stringsEnd;
+  }
+}
+
+function isKey(afterQuote: usize): bool {
+  while (inRange(byteAt(afterQuote), Byte.TAB, Byte.SPACE)) afterQuote++;
+  return byteAt(afterQuote) == Byte.COLON;
+}
+
+/** Returns its end. */
+function writeTicket(at: usize, number: u32): usize {
+  store<u64>(at, TICKET_OPENING);
+  at += TICKET_OPENING_BYTES;
+  let unit: u32 = 1;
+  while (unit * 10 <= number) unit *= 10;
+  for (; unit > 0; unit /= 10) store<u8>(at++, Byte.ZERO + ((number / unit) % 10));
+  store<u8>(at, Byte.QUOTE);
+  return at + 1;
+}
+
+/**
+ * Lifts the long strings out of the JSON in the text buffer, and returns the report. It returns zero where a string is
+ * malformed, holds a lone surrogate or could pass for a ticket, and leaves that text to `JSON.parse`.
+ */
+export function liftStrings(bytes: u32): usize {
+  releaseScratch();
+  openText(bytes);
+  const report = allocate(4 * (LiftedSlot.count + 1 + bytes / SHORTEST_LIFTED));
+  const bounds = report + 4 * LiftedSlot.count;
+  const skeleton = allocate(bytes);
+  stringsEnd = allocate(bytes + 16);
+  store<u32>(bounds, stringsEnd);
+  let skeletonEnd = skeleton;
+  let copied = textStart;
+  let lifted: u32 = 0;
+  for (let opening = find(textStart, textEnd, Byte.QUOTE); opening < textEnd;) {
+    const start = stringsEnd;
+    const closing = unescape(opening + 1);
+    if (closing == FAILED || (stringsEnd > start && byteAt(start) == 0)) return FAILED;
+    if (<u32>(closing - opening) < SHORTEST_LIFTED || isKey(closing + 1)) stringsEnd = start;
+    else {
+      memory.copy(skeletonEnd, copied, opening - copied);
+      skeletonEnd = writeTicket(skeletonEnd + opening - copied, lifted);
+      store<u32>(bounds + 4 * ++lifted, stringsEnd);
+      copied = closing + 1;
+    }
+    opening = find(closing + 1, textEnd, Byte.QUOTE);
+  }
+  memory.copy(skeletonEnd, copied, textEnd - copied);
+  store<u32>(report, skeleton, 4 * LiftedSlot.skeletonStart);
+  store<u32>(report, skeletonEnd + textEnd - copied, 4 * LiftedSlot.skeletonEnd);
+  return report;
+}
