@@ -1,9 +1,10 @@
 import { allocateZeroed, keep, releaseScratch } from "../memory/arena";
-import { loadPrefix } from "../memory/hash";
+import { hashOf, loadPrefix } from "../memory/hash";
 import { openText, textEnd, textStart } from "../text";
 import { countMerged } from "./merge";
 import { allocateCategories, categories, pieceEnd } from "./pieces";
 import { allocateRanks, NO_RANK, rankOf } from "./ranks";
+import { obstacle, startsAfter } from "./window";
 
 // Most pieces are short and come again, so a direct-mapped cache answers them with one vector comparison.
 // An entry:  | the piece, padded with zeros: 14 bytes | its length | its tokens |
@@ -12,8 +13,17 @@ const LENGTH_LANE: u8 = 14;
 const TOKENS_LANE = 15;
 const KEY_LANES = 0x7fff;
 const CACHE_BITS = 15;
+/** Where one of the next four bytes is not ASCII, a window would settle nothing. */
+const WIDE_BYTES: u32 = 0x80808080;
+
+// Rules and borders are long pieces that come again too, and are the slowest to merge. They have a cache of their own.
+// An entry:  | its length | its tokens | the piece |
+const LONG_ENTRY_BYTES: usize = 256;
+const LONG_HEAD_BYTES: usize = 2;
+const LONG_CACHE_BITS = 8;
 
 let cache: usize = 0;
+let longCache: usize = 0;
 
 /** Sets the counter's tables aside for good. Returns where the host is to write the categories. */
 export function openCounter(packedBytes: u32, tokens: u32, tokenBytes: u32): usize {
@@ -21,6 +31,7 @@ export function openCounter(packedBytes: u32, tokens: u32, tokenBytes: u32): usi
   allocateCategories();
   allocateRanks(packedBytes, tokens, tokenBytes);
   cache = allocateZeroed(16 << CACHE_BITS);
+  longCache = allocateZeroed(LONG_ENTRY_BYTES << LONG_CACHE_BITS);
   keep();
   return categories;
 }
@@ -42,15 +53,42 @@ function countCached(start: usize, end: usize): u32 {
   return load<u8>(entry, TOKENS_LANE);
 }
 
+function countLong(start: usize, end: usize): u32 {
+  const length = end - start;
+  if (length > LONG_ENTRY_BYTES - LONG_HEAD_BYTES) return countPiece(start, end);
+  const entry = longCache + <usize>(hashOf(start, end) >> (64 - LONG_CACHE_BITS)) * LONG_ENTRY_BYTES;
+  if (<usize>load<u8>(entry) != length || memory.compare(entry + LONG_HEAD_BYTES, start, length) != 0) {
+    store<u8>(entry, countPiece(start, end), 1);
+    store<u8>(entry, length);
+    memory.copy(entry + LONG_HEAD_BYTES, start, length);
+  }
+  return load<u8>(entry, 1);
+}
+
+
+@inline
+function countAny(start: usize, end: usize): u32 {
+  return end - start <= LONGEST_CACHED ? countCached(start, end) : countLong(start, end);
+}
+
 /** The o200k_base tokens of the text in the text buffer. */
 export function countTokens(bytes: u32): u32 {
   releaseScratch();
   openText(bytes);
   let tokens: u32 = 0;
   for (let start = textStart; start < textEnd;) {
-    const end = pieceEnd(start);
-    tokens += end - start <= LONGEST_CACHED ? countCached(start, end) : countPiece(start, end);
-    start = end;
+    const window = start;
+    for (let starts = startsAfter(window); starts; starts &= starts - 1) {
+      const end = window + <usize>ctz(starts);
+      tokens += countAny(start, end);
+      start = end;
+    }
+    if (start > window && !obstacle) continue;
+    do {
+      const end = pieceEnd(start);
+      tokens += countAny(start, end);
+      start = end;
+    } while (start < textEnd && (start <= obstacle || load<u32>(start) & WIDE_BYTES));
   }
   return tokens;
 }

@@ -1,6 +1,7 @@
 import { Byte } from "../ascii";
+import { bitsEqual } from "../bits";
 import { ExtentSlot } from "../generated/constants";
-import { byteAt, inRange, lanesEqual, textStart } from "../text";
+import { byteAt, inRange, textStart } from "../text";
 
 // Finds where one JSON value ends, 64 bytes at a time, as simdjson's first stage does. A bit stands for a byte. Only
 // the bytes outside strings are looked at one by one. It checks nothing: the host parses what it has not seen before.
@@ -30,17 +31,6 @@ function raise(slot: i32, value: i32): void {
   store<i32>(EXTENT + 4 * slot, max(load<i32>(EXTENT + 4 * slot), value));
 }
 
-
-@inline
-function bitsOf(block: usize, byte: u32): u64 {
-  return (
-    (<u64>i8x16.bitmask(lanesEqual(v128.load(block), byte))) |
-    ((<u64>i8x16.bitmask(lanesEqual(v128.load(block, 16), byte))) << 16) |
-    ((<u64>i8x16.bitmask(lanesEqual(v128.load(block, 32), byte))) << 32) |
-    ((<u64>i8x16.bitmask(lanesEqual(v128.load(block, 48), byte))) << 48)
-  );
-}
-
 /** In a run of backslashes every other one escapes. Adding a run's first bit carries to its end, which tells its parity. */
 @inline
 function escapedBits(backslashes: u64): u64 {
@@ -64,7 +54,7 @@ export function scanValue(bytes: u32): i32 {
   let end = -1;
   for (let offset: u32 = 0; offset < bytes && end < 0; offset += 64) {
     const block = textStart + offset;
-    const quotes = bitsOf(block, Byte.QUOTE) & ~escapedBits(bitsOf(block, Byte.BACKSLASH));
+    const quotes = bitsEqual(block, Byte.QUOTE) & ~escapedBits(bitsEqual(block, Byte.BACKSLASH));
     if (!quotes && inString) continue;
     const strings = prefixXor(quotes) ^ inString;
     inString = <u64>((<i64>strings) >> 63);

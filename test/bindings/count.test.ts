@@ -62,6 +62,21 @@ describe.each(ENGINE_NAMES)("the %s counter", (name) => {
     );
   });
 
+  test("agrees with js-tiktoken where every class of ASCII meets every other, across the kernel's windows", () => {
+    const unit = fc.constantFrom(..."  \n\r\t\f//.-'17aeAs\0", "the", "ll", "    ", "\u00a0", "é");
+    const property = fc.property(fc.array(unit, { maxLength: 200, size: "max" }), (units) => {
+      expect(engine.countTokens(units.join(""))).toBe(expected(units.join("")));
+    });
+    fc.assert(property, fuzzing(3000));
+  });
+
+  test("tells apart long pieces of one length, however many there are", () => {
+    const pieces = Array.from({ length: 2000 }, (_, at) =>
+      at.toString(2).padStart(18, "0").replace(/0/g, "=").replace(/1/g, "-"),
+    );
+    expect(pieces.map((piece) => engine.countTokens(piece))).toEqual(pieces.map(expected));
+  });
+
   test("counts a megabyte that is one piece", () => {
     // The run is a whole number of equal tokens, so the oracle need only count a short one.
     expect(engine.countTokens("a".repeat(1 << 20))).toBe(expected("a".repeat(256)) << 12);
