@@ -1,9 +1,10 @@
 import { Character, LONGEST_ANCHOR } from "../../src/bindings/alphabet.ts";
 import { Category, CODE_POINTS } from "../../src/bindings/categories.ts";
-import { AnchorKind, Trait } from "../../src/bindings/engine.ts";
+import { AnchorKind, SHARES, Trait, Use, WORD_SLOTS } from "../../src/bindings/engine.ts";
+import { SHORTEST_WORD, STEM } from "../../src/bindings/js/words.ts";
 import { Packing } from "../../src/bindings/ranks.ts";
 import { buildVocabulary, CUE_TRAITS, CUE_VOICES, Role } from "../../src/bindings/vocabulary.ts";
-import { ColumnSlot, ExtentSlot, HEADER_BYTES, LiftedSlot } from "../../src/bindings/wasm/exports.ts";
+import { ColumnSlot, EchoSlot, ExtentSlot, HEADER_BYTES, LiftedSlot } from "../../src/bindings/wasm/exports.ts";
 import { WeightSlot } from "../../src/bindings/weights.ts";
 
 /** The numbers that the kernel and the bindings share, as AssemblyScript, so that none is written twice. */
@@ -14,11 +15,13 @@ export function kernelConstants(): string {
     Category,
     Character,
     ColumnSlot,
+    EchoSlot,
     ExtentSlot,
     LiftedSlot,
     Packing,
     Role,
     Trait,
+    Use,
     WeightSlot,
   }).map(
     ([name, members]) => `export const enum ${name} { ${Object.entries(members).map((member) => member.join(" = "))} }`,
@@ -30,6 +33,10 @@ export function kernelConstants(): string {
     HEADER_BYTES,
     LONGEST_ANCHOR,
     LONGEST_CUE_BYTES,
+    SHARES,
+    SHORTEST_WORD,
+    STEM,
+    WORD_SLOTS,
   }).map(([name, value]) => `export const ${name}: u32 = ${value};`);
   return [...enums, ...numbers, ""].join("\n");
 }

@@ -1,4 +1,4 @@
-import { allocate, allocateFilled, releaseScratch } from "./memory/arena";
+import { allocate, allocateFilled, releaseScratch } from "../memory/arena";
 
 // Scratch of a call, from low addresses to high:
 //

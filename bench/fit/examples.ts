@@ -32,7 +32,7 @@ export function exampleOf(fitCase: FitCase): Example {
   const { page, ranking, printer } = compose(fitCase.history.messages, {});
   const blocks = page.draft.blocks.filter(({ subject, tier }) => subject || isRequired(tier));
   const rows = blocks.map((block): Row => {
-    const features = ranking.of(block.subject)?.features ?? new Uint8Array();
+    const features = ranking.featuresOf(block) ?? new Uint8Array();
     const columns = Uint8Array.from(features.keys()).filter((column) => features[column] !== 0);
     const head = block.parent?.parent && !block.parent.subject ? block.parent : undefined;
     const share = head ? printer.price(head).tokens / Math.min(head.children.length, LINES_SHARING_A_HEAD) : 0;

@@ -1,3 +1,4 @@
+import type { Span } from "../span.ts";
 import type { JsonParser } from "../transcript/json.ts";
 
 export type EngineName = "wasm" | "js";
@@ -110,6 +111,35 @@ export interface Scan {
   readonly anchors: Anchors;
 }
 
+/** Words are known by so few bits that a typed array can be their table. A collision only makes one look familiar. */
+export const WORD_SLOTS: number = 1 << 16;
+/** An echo is given in eighths. */
+export const SHARES = 8;
+
+/** What a wording tells of its words: that they were said, that the work at hand has them, or nothing. */
+export const Use = { said: 0, atHand: 1, aside: 2 } as const;
+
+/** A text whose spans are to be compared with all others, each as one row. */
+export interface Wording {
+  readonly text: string;
+  readonly spans: readonly Span[];
+  /** Its place in the conversation. Those that were said come in rising order, from 1. */
+  readonly place: number;
+  readonly use: (typeof Use)[keyof typeof Use];
+}
+
+/** Columns, one row per span. An echo is a share of the span's words, with rare words counting for more. */
+export interface Echoes {
+  /** Row `i` has the slots `words[firstWord[i]]` up to `words[firstWord[i + 1]]`. */
+  readonly words: Uint16Array;
+  readonly firstWord: Uint32Array;
+  /** Said again at a later place. */
+  readonly later: Uint8Array;
+  /** Not said before. */
+  readonly first: Uint8Array;
+  readonly atHand: Uint8Array;
+}
+
 /** Where a JSON value ends, and what parsing it would take. */
 export interface Extent {
   /** The comma, colon or closing bracket after it, or the end of the bytes. */
@@ -125,6 +155,8 @@ export interface Engine {
   readonly name: EngineName;
   /** Splits passages into lines, extracts their anchors and scores both. */
   scan(passages: readonly Passage[], weights: Weights): Scan;
+  /** Splits spans into words, and finds who else has them. */
+  findEchoes(wordings: readonly Wording[]): Echoes;
   /** Each row's weighted sum. `features` holds the rows end to end, each as wide as `weights`. */
   score(features: Uint8Array, weights: Int16Array): Int32Array;
   /** Finds the end of the value that starts at an offset, without checking it. */

@@ -9,9 +9,12 @@ import { holdsNote, NOTE_REQUEST } from "./note.ts";
 const UNCHANGED =
   /\b(?:unchanged|not (?:been )?(?:changed|modified)) since\b.{0,30}\bread\b|^\W?(?:(?:the|file|content|is) )*(?:unchanged|identical)\b.{0,40}\b(?:earlier|previous|prior|last) (?:tool.)?(?:read|result)\b.*$/i;
 const LONGEST_UNCHANGED = 400;
+const QUESTION_MARK = /[?\uff1f]/;
 const QUESTION_REACH = 200;
 const STATEMENT_END = /(?:\n|[.!?]\s|[\u3002\uff01\uff1f])\s*/g;
 const NONE: readonly never[] = [];
+
+type Writable<Fields> = { -readonly [Name in keyof Fields]: Fields[Name] };
 
 /** How a part is tied to others. */
 export interface Link extends Pick<RequestPart, "needs" | "provides" | "running" | "loads"> {
@@ -51,21 +54,19 @@ export interface Outline {
   /** Its lines and sentences outside calls and results. The ledger makes objects for each. */
   readonly statements: number;
   /** Counted on first use. */
-  cost?: MessageCost;
+  cost: MessageCost | undefined;
 }
 
 function targetOf(input: unknown): string | undefined {
   const { file_path, filePath, path, offset, limit } = asRecord(input);
   const file = asString(file_path ?? filePath ?? path);
-  return file && JSON.stringify([file, offset, limit]);
+  const isWhole = offset === undefined && limit === undefined;
+  return file && (isWhole ? `:${file}` : JSON.stringify([file, offset, limit]));
 }
 
-function statementsIn(parts: readonly RequestPart[]): number {
+function statementsIn(text: string): number {
   let statements = 0;
-  for (const part of parts) {
-    const text = part.type === "text" || part.type === "opaque" ? part.text : undefined;
-    while (text && STATEMENT_END.test(text)) statements++;
-  }
+  while (STATEMENT_END.test(text)) statements++;
   return statements;
 }
 
@@ -83,28 +84,45 @@ function linkOf(content: RequestPart, part: number): Link | undefined {
 
 /** @param step The messages of the step so far, the one in question last. */
 export function outlineOf(format: RequestFormat, entry: JsonRecord, step: readonly RequestMessage[]): Outline {
-  const message = step.at(-1) as RequestMessage;
+  const message = step[step.length - 1] as RequestMessage;
   const { role, parts } = message;
   const last = parts.at(-1);
-  const links = parts.map(linkOf).filter((link) => link !== undefined);
-  const standing = standingMaterial(message, step.length - 1, step).map(({ call: _call, ...rest }) => rest);
+  const standing = standingMaterial(message, step.length - 1, step);
   const isOwn = role === "assistant";
-  return {
+  const outline: Writable<Outline> = {
     format,
     role,
-    links: links.length > 0 ? links : NONE,
-    standing: standing.length > 0 ? standing : NONE,
-    holdsResult: parts.some(({ type }) => type === "result"),
-    refersBack: links.some(({ content }) => content === "earlier"),
-    bound: parts[0]?.bound ? "first" : parts.some(({ bound }) => bound) ? "later" : undefined,
+    links: NONE,
+    standing: standing.length > 0 ? standing.map(({ call: _call, ...rest }) => rest) : NONE,
+    holdsResult: false,
+    refersBack: false,
+    bound: undefined,
     endsInReasoning: last?.type === "thinking" && !last.bound,
-    concludes: isOwn && last?.type === "text" && !/[?\uff1f]/.test(last.text.slice(-QUESTION_REACH)),
-    holdsNote: isOwn && parts.some(holdsNote),
+    concludes: isOwn && last?.type === "text" && !QUESTION_MARK.test(last.text.slice(-QUESTION_REACH)),
+    holdsNote: false,
     asksForNote: !isOwn && last?.type !== "call" && last?.text?.endsWith(NOTE_REQUEST) === true,
-    cites: parts.some(({ citation }) => citation === "reference"),
-    citable: parts.some(({ citation }) => citation === "source"),
-    statements: statementsIn(parts),
+    cites: false,
+    citable: false,
+    statements: 0,
     isReference: message.isReference ?? false,
     hasCacheMark: format.cacheMark?.(entry) !== undefined,
+    cost: undefined,
   };
+  const links: Link[] = [];
+  for (let at = 0; at < parts.length; at++) {
+    const part = parts[at] as RequestPart;
+    const { type, bound, citation } = part;
+    const link = linkOf(part, at);
+    if (link) links.push(link);
+    if (bound) outline.bound ??= at === 0 ? "first" : "later";
+    if (type === "text" || type === "opaque") outline.statements += statementsIn(part.text ?? "");
+    outline.holdsResult ||= type === "result";
+    outline.refersBack ||= link?.content === "earlier";
+    outline.holdsNote ||= isOwn && holdsNote(part);
+    outline.cites ||= citation === "reference";
+    outline.citable ||= citation === "source";
+  }
+  // A copy has no spare room, and a cache keeps thousands.
+  if (links.length > 0) outline.links = links.slice();
+  return outline;
 }

@@ -2,10 +2,10 @@ import type { LedgerEvent } from "../ledger/event.ts";
 import { allEvents } from "../ledger/events.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { filesOf, recoverabilityOf } from "../ledger/provenance.ts";
-import { rowHolding } from "../ledger/scan.ts";
+import { cell, rowHolding } from "../ledger/scan.ts";
 import { maskSecrets } from "../ledger/secrets.ts";
 import type { Ranking } from "../rank/ranking.ts";
-import type { Choice } from "../rank/selection.ts";
+import type { Choice, Selection } from "../rank/selection.ts";
 import { isRequired } from "../rank/tiers.ts";
 import { overlapping, type Span } from "../span.ts";
 import { pointerAt } from "../transcript/pointer.ts";
@@ -20,7 +20,7 @@ import { type Scope, spansByPart } from "./setting.ts";
 export interface Workings {
   readonly ledger: Ledger;
   readonly draft: Draft;
-  readonly chosen: ReadonlyMap<Block, Choice<Block>>;
+  readonly selection: Selection<Block>;
   readonly ranking: Ranking;
   readonly rendering: Rendering;
   readonly count: (text: string) => number;
@@ -50,7 +50,7 @@ function entryFor(
   const mask = (text: string): string => (workings.maskSecrets ? maskSecrets(text) : text);
   const original = origin.text.slice(start, end);
   const tool = ledger.actions.byOrigin.get(origin)?.tool;
-  const features = workings.ranking.explain(workings.draft.showing(event)?.subject);
+  const features = workings.ranking.explain(workings.draft.showing(event));
   return {
     pointer: pointerOf(event),
     kind,
@@ -79,9 +79,10 @@ function entryFor(
   };
 }
 
-function showingsOf(chosen: Workings["chosen"]): Map<LedgerEvent, Showing[]> {
+function showingsOf(choices: readonly Choice<Block>[]): Map<LedgerEvent, Showing[]> {
   const showings = new Map<LedgerEvent, Showing[]>();
-  for (const [block, choice] of chosen) {
+  for (const choice of choices) {
+    const block = choice.item;
     const { quotes, reports } = block;
     for (const event of [...quotes, ...reports]) {
       showings.set(event, [...(showings.get(event) ?? []), { block, choice, quoted: quotes.includes(event) }]);
@@ -92,14 +93,14 @@ function showingsOf(chosen: Workings["chosen"]): Map<LedgerEvent, Showing[]> {
 
 function replacedEvents(workings: Workings, standing: ReadonlyMap<Part, readonly Span[]>): ReceiptEvent[] {
   const { ledger, rendering } = workings;
-  const showings = showingsOf(workings.chosen);
+  const showings = showingsOf(workings.selection.choices);
   const lineStarts = [
     0,
     ...Array.from(rendering.text.matchAll(/\n/g), ({ index }) => index + 1),
     rendering.text.length + 1,
   ];
   function linesOf({ block, choice }: Showing): number[] {
-    const offset = rendering.offsets.get(block) ?? 0;
+    const offset = cell(rendering.offsets, block.index);
     const first = rowHolding(lineStarts, offset);
     return Array.from(
       { length: rowHolding(lineStarts, offset + choice.text.length) - first + 1 },
@@ -136,23 +137,25 @@ function listEvents(workings: Workings, kept: KeptMessages | undefined): Receipt
   return [...entries, ...replaced].sort((a, b) => a.source.message - b.source.message);
 }
 
+function losesRequired({ blocks }: Draft, { choices, chosen }: Selection<Block>): boolean {
+  const missing = blocks.filter(({ tier, index }) => tier && isRequired(tier) && chosen[index]?.shortened !== false);
+  if (missing.length === 0) return false;
+  // Another block may show the same words.
+  const shownWhole = new Set(choices.flatMap(({ item, shortened }) => (shortened ? [] : item.quotes)));
+  return missing.some(({ quotes }) => quotes.length === 0 || !quotes.every((event) => shownWhole.has(event)));
+}
+
 /** The receipt. Its list of events costs more than the packet itself, so it waits until someone asks. */
 export function accountFor(
   workings: Workings,
   header: Pick<Receipt, "engine" | "policy" | "format" | "budget" | "warnings">,
   kept?: KeptMessages,
 ): Receipt {
-  const { ledger, draft, chosen } = workings;
-  const shownWhole = new Set<LedgerEvent>();
-  for (const [{ quotes }, { shortened }] of chosen) for (const event of shortened ? [] : quotes) shownWhole.add(event);
-  const isLost = (block: Block): boolean =>
-    block.quotes.length > 0
-      ? !block.quotes.every((event) => shownWhole.has(event))
-      : chosen.get(block)?.shortened !== false;
+  const { ledger, draft, selection } = workings;
   let events: ReceiptEvent[] | undefined;
   return {
     ...header,
-    mustPreserveShortened: draft.blocks.some((block) => isRequired(block.tier) && isLost(block)),
+    mustPreserveShortened: losesRequired(draft, selection),
     droppedFiles: ledger.files.all
       .filter(({ reads }) => reads > 0)
       .map(({ path }) => (workings.maskSecrets ? maskSecrets(path) : path)),

@@ -21,8 +21,11 @@ export type Piece = string | Excerpt;
 /** How a block's chosen children follow its head. */
 export type Layout = "lines" | "indented" | "quote" | "sentences" | "files" | "names";
 
+/** Most blocks are never printed, so a head may wait to be worded. Without one, it is the event that is quoted. */
+type Head = readonly Piece[] | (() => readonly Piece[]) | undefined;
+
 export interface BlockSpec {
-  readonly head: readonly Piece[];
+  readonly head?: Head;
   readonly layout?: Layout;
   readonly subject?: Subject | undefined;
   readonly tier?: Tier | undefined;
@@ -36,7 +39,7 @@ export interface BlockSpec {
 
 /** A node of the packet's outline. */
 export interface Block extends Candidate {
-  readonly head: readonly Piece[];
+  readonly head: Head;
   readonly layout: Layout;
   readonly leavesGap: boolean;
   readonly closing: BlockSpec["closing"];
@@ -54,6 +57,7 @@ export class Draft {
   add(parent: Block | undefined, spec: BlockSpec): Block {
     const { head, layout = "lines", subject, tier, quotes = NONE, reports = NONE, leavesGap = false, closing } = spec;
     const block: Block = {
+      index: this.blocks.length,
       head,
       layout,
       subject,
@@ -80,6 +84,10 @@ export class Draft {
   showing(event: LedgerEvent): Block | undefined {
     return this.#showing.get(event);
   }
+}
+
+export function piecesOf({ head, quotes }: Block): readonly Piece[] {
+  return typeof head === "function" ? head() : (head ?? [excerptOf(quotes[0] as LedgerEvent)]);
 }
 
 export function excerpt(text: string, most?: number): Excerpt {

@@ -74,7 +74,12 @@ export function compose(
     const close = closing && ((leftOut: number): string => closing(page, leftOut));
     draft(page, page.draft.add(undefined, { head: [heading], layout, closing: close }));
   }
-  const subjects = page.draft.blocks.map(({ subject }) => subject).filter((subject) => subject !== undefined);
-  const ranking = new Ranking(ledger, subjects, policy, engine);
-  return { page, ranking, printer: new Printer(maskSecrets, ledger.root, count), count, ledgerOf };
+  const ranking = new Ranking(ledger, page.draft.blocks, policy, engine);
+  return {
+    page,
+    ranking,
+    printer: new Printer(maskSecrets, ledger.root, count, page.draft.blocks.length),
+    count,
+    ledgerOf,
+  };
 }

@@ -3,7 +3,7 @@ import type { Ledger } from "../ledger/ledger.ts";
 import { recoverabilityOf } from "../ledger/provenance.ts";
 import type { Choice } from "../rank/selection.ts";
 import { isRequired } from "../rank/tiers.ts";
-import type { Block } from "./block.ts";
+import { type Block, piecesOf } from "./block.ts";
 import type { Fate } from "./receipt.ts";
 
 export interface Judgement {
@@ -20,7 +20,7 @@ export interface Showing {
 }
 
 function isWhole(event: LedgerEvent, { block, choice, quoted }: Showing): boolean {
-  const isClipped = block.head.some(
+  const isClipped = piecesOf(block).some(
     (piece) =>
       typeof piece !== "string" && piece.start === event.start && piece.end - piece.start > (piece.most ?? piece.end),
   );

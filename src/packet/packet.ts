@@ -60,7 +60,7 @@ export function fill(
     const text = rendering.text + closing;
     const tokens = count(text);
     if (tokens <= budget) return { rendering, selection, text, tokens };
-    if (selection.chosen.size === 0) return { rendering, selection, text: "", tokens: 0 };
+    if (selection.choices.length === 0) return { rendering, selection, text: "", tokens: 0 };
     selection.release(tokens - budget);
   }
 }
@@ -82,7 +82,7 @@ export function preparePacket(
     const { rendering, selection, text, tokens } = fill(composition, options, budget, asked);
     const { ledger, draft, warnings } = page;
     const receipt = accountFor(
-      { ledger, draft, ranking, chosen: selection.chosen, rendering, count, maskSecrets: options.maskSecrets ?? true },
+      { ledger, draft, ranking, selection, rendering, count, maskSecrets: options.maskSecrets ?? true },
       {
         engine: getEngine(options.engine).name,
         policy: ranking.policy.name,

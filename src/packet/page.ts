@@ -1,3 +1,4 @@
+import { hashWords } from "../bindings/js/words.ts";
 import type { Warning } from "../errors.ts";
 import { type LedgerEvent, textOf } from "../ledger/event.ts";
 import type { Ledger } from "../ledger/ledger.ts";
@@ -7,7 +8,6 @@ import type { Utterance } from "../ledger/voice/utterances.ts";
 import type { Computed, ComputedKind, Marks } from "../rank/candidate.ts";
 import { Novelty } from "../rank/novelty.ts";
 import type { Tier } from "../rank/tiers.ts";
-import { hashWords } from "../rank/words.ts";
 import type { Span } from "../span.ts";
 import type { Part } from "../transcript/transcript.ts";
 import { type Block, type BlockSpec, Draft, type Excerpt, excerpt, excerptOf, type Piece } from "./block.ts";

@@ -2,15 +2,14 @@ import stripAnsi from "strip-ansi";
 import { maskSecrets } from "../ledger/secrets.ts";
 import type { Priced } from "../rank/selection.ts";
 import { characterBoundary } from "../span.ts";
-import type { Block, Excerpt, Piece } from "./block.ts";
+import { type Block, type Excerpt, type Piece, piecesOf } from "./block.ts";
 
 export const CUT = "…";
 
 const CONTROL = /[^\P{Cc}\t-\r\u0085]|[\u202a-\u202e\u2066-\u2069]/gu;
-/** Without one of these, none of the rules below can apply. */
-const NEEDS_CARE = /[^ -~]|[</]/;
+/** Text without one of these is printable and harmless as it stands. */
+const NEEDS_CARE = /[^ -;=-~\u00a0-\u2027\u202f-\u2065\u206a-\ud7ff\ue000-\uffff]/;
 const LINE_BREAK = /\r\n|[\n\r\v\f\u0085\u2028\u2029]/;
-const LONE_SURROGATE = /\p{Surrogate}/gu;
 export const OUR_TAG = /<(?=[\s/]{0,8}context-ledger)/gi;
 const LINK_TARGET = /\]\((?:file:|\/|…\/)[^)\s]{1,400}\)/g;
 /** A line that could pass for a heading of the packet, or for somebody else's turn. */
@@ -24,14 +23,26 @@ export function continuation(line: string): string {
   return DRESSED_UP.test(line) ? `\n > ${line}` : `\n ${line}`;
 }
 
+function harmless(text: string): string {
+  const words = text.toWellFormed().replace(OUR_TAG, "‹");
+  if (!LINE_BREAK.test(words)) return words;
+  const lines = words
+    .split(LINE_BREAK)
+    .map((line) => line.trim())
+    .filter(Boolean);
+  return lines.map((line, at) => (at === 0 ? line : continuation(line))).join("");
+}
+
 /** Turns pieces into packet text: masked, printable, and unable to close or forge any part of the packet. */
 export class Printer {
   readonly #masks: boolean;
   readonly #rootPrefix: string | undefined;
   readonly #count: (text: string) => number;
-  readonly #priced = new Map<Block, Priced>();
+  /** By block. */
+  readonly #priced: (Priced | undefined)[];
 
-  constructor(masks: boolean, root: string | undefined, count: (text: string) => number) {
+  constructor(masks: boolean, root: string | undefined, count: (text: string) => number, blocks: number) {
+    this.#priced = new Array(blocks).fill(undefined);
     this.#count = count;
     this.#masks = masks;
     this.#rootPrefix = root !== undefined && root.length >= SHORTEST_ABRIDGED_ROOT ? `${root}/` : undefined;
@@ -39,11 +50,11 @@ export class Printer {
 
   /** A block's head and its cost, with one token for the mark or line break that joins it to its neighbours. */
   price(block: Block, limit?: number): Priced {
-    const known = limit === undefined ? this.#priced.get(block) : undefined;
+    const known = limit === undefined ? this.#priced[block.index] : undefined;
     if (known) return known;
-    const text = this.print(block.head, limit);
+    const text = this.print(piecesOf(block), limit);
     const priced = { text, tokens: this.#count(text + (block.closing?.(1) ?? "")) + 1 };
-    if (limit === undefined) this.#priced.set(block, priced);
+    if (limit === undefined) this.#priced[block.index] = priced;
     return priced;
   }
 
@@ -64,21 +75,15 @@ export class Printer {
     const readTo = characterBoundary(text, Math.min(end, start + length * 3));
     const span = { start, end: readTo };
     let words = this.#masks ? (origin?.masked(span) ?? maskSecrets(text, span)) : text.slice(start, readTo);
-    if (readTo === end && words.length <= length && !NEEDS_CARE.test(words)) return words;
-    const printable = stripAnsi(words).replace(CONTROL, "");
+    const needsCare = NEEDS_CARE.test(words);
+    const printable = needsCare ? stripAnsi(words).replace(CONTROL, "") : words;
     // A colour code can lie inside a secret's name or value, and hide it from the first look.
     if (printable.length < words.length) words = this.#masks ? maskSecrets(printable) : printable;
-    if (abridges) {
+    if (abridges && words.includes("/")) {
       if (this.#rootPrefix !== undefined) words = words.replaceAll(this.#rootPrefix, `${CUT}/`);
       words = words.replace(LINK_TARGET, `](${CUT})`);
     }
     if (words.length > length || readTo < end) words = words.slice(0, characterBoundary(words, length)).trimEnd() + CUT;
-    words = words.replace(LONE_SURROGATE, "\ufffd").replace(OUR_TAG, "‹");
-    if (!LINE_BREAK.test(words)) return words;
-    const lines = words
-      .split(LINE_BREAK)
-      .map((line) => line.trim())
-      .filter(Boolean);
-    return lines.map((line, at) => (at === 0 ? line : continuation(line))).join("");
+    return needsCare ? harmless(words) : words;
   }
 }

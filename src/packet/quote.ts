@@ -38,7 +38,7 @@ function tierOf(event: LedgerEvent, utterance: Utterance, { briefs }: Ledger, is
 function openQuote(page: Page, parent: Block, utterance: Utterance, revisedBy: LedgerEvent | undefined): Block {
   const later = revisedBy && page.ledger.utteranceOf(revisedBy);
   const closing = later && ((): string => ` (perhaps taken back in [${pointerOf(later)}])`);
-  return page.add(parent, { head: [attribution(utterance)], layout: "quote", closing });
+  return page.add(parent, { head: () => [attribution(utterance)], layout: "quote", closing });
 }
 
 /**
@@ -76,7 +76,7 @@ export function addQuote(
     const marks = isMarked ? (HEADING_MARKS.exec(textOf(event))?.[0].length ?? 0) : 0;
     const bids = event.standsAlone && !event.supersededBy;
     const block = page.add(quote, {
-      head: [marks > 0 ? { ...excerptOf(event), start: event.start + marks } : excerptOf(event)],
+      head: marks > 0 ? [{ ...excerptOf(event), start: event.start + marks }] : undefined,
       quotes: [event],
       subject: bids ? { event, utterance, place, turn } : undefined,
       tier:

@@ -5,17 +5,22 @@ import { CUT, continuation, OUR_TAG } from "./print.ts";
 
 export interface Rendering {
   readonly text: string;
-  /** Where each chosen block's head starts. */
-  readonly offsets: ReadonlyMap<Block, number>;
+  /** By block, where its head starts, if it was chosen. */
+  readonly offsets: Uint32Array;
 }
 
 /** What comes before a block's first child, and between the others. */
-const JOINS: Readonly<Record<Exclude<Layout, "quote">, readonly [string, string]>> = {
-  lines: ["\n", "\n"],
-  indented: ["\n ", "\n "],
-  sentences: ["\n", " "],
-  files: [" ", " · "],
-  names: [": ", ", "],
+interface Joins {
+  readonly first: string;
+  readonly between: string;
+}
+
+const JOINS: Readonly<Record<Exclude<Layout, "quote">, Joins>> = {
+  lines: { first: "\n", between: "\n" },
+  indented: { first: "\n ", between: "\n " },
+  sentences: { first: "\n", between: " " },
+  files: { first: " ", between: " · " },
+  names: { first: ": ", between: ", " },
 };
 
 function quoted(block: Block | undefined): LedgerEvent | undefined {
@@ -25,10 +30,10 @@ function quoted(block: Block | undefined): LedgerEvent | undefined {
 /** Writes out the chosen blocks in the draft's order, with a mark wherever words were passed over. */
 export function render(
   headings: readonly Block[],
-  chosen: ReadonlyMap<Block, Choice<Block>>,
+  chosen: readonly (Choice<Block> | undefined)[],
   opening: string,
 ): Rendering {
-  const offsets = new Map<Block, number>();
+  const offsets = new Uint32Array(chosen.length);
   let text = opening;
 
   function writeQuote({ children }: Block): void {
@@ -39,7 +44,7 @@ export function render(
       if (!lastWords.endsWith(CUT)) text += ` ${CUT}`;
     };
     children.forEach((child, at) => {
-      const words = chosen.get(child)?.text;
+      const words = chosen[child.index]?.text;
       if (words === undefined) return;
       const before = quoted(previous);
       const event = quoted(child);
@@ -53,36 +58,38 @@ export function render(
       }
       text += piece;
       lastWords = piece || lastWords;
-      offsets.set(child, text.length - words.length);
+      offsets[child.index] = text.length - words.length;
       previous = child;
     });
     if (previous && previous !== children.at(-1)) markCut();
     if (previous) text += '"';
   }
 
-  function writeList(blocks: readonly Block[], [first, between]: readonly [string, string]): void {
+  function writeList(blocks: readonly Block[], { first, between }: Joins): void {
     let join = first;
     let gap = false;
     let isOpen = false;
     for (const block of blocks) {
-      const words = chosen.get(block)?.text;
+      const words = chosen[block.index]?.text;
       if (words === undefined) {
         gap ||= block.leavesGap;
         continue;
       }
       // A head may bring a line break of its own.
       if (!words.startsWith("\n")) text += gap ? `${join}${CUT}${between}` : join;
-      offsets.set(block, text.length);
+      offsets[block.index] = text.length;
       text += words;
       if (block.layout === "quote") writeQuote(block);
-      else writeList(block.children, JOINS[block.layout]);
-      text += block.closing?.(block.children.filter((child) => !chosen.has(child)).length) ?? "";
-      [join, gap, isOpen] = [between, false, true];
+      else if (block.children.length > 0) writeList(block.children, JOINS[block.layout]);
+      text += block.closing?.(block.children.filter((child) => !chosen[child.index]).length) ?? "";
+      join = between;
+      gap = false;
+      isOpen = true;
     }
     if (gap && isOpen) text += `${join}${CUT}`;
   }
 
-  writeList(headings, ["\n\n", "\n\n"]);
+  writeList(headings, { first: "\n\n", between: "\n\n" });
   // Each piece is safe alone, but a tag may have been cut in two, and joined again here.
   return { text: opening + text.slice(opening.length).replace(OUR_TAG, "‹"), offsets };
 }

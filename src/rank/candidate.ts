@@ -54,6 +54,8 @@ export type Subject = Statement | Computed;
 
 /** Something that a packet could say. Choosing it chooses its parent, and all that it needs. */
 export interface Candidate {
+  /** Its place among all candidates. */
+  readonly index: number;
   /** Without one, it appears only above its children, or where another needs it. */
   readonly subject: Subject | undefined;
   readonly tier: Tier | undefined;

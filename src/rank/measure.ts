@@ -10,12 +10,10 @@ import type { Form } from "../ledger/voice/form.ts";
 import type { Utterance } from "../ledger/voice/utterances.ts";
 import type { Span } from "../span.ts";
 import type { Computed, Statement, Subject } from "./candidate.ts";
-import { Column, type FeatureName } from "./features.ts";
-import { Topics } from "./topics.ts";
-import { hashWords } from "./words.ts";
+import { Column, FEATURE_NAMES, type FeatureName } from "./features.ts";
+import type { Topics } from "./topics.ts";
 
 const MOST_NAMES = 3;
-const EIGHTHS = 8;
 /** In characters, about a sentence. */
 const SENTENCE = 100;
 const OPENING = 700;
@@ -44,16 +42,22 @@ function doublings(count: number): number {
   return 32 - Math.clz32(count);
 }
 
-function listsOptions(event: LedgerEvent): boolean {
-  return LISTS_OPTIONS.test(textOf(event));
-}
-
-function isOffered(event: LedgerEvent): boolean {
+function isOffered(event: LedgerEvent, text: string): boolean {
   const parent = event.dependsOn[0];
-  return parent?.kind === "question" || listsOptions(event) || (parent !== undefined && listsOptions(parent));
+  if (parent?.kind === "question" || LISTS_OPTIONS.test(text)) return true;
+  return parent !== undefined && LISTS_OPTIONS.test(textOf(parent));
 }
 
-/** Turns the candidates of one history into rows of features. */
+/** What the statements of one utterance have in common. */
+interface Setting {
+  readonly utterance: Utterance;
+  readonly turn: number;
+  readonly voice: FeatureName;
+  /** A message that pastes divide is still one message. */
+  readonly message: Span;
+}
+
+/** Turns the subjects of one history into rows of features. */
 export class Measurer {
   readonly #ledger: Ledger;
   readonly #topics: Topics;
@@ -61,11 +65,14 @@ export class Measurer {
   /** All that the user typed or pasted in one part. */
   readonly #messages = new Map<Origin, Span>();
   readonly #actedOn: readonly boolean[];
+  readonly #row = new Uint8Array(FEATURE_NAMES.length);
+  /** Of the last subject, whose features of setting are still in the row. */
+  #setting: Setting | undefined;
 
-  constructor(ledger: Ledger) {
+  constructor(ledger: Ledger, topics: Topics) {
     const { turns } = ledger;
     this.#ledger = ledger;
-    this.#topics = new Topics(ledger);
+    this.#topics = topics;
     this.#lastWords = new Set([lastWordsOf(turns.at(-1) as Turn), turns.findLast(({ reply }) => reply)?.reply]);
     for (const { origin, start, end } of turns.flatMap(({ request }) => request)) {
       this.#messages.set(origin, { start: this.#messages.get(origin)?.start ?? start, end });
@@ -73,69 +80,84 @@ export class Measurer {
     this.#actedOn = turns.map(wasActedOn);
   }
 
-  /** Fills in a row, and returns the subject's words. */
-  measure(subject: Subject, text: string, row: Uint8Array): number[] {
-    const isSaid = "event" in subject;
-    const words = this.#topics.wordsOf(isSaid ? subject.event : undefined) ?? hashWords(text);
-    const { later, first, atHand } = this.#topics.echoOf(words, isSaid ? subject.utterance : undefined);
+  /**
+   * The row is good until the next call.
+   * @param topic The subject's row among the topics.
+   */
+  measure(subject: Subject, text: string, topic: number): Uint8Array {
+    const row = this.#row;
+    if ("event" in subject) {
+      if (this.#setting?.utterance !== subject.utterance || this.#setting.turn !== subject.turn)
+        this.#setting = this.#measureSetting(subject);
+      measurePosition(subject, this.#setting, row);
+      this.#measureShape(subject.event, text);
+      row[Column.fresh] = cell(this.#topics.first, topic);
+    } else {
+      this.#setting = undefined;
+      measureComputed(subject, row.fill(0));
+    }
     row[Column.base] = 1;
     row[Column.length] = doublings(text.length >> 4);
-    row[Column.place] = doublings(subject.place ?? 0);
-    row[Column.echoed] = later * EIGHTHS;
-    row[Column.atHand] = atHand * EIGHTHS;
-    if (isSaid) {
-      row[Column.fresh] = first * EIGHTHS;
-      row[Column.emphasis] = +text.includes("**");
-      this.#measureSetting(subject, row);
-      this.#measureShape(subject, row);
-    } else measureComputed(subject, row);
-    return words;
+    row[Column.echoed] = cell(this.#topics.later, topic);
+    row[Column.atHand] = cell(this.#topics.atHand, topic);
+    return row;
   }
 
-  #measureSetting({ event, utterance, place, turn }: Statement, row: Uint8Array): void {
+  #measureSetting({ utterance, turn }: Statement): Setting {
     const { turns, lastStep, goal } = this.#ledger;
-    const { form, statements, carried } = utterance;
+    const { form, carried, origin } = utterance;
+    const row = this.#row.fill(0);
     const voice = VOICES[form] ?? "injected";
     row[Column[voice]] = 1;
     // What the user typed and what the project lays down hold however long ago they were said.
     if (voice !== "typed" && form !== "instructions") {
       row[Column.saidTurnsAgo] = doublings(turns.length - 1 - turn);
-      row[Column.saidAge] = doublings((lastStep - event.origin.step) >> 1);
+      row[Column.saidAge] = doublings((lastStep - origin.step) >> 1);
     }
-    // A message that pastes divide is still one message.
-    const message =
-      carried || event.origin.part.type !== "text" ? utterance : (this.#messages.get(event.origin) ?? utterance);
-    const offset = event.start - message.start;
-    row[Column.opening] = +(turn === 1 && offset < OPENING && (voice === "typed" || voice === "plan"));
+    const message = carried || origin.part.type !== "text" ? utterance : (this.#messages.get(origin) ?? utterance);
     row[Column.sinceGoal] = +(turn >= goal);
     row[Column.lastWords] = +this.#lastWords.has(utterance);
-    row[Column.opensMessage] = +(offset === 0 || (place === 0 && voice !== "typed"));
-    row[Column.closesMessage] = +(place === statements.length - 1 && utterance.end === message.end);
-    if (voice === "typed") row[Column.place] = doublings(offset / SENTENCE);
     row[Column.messageLength] = doublings((message.end - message.start) / SENTENCE);
     row[Column.actedOn] = +(voice === "typed" ? this.#actedOn[turn] === true : turns[turn]?.changedFiles === true);
     row[Column.unreported] = +(form === "narration" && !turns[turn]?.reply);
+    return { utterance, turn, voice, message };
   }
 
-  #measureShape({ event }: Statement, row: Uint8Array): void {
+  #measureShape(event: LedgerEvent, text: string): void {
     const { kind, line, speaker } = event;
+    const { firstMention } = this.#ledger.scan.lines;
+    const row = this.#row;
+    const hasRuleCue = has(event, Trait.ruleCue);
+    const isBinding = speaker === "user" ? kind === "constraint" : hasRuleCue && binds(text);
     row[Column.listItem] = +has(event, Trait.listItem);
     row[Column.code] = +has(event, Trait.code);
     row[Column.tableRow] = +has(event, Trait.tableRow);
     row[Column.leadIn] = +has(event, Trait.leadIn | Trait.heading);
     row[Column.question] = +(kind === "question" || has(event, Trait.question));
-    const isBinding = speaker === "user" ? kind === "constraint" : has(event, Trait.ruleCue) && binds(textOf(event));
-    row[Column.ruleCue] = +has(event, Trait.ruleCue) + +isBinding;
+    row[Column.emphasis] = +text.includes("**");
+    row[Column.ruleCue] = +hasRuleCue + +isBinding;
     row[Column.reasonCue] = +has(event, Trait.reasonCue | Trait.findingCue | Trait.decisionCue);
-    row[Column.offered] = +(speaker === "agent" && isOffered(event));
-    const { firstMention } = this.#ledger.scan.lines;
-    if (line >= 0) row[Column.names] = Math.min(cell(firstMention, line + 1) - cell(firstMention, line), MOST_NAMES);
+    row[Column.offered] = +(speaker === "agent" && isOffered(event, text));
+    row[Column.names] = line < 0 ? 0 : Math.min(cell(firstMention, line + 1) - cell(firstMention, line), MOST_NAMES);
   }
 }
 
-function measureComputed({ kind, age, unresolved, minor, times = 1 }: Computed, row: Uint8Array): void {
+function measurePosition(
+  { event, utterance, place, turn }: Statement,
+  { voice, message }: Setting,
+  row: Uint8Array,
+): void {
+  const offset = event.start - message.start;
+  row[Column.opening] = +(turn === 1 && offset < OPENING && (voice === "typed" || voice === "plan"));
+  row[Column.opensMessage] = +(offset === 0 || (place === 0 && voice !== "typed"));
+  row[Column.closesMessage] = +(place === utterance.statements.length - 1 && utterance.end === message.end);
+  row[Column.place] = doublings(voice === "typed" ? offset / SENTENCE : place);
+}
+
+function measureComputed({ kind, age, unresolved, minor, times = 1, place = 0 }: Computed, row: Uint8Array): void {
   const isStep = kind === "step" || kind === "editLine" || kind === "output";
   row[Column[kind]] = 1;
+  row[Column.place] = doublings(place);
   row[Column.unresolved] = unresolved ? 1 : 0;
   row[Column.minor] = minor ? 1 : 0;
   row[Column.times] = doublings(Math.max(0, times - 1));

@@ -1,12 +1,15 @@
 import type { Engine } from "../bindings/engine.ts";
+import { hashWords } from "../bindings/js/words.ts";
 import { textOf } from "../ledger/event.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { cell } from "../ledger/scan.ts";
-import { COMPUTED_KINDS, type Subject } from "./candidate.ts";
+import { type Candidate, COMPUTED_KINDS, type Subject } from "./candidate.ts";
 import { FADING, FEATURE_NAMES, type FeatureName } from "./features.ts";
 import { Measurer } from "./measure.ts";
+import type { Novelty } from "./novelty.ts";
 import { precisionFrontier } from "./policies.ts";
 import type { Fact, Policy } from "./policy.ts";
+import { findTopics, type Topics } from "./topics.ts";
 
 /** So many points double a fact's prominence. */
 export const POINTS_TO_DOUBLE = 32;
@@ -30,51 +33,74 @@ function prominenceOf(points: number): number {
   return cell(PROMINENCE, Math.max(0, Math.min(PROMINENCE.length - 1, points + MOST_DOUBLINGS * POINTS_TO_DOUBLE)));
 }
 
-/** A subject's features, and what a policy makes of them. */
-export interface Appraisal {
-  readonly features: Uint8Array;
-  readonly words: readonly number[];
-  readonly worth: number;
-  /** Its worth with age left out. */
-  readonly lastingWorth: number;
-}
-
-/** Scores every subject of a draft in the kernel. None of this depends on the budget. */
+/** Scores every candidate that has a subject, in the kernel. None of this depends on the budget. */
 export class Ranking {
   readonly policy: Policy;
+  /** By candidate. One without a subject is worth nothing. */
+  readonly worth: Float64Array;
+  /** With age left out. */
+  readonly lastingWorth: Float64Array;
   readonly #weights: Int16Array;
-  readonly #appraisals = new Map<Subject, Appraisal>();
+  readonly #topics: Topics;
+  /** A row of features for each subject, end to end, and by candidate its subject's number. */
+  readonly #features: Uint8Array;
+  readonly #numbers: Uint32Array;
 
-  constructor(ledger: Ledger, subjects: readonly Subject[], policy: Policy, engine: Engine) {
+  constructor(ledger: Ledger, candidates: readonly Candidate[], policy: Policy, engine: Engine) {
     const ranking = policy.ranking ?? precisionFrontier.ranking;
+    const ranked = candidates.filter(({ subject }) => subject !== undefined);
+    const subjects = ranked.map(({ subject }) => subject as Subject);
+    const texts = subjects.map((subject) => ("event" in subject ? textOf(subject.event) : subject.text));
     this.policy = policy;
+    this.worth = new Float64Array(candidates.length);
+    this.lastingWorth = new Float64Array(candidates.length);
     this.#weights = Int16Array.from(FEATURE_NAMES, (name) => ranking[name] ?? 0);
-    const measurer = new Measurer(ledger);
-    const rows = new Uint8Array(subjects.length * WIDTH);
-    const measured = subjects.map((subject, at) => {
-      const text = "event" in subject ? textOf(subject.event) : subject.text;
-      const features = rows.subarray(at * WIDTH, (at + 1) * WIDTH);
-      return { subject, text, features, words: measurer.measure(subject, text, features) };
+    this.#topics = findTopics(ledger, subjects, engine);
+    this.#features = new Uint8Array(subjects.length * WIDTH);
+    this.#numbers = new Uint32Array(candidates.length);
+
+    const measurer = new Measurer(ledger, this.#topics);
+    subjects.forEach((subject, at) => {
+      this.#features.set(measurer.measure(subject, texts[at] as string, cell(this.#topics.rows, at)), at * WIDTH);
     });
-    const points = engine.score(rows, this.#weights);
+    const points = engine.score(this.#features, this.#weights);
     const lasting = engine.score(
-      rows,
+      this.#features,
       this.#weights.map((weight, at) => (FADING.includes(FEATURE_NAMES[at] as FeatureName) ? 0 : weight)),
     );
-    measured.forEach(({ subject, text, features, words }, at) => {
-      const worth = policy.worth(factOf(ledger, subject, text, prominenceOf(cell(points, at))));
-      const lastingWorth = worth > 0 ? prominenceOf(cell(lasting, at)) : 0;
-      this.#appraisals.set(subject, { features, words, worth, lastingWorth });
+    ranked.forEach(({ index, subject }, at) => {
+      const prominence = prominenceOf(cell(points, at));
+      const worth = policy.worth(factOf(ledger, subject as Subject, texts[at] as string, prominence));
+      this.worth[index] = worth;
+      this.lastingWorth[index] = worth > 0 ? prominenceOf(cell(lasting, at)) : 0;
+      this.#numbers[index] = at;
     });
   }
 
-  of(subject: Subject | undefined): Appraisal | undefined {
-    return subject && this.#appraisals.get(subject);
+  featuresOf({ subject, index }: Candidate): Uint8Array | undefined {
+    const start = cell(this.#numbers, index) * WIDTH;
+    return subject && this.#features.subarray(start, start + WIDTH);
   }
 
-  /** The points that each feature gave a subject, the most telling first. */
-  explain(subject: Subject | undefined): Partial<Record<FeatureName, number>> | undefined {
-    const features = this.of(subject)?.features;
+  /** The share of its words that are still new. */
+  noveltyOf({ subject, index }: Candidate, novelty: Novelty): number {
+    if (!subject || this.policy.discountsRepeats === false) return 1;
+    const { words, firstWord, rows } = this.#topics;
+    const row = cell(rows, cell(this.#numbers, index));
+    return novelty.of(words, firstWord[row], firstWord[row + 1]);
+  }
+
+  /** Adds its subject's words, or else those of the text that it was printed as. */
+  noteSaid({ subject, index }: Candidate, text: string, novelty: Novelty): void {
+    const { words, firstWord, rows } = this.#topics;
+    const row = cell(rows, cell(this.#numbers, index));
+    if (subject) novelty.add(words, firstWord[row], firstWord[row + 1]);
+    else novelty.add(hashWords(text));
+  }
+
+  /** The points that each feature gave a candidate, the most telling first. */
+  explain(candidate: Candidate | undefined): Partial<Record<FeatureName, number>> | undefined {
+    const features = candidate && this.featuresOf(candidate);
     if (!features) return undefined;
     const shares = FEATURE_NAMES.map((name, at) => [name, cell(features, at) * cell(this.#weights, at)] as const);
     const telling = shares.filter(([name, points]) => points !== 0 && name !== "base");

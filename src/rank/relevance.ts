@@ -1,5 +1,6 @@
+import { WORD_SLOTS } from "../bindings/engine.ts";
+import { hashWords } from "../bindings/js/words.ts";
 import type { Sentence } from "../ledger/documents.ts";
-import { hashWords, WORD_SLOTS } from "./words.ts";
 
 /** In words that the document has only once. Less is what any sentence shares with any question. */
 const LEAST_MATCH = 1;

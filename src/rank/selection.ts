@@ -1,10 +1,11 @@
 import TinyQueue from "tinyqueue";
+import { hashWords } from "../bindings/js/words.ts";
 import type { LedgerEvent } from "../ledger/event.ts";
+import { cell } from "../ledger/scan.ts";
 import type { Candidate } from "./candidate.ts";
 import { Novelty } from "./novelty.ts";
 import type { Ranking } from "./ranking.ts";
 import { allowanceOf, isRequired, ROUNDS, type Round, type Tier } from "./tiers.ts";
-import { hashWords } from "./words.ts";
 
 export interface Priced {
   readonly text: string;
@@ -12,6 +13,7 @@ export interface Priced {
 }
 
 export interface Choice<Item> extends Priced {
+  readonly item: Item;
   /** The candidate for whose sake it was taken: itself, or one that needs it. */
   readonly takenFor: Item;
   /** Whether it was owed its room, as against winning it. */
@@ -37,7 +39,6 @@ export interface Offering<Item> {
 
 interface Bid<Item> {
   readonly item: Item;
-  readonly place: number;
   readonly worth: number;
   /** No less than what it is worth once its company and its repeats are known. */
   readonly priority: number;
@@ -69,9 +70,16 @@ function isReportedAbove({ parent }: Candidate, event: LedgerEvent): boolean {
 
 /** Chooses candidates under a budget: each tier's round first, then whatever is worth most per token. */
 export class Selection<Item extends Candidate> {
-  readonly chosen = new Map<Item, Choice<Item>>();
+  /** In the order in which they were made. */
+  readonly choices: Choice<Item>[] = [];
+  /** By candidate. */
+  readonly chosen: (Choice<Item> | undefined)[];
+  /** By candidate, the last bundle that it was in, so that no set is needed to tell. */
+  readonly #lastBundle: Uint32Array;
+  #bundles = 0;
   readonly #offering: Offering<Item>;
   readonly #shown = new Set<LedgerEvent>();
+  readonly #isShown = (event: LedgerEvent): boolean => this.#shown.has(event);
   readonly #novelty = new Novelty();
   #room: number;
 
@@ -80,6 +88,8 @@ export class Selection<Item extends Candidate> {
     const { protects = true } = ranking.policy;
     this.#offering = offering;
     this.#room = room;
+    this.chosen = new Array(candidates.length).fill(undefined);
+    this.#lastBundle = new Uint32Array(candidates.length);
     this.#novelty.add(hashWords(known));
     const tooLarge = new Set<Item>();
     const tiered = candidates.filter(({ tier }) => tier !== undefined);
@@ -102,11 +112,12 @@ export class Selection<Item extends Candidate> {
   /** Gives back the last choices, each with all that was taken for it, until so many tokens are free. */
   release(tokens: number): void {
     let releasing: Item | undefined;
-    for (const [item, choice] of [...this.chosen].reverse()) {
+    for (let choice = this.choices.at(-1); choice; choice = this.choices.at(-1)) {
       if (tokens <= 0 && choice.takenFor !== releasing) return;
       releasing = choice.takenFor;
       tokens -= choice.tokens;
-      this.chosen.delete(item);
+      this.chosen[choice.item.index] = undefined;
+      this.choices.pop();
     }
   }
 
@@ -124,7 +135,8 @@ export class Selection<Item extends Candidate> {
       const cost = this.#cost(bundle);
       if (cost <= this.#room - roomToLeave) this.#take(item, bundle, true);
       else misses++;
-      if (!this.chosen.has(item) && cost > this.#room && roomToLeave === 0 && isRequired(item.tier)) tooLarge.add(item);
+      if (!this.chosen[item.index] && cost > this.#room && roomToLeave === 0 && isRequired(item.tier))
+        tooLarge.add(item);
     }
   }
 
@@ -134,12 +146,12 @@ export class Selection<Item extends Candidate> {
       const share = Math.max(this.#room / tooLarge.size, Math.min(this.#room, FEWEST_USEFUL_TOKENS));
       tooLarge.delete(item);
       // Half of a decision may be the option that lost.
-      if (this.chosen.has(item) || item.quotes[0]?.kind === "decision") continue;
+      if (this.chosen[item.index] || item.quotes[0]?.kind === "decision") continue;
       const bundle = this.#bundle(item);
       const whole = this.#offering.price(item);
       const room = share - (this.#cost(bundle) - whole.tokens);
       let limit = Math.floor((whole.text.length * room) / whole.tokens);
-      for (; limit >= SHORTEST_USEFUL_QUOTE && !this.chosen.has(item); limit = Math.floor(limit * 0.9)) {
+      for (; limit >= SHORTEST_USEFUL_QUOTE && !this.chosen[item.index]; limit = Math.floor(limit * 0.9)) {
         const shortened = this.#offering.price(item, limit);
         if (shortened.tokens < room) this.#take(item, bundle, true, shortened);
       }
@@ -150,17 +162,19 @@ export class Selection<Item extends Candidate> {
   #takeBest(items: readonly Item[], order: Round["order"], allowance: number, floor?: number): void {
     const roomToLeave = Math.max(0, this.#room - allowance);
     const bids: Bid<Item>[] = [];
-    items.forEach((item, place) => {
-      const appraisal = this.chosen.has(item) ? undefined : this.#offering.ranking.of(item.subject);
-      const worth = (order === "worth" ? appraisal?.worth : appraisal?.lastingWorth) ?? 0;
-      if (worth > (floor ?? 0)) bids.push({ item, place, worth, priority: worth });
-    });
-    const queue = new TinyQueue<Bid<Item>>(bids, (a, b) => b.priority - a.priority || a.place - b.place);
+    const { ranking } = this.#offering;
+    const worths = order === "worth" ? ranking.worth : ranking.lastingWorth;
+    for (const item of items) {
+      const worth = cell(worths, item.index);
+      if (item.subject && worth > (floor ?? 0) && !this.chosen[item.index]) bids.push({ item, worth, priority: worth });
+    }
+    const queue = new TinyQueue<Bid<Item>>(bids, (a, b) => b.priority - a.priority || a.item.index - b.item.index);
     /** Bids that their parent's price holds down. They bid again once another has paid it. */
     const heldDown = new Map<Item | undefined, Bid<Item>[]>();
+    const bidAgain = (held: Bid<Item>): void => queue.push(held);
     for (let misses = 0, bid = queue.pop(); bid && misses < MISSES_WHEN_FULL; bid = queue.pop()) {
-      const { item, place, worth } = bid;
-      if (this.chosen.has(item) || (floor === undefined && this.#isRestatement(item))) continue;
+      const { item, worth } = bid;
+      if (this.chosen[item.index] || (floor === undefined && this.#isRestatement(item))) continue;
       const toBeat = Math.max((queue.peek()?.priority ?? 0) * CLOSE_ENOUGH, floor ?? 0);
       let priority = worth * Math.sqrt(this.#noveltyOf(item));
       const bundle = priority < toBeat ? [] : this.#bundle(item);
@@ -174,15 +188,15 @@ export class Selection<Item extends Candidate> {
         if (order === "worth") priority = Math.min(priority, this.#value(bundle) / cost);
         if (priority >= toBeat && priority > 0) {
           this.#take(item, bundle, floor === undefined);
-          for (const member of bundle) for (const held of heldDown.get(member) ?? []) queue.push(held);
+          for (const member of bundle) heldDown.get(member)?.forEach(bidAgain);
           misses = 0;
           continue;
         }
         const held = heldDown.get(item.parent) ?? [];
         heldDown.set(item.parent, held);
-        held.push({ item, place, worth, priority: worth });
+        held.push({ item, worth, priority: worth });
       }
-      if (priority > (floor ?? 0)) queue.push({ item, place, worth, priority });
+      if (priority > (floor ?? 0)) queue.push({ item, worth, priority });
     }
   }
 
@@ -191,49 +205,59 @@ export class Selection<Item extends Candidate> {
     return item.tier !== "record" && item.quotes[0]?.speaker !== "user" && this.#noveltyOf(item) < RESTATEMENT;
   }
 
-  #noveltyOf({ subject }: Item): number {
-    const { ranking } = this.#offering;
-    const words = ranking.policy.discountsRepeats === false ? undefined : ranking.of(subject)?.words;
-    return words ? this.#novelty.of(words) : 1;
+  #noveltyOf(item: Item): number {
+    return this.#offering.ranking.noveltyOf(item, this.#novelty);
   }
 
   /** The candidate and all that it needs, less what is chosen already. */
   #bundle(item: Item): Item[] {
-    if (item.quotes.length > 0 && item.quotes.every((event) => this.#shown.has(event))) return [];
-    const bundle = new Set<Item>();
-    const include = (member: Item | undefined): void => {
-      for (; member && !this.chosen.has(member); member = member.parent) bundle.add(member);
-    };
-    include(item);
-    for (const member of bundle) {
-      if (bundle.size > LARGEST_BUNDLE) break;
-      member.needs.forEach(include);
+    const bundle: Item[] = [];
+    if (item.quotes.length > 0 && item.quotes.every(this.#isShown)) return bundle;
+    this.#bundles++;
+    this.#include(item, bundle);
+    for (let at = 0; at < bundle.length && bundle.length <= LARGEST_BUNDLE; at++) {
+      const member = bundle[at] as Item;
+      for (const needed of member.needs) this.#include(needed, bundle);
       for (const { dependsOn } of member.quotes)
         for (const needed of dependsOn)
-          if (!this.#shown.has(needed) && !isReportedAbove(member, needed)) include(this.#offering.showing(needed));
+          if (!this.#shown.has(needed) && !isReportedAbove(member, needed))
+            this.#include(this.#offering.showing(needed), bundle);
     }
-    return [...bundle];
+    return bundle;
+  }
+
+  #include(member: Item | undefined, bundle: Item[]): void {
+    for (; member && !this.chosen[member.index]; member = member.parent) {
+      if (this.#lastBundle[member.index] !== this.#bundles) bundle.push(member);
+      this.#lastBundle[member.index] = this.#bundles;
+    }
   }
 
   #cost(bundle: readonly Item[]): number {
-    return bundle.reduce((tokens, member) => tokens + this.#offering.price(member).tokens, 0);
+    let tokens = 0;
+    for (const member of bundle) tokens += this.#offering.price(member).tokens;
+    return tokens;
   }
 
   #value(bundle: readonly Item[]): number {
-    return bundle.reduce((value, member) => {
-      const worth = this.#offering.ranking.of(member.subject)?.worth ?? 0;
-      return value + worth * Math.sqrt(this.#noveltyOf(member)) * this.#offering.price(member).tokens;
-    }, 0);
+    let value = 0;
+    for (const member of bundle) {
+      const worth = cell(this.#offering.ranking.worth, member.index);
+      value += worth * Math.sqrt(this.#noveltyOf(member)) * this.#offering.price(member).tokens;
+    }
+    return value;
   }
 
   #take(takenFor: Item, bundle: readonly Item[], reserved: boolean, shortened?: Priced): void {
-    for (const member of bundle) {
-      const whole = this.#offering.price(member);
-      const { text, tokens } = (member === takenFor && shortened) || whole;
-      this.chosen.set(member, { text, tokens, takenFor, reserved, shortened: text !== whole.text });
+    for (const item of bundle) {
+      const whole = this.#offering.price(item);
+      const { text, tokens } = (item === takenFor && shortened) || whole;
+      const choice = { item, text, tokens, takenFor, reserved, shortened: text !== whole.text };
+      this.choices.push(choice);
+      this.chosen[item.index] = choice;
       this.#room -= tokens;
-      this.#novelty.add(this.#offering.ranking.of(member.subject)?.words ?? hashWords(text));
-      for (const event of member.quotes) this.#shown.add(event);
+      this.#offering.ranking.noteSaid(item, text, this.#novelty);
+      for (const event of item.quotes) this.#shown.add(event);
     }
   }
 }

@@ -20,7 +20,8 @@ export function argumentValues(input: unknown): string[] {
 
 /** The text that a part's pointer stands for. A call is its tool's name, then one argument value a line. */
 export function partText(part: Part): string {
-  if (part.type === "call") return [part.name, ...argumentValues(part.input)].join("\n");
+  // Adding strings copies nothing until the sum is read, and most calls that write a file never are.
+  if (part.type === "call") return argumentValues(part.input).reduce((text, value) => `${text}\n${value}`, part.name);
   return part.type === "opaque" ? (part.text ?? `(${part.label})`) : part.text;
 }
 

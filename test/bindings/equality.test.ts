@@ -1,7 +1,7 @@
 import { deepStrictEqual } from "node:assert";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Voice } from "../../src/bindings/engine.ts";
+import { Use, Voice } from "../../src/bindings/engine.ts";
 import { getEngine } from "../../src/bindings/engines.ts";
 import { anyPassages, anyWeights, awkwardText, fuzzing, NO_WEIGHTS } from "./support.ts";
 
@@ -31,6 +31,41 @@ test("both engines give equal scores at every width", () => {
     (features, weights) => deepStrictEqual(wasm.score(features, weights), js.score(features, weights)),
   );
   fc.assert(property, fuzzing(2000));
+});
+
+test("both engines find equal echoes, wherever a span cuts a character", () => {
+  const wording = fc.record({
+    text: fc.oneof(
+      awkwardText,
+      fc.constantFrom("Keep the retry_limit at 30", "保持重试次数 retries", "ไม่ต้อง 😀 retry"),
+    ),
+    cuts: fc.array(fc.tuple(fc.nat(), fc.nat()), { maxLength: 4 }),
+    use: fc.constantFrom(...Object.values(Use)),
+  });
+  const property = fc.property(fc.array(wording), (given) => {
+    const wordings = given.map(({ text, cuts, use }, at) => {
+      const spans = cuts.map((ends) => ends.map((end) => end % (text.length + 1)).sort((a, b) => a - b));
+      return { text, spans: spans.map(([start, end]) => ({ start, end })), place: at + 1, use };
+    });
+    deepStrictEqual(wasm.findEchoes(wordings), js.findEchoes(wordings));
+  });
+  fc.assert(property, fuzzing(2000));
+});
+
+test.each([wasm, js])("$name tells which words come again, are new and are at hand", (engine) => {
+  const wordings = [
+    ["apples and pears", Use.said],
+    ["apple trees", Use.said],
+    ["trees", Use.atHand],
+  ].map(([text, use], at) => ({ text, spans: [{ start: 0, end: text.length }], place: at + 1, use }));
+  const { firstWord, later, first, atHand } = engine.findEchoes(wordings);
+  // A word of two messages weighs 0.71, and every sum starts from 1: 0.71, 1 and 1.71 of 2.71, in eighths.
+  expect([firstWord, later, first, atHand].map((column) => [...column])).toEqual([
+    [0, 2, 4, 5],
+    [2, 0, 0],
+    [5, 2, 0],
+    [0, 2, 4],
+  ]);
 });
 
 test("both engines give equal counts", () => {

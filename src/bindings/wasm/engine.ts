@@ -1,6 +1,7 @@
 import { ContextLedgerError } from "../../errors.ts";
-import type { Engine } from "../engine.ts";
+import type { Echoes, Engine, Wording } from "../engine.ts";
 import { countTokens, prepareCounter } from "./count.ts";
+import { findEchoes } from "./echoes.ts";
 import { Instance } from "./instance.ts";
 import { measureValue, parseValue } from "./json.ts";
 import { score } from "./rank.ts";
@@ -46,6 +47,7 @@ export function createWasmEngine(module: WebAssembly.Module): Engine {
   return {
     name: "wasm",
     scan: onInstance(module, prepareScan, scan),
+    findEchoes: onInstance<readonly Wording[], void, Echoes>(module, () => {}, findEchoes),
     score: onInstance(module, () => {}, score),
     measureValue: onInstance(module, () => {}, measureValue),
     parseValue: onInstance(module, () => {}, parseValue),

@@ -16,6 +16,11 @@ export interface KernelExports {
   scanValue(bytes: number): number;
   liftStrings(bytes: number): number;
 
+  beginEchoes(spans: number, longest: number): void;
+  openWording(bytes: number): void;
+  addSpan(start: number, end: number, place: number, use: number): void;
+  finishEchoes(): number;
+
   openFeatures(rows: number, width: number): number;
   featureRows(): number;
   scoreFeatures(rows: number, width: number): number;
@@ -47,6 +52,9 @@ export const ColumnSlot = {
 
 /** The order of the integers that `beginValue` points to. */
 export const ExtentSlot = { depth: 0, values: 1, hasNumber: 2, count: 3 } as const;
+
+/** The order of the addresses that `finishEchoes` points to. */
+export const EchoSlot = { words: 0, firstWord: 1, later: 2, first: 3, atHand: 4, count: 5 } as const;
 
 /** The integers that open the report of `liftStrings`. The bounds of the strings follow. */
 export const LiftedSlot = { skeletonStart: 0, skeletonEnd: 1, count: 2 } as const;

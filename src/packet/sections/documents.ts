@@ -1,3 +1,4 @@
+import { hashWords } from "../../bindings/js/words.ts";
 import { documentOf, type Sentence, sentencesIn } from "../../ledger/documents.ts";
 import { createEvent } from "../../ledger/event.ts";
 import type { Origin } from "../../ledger/origin.ts";
@@ -6,7 +7,6 @@ import type { Action } from "../../ledger/tools/action.ts";
 import type { Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
 import { type Match, Relevance } from "../../rank/relevance.ts";
-import { hashWords } from "../../rank/words.ts";
 import { type Span, wholeOf } from "../../span.ts";
 import { type Block, excerpt, type Piece } from "../block.ts";
 import { joined, type Page } from "../page.ts";

@@ -1,4 +1,4 @@
-import { asArray, asRecord, asString, type JsonRecord } from "../json.ts";
+import { asArray, asRecord, asString, isRecord, type JsonRecord } from "../json.ts";
 import {
   attachment,
   blocksOf,
@@ -11,6 +11,7 @@ import {
   mapBlocks,
   readContent,
   readRole,
+  resultPart,
   resultParts,
   rewriteContent,
   signedThinking,
@@ -58,10 +59,11 @@ function loading(block: JsonRecord, loads: string[]): Partial<RequestPart> | und
     : undefined;
 }
 
-function readResult(block: JsonRecord): RequestPart[] {
+function readResult(block: JsonRecord): RequestPart | RequestPart[] {
   const { tool_use_id, content, status, is_error } = block;
-  const parts = readContent(content, readBlock);
   const failed = is_error === true || status === "failed";
+  if (typeof content === "string" && status !== "running") return resultPart(tool_use_id, content, failed);
+  const parts = readContent(content, readBlock);
   if (status !== "running") return resultParts(tool_use_id, parts, failed, loading(block, toolsNamedIn(content)));
   const brief = joinedText(parts).slice(0, LONGEST_RUNNING_TEXT).toWellFormed();
   const open = { ...without(block, "cache_control"), content: brief || undefined };
@@ -90,7 +92,8 @@ function readToolChange(block: JsonRecord): RequestPart {
 /** A mark may stand on a block inside a result too. */
 function markIn({ content }: JsonRecord): unknown {
   let mark: unknown;
-  for (const block of asArray(content)) mark = asRecord(block).cache_control ?? markIn(asRecord(block)) ?? mark;
+  if (Array.isArray(content))
+    for (const block of content) if (isRecord(block)) mark = block.cache_control ?? markIn(block) ?? mark;
   return mark;
 }
 

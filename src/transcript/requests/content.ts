@@ -34,7 +34,7 @@ export function blocksOf({ content }: JsonRecord): JsonRecord[] {
 }
 
 export function holdsBlock({ content }: JsonRecord, test: (block: JsonRecord) => boolean): boolean {
-  return asArray(content).some((block) => isRecord(block) && test(block));
+  return Array.isArray(content) && content.some((block) => isRecord(block) && test(block));
 }
 
 export function readContent(content: unknown, readBlock: BlockReader): RequestPart[] {
@@ -75,6 +75,10 @@ export function carried(block: JsonRecord, how: Omit<Carried, "block">): Request
   return { ...unknownPart(block), carried: { block, ...how } };
 }
 
+export function resultPart(callId: unknown, text: string, failed: boolean): RequestPart {
+  return { type: "result", callId: asString(callId) ?? "", text, failed };
+}
+
 /** One result that holds all the text of `content`, then its pictures and files. */
 export function resultParts(
   callId: unknown,
@@ -82,7 +86,7 @@ export function resultParts(
   failed: boolean,
   more?: Pick<RequestPart, "carried" | "loads" | "running" | "citation">,
 ): RequestPart[] {
-  const result: RequestPart = { type: "result", callId: asString(callId) ?? "", text: joinedText(content), failed };
+  const result = resultPart(callId, joinedText(content), failed);
   const media = content.filter((part) => part.type === "opaque" && !part.text);
   if (content.some(({ citation }) => citation === "source")) more = { ...more, citation: "source" };
   return [more ? { ...result, ...more } : result, ...media];
