@@ -18,6 +18,23 @@ export const CUE_WORDS = {
   intentCue: "let let's i'll we'll next now going jetzt maintenant ahora agora теперь сейчас давайте",
 } as const;
 
+/**
+ * No match of `CHOOSES`, of `RECANTS` or of a secret's pattern lacks one of these, so a line without them needn't be
+ * searched. The kernel finds them inside words too, and folds the case of ASCII letters. Each has 3 to 15 bytes.
+ */
+export const HINT_WORDS = {
+  choice: `decid|decision|chose|go with|going with|went with|settle|opt for|opted for|opting for|switched to|switching to|
+    ll take|ll use|ll keep|ll stick|ll pick|s use|s take|s keep|s stick|s pick`,
+  recantation: `wrong|mistake|my bad|my earlier|misread|misspoke|misunderstood|correct|not right|not true|i take|out not|
+    after all|scratch that`,
+  // Names, then places, then "password" in other languages, then the prefixes of vendors' keys.
+  secret: `pass|pwd|secret|token|key|credential|auth|_pat|value: |
+    ://|hooks|sig=|signature=|bearer |cookie: |curl |mysql|docker login |jdbc:|redis-cli |nuget |cargo login |sonar.|identified |
+    contrase|kennwort|senha|па|пА|Па|ПА|密码|密碼|パスワード|비밀번호|
+    sk-|sk_|rk-|rk_|ghp_|gho_|ghu_|ghs_|ghr_|glpat-|glrt-|gldt-|glptt-|akia|asia|aiza|ya29.|gocspx-|xox|xapp-|npm_|pypi-|
+    rubygems_|hf_|r8_|xai-|pplx-|whsec_|sbp_|shpat_|shpss_|dop_v1_|lin_api_|ntn_|sg.|hvs.|eyj`,
+} as const;
+
 /** Words that bind, as against those that merely suggest. */
 export const BINDS =
   /\b(?:never|always|must|do not|don['’]?t|make sure|from now on|no more|nunca|siempre|jamais|toujours|niemals|immer)\b|никогда|всегда|нельзя|ないで|禁止|必ず|絶対|不要|不能|不得|必须|务必|请勿|하지 ?마|금지|반드시/i;

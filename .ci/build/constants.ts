@@ -2,7 +2,7 @@ import { Character, LONGEST_ANCHOR } from "../../src/bindings/alphabet.ts";
 import { Category, CODE_POINTS } from "../../src/bindings/categories.ts";
 import { AnchorKind, Trait } from "../../src/bindings/engine.ts";
 import { Packing } from "../../src/bindings/ranks.ts";
-import { buildVocabulary, CUE_TRAITS, CUE_VOICES, Role } from "../../src/bindings/vocabulary.ts";
+import { buildVocabulary, CUE_TRAITS, CUE_VOICES, HINTS, Role } from "../../src/bindings/vocabulary.ts";
 import { ColumnSlot, ExtentSlot, HEADER_BYTES } from "../../src/bindings/wasm/exports.ts";
 import { WeightSlot } from "../../src/bindings/weights.ts";
 
@@ -27,6 +27,7 @@ export function kernelConstants(): string {
     CUE_TRAITS,
     CUE_VOICES,
     HEADER_BYTES,
+    HINTS,
     LONGEST_ANCHOR,
     LONGEST_CUE_BYTES,
   }).map(([name, value]) => `export const ${name}: u32 = ${value};`);

@@ -74,12 +74,12 @@ export function fillBitmaps(): void {
   }
 }
 
-/** The address of the first set bit from `start` on, or `end` if there is none before it. */
+/** The address of the first set bit from `start` on, or `end` if there is none before it. `flip` inverts the bits. */
 @inline
-function nextBit(bitmap: usize, start: usize, end: usize): usize {
+function nextBit(bitmap: usize, start: usize, end: usize, flip: u64 = 0): usize {
   for (; start < end; start += WINDOW) {
     const position = start - textStart;
-    const bits = load<u64>(bitmap + (position >> 3)) >> (position & 7);
+    const bits = (load<u64>(bitmap + (position >> 3)) ^ flip) >> (position & 7);
     if (bits) return min(start + <usize>ctz(bits), end);
   }
   return end;
@@ -95,6 +95,12 @@ export function nextLineFeed(start: usize): usize {
 @inline
 export function nextMark(start: usize, end: usize): usize {
   return nextBit(marks, start, end);
+}
+
+
+@inline
+export function nextWord(start: usize, end: usize): usize {
+  return nextBit(gaps, start, end, -1);
 }
 
 

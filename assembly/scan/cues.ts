@@ -1,8 +1,9 @@
 import { Byte, CASE_BIT } from "../ascii";
-import { CUE_TRAITS, LONGEST_CUE_BYTES, Role } from "../generated/constants";
+import { CUE_TRAITS, HINTS, LONGEST_CUE_BYTES, Role } from "../generated/constants";
 import { byteAt, lanesInRange } from "../text";
 import { classAt, LETTER, skip, WORD } from "./alphabet";
-import { meaningOf } from "./vocabulary";
+import { nextWord, wordEnd } from "./bitmaps";
+import { meaningOf, openingsAt, OPENS_CUE } from "./vocabulary";
 
 const FOLDED = memory.data(LONGEST_CUE_BYTES + 32, 16);
 /** The UTF-8 of a curly apostrophe, as a little-endian number. */
@@ -19,13 +20,17 @@ function foldedMeaningOf(start: usize, end: usize): u32 {
   return meaningOf(FOLDED, FOLDED + length);
 }
 
+/** The length of the apostrophe at an address, or zero. */
+@inline
+function apostropheAt(address: usize): usize {
+  return (load<u32>(address) & 0xffffff) == CURLY_APOSTROPHE ? 3 : <usize>(byteAt(address) == Byte.APOSTROPHE);
+}
+
 /** The end of a run of letters, with the rest of a contraction such as "don't". */
 @inline
 function spokenEnd(start: usize): usize {
   const end = skip(start, LETTER);
-  const isCurly = (load<u32>(end) & 0xffffff) == CURLY_APOSTROPHE;
-  if (!isCurly && byteAt(end) != Byte.APOSTROPHE) return end;
-  const rest = end + (isCurly ? 3 : 1);
+  const rest = end + apostropheAt(end);
   return classAt(rest) & LETTER ? skip(rest, LETTER) : end;
 }
 
@@ -38,16 +43,28 @@ function standsAlone(end: usize): bool {
 
 export function cuesOf(lineStart: usize, lineEnd: usize): u32 {
   let cues: u32 = 0;
-  for (let start = lineStart; start < lineEnd; start++) {
-    if (!(classAt(start) & WORD)) continue;
-    const end = spokenEnd(start);
-    if (end > start && standsAlone(end)) {
-      const meaning = foldedMeaningOf(start, end);
+  for (let start = nextWord(lineStart, lineEnd), end: usize = 0; start < lineEnd; start = nextWord(end, lineEnd)) {
+    end = wordEnd(start);
+    if (!(openingsAt(start) & OPENS_CUE) && !apostropheAt(end)) continue;
+    const spoken = spokenEnd(start);
+    if (spoken > start && standsAlone(spoken)) {
+      const meaning = foldedMeaningOf(start, spoken);
       cues |= meaning;
-      if (meaning & Role.opensPhrase && byteAt(end) == Byte.SPACE)
-        cues |= foldedMeaningOf(start, skip(end + 1, LETTER));
+      if (meaning & Role.opensPhrase && byteAt(spoken) == Byte.SPACE)
+        cues |= foldedMeaningOf(start, skip(spoken + 1, LETTER));
     }
-    start = skip(end, WORD);
+    end = wordEnd(spoken);
   }
   return cues & CUE_TRAITS;
+}
+
+/** A hint may stand anywhere, even inside a word. None holds a line feed, so none reaches into the next line. */
+export function hintsOf(start: usize, end: usize): u32 {
+  let hints: u32 = 0;
+  for (; start < end; start++) {
+    for (let lengths = openingsAt(start) & ~OPENS_CUE; lengths; lengths &= lengths - 1) {
+      hints |= foldedMeaningOf(start, start + ctz(lengths));
+    }
+  }
+  return hints & HINTS;
 }

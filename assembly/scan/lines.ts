@@ -5,7 +5,7 @@ import { ABSENT, Table, TABLE_BYTES } from "../memory/table";
 import { byteAt, lanesEqual, textEnd, textStart } from "../text";
 import { isSpace } from "./alphabet";
 import { nextLineFeed } from "./bitmaps";
-import { cuesOf } from "./cues";
+import { cuesOf, hintsOf } from "./cues";
 import { addMention, readMentions } from "./mentions";
 import { offsetOf } from "./offsets";
 import { firstMention, lineEnd, lineStart, lineTraits, mentionAnchor, mentionEnd, mentionStart } from "./results";
@@ -66,7 +66,7 @@ export function readLines(hasCues: bool): void {
       let traits = shapeOf(start, end);
       if (afterBlank) traits |= Trait.opensParagraph;
       if (start - margin > 1 || byteAt(margin) == Byte.TAB) traits |= Trait.indented;
-      if (hasCues) traits |= cuesOf(start, end);
+      if (hasCues) traits |= cuesOf(start, end) | hintsOf(start, lineFeed);
       addLine(start, end, traits);
     }
     afterBlank = start == lineFeed;

@@ -1,4 +1,4 @@
-import { WeightSlot } from "../generated/constants";
+import { HINTS, WeightSlot } from "../generated/constants";
 import { Column, COLUMN_BYTES } from "../memory/column";
 import {
   anchorKind,
@@ -89,7 +89,7 @@ export function scoreLines(): void {
   for (let passage: u32 = 0; passage < passageVoice.length; passage++) {
     const base = <i64>fade(WeightSlot.recency, passage) + weight(WeightSlot.voice + passageVoice[passage]);
     for (let line = firstLine[passage], end = firstLine[passage + 1]; line < end; line++) {
-      const score = base + traitScore(lineTraits[line]) + anchoredScore(line);
+      const score = base + traitScore(lineTraits[line] & ~HINTS) + anchoredScore(line);
       lineScore[line] = <i32>max<i64>(i32.MIN_VALUE, min<i64>(i32.MAX_VALUE, score));
     }
   }

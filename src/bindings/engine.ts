@@ -48,6 +48,9 @@ export const Trait = {
 } as const;
 export type TraitName = keyof typeof Trait;
 
+/** More bits in the traits of a line of prose, which weigh nothing: it holds one of the `HINT_WORDS` of that name. */
+export const Hint = { choice: 1 << 16, recantation: 1 << 17, secret: 1 << 18 } as const;
+
 export interface Passage {
   readonly text: string;
   readonly voice: (typeof Voice)[VoiceName];

@@ -1,7 +1,7 @@
-import { CUE_WORDS } from "../cues.ts";
-import { Trait, Voice } from "./engine.ts";
+import { CUE_WORDS, HINT_WORDS } from "../cues.ts";
+import { Hint, Trait, Voice } from "./engine.ts";
 
-/** What a known word tells the anchor rules. These share one number with the cue bits of `Trait`. */
+/** What a known word tells the anchor rules. These share one number with the cue bits of `Trait`, and with `Hint`. */
 export const Role = {
   extension: 1 << 0,
   dotfile: 1 << 1,
@@ -18,6 +18,8 @@ export const Role = {
 
 export const CUE_TRAITS: number =
   Trait.ruleCue | Trait.decisionCue | Trait.reasonCue | Trait.failureCue | Trait.findingCue | Trait.intentCue;
+
+export const HINTS: number = Hint.choice | Hint.recantation | Hint.secret;
 
 /** Bit `1 << voice` is set for the voices that write prose. */
 export const CUE_VOICES: number = (1 << Voice.user) | (1 << Voice.agent) | (1 << Voice.summary) | (1 << Voice.injected);
@@ -62,7 +64,7 @@ function spellings(cue: string): string[] {
   return [cue, cue.replace("'", "’"), foldAscii(capitalised), foldAscii(cue.toUpperCase())];
 }
 
-/** Every word that the scan knows, with its `Role` and cue bits. */
+/** Every word that the scan knows, with its `Role`, cue and `Hint` bits. */
 export function buildVocabulary(): Map<string, number> {
   const vocabulary = new Map<string, number>();
   const add = (word: string, bits: number): void => void vocabulary.set(word, (vocabulary.get(word) ?? 0) | bits);
@@ -73,6 +75,9 @@ export function buildVocabulary(): Map<string, number> {
       if (cue.includes("_")) add(cue.slice(0, cue.indexOf("_")), Role.opensPhrase);
       for (const spelling of spellings(cue.replace("_", " "))) add(spelling, trait);
     }
+  }
+  for (const [name, words] of Object.entries(HINT_WORDS)) {
+    for (const word of words.split(/\|\s*/)) add(word, Hint[name as keyof typeof HINT_WORDS]);
   }
   return vocabulary;
 }

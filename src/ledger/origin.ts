@@ -14,6 +14,8 @@ export class Origin {
   /** Counts assistant messages up to and including this one. */
   readonly step: number;
   readonly text: string;
+  /** Set by the scan: the runs of lines in which no word hints at a secret. */
+  unhinted: readonly Span[] | undefined;
   #pointer: string | undefined;
   #mask: ((span: Span) => string) | undefined;
   #secrets: Span[] | undefined;
@@ -31,7 +33,7 @@ export class Origin {
   /** A slice of the text with its secrets masked. Only a call's own input tells which arguments are secret. */
   masked(span: Span): string {
     if (this.part.type !== "call") {
-      this.#mask ??= maskerOf(this.text);
+      this.#mask ??= maskerOf(this.text, this.unhinted);
       return this.#mask(span);
     }
     this.#secrets ??= findCallSecrets(this.text, this.part.input);

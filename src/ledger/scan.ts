@@ -1,4 +1,6 @@
-import { type Engine, type Passage, type Scan, Voice, type Weights } from "../bindings/engine.ts";
+import { type Engine, Hint, type Passage, type Scan, Voice, type Weights } from "../bindings/engine.ts";
+import { CUE_VOICES } from "../bindings/vocabulary.ts";
+import type { Span } from "../span.ts";
 import type { Speaker } from "./event.ts";
 import type { Origin } from "./origin.ts";
 import { bodyText, type Output } from "./tools/action.ts";
@@ -52,7 +54,24 @@ export function scanHistory(
       if (isFresh && !spoken.has(output.origin)) add(output, bodyText(output), Voice.result);
     }
   }
-  return { ...engine.scan(passages, weights), passages, passageOf };
+  const scan = engine.scan(passages, weights);
+  utterances.forEach(({ origin }, passage) => {
+    const { text, voice } = passages[passage] as Passage;
+    // Only prose gets hints, and part of a text may start or end in mid-line.
+    if ((CUE_VOICES >> voice) & 1 && text.length === origin.text.length) origin.unhinted = unhintedIn(scan, passage);
+  });
+  return { ...scan, passages, passageOf };
+}
+
+function unhintedIn({ firstLine, lines }: Scan, passage: number): Span[] {
+  const runs: Span[] = [];
+  const end = cell(firstLine, passage + 1);
+  for (let line = cell(firstLine, passage), first = line; line <= end; line++) {
+    if (line < end && !(cell(lines.traits, line) & Hint.secret)) continue;
+    if (first < line) runs.push({ start: cell(lines.start, first), end: cell(lines.end, line - 1) });
+    first = line + 1;
+  }
+  return runs;
 }
 
 /** A row of one of the kernel's columns, which are always as long as their indexes say. */

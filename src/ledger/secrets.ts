@@ -9,6 +9,7 @@ export const MASK = "[masked]";
 /** How far along a line a secret and its name can reach. */
 const LINE_REACH = 8192;
 const SHORT_LINE = 1024;
+/** Whatever these find in one line must hold one of the `HINT_WORDS`, or prose is not searched for it. */
 const FINDERS = [findVendorKeys, findPrivateKeys, findSecretsInContext, findAssignedSecrets];
 
 function merged(spans: Span[]): Span[] {
@@ -64,6 +65,7 @@ function surroundings(text: string, { start, end }: Span): Span {
 
 /** A slice of the text, with `[masked]` for each of the given secrets, or part of one, that lies inside. */
 export function maskSpans(text: string, span: Span, secrets: readonly Span[]): string {
+  if (secrets.length === 0) return text.slice(span.start, span.end);
   let masked = "";
   let copied = span.start;
   for (const secret of overlapping(secrets, span)) {
@@ -78,6 +80,7 @@ export function maskSpans(text: string, span: Span, secrets: readonly Span[]): s
 
 /** Those that the surroundings of a slice show. The cost depends on the slice, not on the text. */
 function secretsAround(text: string, span: Span): Span[] {
+  if (span.end - span.start === text.length) return findSecrets(text);
   const { start, end } = surroundings(text, span);
   return findSecrets(text.slice(start, end)).map((secret) => ({
     start: start + secret.start,
@@ -104,11 +107,17 @@ function blocksOf(text: string, { start, end }: Span): Span {
   return { start: start - (start % LINE_REACH), end: Math.min(text.length, end - (end % LINE_REACH) + LINE_REACH) };
 }
 
-/** `maskSecrets` for many slices of one text. Neighbours share one search, so that a long line isn't read for each. */
-export function maskerOf(text: string): (span: Span) => string {
+/**
+ * `maskSecrets` for many slices of one text. Neighbours share one search, so that a long line isn't read for each.
+ * @param unhinted Runs of whole lines that have none of the `HINT_WORDS` for a secret, in order.
+ */
+export function maskerOf(text: string, unhinted: readonly Span[] = []): (span: Span) => string {
   const known = new Map<string, Span[]>();
+  // The body of a private key is the one secret that no word on its own line gives away.
   const holdsKey = text.includes(PRIVATE_KEY_MARK);
   return (span) => {
+    const run = holdsKey ? undefined : overlapping(unhinted, span)[0];
+    if (run && run.start <= span.start && span.end <= run.end) return text.slice(span.start, span.end);
     const stretch = (holdsKey ? undefined : shortLinesOf(text, span)) ?? blocksOf(text, span);
     const key = `${stretch.start}-${stretch.end}`;
     const secrets = known.get(key) ?? secretsAround(text, stretch);

@@ -1,7 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { getEngine } from "../../src/bindings/engines.ts";
+import { buildLedger } from "../../src/ledger/ledger.ts";
 import { findCallSecrets, findSecrets, maskerOf, maskSecrets, maskSpans } from "../../src/ledger/secrets.ts";
-import { wholeOf } from "../../src/span.ts";
+import { linesOf, wholeOf } from "../../src/span.ts";
+import { ENGINE_NAMES, NO_WEIGHTS } from "../bindings/support.ts";
 
 // Keys are put together here, so that no scanner finds one in this file.
 const random = (length: number): string => "q7Zp2Lx9Vb4Nw8Rt".repeat(8).slice(0, length);
@@ -216,6 +219,19 @@ describe("in any mix of lines", () => {
       }
     });
     fc.assert(property, { seed: 1, numRuns: 200 });
+  });
+
+  it.each(ENGINE_NAMES)("the %s scan's hints hide no secret, whoever wrote it", (engine) => {
+    const readers = { engine: getEngine(engine), weights: NO_WEIGHTS, readPacket: () => [] };
+    const roles = fc.constantFrom("user", "assistant", "system");
+    const property = fc.property(texts, roles, (text, role) => {
+      const [origin] = buildLedger([{ role, parts: [{ type: "text", text }], position: {} }], readers, {}).origins;
+      const secrets = findSecrets(text);
+      for (const span of [wholeOf(text), ...linesOf(text, wholeOf(text)), ...secrets]) {
+        expect(origin.masked(span)).toBe(maskSpans(text, span, secrets));
+      }
+    });
+    fc.assert(property, { seed: 1, numRuns: 1000 });
   });
 
   it("spans are sorted and disjoint, and masking twice changes nothing", () => {

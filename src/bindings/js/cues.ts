@@ -1,6 +1,7 @@
 import { LETTER, WORD } from "../alphabet.ts";
 import { CUE_TRAITS, foldAscii, Role } from "../vocabulary.ts";
 import { classAt, skip } from "./characters.ts";
+import { hintsOf } from "./hints.ts";
 import { meaningOf } from "./lexicon.ts";
 
 /** The end of a run of letters, with the rest of a contraction such as "don't". */
@@ -16,10 +17,7 @@ function standsAlone(line: string, end: number): boolean {
   return !(classAt(line, next === "." || next === ":" ? end + 1 : end) & WORD);
 }
 
-const NON_ASCII = /[\u0080-\uffff]/;
-
-export function cuesOf(line: string): number {
-  const folded = NON_ASCII.test(line) ? foldAscii(line) : line.toLowerCase();
+function cuesOf(folded: string): number {
   let cues = 0;
   for (let start = 0; start < folded.length; start++) {
     if (!(classAt(folded, start) & WORD)) continue;
@@ -34,4 +32,12 @@ export function cuesOf(line: string): number {
     start = skip(folded, end, WORD);
   }
   return cues & CUE_TRAITS;
+}
+
+const NON_ASCII = /[\u0080-\uffff]/;
+
+/** A line's cues and hints. */
+export function wordingOf(line: string): number {
+  const folded = NON_ASCII.test(line) ? foldAscii(line) : line.toLowerCase();
+  return cuesOf(folded) | hintsOf(folded);
 }

@@ -4,7 +4,7 @@ import { type Passage, type Scan, Trait, type Weights } from "../engine.ts";
 import { CUE_VOICES } from "../vocabulary.ts";
 import { packWeights } from "../weights.ts";
 import { classAt } from "./characters.ts";
-import { cuesOf } from "./cues.ts";
+import { wordingOf } from "./cues.ts";
 import { MentionFinder } from "./mentions.ts";
 import { scoreAnchors, scoreLines } from "./score.ts";
 import { ShapeReader } from "./shape.ts";
@@ -38,7 +38,7 @@ class Scanner {
         let traits = shapes.read(line);
         if (afterBlank) traits |= Trait.opensParagraph;
         if (start - margin > 1 || text.charAt(margin) === "\t") traits |= Trait.indented;
-        if (hasCues) traits |= cuesOf(line);
+        if (hasCues) traits |= wordingOf(text.slice(start, lineEnd));
         this.#addLine(line, start, traits);
       }
       afterBlank = start === end;

@@ -1,4 +1,5 @@
 import type { Passage, Scan } from "../engine.ts";
+import { HINTS } from "../vocabulary.ts";
 import { WeightSlot } from "../weights.ts";
 
 function at(column: ArrayLike<number>, index: number): number {
@@ -60,7 +61,7 @@ export function scoreLines(scan: Scan, passages: readonly Passage[], weights: In
         if (countedIn[anchor] !== line) anchored += Math.min(anchorCap, at(anchors.score, anchor));
         countedIn[anchor] = line;
       }
-      const traits = traitScore(at(lines.traits, line), weights);
+      const traits = traitScore(at(lines.traits, line) & ~HINTS, weights);
       lines.score[line] = saturate(base + traits + Math.min(lineAnchorCap, anchored));
     }
   });

@@ -1,5 +1,6 @@
+import { Hint } from "../../bindings/engine.ts";
 import { PERMITS, RECANTS, RETRACTS } from "../../cues.ts";
-import { type LedgerEvent, textOf } from "../event.ts";
+import { has, type LedgerEvent, textOf } from "../event.ts";
 
 /** Only among the last so many statements is a retraction matched with what it takes back. */
 const REACH = 60;
@@ -21,7 +22,9 @@ const GENERIC = new Set("touch modif chang edit edits alter file files folde dir
 
 function stemsOf(event: LedgerEvent): string[] {
   const words = textOf(event).toLowerCase().match(WORD) ?? [];
-  return words.filter((word) => !FILLER.has(word)).map((word) => (LETTERS.test(word) ? word.slice(0, STEM) : word));
+  return words
+    .filter((word) => !FILLER.has(word))
+    .map((word) => (word.length > STEM && LETTERS.test(word) ? word.slice(0, STEM) : word));
 }
 
 /** The stems by which a later statement would name this one. */
@@ -29,6 +32,10 @@ function subjectOf(event: LedgerEvent): string[] {
   const all = event.end - event.start > LONGEST_RETRACTED ? [] : stemsOf(event);
   const particular = all.filter((stem) => !GENERIC.has(stem));
   return particular.length > 0 ? particular : all;
+}
+
+function recants(event: LedgerEvent): boolean {
+  return has(event, Hint.recantation) && RECANTS.test(textOf(event));
 }
 
 /** Follows what is said, and notes where later words repeat or take back earlier ones. */
@@ -78,14 +85,10 @@ export class Revisions {
   }
 
   noteClaims(statements: readonly LedgerEvent[]): void {
-    for (const event of statements) {
-      if (!RECANTS.test(textOf(event))) continue;
-      // "I was wrong." is followed by what is right, and that has the words of the claim.
-      const at = statements.indexOf(event);
-      for (const later of statements.slice(at, at + 2)) {
-        for (const claim of this.#restated(this.#claims, later)) claim.supersededBy ??= later;
-      }
-      break;
+    const at = statements.findIndex(recants);
+    // "I was wrong." is followed by what is right, and that has the words of the claim.
+    for (const later of at < 0 ? [] : statements.slice(at, at + 2)) {
+      for (const claim of this.#restated(this.#claims, later)) claim.supersededBy ??= later;
     }
     for (const event of statements) if (event.kind === "finding" || event.kind === "decision") this.#claims.push(event);
   }

@@ -1,4 +1,4 @@
-import { Trait } from "../../bindings/engine.ts";
+import { Hint, type Lines, type Passage, Trait } from "../../bindings/engine.ts";
 import {
   ANNOUNCES,
   ASKS,
@@ -15,7 +15,7 @@ import {
   RETRACTS,
 } from "../../cues.ts";
 import { afterLineNumber, type Span, trimmed } from "../../span.ts";
-import { createEvent, type EventKind, has, type LedgerEvent, textOf } from "../event.ts";
+import { createEvent, type EventKind, has, type LedgerEvent, type Speaker, textOf } from "../event.ts";
 import { cell, type HistoryScan } from "../scan.ts";
 import { type Form, SPEAKER_OF } from "../voice/form.ts";
 import type { Utterance } from "../voice/utterances.ts";
@@ -41,7 +41,7 @@ function userKind(text: string, event: LedgerEvent, form: Form): EventKind {
   if (POLITELY.test(text) && binds(text)) return "constraint";
   if (form === "command" || has(event, Trait.question)) return "request";
   if (binds(text)) return "constraint";
-  if (CHOOSES.test(text)) return "decision";
+  if (has(event, Hint.choice) && CHOOSES.test(text)) return "decision";
   const advises = has(event, Trait.ruleCue) && !muses(text);
   return form === "correction" || RETRACTS.test(text) || advises ? "constraint" : "request";
 }
@@ -51,11 +51,13 @@ function agentKind(text: string, event: LedgerEvent, form: Form): EventKind {
   if (has(event, Trait.code)) return "finding";
   if (form === "asked" || has(event, Trait.question) || OFFERS.test(text)) return "question";
   if (form === "reply" && !has(event, Trait.listItem) && ASKS_THEN_REMARKS.test(text)) return "question";
-  const own = text.replace(QUOTATION, "");
-  const reasoned = has(event, Trait.reasonCue) && GIVES_REASON.test(own);
-  if (CHOOSES.test(own) || (reasoned && (has(event, Trait.decisionCue) || GIVES_UP.test(own)))) return "decision";
-  if (form !== "narration" || reasoned) return "finding";
-  return ANNOUNCES.test(text) ? "narration" : "finding";
+  if (has(event, Hint.choice | Trait.reasonCue)) {
+    const own = text.replace(QUOTATION, "");
+    const reasoned = has(event, Trait.reasonCue) && GIVES_REASON.test(own);
+    if (CHOOSES.test(own) || (reasoned && (has(event, Trait.decisionCue) || GIVES_UP.test(own)))) return "decision";
+    if (reasoned) return "finding";
+  }
+  return form === "narration" && ANNOUNCES.test(text) ? "narration" : "finding";
 }
 
 function kindOf(text: string, event: LedgerEvent, form: Form): EventKind {
@@ -72,12 +74,15 @@ function piecesOf({ origin: { text }, form }: Utterance, line: Span, traits: num
   if (form !== "narration") return [line];
   // "Found the cause. Let me fix it:" is a finding and an announcement.
   const sentences = sentencesOf(text, line, false);
-  const announcement = sentences.findIndex(({ start, end }, at) => at > 0 && ANNOUNCES.test(text.slice(start, end)));
-  if (announcement < 0) return [line];
-  return [
-    { start: line.start, end: (sentences[announcement - 1] as Span).end },
-    { start: (sentences[announcement] as Span).start, end: line.end },
-  ];
+  for (let at = 1; at < sentences.length; at++) {
+    const { start, end } = sentences[at] as Span;
+    if (!ANNOUNCES.test(text.slice(start, end))) continue;
+    return [
+      { start: line.start, end: (sentences[at - 1] as Span).end },
+      { start, end: line.end },
+    ];
+  }
+  return [line];
 }
 
 /** A long brief has rules by the dozen. They rank high, but protecting them all would leave room for nothing else. */
@@ -85,30 +90,41 @@ function isDeepInDocument({ origin, start }: LedgerEvent): boolean {
   return start > DOCUMENT_MARGIN && origin.text.length - start > DOCUMENT_MARGIN;
 }
 
-function addStatement(utterance: Utterance, span: Span, line: number, traits: number): void {
-  const event = createEvent(utterance.origin, span, "narration", SPEAKER_OF[utterance.form]);
-  const text = textOf(event);
-  if (event.speaker !== "user" && WORDLESS.test(text)) return;
-  if (event.speaker !== "user" && event.speaker !== "paste" && !(traits & Trait.code) && BARE_TAG.test(text)) return;
+function isMarkup(text: string, speaker: Speaker, traits: number): boolean {
+  if (speaker === "user") return false;
+  return (
+    WORDLESS.test(text) || (text[0] === "<" && speaker !== "paste" && !(traits & Trait.code) && BARE_TAG.test(text))
+  );
+}
+
+function isLastingRule(event: LedgerEvent, text: string, { form, statements, carried }: Utterance): boolean {
+  // A correction makes its point first. What follows is often pasted.
+  const opensCorrection = form === "correction" && statements.length < CORRECTION_LENGTH;
+  return (
+    (opensCorrection || binds(text)) &&
+    (LASTS.test(text) || !PASSES.test(text)) &&
+    (carried !== undefined || !isDeepInDocument(event))
+  );
+}
+
+function addStatement(utterance: Utterance, speaker: Speaker, span: Span, line: number, traits: number): void {
+  const text = utterance.origin.text.slice(span.start, span.end);
+  if (isMarkup(text, speaker, traits)) return;
+  const event = createEvent(utterance.origin, span, "narration", speaker);
   event.line = line;
   event.traits = ASKS.test(text.slice(-6)) ? traits | Trait.question : traits & ~Trait.question;
   event.kind = kindOf(text, event, utterance.form);
-  // A correction makes its point first. What follows is often pasted.
-  const opensCorrection = utterance.form === "correction" && utterance.statements.length < CORRECTION_LENGTH;
-  event.mustPreserve =
-    event.kind === "constraint" &&
-    (opensCorrection || binds(text)) &&
-    (LASTS.test(text) || !PASSES.test(text)) &&
-    (utterance.carried !== undefined || !isDeepInDocument(event));
+  event.mustPreserve = event.kind === "constraint" && isLastingRule(event, text, utterance);
   utterance.statements.push(event);
 }
 
 /** Plans, instructions and commit messages are often wrapped at a fixed width, in mid-sentence. */
-function isWrapped(text: string, line: Span, next: Span, traits: number): boolean {
-  const length = line.end - line.start;
-  if (length < WRAP_WIDTH.least || length > WRAP_WIDTH.most || traits & (NEW_BLOCK | Trait.code)) return false;
-  const ending = text.charAt(line.end - 1);
-  return ending === "," || (!".!?:;|".includes(ending) && GOES_ON.test(text.charAt(next.start)));
+function isWrapped(text: string, { start, end, traits }: Lines, line: number): boolean {
+  if (cell(traits, line + 1) & (NEW_BLOCK | Trait.code)) return false;
+  const length = cell(end, line) - cell(start, line);
+  if (length < WRAP_WIDTH.least || length > WRAP_WIDTH.most) return false;
+  const ending = text.charAt(cell(end, line) - 1);
+  return ending === "," || (!".!?:;|".includes(ending) && GOES_ON.test(text.charAt(cell(start, line + 1))));
 }
 
 /** In any language, a few last words before a call announce it. */
@@ -131,33 +147,32 @@ function markRepeats(statements: readonly LedgerEvent[]): void {
 }
 
 /** Splits an utterance into typed statements, each of which can be selected by itself. */
-export function readStatements(utterance: Utterance, { firstLine, lines, passageOf }: HistoryScan): void {
-  const { origin, form, statements } = utterance;
+export function readStatements(utterance: Utterance, { firstLine, lines, passages, passageOf }: HistoryScan): void {
+  const { origin, form, statements, start: offset } = utterance;
+  const speaker = SPEAKER_OF[form];
   if (form === "record" || form === "note") {
-    statements.push(createEvent(origin, utterance, form === "note" ? "plan" : "summary-line", SPEAKER_OF[form]));
+    statements.push(createEvent(origin, utterance, form === "note" ? "plan" : "summary-line", speaker));
     return;
   }
   const passage = passageOf.get(utterance) as number;
-  const { text } = origin;
-  const end = cell(firstLine, passage + 1);
-  const spanOf = (line: number): Span => ({
-    start: utterance.start + cell(lines.start, line),
-    end: utterance.start + cell(lines.end, line),
-  });
-  for (let line = cell(firstLine, passage); line < end; line++) {
+  const words = (passages[passage] as Passage).text;
+  const isResult = origin.part.type === "result";
+  const last = cell(firstLine, passage + 1) - 1;
+  for (let line = cell(firstLine, passage); line <= last; line++) {
     const first = line;
     let traits = cell(lines.traits, line);
-    if (traits & Trait.fence && SPEAKER_OF[form] !== "user") continue;
-    const mayWrap = form !== "paste" && origin.part.type !== "result" && !(traits & (Trait.code | Trait.heading));
-    while (mayWrap && line + 1 < end && isWrapped(text, spanOf(line), spanOf(line + 1), cell(lines.traits, line + 1))) {
+    if (traits & Trait.fence && speaker !== "user") continue;
+    const mayWrap = form !== "paste" && !isResult && !(traits & (Trait.code | Trait.heading));
+    while (mayWrap && line < last && isWrapped(words, lines, line))
       traits |= cell(lines.traits, ++line) & ~LINE_OPENING;
+    const start = offset + cell(lines.start, first);
+    const end = offset + cell(lines.end, line);
+    const span = trimmed(origin.text, isResult ? afterLineNumber(origin.text, { start, end }) : start, end);
+    const pieces = piecesOf(utterance, span, traits);
+    for (let at = 0; at < pieces.length; at++) {
+      const foreign = (at > 0 ? LINE_OPENING : 0) | (at < pieces.length - 1 ? Trait.leadIn : 0);
+      addStatement(utterance, speaker, pieces[at] as Span, first, traits & ~foreign);
     }
-    const start = origin.part.type === "result" ? afterLineNumber(text, spanOf(first)) : spanOf(first).start;
-    const span = trimmed(text, start, spanOf(line).end);
-    piecesOf(utterance, span, traits).forEach((piece, at, { length }) => {
-      const foreign = (at > 0 ? LINE_OPENING : 0) | (at < length - 1 ? Trait.leadIn : 0);
-      addStatement(utterance, piece, first, traits & ~foreign);
-    });
   }
   markAnnouncement(utterance);
   if (form === "paste") markRepeats(statements);

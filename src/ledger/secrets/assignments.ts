@@ -13,7 +13,7 @@ const JOINTS = [
   />(?=[^<\n]{1,256}<\/)/, // an XML element
   /\((?=\\?["'])/, // a setter
 ];
-const NAME_END = new RegExp(
+export const NAME_END: RegExp = new RegExp(
   String.raw`(?:pass|pwd|secret|token|key|credential|auth|_pat)[\w-]{0,24}(?=(${JOINTS.map(({ source }) => source).join("|")}))`,
   "gi",
 );

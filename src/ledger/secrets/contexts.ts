@@ -16,11 +16,11 @@ function isSpokenSecret(value: string): boolean {
 
 const PASSWORD_ELSEWHERE = "contraseña|passwort|kennwort|mot de passe|senha|пароль|密码|密碼|パスワード|비밀번호";
 
-const CONTEXTS: readonly Context[] = [
+export const CONTEXTS: readonly Context[] = [
   { cue: "://", pattern: /:\/\/[^\s/:@"']{0,128}:([^\s/"']{1,256})@(?=[\w[$])/dg },
   { cue: "://", pattern: /:\/\/([\w-]{20,256})@(?=\w)/dg, accepts: looksRandom },
   { cue: "hooks", pattern: /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{20,})/dg },
-  { cue: "sig", pattern: /[?&](?:sig|X-(?:Amz|Goog)-Signature)=([\w%+/=-]{16,})/dg },
+  { cue: "sig=|signature=", pattern: /[?&](?:sig|X-(?:Amz|Goog)-Signature)=([\w%+/=-]{16,})/dg },
   {
     cue: "authorization",
     pattern: /authorization\\?["']?\]?[ \t]?[:=,][ \t]?\\?["'`]?(?:Bearer|Basic|Token|Bot|ApiKey) ([\w.~+/=-]{6,})/dgi,
@@ -35,7 +35,10 @@ const CONTEXTS: readonly Context[] = [
   },
   { cue: "curl ", pattern: /curl [^\n]{0,300}?(?<= )(?:-u|--user) ?["']?[^\s:"']{1,128}:([^\s"']{1,256})/dg },
   { cue: "mysql", pattern: /mysql\w{0,8} [^\n]{0,200}?(?<= )-p["']?([^\s"']{1,256})/dg },
-  { cue: " -p", pattern: /(?:sshpass |docker login [^\n]{0,200}?)(?<= )-p ?["']?([^\s"']{1,256})/dg },
+  {
+    cue: "sshpass |docker login ",
+    pattern: /(?:sshpass |docker login [^\n]{0,200}?)(?<= )-p ?["']?([^\s"']{1,256})/dg,
+  },
   { cue: "jdbc:oracle", pattern: /jdbc:oracle:\w{1,8}:[\w$#]{1,128}\/"?([^\s"'@]{1,256})"?@/dg },
   { cue: "redis-cli ", pattern: /redis-cli (?:[^\n|;&]{0,200}? )?-a ["']?([^\s"']{1,256})/dg },
   { cue: "nuget push ", pattern: /nuget push [^\n|;&]{0,300}?(?<= )(?:-k|-ApiKey) ["']?([^\s"']{1,256})/dgi },
@@ -70,12 +73,12 @@ const CONTEXTS: readonly Context[] = [
     accepts: isSpokenSecret,
   },
   {
-    cue: " is",
+    cue: "password|passphrase|passcode|secret|token|key",
     pattern:
       /(?:password|passphrase|passcode|secret|token|key)(?: (?:for|of|to|on) [^\n]{1,40}?)? is(?: now)?:? ["'`]?([^\s"'`]{0,255}[^\s"'`.,;:)])/dgi,
     accepts: isSpokenSecret,
   },
-  { cue: "pass", pattern: /pass(?:word|phrase) is:? ["']([^\n"']{1,256})["']/dgi },
+  { cue: "password is|passphrase is", pattern: /pass(?:word|phrase) is:? ["']([^\n"']{1,256})["']/dgi },
   {
     cue: "password is",
     pattern: /\b(?:my|our) (?:\w{1,20} )?password is:? ([a-z]{6,64})(?=[.,]|$)(?<!correct|invalid|ed|ing)/dgim,

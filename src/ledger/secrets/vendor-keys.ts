@@ -1,6 +1,6 @@
 import type { Span } from "../../span.ts";
 
-const KEYS = [
+export const KEYS: readonly RegExp[] = [
   /[sr]k[-_](?:ant|proj|or|live|test|svcacct|admin)[-_][\w-]{12,}/, // Anthropic, OpenAI, OpenRouter, Stripe
   /sk-(?=[\w-]{0,40}\d)[\w-]{0,12}[A-Za-z\d]{16}[\w-]*/, // older OpenAI keys, and the many like them
   /gh[pousr]_[A-Za-z\d]{20,}|github_pat_\w{22,}|gl(?:pat|rt|dt|ptt)-[\w.-]{19,}\w/, // GitHub, GitLab
