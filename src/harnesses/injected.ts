@@ -1,4 +1,6 @@
+import { matchesOf } from "../matches.ts";
 import { type Span, trimmed } from "../span.ts";
+import { anyOf } from "./any-of.ts";
 import type { Marker } from "./harness.ts";
 import { HARNESSES } from "./registry.ts";
 
@@ -14,10 +16,12 @@ const PACKET: Marker = { tag: /^context-ledger$/, form: "packet" };
 const MARKERS = [PACKET, ...HARNESSES.flatMap(({ markers = [] }) => markers)];
 const WRAPPERS = MARKERS.filter(({ tag, opening }) => tag && !opening);
 const OPENINGS = MARKERS.filter(({ opening }) => opening);
+const hasOpening = anyOf(OPENINGS.flatMap(({ opening }) => opening ?? []));
 
 /** The envelope of many kinds of text. What older models get in one, newer ones get bare in a system message. */
 const REMINDER = "system-reminder";
 const TAG = /<([A-Za-z][\w-]{2,40})(?: [^<>\n]{0,300})?>/g;
+const PARAGRAPH_BREAK = /\n\r?\n(?=\S)/g;
 const OPENING_LENGTH = 480;
 /** An attached file, which like a helper's report may spell the closing tag around it. */
 const QUOTES_FILE = /^\s*(?:Result of calling the|Note: .{1,400} was modified)/;
@@ -30,7 +34,9 @@ export function isNews(marker: Marker | undefined): boolean {
 function segment(text: string, whole: Span, span: Span, tag: string): Segment {
   const inner = trimmed(text, span.start, span.end);
   const opening = text.slice(inner.start, Math.min(inner.end, inner.start + OPENING_LENGTH));
-  const marker = OPENINGS.find((each) => (each.tag?.test(tag) ?? true) && each.opening?.test(opening));
+  const marker = hasOpening(opening)
+    ? OPENINGS.find((each) => (each.tag?.test(tag) ?? true) && each.opening?.test(opening))
+    : undefined;
   if (!marker?.closing) return { start: whole.start, end: whole.end, inner, marker };
   const start = inner.start + (marker.opening?.exec(opening)?.[0].length ?? 0);
   const length = text.slice(start, inner.end).search(marker.closing);
@@ -81,21 +87,27 @@ function nextWrapper(text: string, from: number): Segment | undefined {
 
 /** A system message runs several texts together, and each starts a paragraph. */
 function bare(text: string, from: number, to: number, isSystem: boolean): Segment[] {
-  const starts = [from];
-  for (const { index } of isSystem ? text.slice(from, to).matchAll(/\n\r?\n(?=\S)/g) : []) {
-    const rest = { start: from + index, end: to };
-    if (segment(text, rest, rest, REMINDER).marker) starts.push(rest.start);
+  const segments: Segment[] = [];
+  let start = from;
+  function endAt(end: number): void {
+    const span = trimmed(text, start, end);
+    if (span.start < span.end) segments.push(segment(text, span, span, isSystem ? REMINDER : ""));
+    start = end;
   }
-  return starts.flatMap((start, at) => {
-    const span = trimmed(text, start, starts[at + 1] ?? to);
-    return span.start < span.end ? [segment(text, span, span, isSystem ? REMINDER : "")] : [];
-  });
+  for (const { index } of isSystem ? matchesOf(PARAGRAPH_BREAK, text.slice(from, to)) : []) {
+    const rest = { start: from + index, end: to };
+    if (segment(text, rest, rest, REMINDER).marker) endAt(rest.start);
+  }
+  endAt(to);
+  return segments;
 }
 
 /** Our own packet quotes tools, so nothing in it may pass for a harness's words. */
 function withPacketBlanked(text: string): string {
   const tag = text.indexOf("<context-ledger");
-  const [start, end] = [text.indexOf("\n", tag), tag < 0 ? -1 : text.indexOf("</context-ledger>", tag)];
+  if (tag < 0) return text;
+  const start = text.indexOf("\n", tag);
+  const end = text.indexOf("</context-ledger>", tag);
   return start < 0 || end < start ? text : text.slice(0, start) + "_".repeat(end - start) + text.slice(end);
 }
 
@@ -121,7 +133,8 @@ export function segmentsOf(source: string, isSystem = false): Segment[] {
       wrapper = { ...wrapper, start: last.start, marker: last.marker };
       before.pop();
     }
-    for (const each of wrapper ? [...before, wrapper] : before) segments.push(each);
+    for (const each of before) segments.push(each);
+    if (wrapper) segments.push(wrapper);
     from = wrapper?.end ?? text.length;
   }
   return segments;

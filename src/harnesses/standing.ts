@@ -1,6 +1,7 @@
 import { type Span, wholeOf } from "../span.ts";
 import { asRecord, asString } from "../transcript/json.ts";
 import type { CallPart, Message, Part, ResultPart } from "../transcript/transcript.ts";
+import { anyOf } from "./any-of.ts";
 import type { StandingKind, StandingRule } from "./harness.ts";
 import { expandedCommand, segmentsOf } from "./injected.ts";
 import { HARNESSES } from "./registry.ts";
@@ -27,6 +28,7 @@ type Turn = Pick<Message, "role" | "parts">;
 type Found = Omit<Standing, "part">;
 
 const STANDING_TOOLS = HARNESSES.flatMap(({ standingTools = [] }) => standingTools);
+const opensAsStanding = anyOf(STANDING_TOOLS.map(({ opening }) => opening));
 const PROPOSAL = "<proposed_plan>";
 const NAME_LENGTH = 600;
 const MOST_COMPARED = 64;
@@ -41,10 +43,17 @@ function found({ kind, name = "", isDelta = false }: StandingRule, source: strin
   return { kind, key, isDelta, start, end, text };
 }
 
+function callsBehind({ callId }: ResultPart, messages: readonly Turn[]): CallPart[] {
+  return messages
+    .flatMap(({ parts }) => parts)
+    .filter((part): part is CallPart => part.type === "call" && part.id === callId);
+}
+
 /** Any tool can print an approval. Only the call that it answers, which the agent wrote, shows whose it is. */
-function inResult(result: ResultPart, before: () => Part[]): Found[] {
-  const rule = result.failed ? undefined : STANDING_TOOLS.find(({ opening }) => opening.test(result.text));
-  const call = rule && before().findLast((part): part is CallPart => part.type === "call" && part.id === result.callId);
+function inResult(result: ResultPart, before: () => readonly Turn[]): Found[] {
+  if (result.failed || !opensAsStanding(result.text)) return [];
+  const rule = STANDING_TOOLS.find(({ opening }) => opening.test(result.text));
+  const call = callsBehind(result, before()).at(-1);
   if (!rule || call?.name !== rule.tool) return [];
   const standing = { ...found(rule, result.text, wholeOf(result.text)), call };
   const plan = asString(asRecord(call.input).plan);
@@ -67,9 +76,10 @@ function inText(text: string, previous: Part | undefined, isSystem: boolean): Fo
   // A router may join a command's name and its body into one text.
   const joined = isSystem ? undefined : expandedCommand(text);
   const body: StandingRule | undefined = joined ? { kind: "command", name: joined } : undefined;
-  const marked = segmentsOf(text, isSystem).flatMap((segment, at, all) => {
+  const marked: Found[] = [];
+  segmentsOf(text, isSystem).forEach((segment, at, all) => {
     const rule = segment.marker ? segment.marker.standing : at === all.length - 1 && body;
-    return rule ? [found(rule, text, segment)] : [];
+    if (rule) marked.push(found(rule, text, segment));
   });
   const name = previous?.type === "text" ? expandedCommand(previous.text) : undefined;
   const skill = previous?.type === "result" ? /^Launching skill: (\S{1,200})$/.exec(previous.text)?.[1] : undefined;
@@ -79,34 +89,36 @@ function inText(text: string, previous: Part | undefined, isSystem: boolean): Fo
   return isBody ? [found({ kind: name ? "command" : "skill", name: name ?? skill }, text, wholeOf(text))] : marked;
 }
 
+function launchesSkill(result: ResultPart, before: () => readonly Turn[]): boolean {
+  return (
+    result.text.startsWith("Launching skill") && callsBehind(result, before()).some(({ name }) => name === "Skill")
+  );
+}
+
+function inPart({ role, parts }: Turn, at: number, before: () => readonly Turn[]): Found[] {
+  const part = parts[at] as Part;
+  if (part.type === "result") return inResult(part, before);
+  if (part.type !== "text" || role === "tool" || part.origin === "summary") return [];
+  const approved = approvedProposal(part.text, before);
+  if (approved) return [approved];
+  const last = at > 0 ? undefined : before().at(-1);
+  const previous = at > 0 ? parts[at - 1] : last?.role === "assistant" ? undefined : last?.parts.at(-1);
+  const isUnrelated = previous?.type === "result" && !launchesSkill(previous, before);
+  return inText(part.text, isUnrelated ? undefined : previous, role === "system");
+}
+
 /**
  * The standing material in one message, in order. A plan's approval and a command's body are known by what they
  * follow, so give the message's place too, as `messages.flatMap(standingMaterial)` does. Nothing later is read.
  */
 export function standingMaterial(message: Turn, index = 0, messages: readonly Turn[] = []): Standing[] {
   if (message.role === "assistant") return [];
-  const earlier = (): Turn[] => messages.slice(Math.max(0, index - MOST_PARALLEL_CALLS), index);
-  const before = (): Part[] => earlier().flatMap(({ parts }) => parts);
-  const last = messages[index - 1];
+  const before = (): Turn[] => messages.slice(Math.max(0, index - MOST_PARALLEL_CALLS), index);
   const material: Standing[] = [];
-  for (const [part, content] of message.parts.entries()) {
-    let previous = message.parts[part - 1] ?? (last?.role === "assistant" ? undefined : last?.parts.at(-1));
-    if (previous?.type === "result" && !launchesSkill(previous, before)) previous = undefined;
-    let all = content.type === "result" ? inResult(content, before) : [];
-    if (content.type === "text" && message.role !== "tool" && content.origin !== "summary") {
-      const approved = approvedProposal(content.text, earlier);
-      all = approved ? [approved] : inText(content.text, previous, message.role === "system");
-    }
-    for (const each of all) material.push({ ...each, part });
+  for (let part = 0; part < message.parts.length; part++) {
+    for (const each of inPart(message, part, before)) material.push({ ...each, part });
   }
   return material;
-}
-
-function launchesSkill({ text, callId }: ResultPart, before: () => Part[]): boolean {
-  return (
-    text.startsWith("Launching skill") &&
-    before().some((part) => part.type === "call" && part.id === callId && part.name === "Skill")
-  );
 }
 
 interface Listing<Item extends Standing> {
