@@ -19,11 +19,14 @@ function labelOf(event: LedgerEvent): string | undefined {
   return (named ?? bare)?.toLowerCase();
 }
 
-/** Ties a choice to its option, in the last list that offered one by that label. The other options lose. */
-function linkChoice(answer: LedgerEvent, offered: readonly LedgerEvent[]): boolean {
+function choiceIn(answer: LedgerEvent): string | undefined {
   const text = textOf(answer).slice(0, LONGEST_CHOICE);
-  const label = (NAMED_CHOICE.exec(text) ?? BARE_CHOICE.exec(text))?.slice(1).find(Boolean)?.toLowerCase();
-  const chosen = label === undefined ? undefined : offered.findLast((event) => labelOf(event) === label);
+  return (NAMED_CHOICE.exec(text) ?? BARE_CHOICE.exec(text))?.slice(1).find(Boolean)?.toLowerCase();
+}
+
+/** Ties a choice to its option, in the last list that offered one by that label. The other options lose. */
+function linkChoice(answer: LedgerEvent, label: string, offered: readonly LedgerEvent[]): boolean {
+  const chosen = offered.findLast((event) => labelOf(event) === label);
   if (!chosen) return false;
 
   answer.dependsOn.push(chosen);
@@ -47,7 +50,12 @@ export function linkAnswer(said: Utterance, previous: Utterance, replyBefore: Ut
   if (!answer || said.form === "command") return;
   // A reply that weighs "option (1)" is still about the list that the one before it gave.
   const discusses = (): boolean => previous.statements.some((event) => CITES_OPTION.test(textOf(event)));
-  if (!linkChoice(answer, previous.statements) && !(discusses() && linkChoice(answer, replyBefore?.statements ?? []))) {
+  const label = choiceIn(answer);
+  const chooses =
+    label !== undefined &&
+    (linkChoice(answer, label, previous.statements) ||
+      (discusses() && linkChoice(answer, label, replyBefore?.statements ?? [])));
+  if (!chooses) {
     const closing = previous.statements.slice(-QUESTION_REACH);
     const question = closing.findLast(({ kind }) => kind === "question");
     const needsQuestion = said.form === "answer" || (answer.kind === "request" && isShort(textOf(answer)));

@@ -54,7 +54,7 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, last
         // An edit or a look shows what but not why, so the newest ones keep their announcements.
         const explains =
           (moment.writes.length > 0 || onlyLooks(moment)) && lastStep - moment.call.origin.step <= EXPLAINED_AGE;
-        for (const event of explains ? [] : announced) event.supersededBy = moment.call;
+        if (!explains) for (const event of announced) event.supersededBy = moment.call;
         announced = [];
         agentsLast = undefined;
         done.push(moment);
@@ -72,7 +72,7 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, last
         const describesOption =
           agentsLast?.form === "asked" && agentsLast.origin !== moment.origin && moment.form === "asked";
         question = describesOption ? agentsLast?.statements.at(-1) : undefined;
-        for (const event of describesOption ? moment.statements : []) event.standsAlone = false;
+        if (describesOption) for (const event of moment.statements) event.standsAlone = false;
         agentsLast = moment.form === "reply" ? (turn.reply ?? moment) : moment;
         const isReported = report !== undefined && report.origin.sequence > moment.origin.sequence;
         const restates = moment === turns.at(-1)?.restatement && !isReported;

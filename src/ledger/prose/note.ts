@@ -21,22 +21,28 @@ export function findNote(text: string): Span | undefined {
   return start < 0 || isQuoted(text.slice(0, start)) ? undefined : { start, end: close + CLOSING.length };
 }
 
+function partedAt(note: Span, utterance: Utterance): Utterance[] {
+  const part = (start: number, end: number, form: Utterance["form"]): Utterance => ({
+    ...utterance,
+    ...trimmed(utterance.origin.text, start, end),
+    form,
+    statements: [],
+  });
+  return [
+    part(utterance.start, note.start, utterance.form),
+    part(note.start + OPENING.length, note.end - CLOSING.length, "note"),
+    part(note.end, utterance.end, utterance.form),
+  ].filter(({ start, end }) => start < end);
+}
+
 /** Parts the agent's notes from the words around them. No other voice can write one. */
 export function splitNotes(utterances: readonly Utterance[]): Utterance[] {
-  return utterances.flatMap((utterance) => {
+  const parted: Utterance[] = [];
+  for (const utterance of utterances) {
     const { origin, form, carried } = utterance;
-    const tagged = !carried && (form === "reply" || form === "narration") ? findNote(origin.text) : undefined;
-    if (!tagged) return utterance;
-    const part = (start: number, end: number, partForm: Utterance["form"]): Utterance => ({
-      ...utterance,
-      ...trimmed(origin.text, start, end),
-      form: partForm,
-      statements: [],
-    });
-    return [
-      part(utterance.start, tagged.start, form),
-      part(tagged.start + OPENING.length, tagged.end - CLOSING.length, "note"),
-      part(tagged.end, utterance.end, form),
-    ].filter(({ start, end }) => start < end);
-  });
+    const note = !carried && (form === "reply" || form === "narration") ? findNote(origin.text) : undefined;
+    if (note) parted.push(...partedAt(note, utterance));
+    else parted.push(utterance);
+  }
+  return parted;
 }

@@ -106,6 +106,7 @@ function reasonsFor(statements: readonly LedgerEvent[], at: number): LedgerEvent
 /** Ties together the statements of an utterance that would mislead if parted. */
 export function linkOutline(utterance: Utterance): void {
   const { statements } = utterance;
+  if (statements.length < 2) return;
   linkToParents(statements);
   const title = titleOf(utterance);
   if (title) {

@@ -96,7 +96,7 @@ export function splitVoices({ text, origin }: TextPart, fallback: Form = "typed"
 
 /** The user's words as a harness folds them into the end of a tool's result. The tool could have written them. */
 export function relayedIn(text: string, from: number): Stretch[] {
-  if (!text.includes("<system-reminder>", from)) return [];
+  if (from === text.length || !text.includes("<system-reminder>", from)) return [];
   return segmentsOf(text.slice(from))
     .filter(({ marker }) => marker?.closing)
     .map(({ inner }) => ({ start: from + inner.start, end: from + inner.end, form: "relayed" }));

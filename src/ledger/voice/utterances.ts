@@ -1,5 +1,4 @@
 import { expandedCommand, isLocalCommand } from "../../harnesses/injected.ts";
-import { wholeOf } from "../../span.ts";
 import type { TextPart } from "../../transcript/transcript.ts";
 import type { CarriedEntry, PacketReader } from "../carried/entries.ts";
 import type { LedgerEvent } from "../event.ts";
@@ -28,9 +27,12 @@ export interface Utterance {
 /** Finds all prose in the history, in order, and who each stretch of it belongs to. */
 export function readUtterances(origins: readonly Origin[], actions: Actions, readPacket: PacketReader): Utterance[] {
   const utterances: Utterance[] = [];
-  const stepsWithCalls = new Set(actions.all.map(({ call }) => call.origin.step));
-  const outputsByOrigin = new Map<Origin, Output>();
-  for (const { outputs } of actions.all) for (const output of outputs) outputsByOrigin.set(output.origin, output);
+  const stepHasCall = new Uint8Array((origins.at(-1)?.step ?? 0) + 1);
+  const results = new Array<{ action: Action; output: Output } | undefined>(origins.length);
+  for (const action of actions.all) {
+    stepHasCall[action.call.origin.step] = 1;
+    for (const output of action.outputs) results[output.origin.sequence] = { action, output };
+  }
   const pointersSeen = new Set<string>();
   let pointersSeenUpTo = 0;
   let unmarked: Form = "typed";
@@ -70,22 +72,25 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
     else if (expandedCommand(part.text) !== undefined) unmarked = "skill";
   }
 
+  function addResult(action: Action, output: Output): void {
+    const { origin } = output;
+    for (const stretch of toolProse(action, output)) add(stretch.origin, stretch, action);
+    for (const stretch of relayedIn(origin.text, output.body.end)) add(origin, stretch);
+    // Claude Code acknowledges a skill in the result, and sends its body next as if the user had.
+    if (action.role === "skill" && origin.text.startsWith("Launching skill")) unmarked = "skill";
+  }
+
   for (const origin of origins) {
     const { part, message } = origin;
-    const action = actions.byOrigin.get(origin);
-    if (part.type === "result" && action) {
-      const output = outputsByOrigin.get(origin);
-      for (const stretch of output ? toolProse(action, output) : []) add(stretch.origin, stretch, action);
-      for (const stretch of output ? relayedIn(part.text, output.body.end) : []) add(origin, stretch);
-      // Claude Code acknowledges a skill in the result, and sends its body next as if the user had.
-      if (action.role === "skill" && part.text.startsWith("Launching skill")) unmarked = "skill";
-    } else if (message.role === "assistant" && !(part.type === "text" && part.origin)) {
+    const result = results[origin.sequence];
+    if (result) addResult(result.action, result.output);
+    else if (message.role === "assistant" && !(part.type === "text" && part.origin)) {
       unmarked = "typed";
       interrupted = false;
       if (part.type === "text")
-        add(origin, { start: 0, end: part.text.length, form: stepsWithCalls.has(origin.step) ? "narration" : "reply" });
+        add(origin, { start: 0, end: part.text.length, form: stepHasCall[origin.step] ? "narration" : "reply" });
     } else if (part.type === "text") {
-      if (message.role === "tool") add(origin, { ...wholeOf(part.text), form: "notice" });
+      if (message.role === "tool") add(origin, { start: 0, end: part.text.length, form: "notice" });
       else addUserText(origin, part);
     }
   }
