@@ -3,7 +3,7 @@ import { Category, CODE_POINTS } from "../../src/bindings/categories.ts";
 import { AnchorKind, SHARES, Trait, Use, WORD_SLOTS } from "../../src/bindings/engine.ts";
 import { SHORTEST_WORD, STEM } from "../../src/bindings/js/words.ts";
 import { Packing } from "../../src/bindings/ranks.ts";
-import { buildVocabulary, CUE_TRAITS, CUE_VOICES, Role } from "../../src/bindings/vocabulary.ts";
+import { buildVocabulary, CUE_TRAITS, CUE_VOICES, HINTS, Role } from "../../src/bindings/vocabulary.ts";
 import { ColumnSlot, EchoSlot, ExtentSlot, HEADER_BYTES, LiftedSlot } from "../../src/bindings/wasm/exports.ts";
 import { WeightSlot } from "../../src/bindings/weights.ts";
 
@@ -31,6 +31,7 @@ export function kernelConstants(): string {
     CUE_TRAITS,
     CUE_VOICES,
     HEADER_BYTES,
+    HINTS,
     LONGEST_ANCHOR,
     LONGEST_CUE_BYTES,
     SHARES,
