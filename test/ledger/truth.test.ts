@@ -251,6 +251,19 @@ describe("work in flight", () => {
     }
   });
 
+  it.each([
+    ["./serve > serve.log 2>&1 &", 1],
+    ["./serve | tee 'serve log' &", 1],
+    ["(cd web && ./build && ./serve) &", 1],
+    ["(./serve &)", 1],
+    ["sh -c './serve' &", 1],
+    ["./serve &> serve.log", 0],
+    ["(./build) && ./serve", 0],
+    ["(timeout 5 ./serve) &", 0],
+  ])("lists %j as %d jobs", (command, count) => {
+    expect(under("Loose ends", begin().run(command, "")).split("no end seen").length - 1).toBe(count);
+  });
+
   it("ends a commit that a log has shown", () => {
     const talk = edited().tool(
       "exec_command",

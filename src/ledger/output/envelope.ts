@@ -2,6 +2,8 @@ import { HARNESSES } from "../../harnesses/registry.ts";
 import type { Span } from "../../span.ts";
 import type { Unwrapped } from "./report.ts";
 
+type Captures = RegExpExecArray["groups"];
+
 const HEAD_CHARACTERS = 8192;
 const TAIL_CHARACTERS = 400;
 const REMINDER_CHARACTERS = 65_536;
@@ -12,8 +14,19 @@ const ENVELOPES = HARNESSES.flatMap(({ envelopes = [] }) => envelopes).sort(
 );
 
 const DIRECTORY_RESET = /(?:^|\n)Shell cwd was reset to .*$/;
+
+// Most results have no envelope, which one look at either end shows. A lookbehind reads a tail from its end.
+const ANY_HEAD = new RegExp(anyOf(ENVELOPES.map(({ head }) => head)));
+const ANY_TAIL = new RegExp(`$(?<=${anyOf(ENVELOPES.map(({ head, tail }) => (head ? undefined : tail)))})`);
+const ENDS_IN_RESET = new RegExp(`$(?<=${DIRECTORY_RESET.source})`);
+
 const NO_OUTPUT =
   /^(?:\(no (?:output|content)\)|\(Bash completed with no output\)|Your command ran successfully and did not produce any output\.)$/i;
+
+/** The source of a pattern that matches where any of these does. Groups lose their names, which may not recur. */
+function anyOf(patterns: readonly (RegExp | undefined)[]): string {
+  return patterns.flatMap((pattern) => pattern?.source.replace(/\(\?<\w+>/g, "(?:") ?? []).join("|");
+}
 
 /** Leading spaces stay: they carry meaning in the first line of `git status --short`. */
 function withoutBlankEdges(text: string, start: number, end: number): Span {
@@ -37,16 +50,17 @@ function withoutNotes(text: string): Span {
     if (opening < 0) break;
     body = withoutBlankEdges(text, body.start, body.end - tail.length + opening);
   }
-  const reset = DIRECTORY_RESET.exec(lastOf(text, body, TAIL_CHARACTERS));
+  const closing = lastOf(text, body, TAIL_CHARACTERS);
+  const reset = ENDS_IN_RESET.test(closing) && DIRECTORY_RESET.exec(closing);
   return reset ? withoutBlankEdges(text, body.start, body.end - reset[0].length) : body;
 }
 
-function unwrapped(text: string, body: Span, captures: Partial<Record<string, string>>): Unwrapped {
-  const code = captures.code ?? captures.lastCode;
+function unwrapped(text: string, body: Span, head?: Captures, tail?: Captures): Unwrapped {
+  const code = tail?.code ?? head?.code ?? tail?.lastCode;
   return {
     body: NO_OUTPUT.test(text.slice(body.start, body.end)) ? { start: body.end, end: body.end } : body,
-    ...(code !== undefined && { exitCode: Number(code) }),
-    ...(captures.running !== undefined && { runningAs: captures.running }),
+    exitCode: code === undefined ? undefined : Number(code),
+    runningAs: tail?.running ?? head?.running,
   };
 }
 
@@ -54,6 +68,7 @@ function unwrapped(text: string, body: Span, captures: Partial<Record<string, st
 export function unwrapResult(text: string): Unwrapped {
   const whole = withoutNotes(text);
   const opening = text.slice(whole.start, Math.min(whole.end, whole.start + HEAD_CHARACTERS));
+  if (!ANY_HEAD.test(opening) && !ANY_TAIL.test(lastOf(text, whole, TAIL_CHARACTERS))) return unwrapped(text, whole);
   for (const envelope of ENVELOPES) {
     const head = envelope.head?.exec(opening);
     if (head === null) continue;
@@ -61,7 +76,7 @@ export function unwrapResult(text: string): Unwrapped {
     const tail = envelope.tail?.exec(lastOf(text, { start, end: whole.end }, TAIL_CHARACTERS));
     if (!head && !tail) continue;
     const body = withoutBlankEdges(text, start, whole.end - (tail?.[0].length ?? 0));
-    return unwrapped(text, body, { ...head?.groups, ...tail?.groups });
+    return unwrapped(text, body, head?.groups, tail?.groups);
   }
-  return unwrapped(text, whole, {});
+  return unwrapped(text, whole);
 }

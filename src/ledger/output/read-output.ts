@@ -83,14 +83,17 @@ export function readOutput(
 }
 
 const PASSING = /^\W{0,3}(?:pass(?:ed)?|ok|skip(?:ped)?)\b|^[✓✔√]|(?:\.\.\. ?ok|PASSED)(?: +\[.*\])?$/i;
-/** A line that names a failed test, and failing that any line that complains. */
-const SUSPECTS = [
-  /^\W{0,3}(?:FAIL(?:ED|URE)?|not ok|[Ff]ail(?:ed|ure)?[:)\]])\W+\S|^[✗✘×✕❌] *\S|\S.* \W{0,3}(?:FAIL(?:ED)?|\*\*\*Failed)\b|^\d+\) \S|^Test .* failed\b/,
-  /(?<!\b(?:0|no) )\b(?:error|fatal|failed|bug(?=:)|blocked|cannot|could not|denied|invalid|unknown|not found|not permitted|requires?|no such)\b(?![-_./]\w)/i,
-];
+const NAMES_FAILURE =
+  /^\W{0,3}(?:FAIL(?:ED|URE)?|not ok|[Ff]ail(?:ed|ure)?[:)\]])\W+\S|^[✗✘×✕❌] *\S|\S\s* \W{0,3}(?:FAIL(?:ED)?|\*\*\*Failed)\b|^\d+\) \S|^Test .* failed\b/;
+const COMPLAINS =
+  /(?<!\b(?:0|no) )\b(?:error|fatal|failed|bug(?=:)|blocked|cannot|could not|denied|invalid|unknown|not found|not permitted|requires?|no such)\b(?![-_./]\w)/i;
 const COUNTS = /\b\d+ (?:tests? )?(?:fail|error|pass)/i;
 const SEARCHED_CHARACTERS = 16_000;
 const MOST_SUSPECTS = 3;
+
+function holds({ plain, bare }: Line, pattern: RegExp): boolean {
+  return pattern.test(bare) || (plain !== bare && pattern.test(plain));
+}
 
 /** For a run that is known to have failed in words that no rule knows: the lines likeliest to say how. */
 export function suspectLines(text: string, { start, end }: Span): Span[] {
@@ -99,14 +102,11 @@ export function suspectLines(text: string, { start, end }: Span): Span[] {
     output.length > 2 * SEARCHED_CHARACTERS
       ? [0, output.length - SEARCHED_CHARACTERS].map((from) => ({ start: from, end: from + SEARCHED_CHARACTERS }))
       : [{ start: 0, end: output.length }];
-  const lines = ends
-    .flatMap((span) => linesOf(output, span))
-    .map((line) => lineAt(output, line.start))
-    .filter(({ plain, bare }) => !PASSING.test(plain) && !PASSING.test(bare) && !COUNTS.test(bare));
-  const [named = [], complaints = []] = SUSPECTS.map((pattern) =>
-    lines.filter(({ plain, bare }) => pattern.test(bare) || pattern.test(plain)),
-  );
-  return (named.length > 0 ? named.slice(0, MOST_SUSPECTS) : complaints.slice(0, 1))
+  const lines = ends.flatMap((span) => linesOf(output, span)).map((line) => lineAt(output, line.start));
+  const suspects = (pattern: RegExp): Line[] =>
+    lines.filter((line) => holds(line, pattern) && !holds(line, PASSING) && !COUNTS.test(line.bare));
+  const named = suspects(NAMES_FAILURE);
+  return (named.length > 0 ? named.slice(0, MOST_SUSPECTS) : suspects(COMPLAINS).slice(0, 1))
     .map((line) => quotable(output, line))
     .map((line) => ({ start: start + line.start, end: start + line.end }));
 }

@@ -60,6 +60,13 @@ export class Checkout {
     return this.kind === "worktree" || this.kind === "guessed";
   }
 
+  /** A worktree that was made by a relative path, from an unknown directory, is placed by the first path through it. */
+  placeBy(path: string): void {
+    const folder = `/${this.root.replace(/^(?:\.\.\/)+/, "")}`;
+    const at = `${path}/`.indexOf(`${folder}/`);
+    if (at >= 0) this.root = path.slice(0, at) + folder;
+  }
+
   /** Removes and returns the edits that are no longer known to be uncommitted. */
   forget(test: (path: string) => boolean = () => true): string[] {
     const paths = [...this.edits.keys()].filter(test);
@@ -131,15 +138,18 @@ export class Checkouts {
 
   /** Spells `~` out, where the starting directory shows what it stands for. */
   expand(path: string): string {
-    if (path !== "~" && !path.startsWith("~/")) return path;
+    if (path[0] !== "~" || (path.length > 1 && path[1] !== "/")) return path;
     return (HOME.exec(this.#start ?? "")?.[0] ?? "~") + path.slice(1);
   }
 
   /** The innermost known checkout that holds a path. */
   holding(path: string): Checkout | undefined {
     if (!isAbsolute(path)) return /^\.\.|[$`]/.test(path) ? undefined : this.current;
-    this.#placeWorktrees(path);
-    const [known] = this.#all.filter(({ root }) => contains(root, path)).sort((a, b) => b.root.length - a.root.length);
+    let known: Checkout | undefined;
+    for (const checkout of this.#all) {
+      if (checkout.kind === "worktree" && !isAbsolute(checkout.root)) checkout.placeBy(path);
+      if (checkout.root.length > (known?.root.length ?? -1) && contains(checkout.root, path)) known = checkout;
+    }
     const folder = known && WORKTREE_FOLDER.exec(path.slice(known.root.length));
     if (known && folder) {
       return this.add(path.slice(0, known.root.length + folder.index + folder[0].length), "guessed", known.commits);
@@ -147,16 +157,6 @@ export class Checkouts {
     if (known || this.current.root !== ".") return known;
     const isSetting = path.replace(HOME, "~").startsWith("~/.");
     return isSetting || this.isScratch(path) ? undefined : this.current;
-  }
-
-  /** A worktree that was made by a relative path, from an unknown directory, is placed by the first path through it. */
-  #placeWorktrees(path: string): void {
-    for (const checkout of this.#all) {
-      if (checkout.kind !== "worktree" || isAbsolute(checkout.root)) continue;
-      const folder = `/${checkout.root.replace(/^(?:\.\.\/)+/, "")}`;
-      const at = `${path}/`.indexOf(`${folder}/`);
-      if (at >= 0) checkout.root = path.slice(0, at) + folder;
-    }
   }
 
   /** The checkout that git finds from a directory. */

@@ -48,13 +48,14 @@ export function isSameHash(one: string, other: string): boolean {
 /** A command line's output. Each pattern is searched for once, however many of the line's commands ask. */
 export class GitOutput {
   readonly text: string;
-  readonly #matches = new Map<keyof typeof SAYS, RegExpExecArray[]>();
+  #matches: Map<keyof typeof SAYS, RegExpExecArray[]> | undefined;
 
   constructor(text: string) {
     this.text = text;
   }
 
   all(what: keyof typeof SAYS): readonly RegExpExecArray[] {
+    this.#matches ??= new Map();
     const found = this.#matches.get(what) ?? matchesOf(SAYS[what], this.text);
     this.#matches.set(what, found);
     return found;

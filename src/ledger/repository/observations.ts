@@ -23,6 +23,7 @@ const OPERATIONS: readonly (readonly [RegExp, Operation])[] = [
   [/^You are currently reverting/m, "revert"],
   [/^You have unmerged paths|^All conflicts fixed but you are still merging/m, "merge"],
 ];
+const LOG_VALUED = setOf("-n --max-count");
 const LIST_COMMITS = setOf("log show reflog blame cherry rev-list");
 /** Flags under which a log's first entry is still the checked-out commit. */
 const HARMLESS_FLAG =
@@ -106,7 +107,7 @@ export function seeStatus(context: Context): void {
 function listsFromHead(context: Context): boolean {
   const { words, checkout, earlier, later } = context;
   const format = flagValue(words, "--format", "--pretty") ?? "oneline";
-  const [revision = "HEAD", ...rest] = operands(words, setOf("-n --max-count"));
+  const [revision = "HEAD", ...rest] = operands(words, LOG_VALUED);
   const end = revision.includes("...") ? revision : (revision.split("..")[1] ?? revision) || "HEAD";
   // Another listing's lines would be taken for this one's, as where a range leaves this one empty.
   const rivals = revision.includes("..") ? [...earlier, ...later] : earlier;

@@ -2,14 +2,14 @@ import { asText } from "../../transcript/json.ts";
 import type { FileChange, ShellEffect } from "../shell/effect.ts";
 import { readForge } from "../shell/outside.ts";
 import { contains, enter, resolvePath } from "../shell/paths.ts";
-import { hasFlag, hasLetter, programName, setOf } from "../shell/words.ts";
+import { hasFlag, hasLetter, setOf } from "../shell/words.ts";
 import { succeeded } from "../state/verdict.ts";
-import { type Action, bodyText, runsGit, tookEffect } from "../tools/action.ts";
+import { type Action, outputText, runsGit, tookEffect } from "../tools/action.ts";
 import { type Checkout, Checkouts, DETACHED, HELPER } from "./checkout.ts";
 import { commit, integrate, push, reset } from "./commits.ts";
 import { GitOutput, isSameHash } from "./git-output.ts";
 import { seeBranchName, seeLog, seeStatus } from "./observations.ts";
-import { type Context, readSteps, type Step } from "./steps.ts";
+import { type Context, judgeSteps, readSteps, type Step } from "./steps.ts";
 import { beginRepository, checkOut, discard, renameBranch, stage, stash, worktree } from "./working-tree.ts";
 
 export interface Run {
@@ -72,6 +72,19 @@ const ASKS_TO_COMMIT =
 const CLIENTS = /(?:git|gh|glab)(?:\.exe)?$/;
 const OTHER_GIT_CLIENTS = setOf("jj gt sl hub git-town lazygit cz");
 
+function handlerOf({ effect, verb }: Step): ((context: Context) => void) | undefined {
+  return (effect.type === "inspect" ? OBSERVATIONS : CHANGES).get(verb);
+}
+
+function isForge({ words }: Step): boolean {
+  return (words[0] === "gh" && words[1] === "pr") || (words[0] === "glab" && words[1] === "mr");
+}
+
+/** Whether it matters how a step ended. Of `git diff` it doesn't, which spares a search of its long output. */
+function isFollowed(step: Step): boolean {
+  return step.effect.type === "git" || step.effect.type === "write" || isForge(step) || handlerOf(step) !== undefined;
+}
+
 /** Follows a conversation's edits and commands. What git printed counts first, and what is in doubt is forgotten. */
 export class RepositoryTracker {
   readonly #checkouts = new Checkouts();
@@ -86,7 +99,7 @@ export class RepositoryTracker {
 
   /** Takes in what a log says of its own surroundings. It repeats them long after, so only a change is news. */
   noteLocation(directory: string | undefined, branch?: string): void {
-    const place = directory && resolvePath(undefined, directory);
+    const place = directory && directory !== this.#directory && resolvePath(undefined, directory);
     if (place && place !== this.#directory) {
       this.#checkouts.startIn(place);
       this.#directory = place;
@@ -119,8 +132,9 @@ export class RepositoryTracker {
     const checkouts = this.#checkouts;
     const start = run.directory === undefined ? this.#directory : resolvePath(this.#directory, run.directory);
     if (start !== undefined) checkouts.startIn(start);
-    const moves = run.effects.flatMap((effect) => (effect.type === "cd" ? [effect.directory] : []));
-    if (moves.length > 0) this.#entered = checkouts.expand(moves.reduce(enter, start ?? "."));
+    const moves = run.effects.filter((effect) => effect.type === "cd");
+    if (moves.length > 0)
+      this.#entered = checkouts.expand(moves.reduce((from, { directory }) => enter(from, directory), start ?? "."));
     else if (this.#commandsAstray !== undefined && ++this.#commandsAstray >= COMMANDS_TO_MOVE) this.#settle();
     if (
       run.effects.every(({ type, words }) => type === "read" || (type === "inspect" && !CLIENTS.test(words[0] ?? "")))
@@ -129,7 +143,7 @@ export class RepositoryTracker {
       return;
     }
     const output = new GitOutput(run.output);
-    const steps = readSteps(run.effects, start, output, run.failed);
+    const steps = readSteps(run.effects, start, run.failed);
     const usesGit = steps.some(({ verb }) => verb !== "");
     const usesFiles = usesGit || run.effects.some(({ type, words }) => type === "check" && words[0] !== "gh");
     this.#noteVisit(steps.at(-1)?.directory, usesFiles);
@@ -138,19 +152,17 @@ export class RepositoryTracker {
       if (steps.every(({ directory, verb }) => directory === start && verb !== "init")) checkouts.remove(start ?? "");
       return;
     }
-    const banners = usesGit ? [...output.all("committed")] : [];
+    if (usesGit && steps.some(isFollowed)) judgeSteps(steps, output, run.failed);
+    const banners = steps.some(({ verb }) => CHANGES.has(verb)) ? output.all("committed").slice() : [];
     steps.forEach((step, index) => {
       const { effect, verb, words, directory, outcome } = step;
-      const isForge = (words[0] === "gh" && words[1] === "pr") || (words[0] === "glab" && words[1] === "mr");
-      const handler = isForge ? this.#noteForge : (effect.type === "inspect" ? OBSERVATIONS : CHANGES).get(verb);
       if (effect.type === "write") this.#noteWrite(step, effect);
-      else if (verb === "" && !isForge) this.#noteProgram(step, output, usesGit);
-      else if (handler || effect.type === "git") {
+      else if (verb === "" && !isForge(step)) this.#noteProgram(step, output, usesGit);
+      else if (isFollowed(step)) {
+        const handler = isForge(step) ? this.#noteForge : handlerOf(step);
         const checkout = checkouts.at(directory && checkouts.expand(directory));
-        const [earlier, later] = [
-          steps.slice(Math.max(0, index - NEIGHBOURS), index),
-          steps.slice(index + 1, index + 1 + NEIGHBOURS),
-        ];
+        const earlier = steps.slice(Math.max(0, index - NEIGHBOURS), index);
+        const later = steps.slice(index + 1, index + 1 + NEIGHBOURS);
         const { inProgress } = checkout;
         // Spreading the step would take longer than handling it does.
         handler?.({
@@ -229,10 +241,10 @@ export class RepositoryTracker {
     if ((returns || checkout?.isWorktree) && this.#visit.commands >= COMMANDS_TO_MOVE) this.#checkouts.workIn(checkout);
   }
 
-  #noteWrite({ directory, outcome, words }: Step, write: { path: string; change: FileChange }): void {
+  #noteWrite({ effect, directory, outcome, words }: Step, write: { path: string; change: FileChange }): void {
     const path = this.#checkouts.expand(resolvePath(directory, write.path));
     const checkout = this.#checkouts.holding(path);
-    const byGit = programName(words[0]) === "git";
+    const byGit = effect.program === "git";
     // Removing what the conversation wrote may leave no change, and `rm -rf` mostly clears away ignored files.
     const tidiesUp =
       write.change === "deleted" &&
@@ -254,7 +266,7 @@ export class RepositoryTracker {
     const checkout = mayWrite ? this.#checkouts.holding(this.#checkouts.expand(directory ?? ".")) : undefined;
     if (!checkout) return;
     if (checkout.status?.paths.length === 0) checkout.status = undefined;
-    const isClient = OTHER_GIT_CLIENTS.has(programName(effect.words[0]));
+    const isClient = OTHER_GIT_CLIENTS.has(effect.program);
     const publishes = effect.type === "outside" && /^(?:package|release)/.test(effect.label);
     if (effect.type !== "check" && (isClient || (!usesGit && output.has("committed")))) {
       checkout.forget();
@@ -298,14 +310,17 @@ export function readRepository(actions: readonly Action[], lastDirectory: string
   for (const action of actions) {
     tracker.noteLocation(action.sessionDirectory, action.call.origin.message.branch);
     if (action.role === "delegate")
-      tracker.noteHelper(Object.values(action.input).map(asText).join("\n"), action.outputs.map(bodyText).join("\n"));
+      tracker.noteHelper(Object.values(action.input).map(asText).join("\n"), outputText(action));
     else if (action.role !== "run")
       for (const { path } of tookEffect(action) ? action.writes : []) tracker.noteEdit(path);
     else if (action.outcome !== "refused") {
       // A command that never ended casts the same doubt as one that failed.
-      const [output, failed] = [action.outputs.map(bodyText).join("\n"), action.outcome !== "ok"];
+      const failed = action.outcome !== "ok";
       const isVouched = runsGit(action, "push") && succeeded(action);
-      tracker.noteRun({ effects: action.effects, output, failed, isVouched, directory: action.startDirectory }, action);
+      tracker.noteRun(
+        { effects: action.effects, output: outputText(action), failed, isVouched, directory: action.startDirectory },
+        action,
+      );
     }
   }
   tracker.noteLocation(lastDirectory);

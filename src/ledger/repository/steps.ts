@@ -1,7 +1,7 @@
 import type { ShellEffect } from "../shell/effect.ts";
 import { readGit } from "../shell/git.ts";
 import { contains, enter, isAbsolute, resolvePath } from "../shell/paths.ts";
-import { hasFlag, hasLetter, isLiteral, programName, type Words } from "../shell/words.ts";
+import { hasFlag, hasLetter, isLiteral, type Words } from "../shell/words.ts";
 import type { Action } from "../tools/action.ts";
 import type { Checkout, Checkouts } from "./checkout.ts";
 import type { GitOutput } from "./git-output.ts";
@@ -62,17 +62,12 @@ function wasReached(verb: string, output: GitOutput): boolean {
     : /^(?:merge|rebase|pull)$/.test(verb) && output.has("conflict", "rebased");
 }
 
-export function readSteps(
-  effects: readonly ShellEffect[],
-  start: string | undefined,
-  output: GitOutput,
-  failed: boolean,
-): Step[] {
+export function readSteps(effects: readonly ShellEffect[], start: string | undefined, failed: boolean): Step[] {
   let current = start;
-  const steps = effects.map((effect): Step => {
+  return effects.map((effect): Step => {
     if (effect.type === "cd") current = enter(current, effect.directory);
     const isPath = effect.type === "write" || effect.type === "read";
-    const git = !isPath && programName(effect.words[0]) === "git" ? readGit(effect.words) : undefined;
+    const git = !isPath && effect.program === "git" ? readGit(effect.words) : undefined;
     let directory = effect.within === undefined || isPath ? current : enter(current, effect.within);
     if (git?.directory !== undefined) directory = resolvePath(directory, git.directory);
     return {
@@ -84,21 +79,23 @@ export function readSteps(
       isPresumed: false,
     };
   });
-  if (steps.every(({ verb }) => verb === "")) return steps;
+}
 
-  const isAlone = new Set(effects.flatMap(({ type, span }) => (type === "cd" ? [] : [span]))).size === 1;
-  const untroubled = !failed && !output.has("trouble");
-  const firstOfVerb = new Map(steps.toReversed().map((step) => [step.verb, step]));
+/** Works out how each step of a line that runs git has ended. */
+export function judgeSteps(steps: readonly Step[], output: GitOutput, failed: boolean): void {
+  const acting = failed ? steps.filter(({ effect }) => effect.type !== "cd") : [];
+  const failedAlone = acting.length > 0 && acting.every(({ effect }) => effect.span === acting[0]?.effect.span);
   // Backwards, since the exit code speaks of the last command, and each `&&` of the one before it.
   let exitedWell = !failed;
-  for (const [index, step] of [...steps.entries()].reverse()) {
+  for (let index = steps.length - 1; index >= 0; index--) {
+    const step = steps[index] as Step;
     const { joiner, filters, span } = step.effect;
-    const succeeded = joiner !== "||" && (untroubled || (exitedWell && !filters?.length));
-    step.outcome = succeeded ? "succeeded" : failed && isAlone ? "failed" : "unknown";
+    const succeeded = joiner !== "||" && ((exitedWell && !filters?.length) || (!failed && !output.has("trouble")));
+    step.outcome = succeeded ? "succeeded" : failedAlone ? "failed" : "unknown";
     step.isPresumed = !exitedWell;
-    if (steps[index - 1]?.effect.span === span) continue;
+    if (index === 0 || steps[index - 1]?.effect.span === span) continue;
     exitedWell =
-      joiner === "&&" && (exitedWell || (firstOfVerb.get(step.verb) === step && wasReached(step.verb, output)));
+      joiner === "&&" &&
+      (exitedWell || (wasReached(step.verb, output) && steps.find(({ verb }) => verb === step.verb) === step));
   }
-  return steps;
 }

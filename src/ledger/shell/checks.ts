@@ -52,12 +52,12 @@ export interface Check {
 
 /** Recognises a run of a test runner, compiler, linter or formatter, or of a task that is named like one. */
 export function readCheck(program: string, words: Words, tasks: readonly Words[]): Check | undefined {
-  const launched = LAUNCHERS.has(program) ? words.slice(words[1] === "-m" ? 2 : 1) : [];
-  const isLaunched = CHECK_PROGRAMS.has(programName(launched[0]));
-  const tool = isLaunched ? launched : words;
-  const category = toolCategory(tool) ?? taskCategory(tasks);
+  const launched = words[1] === "-m" ? 2 : 1;
+  const isLaunched = LAUNCHERS.has(program) && CHECK_PROGRAMS.has(programName(words[launched]));
+  const tool = isLaunched ? words.slice(launched) : words;
+  const name = isLaunched ? programName(tool[0]) : program;
+  const category = toolCategory(name, tool) ?? taskCategory(tasks);
   if (!category || (category === "test" && tool.some((word) => ONLY_LISTS.has(word)))) return undefined;
-  const name = programName(tool[0]);
   // A formatter is one check, whichever files it was given this time.
   const rest = tool.slice(1).filter((word) => !NOISE.test(word) && !(category === "format" && /[./]/.test(word)));
   if (rest[0] === "run" && (tasks.length > 0 || name === "vitest")) rest.shift();
@@ -71,27 +71,25 @@ const ONLY_CHECKS = /^(?:check|verify|validate|ci|lint|diff|dry)$/;
 
 /** Whether a formatter, or a linter or task that is told to fix things, may rewrite files that it doesn't name. */
 export function rewritesFiles(effect: ShellEffect): boolean {
-  const { words } = effect;
+  const { program, words } = effect;
   if (effect.type !== "other" && (effect.type !== "check" || effect.category === "test")) return false;
-  const program = programName(words[0]);
-  const names = taskNames(program, words).flat();
-  if (names.some((word) => /^(?:fix|autofix)$/.test(word))) return true;
+  const tasks = taskNames(program, words);
+  if (tasks.some((name) => name.includes("fix") || name.includes("autofix"))) return true;
   if (effect.type !== "check") return false;
   if (hasFlag(words, ...REWRITING_FLAGS)) return true;
   if (effect.category !== "format") return false;
   if (PRINTERS.has(effect.key.split(" ")[0] ?? "")) return hasFlag(words, "-w", "-i");
   const flags = words.flatMap((word) => (word.startsWith("-") ? word.split("-") : []));
-  return ![...names, ...flags].some((word) => ONLY_CHECKS.test(word)) && !words.includes("check");
+  return ![...tasks.flat(), ...flags].some((word) => ONLY_CHECKS.test(word)) && !words.includes("check");
 }
 
-function toolCategory(words: Words): CheckCategory | undefined {
-  const program = programName(words[0]);
+function toolCategory(program: string, words: Words): CheckCategory | undefined {
   if ((program === "node" || program === "tsx") && hasFlag(words, "--test")) return "test";
   if (program === "node" && hasFlag(words, "--check")) return "lint";
   if ((program === "bash" || program === "sh") && words[1] === "-n") return "lint";
   if (program === "xcodebuild" && hasFlag(words, "test")) return "test";
   if (!CHECK_PROGRAMS.has(program)) return undefined;
-  const [first, second] = operands(words).filter((word) => word[0] !== "+");
+  const { 0: first, 1: second } = operands(words).filter((word) => word[0] !== "+");
   if (NOT_A_RUN.has(first ?? "")) return undefined;
   return (
     CHECK_TOOLS.get(`${program} ${first} ${second}`) ??
@@ -101,13 +99,13 @@ function toolCategory(words: Words): CheckCategory | undefined {
 }
 
 function taskCategory(tasks: readonly Words[]): CheckCategory | undefined {
-  const found = new Set<CheckCategory | undefined>();
-  for (const name of tasks) {
-    if (name.some((word) => NOT_A_CHECK.has(word))) continue;
+  const found = tasks.map((name) => {
+    if (name.some((word) => NOT_A_CHECK.has(word))) return undefined;
     const categories = name.map((word) => TASK_WORDS.get(word));
     // `build:types` builds, and `test:format` is no formatter.
     const leads = categories[0] === "build" || categories[0] === "test";
-    found.add(leads ? categories[0] : RANK.find((category) => categories.includes(category)));
-  }
-  return found.has("test") ? "test" : RANK.findLast((category) => found.has(category));
+    return leads ? categories[0] : RANK.find((category) => categories.includes(category));
+  });
+  if (found.length <= 1) return found[0];
+  return found.includes("test") ? "test" : RANK.findLast((category) => found.includes(category));
 }

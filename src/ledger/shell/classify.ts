@@ -5,10 +5,10 @@ import { INSPECTORS, inspects } from "./inspections.ts";
 import { manifestOf } from "./manifests.ts";
 import { outsideLabel } from "./outside.ts";
 import { resolvePath } from "./paths.ts";
-import { readActions } from "./reads.ts";
+import { readActions, VIEWERS } from "./reads.ts";
 import { taskNames } from "./tasks.ts";
 import { hasFlag, isLiteral, type Words } from "./words.ts";
-import { writeActions } from "./writes.ts";
+import { WRITERS, writeActions } from "./writes.ts";
 
 export interface Invocation {
   readonly program: string;
@@ -22,6 +22,11 @@ export interface Invocation {
 
 const INSPECT: readonly Action[] = [{ type: "inspect" }];
 const OTHER: readonly Action[] = [{ type: "other" }];
+
+/** Whether a program does nothing but read or inspect, whatever its arguments. */
+export function onlyShows(program: string): boolean {
+  return INSPECTORS.has(program) || (VIEWERS.has(program) && !WRITERS.has(program));
+}
 
 /** What one command does, apart from its redirections. Never empty. */
 export function classify({ program, words, input, filters, piped }: Invocation): readonly Action[] {
@@ -50,7 +55,7 @@ function classifyGit(words: Words, input: string | undefined): readonly Action[]
   const git = readGit(words);
   if (!changesRepository(git)) return INSPECT;
   const actions: Action[] = [{ type: "git", verb: git.verb }];
-  if (!isLiteral(git.directory ?? ".")) return actions;
+  if (git.directory !== undefined && !isLiteral(git.directory)) return actions;
   for (const action of writeActions(`git ${git.verb}`, git.words, input) ?? []) {
     if (action.type === "write") actions.push({ ...action, path: resolvePath(git.directory, action.path) });
   }

@@ -27,13 +27,17 @@ export type ShellEffect = Action & {
   readonly span: Span;
   /** Its unquoted words, from the program on, without assignments and wrappers such as `sudo` or `timeout`. */
   readonly words: readonly string[];
-  readonly joiner?: Joiner;
+  /** The name of the first of them. */
+  readonly program: string;
+  readonly joiner: Joiner;
   /** Where it runs, if a `cd` that doesn't last moved it, as in a subshell. Paths already allow for this. */
   readonly within?: string;
   /** The line doesn't wait for it. */
-  readonly inBackground?: boolean;
+  readonly inBackground: boolean;
   /** The heredoc that it reads. */
   readonly input?: string;
   /** The words of the commands that its output is piped through. Empty if the output is captured or sent to a file. */
   readonly filters?: readonly (readonly string[])[];
 };
+
+export type CheckEffect = Extract<ShellEffect, { type: "check" }>;

@@ -7,19 +7,19 @@ export interface Command {
   /** Without quotes and escapes. Variables, globs and substitutions stay as typed. */
   readonly words: string[];
   /** The files that standard output is sent to. */
-  outputs?: { readonly path: string; readonly appends: boolean }[];
+  outputs: { readonly path: string; readonly appends: boolean }[] | undefined;
   /** The body of its heredoc or here-string. */
-  input?: string;
+  input: string | undefined;
   /** The scripts of its `$(…)`, which run first. */
-  substitutions?: Script[];
-  group?: Script;
+  substitutions: Script[] | undefined;
+  group: Script | undefined;
 }
 
 export interface Pipeline {
   readonly joiner: Joiner;
   readonly commands: Command[];
   /** A lone `&` follows it. */
-  inBackground?: true;
+  inBackground: boolean;
 }
 
 export type Script = Pipeline[];
@@ -79,7 +79,7 @@ class Parser {
         const command = this.command(depth);
         if (depth > 0 && this.nestedCommands++ > MOST_NESTED_COMMANDS) continue;
         if (operator === "|") append(script.at(-1)?.commands ?? [], command);
-        else append(script, { joiner: operator, commands: [command] });
+        else append(script, { joiner: operator, commands: [command], inBackground: false });
         operator = ";";
       }
     }
@@ -88,7 +88,15 @@ class Parser {
 
   private command(depth: number): Command {
     const { text } = this;
-    const command: Command = { start: this.at, end: this.at, words: [] };
+    const command: Command = {
+      start: this.at,
+      end: this.at,
+      words: [],
+      outputs: undefined,
+      input: undefined,
+      substitutions: undefined,
+      group: undefined,
+    };
     while (this.skipBlanks()) {
       const character = text[this.at] as string;
       if (character === "(") this.parentheses(command, depth);
@@ -113,8 +121,9 @@ class Parser {
     const next = this.text[this.at + 1];
     if (character !== ">" && character !== "<" && next !== ">" && next !== "<") return false;
     REDIRECTION.lastIndex = this.at;
-    const [, stream, operator] = REDIRECTION.exec(this.text) ?? [];
-    if (!operator) return false;
+    const match = REDIRECTION.exec(this.text);
+    if (!match) return false;
+    const { 1: stream, 2: operator = "" } = match;
     this.at = REDIRECTION.lastIndex;
     if (this.text[this.at] === "(") {
       command.words.push(`$${this.substitution(command, depth)}`);

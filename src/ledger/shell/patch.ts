@@ -7,13 +7,11 @@ export interface PatchedFile {
   readonly change: FileChange;
   /** The added lines, without their `+`. */
   readonly added: Span[];
-  /** The text after each `@@`, which usually names the enclosing function or class. */
-  readonly context: string[];
 }
 
 const ENVELOPE_HEADER = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)/;
 const ENVELOPE_CHANGES: Readonly<Record<string, FileChange>> = { "Update File": "edited", "Delete File": "deleted" };
-const HUNK_HEADER = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@(.*)/;
+const HUNK_HEADER = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
 const NO_FILE = "/dev/null";
 
 /** Reads a patch in the `*** Begin Patch` envelope or as a unified diff. Any other text gives no files. */
@@ -26,8 +24,6 @@ function readEnvelope(text: string): PatchedFile[] {
   forEachLine(text, (start, end) => {
     const file = files.at(-1);
     if (text[start] === "+") file?.added.push({ start: start + 1, end });
-    else if (text.startsWith("@@", start))
-      addContext(file, text.slice(start, end).replace(/^@@(?: -[\d,]+ \+[\d,]+ @@)?/, ""));
     else if (text[start] === "*") {
       const [, header, path] = ENVELOPE_HEADER.exec(text.slice(start, end)) ?? [];
       if (!header || !path) return;
@@ -56,7 +52,6 @@ function readUnifiedDiff(text: string): PatchedFile[] {
     } else if (line.startsWith("@@")) {
       const hunk = HUNK_HEADER.exec(line);
       linesToAdd = hunk ? Number(hunk[2] ?? 1) : 0;
-      addContext(files.at(-1), hunk?.[3] ?? "");
     } else if (line.startsWith("rename from ")) {
       files.push(patchedFile(line.slice("rename from ".length), "deleted"));
     } else if (line.startsWith("rename to ")) {
@@ -81,11 +76,7 @@ function headerPath(line: string): string {
 }
 
 function patchedFile(path: string, change: FileChange): PatchedFile {
-  return { path, change, added: [], context: [] };
-}
-
-function addContext(file: PatchedFile | undefined, header: string): void {
-  if (header.trim()) file?.context.push(header.trim());
+  return { path, change, added: [] };
 }
 
 function forEachLine(text: string, visit: (start: number, end: number) => void): void {

@@ -1,12 +1,13 @@
 const ROOT = /^(?:[A-Za-z]:[\\/]|\\\\|\/\/(?=[^/])|\/|~[^\\/]*(?:[\\/]|$))/;
 const WINDOWS_ROOT = /^(?:[A-Za-z]:[\\/]|\\\\)/;
-const NEEDS_TIDYING = /\\|\/\/|(?:^|\/)\.\.?(?:\/|$)|\/$/;
+/** Names with single forward slashes between them, and none that is `.` or `..`. */
+const TIDY = /^\/?(?!\.\.?(?:\/|$))[^/\\]+(?:\/(?!\.\.?(?:\/|$))[^/\\]+){0,64}$/;
 export const MAX_PATH_LENGTH = 1024;
 const UNKNOWN_DIRECTORY = "$PWD";
 
 /** True for paths that don't depend on the working directory, those under `~` among them. */
 export function isAbsolute(path: string): boolean {
-  return path.startsWith("/") || ROOT.test(path);
+  return path[0] === "/" || ROOT.test(path);
 }
 
 /**
@@ -17,7 +18,7 @@ export function resolvePath(directory: string | undefined, path: string): string
   // Or else each of many short paths would cost as much as their directory.
   if (directory !== undefined && directory.length > MAX_PATH_LENGTH) directory = UNKNOWN_DIRECTORY;
   const joined = !directory || isAbsolute(path) ? path : `${directory === "/" ? "" : directory}/${path}`;
-  if (!NEEDS_TIDYING.test(joined) && joined[1] !== ":") return joined;
+  if (joined === "" || (TIDY.test(joined) && joined[1] !== ":")) return joined;
 
   const root = ROOT.exec(joined)?.[0] ?? "";
   const separator = root === "/" || root.startsWith("~") ? "/" : /[\\/]/;

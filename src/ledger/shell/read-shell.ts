@@ -1,5 +1,5 @@
 import type { Span } from "../../span.ts";
-import { classify } from "./classify.ts";
+import { classify, onlyShows } from "./classify.ts";
 import type { Action, Joiner, ShellEffect } from "./effect.ts";
 import { type Command, type Pipeline, parseScript, type Script } from "./parse.ts";
 import { enter, isAbsolute, MAX_PATH_LENGTH, resolvePath } from "./paths.ts";
@@ -16,6 +16,8 @@ interface Scope {
   readonly variables: Map<string, string>;
   /** What the whole scope's output is piped through. */
   readonly filters: readonly Words[] | undefined;
+  /** Whether the line goes on without waiting for what runs now. */
+  inBackground: boolean;
   /** Whether a `cd` here moves the caller's directory. */
   lasting: boolean;
   within: string | undefined;
@@ -40,6 +42,7 @@ export function readShell(command: string): ShellEffect[] {
     shells: 0,
     variables: new Map(),
     filters: undefined,
+    inBackground: false,
     lasting: !(command.includes("cd -") && /\bcd -(?![-\w])/.test(command)),
     within: undefined,
     previous: undefined,
@@ -50,10 +53,11 @@ export function readShell(command: string): ShellEffect[] {
 }
 
 function readScript(script: Script, scope: Scope, joiner: Joiner, effects: ShellEffect[]): void {
-  for (const pipeline of script) {
-    const from = effects.length;
-    readPipeline(pipeline, scope, pipeline === script[0] ? joiner : pipeline.joiner, effects);
-    if (pipeline.inBackground) for (const effect of effects.slice(from)) Object.assign(effect, { inBackground: true });
+  const { inBackground } = scope;
+  for (let index = 0; index < script.length; index++) {
+    const pipeline = script[index] as Pipeline;
+    scope.inBackground = inBackground || pipeline.inBackground;
+    readPipeline(pipeline, scope, index === 0 ? joiner : pipeline.joiner, effects);
   }
 }
 
@@ -63,7 +67,8 @@ function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effe
     const command = commands[index] as Command;
     const words = stages[index] as Words;
     const program = programName(words[0]);
-    const input = command.input ?? (stages[index - 1]?.[0] === "cat" ? commands[index - 1]?.input : undefined);
+    const followsCat = index > 0 && stages[index - 1]?.[0] === "cat";
+    const input = command.input ?? (followsCat ? commands[index - 1]?.input : undefined);
     const piped = index < commands.length - 1;
     const filters = piped
       ? stages.slice(index + 1, index + 1 + MAX_FILTERS)
@@ -71,7 +76,8 @@ function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effe
         ? NO_FILTERS
         : scope.filters;
 
-    for (const script of command.substitutions ?? []) readSubstitution(script, scope, joiner, effects);
+    if (command.substitutions)
+      for (const script of command.substitutions) readSubstitution(script, scope, joiner, effects);
     if (command.group) readScript(command.group, { ...scope, filters, lasting: false }, joiner, effects);
     const inner = scope.shells < MAX_SHELLS ? innerScript(program, words, input) : undefined;
     if (inner !== undefined)
@@ -83,15 +89,36 @@ function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effe
     else if (inner === undefined && !SYNTAX.has(program)) {
       if (program === "set" && words.includes("pipefail")) scope.pipefail = true;
       const hidesExitCode = Boolean(filters?.length) && !scope.pipefail;
-      actions = classify({ program, words, input, filters: filters ?? NO_FILTERS, piped: hidesExitCode });
+      if (index === 0 || !onlyShows(program))
+        actions = classify({ program, words, input, filters: filters ?? NO_FILTERS, piped: hidesExitCode });
       if (index > 0) actions = actions.filter((action) => !isFilter(action, command));
     }
     if (command.outputs) actions = redirect(actions, command.outputs);
 
     const span = scope.locate({ start: command.start, end: command.end });
-    const { within } = scope;
+    const { within, inBackground } = scope;
     for (const action of actions) {
-      const effect = { span, words, joiner, within, input, filters };
+      // With every field in place, all effects have one shape, which each later pass reads faster.
+      const effect = {
+        type: action.type,
+        span,
+        words,
+        program,
+        joiner,
+        within,
+        inBackground,
+        input,
+        filters,
+        directory: undefined,
+        path: undefined,
+        lines: undefined,
+        change: undefined,
+        category: undefined,
+        key: undefined,
+        piped: undefined,
+        verb: undefined,
+        label: undefined,
+      };
       effects.push(Object.assign(effect, within === undefined ? action : moveInto(within, action)));
     }
   }
@@ -136,7 +163,7 @@ function changeDirectory(program: string, words: Words, scope: Scope): Action[] 
     [scope.within, scope.previous] = [scope.previous, scope.within];
     return [];
   }
-  const directory = target.replace(/^\$(?:HOME\b|\{HOME\})/, "~");
+  const directory = target[0] === "$" ? target.replace(/^\$(?:HOME\b|\{HOME\})/, "~") : target;
   if (program === "pushd" || !isLiteral(directory)) scope.lasting = false;
   if (scope.lasting) return [{ type: "cd", directory }];
   scope.previous = scope.within;

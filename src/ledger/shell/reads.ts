@@ -14,7 +14,7 @@ interface Viewer {
 const GET_CONTENT: Viewer = { valued: setOf("-TotalCount -Head -First -Tail -Encoding"), ranges: powerShellRange };
 
 /** Programs that print a file or a part of it. */
-const VIEWERS = new Map<string, Viewer>([
+export const VIEWERS: ReadonlyMap<string, Viewer> = new Map<string, Viewer>([
   ["cat", {}],
   ["less", {}],
   ["more", {}],
@@ -58,7 +58,8 @@ export function readActions(program: string, words: Words, filters: readonly Wor
   );
   // `cat` and `sed` number several files as one, so their ranges say nothing of each.
   if (ranges.length === 0 || paths.length > 1) return paths.map((path) => ({ type: "read", path }));
-  return paths.flatMap((path) => ranges.map((lines) => ({ type: "read" as const, path, lines })));
+  const path = paths[0];
+  return path === undefined ? [] : ranges.map((lines) => ({ type: "read", path, lines }));
 }
 
 export function isFile(word: string): boolean {

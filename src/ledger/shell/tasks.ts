@@ -74,9 +74,11 @@ export function taskNames(program: string, words: Words): Words[] {
 }
 
 function splitName(name: string): Words {
-  return name
-    .replace(/([a-z])([A-Z])/g, "$1 $2")
-    .toLowerCase()
-    .split(/[^a-z0-9]+/)
-    .filter(Boolean);
+  if (/^[a-z]+$/.test(name)) return [name];
+  return (
+    name
+      .replace(/([a-z])([A-Z])/g, "$1 $2")
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? []
+  );
 }

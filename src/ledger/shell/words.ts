@@ -46,6 +46,7 @@ export function firstOperand(words: Words, valued = NOTHING, from = 1): number {
 export function flagValue(words: Words, ...flags: string[]): string | undefined {
   for (let index = 1; index < words.length; index++) {
     const word = words[index] as string;
+    if (word[0] !== "-") continue;
     for (const flag of flags) {
       if (word === flag) return words[index + 1];
       if (word.startsWith(`${flag}=`)) return word.slice(flag.length + 1);
@@ -56,7 +57,7 @@ export function flagValue(words: Words, ...flags: string[]): string | undefined 
 }
 
 export function hasFlag(words: Words, ...flags: string[]): boolean {
-  return words.some((word) => flags.includes(word));
+  return flags.some((flag) => words.includes(flag));
 }
 
 /** Whether a one-letter flag is given, alone or in a cluster such as `-am`. */

@@ -8,6 +8,8 @@ import { flagValue, hasFlag, operands, setOf, type Words } from "./words.ts";
 type Writer = (words: Words, input: string | undefined) => Action[] | undefined;
 
 const SCRIPT_FLAGS = setOf("-e -f --expression --file");
+const TOUCH_VALUED = setOf("-t -d -r");
+const TRANSFER_VALUED = setOf("-t");
 const POWERSHELL_VALUED = setOf("-Value -Encoding -ItemType");
 
 const remove: Writer = (words) => writes(operands(words), "deleted");
@@ -18,11 +20,11 @@ const applyPatch: Writer = (words, input) =>
 const setContent: Writer = (words) =>
   writes(operands(words, POWERSHELL_VALUED).slice(0, 1), hasFlag(words, "-Append") ? "edited" : "created");
 
-const WRITERS = new Map<string, Writer>([
+export const WRITERS: ReadonlyMap<string, Writer> = new Map<string, Writer>([
   ["rm", remove],
   ["unlink", remove],
   ["Remove-Item", remove],
-  ["touch", (words) => writes(operands(words, setOf("-t -d -r")), "created")],
+  ["touch", (words) => writes(operands(words, TOUCH_VALUED), "created")],
   ["tee", (words) => writes(operands(words), hasFlag(words, "-a", "--append") ? "edited" : "created")],
   ["cp", copy],
   ["Copy-Item", copy],
@@ -52,7 +54,7 @@ export function writes(paths: Words, change: FileChange): Action[] {
 }
 
 function transfer(words: Words): { sources: Words; targets: Words } {
-  const sources = operands(words, setOf("-t"));
+  const sources = operands(words, TRANSFER_VALUED);
   const folder = flagValue(words, "-t", "--target-directory");
   const target = folder ?? sources.pop() ?? "";
   const intoFolder = folder !== undefined || sources.length > 1 || /(?:^|\/)\.{0,2}$/.test(target);

@@ -1,10 +1,10 @@
 import type { Span } from "../../span.ts";
 import { textOf } from "../event.ts";
 import { CHECK_PROGRAMS, rewritesFiles } from "../shell/checks.ts";
-import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
+import type { CheckCategory, CheckEffect, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
-import { flagValue, hasFlag, setOf } from "../shell/words.ts";
-import { type Action, runsGit, tookEffect } from "../tools/action.ts";
+import { flagValue, hasFlag, setOf, type Words } from "../shell/words.ts";
+import { type Action, isCheck, runsGit, tookEffect } from "../tools/action.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
 import type { OutputEvents } from "./output-events.ts";
 import { type Findings, isMisused, suspectsIn, type Verdict, verdictOf } from "./verdict.ts";
@@ -49,19 +49,18 @@ export function stillFails({ verdict, overtaken }: Check): boolean {
   return verdict === "failed" && !overtaken;
 }
 
-type CheckEffect = Extract<ShellEffect, { type: "check" }>;
-
 interface Run {
   readonly effect: CheckEffect;
-  readonly directory: string | undefined;
+  /** The words of its key. */
+  readonly key: Words;
+  readonly scope: readonly string[];
 }
 
-const checksIn = ({ effects }: Action): CheckEffect[] => effects.filter((effect) => effect.type === "check");
-const keysOf = (action: Action): string[] => checksIn(action).map(({ key }) => `${action.directory}\n${key}`);
+const keysOf = ({ checks, directory }: Action): string[] => checks.map(({ key }) => `${directory}\n${key}`);
 const isRemote = ({ words }: CheckEffect): boolean => words[0] === "gh";
 
 /** The files and folders that a check is limited to. */
-function scopeOf({ effect, directory }: Run): string[] {
+function scopeOf(effect: CheckEffect, directory: string | undefined): string[] {
   const paths = effect.words
     .slice(1, 40)
     .filter(
@@ -84,24 +83,21 @@ function selectsAll(wide: CheckEffect, narrow: CheckEffect): boolean {
 
 /** Whether a later check ran all that another did, as far as their command lines show. */
 function covers(later: Run, other: Run): boolean {
-  const [wide, narrow] = [later.effect, other.effect];
+  const { effect: wide, key: own, scope: parents } = later;
+  const narrow = other.effect;
   const compiles = wide.category === "test" && narrow.category === "build" && COMPILING_TOOLS.has(wide.words[0] ?? "");
   const buildsToo = compiles && narrow.words[0] === wide.words[0] && narrow.words[1] === "build";
   if ((wide.category !== narrow.category && !buildsToo) || isRemote(wide) !== isRemote(narrow)) return false;
   // A task may run any tool, but one tool doesn't stand for another, nor one task for another.
-  const [[tool = "", task], [otherTool = "", otherTask]] = [wide.key.split(" "), narrow.key.split(" ")] as [
-    string[],
-    string[],
-  ];
+  const { 0: tool = "", 1: task } = own;
+  const { 0: otherTool = "", 1: otherTask } = other.key;
   const isTool = CHECK_PROGRAMS.has(tool);
   if (isTool === CHECK_PROGRAMS.has(otherTool) && (isTool ? tool !== otherTool : task !== otherTask)) return false;
   if (tool === "go" && !tagsOf(narrow).every((tag) => tagsOf(wide).includes(tag))) return false;
-  const own = wide.key.split(" ");
   const filter = own.findIndex((word) => NAME_FILTER.test(word));
   const isSame = filter < 0 || narrow.words.includes(own[own[filter]?.includes("=") ? filter : filter + 1] ?? "");
   if (!isSame && !selectsAll(wide, narrow)) return false;
-  const parents = scopeOf(later);
-  return parents.includes(".") || scopeOf(other).every((path) => parents.some((parent) => contains(parent, path)));
+  return parents.includes(".") || other.scope.every((path) => parents.some((parent) => contains(parent, path)));
 }
 
 /** Whether git put other contents into the work tree, which outdates a check as an edit does. */
@@ -115,7 +111,9 @@ function swapsFiles(effect: ShellEffect): boolean {
 function findStashed(actions: readonly Action[]): Set<ShellEffect> {
   const stashed = new Set<ShellEffect>();
   let since: ShellEffect[] | undefined;
-  for (const effect of actions.flatMap(({ effects, outcome }) => (outcome === "refused" ? [] : effects))) {
+  const first = actions.findIndex((action) => runsGit(action, "stash"));
+  const ran = first < 0 ? [] : actions.slice(first).filter(({ outcome }) => outcome !== "refused");
+  for (const effect of ran.flatMap(({ effects }) => effects)) {
     since?.push(effect);
     if (effect.type !== "git" || effect.verb !== "stash" || !swapsFiles(effect)) continue;
     const restores = hasFlag(effect.words, "pop", "apply");
@@ -151,16 +149,16 @@ function baselineOf(action: Action, baselines: readonly Action[], outputs: Outpu
  */
 export function readChecks(actions: readonly Action[], outputs: OutputEvents, isWhole: boolean): Check[] {
   const stashed = findStashed(actions);
-  const isStashed = (action: Action): boolean => checksIn(action).every((effect) => stashed.has(effect));
+  const isStashed = ({ checks }: Action): boolean => checks.every((effect) => stashed.has(effect));
   const firstEdit = isWhole
     ? actions.findIndex((action) => changedPaths(action).length > 0 || action.role === "delegate")
     : -1;
   const baselines = actions
-    .filter((action, at) => checksIn(action).length > 0 && (at < firstEdit || isStashed(action)))
+    .filter((action, at) => action.checks.length > 0 && (at < firstEdit || isStashed(action)))
     .slice(-MOST_CHECKS);
   const runs = new Map<string, number>();
-  for (const { category, key } of actions.flatMap(checksIn))
-    if (category !== "format") runs.set(key, (runs.get(key) ?? 0) + 1);
+  for (const { checks } of actions.filter(isCheck))
+    for (const { category, key } of checks) if (category !== "format") runs.set(key, (runs.get(key) ?? 0) + 1);
 
   const checks: Check[] = [];
   const latestRuns = new Map<string, Action>();
@@ -170,7 +168,9 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
 
   function add(action: Action, effects: readonly CheckEffect[], findings: Findings): void {
     const verdict = verdictOf(action, findings);
-    const own = effects.slice(0, MOST_CHECKS).map((effect) => ({ effect, directory: action.directory }));
+    const own = effects
+      .slice(0, MOST_CHECKS)
+      .map((effect) => ({ effect, key: effect.key.split(" "), scope: scopeOf(effect, action.directory) }));
     const isCovered = (run: Run): boolean =>
       run.effect.category === "format" || runSince.some((later) => covers(later, run));
     // A failure is over once the part that failed has run again.
@@ -219,12 +219,12 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
   function hidesFailure(rerun: Action, action: Action): boolean {
     const check = checks.at(-1);
     if (check?.action !== rerun || check.verdict || check.isRemote || check.editsSince !== editsSince) return false;
-    return checksIn(rerun).some(({ piped }) => piped) && verdictOf(action, outputs.findings(action)) === "failed";
+    return rerun.checks.some(({ piped }) => piped) && verdictOf(action, outputs.findings(action)) === "failed";
   }
 
   for (const action of actions.toReversed()) {
-    const effects = checksIn(action);
-    if (!isStashed(action) && (action.outcome === "ok" || action.outcome === "failed")) {
+    const effects = action.checks;
+    if (effects.length > 0 && !isStashed(action) && (action.outcome === "ok" || action.outcome === "failed")) {
       const keys = keysOf(action);
       const hasRoom = checks.length < MOST_CHECKS * (action.outcome === "failed" ? 2 : 1);
       const rerun = keys.every((key) => latestRuns.has(key)) ? latestRuns.get(keys[0] as string) : undefined;
@@ -237,9 +237,10 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
       else if (hasRoom) add(action, effects, outputs.findings(action));
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
     }
+    if (!tookEffect(action)) continue;
     const written = changedPaths(action);
     // A fixer exits with an error over what it couldn't fix.
-    const swapped = (tookEffect(action) ? action.effects : []).findLast(
+    const swapped = action.effects.findLast(
       (effect) => ((action.outcome === "ok" && swapsFiles(effect)) || rewritesFiles(effect)) && !stashed.has(effect),
     );
     if (written.length > 0 || swapped) editsSince++;

@@ -6,7 +6,7 @@ const KEYWORDS = String.raw`(?:func(?: \([^)\n]{0,80}\))?|function|def|class|typ
 
 const AFTER_KEYWORD = new RegExp(String.raw`(?<=\b${KEYWORDS})`, "y");
 const DECLARED_NAME = new RegExp(
-  String.raw`^[ \t]{0,8}(?:[a-z()]{2,10} ){0,3}?${KEYWORDS}([A-Za-z_]\w{2,80})(?=[(<:[]| [={(<]| (?:struct|interface|extends|implements)\b|$)`,
+  String.raw`^[ \t]{0,8}(?=[a-z()])(?:[a-z()]{2,10} ){0,3}?${KEYWORDS}([A-Za-z_]\w{2,80})(?=[(<:[]| [={(<]| (?:struct|interface|extends|implements)\b|$)`,
   "gm",
 );
 
@@ -37,9 +37,10 @@ function declaredIn(text: string): Map<string, number> {
 /** The net effect of a file's writes on what it declares, newest first. A name that came and went is left out. */
 export function declarationsOf({ writes }: FileRecord): Declaration[] {
   const declarations = new Map<string, Declaration>();
-  for (const write of writes.slice(-MOST_WRITES)) {
+  // To write a file whole, or to delete it, leaves nothing of the earlier writes.
+  const lastWhole = writes.findLastIndex(({ change }) => change !== "edited");
+  for (const write of writes.slice(Math.max(0, lastWhole, writes.length - MOST_WRITES))) {
     const { added, removed, change } = write;
-    if (change !== "edited") declarations.clear();
     // To replace a bare name is to rename it, in its declaration too.
     if (BARE_NAME.test(removed))
       for (const name of declarations.keys()) if (name.includes(removed)) declarations.delete(name);

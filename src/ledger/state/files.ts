@@ -59,7 +59,8 @@ export class FileTable {
 
 /** Whether a tool that writes whole files found none there, if its result says. */
 function saysCreated({ role, outputs: [output] }: Action): boolean | undefined {
-  const opening = role === "write" && output ? bodyText(output).slice(0, LONGEST_RECEIPT) : "";
+  if (role !== "write" || !output) return undefined;
+  const opening = bodyText(output).slice(0, LONGEST_RECEIPT);
   if (/^(?:File created|Successfully created)/.test(opening)) return true;
   return /^(?:The file .* has been updated|Successfully overwrote)/.test(opening) ? false : undefined;
 }

@@ -76,9 +76,10 @@ function shellEffects(action: Action, output: string, showsFailure: boolean): Ou
 }
 
 export function readOutsideEffects(actions: readonly Action[], outputs: OutputEvents): OutsideEffect[] {
-  return actions.flatMap((action) => {
+  const done = actions.filter(({ call, outcome }) => call.kind === "effect" && outcome === "ok");
+  return done.flatMap((action) => {
     const output = action.outputs.at(-1);
-    if (action.call.kind !== "effect" || action.outcome !== "ok" || !output) return [];
+    if (!output) return [];
     // Behind a pipe, or in a format without exit codes, only the output shows a failure.
     const showsFailure = !succeeded(action) && outputs.findings(action).verdict === "failed" && !isCheck(action);
     return action.role === "run"

@@ -1,7 +1,7 @@
 import { type LedgerEvent, textOf } from "../event.ts";
 import type { OutputReport } from "../output/report.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
-import { type Action, bodyText } from "../tools/action.ts";
+import { type Action, bodyText, outputText } from "../tools/action.ts";
 
 export type Verdict = "passed" | "failed" | undefined;
 
@@ -31,14 +31,11 @@ export function countsPasses(line: string): boolean {
 }
 
 /** Whether the command failed before it could test anything. */
-export function isMisused({ outcome, outputs }: Action, { verdict, summary }: Findings): boolean {
-  const text = outputs.map(bodyText).join("\n");
+export function isMisused(action: Action, { verdict, summary }: Findings): boolean {
+  if (action.outcome !== "failed" && verdict !== "failed") return false;
+  const text = outputText(action);
   const opening = text.length <= LONGEST_REFUSAL ? text : (text.split("\n", 1)[0] ?? "").slice(0, LONGEST_REFUSAL);
-  return (
-    (outcome === "failed" || verdict === "failed") &&
-    MISUSE.test(opening) &&
-    !summary.some((line) => /\b[1-9]\d* (?:fail|pass)/.test(textOf(line)))
-  );
+  return MISUSE.test(opening) && !summary.some((line) => /\b[1-9]\d* (?:fail|pass)/.test(textOf(line)));
 }
 
 /** Whether the line's exit code says nothing of a command: a pipe, `&`, `;` or `||` stands between. */
@@ -76,8 +73,8 @@ export function succeeded(action: Action): boolean {
 }
 
 /** The kinds of check in a failed line that its output doesn't clear. Never none. */
-export function suspectsIn({ effects }: Action, { testimony }: Findings): CheckCategory[] {
-  const all = effects.flatMap((effect) => (effect.type === "check" ? [effect.category] : []));
+export function suspectsIn({ effects, checks }: Action, { testimony }: Findings): CheckCategory[] {
+  const all = checks.map(({ category }) => category);
   const said = (verdict: Verdict): unknown[] =>
     testimony.filter((each) => each.verdict === verdict).map(({ category }) => category);
   const [failed, passed] = [said("failed"), said("passed")];
@@ -92,15 +89,13 @@ export function suspectsIn({ effects }: Action, { testimony }: Findings): CheckC
 }
 
 /** A filter may have let through only the lines that passed. */
-function isSifted({ effects, outputs }: Action): boolean {
+function isSifted({ checks, outputs }: Action): boolean {
   const lines = outputs.reduce((sum, output) => sum + bodyText(output).split("\n").length, 0);
-  return effects.some(
-    ({ type, filters = [] }) =>
-      type === "check" &&
-      filters.some(([program = "", ...rest]) => {
-        if (program === "head") return lines >= Number(/\d+/.exec(rest.join(" "))?.[0] ?? 10);
-        return /^(?:e?grep|rg)$/.test(program) && !/fail|error|(?:^| )-\w*v/i.test(rest.join(" "));
-      }),
+  return checks.some(({ filters = [] }) =>
+    filters.some(([program = "", ...rest]) => {
+      if (program === "head") return lines >= Number(/\d+/.exec(rest.join(" "))?.[0] ?? 10);
+      return /^(?:e?grep|rg)$/.test(program) && !/fail|error|(?:^| )-\w*v/i.test(rest.join(" "));
+    }),
   );
 }
 

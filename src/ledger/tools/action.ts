@@ -2,7 +2,7 @@ import type { Span } from "../../span.ts";
 import type { JsonRecord } from "../../transcript/json.ts";
 import type { FileHint, LedgerEvent } from "../event.ts";
 import type { Origin } from "../origin.ts";
-import type { FileChange, ShellEffect } from "../shell/effect.ts";
+import type { CheckEffect, FileChange, ShellEffect } from "../shell/effect.ts";
 import type { ToolRole } from "./table.ts";
 
 export interface Write {
@@ -11,8 +11,6 @@ export interface Write {
   /** The text put in and the text taken out, as far as the call shows them. */
   readonly added: string;
   readonly removed: string;
-  /** The declarations that a patch names as the places of its changes. */
-  readonly context?: string;
   /** The path that the file had before `mv`. */
   readonly movedFrom?: string | undefined;
 }
@@ -45,6 +43,8 @@ export type Outcome = "ok" | "failed" | "refused" | "interrupted" | "pending" | 
 export interface Action extends Intent {
   readonly tool: string;
   readonly input: JsonRecord;
+  /** Those of its effects that are checks. */
+  readonly checks: readonly CheckEffect[];
   readonly call: LedgerEvent;
   /** Several, where a long command's output was collected by later calls. */
   readonly outputs: Output[];
@@ -63,10 +63,8 @@ export function tookEffect(action: Action): boolean {
 }
 
 /** Whether the action puts the code to a test. Running a formatter proves nothing. */
-export function isCheck(action: Action): boolean {
-  return action.effects.some(
-    (effect) => effect.type === "check" && (effect.category !== "format" || action.outcome === "failed"),
-  );
+export function isCheck({ checks, outcome }: Action): boolean {
+  return checks.length > 0 && (outcome === "failed" || checks.some(({ category }) => category !== "format"));
 }
 
 export function wasStopped({ outcome }: Action): boolean {
@@ -94,4 +92,9 @@ export function leftSandbox({ input }: Action): boolean {
 
 export function bodyText({ origin, body }: Output): string {
   return origin.text.slice(body.start, body.end);
+}
+
+/** All that the action printed. */
+export function outputText({ outputs }: Action): string {
+  return outputs.length === 1 ? bodyText(outputs[0] as Output) : outputs.map(bodyText).join("\n");
 }

@@ -43,15 +43,16 @@ function outcomeOf(action: Action, result: ResultPart, exitCode: number | undefi
   if (REFUSAL.test(opening)) return "refused";
   // The exit code is then the signal's.
   if (exitCode && INTERRUPTION.test(`${opening}\n${result.text.slice(-256)}`)) return "interrupted";
-  if (foundNothing(action, opening, exitCode)) return "ok";
-  if (result.failed || (exitCode ?? 0) !== 0) return "failed";
-  return exitCode === undefined && action.role !== "read" && FAILURE.test(opening) ? "failed" : "ok";
+  const hasFailed =
+    result.failed || (exitCode === undefined ? action.role !== "read" && FAILURE.test(opening) : exitCode !== 0);
+  return hasFailed && !foundNothing(action, opening, exitCode) ? "failed" : "ok";
 }
 
 function directoryAt({ message, part, text }: Origin): string | undefined {
   if (message.directory !== undefined || part.type !== "text" || message.role === "assistant") return message.directory;
-  const [, tagged, labelled] = STATED_DIRECTORY.exec(text) ?? [];
   const isHarness = message.role === "system" || /^<system-reminder>\s*# Environment/.test(text);
+  if (!isHarness && !text.includes("<cwd>")) return undefined;
+  const [, tagged, labelled] = STATED_DIRECTORY.exec(text) ?? [];
   return tagged ?? (isHarness ? labelled?.replace(/ \(was .*/, "").trim() : undefined);
 }
 
@@ -111,6 +112,7 @@ export function readActions(
       directory: intent.directory,
       tool: call.name,
       input: asRecord(call.input),
+      checks: effects.filter((effect) => effect.type === "check"),
       call: event,
       outputs: [],
       outcome: "pending",
@@ -147,7 +149,7 @@ export function readActions(
     // The result of a launch is no result of the command, even where its handle isn't found.
     const isLaunch = call.role === "run" && (call.input.run_in_background ?? call.input.is_background) === true;
     if (isLaunch && outcome === "ok" && exitCode === undefined) action.outcome = "running";
-    if (outcome === "ok" && /^(?:Enter|Exit)Worktree$/.test(call.tool))
+    if (outcome === "ok" && (call.tool === "EnterWorktree" || call.tool === "ExitWorktree"))
       directory = ENTERED_WORKTREE.exec(result.text)?.[1] ?? directory;
   }
 

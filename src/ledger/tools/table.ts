@@ -6,11 +6,13 @@ export type { ToolRole };
 
 const plain = (name: string): string => name.toLowerCase().replace(/[_-]/g, "");
 
-const ROLES = new Map(
-  HARNESSES.flatMap(({ tools = {} }) => Object.entries(tools)).flatMap(([role, names]) =>
-    names.split(" ").map((name) => [plain(name), role as ToolRole]),
-  ),
+const NAMES = HARNESSES.flatMap(({ tools = {} }) => Object.entries(tools)).flatMap(([role, names]) =>
+  names.split(" ").map((name) => ({ name, role: role as ToolRole })),
 );
+const ROLES = new Map(NAMES.map(({ name, role }) => [plain(name), role]));
+const listedRole = (name: string): ToolRole | undefined => ROLES.get(plain(shortName(name)));
+/** A name nearly always comes as its harness spells it. */
+const ROLES_AS_SPELLED = new Map(NAMES.map(({ name }) => [name, listedRole(name)]));
 
 /** The names that harnesses give to each kind of argument, likeliest first. */
 export const ARGUMENTS = {
@@ -30,8 +32,8 @@ const CHANGES =
   /^(?:create|update|save|delete|add|post|send|reply|comment|merge|close|deploy|publish|assign|upload|transition)$/;
 
 export function firstString(input: JsonRecord, keys: readonly string[]): string | undefined {
-  for (const key of keys) {
-    const value = input[key];
+  for (let index = 0; index < keys.length; index++) {
+    const value = input[keys[index] as string];
     if (typeof value === "string") return value;
   }
   return undefined;
@@ -65,8 +67,7 @@ function guessRole(name: string, input: JsonRecord): ToolRole {
 }
 
 export function roleOf(name: string, input: JsonRecord): ToolRole {
-  const short = shortName(name);
-  const role = ROLES.get(plain(short)) ?? guessRole(short, input);
+  const role = ROLES_AS_SPELLED.get(name) ?? listedRole(name) ?? guessRole(shortName(name), input);
   // The text editor tool does several jobs, named by its `command`.
   if (role === "edit" && input.command === "view") return "read";
   if (role === "edit" && input.command === "create") return "write";

@@ -2,11 +2,10 @@ import { expect, test } from "vitest";
 import { readPatch } from "../../../src/ledger/shell/patch.ts";
 
 const read = (text: string) =>
-  readPatch(text).map(({ path, change, added, context }) => [
+  readPatch(text).map(({ path, change, added }) => [
     path,
     change,
     added.map(({ start, end }) => text.slice(start, end)),
-    context,
   ]);
 
 test.each(["\n", "\r\n"])("reads the envelope form with %j", (newline) => {
@@ -24,11 +23,11 @@ test.each(["\n", "\r\n"])("reads the envelope form with %j", (newline) => {
 *** Delete File: d.py
 *** End Patch`;
   expect(read(lines.replaceAll("\n", newline))).toEqual([
-    ["docs/new page.md", "created", ["*** Delete File: quoted"], []],
-    ["a.py", "edited", ["new"], ["class Cart:"]],
-    ["b.py", "deleted", [], []],
-    ["c.py", "created", ["moved"], []],
-    ["d.py", "deleted", [], []],
+    ["docs/new page.md", "created", ["*** Delete File: quoted"]],
+    ["a.py", "edited", ["new"]],
+    ["b.py", "deleted", []],
+    ["c.py", "created", ["moved"]],
+    ["d.py", "deleted", []],
   ]);
 });
 
@@ -55,11 +54,11 @@ rename to y.ts
 @@ -1 +1 @@
 +two`;
   expect(read(diff)).toEqual([
-    ["a.sql", "edited", ["++ counter"], ["CREATE TABLE cart"]],
-    ["new.ts", "created", ["one"], []],
-    ["old.ts", "deleted", [], []],
-    ["x.ts", "deleted", [], []],
-    ["y.ts", "created", ["two"], []],
+    ["a.sql", "edited", ["++ counter"]],
+    ["new.ts", "created", ["one"]],
+    ["old.ts", "deleted", []],
+    ["x.ts", "deleted", []],
+    ["y.ts", "created", ["two"]],
   ]);
 });
 
