@@ -73,6 +73,11 @@ describe("verdicts", () => {
     expect(packet(talk)).toContain("passed, no edits since");
   });
 
+  it("tells a run under a stash from the same command outside it", () => {
+    const talk = edited().run("git stash", "Saved working directory").run("npm test", failure("dates"), true);
+    expect(packet(talk.run("git stash pop", "").run("npm test", PASS))).toContain("passed, no edits since");
+  });
+
   it("takes an error after the totals for noise only where the exit code vouches", () => {
     const output = `${PASS}\nERROR: could not load the font cache`;
     expect(packet(edited().run("npm test", output))).toMatch(/Last verified: `npm test` \[\w+\] passed/);

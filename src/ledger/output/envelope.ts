@@ -13,12 +13,12 @@ const ENVELOPES = HARNESSES.flatMap(({ envelopes = [] }) => envelopes).sort(
   (a, b) => Number(!a.head) - Number(!b.head),
 );
 
-const DIRECTORY_RESET = /(?:^|\n)Shell cwd was reset to .*$/;
+const RESET_WORDS = "Shell cwd was reset to ";
+const DIRECTORY_RESET = new RegExp(`(?:^|\n)${RESET_WORDS}.*$`);
 
 // Most results have no envelope, which one look at either end shows. A lookbehind reads a tail from its end.
 const ANY_HEAD = new RegExp(anyOf(ENVELOPES.map(({ head }) => head)));
 const ANY_TAIL = new RegExp(`$(?<=${anyOf(ENVELOPES.map(({ head, tail }) => (head ? undefined : tail)))})`);
-const ENDS_IN_RESET = new RegExp(`$(?<=${DIRECTORY_RESET.source})`);
 
 const NO_OUTPUT =
   /^(?:\(no (?:output|content)\)|\(Bash completed with no output\)|Your command ran successfully and did not produce any output\.)$/i;
@@ -51,7 +51,7 @@ function withoutNotes(text: string): Span {
     body = withoutBlankEdges(text, body.start, body.end - tail.length + opening);
   }
   const closing = lastOf(text, body, TAIL_CHARACTERS);
-  const reset = ENDS_IN_RESET.test(closing) && DIRECTORY_RESET.exec(closing);
+  const reset = closing.includes(RESET_WORDS) && DIRECTORY_RESET.exec(closing);
   return reset ? withoutBlankEdges(text, body.start, body.end - reset[0].length) : body;
 }
 

@@ -1,7 +1,7 @@
 import { asText } from "../../transcript/json.ts";
 import type { FileChange, ShellEffect } from "../shell/effect.ts";
 import { readForge } from "../shell/outside.ts";
-import { contains, enter, resolvePath } from "../shell/paths.ts";
+import { contains, resolvePath } from "../shell/paths.ts";
 import { hasFlag, hasLetter, setOf } from "../shell/words.ts";
 import { succeeded } from "../state/verdict.ts";
 import { type Action, outputText, runsGit, tookEffect } from "../tools/action.ts";
@@ -113,9 +113,12 @@ export class RepositoryTracker {
     this.#loggedBranch = branch ?? this.#loggedBranch;
   }
 
-  /** For edits made by tools. Those made through the shell are taken from `noteRun`, in their place in the line. */
+  /**
+   * For edits made by tools. Those made through the shell are taken from `noteRun`, in their place in the line.
+   * @param path From `resolvePath`, though perhaps without a directory.
+   */
   noteEdit(path: string, isStaged = false): void {
-    const absolute = this.#checkouts.expand(resolvePath(this.#directory, path));
+    const absolute = this.#checkouts.expand(path[0] === "/" ? path : resolvePath(this.#directory, path));
     const isOutside = this.#commandsAstray !== undefined && !this.#checkouts.holding(absolute);
     if (isOutside && contains(this.#directory ?? ".", absolute)) this.#settle();
     const checkout = /(?:^|\/)\.git\/(?!wt\/)/.test(absolute) ? undefined : this.#checkouts.holding(absolute);
@@ -132,9 +135,9 @@ export class RepositoryTracker {
     const checkouts = this.#checkouts;
     const start = run.directory === undefined ? this.#directory : resolvePath(this.#directory, run.directory);
     if (start !== undefined) checkouts.startIn(start);
-    const moves = run.effects.filter((effect) => effect.type === "cd");
-    if (moves.length > 0)
-      this.#entered = checkouts.expand(moves.reduce((from, { directory }) => enter(from, directory), start ?? "."));
+    const steps = readSteps(run.effects, start, run.failed);
+    const entered = steps.findLast(({ effect }) => effect.type === "cd")?.directory;
+    if (entered !== undefined) this.#entered = checkouts.expand(entered);
     else if (this.#commandsAstray !== undefined && ++this.#commandsAstray >= COMMANDS_TO_MOVE) this.#settle();
     if (
       run.effects.every(({ type, words }) => type === "read" || (type === "inspect" && !CLIENTS.test(words[0] ?? "")))
@@ -143,7 +146,6 @@ export class RepositoryTracker {
       return;
     }
     const output = new GitOutput(run.output);
-    const steps = readSteps(run.effects, start, run.failed);
     const usesGit = steps.some(({ verb }) => verb !== "");
     const usesFiles = usesGit || run.effects.some(({ type, words }) => type === "check" && words[0] !== "gh");
     this.#noteVisit(steps.at(-1)?.directory, usesFiles);
@@ -153,7 +155,7 @@ export class RepositoryTracker {
       return;
     }
     if (usesGit && steps.some(isFollowed)) judgeSteps(steps, output, run.failed);
-    const banners = steps.some(({ verb }) => CHANGES.has(verb)) ? output.all("committed").slice() : [];
+    const banners = usesGit && steps.some(({ verb }) => CHANGES.has(verb)) ? output.all("committed").slice() : [];
     steps.forEach((step, index) => {
       const { effect, verb, words, directory, outcome } = step;
       if (effect.type === "write") this.#noteWrite(step, effect);

@@ -21,7 +21,10 @@ export type Action =
   | { readonly type: "outside"; readonly label: string }
   | { readonly type: "other" };
 
-/** An action with the command that takes it. The effects of one command share one `span` object. */
+/**
+ * An action with the command that takes it. The effects of one command share one `span` object, and two
+ * runs of one line may share their effects.
+ */
 export type ShellEffect = Action & {
   /** The simple command within the whole line, without its heredoc body or what it is piped into. */
   readonly span: Span;

@@ -29,9 +29,9 @@ const MAX_DEPTH = 12;
 /** Of a longer list of commands or words only the ends are kept, so that a huge command costs little memory. */
 const LONGEST_LIST = 1024;
 const MOST_NESTED_COMMANDS = 4096;
-const ENDS_WORD = characterSet(" \t\r\n;&|<>()");
-const ENDS_PLAIN_TEXT = characterSet(" \t\r\n;&|<>()'\"\\$`");
-const ENDS_QUOTED_TEXT = characterSet('"\\$');
+const ENDS_WORD = " \t\r\n;&|<>()";
+const PLAIN_TEXT = new RegExp(`[^${ENDS_WORD}'"\\\\$\`]*`, "y");
+const QUOTED_TEXT = /[^"\\$]*/y;
 /** Tells `((n > 1))` from two subshells that open together. */
 const ARITHMETIC = /^\( ?\$?\w+ ?[-+*%<>=!]{1,2}(?:[ \d$)]|\w+ ?[);])/;
 const REDIRECTION = /(\d?|&)(<<<|<<-?|>>|>\||>&|<&|>|<)/y;
@@ -88,10 +88,11 @@ class Parser {
 
   private command(depth: number): Command {
     const { text } = this;
+    const words: string[] = [];
     const command: Command = {
       start: this.at,
       end: this.at,
-      words: [],
+      words,
       outputs: undefined,
       input: undefined,
       substitutions: undefined,
@@ -101,8 +102,8 @@ class Parser {
       const character = text[this.at] as string;
       if (character === "(") this.parentheses(command, depth);
       else if (!this.redirection(command, depth)) {
-        if (character === "#" || ENDS_WORD[text.charCodeAt(this.at)]) break;
-        append(command.words, this.word(command, depth));
+        if (character === "#" || ENDS_WORD.includes(character)) break;
+        append(words, this.word(command, depth));
       }
       command.end = Math.min(this.at, text.length);
     }
@@ -142,29 +143,30 @@ class Parser {
 
   private word(command: Command, depth: number): string {
     const { text } = this;
-    let word = this.readUntil(ENDS_PLAIN_TEXT);
-    while (this.at < text.length && !ENDS_WORD[text.charCodeAt(this.at)]) {
-      const character = text[this.at];
+    let word = this.read(PLAIN_TEXT);
+    while (this.at < text.length) {
+      const character = text[this.at] as string;
+      if (ENDS_WORD.includes(character)) break;
       if (character === '"') word += this.doubleQuoted(command, depth);
       else if (character === "$") word += this.expansion(command, depth);
       // A backslash before a letter escapes nothing worth escaping: it is part of a Windows path.
       else if (character === "\\") word += this.escape(/[^\w.]/);
       else {
-        const close = this.find(character as string, this.at + 1);
+        const close = this.find(character, this.at + 1);
         word += character === "'" ? text.slice(this.at + 1, close) : text.slice(this.at, close + 1);
         this.at = close + 1;
       }
-      word += this.readUntil(ENDS_PLAIN_TEXT);
+      word += this.read(PLAIN_TEXT);
     }
     return word;
   }
 
   private doubleQuoted(command: Command, depth: number): string {
     this.at++;
-    let quoted = this.readUntil(ENDS_QUOTED_TEXT);
+    let quoted = this.read(QUOTED_TEXT);
     while (this.at < this.text.length && this.text[this.at] !== '"') {
       quoted += this.text[this.at] === "$" ? this.expansion(command, depth) : this.escape(/["\\$`\n]/);
-      quoted += this.readUntil(ENDS_QUOTED_TEXT);
+      quoted += this.read(QUOTED_TEXT);
     }
     this.at++;
     return quoted;
@@ -219,15 +221,12 @@ class Parser {
     this.heredocs = [];
   }
 
-  private readUntil(stops: Uint8Array): string {
-    const { text, at: start } = this;
-    let end = start;
-    for (; end < text.length; end++) {
-      const unit = text.charCodeAt(end);
-      if (unit < stops.length && stops[unit]) break;
-    }
-    this.at = end;
-    return text.slice(start, end);
+  /** Takes what a sticky pattern matches here, which may be nothing. */
+  private read(pattern: RegExp): string {
+    const start = this.at;
+    pattern.lastIndex = start;
+    if (pattern.test(this.text)) this.at = pattern.lastIndex;
+    return this.text.slice(start, this.at);
   }
 
   /** Returns whether any text is left. */
@@ -249,10 +248,4 @@ class Parser {
 
 function append<Item>(list: Item[], item: Item): void {
   if (list.push(item) > LONGEST_LIST) list.splice(LONGEST_LIST / 4, LONGEST_LIST / 2);
-}
-
-function characterSet(characters: string): Uint8Array {
-  const set = new Uint8Array(128);
-  for (const character of characters) set[character.charCodeAt(0)] = 1;
-  return set;
 }

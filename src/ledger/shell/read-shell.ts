@@ -29,12 +29,27 @@ const MAX_SHELLS = 3;
 const MAX_FILTERS = 8;
 /** Each effect is weighed against the whole output, so of a very long script only the two ends count. */
 const MAX_EFFECTS = 256;
+const LONGEST_REMEMBERED = 400;
 const NO_FILTERS: readonly Words[] = [];
 const SYNTAX = setOf("for select case esac done fi } function");
 const DIRECTORY_CHANGERS = setOf("cd pushd popd Set-Location");
 
+/** Reads each line once, for an agent runs the same few again and again. Long ones seldom recur. */
+export function shellReader(): typeof readShell {
+  const known = new Map<string, readonly ShellEffect[]>();
+  return (command) => {
+    if (command.length > LONGEST_REMEMBERED) return readShell(command);
+    let effects = known.get(command);
+    if (!effects) {
+      effects = readShell(command);
+      known.set(command, effects);
+    }
+    return effects;
+  };
+}
+
 /** What a command line does, in order, judged by its text alone. */
-export function readShell(command: string): ShellEffect[] {
+export function readShell(command: string): readonly ShellEffect[] {
   const effects: ShellEffect[] = [];
   const scope: Scope = {
     text: command,

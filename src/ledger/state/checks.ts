@@ -108,24 +108,27 @@ function swapsFiles(effect: ShellEffect): boolean {
 }
 
 /** A stash and its pop cancel out. The checks between them ran without the agent's edits. */
-function findStashed(actions: readonly Action[]): Set<ShellEffect> {
-  const stashed = new Set<ShellEffect>();
-  let since: ShellEffect[] | undefined;
-  const first = actions.findIndex((action) => runsGit(action, "stash"));
-  const ran = first < 0 ? [] : actions.slice(first).filter(({ outcome }) => outcome !== "refused");
-  for (const effect of ran.flatMap(({ effects }) => effects)) {
-    since?.push(effect);
-    if (effect.type !== "git" || effect.verb !== "stash" || !swapsFiles(effect)) continue;
-    const restores = hasFlag(effect.words, "pop", "apply");
-    for (const each of restores ? (since ?? []) : [])
-      if (each.type === "check" || each.words.includes("stash")) stashed.add(each);
-    since = restores ? undefined : [effect];
+function findStashed(actions: readonly Action[]): Map<Action, Set<ShellEffect>> {
+  const stashed = new Map<Action, Set<ShellEffect>>();
+  let since: { action: Action; effect: ShellEffect }[] | undefined;
+  for (const action of actions) {
+    if (action.outcome === "refused" || !(since || runsGit(action, "stash"))) continue;
+    for (const effect of action.effects) {
+      if (effect.type === "check" || effect.words.includes("stash")) since?.push({ action, effect });
+      if (effect.type !== "git" || effect.verb !== "stash" || !swapsFiles(effect)) continue;
+      const restores = hasFlag(effect.words, "pop", "apply");
+      for (const each of restores ? (since ?? []) : [])
+        stashed.set(each.action, (stashed.get(each.action) ?? new Set<ShellEffect>()).add(each.effect));
+      since = restores ? undefined : [{ action, effect }];
+    }
   }
   return stashed;
 }
 
 function changedPaths(action: Action): string[] {
-  return tookEffect(action) ? action.writes.map(({ path }) => path).filter((path) => !isScratch(path)) : [];
+  return action.writes.length > 0 && tookEffect(action)
+    ? action.writes.map(({ path }) => path).filter((path) => !isScratch(path))
+    : [];
 }
 
 /** Times and line numbers move from run to run. */
@@ -149,7 +152,7 @@ function baselineOf(action: Action, baselines: readonly Action[], outputs: Outpu
  */
 export function readChecks(actions: readonly Action[], outputs: OutputEvents, isWhole: boolean): Check[] {
   const stashed = findStashed(actions);
-  const isStashed = ({ checks }: Action): boolean => checks.every((effect) => stashed.has(effect));
+  const isStashed = (action: Action): boolean => action.checks.every((effect) => stashed.get(action)?.has(effect));
   const firstEdit = isWhole
     ? actions.findIndex((action) => changedPaths(action).length > 0 || action.role === "delegate")
     : -1;
@@ -237,11 +240,12 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
       else if (hasRoom) add(action, effects, outputs.findings(action));
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
     }
-    if (!tookEffect(action)) continue;
+    if (!tookEffect(action) || action.effects.length + action.writes.length === 0) continue;
     const written = changedPaths(action);
     // A fixer exits with an error over what it couldn't fix.
     const swapped = action.effects.findLast(
-      (effect) => ((action.outcome === "ok" && swapsFiles(effect)) || rewritesFiles(effect)) && !stashed.has(effect),
+      (effect) =>
+        ((action.outcome === "ok" && swapsFiles(effect)) || rewritesFiles(effect)) && !stashed.get(action)?.has(effect),
     );
     if (written.length > 0 || swapped) editsSince++;
     if (written.length === 0 && swapped?.type === "git")

@@ -41,7 +41,9 @@ export class FileTable {
   }
 
   record(path: string): FileRecord {
-    let file = this.find(path);
+    const known = this.#byPath.get(path);
+    if (known?.path === path) return known;
+    let file = known ?? this.find(path);
     // A bare name at the top of the project is not the namesake in some folder.
     if (file && file.path !== path && !isAbsolute(path) && !isAbsolute(file.path) && file.lastTouch) file = undefined;
     if (!file) {

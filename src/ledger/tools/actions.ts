@@ -7,7 +7,8 @@ import { createEvent, type EventKind } from "../event.ts";
 import type { Origin } from "../origin.ts";
 import { unwrapResult } from "../output/envelope.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
-import type { Action, Intent, Outcome } from "./action.ts";
+import { shellReader } from "../shell/read-shell.ts";
+import type { Action, Intent, Outcome, Output } from "./action.ts";
 import { intentOf } from "./intent.ts";
 import { handleIn } from "./table.ts";
 
@@ -71,7 +72,7 @@ function directoryAfter(before: Action | undefined, { step }: Origin, { name }: 
 export interface Actions {
   readonly all: readonly Action[];
   /** The action behind each call and each result. An orphan result has none. */
-  readonly byOrigin: ReadonlyMap<Origin, Action>;
+  readonly byOrigin: Pick<ReadonlyMap<Origin, Action>, "get">;
   /** For a result that went to the command whose output it holds, the call that collected it. */
   readonly collectors: ReadonlyMap<Origin, Action>;
   /** The session's working directory, where the history states it. */
@@ -85,8 +86,9 @@ export function readActions(
 ): Actions {
   const declarations = new Map(Object.entries(tools ?? {}));
   if (recallTool !== undefined) declarations.set(recallTool, { does: "ignore" });
+  const readShell = shellReader();
   const all: Action[] = [];
-  const byOrigin = new Map<Origin, Action>();
+  const bySequence = new Array<Action | undefined>(origins.length);
   const open = new Map<string, Action[]>();
   const running = new Map<string, Action>();
   const collectors = new Map<Origin, Action>();
@@ -96,12 +98,13 @@ export function readActions(
   let openFile: string | undefined;
 
   function start(origin: Origin, call: CallPart): void {
-    const setting = { directory: directoryAfter(all.at(-1), origin, call) ?? directory, openFile };
+    const setting = { directory: directoryAfter(all.at(-1), origin, call) ?? directory, openFile, readShell };
     const intent = intentOf(call, setting, declarations.get(call.name));
     if (intent.role !== "run") openFile = (intent.reads[0] ?? intent.writes[0])?.path ?? openFile;
     const event = createEvent(origin, wholeOf(origin.text), kindOf(intent), "agent");
     // Spreading the intent would take longer than working it out did.
     const { role, target, effects, reads, writes, startDirectory } = intent;
+    const outputs: Output[] = [];
     const action: Action = {
       role,
       target,
@@ -114,13 +117,13 @@ export function readActions(
       input: asRecord(call.input),
       checks: effects.filter((effect) => effect.type === "check"),
       call: event,
-      outputs: [],
+      outputs,
       outcome: "pending",
       reportsExit: false,
       sessionDirectory: directory,
     };
     all.push(action);
-    byOrigin.set(origin, action);
+    bySequence[origin.sequence] = action;
     const waiting = open.get(call.id);
     if (waiting) waiting.push(action);
     else open.set(call.id, [action]);
@@ -138,7 +141,7 @@ export function readActions(
     action.outputs.push({ origin, body, runningAs });
     action.outcome = outcome;
     action.reportsExit = exitCode !== undefined;
-    byOrigin.set(origin, action);
+    bySequence[origin.sequence] = action;
     if (action !== call) collectors.set(origin, call);
     if (collects || (call.role === "poll" && NO_SUCH_WORK.test(result.text.slice(0, 200)))) call.outcome = "ok";
     if (outcome === "failed" && (result.failed || exitCode !== undefined)) reporting.add(action.tool);
@@ -153,11 +156,11 @@ export function readActions(
       directory = ENTERED_WORKTREE.exec(result.text)?.[1] ?? directory;
   }
 
-  for (const origin of origins) {
+  origins.forEach((origin) => {
     directory = directoryAt(origin) ?? directory;
     if (origin.part.type === "call") start(origin, origin.part);
     else if (origin.part.type === "result") finish(origin, origin.part);
-  }
+  });
   for (const action of all) action.reportsExit ||= reporting.has(action.tool);
-  return { all, byOrigin, collectors, directory };
+  return { all, byOrigin: { get: ({ sequence }) => bySequence[sequence] }, collectors, directory };
 }

@@ -6,7 +6,6 @@ import type { FileHint } from "../event.ts";
 import type { ShellEffect } from "../shell/effect.ts";
 import { readPatch } from "../shell/patch.ts";
 import { resolvePath } from "../shell/paths.ts";
-import { readShell } from "../shell/read-shell.ts";
 import type { Intent, Write } from "./action.ts";
 import { ARGUMENTS, firstString, roleOf, type ToolRole } from "./table.ts";
 
@@ -46,8 +45,7 @@ function commandOf(input: JsonRecord): string | undefined {
   return words.length === 3 && /^-l?c$/.test(words[1] as string) ? words[2] : words.join(" ");
 }
 
-function shellIntent(command: string, startDirectory: string | undefined): Intent {
-  const effects = readShell(command);
+function shellIntent(command: string, effects: readonly ShellEffect[], startDirectory: string | undefined): Intent {
   const reads: FileHint[] = [];
   let writes: Write[] = [];
   let directory = startDirectory;
@@ -79,11 +77,12 @@ function shellIntent(command: string, startDirectory: string | undefined): Inten
 export interface Setting {
   readonly directory: string | undefined;
   readonly openFile: string | undefined;
+  readonly readShell: (command: string) => readonly ShellEffect[];
 }
 
 export function intentOf(
   call: CallPart,
-  { directory: sessionDirectory, openFile }: Setting,
+  { directory: sessionDirectory, openFile, readShell }: Setting,
   declared?: ToolDeclaration,
 ): Intent {
   const input = asRecord(call.input);
@@ -92,7 +91,10 @@ export function intentOf(
   const given = declared?.argument === undefined ? undefined : firstString(input, [declared.argument]);
   const workdir = firstString(input, ARGUMENTS.directory);
   const directory = workdir === undefined ? sessionDirectory : resolvePath(sessionDirectory, workdir);
-  if (role === "run") return shellIntent(given ?? commandOf(input) ?? freeText ?? "", directory);
+  if (role === "run") {
+    const command = given ?? commandOf(input) ?? freeText ?? "";
+    return shellIntent(command, readShell(command), directory);
+  }
 
   const path = given ?? firstString(input, ARGUMENTS.path);
   let target = path ?? "";

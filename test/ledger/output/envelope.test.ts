@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { HARNESSES } from "../../../src/harnesses/registry.ts";
 import { unwrapResult } from "../../../src/ledger/output/envelope.ts";
 
 const CHUNK = "Chunk ID: 1a2b3c\nWall time: 0.5 seconds\n";
@@ -65,4 +66,11 @@ it.each([
 
 it("takes the envelope's exit code, not one that the output quotes", () => {
   expect(unwrapResult(`${CHUNK}Process exited with code 0\nOutput:\nCommand exited with code 1`).exitCode).toBe(0);
+});
+
+it("has only envelopes that can be joined into one pattern: no flags or backreferences, and tails at the end", () => {
+  for (const { head, tail } of HARNESSES.flatMap(({ envelopes = [] }) => envelopes)) {
+    for (const pattern of [head, tail].filter(Boolean)) expect(String(pattern)).toMatch(/^(?!.*\\[1-9k]).*\/$/);
+    if (!head) expect(tail.source).toMatch(/\$$/);
+  }
 });
