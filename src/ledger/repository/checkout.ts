@@ -138,7 +138,7 @@ export class Checkouts {
 
   /** Spells `~` out, where the starting directory shows what it stands for. */
   expand(path: string): string {
-    if (path[0] !== "~" || (path.length > 1 && path[1] !== "/")) return path;
+    if (path !== "~" && !path.startsWith("~/")) return path;
     return (HOME.exec(this.#start ?? "")?.[0] ?? "~") + path.slice(1);
   }
 

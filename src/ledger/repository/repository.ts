@@ -135,13 +135,14 @@ export class RepositoryTracker {
     const checkouts = this.#checkouts;
     const start = run.directory === undefined ? this.#directory : resolvePath(this.#directory, run.directory);
     if (start !== undefined) checkouts.startIn(start);
-    const steps = readSteps(run.effects, start, run.failed);
+    const onlyLooks = run.effects.every(
+      ({ type, words }) => type === "read" || (type === "inspect" && !CLIENTS.test(words[0] ?? "")),
+    );
+    const steps = onlyLooks ? [] : readSteps(run.effects, start, run.failed);
     const entered = steps.findLast(({ effect }) => effect.type === "cd")?.directory;
     if (entered !== undefined) this.#entered = checkouts.expand(entered);
     else if (this.#commandsAstray !== undefined && ++this.#commandsAstray >= COMMANDS_TO_MOVE) this.#settle();
-    if (
-      run.effects.every(({ type, words }) => type === "read" || (type === "inspect" && !CLIENTS.test(words[0] ?? "")))
-    ) {
+    if (onlyLooks) {
       this.#noteVisit(start, false);
       return;
     }

@@ -4,9 +4,11 @@ import type { FileRecord } from "./files.ts";
 
 const KEYWORDS = String.raw`(?:func(?: \([^)\n]{0,80}\))?|function|def|class|type|interface|struct|enum|trait|fn|fun|export const) `;
 
-const AFTER_KEYWORD = new RegExp(String.raw`(?<=\b${KEYWORDS})`, "y");
+const LINE_UP_TO_NAME = String.raw`^[ \t]{0,8}(?:[a-z()]{2,10} ){0,3}?${KEYWORDS}`;
+const AFTER_NAME = String.raw`[(<:[]| [={(<]| (?:struct|interface|extends|implements)\b|$`;
+/** Looks for a gap between two words and only then back along its line, which is faster than trying each line. */
 const DECLARED_NAME = new RegExp(
-  String.raw`^[ \t]{0,8}(?=[a-z()])(?:[a-z()]{2,10} ){0,3}?${KEYWORDS}([A-Za-z_]\w{2,80})(?=[(<:[]| [={(<]| (?:struct|interface|extends|implements)\b|$)`,
+  String.raw`[a-z)] (?=[A-Za-z_]\w\w)(?<=(${LINE_UP_TO_NAME}))(\w{3,81})(?=${AFTER_NAME})`,
   "gm",
 );
 
@@ -22,15 +24,10 @@ export interface Declaration {
   readonly start: number;
 }
 
-/** Whether the name at this offset is being declared, in most languages. */
-export function declares(text: string, offset: number): boolean {
-  AFTER_KEYWORD.lastIndex = offset;
-  return text.charCodeAt(offset - 1) === 0x20 && AFTER_KEYWORD.test(text);
-}
-
 function declaredIn(text: string): Map<string, number> {
   const starts = new Map<string, number>();
-  for (const { 1: name, index } of matchesOf(DECLARED_NAME, text)) starts.set(name as string, index);
+  for (const { 0: found, 1: lead = "", 2: name = "", index } of matchesOf(DECLARED_NAME, text))
+    starts.set(name, index + found.length - name.length - lead.length);
   return starts;
 }
 

@@ -104,6 +104,7 @@ export function readActions(
     const event = createEvent(origin, wholeOf(origin.text), kindOf(intent), "agent");
     // Spreading the intent would take longer than working it out did.
     const { role, target, effects, reads, writes, startDirectory } = intent;
+    // An object literal that holds another literal takes V8's slow path.
     const outputs: Output[] = [];
     const action: Action = {
       role,
