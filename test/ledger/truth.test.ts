@@ -73,6 +73,11 @@ describe("verdicts", () => {
     expect(packet(talk)).toContain("passed, no edits since");
   });
 
+  it("tells a run under a stash from the same command outside it", () => {
+    const talk = edited().run("git stash", "Saved working directory").run("npm test", failure("dates"), true);
+    expect(packet(talk.run("git stash pop", "").run("npm test", PASS))).toContain("passed, no edits since");
+  });
+
   it("takes an error after the totals for noise only where the exit code vouches", () => {
     const output = `${PASS}\nERROR: could not load the font cache`;
     expect(packet(edited().run("npm test", output))).toMatch(/Last verified: `npm test` \[\w+\] passed/);
@@ -249,6 +254,19 @@ describe("work in flight", () => {
       expect(under("Loose ends", started())).toContain(`handle ${handle}`);
       expect(under("Loose ends", end(started()))).toBe("");
     }
+  });
+
+  it.each([
+    ["./serve > serve.log 2>&1 &", 1],
+    ["./serve | tee 'serve log' &", 1],
+    ["(cd web && ./build && ./serve) &", 1],
+    ["(./serve &)", 1],
+    ["sh -c './serve' &", 1],
+    ["./serve &> serve.log", 0],
+    ["(./build) && ./serve", 0],
+    ["(timeout 5 ./serve) &", 0],
+  ])("lists %j as %d jobs", (command, count) => {
+    expect(under("Loose ends", begin().run(command, "")).split("no end seen").length - 1).toBe(count);
   });
 
   it("ends a commit that a log has shown", () => {

@@ -41,7 +41,9 @@ export class FileTable {
   }
 
   record(path: string): FileRecord {
-    let file = this.find(path);
+    const known = this.#byPath.get(path);
+    if (known?.path === path) return known;
+    let file = known ?? this.find(path);
     // A bare name at the top of the project is not the namesake in some folder.
     if (file && file.path !== path && !isAbsolute(path) && !isAbsolute(file.path) && file.lastTouch) file = undefined;
     if (!file) {
@@ -59,7 +61,8 @@ export class FileTable {
 
 /** Whether a tool that writes whole files found none there, if its result says. */
 function saysCreated({ role, outputs: [output] }: Action): boolean | undefined {
-  const opening = role === "write" && output ? bodyText(output).slice(0, LONGEST_RECEIPT) : "";
+  if (role !== "write" || !output) return undefined;
+  const opening = bodyText(output).slice(0, LONGEST_RECEIPT);
   if (/^(?:File created|Successfully created)/.test(opening)) return true;
   return /^(?:The file .* has been updated|Successfully overwrote)/.test(opening) ? false : undefined;
 }
