@@ -19,7 +19,7 @@ export const CUE_WORDS = {
 } as const;
 
 /**
- * No match of `CHOOSES`, of `RECANTS` or of a secret's pattern lacks one of these, so a line without them needn't be
+ * No match of `CHOOSES`, `RECANTS`, `LISTS_OPTIONS` or a secret's pattern lacks one of these, so a line without them needn't be
  * searched. The kernel finds them inside words too, and folds the case of ASCII letters. Each has 3 to 15 bytes.
  */
 export const HINT_WORDS = {
@@ -27,6 +27,7 @@ export const HINT_WORDS = {
     ll take|ll use|ll keep|ll stick|ll pick|s use|s take|s keep|s stick|s pick`,
   recantation: `wrong|mistake|my bad|my earlier|misread|misspoke|misunderstood|correct|not right|not true|i take|out not|
     after all|scratch that`,
+  options: "option|alternatives",
   // Names, then places, then "password" in other languages, then the prefixes of vendors' keys.
   secret: `pass|pwd|secret|token|key|credential|auth|_pat|value: |
     ://|hooks|sig=|signature=|bearer |cookie: |curl |mysql|docker login |jdbc:|redis-cli |nuget |cargo login |sonar.|identified |

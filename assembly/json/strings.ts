@@ -1,10 +1,11 @@
 import { Byte, CASE_BIT } from "../ascii";
+import { bitsOf } from "../bits";
 import { LiftedSlot } from "../generated/constants";
 import { allocate, releaseScratch } from "../memory/arena";
 import { byteAt, find, inRange, lanesEqual, openText, textEnd, textStart } from "../text";
 
 // Nearly all of a request is a few long strings, which `JSON.parse` would read a character at a time. They are lifted
-// out and unescaped here, sixteen bytes at a time. Each leaves a ticket in the skeleton, which is small, and valid
+// out and unescaped here, 64 bytes at a time. Each leaves a ticket in the skeleton, which is small, and valid
 // exactly if the whole was. A ticket is a string of U+0000 and the lifted string's number.
 //
 //   skeleton  the JSON that is left
@@ -16,6 +17,7 @@ const SHORTEST_LIFTED: u32 = 192;
 /** `"\u0000` as a little-endian number. */
 const TICKET_OPENING: u64 = 0x30303030755c22;
 const TICKET_OPENING_BYTES = 7;
+const BLOCK: u32 = 64;
 const FAILED: usize = 0;
 
 let stringsEnd: usize = 0;
@@ -58,29 +60,50 @@ const ESCAPED = memory.data(256);
 const ESCAPES = '""\\\\//b\bf\fn\nr\rt\t';
 for (let at = 0; at < ESCAPES.length; at += 2) store<u8>(ESCAPED + ESCAPES.charCodeAt(at), ESCAPES.charCodeAt(at + 1));
 
+
+@inline
+function stopsIn(address: usize): v128 {
+  const bytes = v128.load(address);
+  const marks = v128.or(lanesEqual(bytes, Byte.QUOTE), lanesEqual(bytes, Byte.BACKSLASH));
+  return v128.or(marks, i8x16.lt_u(bytes, i8x16.splat(<i8>Byte.SPACE)));
+}
+
+/** Always a whole block, since a branch on the length would cost more. What is too much is written over. */
+@inline
+function copyBlock(target: usize, source: usize): void {
+  v128.store(target, v128.load(source));
+  v128.store(target, v128.load(source, 16), 16);
+  v128.store(target, v128.load(source, 32), 32);
+  v128.store(target, v128.load(source, 48), 48);
+}
+
 /** Appends a string's content to `strings`, and returns its closing quote. The zeros after the text fail as controls. */
 function unescape(at: usize): usize {
-  let end = stringsEnd;
-  while (true) {
-    const bytes = v128.load(at);
-    v128.store(end, bytes);
-    const marks = v128.or(lanesEqual(bytes, Byte.QUOTE), lanesEqual(bytes, Byte.BACKSLASH));
-    const plain = <usize>ctz(i8x16.bitmask(v128.or(marks, i8x16.lt_u(bytes, i8x16.splat(<i8>Byte.SPACE)))) | 0x10000);
-    at += plain;
-    end += plain;
-    if (plain == 16) continue;
-    const escaped = byteAt(at) == Byte.BACKSLASH ? byteAt(ESCAPED + byteAt(at + 1)) : 0;
-    if (escaped) {
+  for (let end = stringsEnd; at != FAILED;) {
+    const block = at;
+    let stops = bitsOf(stopsIn(block), stopsIn(block + 16), stopsIn(block + 32), stopsIn(block + 48));
+    copyBlock(end, at);
+    for (; stops; stops &= ~((<u64>3) << ctz(stops))) {
+      const stop = block + <usize>ctz(stops);
+      const escaped = byteAt(ESCAPED + byteAt(stop + 1));
+      end += stop - at;
+      at = stop;
+      if (byteAt(stop) != Byte.BACKSLASH || !escaped) break;
       store<u8>(end++, escaped);
-      at += 2;
+      copyBlock(end, (at += 2));
+    }
+    if (!stops) {
+      const rest = max(at, block + BLOCK) - at;
+      at += rest;
+      end += rest;
       continue;
     }
     stringsEnd = end;
     if (byteAt(at) == Byte.QUOTE) return at;
     at = byteAt(at) == Byte.BACKSLASH && byteAt(at + 1) == Byte.LOWER_U ? unescapeUnicode(at) : FAILED;
-    if (at == FAILED) return FAILED;
     end = stringsEnd;
   }
+  return FAILED;
 }
 
 function isKey(afterQuote: usize): bool {
@@ -109,7 +132,7 @@ export function liftStrings(bytes: u32): usize {
   const report = allocate(4 * (LiftedSlot.count + 1 + bytes / SHORTEST_LIFTED));
   const bounds = report + 4 * LiftedSlot.count;
   const skeleton = allocate(bytes);
-  stringsEnd = allocate(bytes + 16);
+  stringsEnd = allocate(bytes + BLOCK);
   store<u32>(bounds, stringsEnd);
   let skeletonEnd = skeleton;
   let copied = textStart;

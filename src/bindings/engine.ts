@@ -52,7 +52,7 @@ export const Trait = {
 export type TraitName = keyof typeof Trait;
 
 /** More bits in the traits of a line of prose, which weigh nothing: it holds one of the `HINT_WORDS` of that name. */
-export const Hint = { choice: 1 << 16, recantation: 1 << 17, secret: 1 << 18 } as const;
+export const Hint = { choice: 1 << 16, recantation: 1 << 17, options: 1 << 18, secret: 1 << 19 } as const;
 
 export interface Passage {
   readonly text: string;

@@ -19,7 +19,7 @@ export const Role = {
 export const CUE_TRAITS: number =
   Trait.ruleCue | Trait.decisionCue | Trait.reasonCue | Trait.failureCue | Trait.findingCue | Trait.intentCue;
 
-export const HINTS: number = Hint.choice | Hint.recantation | Hint.secret;
+export const HINTS: number = Object.values(Hint).reduce((all, hint) => all | hint, 0);
 
 /** Bit `1 << voice` is set for the voices that write prose. */
 export const CUE_VOICES: number = (1 << Voice.user) | (1 << Voice.agent) | (1 << Voice.summary) | (1 << Voice.injected);

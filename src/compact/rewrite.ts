@@ -23,6 +23,7 @@ export function scopeOf(history: History, cut?: CutPoint): Scope {
   return {
     cut: cut.cut,
     movedAt: cut.at,
+    holdsStanding: (message) => history.outline(message).standing.length > 0,
     shortened: new Set(
       cut.shortened.filter(({ message }) => message >= cut.cut).map((place) => partAt(history, place)),
     ),

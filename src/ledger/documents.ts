@@ -29,19 +29,21 @@ export interface Sentence {
 
 export function isRunningText(text: string, { start, end }: Span): boolean {
   if (end - start < SHORTEST_DOCUMENT) return false;
-  const sample = text.slice(start, Math.min(end, start + SAMPLE)).replace(/^\s*\d+[→\t]/gm, "");
-  return /[.。]\s/.test(sample) && sample.replace(NO_LETTERS, "").length / sample.length >= PROSE_DENSITY;
+  const opening = text.slice(start, Math.min(end, start + SAMPLE));
+  if (!/[.。]\s/.test(opening)) return false;
+  const sample = opening.replace(/^\s*\d+[→\t]/gm, "");
+  return sample.replace(NO_LETTERS, "").length / sample.length >= PROSE_DENSITY;
 }
 
 /** The output of a call that read a page, a PDF or a specification. */
 export function documentOf(action: Action): Output | undefined {
   const { role, reads, writes, outputs, outcome, target } = action;
-  const [output] = outputs;
-  const onlyFetches = role === "run" ? !GIT.test(target) : ["read", "search", "other"].includes(role);
-  if (!output || outcome !== "ok" || writes.length > 0 || isCheck(action) || !onlyFetches) return undefined;
+  const output = outputs[0];
+  if (!output || output.body.end - output.body.start < SHORTEST_DOCUMENT) return undefined;
+  const onlyFetches = role === "run" ? !GIT.test(target) : role === "read" || role === "search" || role === "other";
+  if (outcome !== "ok" || writes.length > 0 || isCheck(action) || !onlyFetches) return undefined;
   if (reads.length === 0) return isRunningText(output.origin.text, output.body) ? output : undefined;
-  const isLong = output.body.end - output.body.start >= SHORTEST_DOCUMENT;
-  return isLong && reads.every(({ path }) => holdsProse(path) || DOCUMENT_FILE.test(path)) ? output : undefined;
+  return reads.every(({ path }) => holdsProse(path) || DOCUMENT_FILE.test(path)) ? output : undefined;
 }
 
 /** Splits prose into whole sentences, across the line breaks that a page's width put into them. */

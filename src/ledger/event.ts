@@ -51,6 +51,8 @@ export interface LedgerEvent extends Span {
 }
 
 export function createEvent(origin: Origin, span: Span, kind: EventKind, speaker: Speaker): LedgerEvent {
+  // Until V8 has optimised a function, a literal inside a literal is several times as slow to make.
+  const dependsOn: LedgerEvent[] = [];
   return {
     origin,
     start: span.start,
@@ -58,7 +60,7 @@ export function createEvent(origin: Origin, span: Span, kind: EventKind, speaker
     kind,
     speaker,
     mustPreserve: false,
-    dependsOn: [],
+    dependsOn,
     supersededBy: undefined,
     line: -1,
     traits: 0,

@@ -56,6 +56,8 @@ export class Draft {
 
   add(parent: Block | undefined, spec: BlockSpec): Block {
     const { head, layout = "lines", subject, tier, quotes = NONE, reports = NONE, leavesGap = false, closing } = spec;
+    const children: Block[] = [];
+    const needs: Block[] = [];
     const block: Block = {
       index: this.blocks.length,
       head,
@@ -67,8 +69,8 @@ export class Draft {
       leavesGap,
       closing,
       parent,
-      children: [],
-      needs: [],
+      children,
+      needs,
     };
     (parent?.children ?? this.headings).push(block);
     this.blocks.push(block);

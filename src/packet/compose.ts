@@ -1,6 +1,6 @@
 import { getEngine } from "../bindings/engines.ts";
 import { counterFor } from "../bindings/tokenizer.ts";
-import { inForce, standingMaterial } from "../harnesses/standing.ts";
+import { inForce, type Standing, standingMaterial } from "../harnesses/standing.ts";
 import { buildLedger, type Ledger } from "../ledger/ledger.ts";
 import { findNote } from "../ledger/prose/note.ts";
 import type { Options } from "../options.ts";
@@ -36,10 +36,14 @@ function holdsNote({ role, parts }: Message): boolean {
 }
 
 /** Instruction files and the like, in versions that a newer one has replaced. */
-function outdatedMaterial(messages: readonly Message[]): Setting["unquoted"] {
-  const material = messages.flatMap((message, at) =>
-    standingMaterial(message, at, messages).map((item) => ({ ...item, source: message.parts[item.part] as Part })),
-  );
+function outdatedMaterial(messages: readonly Message[], scope: Scope | undefined): Setting["unquoted"] {
+  const { cut = messages.length, movedAt: end = cut, holdsStanding } = scope ?? {};
+  const material: (Standing & { source: Part })[] = [];
+  messages.forEach((message, at) => {
+    if (at < end && (holdsStanding?.(at) ?? true))
+      for (const item of standingMaterial(message, at, messages))
+        material.push({ ...item, source: message.parts[item.part] as Part });
+  });
   const current = new Set(inForce(material));
   // An earlier plan is part of the story, and is quoted in its place.
   const outdated = material.filter((item) => !current.has(item) && item.kind !== "plan");
@@ -66,7 +70,7 @@ export function compose(
   const page = new Page(ledger, {
     pins,
     summary,
-    unquoted: [...(scope?.standing ?? []), ...outdatedMaterial(scope ? messages.slice(0, movedAt) : messages)],
+    unquoted: [...(scope?.standing ?? []), ...outdatedMaterial(messages, scope)],
     later: scope && messages.slice(scope.cut),
     withLaterNote: hasLaterNote ? ledgerOf(historyBefore(messages, movedAt)) : undefined,
   });

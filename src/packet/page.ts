@@ -23,7 +23,12 @@ export function plural(count: number, noun: string): string {
 }
 
 export function joined(items: readonly (readonly Piece[])[], separator: string): Piece[] {
-  return items.flatMap((pieces, at) => (at === 0 ? pieces : [separator, ...pieces]));
+  const all: Piece[] = [];
+  items.forEach((pieces, at) => {
+    if (at > 0) all.push(separator);
+    for (const piece of pieces) all.push(piece);
+  });
+  return all;
 }
 
 /** What the sections share: the ledger that they read, the draft that they write, and common ways to do so. */
@@ -84,8 +89,9 @@ export class Page {
   }
 
   /** The subject of a line that is worked out from a call or an event, and as old as that. */
-  computed(kind: ComputedKind, source: Action | LedgerEvent | undefined, text: string, marks?: Marks): Computed {
-    return { kind, text, age: this.ageOf(source), ...marks };
+  computed(kind: ComputedKind, source: Action | LedgerEvent | undefined, text: string, marks: Marks = {}): Computed {
+    const { unresolved = false, minor = false, place = 0, times = 1, turnsAgo = 0 } = marks;
+    return { kind, text, age: this.ageOf(source), unresolved, minor, place, times, turnsAgo };
   }
 
   ageOf(source: Action | LedgerEvent | undefined): number {

@@ -34,7 +34,7 @@ export function render(
   opening: string,
 ): Rendering {
   const offsets = new Uint32Array(chosen.length);
-  let text = opening;
+  let text = "";
 
   function writeQuote({ children }: Block): void {
     let previous: Block | undefined;
@@ -58,7 +58,7 @@ export function render(
       }
       text += piece;
       lastWords = piece || lastWords;
-      offsets[child.index] = text.length - words.length;
+      offsets[child.index] = opening.length + text.length - words.length;
       previous = child;
     });
     if (previous && previous !== children.at(-1)) markCut();
@@ -77,7 +77,7 @@ export function render(
       }
       // A head may bring a line break of its own.
       if (!words.startsWith("\n")) text += gap ? `${join}${CUT}${between}` : join;
-      offsets[block.index] = text.length;
+      offsets[block.index] = opening.length + text.length;
       text += words;
       if (block.layout === "quote") writeQuote(block);
       else if (block.children.length > 0) writeList(block.children, JOINS[block.layout]);
@@ -91,5 +91,5 @@ export function render(
 
   writeList(headings, { first: "\n\n", between: "\n\n" });
   // Each piece is safe alone, but a tag may have been cut in two, and joined again here.
-  return { text: opening + text.slice(opening.length).replace(OUR_TAG, "‹"), offsets };
+  return { text: opening + text.replace(OUR_TAG, "‹"), offsets };
 }

@@ -40,14 +40,14 @@ export interface Marks {
   readonly place?: number;
   /** How often it was done. */
   readonly times?: number;
+  readonly turnsAgo?: number;
 }
 
-export interface Computed extends Marks {
+export interface Computed extends Required<Marks> {
   readonly kind: ComputedKind;
   readonly text: string;
   /** Steps between it and the end of the history. */
   readonly age: number;
-  readonly turnsAgo?: number;
 }
 
 export type Subject = Statement | Computed;

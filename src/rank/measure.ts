@@ -1,4 +1,4 @@
-import { Trait } from "../bindings/engine.ts";
+import { Hint, Trait } from "../bindings/engine.ts";
 import { binds, LISTS_OPTIONS } from "../cues.ts";
 import { has, type LedgerEvent, textOf } from "../ledger/event.ts";
 import { lastWordsOf } from "../ledger/goal.ts";
@@ -42,10 +42,13 @@ function doublings(count: number): number {
   return 32 - Math.clz32(count);
 }
 
-function isOffered(event: LedgerEvent, text: string): boolean {
+function listsOptions(event: LedgerEvent): boolean {
+  return has(event, Hint.options) && LISTS_OPTIONS.test(textOf(event));
+}
+
+function isOffered(event: LedgerEvent): boolean {
   const parent = event.dependsOn[0];
-  if (parent?.kind === "question" || LISTS_OPTIONS.test(text)) return true;
-  return parent !== undefined && LISTS_OPTIONS.test(textOf(parent));
+  return parent?.kind === "question" || listsOptions(event) || (parent !== undefined && listsOptions(parent));
 }
 
 /** What the statements of one utterance have in common. */
@@ -137,7 +140,7 @@ export class Measurer {
     row[Column.emphasis] = +text.includes("**");
     row[Column.ruleCue] = +hasRuleCue + +isBinding;
     row[Column.reasonCue] = +has(event, Trait.reasonCue | Trait.findingCue | Trait.decisionCue);
-    row[Column.offered] = +(speaker === "agent" && isOffered(event, text));
+    row[Column.offered] = +(speaker === "agent" && isOffered(event));
     row[Column.names] = line < 0 ? 0 : Math.min(cell(firstMention, line + 1) - cell(firstMention, line), MOST_NAMES);
   }
 }
@@ -154,12 +157,12 @@ function measurePosition(
   row[Column.place] = doublings(voice === "typed" ? offset / SENTENCE : place);
 }
 
-function measureComputed({ kind, age, unresolved, minor, times = 1, place = 0 }: Computed, row: Uint8Array): void {
+function measureComputed({ kind, age, unresolved, minor, times, place }: Computed, row: Uint8Array): void {
   const isStep = kind === "step" || kind === "editLine" || kind === "output";
   row[Column[kind]] = 1;
   row[Column.place] = doublings(place);
-  row[Column.unresolved] = unresolved ? 1 : 0;
-  row[Column.minor] = minor ? 1 : 0;
+  row[Column.unresolved] = +unresolved;
+  row[Column.minor] = +minor;
   row[Column.times] = doublings(Math.max(0, times - 1));
   row[isStep ? Column.stepAge : Column.computedAge] = doublings(age >> 1);
 }

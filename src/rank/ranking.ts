@@ -110,7 +110,7 @@ export class Ranking {
 
 function factOf({ lastStep, turns, scan }: Ledger, subject: Subject, text: string, prominence: number): Fact {
   if (!("event" in subject)) {
-    const { kind, age, turnsAgo = 0 } = subject;
+    const { kind, age, turnsAgo } = subject;
     return { kind: COMPUTED_KINDS[kind], speaker: "tool", text, age, turnsAgo, score: 0, prominence };
   }
   const { kind, speaker, origin, line } = subject.event;

@@ -41,7 +41,7 @@ describe.each([getEngine("wasm"), getEngine("js")])("$name parses as JSON.parse 
   });
 
   test.each([...SOUND, ...UNSOUND])("wherever %j falls among the vectors", (each) => {
-    for (let shift = 0; shift < 34; shift++) {
+    for (let shift = 0; shift < 132; shift++) {
       const bytes = bytesOf(`["${"x".repeat(shift)}${each}${PADDING}${each}"]`);
       expect(engine.parseValue(bytes, parseJson)).toEqual(plainly(bytes));
     }

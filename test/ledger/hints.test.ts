@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { Hint, Voice } from "../../src/bindings/engine.ts";
 import { getEngine } from "../../src/bindings/engines.ts";
 import { buildVocabulary, HINTS } from "../../src/bindings/vocabulary.ts";
-import { CHOOSES, RECANTS } from "../../src/cues.ts";
+import { CHOOSES, LISTS_OPTIONS, RECANTS } from "../../src/cues.ts";
 import { NAME_END } from "../../src/ledger/secrets/assignments.ts";
 import { CONTEXTS } from "../../src/ledger/secrets/contexts.ts";
 import { KEYS } from "../../src/ledger/secrets/vendor-keys.ts";
@@ -24,6 +24,7 @@ function matching({ source, ignoreCase }: RegExp): fc.Arbitrary<string> {
 const GUARDED: [RegExp, number][] = [
   [CHOOSES, Hint.choice],
   [RECANTS, Hint.recantation],
+  [LISTS_OPTIONS, Hint.options],
   [new RegExp(NAME_END.source.split("(?=")[0], "i"), Hint.secret],
   ...[...KEYS, ...CONTEXTS.map(({ pattern }) => pattern)].map((pattern): [RegExp, number] => [pattern, Hint.secret]),
 ];

@@ -36,16 +36,17 @@ interface Source {
 /** Newest first. A subagent's report is left out, being quoted as such. */
 function findSources(page: Page): Source[] {
   const { turns, origins, utterances } = page.ledger;
-  const spoken = new Set(utterances.flatMap(({ origin, form }) => (form === "report" ? origin : [])));
-  const fetched = turns.flatMap((turn, at) =>
-    turn.actions.flatMap((action) => {
+  const spoken = new Set(utterances.filter(({ form }) => form === "report").map(({ origin }) => origin));
+  const fetched: Source[] = [];
+  turns.forEach(({ actions }, turn) => {
+    for (const action of actions) {
       const output = action.call.supersededBy ? undefined : documentOf(action);
-      if (!output || spoken.has(output.origin)) return [];
+      if (!output || spoken.has(output.origin)) continue;
       const [read] = action.reads;
       const name = read ? page.path(read.path) : excerpt(action.target || action.tool, LONGEST_SOURCE);
-      return { ...output, name: [name], turn: at, action };
-    }),
-  );
+      fetched.push({ origin: output.origin, body: output.body, name: [name], turn, action });
+    }
+  });
   const attached = origins
     .filter(({ part }) => part.type === "opaque")
     .flatMap((origin) => {

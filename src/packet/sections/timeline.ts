@@ -25,13 +25,11 @@ const TIMELINES = ["earlier", "since-goal", "since-newest"];
 /** The calls and output lines that statements depend on, by where they come from. */
 function neededFromTools(turns: readonly Turn[]): Map<Origin, Set<LedgerEvent>> {
   const needed = new Map<Origin, Set<LedgerEvent>>();
-  for (const { statements } of turns.flatMap(({ utterances }) => utterances)) {
-    for (const { dependsOn } of statements) {
-      for (const event of dependsOn) {
-        if (event.line < 0) needed.set(event.origin, (needed.get(event.origin) ?? new Set<LedgerEvent>()).add(event));
-      }
-    }
+  function note(event: LedgerEvent): void {
+    if (event.line < 0) needed.set(event.origin, (needed.get(event.origin) ?? new Set<LedgerEvent>()).add(event));
   }
+  const noteNeeds = ({ dependsOn }: LedgerEvent): void => dependsOn.forEach(note);
+  for (const { utterances } of turns) for (const { statements } of utterances) statements.forEach(noteNeeds);
   return needed;
 }
 
@@ -58,11 +56,12 @@ function addOutcome(page: Page, heading: Block, at: number): Block | undefined {
     ...(isCutShort ? [["no reply before the next message"]] : []),
   ];
   if (turn.actions.every(({ outcome }) => outcome === "refused")) return undefined;
-  const subject = page.computed("outcome", turn.actions.at(-1), paths.slice(0, 3).join(" "), { unresolved: !!failing });
+  const marks = { unresolved: !!failing, turnsAgo: turns.length - 1 - at };
+  const subject = page.computed("outcome", turn.actions.at(-1), paths.slice(0, 3).join(" "), marks);
   return page.add(heading, {
     head: [OUTCOME, ...joined(clauses, "; ")],
     reports: edits.map(({ call }) => call),
-    subject: paths.length > 0 || failing ? { ...subject, turnsAgo: turns.length - 1 - at } : undefined,
+    subject: paths.length > 0 || failing ? subject : undefined,
   });
 }
 
@@ -104,10 +103,7 @@ function draftTurns(page: Page, heading: Block, from: number, to: number): void 
           commit.branch === "" ? ", before a reset or rewrite" : commit.pushed ? ", since pushed" : "",
         ],
         reports: [moment.call],
-        subject: {
-          ...page.computed("outcome", moment, commit.subject ?? "", { times: 2 }),
-          turnsAgo: turns.length - 1 - at,
-        },
+        subject: page.computed("outcome", moment, commit.subject ?? "", { times: 2, turnsAgo: turns.length - 1 - at }),
       });
       // Or else the commit would seem to be one that nobody asked for.
       if (requests.length === 1 && turn.request.every(({ start, end }) => end - start <= CURT_REQUEST))
