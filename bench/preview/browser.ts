@@ -1,4 +1,5 @@
 import type { Browser, Page } from "playwright-core";
+import { fromFetchHandler } from "../../src/http/web.ts";
 import { listen } from "../../src/node/listen.ts";
 import { createPreviewServer } from "../../src/preview/server.ts";
 import { launchChromium } from "../../test/support/chromium.ts";
@@ -7,7 +8,7 @@ import { launchChromium } from "../../test/support/chromium.ts";
 export async function withPreview(work: (browser: Browser, url: string) => Promise<void>): Promise<void> {
   const browser = await launchChromium();
   const preview = await createPreviewServer({});
-  const server = await listen(preview, "127.0.0.1", 0);
+  const server = await listen(fromFetchHandler(preview.fetch), "127.0.0.1", 0);
   try {
     await work(browser, server.url + preview.path);
   } finally {

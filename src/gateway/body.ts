@@ -1,23 +1,15 @@
+import { type Bytes, type Chunks, chunksOf, type Message, readerOf } from "../http/message.ts";
 import { IS_WORKERD } from "./runtime.ts";
-
-export type Bytes = Uint8Array<ArrayBuffer>;
-export type Body = Bytes | ReadableStream<Uint8Array>;
 
 export const LONGEST_ERROR_BYTES = 2 ** 16;
 const MOST_DISCARDED_BYTES = 2 ** 28;
-
-/** What a request and a response have in common. */
-export interface Message {
-  readonly headers: Headers;
-  readonly body: ReadableStream<Uint8Array> | null;
-}
 
 /** A body that was longer than its reader would hold. */
 export interface Overrun {
   /** At least this many. */
   readonly size: number;
   /** The whole body again, from its first byte. */
-  replay(): ReadableStream<Uint8Array>;
+  replay(): Chunks;
   /** Lets the sender finish, since a client that is cut off while it sends never reads the answer. */
   discard(): Promise<void>;
 }
@@ -52,46 +44,26 @@ export async function readUpTo(
   mostBytes: number,
   hasRoom?: (bytes: number) => Promise<boolean>,
 ): Promise<Bytes | Overrun> {
-  if (body === null) return new Uint8Array();
   const mayHold = async (bytes: number): Promise<boolean> => bytes <= mostBytes && (!hasRoom || hasRoom(bytes));
   const declared = Math.max(0, Number(headers.get("content-length")) || 0);
   let goesOn = await mayHold(declared);
   const collector = new ByteCollector(goesOn ? declared : 0);
-  const reader = body.getReader();
+  const reader = readerOf(body);
   while (goesOn) {
-    const { done, value } = await reader.read();
-    if (done) return collector.bytes;
-    collector.add(value);
+    const chunk = await reader.read();
+    if (!chunk) return collector.bytes;
+    collector.add(chunk);
     if (collector.length > declared) goesOn = await mayHold(collector.length);
   }
   const size = Math.max(declared, collector.length);
-  return { size, replay: () => replay(collector.bytes, reader), discard: () => discard(reader) };
+  return { size, replay: () => chunksOf(collector.bytes, reader), discard: () => discard(reader) };
 }
 
-/** The same response, still unread. */
-export function withBody({ status, statusText, headers }: Response, body: Body): Response {
-  return new Response(body, { status, statusText, headers });
-}
-
-function replay(start: Bytes, rest: ReadableStreamDefaultReader<Uint8Array>): ReadableStream<Uint8Array> {
-  return new ReadableStream({
-    start(controller) {
-      if (start.length > 0) controller.enqueue(start);
-    },
-    async pull(controller) {
-      const { done, value } = await rest.read();
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-    cancel: (reason) => rest.cancel(reason),
-  });
-}
-
-async function discard(rest: ReadableStreamDefaultReader<Uint8Array>): Promise<void> {
+async function discard(rest: Chunks): Promise<void> {
   for (let discarded = 0; discarded < MOST_DISCARDED_BYTES; ) {
-    const { done, value } = await rest.read();
-    if (done) return;
-    discarded += value.length;
+    const chunk = await rest.read();
+    if (!chunk) return;
+    discarded += chunk.length;
   }
   await rest.cancel();
 }

@@ -1,3 +1,4 @@
+import type { HttpRequest } from "../http/message.ts";
 import { type ErrorStatus, providerError } from "./provider-errors.ts";
 import { type Answer, type LogEntry, type Reason, routeName } from "./report.ts";
 import { findOwnRoute, findRoute, guessProvider, type Provider, type Route } from "./routes.ts";
@@ -5,7 +6,7 @@ import type { Upstream } from "./upstream.ts";
 
 /** A request to the gateway, with what its path and headers say about it. */
 export interface Call {
-  readonly request: Request;
+  readonly request: HttpRequest;
   readonly url: URL;
   readonly upstream?: Upstream;
   /** Without the upstream's name. */
@@ -15,7 +16,7 @@ export interface Call {
   readonly provider: Provider;
 }
 
-export function identify(request: Request, upstreams: readonly Upstream[]): Call {
+export function identify(request: HttpRequest, upstreams: readonly Upstream[]): Call {
   const url = new URL(request.url);
   const own = findOwnRoute(url.pathname);
   const whole = own?.rest ?? url.pathname;

@@ -1,7 +1,9 @@
+import type { HeaderMap } from "../http/header-map.ts";
+import { type Body, emptyResponse, type HttpResponse, isOk } from "../http/message.ts";
 import type { JsonRecord } from "../transcript/json.ts";
 import { requestFormats } from "../transcript/requests/detect.ts";
 import type { Rounds } from "./answers/relay.ts";
-import { type Body, free, LONGEST_ERROR_BYTES, readUpTo, withBody } from "./body.ts";
+import { free, LONGEST_ERROR_BYTES, readUpTo } from "./body.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { DIALECTS } from "./dialects/dialects.ts";
 import { markThinking } from "./fresh-thinking.ts";
@@ -18,11 +20,11 @@ import type { Report } from "./report.ts";
 import { addUsage, type Usage } from "./savings/usage.ts";
 
 /** Takes a request on: to the upstream, or to the host application's next handler. */
-export type Send = (body: Body, headers: Headers, onSent?: () => void) => Promise<Response>;
+export type Send = (body: Body, headers: HeaderMap, onSent?: () => void) => Promise<HttpResponse>;
 
 export interface Line {
   readonly instance: Instance;
-  readonly headers: Headers;
+  readonly headers: HeaderMap;
   readonly signal: AbortSignal;
   readonly lease: Lease;
   readonly send: Send;
@@ -76,7 +78,7 @@ export class Calls implements Rounds {
     });
   }
 
-  async call(): Promise<Response> {
+  async call(): Promise<HttpResponse> {
     const { payload, facts } = this.#prepared;
     const { original } = this.#job;
     const { lease, headers, send } = this.#line;
@@ -85,14 +87,14 @@ export class Calls implements Rounds {
     this.#sentOriginal ||= payload === original;
     const onSent = payload === original ? undefined : (): void => free(payload.bytes);
     const response = await send(payload.bytes, headersForBody(headers, payload), onSent);
-    this.#isRefused = !response.ok;
+    this.#isRefused = !isOk(response);
     if (!facts || !REFUSING_STATUSES.has(response.status)) return response;
     const error = await readUpTo(response, LONGEST_ERROR_BYTES);
-    if ("replay" in error) return withBody(response, error.replay());
-    return (await this.retry(new TextDecoder().decode(error))) ?? withBody(response, error);
+    if ("replay" in error) return { ...response, body: error.replay() };
+    return (await this.retry(new TextDecoder().decode(error))) ?? { ...response, body: error };
   }
 
-  async retry(error: string): Promise<Response | undefined> {
+  async retry(error: string): Promise<HttpResponse | undefined> {
     const { settings, prepare } = this.#line.instance;
     const refusal = readRefusal(error);
     this.#isRefused = true;
@@ -106,13 +108,13 @@ export class Calls implements Rounds {
     return this.call();
   }
 
-  async next(): Promise<Response> {
+  async next(): Promise<HttpResponse> {
     const { turn, dialect } = this;
     this.#job = { ...this.#job, said: dialect.entriesOf(turn.history), rounds: turn.rounds };
     const prepared = await this.#line.instance.prepare(this.#job);
-    if ("size" in prepared) return overflowError(this.#job.route, new Headers(), prepared.size, prepared.mostBytes);
+    if ("size" in prepared) return overflowError(this.#job.route, new Map(), prepared.size, prepared.mostBytes);
     // The original would be answered with the same recall again.
-    if (!prepared.facts) return new Response(null, { status: 500 });
+    if (!prepared.facts) return emptyResponse(500);
     this.#prepared = prepared;
     if (prepared.report.movedCut) this.report = { ...this.report, movedCut: true, fog: prepared.report.fog };
     return this.call();

@@ -1,10 +1,10 @@
 import type { OpenRequest } from "../compact/bytes/open-bytes.ts";
 import { MISSES } from "../compact/recall.ts";
 import { hashOf } from "../fog/hash.ts";
+import type { Bytes } from "../http/message.ts";
 import type { Options } from "../options.ts";
 import { asRecord, asString, type JsonRecord } from "../transcript/json.ts";
 import { partText } from "../transcript/pointer.ts";
-import type { Bytes } from "./body.ts";
 import { DIALECTS } from "./dialects/dialects.ts";
 import { finderOf } from "./find-bytes.ts";
 import { withoutStaleThinking } from "./fresh-thinking.ts";

@@ -1,5 +1,7 @@
 import { ContextLedgerError } from "../errors.ts";
-import { type AwsCredentials, expectedDigest, readSignature, sha256 } from "./aws.ts";
+import type { HeaderMap } from "../http/header-map.ts";
+import type { HttpRequest } from "../http/message.ts";
+import { type AwsCredentials, expectedDigest, readSignature, type Sha256, sha256 } from "./aws.ts";
 import type { Provider } from "./routes.ts";
 
 export const TOKEN_HEADER = "x-context-ledger-token";
@@ -14,7 +16,7 @@ export interface Credentials {
 }
 
 interface Call {
-  readonly request: Request;
+  readonly request: HttpRequest;
   readonly url: URL;
   readonly provider: Provider;
 }
@@ -34,8 +36,8 @@ export function checkCredentials({ apiKey, token }: Credentials): void {
 }
 
 /** A key as its header holds it. A browser gives it as a password, and an AWS client as its access key's id. */
-function keyIn(headers: Headers, name: string): string | undefined {
-  const value = headers.get(name) ?? undefined;
+function keyIn(headers: HeaderMap, name: string): string | undefined {
+  const value = headers.get(name);
   if (name !== "authorization" || value === undefined) return value;
   const basic = /^basic +((?:[a-z\d+/]{4})*(?:[a-z\d+/]{2}==|[a-z\d+/]{3}=)?)$/i.exec(value)?.[1];
   return basic
@@ -60,7 +62,7 @@ export function signsFor({ apiKey, aws }: Credentials, { provider, request }: Ca
 }
 
 /** Whether the client may use the gateway. It takes the token out of `headers` and the URL, and puts the gateway's key in. */
-export async function admit(credentials: Credentials, call: Call, headers: Headers): Promise<Admission | undefined> {
+export async function admit(credentials: Credentials, call: Call, headers: HeaderMap): Promise<Admission | undefined> {
   const { apiKey, token } = credentials;
   const aws = signsFor(credentials, call);
   headers.delete(TOKEN_HEADER);
@@ -81,9 +83,9 @@ export async function admit(credentials: Credentials, call: Call, headers: Heade
 }
 
 /** Stands for the keys that a client presented. Nothing that is kept for one caller serves another. */
-export function callerOf(headers: Headers, url: URL, upstream = ""): Promise<string> {
-  const keys = [upstream, url.searchParams.get("key"), ...KEY_HEADERS.map((name) => keyIn(headers, name))];
-  return sha256(new TextEncoder().encode(JSON.stringify(keys)));
+export function callerOf({ headers, url }: HttpRequest, upstream = "", hash: Sha256 = sha256): Promise<string> {
+  const keys = [upstream, new URL(url).searchParams.get("key"), ...KEY_HEADERS.map((name) => keyIn(headers, name))];
+  return hash(new TextEncoder().encode(JSON.stringify(keys)));
 }
 
 /** Takes the same time wherever the two differ. */

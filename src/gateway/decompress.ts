@@ -1,4 +1,5 @@
-import { ByteCollector, type Bytes } from "./body.ts";
+import type { Bytes } from "../http/message.ts";
+import { ByteCollector } from "./body.ts";
 
 /** Deflate expands at most 1,032 times, so one slice can overshoot the limit by 4 MB. */
 const SLICE_BYTES = 4096;
@@ -50,7 +51,7 @@ function isAffordableZstd(bytes: Bytes, mostBytes: number): boolean {
  */
 export async function decompress(
   bytes: Bytes,
-  contentEncoding: string | null,
+  contentEncoding: string | undefined,
   mostBytes: number,
 ): Promise<Bytes | DecompressFailure> {
   const encoding = contentEncoding?.toLowerCase() || "identity";

@@ -1,5 +1,6 @@
+import type { Bytes, Message } from "../http/message.ts";
 import { relay } from "./answers/relay.ts";
-import { type Bytes, type Message, readUpTo } from "./body.ts";
+import { readUpTo } from "./body.ts";
 import { Calls, type Send } from "./calls.ts";
 import { ceilingOf } from "./headroom.ts";
 import type { Instance } from "./instance.ts";

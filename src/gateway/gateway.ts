@@ -1,14 +1,18 @@
+import type { HeaderMap } from "../http/header-map.ts";
+import type { Body, Bytes, Handler, HttpResponse } from "../http/message.ts";
+import { toFetchHandler } from "../http/web.ts";
 import { parseWith } from "../options.ts";
 import { matchesSignedHash, readSignature, sign } from "./aws.ts";
-import { type Body, type Bytes, readUpTo } from "./body.ts";
+import { readUpTo } from "./body.ts";
 import { brokenOff, type Call, identify, refuse } from "./call.ts";
 import { type Admission, admit, callerOf, signsFor, TOKEN_HEADER } from "./credentials.ts";
 import { exchange } from "./exchange.ts";
-import { clientHeaders, upstreamHeaders } from "./headers.ts";
-import { createInstance, type Schedule } from "./instance.ts";
-import { type Fetch, type GatewayOptions, gatewayOptionsSchema } from "./options.ts";
+import { forClient, upstreamHeaders } from "./headers.ts";
+import { createInstance } from "./instance.ts";
+import { type GatewayOptions, gatewayOptionsSchema } from "./options.ts";
 import { answerOwn, type Site } from "./own-routes.ts";
-import { type Answer, logWhenEnded, PASSED, type Report, reportHeaders } from "./report.ts";
+import { type Platform, webPlatform } from "./platform.ts";
+import { type Answer, addReportHeaders, logWhenEnded, PASSED, type Report } from "./report.ts";
 import { Meter } from "./savings/meter.ts";
 import { targetOf, type Upstream, upstreamsOf } from "./upstream.ts";
 
@@ -18,34 +22,33 @@ export interface Gateway {
 }
 
 interface Setup extends Site {
-  readonly fetch: Fetch;
+  readonly platform: Platform;
 }
 
 /** A proxy that compacts conversations on their way to a provider. It keeps nothing that a later request needs. */
 export function createGateway(options: GatewayOptions): Gateway {
-  return createScheduledGateway(options);
+  return { fetch: toFetchHandler(createHandler(options)) };
 }
 
-export function createScheduledGateway(options: GatewayOptions, schedule?: Schedule): Gateway {
+export function createHandler(options: GatewayOptions, given?: Platform): Handler {
   const parsed = parseWith(gatewayOptionsSchema, options);
   const { upstream, upstreams: named, token, apiKey, aws, fetch: ownFetch, fogRows, prices, ...rest } = parsed;
+  const platform = given ?? webPlatform(ownFetch);
   const upstreams = upstreamsOf({ upstream, upstreams: named, token, apiKey, aws });
-  const instance = createInstance(rest, schedule);
+  const instance = createInstance(rest, platform.schedule);
   const meter = new Meter(prices);
-  const setup: Setup = { instance, meter, token, fogRows, fetch: (url, init) => (ownFetch ?? fetch)(url, init) };
+  const setup: Setup = { instance, meter, token, fogRows, platform };
 
-  return {
-    async fetch(request) {
-      const started = performance.now();
-      const call = identify(request, upstreams);
-      const answer = await respond(call, setup).catch((error: unknown) => brokenOff(call, error));
-      for (const [name, value] of reportHeaders(answer.report)) answer.response.headers.set(name, value);
-      logWhenEnded(answer, { route: call.name, upstream: call.upstream?.name }, started, (entry) => {
-        meter.add(entry);
-        instance.log(entry);
-      });
-      return answer.response;
-    },
+  return async (request) => {
+    const started = performance.now();
+    const call = identify(request, upstreams);
+    const answer = await respond(call, setup).catch((error: unknown) => brokenOff(call, error));
+    addReportHeaders(answer);
+    logWhenEnded(answer, { route: call.name, upstream: call.upstream?.name }, started, (entry) => {
+      meter.add(entry);
+      instance.log(entry);
+    });
+    return answer.response;
   };
 }
 
@@ -72,36 +75,26 @@ async function respond(call: Call, setup: Setup): Promise<Answer> {
 interface Way {
   readonly upstream: Upstream;
   readonly target: string;
-  readonly headers: Headers;
+  readonly headers: HeaderMap;
   readonly admission: Admission;
 }
 
 async function forward(call: Call, { upstream, target, headers, admission }: Way, setup: Setup): Promise<Answer> {
   const { request, route, path } = call;
   const { method, signal } = request;
+  const { transport, sha256 } = setup.platform;
   const aws = admission === "open" ? undefined : signsFor(upstream, call);
   const vouchesFor = async (body: Bytes): Promise<boolean> =>
     admission !== "signature" || matchesSignedHash(request.headers, body);
   const forged = (): Answer => refuse(call, 401, "unauthorized", "The body is not the one that was signed");
   let broken: Report["broken"];
 
-  async function send(body: Body | null, given: Headers, onSent?: () => void): Promise<Response> {
+  async function send(body: Body | null, given: HeaderMap, onSent?: () => void): Promise<HttpResponse> {
     try {
       const bytes = body instanceof Uint8Array ? body : new Uint8Array();
       const signed =
         aws && (await sign({ method, url: target, headers: given, body: bytes }, aws, readSignature(request.headers)));
-      const init = {
-        method,
-        headers: signed ?? given,
-        body,
-        signal,
-        onSent,
-        redirect: "manual",
-        duplex: "half",
-      } as const;
-      const response = await setup.fetch(target, init);
-      const { status, statusText } = response;
-      return new Response(response.body, { status, statusText, headers: clientHeaders(response) });
+      return forClient(await transport({ method, url: target, headers: signed ?? given, body, signal }, onSent));
     } catch (error) {
       const failure = brokenOff(call, error);
       broken = failure.report.broken;
@@ -110,7 +103,7 @@ async function forward(call: Call, { upstream, target, headers, admission }: Way
   }
 
   if (route) {
-    const caller = await callerOf(request.headers, new URL(request.url), upstream.name);
+    const caller = await callerOf(request, upstream.name, sha256);
     const incoming = { route, path, caller, headers, body: request.body, signal, vouchesFor: aws && vouchesFor };
     const answer = await exchange(incoming, setup.instance, send);
     return broken ? { ...answer, report: { ...answer.report, broken } } : answer;

@@ -1,3 +1,5 @@
+import type { HeaderMap } from "../http/header-map.ts";
+import type { Body, HttpResponse } from "../http/message.ts";
 import type { Payload } from "./payload.ts";
 import { IS_WORKERD } from "./runtime.ts";
 
@@ -21,33 +23,39 @@ const DIGESTS = ["content-md5", "content-digest", "repr-digest", "digest"];
 /** What `fetch` undoes by itself, while it leaves the header in place. */
 const DECODED_BY_FETCH = IS_WORKERD ? /^(?:gzip|br)$/ : /^(?:(?:x-)?gzip|deflate|br)$/i;
 
-function endToEnd(headers: Headers, alsoDropped: readonly string[] = []): Headers {
-  const named = (headers.get("connection") ?? "").split(",").map((name) => name.trim().toLowerCase());
-  const dropped = new Set([...HOP_BY_HOP, ...named, ...alsoDropped]);
-  return new Headers([...headers].filter(([name]) => !dropped.has(name)));
+function without(given: HeaderMap, names: readonly string[]): HeaderMap {
+  const headers = new Map(given);
+  for (const name of names) headers.delete(name);
+  return headers;
 }
 
-export function upstreamHeaders(fromClient: Headers): Headers {
+function endToEnd(headers: HeaderMap, alsoDropped: readonly string[]): HeaderMap {
+  const named = (headers.get("connection") ?? "").split(",").map((name) => name.trim().toLowerCase());
+  return without(headers, HOP_BY_HOP.concat(named, alsoDropped));
+}
+
+export function upstreamHeaders(fromClient: HeaderMap): HeaderMap {
   const headers = endToEnd(fromClient, [...ROUTING, "expect"]);
   // A compressor holds a stream's events back, and its work would only be undone here.
   headers.set("accept-encoding", "identity");
   return headers;
 }
 
-export function clientHeaders({ headers, body }: Response): Headers {
+export function forClient(fromUpstream: HttpResponse): HttpResponse {
+  const { headers, body } = fromUpstream;
   const wasDecoded = body !== null && DECODED_BY_FETCH.test(headers.get("content-encoding") ?? "");
-  return endToEnd(headers, wasDecoded ? ["content-encoding", "content-length", ...DIGESTS] : []);
+  const untrue = wasDecoded ? ["content-encoding", "content-length", ...DIGESTS] : [];
+  return { ...fromUpstream, headers: endToEnd(headers, untrue) };
 }
 
 /** The client's headers, made true of the body that is sent. */
-export function headersForBody(fromClient: Headers, { bytes, isRewritten }: Payload): Headers {
-  const headers = new Headers(fromClient);
-  if (isRewritten) for (const name of ["content-encoding", ...DIGESTS]) headers.delete(name);
+export function headersForBody(fromClient: HeaderMap, { bytes, isRewritten }: Payload): HeaderMap {
+  const headers = without(fromClient, isRewritten ? ["content-encoding", ...DIGESTS] : []);
   headers.delete("transfer-encoding");
   headers.set("content-length", String(bytes.length));
   return headers;
 }
 
-export function headersForNewBody({ status, statusText, headers }: Response): ResponseInit {
-  return { status, statusText, headers: endToEnd(headers, ["content-length", ...DIGESTS]) };
+export function withNewBody(response: HttpResponse, body: Body): HttpResponse {
+  return { ...response, headers: endToEnd(response.headers, ["content-length", ...DIGESTS]), body };
 }

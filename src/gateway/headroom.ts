@@ -1,4 +1,5 @@
 import type { OpenRequest } from "../compact/bytes/open-bytes.ts";
+import type { HeaderMap } from "../http/header-map.ts";
 import { asNumber, asRecord, isRecord, type JsonRecord } from "../transcript/json.ts";
 
 /**
@@ -35,7 +36,7 @@ export function isNearLimit(bytes: number, maxBodyBytes: number): boolean {
  * Codex ends its turn on an overflow, but compacts in mid-turn once the usage says that its window is full. So near
  * the limit a client of Responses is told the size of what it holds, and Codex, whose window we don't know, more.
  */
-export function withFullUsage(event: JsonRecord, headers: Headers, heldTokens: number): JsonRecord {
+export function withFullUsage(event: JsonRecord, headers: HeaderMap, heldTokens: number): JsonRecord {
   if (isRecord(event.response)) return { ...event, response: withFullUsage(event.response, headers, heldTokens) };
   if (!isRecord(event.usage)) return event;
   const isCodex = /codex/i.test(`${headers.get("originator")} ${headers.get("user-agent")}`);

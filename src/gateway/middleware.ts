@@ -1,12 +1,13 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
+import { fromRequest, fromResponse, fromStream, toRequestInit, toResponse } from "../http/web.ts";
 import { parseWith } from "../options.ts";
 import type { Send } from "./calls.ts";
 import { callerOf } from "./credentials.ts";
 import { exchange } from "./exchange.ts";
 import { createInstance } from "./instance.ts";
 import { type MiddlewareOptions, middlewareOptionsSchema } from "./options.ts";
-import { logWhenEnded, reportHeaders, routeName } from "./report.ts";
+import { addReportHeaders, logWhenEnded, routeName } from "./report.ts";
 import { findRoute } from "./routes.ts";
 
 /**
@@ -21,29 +22,24 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
     if (route === undefined) return next();
     const started = performance.now();
     const { raw, routeIndex, path } = context.req;
+    // An earlier handler may have read the body, which Hono then keeps.
+    const kept = raw.bodyUsed && { body: fromStream((await context.req.blob()).stream()) };
+    const request = { ...fromRequest(raw), ...kept };
     const earlierHeaders = new Headers(context.newResponse(null).headers);
     let isRetry = false;
 
     const send: Send = async (body, headers) => {
-      const init = { method: raw.method, headers, body, signal: raw.signal, duplex: "half" };
-      context.req.raw = new Request(raw.url, init);
+      context.req.raw = new Request(request.url, toRequestInit({ ...request, headers, body }));
       context.req.bodyCache = {};
       if (isRetry) await runAgain(context, routeIndex + 1, earlierHeaders);
       else await next();
       isRetry = true;
-      return context.res;
+      return fromResponse(context.res);
     };
-    const caller = await callerOf(raw.headers, new URL(raw.url), path);
-    // An earlier handler may have read the body, which Hono then keeps.
-    const body = raw.bodyUsed ? (await context.req.blob()).stream() : raw.body;
-    const answer = await exchange(
-      { route, path, caller, headers: raw.headers, body, signal: raw.signal },
-      instance,
-      send,
-    );
-    if (context.finalized && context.res !== answer.response) context.res = undefined;
-    context.res = answer.response;
-    for (const [name, value] of reportHeaders(answer.report)) context.header(name, value);
+    const answer = await exchange({ ...request, route, path, caller: await callerOf(request, path) }, instance, send);
+    addReportHeaders(answer);
+    if (context.finalized) context.res = undefined;
+    context.res = toResponse(answer.response);
     logWhenEnded(answer, { route: routeName(route) }, started, instance.log);
   };
 }

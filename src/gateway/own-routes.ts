@@ -1,3 +1,5 @@
+import { type Body, responseWith } from "../http/message.ts";
+import { fromStream } from "../http/web.ts";
 import { type Call, refuse } from "./call.ts";
 import { findToken } from "./credentials.ts";
 import type { Instance } from "./instance.ts";
@@ -16,9 +18,9 @@ export interface Site {
   readonly fogRows?: FogRows;
 }
 
-function document(body: BodyInit | null, type: string, more?: Record<string, string>): Answer {
+function document(body: string | Body | null, type: string, more?: Record<string, string>): Answer {
   const headers = { "content-type": type, "cache-control": "no-store", ...more };
-  return { response: new Response(body, { headers }), report: PASSED };
+  return { response: responseWith(body, headers), report: PASSED };
 }
 
 async function readFogLedger(call: Call, { fogRows, token }: Site): Promise<Answer> {
@@ -26,7 +28,8 @@ async function readFogLedger(call: Call, { fogRows, token }: Site): Promise<Answ
   if (token === undefined)
     return refuse(call, 401, "unauthorized", "The fog ledger is served only by a gateway that has a token");
   try {
-    return document(await fogRows(), "application/jsonl");
+    const rows = await fogRows();
+    return document(typeof rows === "string" ? rows : fromStream(rows), "application/jsonl");
   } catch {
     return refuse(call, 500, "internal-error", "The fog ledger can't be read");
   }

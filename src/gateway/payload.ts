@@ -1,10 +1,10 @@
+import type { Bytes } from "../http/message.ts";
 import { parseExactly, writeExactly } from "../transcript/exact-json.ts";
-import type { Bytes } from "./body.ts";
 
 /** A body as it travels. */
 export interface Payload {
   readonly bytes: Bytes;
-  readonly contentEncoding: string | null;
+  readonly contentEncoding?: string;
   readonly isRewritten?: boolean;
 }
 

@@ -2,10 +2,10 @@ import { type Amendment, type OpenRequest, openBytes } from "../compact/bytes/op
 import { type ConversationCache, createCache } from "../compact/cache.ts";
 import type { Compaction } from "../compact/compact.ts";
 import type { FogRow } from "../fog-sink.ts";
+import type { Bytes } from "../http/message.ts";
 import { capacityOf } from "../models/sizes.ts";
 import type { Options } from "../options.ts";
 import { asString, type JsonRecord } from "../transcript/json.ts";
-import type { Bytes } from "./body.ts";
 import { conversationIdOf, restoreHistory } from "./conversation.ts";
 import { decompress } from "./decompress.ts";
 import { DIALECTS } from "./dialects/dialects.ts";
@@ -83,7 +83,7 @@ class Preparer {
     const { status, packet, receipt } = result;
     const sent = shadow ? (restored?.bytes ?? bytes) : result.body;
     const written = route.asks === "preview" ? writeBytes({ status, packet, receipt }) : sent !== bytes && wrap(sent);
-    const payload = written ? { bytes: written, contentEncoding: null, isRewritten: true } : original;
+    const payload = written ? { bytes: written, isRewritten: true } : original;
     const report: Report = {
       ...reportOn(result, shadow),
       model: MODEL_NAME.test(model ?? "") ? model : undefined,

@@ -1,4 +1,5 @@
 import { type OpenRequest, openBytes } from "../compact/bytes/open-bytes.ts";
+import { responseWith } from "../http/message.ts";
 import type { RequestFormatName } from "../transcript/transcript.ts";
 import { readUpTo } from "./body.ts";
 import { type Call, refuse } from "./call.ts";
@@ -25,7 +26,7 @@ async function previewWithin(
   call: Call,
   { settings, lessons, prepare }: Instance,
 ): Promise<Answer | Reason> {
-  const { request, url, upstream } = call;
+  const { request, upstream } = call;
   const packed = await readUpTo(request, settings.maxBodyBytes, lease.cover);
   if ("replay" in packed)
     return packed.discard().then(() => (packed.size > settings.maxBodyBytes ? "too-large" : "busy"));
@@ -35,22 +36,13 @@ async function previewWithin(
   const format = (call.route?.format ?? opened?.format.name) as RequestFormatName;
   if (format === "ai-sdk") {
     const { status, packet, receipt } = (opened as OpenRequest).compact(settings.optionsFor(undefined));
-    return { response: Response.json({ status, packet, receipt }), report: { status } };
+    return { response: responseWith(JSON.stringify({ status, packet, receipt }), JSON_TYPE), report: { status } };
   }
 
   const route = { ...call.route, format, provider: call.provider, asks: "preview" } as const;
-  const caller = await callerOf(request.headers, url, upstream?.name);
-  const prepared = await prepare({
-    original: { bytes, contentEncoding: null },
-    route,
-    caller,
-    lessons,
-    said: [],
-    rounds: 0,
-  });
+  const caller = await callerOf(request, upstream?.name);
+  const prepared = await prepare({ original: { bytes }, route, caller, lessons, said: [], rounds: 0 });
   if ("size" in prepared) return "too-large";
   const { payload, report, facts } = prepared;
-  return facts
-    ? { response: new Response(payload.bytes, { headers: JSON_TYPE }), report }
-    : (report.reason ?? "not-a-request");
+  return facts ? { response: responseWith(payload.bytes, JSON_TYPE), report } : (report.reason ?? "not-a-request");
 }

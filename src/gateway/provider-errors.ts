@@ -1,5 +1,6 @@
+import type { HeaderMap } from "../http/header-map.ts";
+import { type Bytes, type HttpResponse, responseWith } from "../http/message.ts";
 import { serverSentEvents } from "./answers/frames.ts";
-import type { Bytes } from "./body.ts";
 import { responses } from "./dialects/responses.ts";
 import type { Provider, Route } from "./routes.ts";
 
@@ -28,7 +29,7 @@ export function providerError(
   status: ErrorStatus,
   message: string,
   code: string | null = null,
-): Response {
+): HttpResponse {
   const [anthropic, openai, google, amazon] = KINDS[status];
   const bodies = {
     anthropic: { type: "error", error: { type: anthropic, message } },
@@ -42,7 +43,7 @@ export function providerError(
     ...(provider === "bedrock" && { "x-amzn-errortype": amazon }),
     ...(status === 503 && { "retry-after": String(RETRY_AFTER_SECONDS) }),
   };
-  return new Response(JSON.stringify(bodies[provider]), { status, headers });
+  return responseWith(JSON.stringify(bodies[provider]), headers, status);
 }
 
 /**
@@ -51,10 +52,10 @@ export function providerError(
  */
 export function overflowError(
   { provider, format }: Route,
-  headers: Headers,
+  headers: HeaderMap,
   bytes: number,
   mostBytes: number,
-): Response {
+): HttpResponse {
   const limit = Math.floor(mostBytes / BYTES_PER_TOKEN);
   const size = Math.ceil(bytes / BYTES_PER_TOKEN);
   const usual = `This model's maximum context length is ${limit} tokens. However, your messages resulted in ${size} tokens.`;
@@ -71,5 +72,5 @@ export function overflowError(
   if (format !== "openai-responses" || headers.get("accept") !== "text/event-stream")
     return providerError(provider, 400, message, code);
   const event = responses.errorEvent(message, code);
-  return new Response(serverSentEvents.write(event) as Bytes, { headers: { "content-type": "text/event-stream" } });
+  return responseWith(serverSentEvents.write(event) as Bytes, { "content-type": "text/event-stream" });
 }

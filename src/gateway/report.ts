@@ -1,6 +1,7 @@
 import type { CompactStatus } from "../compact/compact.ts";
 import { ContextLedgerError, type ErrorCode } from "../errors.ts";
 import type { FogRow } from "../fog-sink.ts";
+import type { HttpResponse } from "../http/message.ts";
 import type { RequestFormatName } from "../transcript/transcript.ts";
 import type { Refusal } from "./refusals.ts";
 import type { OwnRoute, Route } from "./routes.ts";
@@ -66,7 +67,7 @@ export interface LogEntry extends Report {
 }
 
 export interface Answer {
-  readonly response: Response;
+  readonly response: HttpResponse;
   readonly report: Report;
   /** The whole report, where the answer is a stream that has yet to end. */
   readonly ended?: Promise<Report>;
@@ -78,11 +79,11 @@ export function reasonFor(error: unknown): Reason {
   return error instanceof ContextLedgerError ? error.code : "internal-error";
 }
 
-export function reportHeaders({ status, reason, tokensBefore, tokensAfter, retried }: Report): [string, string][] {
+export function addReportHeaders({ response, report }: Answer): void {
+  const { status, reason, tokensBefore, tokensAfter, retried } = report;
   const fields = { status, reason, "tokens-before": tokensBefore, "tokens-after": tokensAfter, retried };
-  return Object.entries(fields)
-    .filter(([, value]) => value !== undefined)
-    .map(([name, value]) => [`x-context-ledger-${name}`, String(value)]);
+  for (const [name, value] of Object.entries(fields))
+    if (value !== undefined) response.headers.set(`x-context-ledger-${name}`, String(value));
 }
 
 export function routeName(route: Route | undefined): LogEntry["route"] {

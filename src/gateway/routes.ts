@@ -1,3 +1,4 @@
+import type { HeaderMap } from "../http/header-map.ts";
 import type { RequestFormatName } from "../transcript/transcript.ts";
 
 export type Provider = "anthropic" | "openai" | "gemini" | "bedrock" | "ollama";
@@ -63,7 +64,7 @@ export function findOwnRoute(path: string): { readonly name: OwnRoute; readonly 
 }
 
 /** Whose conventions the client of any other call follows. It shapes errors and keys, and never picks a host. */
-export function guessProvider(headers: Headers, url: URL): Provider {
+export function guessProvider(headers: HeaderMap, url: URL): Provider {
   if (headers.has("x-amz-date")) return "bedrock";
   if (headers.has("anthropic-version") || headers.has("x-api-key")) return "anthropic";
   return headers.has("x-goog-api-key") || url.searchParams.has("key") ? "gemini" : "openai";

@@ -1,8 +1,8 @@
 import type { OpenRequest } from "../compact/bytes/open-bytes.ts";
 import { arrayOf, splice } from "../compact/bytes/splice.ts";
+import type { Bytes } from "../http/message.ts";
 import type { Span } from "../span.ts";
 import { asRecord, type JsonRecord } from "../transcript/json.ts";
-import type { Bytes } from "./body.ts";
 import { writeBytes } from "./payload.ts";
 
 export function indexesWhere(bytes: Bytes, body: OpenRequest, matches: (bytes: Uint8Array) => boolean): number[] {

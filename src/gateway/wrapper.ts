@@ -1,6 +1,6 @@
 import { type Opening, openBytes } from "../compact/bytes/open-bytes.ts";
+import type { Bytes } from "../http/message.ts";
 import { asRecord, isRecord, type JsonRecord } from "../transcript/json.ts";
-import type { Bytes } from "./body.ts";
 import { parseBytes, writeBytes } from "./payload.ts";
 
 export interface Unwrapped {

@@ -2,16 +2,16 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import { ContextLedgerError } from "../errors.ts";
-import { toWebStream } from "./web-stream.ts";
+import { emptyResponse, type Handler, type HttpRequest, type HttpResponse } from "../http/message.ts";
+import { fromRawHeaders, toOutgoingHeaders } from "./raw-headers.ts";
+import { pour, ReadableChunks } from "./streams.ts";
 
 /** Longer than clients and load balancers keep an idle connection, so that it is never closed as they reuse it. */
 const KEEP_ALIVE_MS = 125_000;
 const IDLE_SWEEP_MS = 100;
 const HTTP2_PREFACE = "PRI ";
-
-export interface Handler {
-  readonly fetch: (request: Request) => Promise<Response>;
-}
+/** The fetch API forbids these too. An upstream's answer to them would show the client a key that we had added. */
+const ECHOING_METHOD = /^TRAC[EK]$/i;
 
 export interface Listening {
   readonly url: string;
@@ -21,11 +21,11 @@ export interface Listening {
 
 type Listener = (incoming: IncomingMessage, outgoing: ServerResponse) => void;
 
-export async function listen(handler: Handler, host: string, port: number): Promise<Listening> {
+export async function listen(handle: Handler, host: string, port: number): Promise<Listening> {
   const listener: Listener = async (incoming, outgoing) => {
-    const request = toRequest(incoming, outgoing);
-    const response = request && (await handler.fetch(request).catch(() => new Response(null, { status: 500 })));
-    await write(response ?? new Response(null, { status: 400 }), outgoing).catch(() => outgoing.destroy());
+    const request = requestOf(incoming, outgoing);
+    const response = request ? await handle(request).catch(() => emptyResponse(500)) : emptyResponse(400);
+    await write(response, outgoing).catch(() => outgoing.destroy());
   };
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);
   const closing = new AbortController();
@@ -46,48 +46,31 @@ export async function listen(handler: Handler, host: string, port: number): Prom
   return { url: `http://${address}:${bound.port}`, close };
 }
 
-/** Nothing where it is no valid request. Hono's adapter copies each chunk, and prints a stack trace when a stream breaks. */
-function toRequest(incoming: IncomingMessage, outgoing: ServerResponse): Request | undefined {
-  const { method, url = "/", rawHeaders } = incoming;
+/** Nothing where it is no valid request. */
+function requestOf(incoming: IncomingMessage, outgoing: ServerResponse): HttpRequest | undefined {
+  const { method = "GET", rawHeaders } = incoming;
+  const url = urlOf(incoming);
+  if (url === undefined || ECHOING_METHOD.test(method)) return undefined;
   const hangUp = new AbortController();
   outgoing.once("close", () => outgoing.writableEnded || hangUp.abort());
-  const headers = rawHeaders.flatMap((name, at): [string, string][] =>
-    at % 2 || name.startsWith(":") ? [] : [[name, rawHeaders[at + 1] ?? ""]],
-  );
-  const body = method === "GET" || method === "HEAD" ? null : toWebStream(incoming, () => incoming.resume());
+  const body = method === "GET" || method === "HEAD" ? null : new ReadableChunks(incoming, () => incoming.resume());
+  return { method, url, headers: fromRawHeaders(rawHeaders), body, signal: hangUp.signal };
+}
+
+function urlOf({ url = "/", headers }: IncomingMessage): string | undefined {
   try {
-    const { origin } = new URL(`http://${incoming.headers[":authority"] ?? incoming.headers.host ?? "localhost"}`);
-    const init = { method, headers, body, signal: hangUp.signal, duplex: "half" };
-    const request = new Request(url.startsWith("/") ? origin + url : url, init);
-    // A request's signal follows ours only while the request itself is alive.
-    outgoing.once("close", () => request);
-    return request;
+    const { origin } = new URL(`http://${headers[":authority"] ?? headers.host ?? "localhost"}`);
+    return new URL(url.startsWith("/") ? origin + url : url).href;
   } catch {
     return undefined;
   }
 }
 
-async function write({ status, headers, body }: Response, outgoing: ServerResponse): Promise<void> {
-  for (const [name, value] of headers) outgoing.appendHeader(name, value);
-  outgoing.writeHead(status);
-  const reader = body?.getReader();
-  if (!reader) return void outgoing.end();
+async function write({ status, headers, body }: HttpResponse, outgoing: ServerResponse): Promise<void> {
+  outgoing.writeHead(status, toOutgoingHeaders(headers));
+  if (body === null || body instanceof Uint8Array) return void outgoing.end(body ?? undefined);
   if (!headers.has("content-length")) outgoing.flushHeaders();
-  let resume: (() => void) | undefined;
-  const cancel = (): void =>
-    void reader
-      .cancel()
-      .catch(() => undefined)
-      .then(resume);
-  outgoing.on("drain", () => resume?.()).once("close", cancel);
-  if (outgoing.destroyed) return cancel();
-  try {
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read())
-      if (!outgoing.write(chunk.value) && !outgoing.destroyed) await new Promise<void>((resolve) => (resume = resolve));
-    outgoing.end();
-  } catch (error) {
-    outgoing.write("", () => outgoing.destroy(error as Error));
-  }
+  await pour(body, outgoing);
 }
 
 /** Amazon's SDK speaks HTTP/2 to Bedrock, even without TLS. */

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Hono } from "hono";
 import { getMimeType } from "hono/utils/mime";
-import type { Handler } from "../node/listen.ts";
+import type { FetchHandler } from "../http/web.ts";
 import { CONTENT_SECURITY_POLICY, CONVERSATION_PATH, ENCODING_PATH, LAUNCH_PATH, type Launch } from "./settings.ts";
 
 /** The same folder from src/preview/ and from dist/preview/. */
@@ -31,7 +31,8 @@ async function readPage(): Promise<Map<string, Body>> {
   return files;
 }
 
-export interface PreviewServer extends Handler {
+export interface PreviewServer {
+  readonly fetch: FetchHandler;
   /** Where the page is. Every user of the machine can reach the port, so this is the secret. */
   readonly path: string;
 }

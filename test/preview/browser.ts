@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, afterEach, beforeAll, describe, expect } from "vitest";
+import { fromFetchHandler } from "../../src/http/web.ts";
 import { listen } from "../../src/node/listen.ts";
 import { createPreviewServer } from "../../src/preview/server.ts";
 import { findChromium, launchChromium, NO_CHROMIUM } from "../support/chromium.ts";
@@ -19,7 +20,7 @@ export function describeInChromium(name: string, suite: () => void) {
     beforeAll(async () => {
       browser = await launchChromium();
       const preview = await createPreviewServer({});
-      const { url, close } = await listen(preview, "127.0.0.1", 0);
+      const { url, close } = await listen(fromFetchHandler(preview.fetch), "127.0.0.1", 0);
       server = { url: url + preview.path, close };
     });
     afterEach(async () => {

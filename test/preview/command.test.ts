@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
+import { fromFetchHandler } from "../../src/http/web.ts";
 import { listen } from "../../src/node/listen.ts";
 import { createPreviewServer } from "../../src/preview/server.ts";
 import { cli } from "../support/cli.ts";
@@ -26,7 +27,7 @@ describe("the preview command", () => {
   });
 
   it("says when its port is taken", async () => {
-    const taken = await listen(await createPreviewServer({}), "127.0.0.1", 0);
+    const taken = await listen(fromFetchHandler((await createPreviewServer({})).fetch), "127.0.0.1", 0);
     onTestFinished(taken.close);
     const { stderr, exitCode } = await cli("preview", "--port", new URL(taken.url).port);
     expect([exitCode, stderr]).toEqual([1, expect.stringContaining("the port is in use")]);

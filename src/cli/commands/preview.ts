@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import * as z from "zod/mini";
+import { fromFetchHandler } from "../../http/web.ts";
 import { placed, unreadableFile } from "../../node/file-error.ts";
 import { option, optionsSchema } from "../../options.ts";
 import type { PlainOptions } from "../../preview/settings.ts";
@@ -51,7 +52,7 @@ async function preview(file: string | undefined, _flags: unknown, command: Comma
     import("../../node/listen.ts"),
   ]);
   const server = await createPreviewServer({ fileName, options }, conversation);
-  const { url } = await listen(server, "127.0.0.1", port);
+  const { url } = await listen(fromFetchHandler(server.fetch), "127.0.0.1", port);
   note("Open this address in a browser. Ctrl-C stops the preview.");
   print(url + server.path);
 }

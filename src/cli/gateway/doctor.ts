@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { ContextLedgerError } from "../../errors.ts";
-import { httpFetch } from "../../gateway/node/http-fetch.ts";
+import { nodeTransport } from "../../gateway/node/transport.ts";
 import { settle } from "../../gateway/settings.ts";
 import { upstreamsOf } from "../../gateway/upstream.ts";
+import { readerOf } from "../../http/message.ts";
 import { resolveGatewayConfig, resolveOptions } from "../config.ts";
 import { examineHooks, type Finding } from "./doctor-hooks.ts";
 import { serveOptions } from "./options.ts";
@@ -23,11 +24,14 @@ const FIXES: readonly (readonly [RegExp, string])[] = [
 /** Any answer shows that the server is there. No key is sent, and the URL's path and query aren't shown. */
 async function reach(subject: string, url: URL, fix?: string): Promise<Finding> {
   try {
-    const response = await httpFetch(url.origin + url.pathname, {
+    const response = await nodeTransport({
       method: "GET",
+      url: url.origin + url.pathname,
+      headers: new Map(),
+      body: null,
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
-    await response.body?.cancel();
+    await readerOf(response.body).cancel();
     return { subject, state: `${url.origin} answers` };
   } catch (error) {
     const code = String(Object(error).code);

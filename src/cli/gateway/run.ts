@@ -1,12 +1,12 @@
 import { appendFileSync } from "node:fs";
 import { ContextLedgerError } from "../../errors.ts";
-import type { Gateway } from "../../gateway/gateway.ts";
 import { createNodeGateway } from "../../gateway/node/gateway.ts";
 import type { GatewayOptions } from "../../gateway/options.ts";
 import type { LogEntry } from "../../gateway/report.ts";
 import { counted, dollars, savedOf, whole } from "../../gateway/savings/columns.ts";
 import { Meter } from "../../gateway/savings/meter.ts";
 import { sumOf, type Totals } from "../../gateway/savings/tally.ts";
+import { emptyResponse, type Handler } from "../../http/message.ts";
 import { listen } from "../../node/listen.ts";
 import { runProgram } from "../../node/run-program.ts";
 import { note } from "../terminal.ts";
@@ -47,12 +47,8 @@ export async function runBehindGateway(
     throw new ContextLedgerError("unreadable-file", `${logFile} can't be written to (${Object(error).code})`);
   }
 
-  let gateway: Gateway | undefined;
-  const server = await listen(
-    { fetch: async (request) => gateway?.fetch(request) ?? new Response(null, { status: 503 }) },
-    "127.0.0.1",
-    0,
-  );
+  let gateway: Handler | undefined;
+  const server = await listen(async (request) => gateway?.(request) ?? emptyResponse(503), "127.0.0.1", 0);
   try {
     const upstreams: NonNullable<GatewayOptions["upstreams"]> = {};
     const launch = await launchOf(program, args, (key, own) => {

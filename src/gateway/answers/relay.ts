@@ -1,8 +1,9 @@
-import { writeExactly } from "../../transcript/exact-json.ts";
+import { type Chunks, type HttpResponse, isOk, readerOf } from "../../http/message.ts";
 import { asRecord, asString, type JsonRecord, parseJson } from "../../transcript/json.ts";
-import { LONGEST_ERROR_BYTES, readUpTo, withBody } from "../body.ts";
+import { LONGEST_ERROR_BYTES, readUpTo } from "../body.ts";
 import type { Dialect } from "../dialects/dialect.ts";
-import { headersForNewBody } from "../headers.ts";
+import { withNewBody } from "../headers.ts";
+import { writeBytes } from "../payload.ts";
 import type { SplicedTurn } from "../recall/turn.ts";
 import type { Usage } from "../savings/usage.ts";
 import { awsEvents } from "./aws-events.ts";
@@ -18,9 +19,9 @@ export interface Rounds {
   readonly dialect: Dialect;
   readonly turn: SplicedTurn;
   /** Answers the round's recalls, and calls upstream again. */
-  next(): Promise<Response>;
+  next(): Promise<HttpResponse>;
   /** Calls upstream again, if this error is one that can be put right. */
-  retry(error: string): Promise<Response | undefined>;
+  retry(error: string): Promise<HttpResponse | undefined>;
   /** Told what each call used. */
   bill(usage: Usage | undefined): void;
   /** Changes an event, or a whole answer, on its way to the client. */
@@ -30,7 +31,7 @@ export interface Rounds {
 }
 
 /** Some servers name no type for a stream. */
-function framingOf({ headers }: Response, path: string, wantsStream: boolean): Framing | undefined {
+function framingOf({ headers }: HttpResponse, path: string, wantsStream: boolean): Framing | undefined {
   const type = headers.get("content-type") ?? (wantsStream ? "text/event-stream" : "");
   if (type.includes("text/event-stream")) return serverSentEvents;
   if (type.includes("amazon.eventstream")) return awsEvents;
@@ -39,21 +40,26 @@ function framingOf({ headers }: Response, path: string, wantsStream: boolean): F
 }
 
 /** Gives the client one answer, however many calls it takes. */
-export async function relay(first: Response, rounds: Rounds, path: string, wantsStream: boolean): Promise<Response> {
-  const framing = first.ok && first.body ? framingOf(first, path, wantsStream) : undefined;
-  if (framing) return new Response(relayStream(first, framing, rounds), headersForNewBody(first));
+export async function relay(
+  first: HttpResponse,
+  rounds: Rounds,
+  path: string,
+  wantsStream: boolean,
+): Promise<HttpResponse> {
+  const framing = isOk(first) && first.body ? framingOf(first, path, wantsStream) : undefined;
+  if (framing) return withNewBody(first, relayStream(first, framing, rounds));
   const response = await relayWhole(first, rounds);
   rounds.end();
   return response;
 }
 
-async function relayWhole(response: Response, rounds: Rounds): Promise<Response> {
+async function relayWhole(response: HttpResponse, rounds: Rounds): Promise<HttpResponse> {
   const { dialect, turn } = rounds;
-  if (!response.ok || !response.body) return response;
+  if (!isOk(response) || !response.body) return response;
   const bytes = await readUpTo(response, LONGEST_ANSWER_BYTES);
-  if ("replay" in bytes) return withBody(response, bytes.replay());
+  if ("replay" in bytes) return { ...response, body: bytes.replay() };
   const answer = eventIn(new TextDecoder().decode(bytes));
-  if (!answer) return withBody(response, bytes);
+  if (!answer) return { ...response, body: bytes };
   const retried = answer.error ? await rounds.retry(JSON.stringify(answer.error)) : undefined;
   if (retried) return relayWhole(retried, rounds);
 
@@ -62,9 +68,7 @@ async function relayWhole(response: Response, rounds: Rounds): Promise<Response>
   turn.end();
   if (turn.continues) return relayWhole(await rounds.next().finally(() => turn.resume()), rounds);
   const amended = rounds.amend(turn.hasRecalled ? dialect.withPieces(answer, turn) : answer);
-  return amended === answer
-    ? withBody(response, bytes)
-    : new Response(writeExactly(amended), headersForNewBody(response));
+  return amended === answer ? { ...response, body: bytes } : withNewBody(response, writeBytes(amended));
 }
 
 function errorIn(event: JsonRecord): unknown {
@@ -72,7 +76,7 @@ function errorIn(event: JsonRecord): unknown {
 }
 
 /** The status went out with the first round, so a later round's error has to be an event. */
-async function errorEventFor(response: Response, dialect: Dialect): Promise<JsonRecord> {
+async function errorEventFor(response: HttpResponse, dialect: Dialect): Promise<JsonRecord> {
   const bytes = await readUpTo(response, LONGEST_ERROR_BYTES);
   const body = asRecord("replay" in bytes ? await bytes.discard() : parseJson(new TextDecoder().decode(bytes)));
   const { message, code, type } = asRecord(body.error ?? body);
@@ -80,22 +84,22 @@ async function errorEventFor(response: Response, dialect: Dialect): Promise<Json
   return dialect.errorEvent(text, asString(code) ?? asString(type) ?? "api_error");
 }
 
-function relayStream(first: Response, framing: Framing, rounds: Rounds): ReadableStream<Uint8Array> {
+function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds): Chunks {
   const { dialect, turn } = rounds;
   const splice = dialect.splicer(turn);
-  let reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  let reader = readerOf(first.body);
   let usage: Usage | undefined;
   let isCancelled = false;
 
   /** Gives the next call's answer, if there is to be one. */
-  async function* relayRound({ body }: Response): AsyncGenerator<Uint8Array, Response | undefined> {
-    reader = body?.getReader();
+  async function* relayRound({ body }: HttpResponse): AsyncGenerator<Uint8Array, HttpResponse | undefined> {
+    reader = readerOf(body);
     const split = holding(framing.splitter(), splice.waits);
-    for (let isDone = false; reader && !isDone; ) {
-      const { done, value } = await reader.read();
-      isDone = done;
+    for (let isDone = false; !isDone; ) {
+      const chunk = await reader.read();
+      isDone = !chunk;
       const output: Uint8Array[] = [];
-      for (const frame of split(value)) {
+      for (const frame of split(chunk)) {
         const { event } = frame;
         const error = event && turn.isBlank && !turn.continues && errorIn(event);
         const retried = error ? await rounds.retry(JSON.stringify(error)) : undefined;
@@ -122,10 +126,10 @@ function relayStream(first: Response, framing: Framing, rounds: Rounds): Readabl
     usage = undefined;
   }
 
-  async function* chunks(): AsyncGenerator<Uint8Array> {
+  async function* chunks(): AsyncGenerator<Uint8Array, void> {
     try {
-      let response: Response | undefined = first;
-      while (response?.ok && !isCancelled) {
+      let response: HttpResponse | undefined = first;
+      while (response && isOk(response) && !isCancelled) {
         response = yield* relayRound(response);
         if (response) turn.resume();
       }
@@ -142,21 +146,16 @@ function relayStream(first: Response, framing: Framing, rounds: Rounds): Readabl
   }
 
   const source = chunks();
-  return new ReadableStream(
-    {
-      async pull(controller) {
-        const { done, value } = await source.next();
-        if (isCancelled) return;
-        if (done) controller.close();
-        else controller.enqueue(value);
-      },
-      async cancel(reason) {
-        isCancelled = true;
-        bill();
-        rounds.end("hung-up");
-        await reader?.cancel(reason).catch(() => undefined);
-      },
+  return {
+    async read() {
+      const next = await source.next();
+      return next.done || isCancelled ? undefined : next.value;
     },
-    { highWaterMark: 0 },
-  );
+    async cancel() {
+      isCancelled = true;
+      bill();
+      rounds.end("hung-up");
+      await reader.cancel();
+    },
+  };
 }

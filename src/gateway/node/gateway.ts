@@ -1,8 +1,18 @@
-import { createScheduledGateway, type Gateway } from "../gateway.ts";
+import { createHash } from "node:crypto";
+import type { Handler } from "../../http/message.ts";
+import { createHandler } from "../gateway.ts";
 import type { GatewayOptions } from "../options.ts";
-import { httpFetch } from "./http-fetch.ts";
+import type { Platform } from "../platform.ts";
 import { onNode } from "./schedule.ts";
+import { nodeTransport } from "./transport.ts";
 
-export function createNodeGateway(options: GatewayOptions): Gateway {
-  return createScheduledGateway({ ...options, fetch: httpFetch }, onNode);
+const NODE: Platform = {
+  transport: nodeTransport,
+  // Web Crypto would hand even a few bytes to another thread.
+  sha256: async (bytes) => createHash("sha256").update(bytes).digest("hex"),
+  schedule: onNode,
+};
+
+export function createNodeGateway(options: GatewayOptions): Handler {
+  return createHandler(options, NODE);
 }

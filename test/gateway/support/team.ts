@@ -1,6 +1,7 @@
 import { onTestFinished } from "vitest";
 import { createGateway, type GatewayOptions, type LogEntry } from "../../../src/gateway/index.ts";
-import { httpFetch } from "../../../src/gateway/node/http-fetch.ts";
+import { createNodeGateway } from "../../../src/gateway/node/gateway.ts";
+import { fromFetchHandler } from "../../../src/http/web.ts";
 import { listen } from "../../../src/node/listen.ts";
 import { crates } from "../../hosts/support.ts";
 import type { Turn } from "../../support/conversation.ts";
@@ -22,7 +23,7 @@ let callsMade = 0;
 export const call = (name: string, input: object) => ({ id: `call_${++callsMade}`, name, input });
 export const recallCall = (input: object = { query: "zeppelin" }) => call("ledger_recall", input);
 
-/** A strict mock that follows a script, two gateways before it, and an agent that asks them in turn. */
+/** A strict mock that follows a script, a gateway on each platform before it, and an agent that asks them in turn. */
 export async function startTeam(
   sdk: Sdk,
   script: Reply[] | MockProviderOptions["reply"],
@@ -36,10 +37,10 @@ export async function startTeam(
   const reply = Array.isArray(script) ? () => script.shift() ?? { text: "Done." } : script;
   const provider = await startMockProvider({ reply, caches: true, ...mock });
   const log: LogEntry[] = [];
-  const settings = { upstream: provider.url, trigger: 19_000, budget: 6000, aws: AWS, fetch: httpFetch, ...options };
-  const instances = await Promise.all(
-    [0, 1].map(() => listen(createGateway({ ...settings, log: (entry) => log.push(entry) }), "127.0.0.1", 0)),
-  );
+  const usual = { upstream: provider.url, trigger: 19_000, budget: 6000, aws: AWS };
+  const settings = { ...usual, ...options, log: (entry: LogEntry) => log.push(entry) };
+  const handlers = [createNodeGateway(settings), fromFetchHandler(createGateway(settings).fetch)];
+  const instances = await Promise.all(handlers.map((handler) => listen(handler, "127.0.0.1", 0)));
   onTestFinished(async () => {
     for (const { close } of instances) close();
     await provider.close();

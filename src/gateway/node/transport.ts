@@ -1,0 +1,49 @@
+import { type IncomingMessage, request as requestHttp } from "node:http";
+import { request as requestHttps } from "node:https";
+import { pipeline, type Transform } from "node:stream";
+import { createBrotliDecompress, createGunzip, createInflate } from "node:zlib";
+import type { HttpResponse } from "../../http/message.ts";
+import { fromRawHeaders, toOutgoingHeaders } from "../../node/raw-headers.ts";
+import { pour, ReadableChunks } from "../../node/streams.ts";
+import type { Transport } from "../platform.ts";
+
+const DECODERS = new Map<string, () => Transform>([
+  ["gzip", createGunzip],
+  ["x-gzip", createGunzip],
+  ["deflate", createInflate],
+  ["br", createBrotliDecompress],
+]);
+const STATUSES_WITHOUT_BODY = new Set([204, 205, 304]);
+
+/**
+ * Node's `fetch` gives up on an answer after five minutes, which a model can take, adds a browser's headers to a
+ * request, and copies its body.
+ */
+export const nodeTransport: Transport = ({ url, method, headers, body, signal }, onSent) =>
+  new Promise((resolve, reject) => {
+    signal.throwIfAborted();
+    const send = url.startsWith("https:") ? requestHttps : requestHttp;
+    const outgoing = send(url, { method, headers: toOutgoingHeaders(headers) }, (incoming) =>
+      resolve(responseOf(incoming, method)),
+    );
+    const hangUp = (): void => void outgoing.destroy();
+    signal.addEventListener("abort", hangUp);
+    outgoing.on("error", reject).on("close", () => signal.removeEventListener("abort", hangUp));
+    if (body === null || body instanceof Uint8Array) outgoing.end(body ?? undefined, onSent);
+    else void pour(body, outgoing);
+  });
+
+/** A failed pipeline destroys its last stream, and that is where the error is heard. */
+function ignore(): void {}
+
+function responseOf(incoming: IncomingMessage, method: string): HttpResponse {
+  const { statusCode: status = 502, rawHeaders } = incoming;
+  const headers = fromRawHeaders(rawHeaders);
+  if (method === "HEAD" || STATUSES_WITHOUT_BODY.has(status)) {
+    incoming.resume();
+    return { status, headers, body: null };
+  }
+  const decoder = DECODERS.get(headers.get("content-encoding")?.toLowerCase() ?? "")?.();
+  const source = decoder ? pipeline(incoming, decoder, ignore) : incoming;
+  return { status, headers, body: new ReadableChunks(source, () => source.destroy()) };
+}
