@@ -72,6 +72,21 @@ it("gives a large request to another thread, which makes the same of it", async 
   expect(await running.exited).toEqual([0, null]);
 });
 
+it("still has the original of a large request that the other thread leaves as it is", async () => {
+  const body = JSON.stringify(paddedRequest("anthropic", 2_500_000)).slice(0, -1);
+  const { headers } = await raw((await serve()).url, PATHS.anthropic, { body });
+  expect([headers["x-context-ledger-reason"], String(upstream.last().bytes) === body]).toEqual([
+    "malformed-json",
+    true,
+  ]);
+});
+
+it("refuses TRACE, whose answer would hold the gateway's key", async () => {
+  const { url } = await serve({ apiKey: "real-key", token: "door-token" });
+  const { status } = await raw(url, "/v1/models", { method: "TRACE", headers: { "x-api-key": "door-token" } });
+  expect([status, upstream.seen]).toEqual([400, []]);
+});
+
 it("names the cause when nothing listens upstream", async () => {
   const gone = await startUpstream();
   const running = await serve({ upstream: gone.url });

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { setImmediate } from "node:timers/promises";
-import { Worker } from "node:worker_threads";
+import { type ResourceLimits, Worker } from "node:worker_threads";
 import type { Schedule } from "../instance.ts";
 import type { Job, Prepare } from "../job.ts";
 import { keepHeapSmall, letHeapGrow } from "./heap.ts";
@@ -11,6 +11,8 @@ const LARGE_BYTES = 2 * 2 ** 20;
 const COMPRESSION_RATIO = 5;
 /** The second thread's memory is given back after so long without work. */
 const IDLE_MS = 10 * 60_000;
+/** A quarter of V8's own on most machines, which would be filled at once and make the work no quicker. */
+const THREAD_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 12 };
 
 function isLarge({ original: { bytes, contentEncoding } }: Job): boolean {
   return bytes.length * (contentEncoding ? COMPRESSION_RATIO : 1) > LARGE_BYTES;
@@ -37,7 +39,10 @@ function inThread(workerData: object): Prepare {
   return (job) =>
     new Promise((resolve) => {
       clearTimeout(idleTimer);
-      worker ??= new Worker(createRequire(import.meta.url).resolve("#gateway-thread"), { workerData });
+      worker ??= new Worker(createRequire(import.meta.url).resolve("#gateway-thread"), {
+        workerData,
+        resourceLimits: THREAD_LIMITS,
+      });
       worker.removeAllListeners("error").once("error", () => {
         stop();
         resolve({ payload: job.original, report: { status: "failed", reason: "internal-error" } });
@@ -47,7 +52,9 @@ function inThread(workerData: object): Prepare {
         resolve("report" in result ? { ...result, payload: result.payload ?? job.original } : result);
       });
       worker.unref();
-      worker.postMessage(job);
+      // A copy goes, so that the original outlives a thread that fails.
+      const bytes = job.original.bytes.slice();
+      worker.postMessage({ ...job, original: { ...job.original, bytes } }, [bytes.buffer]);
     });
 }
 

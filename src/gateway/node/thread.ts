@@ -1,4 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
+import { free } from "../body.ts";
 import type { Job } from "../job.ts";
 import { createPreparer } from "../prepare.ts";
 import { settle } from "../settings.ts";
@@ -7,8 +8,9 @@ const prepare = createPreparer(settle(workerData));
 
 parentPort?.on("message", async (job: Job) => {
   const result = await prepare(job);
+  if (!("payload" in result)) parentPort?.postMessage(result);
   // The other thread has the original already.
-  parentPort?.postMessage(
-    "payload" in result && result.payload === job.original ? { ...result, payload: undefined } : result,
-  );
+  else if (result.payload === job.original) parentPort?.postMessage({ ...result, payload: undefined });
+  else parentPort?.postMessage(result, [result.payload.bytes.buffer]);
+  free(job.original.bytes);
 });
