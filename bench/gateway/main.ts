@@ -1,7 +1,8 @@
-// npm run bench:gateway [-- start memory load stalls --docs]. Every server that it talks to is its own, on loopback.
+// npm run bench:gateway [-- start memory load isolate stalls --docs]. Every server that it talks to is its own, on loopback.
 import { loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { MACHINE, writeBlocks } from "../docs.ts";
+import { benchIsolate } from "./isolate.ts";
 import { benchLoad } from "./load.ts";
 import { benchMemory } from "./memory.ts";
 import { buildWorker } from "./servers.ts";
@@ -9,7 +10,13 @@ import { benchStalls } from "./stalls.ts";
 import { benchStart } from "./start.ts";
 import { startEcho } from "./traffic.ts";
 
-const SECTIONS = { start: benchStart, memory: benchMemory, load: benchLoad, stalls: benchStalls };
+const SECTIONS = {
+  start: benchStart,
+  memory: benchMemory,
+  load: benchLoad,
+  isolate: benchIsolate,
+  stalls: benchStalls,
+};
 const { values, positionals: chosen } = parseArgs({ options: { docs: { type: "boolean" } }, allowPositionals: true });
 const unknown = chosen.find((name) => !Object.hasOwn(SECTIONS, name));
 if (unknown !== undefined) throw new Error(`"${unknown}" is not one of ${Object.keys(SECTIONS).join(", ")}`);

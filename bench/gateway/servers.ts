@@ -68,13 +68,20 @@ export async function buildWorker(name: string, source?: string): Promise<BuiltW
   return { folder, modules };
 }
 
+export interface Tracing {
+  readonly v8Flags: readonly string[];
+  /** Takes what workerd prints. */
+  readonly output: string[];
+}
+
 /** workerd alone, since Miniflare's own Workers would hide both the time and the memory. */
-export function startWorkerd({ folder, modules }: BuiltWorker, upstream: string): Promise<Server> {
+export function startWorkerd({ folder, modules }: BuiltWorker, upstream: string, tracing?: Tracing): Promise<Server> {
   const embedded = modules.map(({ type, path }) => {
     return `(name = "${path.slice(1)}", ${type === "ESModule" ? "esModule" : "wasm"} = embed "${path.slice(1)}")`;
   });
   const config = `using Workerd = import "/workerd/workerd.capnp";
     const config :Workerd.Config = (
+      v8Flags = ${JSON.stringify(tracing?.v8Flags ?? [])},
       sockets = [(name = "http", address = "127.0.0.1:0", service = "main")],
       services = [
         (name = "upstream", external = (address = "${new URL(upstream).host}", http = ())),
@@ -84,7 +91,8 @@ export function startWorkerd({ folder, modules }: BuiltWorker, upstream: string)
   const binary: string = createRequire(import.meta.resolve("miniflare"))("workerd").default;
   const child = spawn(binary, ["serve", "config.capnp", "--control-fd=3"], {
     cwd: folder,
-    stdio: ["ignore", "ignore", "inherit", "pipe"],
+    stdio: ["ignore", tracing ? "pipe" : "ignore", "inherit", "pipe"],
   });
+  child.stdout?.on("data", (text) => tracing?.output.push(String(text)));
   return watch(child, child.stdio[3] as Readable);
 }

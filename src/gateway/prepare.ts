@@ -1,4 +1,4 @@
-import { type Amendment, type OpenRequest, openBytes } from "../compact/bytes/open-bytes.ts";
+import { type Amendment, type Opening, type OpenRequest, openBytes } from "../compact/bytes/open-bytes.ts";
 import { type ConversationCache, createCache } from "../compact/cache.ts";
 import type { Compaction } from "../compact/compact.ts";
 import type { FogRow } from "../fog-sink.ts";
@@ -6,7 +6,7 @@ import type { Bytes } from "../http/message.ts";
 import { capacityOf } from "../models/sizes.ts";
 import type { Options } from "../options.ts";
 import { asString, type JsonRecord } from "../transcript/json.ts";
-import { conversationIdOf, restoreHistory } from "./conversation.ts";
+import { conversationIdOf, type Restored, restoreHistory } from "./conversation.ts";
 import { decompress } from "./decompress.ts";
 import { DIALECTS } from "./dialects/dialects.ts";
 import { asksForSummary, ceilingOf, isNearLimit } from "./headroom.ts";
@@ -16,7 +16,7 @@ import type { Answers } from "./recall/answer.ts";
 import { clientsRecallTool, offerRecall, TOOL, TOOL_TOKENS } from "./recall/tool.ts";
 import { PASSED, type Report, reasonFor, since } from "./report.ts";
 import type { Settings } from "./settings.ts";
-import { unwrap } from "./wrapper.ts";
+import { type Unwrapped, unwrap } from "./wrapper.ts";
 
 /** Any other name is not fit for a log. */
 const MODEL_NAME = /^[\w.:/@+[\]-]{1,200}$/;
@@ -42,6 +42,17 @@ export function createPreparer(settings: Settings): Prepare {
   };
 }
 
+/** A request as the model is to see it, before it is compacted. */
+interface Reading {
+  /** Never both, so that the client's own is freed before a restored one is parsed. */
+  readonly history: OpenRequest | Restored;
+  readonly unwrapped: Unwrapped;
+  readonly model?: string;
+  readonly conversation: string;
+  readonly options: Options;
+  readonly mayOffer: boolean;
+}
+
 class Preparer {
   readonly #settings: Settings;
   readonly #answers: Answers = new Map();
@@ -54,27 +65,16 @@ class Preparer {
 
   prepare(job: Job, plain: Bytes): Prepared | TooLarge {
     const started = performance.now();
-    const { original, route, rounds, caller } = job;
-    const { shadow, maxBodyBytes, maxValues, optionsFor } = this.#settings;
+    const reading = this.#read(job, plain);
+    if (!("history" in reading)) return reading;
+    const { history, unwrapped, model, conversation, options, mayOffer } = reading;
+    const restored = "bytes" in history ? history : undefined;
+    const body = "bytes" in history ? this.#open(history.bytes, job, `${job.caller} restored`) : history;
+    const { head, format } = body;
+    const { bytes, wrap } = unwrapped;
+    const { original, route, rounds } = job;
+    const { shadow, maxBodyBytes } = this.#settings;
     const dialect = DIALECTS[route.format];
-    const opening = { format: route.format, maxValues, engine: optionsFor(undefined).engine };
-    const { bytes, outer, wrap } = unwrap(plain, route.wrapper, opening);
-    const given = openBytes(bytes, { ...opening, cache: this.#cache, caller });
-    const { head, format } = given;
-    if (plain.length > maxBodyBytes && route.asks !== "summary" && !asksForSummary(given))
-      return { size: plain.length, mostBytes: maxBodyBytes };
-    const held = head[format.entryKey(head)];
-    if (held === undefined || (route.knownBy && !(route.knownBy in head))) return { payload: original, report: PASSED };
-    if (typeof held !== "string" && !Array.isArray(held))
-      return { payload: original, report: { status: "failed", reason: "malformed-input" } };
-
-    const model = route.model ?? asString(head.model ?? outer?.model);
-    const conversation = conversationIdOf(caller, given);
-    const { options, mayOffer } = this.#optionsFor(job, head, { model, conversation });
-    const restored = restoreHistory(job, { bytes, body: given, conversation }, options, this.#answers);
-    const body = restored
-      ? openBytes(restored.bytes, { ...opening, cache: this.#cache, caller: `${caller} restored` })
-      : given;
     const amend = (fields: JsonRecord): JsonRecord => offerRecall(dialect, fields, rounds);
     const amendment = mayOffer ? { amend, reservedTokens: TOOL_TOKENS } : {};
     const result = body.compact(options, amendment);
@@ -106,6 +106,36 @@ class Preparer {
       isNearLimit: !shadow && isNearLimit(plain.length, maxBodyBytes),
     };
     return { payload, report, facts };
+  }
+
+  #read(job: Job, plain: Bytes): Reading | Prepared | TooLarge {
+    const { original, route, caller } = job;
+    const { maxBodyBytes } = this.#settings;
+    const unwrapped = unwrap(plain, route.wrapper, this.#openingFor(job));
+    const { bytes, outer } = unwrapped;
+    const given = this.#open(bytes, job, caller);
+    const { head, format } = given;
+    if (plain.length > maxBodyBytes && route.asks !== "summary" && !asksForSummary(given))
+      return { size: plain.length, mostBytes: maxBodyBytes };
+    const held = head[format.entryKey(head)];
+    if (held === undefined || (route.knownBy && !(route.knownBy in head))) return { payload: original, report: PASSED };
+    if (typeof held !== "string" && !Array.isArray(held))
+      return { payload: original, report: { status: "failed", reason: "malformed-input" } };
+
+    const model = route.model ?? asString(head.model ?? outer?.model);
+    const conversation = conversationIdOf(caller, given);
+    const { options, mayOffer } = this.#optionsFor(job, head, { model, conversation });
+    const restored = restoreHistory(job, { bytes, body: given, conversation }, options, this.#answers);
+    return { history: restored ?? given, unwrapped, model, conversation, options, mayOffer };
+  }
+
+  #openingFor({ route }: Job): Opening {
+    const { maxValues, optionsFor } = this.#settings;
+    return { format: route.format, maxValues, engine: optionsFor(undefined).engine };
+  }
+
+  #open(bytes: Bytes, job: Job, caller: string): OpenRequest {
+    return openBytes(bytes, { cache: this.#cache, caller, ...this.#openingFor(job) });
   }
 
   #optionsFor(

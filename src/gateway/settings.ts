@@ -7,8 +7,8 @@ import type { MiddlewareOptions } from "./options.ts";
 import { IS_WORKERD } from "./runtime.ts";
 
 const MEBIBYTE = 2 ** 20;
-/** The most that Anthropic accepts in one request, or what a Worker's 128 MB have room for. */
-const DEFAULT_MAX_BODY_BYTES = (IS_WORKERD ? 10 : 32) * MEBIBYTE;
+/** The most that Anthropic accepts in one request, or what a Worker's 128 MB have room for (bench/gateway/isolate.ts). */
+const DEFAULT_MAX_BODY_BYTES = (IS_WORKERD ? 8 : 32) * MEBIBYTE;
 const WORKER_MAX_VALUES = 130_000;
 const DEFAULT_MAX_MEMORY_BYTES = (IS_WORKERD ? 64 : 256) * MEBIBYTE;
 
