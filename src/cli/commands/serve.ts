@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import * as z from "zod/mini";
+import type { LogEntry } from "../../gateway/report.ts";
 import { option } from "../../options.ts";
 import { addOptionFlags } from "../config.ts";
 import { gatewayConfigSchema } from "../config-schema.ts";
 import { addFlags, readFlags } from "../flags.ts";
-import { note } from "../terminal.ts";
+import { note, print } from "../terminal.ts";
 
 const DEFAULT_HOST = "127.0.0.1";
 const DEFAULT_PORT = 8787;
@@ -22,6 +23,11 @@ Environment:
   AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN
                           Sign requests to Bedrock`;
 
+/** `console.log` takes twice as long. */
+function log(entry: LogEntry): void {
+  print(JSON.stringify(entry));
+}
+
 async function serve(_flags: unknown, command: Command): Promise<void> {
   const { host = DEFAULT_HOST, port = DEFAULT_PORT } = readFlags(command, serveFlags);
   (await import("../../gateway/node/heap.ts")).keepHeapSmall();
@@ -30,7 +36,7 @@ async function serve(_flags: unknown, command: Command): Promise<void> {
     import("../../gateway/node/gateway.ts"),
     import("../../node/listen.ts"),
   ]);
-  const { url, close } = await listen(createNodeGateway(options), host, port);
+  const { url, close } = await listen(createNodeGateway({ ...options, log }), host, port);
   const names = Object.keys(options.upstreams ?? {}).map((name) => `/${name}`);
   const details = `${options.shadow ? " in shadow mode" : ""}${names.length > 0 ? ` for ${names.join(", ")}` : ""}`;
   note(`listening on ${url}${details} (savings at ${url}/context-ledger/)`);
