@@ -27,6 +27,15 @@ export class ByteCollector {
     return this.#buffer.subarray(0, this.length);
   }
 
+  /** Takes the expected bytes with no copy, where the source can give them so. */
+  async beginWith(source: Chunks): Promise<void> {
+    if (!source.fill || this.#buffer.length === 0) return;
+    const filled = await source.fill(this.#buffer);
+    // Filling moves the memory to another `ArrayBuffer`.
+    this.#buffer = new Uint8Array(filled.buffer);
+    this.length = filled.length;
+  }
+
   add(chunk: Uint8Array): void {
     if (this.length + chunk.length > this.#buffer.length) {
       const larger = new Uint8Array(this.length + Math.max(chunk.length, this.length >> 1));
@@ -49,6 +58,7 @@ export async function readUpTo(
   let goesOn = await mayHold(declared);
   const collector = new ByteCollector(goesOn ? declared : 0);
   const reader = readerOf(body);
+  await collector.beginWith(reader);
   while (goesOn) {
     const chunk = await reader.read();
     if (!chunk) return collector.bytes;

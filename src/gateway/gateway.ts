@@ -1,5 +1,5 @@
 import type { HeaderMap } from "../http/header-map.ts";
-import type { Body, Bytes, Handler, HttpResponse } from "../http/message.ts";
+import { type Body, type Bytes, type Handler, type HttpResponse, hasValidStatus, readerOf } from "../http/message.ts";
 import { toFetchHandler } from "../http/web.ts";
 import { parseWith } from "../options.ts";
 import { matchesSignedHash, readSignature, sign } from "./aws.ts";
@@ -94,7 +94,10 @@ async function forward(call: Call, { upstream, target, headers, admission }: Way
       const bytes = body instanceof Uint8Array ? body : new Uint8Array();
       const signed =
         aws && (await sign({ method, url: target, headers: given, body: bytes }, aws, readSignature(request.headers)));
-      return forClient(await transport({ method, url: target, headers: signed ?? given, body, signal }, onSent));
+      const response = await transport({ method, url: target, headers: signed ?? given, body, signal }, onSent);
+      if (hasValidStatus(response)) return forClient(response);
+      await readerOf(response.body).cancel();
+      throw new RangeError("The status is none of HTTP's");
     } catch (error) {
       const failure = brokenOff(call, error);
       broken = failure.report.broken;

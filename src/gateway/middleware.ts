@@ -1,6 +1,6 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
-import { fromRequest, fromResponse, fromStream, toRequestInit, toResponse } from "../http/web.ts";
+import { fromHeaders, fromResponse, fromStream, toRequestInit, toResponse } from "../http/web.ts";
 import { parseWith } from "../options.ts";
 import type { Send } from "./calls.ts";
 import { callerOf } from "./credentials.ts";
@@ -23,13 +23,14 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
     const started = performance.now();
     const { raw, routeIndex, path } = context.req;
     // An earlier handler may have read the body, which Hono then keeps.
-    const kept = raw.bodyUsed && { body: fromStream((await context.req.blob()).stream()) };
-    const request = { ...fromRequest(raw), ...kept };
+    const stream = raw.bodyUsed ? (await context.req.blob()).stream() : raw.body;
+    const { method, url, signal } = raw;
+    const request = { method, url, signal, headers: fromHeaders(raw.headers), body: fromStream(stream) };
     const earlierHeaders = new Headers(context.newResponse(null).headers);
     let isRetry = false;
 
     const send: Send = async (body, headers) => {
-      context.req.raw = new Request(request.url, toRequestInit({ ...request, headers, body }));
+      context.req.raw = new Request(url, toRequestInit({ ...request, headers, body }));
       context.req.bodyCache = {};
       if (isRetry) await runAgain(context, routeIndex + 1, earlierHeaders);
       else await next();

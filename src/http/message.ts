@@ -9,6 +9,8 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 export interface Chunks {
   /** Nothing at the end. Rejects where the body broke off. */
   read(): Promise<Uint8Array | undefined>;
+  /** Before any `read`, a quicker way to the first bytes. Gives the part of `target` that it filled, which may be none. */
+  fill?(target: Bytes): Promise<Bytes>;
   /** Ends a read that is waiting, too. Never rejects. */
   cancel(): Promise<void>;
 }
@@ -30,13 +32,17 @@ export interface HttpRequest extends Message {
 
 export interface HttpResponse extends Message {
   readonly status: number;
-  readonly statusText?: string;
 }
 
 export type Handler = (request: HttpRequest) => Promise<HttpResponse>;
 
 export function isOk({ status }: HttpResponse): boolean {
   return status >= 200 && status < 300;
+}
+
+/** A server can send any three digits, but a `Response` can be made only with these. */
+export function hasValidStatus({ status }: HttpResponse): boolean {
+  return status >= 200 && status < 600;
 }
 
 export function emptyResponse(status: number): HttpResponse {

@@ -5,6 +5,21 @@ import type { Body, Bytes, Chunks, Handler, HttpRequest, HttpResponse } from "./
 
 export type FetchHandler = (request: Request) => Promise<Response>;
 
+/** workerd's reader for a stream of bytes. Its usual one makes a buffer and a promise for every few kilobytes. */
+interface DirectReader extends ReadableStreamBYOBReader {
+  readAtLeast(length: number, target: Bytes): Promise<ReadableStreamReadResult<Bytes>>;
+}
+
+function directReaderOf(stream: ReadableStream<Uint8Array>): DirectReader | undefined {
+  if (!("readAtLeast" in (globalThis.ReadableStreamBYOBReader?.prototype ?? {}))) return undefined;
+  try {
+    return stream.getReader({ mode: "byob" }) as DirectReader;
+  } catch {
+    // A stream made in JavaScript need not be one of bytes.
+    return undefined;
+  }
+}
+
 class StreamChunks implements Chunks {
   readonly #stream: ReadableStream<Uint8Array>;
   #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
@@ -21,6 +36,15 @@ class StreamChunks implements Chunks {
   async read(): Promise<Uint8Array | undefined> {
     this.#reader ??= this.#stream.getReader();
     return (await this.#reader.read()).value;
+  }
+
+  async fill(target: Bytes): Promise<Bytes> {
+    const reader = directReaderOf(this.#stream);
+    if (!reader) return target.subarray(0, 0);
+    const { value } = await reader.readAtLeast(target.length, target);
+    reader.releaseLock();
+    this.#reader = this.#stream.getReader();
+    return value ?? new Uint8Array();
   }
 
   cancel(): Promise<void> {
@@ -68,7 +92,7 @@ function toHeaders(given: HeaderMap): Headers {
   return headers;
 }
 
-export function fromRequest({ method, url, headers, body, signal }: Request): HttpRequest {
+function fromRequest({ method, url, headers, body, signal }: Request): HttpRequest {
   return { method, url, headers: fromHeaders(headers), body: fromStream(body), signal };
 }
 
@@ -76,12 +100,12 @@ export function toRequestInit({ method, headers, body, signal }: HttpRequest): R
   return { method, headers: toHeaders(headers), body: toBodyInit(body), signal, duplex: "half" };
 }
 
-export function fromResponse({ status, statusText, headers, body }: Response): HttpResponse {
-  return { status, statusText, headers: fromHeaders(headers), body: fromStream(body) };
+export function fromResponse({ status, headers, body }: Response): HttpResponse {
+  return { status, headers: fromHeaders(headers), body: fromStream(body) };
 }
 
-export function toResponse({ status, statusText, headers, body }: HttpResponse): Response {
-  return new Response(toBodyInit(body), { status, statusText, headers: toHeaders(headers) });
+export function toResponse({ status, headers, body }: HttpResponse): Response {
+  return new Response(toBodyInit(body), { status, headers: toHeaders(headers) });
 }
 
 export function fromFetchHandler(fetch: FetchHandler): Handler {

@@ -51,6 +51,14 @@ describe.each(RUNTIMES)("on the wire, in %s", (name, start) => {
       expect(upstream.last().headers["content-length"]).toBe(String(bytes.length));
     });
 
+    it("makes the same of a body that comes in pieces, with no length", async () => {
+      await post(longRequest());
+      await post(longRequest(), PATHS.anthropic, { "transfer-encoding": "chunked" });
+      const [whole, pieced] = upstream.seen.map(({ bytes }) => String(bytes));
+      expect(pieced).toBe(whole);
+      expect(pieced).toContain("<context-ledger");
+    });
+
     it("keeps the digits of large numbers in a rewritten request", async () => {
       const numbers = '{"id":12345678901234567891,"list":[-0.10000000000000000001,1e400]}';
       const request = longRequest();
@@ -117,6 +125,11 @@ describe.each(RUNTIMES)("on the wire, in %s", (name, start) => {
       const answer = await post(longRequest());
       expect([answer.status, String(answer.bytes), upstream.seen.length]).toEqual([status, body, 1]);
       expect(answer.headers).toMatchObject(headers);
+    });
+
+    it("gives a 502 for a status that HTTP doesn't have", async () => {
+      upstream.reset((response) => response.writeHead(999).end("{}"));
+      expect((await post(shortRequest())).status).toBe(502);
     });
 
     it("passes on a long error whole", async () => {
