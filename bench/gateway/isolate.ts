@@ -32,20 +32,16 @@ const KERNEL_PROBE = `
 
 type Load = (url: string) => Promise<unknown>;
 
-/** The heap and the array buffers when their sum is highest, and the kernel's memory at its highest, in MB. */
-async function peakUnder(worker: BuiltWorker, upstream: string, load: Load): Promise<[number, number, number]> {
+/** The most that the heap and the array buffers held together, and the kernel's memory, in MB. */
+async function peakUnder(worker: BuiltWorker, upstream: string, load: Load): Promise<number> {
   const output: string[] = [];
   const server = await startWorkerd(worker, upstream, { v8Flags: V8_FLAGS, output });
   await load(server.url).finally(server.stop);
   const trace = output.join("");
-  const megabytes = (kibibytes?: string): number => (Number(kibibytes) * 1024) / 1e6;
-  const [peak] = Array.from(trace.matchAll(COLLECTION), ([, heap, buffers]) => ({
-    heap: megabytes(heap),
-    buffers: megabytes(buffers),
-  })).sort((a, b) => b.heap + b.buffers - a.heap - a.buffers);
-  const kernel = Math.max(...Array.from(trace.matchAll(/Kernel memory: (\d+)/g), ([, bytes]) => Number(bytes) / 1e6));
-  if (!peak || kernel < 0) throw new Error("workerd's trace has no figures for memory");
-  return [peak.heap, peak.buffers, kernel];
+  const held = Array.from(trace.matchAll(COLLECTION), ([, heap, buffers]) => 1024 * (Number(heap) + Number(buffers)));
+  const kernel = Array.from(trace.matchAll(/Kernel memory: ([1-9]\d*)/g), ([, bytes]) => Number(bytes));
+  if (held.length === 0 || kernel.length === 0) throw new Error("workerd's trace has no figures for memory");
+  return (Math.max(...held) + Math.max(...kernel)) / 1e6;
 }
 
 async function compacted(url: string, body: readonly Buffer[]): Promise<void> {
@@ -112,12 +108,9 @@ export async function benchIsolate(_gateway: BuiltWorker, upstream: string): Pro
     "Full, then 10 MB with a recall": whenFull(summaryAfterRecall(conversationOf(LARGEST_BYTES)(99, [1]))),
     "Full, then 8 MB of prose": whenFull(denseProse(8_000_000, MOST_LINES)),
   };
-  const rows: [string, number, ...number[]][] = [];
-  for (const [name, load] of Object.entries(loads)) {
-    const parts = await peakUnder(worker, upstream, load);
-    rows.push([name, parts.reduce((sum, part) => sum + part), ...parts]);
-  }
-  return results(["In a Worker", "Peak, MB", "Heap", "Buffers", "WASM"], rows, {
+  const rows: [string, number][] = [];
+  for (const [name, load] of Object.entries(loads)) rows.push([name, await peakUnder(worker, upstream, load)]);
+  return results(["In a Worker", "Peak, MB"], rows, {
     [`agents' requests fit in ${WORKER_MB} MB`]: rows.slice(0, -1).every(([, peak]) => peak < WORKER_MB),
     "any request inside the limits fits": rows.every(([, peak]) => peak < WORKER_MB),
   });
