@@ -60,13 +60,13 @@ it("takes named upstreams and thresholds by model from its file", async () => {
   expect([headers["x-context-ledger-status"], upstream.last().path]).toEqual(["unchanged", "/named/v1/messages"]);
 });
 
-it("gives a large request to another thread, which makes the same of it", async () => {
+it("gives a large request to another thread, which makes the same of it from cold and from its cache", async () => {
   const request = paddedRequest("anthropic", 2_500_000);
   const { post, sent } = stubbedGateway();
   await post(request);
   const running = await serve();
-  await raw(running.url, PATHS.anthropic, { body: JSON.stringify(request) });
-  expect(String(upstream.last().bytes)).toBe(sent[0]?.text);
+  for (const _time of [1, 2]) await raw(running.url, PATHS.anthropic, { body: JSON.stringify(request) });
+  expect(upstream.seen.map(({ bytes }) => String(bytes))).toEqual([sent[0]?.text, sent[0]?.text]);
   expect(sent[0]?.text).toContain("<context-ledger");
   running.child.kill("SIGTERM");
   expect(await running.exited).toEqual([0, null]);
