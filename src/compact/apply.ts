@@ -24,8 +24,7 @@ export function applyEdits(history: History, { cut, opening, results, noteReques
   const replaced = new Map<number, Map<number, string>>();
   for (const { message, part, text } of results)
     replaced.set(message, (replaced.get(message) ?? new Map()).set(part, text));
-  let sourcesAreCut = false;
-  for (let message = leading; message < start; message++) sourcesAreCut ||= history.outline(message).citable;
+  const sourcesAreCut = history.survey.firstCitable < start;
 
   const pieces: Piece[] = Array.from({ length: leading - firstEntry }, (_, index) => index);
   for (const entry of opening) pieces.push(entry);

@@ -11,7 +11,7 @@ import { cutInForce, type Job, prepareJob } from "./job.ts";
 import { openHistory, readHistory } from "./open.ts";
 import { type CompactReceipt, compactReceipt } from "./receipt.ts";
 import type { Rendered } from "./rendered.ts";
-import { render, rewriteRequest } from "./rewrite.ts";
+import { type Rewrite, render, rewriteRequest } from "./rewrite.ts";
 
 /** `note-requested` is a request that nothing was cut from, with the request for a note added. */
 export type CompactStatus = "unchanged" | "note-requested" | "compacted" | "cannot-fit";
@@ -71,14 +71,14 @@ export function requestOf(history: History, pieces: readonly Piece[]): unknown {
 }
 
 /** There are no pieces where the request goes on as it came. */
-export function finishJob(job: Job): Compaction & { readonly pieces?: readonly Piece[] } {
+export function finishJob(job: Job): Compaction & Partial<Pick<Rewrite, "pieces" | "packetEntry">> {
   const cut = cutInForce(job);
   if (cut) {
     const { rendered, details } = render(job, cut);
-    const { pieces, tokens, afterPacket } = rewriteRequest(job, { cut, rendered });
+    const { pieces, tokens, afterPacket, packetEntry } = rewriteRequest(job, { cut, rendered });
     const receipt = compactReceipt(job, { packet: rendered.packet, details, cut, tokens });
     if (keepsLedger(job.options)) recordCut(job, rendered, afterPacket);
-    return { status: "compacted", pieces, packet: rendered.packet.text, receipt };
+    return { status: "compacted", pieces, packetEntry, packet: rendered.packet.text, receipt };
   }
   const { engine, policy } = job.options;
   const none = {

@@ -16,6 +16,14 @@ interface Provenance {
   readonly log?: RequestTranscript;
 }
 
+/** What one pass over the outlines tells of the whole history. */
+interface Survey {
+  readonly hasReference: boolean;
+  readonly refersBack: boolean;
+  /** The first message after the leading ones that can be cited, or the length. */
+  readonly firstCitable: number;
+}
+
 /**
  * A request's messages, each read only when it is needed. Planning needs just their outlines, which a cache may have.
  * Indexes in this folder count the transcript's messages unless they say otherwise.
@@ -37,6 +45,7 @@ export class History {
   /** By entry. */
   readonly #outlines: (Outline | undefined)[];
   #systemOutline: Outline | undefined;
+  #survey: Survey | undefined;
   #transcript: RequestTranscript | undefined;
 
   constructor(
@@ -66,6 +75,19 @@ export class History {
   get transcript(): RequestTranscript {
     this.#transcript ??= { format: this.format.name, messages: this.#slice(0, this.length), warnings: [] };
     return this.#transcript;
+  }
+
+  get survey(): Survey {
+    if (this.#survey) return this.#survey;
+    const survey = { hasReference: false, refersBack: false, firstCitable: this.length };
+    for (let index = 0; index < this.length; index++) {
+      const { isReference, refersBack, citable } = this.outline(index);
+      survey.hasReference ||= isReference;
+      survey.refersBack ||= refersBack;
+      if (citable && index >= this.leading) survey.firstCitable = Math.min(survey.firstCitable, index);
+    }
+    this.#survey = survey;
+    return survey;
   }
 
   entry(message: number): JsonRecord {

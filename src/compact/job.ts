@@ -16,11 +16,6 @@ export interface Job extends Task {
   readonly hidden: boolean;
 }
 
-function isHidden(history: History): boolean {
-  for (let index = 0; index < history.length; index++) if (history.outline(index).isReference) return true;
-  return history.fields.hidesHistory ?? false;
-}
-
 function planCuts(task: Task): Plan {
   return task.limits.trigger === undefined ? fitNow(task) : replayLoop(task, task.limits.trigger);
 }
@@ -33,7 +28,7 @@ export function prepareJob(
 ): Job {
   const { tokenizer, recallTool, note } = options;
   const engine = getEngine(options.engine);
-  const hidden = isHidden(history);
+  const hidden = history.survey.hasReference || (history.fields.hidesHistory ?? false);
   const sums = new TokenSums(history, counterFor(engine, tokenizer), tokenizer ?? engine);
   const task = { history, sums, limits, preambleTokens: sums.preamble() + reservedTokens, recallTool, note };
   return { ...task, options, hidden, plan: hidden ? { cuts: [], budget: limits.budget } : planCuts(task) };

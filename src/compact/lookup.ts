@@ -7,8 +7,8 @@ import { isSame } from "./snapshot.ts";
 
 /** An entry's outline and its part in the replay, measured on Node 20. */
 const OUTLINE_BYTES = 750;
-/** The longest packet, its shortened results and the standing material, as strings. */
-const RENDERED_BYTES = 2 ** 17;
+/** The longest packet, its shortened results and the standing material, as strings and encoded. */
+const RENDERED_BYTES = 3 * 2 ** 16;
 /** How many conversations are parsed to see whether an entry differs only in its spelling. */
 const MOST_REREAD = 2;
 

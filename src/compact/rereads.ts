@@ -15,12 +15,10 @@ export interface Reread extends Place {
 /** By message. */
 export function findRereads(history: History): Map<number, Reread[]> {
   const rereads = new Map<number, Reread[]>();
+  if (!history.survey.refersBack) return rereads;
   const targets = new Map<string, string>();
   const reads = new Map<string, Pick<Reread, "original" | "previous">>();
-  let any = false;
-  for (let message = history.leading; message < history.length; message++) any ||= history.outline(message).refersBack;
-
-  for (let message = history.leading; any && message < history.length; message++) {
+  for (let message = history.leading; message < history.length; message++) {
     for (const { part, call, name, target, answers = "", content } of history.outline(message).links) {
       if (call !== undefined) targets.set(call, target ? name + target : "");
       const file = content && targets.get(answers);

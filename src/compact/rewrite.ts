@@ -1,5 +1,6 @@
 import { type Scope, writePacket } from "../packet/packet.ts";
 import type { Packet, Receipt } from "../packet/receipt.ts";
+import type { JsonRecord } from "../transcript/json.ts";
 import type { Part, ResultPart } from "../transcript/transcript.ts";
 import { applyEdits, type Piece } from "./apply.ts";
 import { PART_OVERHEAD, TEXT_OVERHEAD } from "./cost.ts";
@@ -16,6 +17,8 @@ export interface Rewrite {
   readonly tokens: number;
   /** How many entries follow the packet, of those that were there when the cut moved. */
   readonly afterPacket: number;
+  /** The piece that holds the packet. */
+  readonly packetEntry?: JsonRecord;
 }
 
 export function scopeOf(history: History, cut?: CutPoint): Scope {
@@ -92,7 +95,8 @@ export function rewriteRequest(job: Job, made?: { cut: CutPoint; rendered: Rende
   }
   const { upToPacket, after } = openingOf(history, cut, rendered.packet.text);
   const pieces = applyEdits(history, { cut, opening: upToPacket.concat(after), results, noteRequests });
-  return { pieces, tokens, afterPacket: after.length + cut.opener.length + cut.at - cut.cut };
+  const afterPacket = after.length + cut.opener.length + cut.at - cut.cut;
+  return { pieces, tokens, afterPacket, packetEntry: upToPacket.at(-1) };
 }
 
 function partAt(history: History, { message, part }: Place): Part {

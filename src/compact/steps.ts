@@ -21,7 +21,9 @@ interface OpenCall {
 const RECALL_NAME = /(?:^|[_.:-])recall$/i;
 
 export function messagesBetween(start: number, end: number): number[] {
-  return Array.from({ length: end - start }, (_, offset) => start + offset);
+  const messages: number[] = [];
+  for (let message = start; message < end; message++) messages.push(message);
+  return messages;
 }
 
 /**

@@ -74,13 +74,13 @@ function unhintedIn({ firstLine, lines }: Scan, passage: number): Span[] {
   return runs;
 }
 
-/** A row of one of the kernel's columns, which are always as long as their indexes say. */
-export function cell(column: ArrayLike<number>, row: number): number {
+/** A row of one of the kernel's columns, which are always as long as their indexes say. More kinds would slow it. */
+export function cell(column: Uint32Array | Int32Array, row: number): number {
   return column[row] as number;
 }
 
 /** The row that holds an item, in a column of ascending first items. */
-export function rowHolding(firsts: ArrayLike<number>, item: number): number {
+export function rowHolding(firsts: Uint32Array, item: number): number {
   let low = 0;
   let high = firsts.length - 1;
   while (high - low > 1) {

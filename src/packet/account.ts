@@ -94,11 +94,11 @@ function showingsOf(choices: readonly Choice<Block>[]): Map<LedgerEvent, Showing
 function replacedEvents(workings: Workings, standing: ReadonlyMap<Part, readonly Span[]>): ReceiptEvent[] {
   const { ledger, rendering } = workings;
   const showings = showingsOf(workings.selection.choices);
-  const lineStarts = [
+  const lineStarts = Uint32Array.from([
     0,
     ...Array.from(rendering.text.matchAll(/\n/g), ({ index }) => index + 1),
     rendering.text.length + 1,
-  ];
+  ]);
   function linesOf({ block, choice }: Showing): number[] {
     const offset = cell(rendering.offsets, block.index);
     const first = rowHolding(lineStarts, offset);

@@ -94,15 +94,15 @@ export class Measurer {
         this.#setting = this.#measureSetting(subject);
       measurePosition(subject, this.#setting, row);
       this.#measureShape(subject.event, text);
-      row[Column.fresh] = cell(this.#topics.first, topic);
+      row[Column.fresh] = this.#topics.first[topic] as number;
     } else {
       this.#setting = undefined;
       measureComputed(subject, row.fill(0));
     }
     row[Column.base] = 1;
     row[Column.length] = doublings(text.length >> 4);
-    row[Column.echoed] = cell(this.#topics.later, topic);
-    row[Column.atHand] = cell(this.#topics.atHand, topic);
+    row[Column.echoed] = this.#topics.later[topic] as number;
+    row[Column.atHand] = this.#topics.atHand[topic] as number;
     return row;
   }
 

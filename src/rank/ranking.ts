@@ -23,14 +23,14 @@ function prominenceTable(): Float64Array {
   const table = new Float64Array(2 * MOST_DOUBLINGS * POINTS_TO_DOUBLE + 1);
   table[0] = 1 / (1 << MOST_DOUBLINGS);
   for (let at = 1; at < table.length; at++) {
-    table[at] = at % POINTS_TO_DOUBLE ? cell(table, at - 1) * step : cell(table, at - POINTS_TO_DOUBLE) * 2;
+    table[at] = at % POINTS_TO_DOUBLE ? (table[at - 1] as number) * step : (table[at - POINTS_TO_DOUBLE] as number) * 2;
   }
   return table;
 }
 const PROMINENCE = prominenceTable();
 
 function prominenceOf(points: number): number {
-  return cell(PROMINENCE, Math.max(0, Math.min(PROMINENCE.length - 1, points + MOST_DOUBLINGS * POINTS_TO_DOUBLE)));
+  return PROMINENCE[Math.max(0, Math.min(PROMINENCE.length - 1, points + MOST_DOUBLINGS * POINTS_TO_DOUBLE))] as number;
 }
 
 /** Scores every candidate that has a subject, in the kernel. None of this depends on the budget. */
@@ -102,7 +102,9 @@ export class Ranking {
   explain(candidate: Candidate | undefined): Partial<Record<FeatureName, number>> | undefined {
     const features = candidate && this.featuresOf(candidate);
     if (!features) return undefined;
-    const shares = FEATURE_NAMES.map((name, at) => [name, cell(features, at) * cell(this.#weights, at)] as const);
+    const shares = FEATURE_NAMES.map(
+      (name, at) => [name, (features[at] as number) * (this.#weights[at] as number)] as const,
+    );
     const telling = shares.filter(([name, points]) => points !== 0 && name !== "base");
     return Object.fromEntries(telling.sort((a, b) => Math.abs(b[1]) - Math.abs(a[1])));
   }

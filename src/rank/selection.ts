@@ -1,7 +1,6 @@
 import TinyQueue from "tinyqueue";
 import { hashWords } from "../bindings/js/words.ts";
 import type { LedgerEvent } from "../ledger/event.ts";
-import { cell } from "../ledger/scan.ts";
 import type { Candidate } from "./candidate.ts";
 import { Novelty } from "./novelty.ts";
 import type { Ranking } from "./ranking.ts";
@@ -165,7 +164,7 @@ export class Selection<Item extends Candidate> {
     const { ranking } = this.#offering;
     const worths = order === "worth" ? ranking.worth : ranking.lastingWorth;
     for (const item of items) {
-      const worth = cell(worths, item.index);
+      const worth = worths[item.index] as number;
       if (item.subject && worth > (floor ?? 0) && !this.chosen[item.index]) bids.push({ item, worth, priority: worth });
     }
     const queue = new TinyQueue<Bid<Item>>(bids, (a, b) => b.priority - a.priority || a.item.index - b.item.index);
@@ -242,7 +241,7 @@ export class Selection<Item extends Candidate> {
   #value(bundle: readonly Item[]): number {
     let value = 0;
     for (const member of bundle) {
-      const worth = cell(this.#offering.ranking.worth, member.index);
+      const worth = this.#offering.ranking.worth[member.index] as number;
       value += worth * Math.sqrt(this.#noveltyOf(member)) * this.#offering.price(member).tokens;
     }
     return value;

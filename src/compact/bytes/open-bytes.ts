@@ -5,7 +5,7 @@ import { ContextLedgerError } from "../../errors.ts";
 import type { Options } from "../../options.ts";
 import type { Span } from "../../span.ts";
 import { writeExactly } from "../../transcript/exact-json.ts";
-import type { JsonRecord } from "../../transcript/json.ts";
+import { asRecord, type JsonRecord } from "../../transcript/json.ts";
 import { detectRequest, ENTRY_KEYS, requestFormats } from "../../transcript/requests/detect.ts";
 import { type Entries, notAnObject, type RequestFormat } from "../../transcript/requests/format.ts";
 import type { RequestFormatName } from "../../transcript/transcript.ts";
@@ -14,10 +14,11 @@ import { type Compaction, finishJob } from "../compact.ts";
 import { History } from "../history.ts";
 import { prepareJob } from "../job.ts";
 import { Lookup } from "../lookup.ts";
+import { changesTo } from "./amend.ts";
 import { EntryList, type StoredBody } from "./entry-list.ts";
-import { type Member, parseMembers, readMembers } from "./members.ts";
+import { parseMembers, readMembers } from "./members.ts";
 import { JsonReader } from "./reader.ts";
-import { arrayOf, type Replacement, splice } from "./splice.ts";
+import { arrayOf, encodePacket, splice } from "./splice.ts";
 
 /** A request of 32 MB from a real agent has up to 360,000. docs/limits.md has the memory that this many can take. */
 const MOST_VALUES = 1_000_000;
@@ -109,10 +110,16 @@ export function openBytes(body: Uint8Array, opening: Opening = {}, listPlace?: n
   function compact(options: Options, { amend, reservedTokens }: Amendment = {}): BytesResult {
     const history = new History(format as RequestFormat, head, entries, { cached, ownsFields: true });
     checkStatements(history, Math.floor(maxValues * STATEMENTS_PER_VALUE));
-    const { pieces, ...result } = finishJob(prepareJob(history, options, { reservedTokens }));
+    const { pieces, packetEntry, ...result } = finishJob(prepareJob(history, options, { reservedTokens }));
     if (!pieces) return { ...result, body: body as Uint8Array<ArrayBuffer> };
-    const fragments = arrayOf(pieces, (index) => list.spanAt(index) ?? writeExactly(entries.at(index)));
-    const amended = amend && result.status === "compacted" && !isBare ? changes(head, amend(head), members, whole) : [];
+    const rendered = cached?.rendered?.value;
+    const fragments = arrayOf(
+      isListed ? pieces : pieces.map((piece) => (typeof piece === "number" ? asRecord(entries.at(piece)) : piece)),
+      (index) => list.spanAt(index) as Span,
+      (entry) => (rendered && entry === packetEntry ? encodePacket(entry, rendered) : writeExactly(entry)),
+    );
+    const amended =
+      amend && result.status === "compacted" && !isBare ? changesTo(head, amend(head), members, whole) : [];
     return { ...result, body: splice(bytes, [{ ...(members[place] ?? whole), fragments }, ...amended]) };
   }
   return { format, head, entries, spanAt: (index) => list.spanAt(index), compact };
@@ -133,18 +140,4 @@ function checkStatements(history: History, most: number): void {
   if (statements <= most) return;
   const cause = `The request is over the limit of ${most} lines and sentences, with ${STATEMENTS_PER_MESSAGE} for each message`;
   throw new ContextLedgerError("limit-exceeded", cause);
-}
-
-function changes(head: JsonRecord, amended: JsonRecord, members: readonly Member[], whole: Span): Replacement[] {
-  return Object.entries(amended)
-    .filter(([key, value]) => value !== undefined && value !== head[key])
-    .map(([key, value]) => {
-      const member = members.findLast((each) => each.key === key);
-      if (member) return { ...member, fragments: [writeExactly(value)] };
-      return {
-        start: whole.end - 1,
-        end: whole.end - 1,
-        fragments: [`,${JSON.stringify(key)}:${writeExactly(value)}`],
-      };
-    });
 }
