@@ -9,6 +9,8 @@ import { ranksFiles } from "./ranks.ts";
 import { windowsFile } from "./windows.ts";
 
 const GENERATED = "src/bindings/generated";
+/** For each of the two instances. A Worker that passes 128 MB is ended with all of its requests. */
+const WORKER_KERNEL_BYTES = 24 << 20;
 const STAMP = `${GENERATED}/sources.sha256`;
 
 /** In one step, since a test that runs alongside may be importing the file. */
@@ -46,15 +48,22 @@ async function compile(): Promise<Buffer> {
 
 function writeLoaders(binary: Buffer): void {
   write(`${GENERATED}/kernel.wasm`, binary);
-  write(`${GENERATED}/kernel.d.ts`, "export function compileKernel(): WebAssembly.Module;\n");
+  write(
+    `${GENERATED}/kernel.d.ts`,
+    "export function compileKernel(): WebAssembly.Module;\nexport const MOST_MEMORY_BYTES: number | undefined;\n",
+  );
   // workerd refuses to compile WebAssembly while it runs, and bundles what is imported instead.
   write(
     `${GENERATED}/kernel.workerd.js`,
-    'import kernel from "./kernel.wasm";\nexport const compileKernel = () => kernel;\n',
+    `import kernel from "./kernel.wasm";
+export const compileKernel = () => kernel;
+export const MOST_MEMORY_BYTES = ${WORKER_KERNEL_BYTES};
+`,
   );
   write(
     `${GENERATED}/kernel.js`,
     `const BASE64 = "${binary.toString("base64")}";
+export const MOST_MEMORY_BYTES = undefined;
 export function compileKernel() {
   const text = atob(BASE64);
   const bytes = new Uint8Array(text.length);

@@ -1,5 +1,7 @@
 import type { JsonRecord } from "../transcript/json.ts";
 import { asRecord } from "../transcript/json.ts";
+import { checkLines } from "../transcript/limits.ts";
+import { partText } from "../transcript/pointer.ts";
 import type { RequestMessage, RequestTranscript } from "../transcript/requests/entry.ts";
 import type { Entries, Fields, RequestFormat } from "../transcript/requests/format.ts";
 import type { CachedConversation } from "./cache.ts";
@@ -8,7 +10,15 @@ import { type Outline, outlineOf } from "./outline.ts";
 /** A result follows its call by one message for each call that was made beside it. */
 const MOST_PARALLEL_CALLS = 64;
 
+/** What keeps the work on a request within a known amount of memory. */
+export interface Bounds {
+  readonly statements: number;
+  /** In one text, such as a result or a call's arguments. */
+  readonly lines: number;
+}
+
 interface Provenance {
+  readonly bounds?: Bounds;
   readonly cached?: CachedConversation;
   /** Whether the fields were parsed here, so that no caller can change them. */
   readonly ownsFields?: boolean;
@@ -35,6 +45,7 @@ export class History {
   readonly fields: Fields;
   readonly cached: CachedConversation | undefined;
   readonly ownsFields: boolean;
+  readonly bounds: Bounds | undefined;
   readonly length: number;
   /** Message `i` is entry `i - firstEntry`. A system prompt outside the entries makes this 1. */
   readonly firstEntry: number;
@@ -52,7 +63,7 @@ export class History {
     format: RequestFormat,
     request: unknown,
     entries: Entries,
-    { cached, ownsFields = false, log }: Provenance = {},
+    { bounds, cached, ownsFields = false, log }: Provenance = {},
   ) {
     const system = format.readSystem(asRecord(request));
     this.format = format;
@@ -60,6 +71,7 @@ export class History {
     this.fields = format.readFields(asRecord(request));
     this.cached = cached;
     this.ownsFields = ownsFields;
+    this.bounds = bounds;
     this.firstEntry = system.length > 0 ? 1 : 0;
     this.length = log?.messages.length ?? this.firstEntry + entries.length;
     this.#entries = entries;
@@ -114,7 +126,9 @@ export class History {
 
   /** What a message is can depend on its step so far, but never on the system prompt, which hosts vary. */
   #sketch(index: number): Outline {
-    const isOwn = this.message(index).role === "assistant";
+    const { role: ownRole, parts } = this.message(index);
+    if (this.bounds) for (const part of parts) checkLines(partText(part), this.bounds.lines);
+    const isOwn = ownRole === "assistant";
     let start = index;
     for (let calling = false; !isOwn && start > Math.max(this.leading ?? index, index - MOST_PARALLEL_CALLS); start--) {
       const { role } = this.message(start - 1);

@@ -11,7 +11,6 @@ const UNCHANGED =
 const LONGEST_UNCHANGED = 400;
 const QUESTION_MARK = /[?\uff1f]/;
 const QUESTION_REACH = 200;
-const STATEMENT_END = /(?:\n|[.!?]\s|[\u3002\uff01\uff1f])\s*/g;
 const NONE: readonly never[] = [];
 
 type Writable<Fields> = { -readonly [Name in keyof Fields]: Fields[Name] };
@@ -51,8 +50,6 @@ export interface Outline {
   readonly citable: boolean;
   readonly isReference: boolean;
   readonly hasCacheMark: boolean;
-  /** Its lines and sentences outside calls and results. The ledger makes objects for each. */
-  readonly statements: number;
   /** Counted on first use. */
   cost: MessageCost | undefined;
 }
@@ -62,12 +59,6 @@ function targetOf(input: unknown): string | undefined {
   const file = asString(file_path ?? filePath ?? path);
   const isWhole = offset === undefined && limit === undefined;
   return file && (isWhole ? `:${file}` : JSON.stringify([file, offset, limit]));
-}
-
-function statementsIn(text: string): number {
-  let statements = 0;
-  while (STATEMENT_END.test(text)) statements++;
-  return statements;
 }
 
 function linkOf(content: RequestPart, part: number): Link | undefined {
@@ -103,7 +94,6 @@ export function outlineOf(format: RequestFormat, entry: JsonRecord, step: readon
     asksForNote: !isOwn && last?.type !== "call" && last?.text?.endsWith(NOTE_REQUEST) === true,
     cites: false,
     citable: false,
-    statements: 0,
     isReference: message.isReference ?? false,
     hasCacheMark: format.cacheMark?.(entry) !== undefined,
     cost: undefined,
@@ -115,7 +105,6 @@ export function outlineOf(format: RequestFormat, entry: JsonRecord, step: readon
     const link = linkOf(part, at);
     if (link) links.push(link);
     if (bound) outline.bound ??= at === 0 ? "first" : "later";
-    if (type === "text" || type === "opaque") outline.statements += statementsIn(part.text ?? "");
     outline.holdsResult ||= type === "result";
     outline.refersBack ||= link?.content === "earlier";
     outline.holdsNote ||= isOwn && holdsNote(part);

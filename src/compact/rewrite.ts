@@ -22,8 +22,10 @@ export interface Rewrite {
 }
 
 export function scopeOf(history: History, cut?: CutPoint): Scope {
-  if (!cut) return { cut: 0 };
+  const mostStatements = history.bounds?.statements;
+  if (!cut) return { cut: 0, mostStatements };
   return {
+    mostStatements,
     cut: cut.cut,
     movedAt: cut.at,
     holdsStanding: (message) => history.outline(message).standing.length > 0,

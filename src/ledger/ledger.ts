@@ -1,6 +1,7 @@
 import type { Engine, Weights } from "../bindings/engine.ts";
 import type { Options } from "../options.ts";
 import type { Message } from "../transcript/transcript.ts";
+import { checkStatements } from "./allowance.ts";
 import type { PacketReader } from "./carried/entries.ts";
 import type { LedgerEvent } from "./event.ts";
 import { findBriefs, findGoal, protectGoal } from "./goal.ts";
@@ -58,17 +59,19 @@ export interface Readers {
   readonly engine: Engine;
   readonly weights: Weights;
   readonly readPacket: PacketReader;
+  readonly mostStatements?: number;
 }
 
 export function buildLedger(
   messages: readonly Message[],
-  { engine, weights, readPacket }: Readers,
+  { engine, weights, readPacket, mostStatements }: Readers,
   options: Options,
 ): Ledger {
   const origins = originsOf(messages);
   const actions = readActions(origins, options);
   const jobs = readJobs(origins, actions);
   const utterances = splitNotes(readUtterances(origins, actions, readPacket));
+  if (mostStatements !== undefined) checkStatements(utterances, messages.length, mostStatements);
   const scan = scanHistory(origins, utterances, actions, engine, weights);
   for (const utterance of utterances) {
     readStatements(utterance, scan);

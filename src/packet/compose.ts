@@ -61,7 +61,8 @@ export function compose(
   const policy = getPolicy(options.policy);
   const engine = getEngine(options.engine);
   const count = counterFor(engine, options.tokenizer);
-  const readers = { engine, weights: policy.weights ?? precisionFrontier.weights, readPacket };
+  const weights = policy.weights ?? precisionFrontier.weights;
+  const readers = { engine, weights, readPacket, mostStatements: scope?.mostStatements };
   const ledgerOf = (history: readonly Message[]): Ledger => buildLedger(history, readers, options);
 
   const ledger = ledgerOf(scope ? historyBefore(messages, scope.cut) : messages);

@@ -54,3 +54,10 @@ export function checkNesting(value: unknown, line?: number): void {
   const subject = line === undefined ? "The input" : `The JSON on line ${line}`;
   throw new ContextLedgerError("limit-exceeded", `${subject} is nested over the limit of ${LIMITS.nesting} levels`);
 }
+
+export function checkLines(text: string, most: number): void {
+  if (text.length <= most) return;
+  for (let lines = 1, at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) {
+    if (++lines > most) throw new ContextLedgerError("limit-exceeded", `A text is over the limit of ${most} lines`);
+  }
+}

@@ -66,6 +66,13 @@ test("running out of memory is reported as a limit", () => {
   expect(() => engine.countTokens("text")).toThrow(expect.objectContaining({ code: "limit-exceeded" }));
 });
 
+test("an engine with a limit on its memory refuses what would pass it, and goes on working", () => {
+  const engine = createWasmEngine(kernel, 24 << 20);
+  expect(engine.countTokens(" word".repeat(800_000))).toBe(800_000);
+  expect(() => engine.countTokens("a".repeat(2 << 20))).toThrow(expect.objectContaining({ code: "limit-exceeded" }));
+  expect(engine.countTokens("two words")).toBe(2);
+});
+
 test("without WebAssembly the JS engine stands in, under its own name", async () => {
   vi.resetModules();
   const { getEngine } = await import("../../src/bindings/engines.ts");

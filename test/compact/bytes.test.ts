@@ -5,7 +5,7 @@ import { openBytes } from "../../src/compact/bytes/open-bytes.ts";
 import { compareAsDoubles } from "../../src/compact/bytes/reader.ts";
 import { compact, compactBytes, createCache } from "../../src/index.ts";
 import { fuzzBytes } from "../fuzz/bytes.ts";
-import { generateConversation } from "../support/conversation.ts";
+import { generateConversation, type Turn } from "../support/conversation.ts";
 import { replay } from "../support/replay.ts";
 import { ALL_FORMATS, type Json, toRequest } from "../support/requests.ts";
 import { longConversation, step } from "./helpers.ts";
@@ -83,6 +83,16 @@ describe("the cache", () => {
     expect(work(marked)).toBeLessThan(cold / 20);
   });
 
+  test("writes the packet's entry again when its cache mark changes", () => {
+    const cache = createCache();
+    for (const cache_control of [undefined, { type: "ephemeral" }, { type: "ephemeral", ttl: "1h" }, undefined]) {
+      const marked = structuredClone(request);
+      marked.messages[0].content = [{ type: "text", text: request.messages[0].content, cache_control }];
+      const { body } = compactBytes(bytesOf(marked), { ...options, cache });
+      expect(JSON.parse(textOf(body)).messages[0].content.at(-1).cache_control).toEqual(cache_control);
+    }
+  });
+
   test("is never shared between callers", () => {
     const work = counting();
     const cold = work(request, "a");
@@ -122,6 +132,42 @@ test("a gateway can change and add fields", () => {
   const opened = openBytes(bytesOf(toRequest("anthropic", longConversation())));
   const { body } = opened.compact({ budget: 2500 }, { amend: (head) => ({ ...head, tools: [1], added: "é" }) });
   expect(JSON.parse(textOf(body))).toMatchObject({ model: "claude-test", tools: [1], added: "é" });
+});
+
+test("a list that a gateway adds to keeps the client's spelling", () => {
+  const body = JSON.stringify({ ...toRequest("anthropic", longConversation()), tools: "LIST" });
+  const opened = openBytes(Buffer.from(body.replace('"LIST"', '[ { "name": "\\u0061" } ]')));
+  const amend = (head: Json) => ({ ...head, tools: [...head.tools, { name: "b" }, 2] });
+  expect(textOf(opened.compact({ budget: 2500 }, { amend }).body)).toContain(
+    '[ { "name": "\\u0061" } ,{"name":"b"},2]',
+  );
+});
+
+describe("the bounds on memory", () => {
+  const lines = (count: number) => "It is so.\n".repeat(count);
+  const compactWith = (turn: Turn) => () => {
+    const request = toRequest("anthropic", [{ role: "user", text: "Go." }, turn, ...longConversation()]);
+    return compactBytes(bytesOf(request), { budget: 2500, maxValues: 20_000 }).status;
+  };
+  const prose: Record<string, (text: string) => Turn> = {
+    "a message": (text) => ({ role: "user", text }),
+    "a helper's report": (text) => step("Task", { prompt: "Look." }, text),
+    "a plan": (plan) => step("ExitPlanMode", { plan }, "User has approved your plan"),
+  };
+  const texts: typeof prose = {
+    "a result": (text) => step("Read", { file_path: "notes.md" }, text),
+    "a call": (content) => step("Write", { file_path: "a.ts", content }, "Done"),
+  };
+
+  test.each(Object.entries(prose))("count the prose in %s", (_, turnWith) => {
+    expect(compactWith(turnWith(lines(300)))()).toBe("compacted");
+    expect(compactWith(turnWith(lines(9000)))).toThrow("over the limit of 8000 lines and sentences");
+  });
+
+  test.each(Object.entries(texts))("count the lines of %s", (_, turnWith) => {
+    expect(compactWith(turnWith(lines(19_000)))()).toBe("compacted");
+    expect(compactWith(turnWith(lines(21_000)))).toThrow("over the limit of 20000 lines");
+  });
 });
 
 test.each(

@@ -8,7 +8,7 @@ import { score } from "./rank.ts";
 import { prepareScan, scan } from "./scan.ts";
 
 /** WebAssembly memory never shrinks, so an instance that grew past this is let go. */
-const MOST_IDLE_BYTES = 32 << 20;
+const MOST_IDLE_BYTES = 16 << 20;
 
 function failure(cause: unknown): ContextLedgerError {
   return cause instanceof Error && cause.message.includes("out of memory")
@@ -18,39 +18,57 @@ function failure(cause: unknown): ContextLedgerError {
       });
 }
 
-/** Runs one job on an instance of its own, which is prepared at first use and replaced after a trap. */
-function onInstance<First, Second, Result>(
-  module: WebAssembly.Module,
-  prepare: (instance: Instance) => void,
-  job: (instance: Instance, first: First, second: Second) => Result,
-): (first: First, second: Second) => Result {
-  let idle: Instance | undefined;
-  return (first, second) => {
-    let instance = idle;
-    idle = undefined;
-    try {
-      if (instance === undefined) {
-        instance = new Instance(module);
-        prepare(instance);
+type Prepare = (instance: Instance) => void;
+type Job<First, Second, Result> = (instance: Instance, first: First, second: Second) => Result;
+
+/** Runs jobs on one instance, which is made at first use and replaced after a trap. */
+class Runner {
+  readonly #create: () => Instance;
+  #idle: Instance | undefined;
+
+  constructor(create: () => Instance) {
+    this.#create = create;
+  }
+
+  /** @param prepare Hands over the job's tables, once for each instance. */
+  bind<First, Second, Result>(
+    job: Job<First, Second, Result>,
+    prepare?: Prepare,
+  ): (first: First, second: Second) => Result {
+    const prepared = new WeakSet<Instance>();
+    return (first, second) => {
+      try {
+        const instance = this.#idle ?? this.#create();
+        this.#idle = undefined;
+        if (prepare && !prepared.has(instance)) {
+          prepare(instance);
+          prepared.add(instance);
+        }
+        const result = job(instance, first, second);
+        if (instance.memoryBytes <= MOST_IDLE_BYTES) this.#idle = instance;
+        return result;
+      } catch (cause) {
+        throw failure(cause);
       }
-      const result = job(instance, first, second);
-      if (instance.memoryBytes <= MOST_IDLE_BYTES) idle = instance;
-      return result;
-    } catch (cause) {
-      throw failure(cause);
-    }
-  };
+    };
+  }
 }
 
-/** Each job has its own instance, so an outsized scan doesn't cost the counter its tables. */
-export function createWasmEngine(module: WebAssembly.Module): Engine {
+/**
+ * The counter has an instance of its own, so an outsized scan doesn't cost it its tables.
+ * @param mostBytes The most memory that each may have.
+ */
+export function createWasmEngine(module: WebAssembly.Module, mostBytes?: number): Engine {
+  const create = (): Instance => new Instance(module, mostBytes);
+  const reader = new Runner(create);
+  const counter = new Runner(create);
   return {
     name: "wasm",
-    scan: onInstance(module, prepareScan, scan),
-    findEchoes: onInstance<readonly Wording[], void, Echoes>(module, () => {}, findEchoes),
-    score: onInstance(module, () => {}, score),
-    measureValue: onInstance(module, () => {}, measureValue),
-    parseValue: onInstance(module, () => {}, parseValue),
-    countTokens: onInstance<string, void, number>(module, prepareCounter, countTokens),
+    scan: reader.bind(scan, prepareScan),
+    findEchoes: reader.bind<readonly Wording[], void, Echoes>(findEchoes),
+    score: reader.bind(score),
+    measureValue: reader.bind(measureValue),
+    parseValue: reader.bind(parseValue),
+    countTokens: counter.bind<string, void, number>(countTokens, prepareCounter),
   };
 }

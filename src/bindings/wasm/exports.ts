@@ -2,6 +2,7 @@
 export interface KernelExports {
   readonly memory: WebAssembly.Memory;
   readonly WEIGHTS: WebAssembly.Global;
+  limitMemory(bytes: number): void;
   reserveText(capacity: number): number;
 
   defineCharacter(byte: number, characterClass: number): void;

@@ -18,9 +18,10 @@ export class Instance {
   #text: Uint8Array = new Uint8Array(0);
   #integers: Int32Array = new Int32Array(0);
 
-  constructor(module: WebAssembly.Module) {
+  constructor(module: WebAssembly.Module, mostBytes?: number) {
     // The loader supplies an `abort` that reads the kernel's message. The calls themselves go to the raw exports.
     this.exports = instantiateSync(module, {}).instance.exports as unknown as KernelExports;
+    if (mostBytes !== undefined) this.exports.limitMemory(mostBytes);
     this.reserve(1);
   }
 

@@ -30,7 +30,9 @@ function log(entry: LogEntry): void {
 
 async function serve(_flags: unknown, command: Command): Promise<void> {
   const { host = DEFAULT_HOST, port = DEFAULT_PORT } = readFlags(command, serveFlags);
-  (await import("../../gateway/node/heap.ts")).keepHeapSmall();
+  const { compileQuickly, keepHeapSmall } = await import("../../gateway/node/v8-flags.ts");
+  keepHeapSmall();
+  compileQuickly();
   const [options, { createNodeGateway }, { listen }] = await Promise.all([
     import("../gateway/options.ts").then(({ serveOptions }) => serveOptions(command)),
     import("../../gateway/node/gateway.ts"),

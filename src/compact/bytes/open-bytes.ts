@@ -22,10 +22,8 @@ import { arrayOf, encodePacket, splice } from "./splice.ts";
 
 /** A request of 32 MB from a real agent has up to 360,000. docs/limits.md has the memory that this many can take. */
 const MOST_VALUES = 1_000_000;
-/** The ledger holds up to 1.3 KB for a line or a sentence, which is more than a value takes. */
-const STATEMENTS_PER_VALUE = 0.6;
-/** In memory, a message weighs as much as this many statements. */
-const STATEMENTS_PER_MESSAGE = 5;
+/** The ledger holds about 1 KB for a line or a sentence of prose, which is more than a value takes. */
+const STATEMENTS_PER_VALUE = 0.4;
 /** A parsed field, beside its bytes. */
 const FIELD_BYTES_PER_BYTE = 3;
 const FIELD_BYTES_PER_VALUE = 64;
@@ -69,7 +67,7 @@ export function openBytes(body: Uint8Array, opening: Opening = {}, listPlace?: n
   const given = opening.format && requestFormats[opening.format];
   const bytes = new Uint8Array(body.buffer, body.byteOffset, body.length);
   const reader = new JsonReader(bytes, getEngine(opening.engine), maxValues);
-  const lookup = cache && new Lookup<StoredBody>(cache, `bytes ${caller}`);
+  const lookup = cache && new Lookup<StoredBody>(cache, `bytes ${maxValues} ${caller}`);
   const list = new EntryList(reader, lookup);
   let listed: number | undefined;
 
@@ -106,10 +104,10 @@ export function openBytes(body: Uint8Array, opening: Opening = {}, listPlace?: n
   const entries = isListed ? list : format.entries(head);
   list.stored.fields = fields;
   const cached = isListed ? lookup?.finish(format, list.stored, memoryOf(list.stored)) : undefined;
+  const bounds = { statements: Math.floor(maxValues * STATEMENTS_PER_VALUE), lines: maxValues };
 
   function compact(options: Options, { amend, reservedTokens }: Amendment = {}): BytesResult {
-    const history = new History(format as RequestFormat, head, entries, { cached, ownsFields: true });
-    checkStatements(history, Math.floor(maxValues * STATEMENTS_PER_VALUE));
+    const history = new History(format as RequestFormat, head, entries, { bounds, cached, ownsFields: true });
     const { pieces, packetEntry, ...result } = finishJob(prepareJob(history, options, { reservedTokens }));
     if (!pieces) return { ...result, body: body as Uint8Array<ArrayBuffer> };
     const rendered = cached?.rendered?.value;
@@ -130,14 +128,4 @@ function memoryOf({ runs, fields }: StoredBody): number {
   for (const { stored } of fields?.values() ?? [])
     total += FIELD_BYTES_PER_BYTE * stored.bytes.length + FIELD_BYTES_PER_VALUE * (4 + stored.values);
   return total;
-}
-
-/** One long string can hold millions of lines, so a limit on values alone wouldn't bound the ledger. */
-function checkStatements(history: History, most: number): void {
-  let statements = 0;
-  for (let index = history.leading; index < history.length; index++)
-    statements += STATEMENTS_PER_MESSAGE + history.outline(index).statements;
-  if (statements <= most) return;
-  const cause = `The request is over the limit of ${most} lines and sentences, with ${STATEMENTS_PER_MESSAGE} for each message`;
-  throw new ContextLedgerError("limit-exceeded", cause);
 }

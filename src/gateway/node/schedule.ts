@@ -3,7 +3,7 @@ import { setImmediate } from "node:timers/promises";
 import { type ResourceLimits, Worker } from "node:worker_threads";
 import type { Schedule } from "../instance.ts";
 import type { Job, Prepare } from "../job.ts";
-import { keepHeapSmall, letHeapGrow } from "./heap.ts";
+import { keepHeapSmall, letHeapGrow } from "./v8-flags.ts";
 
 /** From cold, a request of this size holds the thread for about a tenth of a second. */
 const LARGE_BYTES = 2 * 2 ** 20;
