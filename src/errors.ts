@@ -22,7 +22,13 @@ export class ContextLedgerError extends Error {
 }
 
 export type WarningCode =
-  "malformed-record" | "unknown-record" | "unknown-pin" | "engine-fallback" | "hidden-history" | "unknown-window";
+  | "malformed-record"
+  | "unknown-record"
+  | "unknown-pin"
+  | "engine-fallback"
+  | "hidden-history"
+  | "unknown-window"
+  | "unread-prose";
 
 /** Lesser trouble: the rest of the input was used. */
 export interface Warning {

@@ -10,7 +10,6 @@ const WORKER_MB = 128;
 const STEPS = 10;
 /** Just inside a Worker's default limits. */
 const LARGEST_BYTES = 10_400_000;
-const MOST_PROSE = { long: [8_000_000, 11_000], dense: [1_600_000, 42_000] } as const;
 /** So many conversations fill the cache, and all the room for requests under way that the largest leaves. */
 const FILLING_STREAMS = 18;
 /** Each time 4 MB have been allocated, V8 collects everything and prints what is left, in the middle of a request too. */
@@ -77,10 +76,10 @@ function summaryAfterRecall(body: readonly Buffer[]): Buffer[] {
 
 /** Rules that name files, outside Latin-1, which costs the most for its size. */
 function prose(bytes: number, lines: number): Buffer[] {
-  const linesEach = 200;
-  const messages = Array.from({ length: 2 * Math.floor(lines / linesEach / 2) }, (_none, at) => ({
+  const [linesEach, usersLines] = [200, 20];
+  const messages = Array.from({ length: 2 * Math.floor(lines / (linesEach + usersLines)) }, (_none, at) => ({
     role: at % 2 ? "assistant" : "user",
-    content: Array.from({ length: linesEach }, (_nothing, line) =>
+    content: Array.from({ length: at % 2 ? linesEach : usersLines }, (_nothing, line) =>
       `Never → touch src/f${at}_${line}.ts`.padEnd(bytes / lines - 4, " word"),
     ).join("\n"),
   }));
@@ -107,8 +106,8 @@ export async function benchIsolate(_gateway: BuiltWorker, upstream: string): Pro
     "16 conversations of 1 MB": (url) => atOnce(16, (at) => talk(url, at)),
     "60 new ones at once": (url) => atOnce(60, (at) => post(url, usual(at, [1]))),
     "Full, then 10 MB with a recall": whenFull(summaryAfterRecall(conversationOf(LARGEST_BYTES)(99, [1]))),
-    "Full, then 8 MB of prose": whenFull(prose(...MOST_PROSE.long)),
-    "Full, then 42,000 rules": whenFull(prose(...MOST_PROSE.dense)),
+    "Full, then 8 MB in long lines": whenFull(prose(8_000_000, 11_000)),
+    "Full, then 8 MB in short lines": whenFull(prose(8_000_000, 200_000)),
   };
   const rows: [string, number][] = [];
   for (const [name, load] of Object.entries(loads)) rows.push([name, await peakUnder(worker, upstream, load)]);

@@ -20,7 +20,7 @@ export interface Stage {
 const NAMED_STAGES: readonly (readonly [place: RegExp, name: string])[] = [
   [/^src\/bindings\/wasm\/json/, "Finding and parsing entries"],
   [/^src\/bindings\/wasm\/count/, "Counting tokens, in the kernel"],
-  [/^src\/bindings\/wasm\/scan/, "Scan and score, in the kernel"],
+  [/^src\/bindings\/wasm\/(?:scan|echoes|rank)/, "Scan and score, in the kernel"],
   [/\(garbage collector\)$/, "Garbage collection"],
 ];
 const FOLDER = /^src\/(?!bindings|transcript\/(?:exact-)?json)[\w-]+\//;

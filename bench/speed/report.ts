@@ -27,6 +27,7 @@ export function report(results: Results): string {
     targetTable(results),
     raceTable("Cold", "cold", results),
     raceTable("Next request", "warm", results),
+    raceTable("A request that moves the cut", "move", results),
     stageLine(results),
     raceTable("Import and first count", "load", results),
     raceTable("Counting, cold", "countCold", results),

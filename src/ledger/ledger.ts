@@ -1,7 +1,6 @@
 import type { Engine, Weights } from "../bindings/engine.ts";
 import type { Options } from "../options.ts";
 import type { Message } from "../transcript/transcript.ts";
-import { checkStatements } from "./allowance.ts";
 import type { PacketReader } from "./carried/entries.ts";
 import type { LedgerEvent } from "./event.ts";
 import { findBriefs, findGoal, protectGoal } from "./goal.ts";
@@ -12,6 +11,7 @@ import { linkOutline } from "./prose/outline.ts";
 import { readStatements } from "./prose/statements.ts";
 import { type Repository, readRepository } from "./repository/repository.ts";
 import { type HistoryScan, scanHistory } from "./scan.ts";
+import { beyondShortlist } from "./shortlist.ts";
 import { type Check, readChecks } from "./state/checks.ts";
 import { type DeadEnd, readDeadEnds } from "./state/dead-ends.ts";
 import { type FileTable, readFiles, sharedFolder } from "./state/files.ts";
@@ -28,6 +28,8 @@ export interface Ledger {
   readonly origins: readonly Origin[];
   readonly lastStep: number;
   readonly utterances: readonly Utterance[];
+  /** The parts with prose that was past the limit, and has no statements. */
+  readonly unread: ReadonlySet<Origin>;
   readonly actions: Actions;
   readonly outputs: OutputEvents;
   /** Never empty. */
@@ -64,15 +66,15 @@ export interface Readers {
 
 export function buildLedger(
   messages: readonly Message[],
-  { engine, weights, readPacket, mostStatements }: Readers,
+  { engine, weights, readPacket, mostStatements = Number.POSITIVE_INFINITY }: Readers,
   options: Options,
 ): Ledger {
   const origins = originsOf(messages);
   const actions = readActions(origins, options);
   const jobs = readJobs(origins, actions);
   const utterances = splitNotes(readUtterances(origins, actions, readPacket));
-  if (mostStatements !== undefined) checkStatements(utterances, messages.length, mostStatements);
-  const scan = scanHistory(origins, utterances, actions, engine, weights);
+  const unread = beyondShortlist(utterances, messages.length, mostStatements);
+  const scan = scanHistory(origins, utterances, unread, actions, engine, weights);
   for (const utterance of utterances) {
     readStatements(utterance, scan);
     linkOutline(utterance);
@@ -96,6 +98,7 @@ export function buildLedger(
     origins,
     lastStep,
     utterances,
+    unread: new Set(Array.from(unread, ({ origin }) => origin)),
     actions,
     outputs,
     turns,

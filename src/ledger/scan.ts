@@ -30,6 +30,7 @@ export interface HistoryScan extends Scan {
 export function scanHistory(
   origins: readonly Origin[],
   utterances: readonly Utterance[],
+  unread: ReadonlySet<Utterance>,
   actions: Actions,
   engine: Engine,
   weights: Weights,
@@ -44,7 +45,8 @@ export function scanHistory(
   for (const utterance of utterances) {
     const { form, origin, start, end } = utterance;
     // Nothing in the harness's bookkeeping is ever shown.
-    add(utterance, form === "notice" ? "" : origin.text.slice(start, end), VOICE_OF[SPEAKER_OF[form]]);
+    const isSkipped = form === "notice" || unread.has(utterance);
+    add(utterance, isSkipped ? "" : origin.text.slice(start, end), VOICE_OF[SPEAKER_OF[form]]);
   }
   const spoken = new Set(utterances.map(({ origin }) => origin));
   for (const { outputs, reads, outcome } of actions.all) {

@@ -58,6 +58,7 @@ function omission(ledger: Ledger, event: LedgerEvent): string {
   if (event.mustPreserve) return "must be preserved, but the budget is too small";
   if (event.kind === "thinking") return "thinking is not carried on";
   if (event.kind === "attachment") return "not text";
+  if (event.line < 0 && ledger.unread.has(event.origin)) return "past the limit on prose";
   if (event.speaker === "injected" || event.speaker === "system") return "injected by the harness, and outranked";
   const recoverability = recoverabilityOf(ledger, event);
   if (recoverability === "reread") return "the file can be read again";

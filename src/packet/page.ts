@@ -18,6 +18,11 @@ const LONGEST_PATH = 160;
 /** With no more new words than this share, a line only says again what the summary beside the packet says. */
 const RESTATEMENT = 0.35;
 
+const UNREAD_PROSE: Warning = {
+  code: "unread-prose",
+  message: "The history has more prose than `maxValues` allows for, so its oldest was left to recall",
+};
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
@@ -52,6 +57,7 @@ export class Page {
       if (!this.#carried.has(carried.section)) this.#carried.set(carried.section, []);
       this.#carried.get(carried.section)?.push(...statements);
     }
+    if (ledger.unread.size > 0) this.warnings.push(UNREAD_PROSE);
     this.unquoted = spansByPart(setting.unquoted);
     this.#summary = setting.summary === undefined ? undefined : new Novelty();
     this.#summary?.add(hashWords(setting.summary ?? ""));

@@ -11,7 +11,7 @@ export interface Scope {
   readonly standing?: readonly (Span & { readonly part: Part })[];
   /** How many messages there were when the cut moved here. A note in any later one is for the next packet. */
   readonly movedAt?: number;
-  /** A ledger that would hold more is refused. */
+  /** The ledger reads no more prose than this. */
   readonly mostStatements?: number;
   /** Which messages have standing material, where that is known already. */
   readonly holdsStanding?: (message: number) => boolean;

@@ -5,7 +5,7 @@ import { openBytes } from "../../src/compact/bytes/open-bytes.ts";
 import { compareAsDoubles } from "../../src/compact/bytes/reader.ts";
 import { compact, compactBytes, createCache } from "../../src/index.ts";
 import { fuzzBytes } from "../fuzz/bytes.ts";
-import { generateConversation, type Turn } from "../support/conversation.ts";
+import { generateConversation, RULE, type Turn } from "../support/conversation.ts";
 import { replay } from "../support/replay.ts";
 import { ALL_FORMATS, type Json, toRequest } from "../support/requests.ts";
 import { longConversation, step } from "./helpers.ts";
@@ -147,10 +147,10 @@ describe("the bounds on memory", () => {
   const lines = (count: number) => "It is so.\n".repeat(count);
   const compactWith = (turn: Turn) => () => {
     const request = toRequest("anthropic", [{ role: "user", text: "Go." }, turn, ...longConversation()]);
-    return compactBytes(bytesOf(request), { budget: 2500, maxValues: 20_000 }).status;
+    return compactBytes(bytesOf(request), { budget: 2500, maxValues: 20_000 });
   };
   const prose: Record<string, (text: string) => Turn> = {
-    "a message": (text) => ({ role: "user", text }),
+    "a reply": (text) => ({ ...step("Read", { file_path: "a.ts" }, "empty"), text }),
     "a helper's report": (text) => step("Task", { prompt: "Look." }, text),
     "a plan": (plan) => step("ExitPlanMode", { plan }, "User has approved your plan"),
   };
@@ -159,13 +159,30 @@ describe("the bounds on memory", () => {
     "a call": (content) => step("Write", { file_path: "a.ts", content }, "Done"),
   };
 
-  test.each(Object.entries(prose))("count the prose in %s", (_, turnWith) => {
-    expect(compactWith(turnWith(lines(300)))()).toBe("compacted");
-    expect(compactWith(turnWith(lines(9000)))).toThrow("over the limit of 8000 lines and sentences");
+  test.each(Object.entries(prose))("leave %s unread where it has too much prose, and say so", (_, turnWith) => {
+    expect(compactWith(turnWith(lines(300)))().receipt.warnings).toEqual([]);
+    const { packet, receipt } = compactWith(turnWith(lines(9000)))();
+    expect(packet).toContain(RULE);
+    expect(receipt.warnings.map(({ code }) => code)).toEqual(["unread-prose"]);
+    const unread = receipt.events.filter(({ reason }) => reason === "past the limit on prose");
+    expect(unread.some(({ text }) => text.includes(lines(8999)))).toBe(true);
+  });
+
+  test("leave the oldest prose unread, and never the user's", () => {
+    const said = (word: string) => ({
+      ...step("Read", { file_path: "a.ts" }, "empty"),
+      text: `${word}\n${lines(2400)}`,
+    });
+    const turns: Turn[] = [{ role: "user", text: `Typed\n${lines(2400)}` }, said("Older"), said("Newer")];
+    const body = bytesOf(toRequest("anthropic", [...turns, ...longConversation()]));
+    const { events } = compactBytes(body, { budget: 2500, maxValues: 20_000 }).receipt;
+    const unread = events.filter(({ reason }) => reason === "past the limit on prose");
+    expect(unread.map(({ text }) => text.slice(0, 5))).toEqual(["Older"]);
+    expect(compactWith({ role: "user", text: lines(9000) })).toThrow("over the limit of 6666 statements");
   });
 
   test.each(Object.entries(texts))("count the lines of %s", (_, turnWith) => {
-    expect(compactWith(turnWith(lines(19_000)))()).toBe("compacted");
+    expect(compactWith(turnWith(lines(19_000)))().status).toBe("compacted");
     expect(compactWith(turnWith(lines(21_000)))).toThrow("over the limit of 20000 lines");
   });
 });

@@ -62,3 +62,27 @@ export function raceWarm(library: Library, conversation: Conversation, clock: Cl
   const warmUp = Math.floor(requests.length / 4);
   return race(contenders, { warmUp, timed: requests.length - warmUp }, clock);
 }
+
+/** The costly requests of a loop: the last that moves the cut, after the one before it and in a process that missed that. */
+export function raceMove(library: Library, conversation: Conversation, clock: Clock): Promise<Times> {
+  const options = { budget: BUDGET, trigger: 2 * BUDGET };
+  const moves = (request: Conversation): boolean => library.compactBytes(bodyOf(request), options).receipt.movedCut;
+  const moving = lastRequests(conversation, conversation.messages.length).findLast(moves) ?? conversation;
+  const contenders = {
+    [Name.json]: () => {
+      const body = bodyOf(moving);
+      return () => jsonAlone(body);
+    },
+    [Name.seen]: () => {
+      const [before, body] = lastRequests(unseen(moving), 2).map(bodyOf) as [Uint8Array, Uint8Array?];
+      wholeJob(library, before, options);
+      return () => wholeJob(library, body ?? before, options);
+    },
+    [Name.unseen]: () => {
+      const body = bodyOf(unseen(moving));
+      evict(library, "wasm");
+      return () => wholeJob(library, body, options);
+    },
+  };
+  return race(contenders, COLD_ROUNDS, clock);
+}

@@ -4,6 +4,8 @@ export const Name = {
   wasm: "WASM engine",
   js: "JS engine",
   objects: "`compact` on objects, WASM",
+  seen: "WASM, the request before it cached",
+  unseen: "WASM, nothing cached",
   gpt: "gpt-tokenizer",
   tiktoken: "js-tiktoken",
   trim: "LangChain `trimMessages`, gpt-tokenizer",

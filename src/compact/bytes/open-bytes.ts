@@ -23,7 +23,7 @@ import { arrayOf, encodePacket, splice } from "./splice.ts";
 /** A request of 32 MB from a real agent has up to 360,000. docs/limits.md has the memory that this many can take. */
 const MOST_VALUES = 1_000_000;
 /** The ledger holds about 1 KB for a line or a sentence of prose, which is more than a value takes. */
-const STATEMENTS_PER_VALUE = 0.4;
+const STATEMENTS_PER_VALUE = 1 / 3;
 /** A parsed field, beside its bytes. */
 const FIELD_BYTES_PER_BYTE = 3;
 const FIELD_BYTES_PER_VALUE = 64;
