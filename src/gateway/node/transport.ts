@@ -29,6 +29,10 @@ export const nodeTransport: Transport = ({ url, method, headers, body, signal },
     const hangUp = (): void => void outgoing.destroy();
     signal.addEventListener("abort", hangUp);
     outgoing.on("error", reject).on("close", () => signal.removeEventListener("abort", hangUp));
+    // Upstream must be told exactly where the body ends, or it misreads the next request on a shared connection. Node
+    // would leave that of a DELETE unframed, and a GET's body is never passed on.
+    if (body === null) outgoing.removeHeader("content-length");
+    else outgoing.useChunkedEncodingByDefault = true;
     if (body === null || body instanceof Uint8Array) outgoing.end(body ?? undefined, onSent);
     else void pour(body, outgoing);
   });
