@@ -84,6 +84,8 @@ function takeHttp2Too(server: Server, listener: Listener, closing: AbortSignal):
   });
 
   async function takeHttp2(socket: Socket): Promise<void> {
+    // The server of HTTP/1 made the socket. Left half open, it would never tell the session that the client has gone.
+    socket.allowHalfOpen = false;
     const http2 = (await import("node:http2")).createServer(listener as () => void);
     http2.on("session", (session) => {
       const close = (): void => session.close();

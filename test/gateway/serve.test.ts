@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { mkdtempSync, readFileSync } from "node:fs";
 import type { ServerResponse } from "node:http";
+import { connect } from "node:http2";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished, vi } from "vitest";
@@ -43,6 +44,19 @@ it("takes its key from the environment, and only with a token", async () => {
   expect((await raw(url, PATHS.anthropic, long)).status).toBe(401);
   await raw(url, PATHS.anthropic, { ...long, headers: { "x-api-key": "door-token" } });
   expect(upstream.seen).toMatchObject([{ headers: { "x-api-key": "real-key" } }]);
+});
+
+it("cancels upstream and frees the memory when a client of HTTP/2 drops its connection", async () => {
+  const { url } = await serve();
+  const waiting = new Promise<ServerResponse>((resolve) => upstream.reset(resolve));
+  const session = connect(url);
+  session.request({ ":method": "POST", ":path": PATHS.anthropic }).end(long.body);
+  const response = await waiting;
+  session.destroy();
+  await vi.waitFor(async () => {
+    expect(response.destroyed).toBe(true);
+    expect(String((await raw(url, "/context-ledger/metrics")).bytes)).toContain("in_flight_bytes 0\n");
+  }, 5000);
 });
 
 it("takes thresholds by model and shadow mode as flags", async () => {
