@@ -16,8 +16,9 @@ export function characterBoundary(text: string, offset: number): number {
   return offset > 0 && unit >= 0xdc00 && unit <= 0xdfff ? offset - 1 : offset;
 }
 
+/** A colour code without its escape character would pass for text. */
 function isBlank(unit: number): boolean {
-  return unit <= 0x20 || unit === 0xa0 || unit === 0x3000 || unit === 0xfeff;
+  return (unit <= 0x20 && unit !== 0x1b) || unit === 0xa0 || unit === 0x3000 || unit === 0xfeff;
 }
 
 export function wholeOf(text: string): Span {

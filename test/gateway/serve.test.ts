@@ -46,6 +46,14 @@ it("takes its key from the environment, and only with a token", async () => {
   expect(upstream.seen).toMatchObject([{ headers: { "x-api-key": "real-key" } }]);
 });
 
+it("goes on serving when nobody reads its log any more", async () => {
+  const { url, child, output } = await serve();
+  child.stdout.destroy();
+  await raw(url, PATHS.anthropic, long);
+  await vi.waitFor(() => expect(output()).toContain("the log can't be written (EPIPE)"), 5000);
+  for (const _ of [1, 2]) expect((await raw(url, PATHS.anthropic, long)).status).toBe(200);
+});
+
 it("cancels upstream and frees the memory when a client of HTTP/2 drops its connection", async () => {
   const { url } = await serve();
   const waiting = new Promise<ServerResponse>((resolve) => upstream.reset(resolve));

@@ -159,3 +159,8 @@ describe("after errands", () => {
     );
   });
 });
+
+it("a colour code that opens a quote goes whole", () => {
+  const { text } = buildPacket(new Talk().user("\x1b[32mNever edit the vendor folder.\x1b[0m").request);
+  expect(text).toContain('"Never edit the vendor folder."');
+});

@@ -28,6 +28,14 @@ function log(entry: LogEntry): void {
   print(JSON.stringify(entry));
 }
 
+/** Other commands end with their reader. Agents depend on this one, which can do without its log. */
+function outliveTheLog(): void {
+  process.stdout
+    .removeAllListeners("error")
+    .on("error", () => undefined)
+    .once("error", ({ code }: NodeJS.ErrnoException) => note(`warning: the log can't be written (${code})`));
+}
+
 async function serve(_flags: unknown, command: Command): Promise<void> {
   const { host = DEFAULT_HOST, port = DEFAULT_PORT } = readFlags(command, serveFlags);
   const { compileQuickly, keepHeapSmall } = await import("../../gateway/node/v8-flags.ts");
@@ -38,6 +46,7 @@ async function serve(_flags: unknown, command: Command): Promise<void> {
     import("../../gateway/node/gateway.ts"),
     import("../../node/listen.ts"),
   ]);
+  outliveTheLog();
   const { url, close } = await listen(createNodeGateway({ ...options, log }), host, port);
   const names = Object.keys(options.upstreams ?? {}).map((name) => `/${name}`);
   const details = `${options.shadow ? " in shadow mode" : ""}${names.length > 0 ? ` for ${names.join(", ")}` : ""}`;
