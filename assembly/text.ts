@@ -9,7 +9,7 @@ import { allocate, keep, releaseScratch } from "./memory/arena";
 // The zeros belong to no class, so a run of letters, digits or spaces ends without a bounds check.
 const MARGIN = 16;
 /** So many bytes may be loaded at once, from the text's last on. */
-const WINDOW = 64;
+export const BLOCK: u32 = 64;
 
 export let textStart: usize = 0;
 export let textEnd: usize = 0;
@@ -17,7 +17,7 @@ export let textEnd: usize = 0;
 /** Replaces the text buffer. Only between calls, since it gives back the scratch. */
 export function reserveText(capacity: u32): usize {
   releaseScratch();
-  textStart = allocate(<u64>capacity + MARGIN + WINDOW) + MARGIN;
+  textStart = allocate(<u64>capacity + MARGIN + BLOCK) + MARGIN;
   v128.store(textStart - MARGIN, i8x16.splat(0));
   keep();
   return textStart;

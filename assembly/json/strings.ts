@@ -2,7 +2,7 @@ import { Byte, CASE_BIT } from "../ascii";
 import { bitsOf } from "../bits";
 import { LiftedSlot } from "../generated/constants";
 import { allocate, releaseScratch } from "../memory/arena";
-import { byteAt, find, inRange, lanesEqual, openText, textEnd, textStart } from "../text";
+import { BLOCK, byteAt, find, inRange, lanesEqual, openText, textEnd, textStart } from "../text";
 
 // Nearly all of a request is a few long strings, which `JSON.parse` would read a character at a time. They are lifted
 // out and unescaped here, 64 bytes at a time. Each leaves a ticket in the skeleton, which is small, and valid
@@ -17,7 +17,6 @@ const SHORTEST_LIFTED: u32 = 192;
 /** `"\u0000` as a little-endian number. */
 const TICKET_OPENING: u64 = 0x30303030755c22;
 const TICKET_OPENING_BYTES = 7;
-const BLOCK: u32 = 64;
 const FAILED: usize = 0;
 
 let stringsEnd: usize = 0;

@@ -36,11 +36,10 @@ function holdsNote({ role, parts }: Message): boolean {
 }
 
 /** Instruction files and the like, in versions that a newer one has replaced. */
-function outdatedMaterial(messages: readonly Message[], scope: Scope | undefined): Setting["unquoted"] {
-  const { cut = messages.length, movedAt: end = cut, holdsStanding } = scope ?? {};
+function outdatedMaterial(messages: readonly Message[], holdsStanding: Scope["holdsStanding"]): Setting["unquoted"] {
   const material: (Standing & { source: Part })[] = [];
   messages.forEach((message, at) => {
-    if (at < end && (holdsStanding?.(at) ?? true))
+    if (holdsStanding?.(at) ?? true)
       for (const item of standingMaterial(message, at, messages))
         material.push({ ...item, source: message.parts[item.part] as Part });
   });
@@ -71,7 +70,10 @@ export function compose(
   const page = new Page(ledger, {
     pins,
     summary,
-    unquoted: [...(scope?.standing ?? []), ...outdatedMaterial(messages, scope)],
+    unquoted: [
+      ...(scope?.standing ?? []),
+      ...outdatedMaterial(scope ? messages.slice(0, movedAt) : messages, scope?.holdsStanding),
+    ],
     later: scope && messages.slice(scope.cut),
     withLaterNote: hasLaterNote ? ledgerOf(historyBefore(messages, movedAt)) : undefined,
   });

@@ -77,7 +77,6 @@ export class EntryList implements Entries {
   }
 
   at(index: number): JsonRecord | undefined {
-    if (index < 0 || index >= this.length) return undefined;
     this.#parsed[index] ??= this.stored.at(index);
     return this.#parsed[index];
   }
@@ -97,7 +96,6 @@ export class EntryList implements Entries {
     const run = known?.runAt(this.length);
     if (!run) return false;
     this.#reader.skip(run);
-    this.#parsed.length += run.entries.length;
     this.#addRun(run);
     return true;
   }
@@ -109,10 +107,10 @@ export class EntryList implements Entries {
     const { start, end } = this.#reader.skip(source);
     const offset = this.#runStarts.at(-1) ?? 0;
     this.#open.push({ start: start - offset, end: end - offset, values: source.values, hasNumber: source.hasNumber });
-    if (known) return void this.#parsed.push(undefined);
+    if (known) return;
     const entry = parseSource(source, this.#reader.engine);
     if (entry === undefined) throw this.#reader.fault(start);
-    this.#parsed.push(entry as JsonRecord);
+    this.#parsed[index] = entry as JsonRecord;
     if (isRecord(entry)) this.#lookup?.add(entry);
     else this.firstNonObject ??= index;
   }

@@ -20,7 +20,7 @@ import { parseMembers, readMembers } from "./members.ts";
 import { JsonReader } from "./reader.ts";
 import { arrayOf, encodePacket, splice } from "./splice.ts";
 
-/** A request of 32 MB from a real agent has up to 360,000. docs/limits.md has the memory that this many can take. */
+/** A request of 32 MB from a real agent has up to 360,000. The other bounds on memory follow from this one. */
 const MOST_VALUES = 1_000_000;
 /** The ledger holds about 1 KB for a line or a sentence of prose, which is more than a value takes. */
 const STATEMENTS_PER_VALUE = 1 / 3;

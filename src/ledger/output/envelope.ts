@@ -1,3 +1,4 @@
+import { unionOf } from "../../harnesses/any-of.ts";
 import { HARNESSES } from "../../harnesses/registry.ts";
 import type { Span } from "../../span.ts";
 import type { Unwrapped } from "./report.ts";
@@ -17,16 +18,11 @@ const RESET_WORDS = "Shell cwd was reset to ";
 const DIRECTORY_RESET = new RegExp(`(?:^|\n)${RESET_WORDS}.*$`);
 
 // Most results have no envelope, which one look at either end shows. A lookbehind reads a tail from its end.
-const ANY_HEAD = new RegExp(anyOf(ENVELOPES.map(({ head }) => head)));
-const ANY_TAIL = new RegExp(`$(?<=${anyOf(ENVELOPES.map(({ head, tail }) => (head ? undefined : tail)))})`);
+const ANY_HEAD = new RegExp(unionOf(ENVELOPES.flatMap(({ head }) => head ?? [])));
+const ANY_TAIL = new RegExp(`$(?<=${unionOf(ENVELOPES.flatMap(({ head, tail }) => (head ? [] : (tail ?? []))))})`);
 
 const NO_OUTPUT =
   /^(?:\(no (?:output|content)\)|\(Bash completed with no output\)|Your command ran successfully and did not produce any output\.)$/i;
-
-/** The source of a pattern that matches where any of these does. Groups lose their names, which may not recur. */
-function anyOf(patterns: readonly (RegExp | undefined)[]): string {
-  return patterns.flatMap((pattern) => pattern?.source.replace(/\(\?<\w+>/g, "(?:") ?? []).join("|");
-}
 
 /** Leading spaces stay: they carry meaning in the first line of `git status --short`. */
 function withoutBlankEdges(text: string, start: number, end: number): Span {
