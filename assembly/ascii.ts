@@ -33,6 +33,7 @@ export const enum Byte {
   BACKTICK = 0x60,
   LOWER_A = 0x61,
   LOWER_D = 0x64,
+  LOWER_E = 0x65,
   LOWER_F = 0x66,
   LOWER_M = 0x6d,
   LOWER_S = 0x73,

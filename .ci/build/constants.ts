@@ -1,6 +1,6 @@
 import { Character, LONGEST_ANCHOR } from "../../src/bindings/alphabet.ts";
 import { Category, CODE_POINTS } from "../../src/bindings/categories.ts";
-import { AnchorKind, SHARES, Trait, Use, WORD_SLOTS } from "../../src/bindings/engine.ts";
+import { AnchorKind, EXACT_DIGITS, SHARES, Trait, Use, WORD_SLOTS } from "../../src/bindings/engine.ts";
 import { SHORTEST_WORD, STEM } from "../../src/bindings/js/words.ts";
 import { Packing } from "../../src/bindings/ranks.ts";
 import { buildVocabulary, CUE_TRAITS, CUE_VOICES, HINTS, Role } from "../../src/bindings/vocabulary.ts";
@@ -30,6 +30,7 @@ export function kernelConstants(): string {
     CODE_POINTS,
     CUE_TRAITS,
     CUE_VOICES,
+    EXACT_DIGITS,
     HEADER_BYTES,
     HINTS,
     LONGEST_ANCHOR,

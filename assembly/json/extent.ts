@@ -1,6 +1,6 @@
-import { Byte } from "../ascii";
+import { Byte, CASE_BIT } from "../ascii";
 import { bitsEqual } from "../bits";
-import { ExtentSlot } from "../generated/constants";
+import { EXACT_DIGITS, ExtentSlot } from "../generated/constants";
 import { byteAt, inRange, textStart } from "../text";
 
 // Finds where one JSON value ends, 64 bytes at a time, as simdjson's first stage does. A bit stands for a byte. Only
@@ -15,12 +15,15 @@ let depth: i32 = 0;
 /** What the previous block hands on: all ones inside a string, and 1 where its last byte escapes the next. */
 let inString: u64 = 0;
 let escapesNext: u64 = 0;
+/** How many digits came last. A number may lie across two blocks. */
+let digits: u32 = 0;
 
 /** Returns where the extent will be reported. */
 export function beginValue(): usize {
   depth = 0;
   inString = 0;
   escapesNext = 0;
+  digits = 0;
   memory.fill(EXTENT, 0, 4 * ExtentSlot.count);
   return EXTENT;
 }
@@ -64,6 +67,8 @@ export function scanValue(bytes: u32): i32 {
     for (; outside && end < 0; outside &= outside - 1) {
       const at = <u32>ctz(outside);
       const byte = byteAt(block + at);
+      const isExponent = digits > 0 && (byte | CASE_BIT) == Byte.LOWER_E;
+      digits = inRange(byte, Byte.ZERO, Byte.NINE) || byte == Byte.DOT ? digits + 1 : 0;
       const closes = byte == Byte.CLOSE_BRACKET || byte == Byte.CLOSE_BRACE;
       if (depth == 0 && (closes || byte == Byte.COMMA || byte == Byte.COLON)) end = offset + at;
       else if (closes) depth--;
@@ -71,7 +76,7 @@ export function scanValue(bytes: u32): i32 {
       else if (byte == Byte.OPEN_BRACKET || byte == Byte.OPEN_BRACE) {
         values++;
         raise(ExtentSlot.depth, ++depth);
-      } else if (inRange(byte, Byte.ZERO, Byte.NINE)) raise(ExtentSlot.hasNumber, 1);
+      } else if (isExponent || digits > EXACT_DIGITS) raise(ExtentSlot.hasLongNumber, 1);
     }
   }
   store<i32>(EXTENT + 4 * ExtentSlot.values, values);

@@ -150,8 +150,11 @@ export interface Extent {
   readonly depth: number;
   /** About how many it holds: its commas and opening brackets outside strings. */
   readonly values: number;
-  readonly hasNumber: boolean;
+  /** One with an exponent or more than `EXACT_DIGITS`, which a double may not hold. */
+  readonly hasLongNumber: boolean;
 }
+
+export const EXACT_DIGITS = 15;
 
 /** Both engines give equal results for equal input. What they return is the caller's to keep. */
 export interface Engine {

@@ -46,6 +46,11 @@ export class Lookup<Copy extends Entries> {
     return found.copy;
   }
 
+  /** Whether the request has parted from every conversation, so that nothing in its further entries matters here. */
+  get hasParted(): boolean {
+    return this.#candidates.length === 0 && this.#outlines.length > this.#leading;
+  }
+
   /** Takes an entry that `find` didn't know. A cache mark that moved, or a string turned block, changes nothing after it. */
   add(entry: JsonRecord): void {
     const at = this.#outlines.push(undefined) - 1;

@@ -1,15 +1,18 @@
 import type { JsonParser } from "../../transcript/json.ts";
-import type { Extent } from "../engine.ts";
+import { EXACT_DIGITS, type Extent } from "../engine.ts";
 
 export const JsonByte = {
   quote: 0x22,
   comma: 0x2c,
+  dot: 0x2e,
   zero: 0x30,
   nine: 0x39,
   colon: 0x3a,
+  upperE: 0x45,
   openBracket: 0x5b,
   backslash: 0x5c,
   closeBracket: 0x5d,
+  lowerE: 0x65,
   openBrace: 0x7b,
   closeBrace: 0x7d,
 } as const;
@@ -27,22 +30,25 @@ function isEscaped(json: Uint8Array, quote: number, start: number): boolean {
 }
 
 export function measureValue(json: Uint8Array, start: number): Extent {
-  let [level, depth, values, hasNumber] = [0, 0, 0, false];
+  let [level, depth, values, digits, hasLongNumber] = [0, 0, 0, 0, false];
   for (let at = start; at < json.length; at++) {
     const byte = json[at] as number;
+    const isExponent = digits > 0 && (byte === JsonByte.lowerE || byte === JsonByte.upperE);
+    if (byte !== JsonByte.quote)
+      digits = (byte >= JsonByte.zero && byte <= JsonByte.nine) || byte === JsonByte.dot ? digits + 1 : 0;
     const closes = byte === JsonByte.closeBracket || byte === JsonByte.closeBrace;
     if (byte === JsonByte.quote && !isEscaped(json, at, start)) {
       do at = json.indexOf(JsonByte.quote, at + 1);
       while (at >= 0 && isEscaped(json, at, start));
       if (at < 0) break;
     } else if (level === 0 && (closes || byte === JsonByte.comma || byte === JsonByte.colon)) {
-      return { end: at, depth, values, hasNumber };
+      return { end: at, depth, values, hasLongNumber };
     } else if (closes) level--;
     else if (byte === JsonByte.comma) values++;
     else if (byte === JsonByte.openBracket || byte === JsonByte.openBrace) {
       values++;
       depth = Math.max(depth, ++level);
-    } else hasNumber ||= byte >= JsonByte.zero && byte <= JsonByte.nine;
+    } else hasLongNumber ||= isExponent || digits > EXACT_DIGITS;
   }
-  return { end: json.length, depth, values, hasNumber };
+  return { end: json.length, depth, values, hasLongNumber };
 }

@@ -52,7 +52,7 @@ export const ColumnSlot = {
 } as const;
 
 /** The order of the integers that `beginValue` points to. */
-export const ExtentSlot = { depth: 0, values: 1, hasNumber: 2, count: 3 } as const;
+export const ExtentSlot = { depth: 0, values: 1, hasLongNumber: 2, count: 3 } as const;
 
 /** The order of the addresses that `finishEchoes` points to. */
 export const EchoSlot = { words: 0, firstWord: 1, later: 2, first: 3, atHand: 4, count: 5 } as const;

@@ -24,7 +24,7 @@ export function measureValue(instance: Instance, json: Uint8Array, start: number
     end,
     depth: instance.integerAt(extent, ExtentSlot.depth),
     values: instance.integerAt(extent, ExtentSlot.values),
-    hasNumber: instance.integerAt(extent, ExtentSlot.hasNumber) === 1,
+    hasLongNumber: instance.integerAt(extent, ExtentSlot.hasLongNumber) === 1,
   };
 }
 

@@ -1,6 +1,6 @@
 import type { Engine } from "../../bindings/engine.ts";
 import type { Span } from "../../span.ts";
-import { isRecord, type JsonRecord } from "../../transcript/json.ts";
+import { asRecord, isRecord, type JsonRecord } from "../../transcript/json.ts";
 import { checkMessageCount } from "../../transcript/limits.ts";
 import type { Entries } from "../../transcript/requests/format.ts";
 import type { Lookup } from "../lookup.ts";
@@ -9,6 +9,8 @@ import { isSameJson, type JsonReader, parseSource, type Source } from "./reader.
 
 /** A longer run saves few comparisons, and its last entries are copied again by more requests. */
 const RUN_LENGTH = 16;
+/** Starting to parse costs more than parsing a short entry, so new ones wait until they come to about this much. */
+const BATCH_BYTES = 2 ** 16;
 
 /** Neighbouring entries with the commas between them, so that one comparison settles them all. */
 interface Run extends Pick<Source, "bytes" | "values"> {
@@ -35,7 +37,7 @@ export class StoredBody implements Entries {
     const run = this.runAt(index);
     const entry = run?.entries[index % RUN_LENGTH];
     if (!run || !entry) return undefined;
-    return { bytes: run.bytes.subarray(entry.start, entry.end), values: entry.values, hasNumber: entry.hasNumber };
+    return { bytes: run.bytes.subarray(entry.start, entry.end), values: entry.values, hasLongNumber: entry.hasLongNumber };
   }
 
   at(index: number): JsonRecord | undefined {
@@ -54,6 +56,9 @@ export class EntryList implements Entries {
   readonly #parsed: (JsonRecord | undefined)[] = [];
   /** The entries of the run that is being read. */
   #open: Run["entries"][number][] = [];
+  /** The last entries, where they wait to be parsed together. */
+  readonly #batch: Source[] = [];
+  #batchStart = 0;
 
   constructor(reader: JsonReader, lookup: Lookup<StoredBody> | undefined) {
     this.stored = new StoredBody(reader.engine);
@@ -67,12 +72,17 @@ export class EntryList implements Entries {
 
   /** Reads the array that opens here. Only an entry that the cache doesn't know is scanned and parsed. */
   read(): void {
-    this.#reader.items(() => {
-      if (this.#open.length === 0) this.#runStarts.push(this.#reader.at);
-      if (this.#open.length > 0 || !this.#skipKnownRun()) this.#readEntry();
-      if (this.#open.length === RUN_LENGTH) this.#closeRun();
-      checkMessageCount(this.length);
-    });
+    try {
+      this.#reader.items(() => {
+        if (this.#open.length === 0) this.#runStarts.push(this.#reader.at);
+        if (this.#open.length > 0 || !this.#skipKnownRun()) this.#readEntry();
+        if (this.#open.length === RUN_LENGTH) this.#closeRun();
+        checkMessageCount(this.length);
+      });
+    } finally {
+      // Where reading has failed, the first fault may lie among these.
+      this.#parseBatch();
+    }
     if (this.#open.length > 0) this.#closeRun();
   }
 
@@ -102,17 +112,27 @@ export class EntryList implements Entries {
 
   #readEntry(): void {
     const index = this.length;
-    const known = this.#lookup?.find((body) => this.#reader.isNext(body.source(index)))?.source(index);
+    const lookup = this.#lookup?.hasParted ? undefined : this.#lookup;
+    const known = lookup?.find((body) => this.#reader.isNext(body.source(index)))?.source(index);
     const source = known ?? this.#reader.measure();
     const { start, end } = this.#reader.skip(source);
+    if (end - this.#batchStart > BATCH_BYTES) this.#parseBatch();
     const offset = this.#runStarts.at(-1) ?? 0;
-    this.#open.push({ start: start - offset, end: end - offset, values: source.values, hasNumber: source.hasNumber });
+    this.#open.push({ start: start - offset, end: end - offset, values: source.values, hasLongNumber: source.hasLongNumber });
     if (known) return;
-    const entry = parseSource(source, this.#reader.engine);
-    if (entry === undefined) throw this.#reader.fault(start);
-    this.#parsed[index] = entry as JsonRecord;
-    if (isRecord(entry)) this.#lookup?.add(entry);
-    else this.firstNonObject ??= index;
+    if (this.#batch.push(source) === 1) this.#batchStart = start;
+    if (!lookup) return;
+    this.#parseBatch();
+    lookup.add(asRecord(this.#parsed[index]));
+  }
+
+  #parseBatch(): void {
+    const batch = this.#batch.splice(0);
+    this.#reader.parseAll(batch).forEach((entry, at) => {
+      const index = this.length - batch.length + at;
+      this.#parsed[index] = entry as JsonRecord;
+      if (!isRecord(entry)) this.firstNonObject ??= index;
+    });
   }
 
   #closeRun(): void {

@@ -3,22 +3,26 @@ import { JsonByte } from "../../bindings/js/json.ts";
 import { ContextLedgerError } from "../../errors.ts";
 import type { Span } from "../../span.ts";
 import { parseExactly } from "../../transcript/exact-json.ts";
-import { parseJson } from "../../transcript/json.ts";
+import { type JsonParser, parseJson } from "../../transcript/json.ts";
 import { LIMITS } from "../../transcript/limits.ts";
 
 /** A value's text, and what is known of it without parsing it again. */
 export interface Source {
   readonly bytes: Uint8Array;
   readonly values: number;
-  readonly hasNumber: boolean;
+  readonly hasLongNumber: boolean;
 }
 
-export function parseSource({ bytes, hasNumber }: Source, engine: Engine): unknown {
-  return engine.parseValue(bytes, hasNumber ? parseExactly : parseJson);
+function parserFor(hasLongNumber: boolean): JsonParser {
+  return hasLongNumber ? parseExactly : parseJson;
 }
 
-export function copyOf({ bytes, values, hasNumber }: Source): Source {
-  return { bytes: bytes.slice(), values, hasNumber };
+export function parseSource({ bytes, hasLongNumber }: Source, engine: Engine): unknown {
+  return engine.parseValue(bytes, parserFor(hasLongNumber));
+}
+
+export function copyOf({ bytes, values, hasLongNumber }: Source): Source {
+  return { bytes: bytes.slice(), values, hasLongNumber };
 }
 
 /**
@@ -104,11 +108,29 @@ export class JsonReader {
   /** The value here, not yet checked. It is a view of the input. */
   measure(): Source {
     this.peek();
-    let { end, depth, values, hasNumber } = this.engine.measureValue(this.bytes, this.at);
+    let { end, depth, values, hasLongNumber } = this.engine.measureValue(this.bytes, this.at);
     if (depth >= LIMITS.nesting)
       throw new ContextLedgerError("limit-exceeded", `The input is nested over the limit of ${LIMITS.nesting} levels`);
     while (end > this.at && isSpace(this.bytes[end - 1])) end--;
-    return { bytes: this.bytes.subarray(this.at, end), values, hasNumber };
+    return { bytes: this.bytes.subarray(this.at, end), values, hasLongNumber };
+  }
+
+  /** Parses values that were measured here one after the other, with only commas between them. */
+  parseAll(sources: readonly Source[]): unknown[] {
+    const offsetOf = ({ bytes }: Source): number => bytes.byteOffset - this.bytes.byteOffset;
+    const [first, last] = [sources[0], sources.at(-1)];
+    if (first && last && first !== last) {
+      const parse = parserFor(sources.some(({ hasLongNumber }) => hasLongNumber));
+      const stretch = this.bytes.subarray(offsetOf(first), offsetOf(last) + last.bytes.length);
+      const values = this.engine.parseValue(stretch, (text) => parse(`[${text}]`));
+      if (values) return values as unknown[];
+    }
+    // One by one, it shows which is at fault.
+    return sources.map((source) => {
+      const value = parseSource(source, this.engine);
+      if (value === undefined) throw this.fault(offsetOf(source));
+      return value;
+    });
   }
 
   fault(at = this.at): ContextLedgerError {
