@@ -87,7 +87,8 @@ export class Measurer {
    * The row is good until the next call.
    * @param topic The subject's row among the topics.
    */
-  measure(subject: Subject, text: string, topic: number): Uint8Array {
+  measure(subject: Subject, topic: number): Uint8Array {
+    const text = "event" in subject ? textOf(subject.event) : subject.text;
     const row = this.#row;
     if ("event" in subject) {
       if (this.#setting?.utterance !== subject.utterance || this.#setting.turn !== subject.turn)

@@ -42,58 +42,50 @@ export class Ranking {
   readonly lastingWorth: Float64Array;
   readonly #weights: Int16Array;
   readonly #topics: Topics;
-  /** A row of features for each subject, end to end, and by candidate its subject's number. */
+  /** A row for each candidate, end to end. */
   readonly #features: Uint8Array;
-  readonly #numbers: Uint32Array;
 
   constructor(ledger: Ledger, candidates: readonly Candidate[], policy: Policy, engine: Engine) {
     const ranking = policy.ranking ?? precisionFrontier.ranking;
-    const ranked = candidates.filter(({ subject }) => subject !== undefined);
-    const subjects = ranked.map(({ subject }) => subject as Subject);
-    const texts = subjects.map((subject) => ("event" in subject ? textOf(subject.event) : subject.text));
     this.policy = policy;
     this.worth = new Float64Array(candidates.length);
     this.lastingWorth = new Float64Array(candidates.length);
     this.#weights = Int16Array.from(FEATURE_NAMES, (name) => ranking[name] ?? 0);
-    this.#topics = findTopics(ledger, subjects, engine);
-    this.#features = new Uint8Array(subjects.length * WIDTH);
-    this.#numbers = new Uint32Array(candidates.length);
+    this.#topics = findTopics(ledger, candidates, engine);
+    this.#features = new Uint8Array(candidates.length * WIDTH);
 
     const measurer = new Measurer(ledger, this.#topics);
-    subjects.forEach((subject, at) => {
-      this.#features.set(measurer.measure(subject, texts[at] as string, cell(this.#topics.rows, at)), at * WIDTH);
+    candidates.forEach(({ subject }, index) => {
+      if (subject) this.#features.set(measurer.measure(subject, cell(this.#topics.rows, index)), index * WIDTH);
     });
     const points = engine.score(this.#features, this.#weights);
     const lasting = engine.score(
       this.#features,
       this.#weights.map((weight, at) => (FADING.includes(FEATURE_NAMES[at] as FeatureName) ? 0 : weight)),
     );
-    ranked.forEach(({ index, subject }, at) => {
-      const prominence = prominenceOf(cell(points, at));
-      const worth = policy.worth(factOf(ledger, subject as Subject, texts[at] as string, prominence));
+    candidates.forEach(({ subject }, index) => {
+      const worth = subject ? policy.worth(factOf(ledger, subject, prominenceOf(cell(points, index)))) : 0;
       this.worth[index] = worth;
-      this.lastingWorth[index] = worth > 0 ? prominenceOf(cell(lasting, at)) : 0;
-      this.#numbers[index] = at;
+      this.lastingWorth[index] = worth > 0 ? prominenceOf(cell(lasting, index)) : 0;
     });
   }
 
   featuresOf({ subject, index }: Candidate): Uint8Array | undefined {
-    const start = cell(this.#numbers, index) * WIDTH;
-    return subject && this.#features.subarray(start, start + WIDTH);
+    return subject && this.#features.subarray(index * WIDTH, (index + 1) * WIDTH);
   }
 
   /** The share of its words that are still new. */
   noveltyOf({ subject, index }: Candidate, novelty: Novelty): number {
     if (!subject || this.policy.discountsRepeats === false) return 1;
     const { words, firstWord, rows } = this.#topics;
-    const row = cell(rows, cell(this.#numbers, index));
+    const row = cell(rows, index);
     return novelty.of(words, firstWord[row], firstWord[row + 1]);
   }
 
   /** Adds its subject's words, or else those of the text that it was printed as. */
   noteSaid({ subject, index }: Candidate, text: string, novelty: Novelty): void {
     const { words, firstWord, rows } = this.#topics;
-    const row = cell(rows, cell(this.#numbers, index));
+    const row = cell(rows, index);
     if (subject) novelty.add(words, firstWord[row], firstWord[row + 1]);
     else novelty.add(hashWords(text));
   }
@@ -110,13 +102,13 @@ export class Ranking {
   }
 }
 
-function factOf({ lastStep, turns, scan }: Ledger, subject: Subject, text: string, prominence: number): Fact {
+function factOf({ lastStep, turns, scan }: Ledger, subject: Subject, prominence: number): Fact {
   if (!("event" in subject)) {
-    const { kind, age, turnsAgo } = subject;
+    const { kind, text, age, turnsAgo } = subject;
     return { kind: COMPUTED_KINDS[kind], speaker: "tool", text, age, turnsAgo, score: 0, prominence };
   }
   const { kind, speaker, origin, line } = subject.event;
   const turnsAgo = turns.length - 1 - subject.turn;
   const score = line < 0 ? 0 : cell(scan.lines.score, line);
-  return { kind, speaker, text, age: lastStep - origin.step, turnsAgo, score, prominence };
+  return { kind, speaker, text: textOf(subject.event), age: lastStep - origin.step, turnsAgo, score, prominence };
 }

@@ -36,9 +36,9 @@ export interface Offering<Item> {
   showing(event: LedgerEvent): Item | undefined;
 }
 
-interface Bid<Item> {
-  readonly item: Item;
-  readonly worth: number;
+interface Bid {
+  /** The candidate's. */
+  readonly index: number;
   /** No less than what it is worth once its company and its repeats are known. */
   readonly priority: number;
 }
@@ -57,6 +57,10 @@ const LARGEST_BUNDLE = 32;
 /** With fewer new words than this, a rule is one of a run, and waits for those that aren't. */
 const REPETITIVE = 0.4;
 const RESTATEMENT = 0.2;
+
+function byPriority(a: Bid, b: Bid): number {
+  return b.priority - a.priority || a.index - b.index;
+}
 
 /** What nobody said keeps its order, ahead of what was said. */
 function turnOf({ subject }: Candidate): number {
@@ -160,20 +164,22 @@ export class Selection<Item extends Candidate> {
   /** A bid can only fall once its cost and its novelty are known, so most candidates are never printed. */
   #takeBest(items: readonly Item[], order: Round["order"], allowance: number, floor?: number): void {
     const roomToLeave = Math.max(0, this.#room - allowance);
-    const bids: Bid<Item>[] = [];
-    const { ranking } = this.#offering;
+    const bids: Bid[] = [];
+    const { candidates, ranking } = this.#offering;
     const worths = order === "worth" ? ranking.worth : ranking.lastingWorth;
-    for (const item of items) {
-      const worth = worths[item.index] as number;
-      if (item.subject && worth > (floor ?? 0) && !this.chosen[item.index]) bids.push({ item, worth, priority: worth });
+    for (const { index, subject } of items) {
+      const priority = worths[index] as number;
+      if (subject && priority > (floor ?? 0) && !this.chosen[index]) bids.push({ index, priority });
     }
-    const queue = new TinyQueue<Bid<Item>>(bids, (a, b) => b.priority - a.priority || a.item.index - b.item.index);
+    const queue = new TinyQueue(bids, byPriority);
     /** Bids that their parent's price holds down. They bid again once another has paid it. */
-    const heldDown = new Map<Item | undefined, Bid<Item>[]>();
-    const bidAgain = (held: Bid<Item>): void => queue.push(held);
+    const heldDown = new Map<Item | undefined, Bid[]>();
+    const bidAgain = (held: Bid): void => queue.push(held);
     for (let misses = 0, bid = queue.pop(); bid && misses < MISSES_WHEN_FULL; bid = queue.pop()) {
-      const { item, worth } = bid;
-      if (this.chosen[item.index] || (floor === undefined && this.#isRestatement(item))) continue;
+      const { index } = bid;
+      const item = candidates[index] as Item;
+      const worth = worths[index] as number;
+      if (this.chosen[index] || (floor === undefined && this.#isRestatement(item))) continue;
       const toBeat = Math.max((queue.peek()?.priority ?? 0) * CLOSE_ENOUGH, floor ?? 0);
       let priority = worth * Math.sqrt(this.#noveltyOf(item));
       const bundle = priority < toBeat ? [] : this.#bundle(item);
@@ -193,9 +199,9 @@ export class Selection<Item extends Candidate> {
         }
         const held = heldDown.get(item.parent) ?? [];
         heldDown.set(item.parent, held);
-        held.push({ item, worth, priority: worth });
+        held.push({ index, priority: worth });
       }
-      if (priority > (floor ?? 0)) queue.push({ item, worth, priority });
+      if (priority > (floor ?? 0)) queue.push({ index, priority });
     }
   }
 

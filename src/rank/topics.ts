@@ -4,7 +4,7 @@ import type { Ledger } from "../ledger/ledger.ts";
 import type { Turn } from "../ledger/turns.ts";
 import { SPEAKER_OF } from "../ledger/voice/form.ts";
 import type { Utterance } from "../ledger/voice/utterances.ts";
-import type { Subject } from "./candidate.ts";
+import type { Candidate } from "./candidate.ts";
 
 const STEPS_AT_HAND = 8;
 /** Of a command or a long request, the opening says what it is about. */
@@ -13,7 +13,7 @@ const LONGEST_REQUEST = 1500;
 
 /** Who comes back to which words. That tells what a conversation is about in any language, and with no list of words. */
 export interface Topics extends Echoes {
-  /** The row of each subject that was given. */
+  /** By candidate, the row of its subject. */
   readonly rows: Uint32Array;
 }
 
@@ -36,7 +36,7 @@ function workAtHand({ turns, goal, actions }: Ledger): Wording[] {
   ];
 }
 
-export function findTopics(ledger: Ledger, subjects: readonly Subject[], engine: Engine): Topics {
+export function findTopics(ledger: Ledger, candidates: readonly Candidate[], engine: Engine): Topics {
   const wordings: Wording[] = [];
   const firstRows = new Map<Utterance, number>();
   let nextRow = 0;
@@ -48,8 +48,9 @@ export function findTopics(ledger: Ledger, subjects: readonly Subject[], engine:
     firstRows.set(utterance, nextRow);
     nextRow += statements.length;
   }
-  const rows = new Uint32Array(subjects.length);
-  subjects.forEach((subject, at) => {
+  const rows = new Uint32Array(candidates.length);
+  candidates.forEach(({ subject }, at) => {
+    if (!subject) return;
     if ("event" in subject) rows[at] = (firstRows.get(subject.utterance) as number) + subject.place;
     else {
       wordings.push(apart(subject.text, 0, subject.text.length, Use.aside));

@@ -37,8 +37,9 @@ export function sentencesOf(text: string, line: Span, clauses: boolean): Span[] 
   return pieces;
 }
 
-/** A line in pieces of bounded length, for text that has no sentences. */
+/** A trimmed line in pieces of bounded length, for text that has no sentences. */
 export function chunksOf(text: string, line: Span): Span[] {
+  if (line.start < line.end && line.end - line.start <= LONGEST_STATEMENT) return [line];
   const pieces: Span[] = [];
   pushBounded(pieces, text, line.start, line.end);
   return pieces;

@@ -112,7 +112,7 @@ function addStatement(utterance: Utterance, speaker: Speaker, span: Span, line: 
   if (isMarkup(text, speaker, traits)) return;
   const event = createEvent(utterance.origin, span, "narration", speaker);
   event.line = line;
-  event.traits = ASKS.test(text.slice(-6)) ? traits | Trait.question : traits & ~Trait.question;
+  event.traits = ASKS.test(text) ? traits | Trait.question : traits & ~Trait.question;
   event.kind = kindOf(text, event, utterance.form);
   event.mustPreserve = event.kind === "constraint" && isLastingRule(event, text, utterance);
   utterance.statements.push(event);
