@@ -69,7 +69,8 @@ function urlOf({ url = "/", headers }: IncomingMessage): string | undefined {
 async function write({ status, headers, body }: HttpResponse, outgoing: ServerResponse): Promise<void> {
   outgoing.writeHead(status, toOutgoingHeaders(headers));
   if (body === null || body instanceof Uint8Array) return void outgoing.end(body ?? undefined);
-  if (!headers.has("content-length")) outgoing.flushHeaders();
+  // This sends the headers now. `flushHeaders` would encode their bytes again, as UTF-8.
+  if (!headers.has("content-length")) outgoing.write(new Uint8Array());
   await pour(body, outgoing);
 }
 

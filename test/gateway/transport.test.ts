@@ -22,3 +22,10 @@ it("doesn't announce the body of a GET, which it drops", async () => {
   const { status } = await raw(gateway.url, "/v1/models", { method: "GET", headers, body: "{}" });
   expect([status, upstream.last().headers["content-length"]]).toEqual([200, undefined]);
 }, 5000);
+
+it.each([{}, { "content-length": "2" }])("passes on the bytes of an answer's headers, beside %j", async (framing) => {
+  const name = Buffer.from("résumé.txt").toString("latin1");
+  upstream.reset((response) => response.writeHead(200, { "x-name": name, ...framing }).end(Buffer.from("{}")));
+  expect((await raw(gateway.url, "/v1/files")).headers["x-name"]).toBe(name);
+  upstream.reset();
+});
