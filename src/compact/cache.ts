@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { parseWith } from "../options.ts";
 import type { Entries, RequestFormat } from "../transcript/requests/format.ts";
-import type { Outline } from "./outline.ts";
+import type { Outline, Survey } from "./outline.ts";
 import type { Rendered } from "./rendered.ts";
 
 /** A quarter of a Worker's memory. */
@@ -21,6 +21,7 @@ export interface CachedConversation<Copy extends Entries = Entries> {
   readonly format: RequestFormat;
   readonly copy: Copy;
   readonly outlines: (Outline | undefined)[];
+  survey?: Reusable<Survey>;
   /** What the newest cut gave. */
   rendered?: Reusable<Rendered>;
   /** The state of replay.ts. It changes as it goes on, so only one conversation has it. */

@@ -5,10 +5,11 @@ import { partText } from "../transcript/pointer.ts";
 import type { RequestMessage, RequestTranscript } from "../transcript/requests/entry.ts";
 import type { Entries, Fields, RequestFormat } from "../transcript/requests/format.ts";
 import type { CachedConversation } from "./cache.ts";
-import { type Outline, outlineOf } from "./outline.ts";
+import { type Outline, outlineOf, type Survey } from "./outline.ts";
 
 /** A result follows its call by one message for each call that was made beside it. */
 const MOST_PARALLEL_CALLS = 64;
+const NOTHING_SEEN: Survey = { hasReference: false, refersBack: false, firstCitable: Number.POSITIVE_INFINITY };
 
 /** What keeps the work on a request within a known amount of memory. */
 export interface Bounds {
@@ -24,14 +25,6 @@ interface Provenance {
   readonly ownsFields?: boolean;
   /** Messages that were read already, and have no entries. */
   readonly log?: RequestTranscript;
-}
-
-/** What one pass over the outlines tells of the whole history. */
-interface Survey {
-  readonly hasReference: boolean;
-  readonly refersBack: boolean;
-  /** The first message after the leading ones that can be cited, or the length. */
-  readonly firstCitable: number;
 }
 
 /**
@@ -91,15 +84,24 @@ export class History {
 
   get survey(): Survey {
     if (this.#survey) return this.#survey;
-    const survey = { hasReference: false, refersBack: false, firstCitable: this.length };
-    for (let index = 0; index < this.length; index++) {
-      const { isReference, refersBack, citable } = this.outline(index);
-      survey.hasReference ||= isReference;
-      survey.refersBack ||= refersBack;
-      if (citable && index >= this.leading) survey.firstCitable = Math.min(survey.firstCitable, index);
+    const { cached, firstEntry, leading, length } = this;
+    const key = `${this.format.name} ${firstEntry} ${leading}`;
+    const known = cached?.survey?.key === key ? cached.survey : undefined;
+    const value = this.#surveyOn(known?.value ?? NOTHING_SEEN, known ? firstEntry + known.covers : leading, length);
+    if (cached) cached.survey = { key, covers: length - firstEntry, value };
+    // The cache takes any leading messages for any others.
+    this.#survey = this.#surveyOn(value, 0, leading);
+    return this.#survey;
+  }
+
+  #surveyOn({ hasReference, refersBack, firstCitable }: Survey, start: number, end: number): Survey {
+    for (let index = start; index < end; index++) {
+      const outline = this.outline(index);
+      hasReference ||= outline.isReference;
+      refersBack ||= outline.refersBack;
+      if (outline.citable && index >= this.leading) firstCitable = Math.min(firstCitable, index);
     }
-    this.#survey = survey;
-    return survey;
+    return { hasReference, refersBack, firstCitable };
   }
 
   entry(message: number): JsonRecord {

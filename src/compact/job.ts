@@ -30,8 +30,11 @@ export function prepareJob(
   const engine = getEngine(options.engine);
   const hidden = history.survey.hasReference || (history.fields.hidesHistory ?? false);
   const sums = new TokenSums(history, counterFor(engine, tokenizer), tokenizer ?? engine);
-  const task = { history, sums, limits, preambleTokens: sums.preamble() + reservedTokens, recallTool, note };
-  return { ...task, options, hidden, plan: hidden ? { cuts: [], budget: limits.budget } : planCuts(task) };
+  const preambleTokens = sums.preamble() + reservedTokens;
+  const plan = hidden
+    ? { cuts: [], budget: limits.budget }
+    : planCuts({ history, sums, limits, preambleTokens, recallTool, note });
+  return { history, sums, limits, preambleTokens, recallTool, note, options, hidden, plan };
 }
 
 export function cutInForce({ plan }: Job): CutPoint | undefined {

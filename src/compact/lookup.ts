@@ -36,10 +36,11 @@ export class Lookup<Copy extends Entries> {
   /** Passes over the next `count` entries where a conversation has them as they are, and gives its copy. */
   find(agrees: Comparison<Copy>, count = 1): Copy | undefined {
     const at = this.#outlines.length;
-    if (count > 1 && at === this.#leading) return undefined;
     const agreeing = this.#candidates.filter(({ copy }) => at + count <= copy.length && agrees(copy, at));
     const found = agreeing.at(-1);
-    if (!found) return undefined;
+    // Leading system messages are passed one at a time.
+    const mayLead = at === this.#leading && (found?.outlines[at]?.role ?? "system") === "system";
+    if (!found || (mayLead && count > 1)) return undefined;
     for (let index = at; index < at + count; index++) this.#outlines.push(found.outlines[index]);
     if (at === this.#leading && found.outlines[at]?.role === "system") this.#passSystemMessage();
     else this.#narrowTo(agreeing);
@@ -80,7 +81,14 @@ export class Lookup<Copy extends Entries> {
       work && work.covers <= this.#shared ? work : undefined;
     const [rendered, replay] = [ifCovered(closest?.rendered), ifCovered(closest?.replay)];
     if (closest && replay) closest.replay = undefined;
-    const conversation = { format, copy, outlines: this.#outlines, rendered, replay };
+    const conversation = {
+      format,
+      copy,
+      outlines: this.#outlines,
+      survey: ifCovered(closest?.survey),
+      rendered,
+      replay,
+    };
     // A side request differs in its last entries only. A fork that parts earlier is a conversation of its own.
     const carriesOn = closest && rendered === closest.rendered && this.#shared >= closest.copy.length * 0.9 - 1;
     const bytes = copyBytes + copy.length * OUTLINE_BYTES + RENDERED_BYTES;

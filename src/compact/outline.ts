@@ -54,6 +54,14 @@ export interface Outline {
   cost: MessageCost | undefined;
 }
 
+/** What one pass over the outlines tells of the whole history. */
+export interface Survey {
+  readonly hasReference: boolean;
+  readonly refersBack: boolean;
+  /** The first message after the leading ones that can be cited. */
+  readonly firstCitable: number;
+}
+
 function targetOf(input: unknown): string | undefined {
   const { file_path, filePath, path, offset, limit } = asRecord(input);
   const file = asString(file_path ?? filePath ?? path);

@@ -1,5 +1,5 @@
+import { allocate } from "../buffers.ts";
 import { type Bytes, type Chunks, chunksOf, type Message, readerOf } from "../http/message.ts";
-import { IS_WORKERD } from "./runtime.ts";
 
 export const LONGEST_ERROR_BYTES = 2 ** 16;
 const MOST_DISCARDED_BYTES = 2 ** 28;
@@ -20,7 +20,7 @@ export class ByteCollector {
   length = 0;
 
   constructor(expectedBytes: number) {
-    this.#buffer = new Uint8Array(expectedBytes);
+    this.#buffer = allocate(expectedBytes);
   }
 
   get bytes(): Bytes {
@@ -76,19 +76,4 @@ async function discard(rest: Chunks): Promise<void> {
     discarded += chunk.length;
   }
   await rest.cancel();
-}
-
-let closedPort: MessagePort | undefined;
-
-/**
- * Frees bytes that nothing will read again. Left to the collector, bodies pile up by tens of megabytes and set off
- * one full collection after another. What is transferred to a closed port is freed at once.
- */
-export function free({ buffer }: Bytes): void {
-  if (IS_WORKERD) return;
-  if (!closedPort) {
-    closedPort = new MessageChannel().port1;
-    closedPort.close();
-  }
-  closedPort.postMessage(null, [buffer]);
 }

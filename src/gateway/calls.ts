@@ -1,9 +1,10 @@
+import { free } from "../buffers.ts";
 import type { HeaderMap } from "../http/header-map.ts";
 import { type Body, emptyResponse, type HttpResponse, isOk } from "../http/message.ts";
 import type { JsonRecord } from "../transcript/json.ts";
 import { requestFormats } from "../transcript/requests/detect.ts";
 import type { Rounds } from "./answers/relay.ts";
-import { free, LONGEST_ERROR_BYTES, readUpTo } from "./body.ts";
+import { LONGEST_ERROR_BYTES, readUpTo } from "./body.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { DIALECTS } from "./dialects/dialects.ts";
 import { markThinking } from "./fresh-thinking.ts";
@@ -85,7 +86,7 @@ export class Calls implements Rounds {
     lease.hold(original.bytes.length + (payload === original ? 0 : payload.bytes.length));
     this.turn.expect(facts);
     this.#sentOriginal ||= payload === original;
-    const onSent = payload === original ? undefined : (): void => free(payload.bytes);
+    const onSent = payload === original ? undefined : (): void => free(payload.bytes.buffer);
     const response = await send(payload.bytes, headersForBody(headers, payload), onSent);
     this.#isRefused = !isOk(response);
     if (!facts || !REFUSING_STATUSES.has(response.status)) return response;
@@ -145,7 +146,7 @@ export class Calls implements Rounds {
       broken: broken && signal.aborted ? "hung-up" : broken,
     };
     // What was sent may still be on its way out, and after a break a round may still be under way.
-    if (!this.#sentOriginal && !broken) free(this.#job.original.bytes);
+    if (!this.#sentOriginal && !broken) free(this.#job.original.bytes.buffer);
     this.#onEnd?.(this.report);
   }
 

@@ -1,3 +1,4 @@
+import type { Run } from "../compact/bytes/entry-list.ts";
 import type { OpenRequest } from "../compact/bytes/open-bytes.ts";
 import { MISSES } from "../compact/recall.ts";
 import { hashOf } from "../fog/hash.ts";
@@ -6,32 +7,40 @@ import type { Options } from "../options.ts";
 import { asRecord, asString, type JsonRecord } from "../transcript/json.ts";
 import { partText } from "../transcript/pointer.ts";
 import { DIALECTS } from "./dialects/dialects.ts";
-import { finderOf } from "./find-bytes.ts";
+import { entryFinderOf } from "./find-bytes.ts";
 import { withoutStaleThinking } from "./fresh-thinking.ts";
 import { type Job, lessonKey } from "./job.ts";
 import { type Answers, recallWith, withSecondOpinions } from "./recall/answer.ts";
 import { FRESH_THINKING, MARK_PREFIX } from "./recall/mark.ts";
 import { restoreRecalls } from "./recall/restore.ts";
 import { TOOL } from "./recall/tool.ts";
-import { indexesWhere, SparseEntries } from "./sparse-entries.ts";
+import { SparseEntries } from "./sparse-entries.ts";
 
 const MOST_OPENING_ENTRIES = 8;
 /** Of each text. The user's own words come after a harness's preamble. */
 const HASHED_CHARACTERS = 2000;
 
-const holdsMark = finderOf(MARK_PREFIX);
-const missFinders = MISSES.map((words) => finderOf(words));
+const findMarks = entryFinderOf(MARK_PREFIX);
+const missFinders = MISSES.map((words) => entryFinderOf(words));
+/** By a conversation's first run, which holds all of the opening entries. */
+const knownIds = new WeakMap<Run, { readonly scope: string; readonly id: string }>();
 
 /** The same for every request of a conversation: what was said before the model first spoke, and the client's id for it. */
 export function conversationIdOf(caller: string, body: OpenRequest): string {
   const { prompt_cache_key: key, metadata } = body.head;
   const texts = [caller, asString(key ?? asRecord(metadata).user_id) ?? ""];
+  const [opening] = body.runs;
+  const scope = `${body.format.name} ${texts.join(" ")}`;
+  const known = opening && knownIds.get(opening);
+  if (known?.scope === scope) return known.id;
   for (let index = 0; index < Math.min(body.entries.length, MOST_OPENING_ENTRIES); index++) {
     const { role, parts } = body.format.readEntry(asRecord(body.entries.at(index)));
     if (role === "assistant") break;
     if (role !== "system") texts.push(parts.map(partText).join("").slice(-HASHED_CHARACTERS));
   }
-  return hashOf(texts).slice(0, 16);
+  const id = hashOf(texts).slice(0, 16);
+  if (opening) knownIds.set(opening, { scope, id });
+  return id;
 }
 
 export interface Restored {
@@ -48,11 +57,11 @@ export function restoreHistory(
 ): Restored | undefined {
   const { route, caller, said } = job;
   const staleEntries = job.lessons.get(lessonKey("thinking", caller, { conversation })) ?? 0;
-  const marked = indexesWhere(bytes, body, holdsMark);
+  const marked = findMarks(body.runs);
   const failed =
     options.recallTool === undefined || options.recallTool === TOOL.name
       ? []
-      : missFinders.flatMap((holdsMiss) => indexesWhere(bytes, body, holdsMiss));
+      : missFinders.flatMap((findMisses) => findMisses(body.runs));
   if (said.length + staleEntries + marked.length + failed.length === 0) return undefined;
 
   const sparse = new SparseEntries(bytes, body);

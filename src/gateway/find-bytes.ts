@@ -1,5 +1,7 @@
+import type { Run } from "../compact/bytes/entry-list.ts";
+
 /** Looks for one ASCII text. Where the runtime has no native search for bytes, it is Horspool's. */
-export function finderOf(text: string): (bytes: Uint8Array) => boolean {
+function finderOf(text: string): (bytes: Uint8Array) => boolean {
   const needle = new TextEncoder().encode(text);
   if (typeof Buffer === "function")
     return ({ buffer, byteOffset, length }) => Buffer.from(buffer, byteOffset, length).includes(needle as Buffer);
@@ -13,5 +15,24 @@ export function finderOf(text: string): (bytes: Uint8Array) => boolean {
       if (matched > last) return true;
     }
     return false;
+  };
+}
+
+/** Gives the indexes of the entries that hold one ASCII text. A run that lacks it is not searched by later requests. */
+export function entryFinderOf(text: string): (runs: readonly Run[]) => number[] {
+  const holds = finderOf(text);
+  const lacking = new WeakSet<Run>();
+  return (runs) => {
+    const found: number[] = [];
+    let first = 0;
+    for (const run of runs) {
+      const { bytes, entries } = run;
+      if (!lacking.has(run) && !holds(bytes)) lacking.add(run);
+      if (!lacking.has(run))
+        for (const [at, { start, end }] of entries.entries())
+          if (holds(bytes.subarray(start, end))) found.push(first + at);
+      first += entries.length;
+    }
+    return found;
   };
 }

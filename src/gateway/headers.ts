@@ -1,7 +1,7 @@
 import type { HeaderMap } from "../http/header-map.ts";
 import type { Body, HttpResponse } from "../http/message.ts";
+import { IS_WORKERD } from "../runtime.ts";
 import type { Payload } from "./payload.ts";
-import { IS_WORKERD } from "./runtime.ts";
 
 /** These describe one connection, so a proxy never passes them on (RFC 9110, section 7.6.1). */
 const HOP_BY_HOP = [

@@ -2,9 +2,9 @@ import { loopOptions } from "../compact/limits.ts";
 import { ContextLedgerError } from "../errors.ts";
 import type { Options } from "../options.ts";
 import { getPolicy } from "../rank/policies.ts";
+import { IS_WORKERD } from "../runtime.ts";
 import { byModel } from "./by-model.ts";
 import type { MiddlewareOptions } from "./options.ts";
-import { IS_WORKERD } from "./runtime.ts";
 
 const MEBIBYTE = 2 ** 20;
 /** The most that Anthropic accepts in one request, or what a Worker's 128 MB have room for (bench/gateway/isolate.ts). */

@@ -5,14 +5,6 @@ import type { Span } from "../span.ts";
 import { asRecord, type JsonRecord } from "../transcript/json.ts";
 import { writeBytes } from "./payload.ts";
 
-export function indexesWhere(bytes: Bytes, body: OpenRequest, matches: (bytes: Uint8Array) => boolean): number[] {
-  if (!matches(bytes)) return [];
-  return Array.from({ length: body.entries.length }, (_none, index) => index).filter((index) => {
-    const span = body.spanAt(index);
-    return span && matches(bytes.subarray(span.start, span.end));
-  });
-}
-
 /** Stands for the entry at its index. It has no role, so every step passes it by. */
 class Unread {
   readonly index: number;

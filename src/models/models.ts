@@ -27,8 +27,16 @@ function listedWindow(name: string): number | undefined {
   return windows.get(name) ?? (base === name || !base.includes("-") ? undefined : listedWindow(base));
 }
 
+/** One request asks several times, and the next is nearly always for the same model. */
+let last: { readonly model: string; readonly facts: ModelFacts } | undefined;
+
 export function modelFacts(model: string | undefined): ModelFacts {
   if (!model) return OTHER_FAMILY;
+  if (last?.model !== model) last = { model, facts: lookUp(model) };
+  return last.facts;
+}
+
+function lookUp(model: string): ModelFacts {
   const name = plainName(model);
   const { margin, window } = FAMILIES.find(({ names }) => names.test(name)) ?? OTHER_FAMILY;
   return { margin, window: listedWindow(name) ?? window };

@@ -1,5 +1,5 @@
 import { finished, type Readable, type Writable } from "node:stream";
-import type { Chunks } from "../http/message.ts";
+import type { Bytes, Chunks } from "../http/message.ts";
 
 /** Reads nothing until it is asked to, and then stays at most a chunk ahead. */
 export class ReadableChunks implements Chunks {
@@ -9,6 +9,8 @@ export class ReadableChunks implements Chunks {
   #end: { readonly error?: unknown } | undefined;
   #wake: (() => void) | undefined;
   #unwatch: (() => void) | undefined;
+  /** What `fill` has yet to fill. */
+  #unfilled: Bytes | undefined;
 
   /** @param abandon What to do with the source when the reader has had enough. */
   constructor(source: Readable, abandon: () => void) {
@@ -18,13 +20,17 @@ export class ReadableChunks implements Chunks {
   }
 
   async read(): Promise<Uint8Array | undefined> {
-    if (this.#arrived.length === 0 && !this.#end) {
-      this.#unwatch ??= finished(this.#source.on("data", this.#take), { writable: false }, this.#finish);
-      this.#source.resume();
-      await new Promise<void>((resolve) => (this.#wake = resolve));
-    }
+    if (this.#arrived.length === 0 && !this.#end) await this.#flow();
     if (this.#arrived.length === 0 && this.#end?.error) throw this.#end.error;
     return this.#arrived.shift();
+  }
+
+  async fill(target: Bytes): Promise<Bytes> {
+    this.#unfilled = target;
+    if (!this.#end) await this.#flow();
+    const filled = target.subarray(0, target.length - (this.#unfilled?.length ?? 0));
+    this.#unfilled = undefined;
+    return filled;
   }
 
   async cancel(): Promise<void> {
@@ -35,7 +41,18 @@ export class ReadableChunks implements Chunks {
     this.#abandon();
   }
 
+  #flow(): Promise<void> {
+    this.#unwatch ??= finished(this.#source.on("data", this.#take), { writable: false }, this.#finish);
+    this.#source.resume();
+    return new Promise((resolve) => (this.#wake = resolve));
+  }
+
   readonly #take = (chunk: Uint8Array): void => {
+    if (this.#arrived.length === 0 && this.#unfilled && chunk.length <= this.#unfilled.length) {
+      this.#unfilled.set(chunk);
+      this.#unfilled = this.#unfilled.subarray(chunk.length);
+      return;
+    }
     if (this.#arrived.push(chunk) > 1) this.#source.pause();
     this.#wake?.();
   };

@@ -37,7 +37,8 @@ test("respelled, edited and damaged bodies fare as with JSON.parse and no cache"
 
 test("both engines find the same end of any bytes", () => {
   const piece = fc.oneof(
-    fc.constantFrom(...'"\\{}[],:7 é'),
+    fc.constantFrom(...'"\\{}[],:7.eE é'),
+    fc.nat(17).map((n) => "7".repeat(n)),
     fc.nat(140).map((n) => "\\".repeat(n)),
     fc.nat(1100).map((n) => "a".repeat(n)),
   );
@@ -55,6 +56,20 @@ test("the comparison for runtimes without Buffer sees a change in any bit, also 
   expect(compareAsDoubles(known, known.slice())).toBe(0);
   for (let bit = 0; bit < known.length * 8; bit++)
     expect(compareAsDoubles(known, known.with(bit >> 3, known[bit >> 3] ^ (1 << (bit & 7))))).toBe(1);
+});
+
+test.each(["wasm", "js"] as const)("%s tells the numbers that a double may not hold, wherever they lie", (engine) => {
+  const long = ["1234567890123456", "-0.12345678901234", "1e400", "1.5E-400"];
+  for (const number of [...long, "123456789012345", "12345678,12345678", '"1e400"', "1,true"])
+    for (let indent = 0; indent < 1100; indent += 7) {
+      const { hasLongNumber } = getEngine(engine).measureValue(Buffer.from(`[${" ".repeat(indent)}${number}]`), 0);
+      expect(hasLongNumber, number).toBe(long.includes(number));
+    }
+});
+
+test.each(['{"role":tru}', '{"role":"user}'])("the fault in %s is placed there, whatever follows it", (entry) => {
+  const before = `[${'{"role":"user","content":"a"},'.repeat(3)}`;
+  expect(() => compactBytes(Buffer.from(`${before}${entry},{"role":"user"} {}]`))).toThrow(`byte ${before.length}`);
 });
 
 describe("the cache", () => {
@@ -91,6 +106,16 @@ describe("the cache", () => {
       const { body } = compactBytes(bytesOf(marked), { ...options, cache });
       expect(JSON.parse(textOf(body)).messages[0].content.at(-1).cache_control).toEqual(cache_control);
     }
+  });
+
+  test("sees a reference to hidden history come, stay and go", () => {
+    const cache = createCache();
+    const body = toRequest("openai-responses", longConversation());
+    const [reference, more] = [{ type: "item_reference", id: "a" }, body.input[0]];
+    const statuses = [[], [reference], [reference, more], [more, more]].map(
+      (added) => compactBytes(bytesOf({ ...body, input: [...body.input, ...added] }), { ...options, cache }).status,
+    );
+    expect(statuses).toEqual(["compacted", "unchanged", "unchanged", "compacted"]);
   });
 
   test("is never shared between callers", () => {

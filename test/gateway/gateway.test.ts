@@ -200,3 +200,13 @@ describe("the fog ledger", () => {
     expect((await call("/context-ledger/fog")).status).toBe(401);
   });
 });
+
+it("knows a conversation by its opening and the client's id for it, cached or not", async () => {
+  const request = longRequest();
+  const reworded = { ...request, messages: request.messages.with(0, { role: "user", content: "Other work." }) };
+  const bodies = [request, request, { ...request, metadata: { user_id: "a" } }, reworded, request];
+  const { post, log } = stubbedGateway();
+  for (const body of bodies) await post(body);
+  const ids = log.map(({ conversation }) => conversation);
+  expect(ids.map((id) => ids.indexOf(id))).toEqual([0, 0, 2, 3, 0]);
+});

@@ -41,6 +41,32 @@ describe("the chunks of a Node stream", () => {
     await expect(text()).rejects.toThrow("reset");
   });
 
+  it.each([
+    [8, "abcdefgh"],
+    [9, "abcdefgh"],
+    [5, "abc"],
+  ])("fill %i bytes, and keep the rest in order", async (length, filled) => {
+    const source = new PassThrough({ objectMode: true });
+    const { chunks } = chunksFrom(source);
+    for (const piece of ["abc", "defg", "h"]) source.write(Buffer.from(piece));
+    source.end();
+    const read = [await chunks.fill(new Uint8Array(length))];
+    expect(String(Buffer.from(read[0]))).toBe(filled);
+    for (let chunk = await chunks.read(); chunk; chunk = await chunks.read()) read.push(chunk);
+    expect(String(Buffer.concat(read))).toBe("abcdefgh");
+  });
+
+  it("tell of a break in the middle of filling", async () => {
+    const source = new PassThrough();
+    const { chunks, text } = chunksFrom(source);
+    const filling = chunks.fill(new Uint8Array(8));
+    source.write("abc");
+    await setImmediate();
+    source.destroy(new Error("reset"));
+    expect(await filling).toHaveLength(3);
+    await expect(text()).rejects.toThrow("reset");
+  });
+
   it("end a waiting read when they are cancelled", async () => {
     const abandon = vi.fn();
     const { chunks } = chunksFrom(new PassThrough(), abandon);

@@ -41,12 +41,14 @@ async function serve(_flags: unknown, command: Command): Promise<void> {
   const { compileQuickly, keepHeapSmall } = await import("../../gateway/node/v8-flags.ts");
   keepHeapSmall();
   compileQuickly();
-  const [options, { createNodeGateway }, { listen }] = await Promise.all([
+  const [options, { createNodeGateway }, { listen }, { warmUp }] = await Promise.all([
     import("../gateway/options.ts").then(({ serveOptions }) => serveOptions(command)),
     import("../../gateway/node/gateway.ts"),
     import("../../node/listen.ts"),
+    import("../gateway/warm-up.ts"),
   ]);
   outliveTheLog();
+  warmUp(options.engine);
   const { url, close } = await listen(createNodeGateway({ ...options, log }), host, port);
   const names = Object.keys(options.upstreams ?? {}).map((name) => `/${name}`);
   const details = `${options.shadow ? " in shadow mode" : ""}${names.length > 0 ? ` for ${names.join(", ")}` : ""}`;

@@ -13,7 +13,7 @@ const RUN_LENGTH = 16;
 const BATCH_BYTES = 2 ** 16;
 
 /** Neighbouring entries with the commas between them, so that one comparison settles them all. */
-interface Run extends Pick<Source, "bytes" | "values"> {
+export interface Run extends Pick<Source, "bytes" | "values"> {
   /** Their spans are within `bytes`. */
   readonly entries: readonly (Span & Omit<Source, "bytes">)[];
 }
@@ -37,7 +37,11 @@ export class StoredBody implements Entries {
     const run = this.runAt(index);
     const entry = run?.entries[index % RUN_LENGTH];
     if (!run || !entry) return undefined;
-    return { bytes: run.bytes.subarray(entry.start, entry.end), values: entry.values, hasLongNumber: entry.hasLongNumber };
+    return {
+      bytes: run.bytes.subarray(entry.start, entry.end),
+      values: entry.values,
+      hasLongNumber: entry.hasLongNumber,
+    };
   }
 
   at(index: number): JsonRecord | undefined {
@@ -118,7 +122,12 @@ export class EntryList implements Entries {
     const { start, end } = this.#reader.skip(source);
     if (end - this.#batchStart > BATCH_BYTES) this.#parseBatch();
     const offset = this.#runStarts.at(-1) ?? 0;
-    this.#open.push({ start: start - offset, end: end - offset, values: source.values, hasLongNumber: source.hasLongNumber });
+    this.#open.push({
+      start: start - offset,
+      end: end - offset,
+      values: source.values,
+      hasLongNumber: source.hasLongNumber,
+    });
     if (known) return;
     if (this.#batch.push(source) === 1) this.#batchStart = start;
     if (!lookup) return;

@@ -15,7 +15,7 @@ import { History } from "../history.ts";
 import { prepareJob } from "../job.ts";
 import { Lookup } from "../lookup.ts";
 import { changesTo } from "./amend.ts";
-import { EntryList, type StoredBody } from "./entry-list.ts";
+import { EntryList, type Run, type StoredBody } from "./entry-list.ts";
 import { parseMembers, readMembers } from "./members.ts";
 import { JsonReader } from "./reader.ts";
 import { arrayOf, encodePacket, splice } from "./splice.ts";
@@ -55,6 +55,8 @@ export interface OpenRequest {
   /** The fields, with an empty array for the entries. They may be shared with a cache, so don't change them. */
   readonly head: JsonRecord;
   readonly entries: Entries;
+  /** The entries' bytes, in order. A run that the cache knew is the same object as before, and so can be a key. */
+  readonly runs: readonly Run[];
   /** Where an entry lies in the body. */
   spanAt(index: number): Span | undefined;
   /** @param options Checked already. */
@@ -108,19 +110,20 @@ export function openBytes(body: Uint8Array, opening: Opening = {}, listPlace?: n
 
   function compact(options: Options, { amend, reservedTokens }: Amendment = {}): BytesResult {
     const history = new History(format as RequestFormat, head, entries, { bounds, cached, ownsFields: true });
-    const { pieces, packetEntry, ...result } = finishJob(prepareJob(history, options, { reservedTokens }));
-    if (!pieces) return { ...result, body: body as Uint8Array<ArrayBuffer> };
+    const { status, packet, receipt, pieces, packetEntry } = finishJob(
+      prepareJob(history, options, { reservedTokens }),
+    );
+    if (!pieces) return { status, packet, receipt, body: body as Uint8Array<ArrayBuffer> };
     const rendered = cached?.rendered?.value;
     const fragments = arrayOf(
       isListed ? pieces : pieces.map((piece) => (typeof piece === "number" ? asRecord(entries.at(piece)) : piece)),
       (index) => list.spanAt(index) as Span,
       (entry) => (rendered && entry === packetEntry ? encodePacket(entry, rendered) : writeExactly(entry)),
     );
-    const amended =
-      amend && result.status === "compacted" && !isBare ? changesTo(head, amend(head), members, whole) : [];
-    return { ...result, body: splice(bytes, [{ ...(members[place] ?? whole), fragments }, ...amended]) };
+    const amended = amend && status === "compacted" && !isBare ? changesTo(head, amend(head), members, whole) : [];
+    return { status, packet, receipt, body: splice(bytes, [{ ...(members[place] ?? whole), fragments }, ...amended]) };
   }
-  return { format, head, entries, spanAt: (index) => list.spanAt(index), compact };
+  return { format, head, entries, runs: list.stored.runs, spanAt: (index) => list.spanAt(index), compact };
 }
 
 function memoryOf({ runs, fields }: StoredBody): number {

@@ -1,3 +1,4 @@
+import { allocate } from "../../buffers.ts";
 import type { Span } from "../../span.ts";
 import { writeExactly } from "../../transcript/exact-json.ts";
 import type { JsonRecord } from "../../transcript/json.ts";
@@ -56,7 +57,7 @@ export function splice(input: Uint8Array, replacements: readonly Replacement[]):
   }
   chunks.push(input.subarray(copied));
 
-  const output = new Uint8Array(chunks.reduce((sum, { length }) => sum + length, 0));
+  const output = allocate(chunks.reduce((sum, { length }) => sum + length, 0));
   let written = 0;
   for (const chunk of chunks) {
     output.set(chunk, written);

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Handler } from "../../http/message.ts";
 import { createHandler } from "../gateway.ts";
 import type { GatewayOptions } from "../options.ts";
@@ -9,7 +9,7 @@ import { nodeTransport } from "./transport.ts";
 const NODE: Platform = {
   transport: nodeTransport,
   // Web Crypto would hand even a few bytes to another thread.
-  sha256: async (bytes) => createHash("sha256").update(bytes).digest("hex"),
+  sha256: async (bytes) => hash("sha256", bytes),
   schedule: onNode,
 };
 

@@ -7,6 +7,8 @@ import { keepHeapSmall, letHeapGrow } from "./v8-flags.ts";
 
 /** From cold, a request of this size holds the thread for about a tenth of a second. */
 const LARGE_BYTES = 2 * 2 ** 20;
+/** Enough for several cached conversations, which are quickest to compare just as they have arrived. */
+const TURN_MS = 5;
 /** JSON packs about this well. */
 const COMPRESSION_RATIO = 5;
 /** The second thread's memory is given back after so long without work. */
@@ -18,12 +20,22 @@ function isLarge({ original: { bytes, contentEncoding } }: Job): boolean {
   return bytes.length * (contentEncoding ? COMPRESSION_RATIO : 1) > LARGE_BYTES;
 }
 
-/** One job at a time, and between two the thread moves the streams that wait. */
+/** One job at a time. Once they have had their turn, the thread moves the streams that wait. */
 function inTurns(prepare: Prepare): Prepare {
   let last: Promise<unknown> = Promise.resolve();
+  let unfinished = 0;
+  let turnBegan = 0;
+  async function giveWayIfDue(): Promise<void> {
+    if (performance.now() - turnBegan > TURN_MS) {
+      await setImmediate();
+      turnBegan = performance.now();
+    }
+    unfinished--;
+  }
   return (job) => {
+    if (unfinished++ === 0) turnBegan = performance.now();
     const result = last.then(() => prepare(job));
-    last = result.catch(() => undefined).then(() => setImmediate());
+    last = result.then(giveWayIfDue, giveWayIfDue);
     return result;
   };
 }

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { free } from "../body.ts";
+import { free } from "../../buffers.ts";
 import type { Job } from "../job.ts";
 import { createPreparer } from "../prepare.ts";
 import { settle } from "../settings.ts";
@@ -12,5 +12,5 @@ parentPort?.on("message", async (job: Job) => {
   // The other thread has the original already.
   else if (result.payload === job.original) parentPort?.postMessage({ ...result, payload: undefined });
   else parentPort?.postMessage(result, [result.payload.bytes.buffer]);
-  free(job.original.bytes);
+  free(job.original.bytes.buffer);
 });

@@ -4,7 +4,7 @@ import { setFlagsFromString } from "node:v8";
 // under load that saves half of the memory.
 
 export function keepHeapSmall(): void {
-  setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=50");
+  setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=100");
 }
 
 /** V8's own settings, which hold for all threads. A large request from cold takes half the time with them. */
