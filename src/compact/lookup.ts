@@ -21,9 +21,11 @@ export class Lookup<Copy extends Entries> {
   closest: CachedConversation<Copy> | undefined;
   readonly #cache: ConversationCache;
   readonly #partition: string;
-  readonly #outlines: (Outline | undefined)[] = [];
+  /** By entry, the outlines that are not to be taken from the closest. */
+  readonly #ownOutlines = new Map<number, Outline | undefined>();
   #candidates: CachedConversation<Copy>[];
-  /** For how many entries the closest agreed. */
+  /** How many entries have been passed, and for how many the closest agreed. */
+  #passed = 0;
   #shared = 0;
   #leading = 0;
 
@@ -35,26 +37,27 @@ export class Lookup<Copy extends Entries> {
 
   /** Passes over the next `count` entries where a conversation has them as they are, and gives its copy. */
   find(agrees: Comparison<Copy>, count = 1): Copy | undefined {
-    const at = this.#outlines.length;
+    const at = this.#passed;
     const agreeing = this.#candidates.filter(({ copy }) => at + count <= copy.length && agrees(copy, at));
     const found = agreeing.at(-1);
     // Leading system messages are passed one at a time.
     const mayLead = at === this.#leading && (found?.outlines[at]?.role ?? "system") === "system";
     if (!found || (mayLead && count > 1)) return undefined;
-    for (let index = at; index < at + count; index++) this.#outlines.push(found.outlines[index]);
-    if (at === this.#leading && found.outlines[at]?.role === "system") this.#passSystemMessage();
+    this.#passed += count;
+    if (at === this.#leading && found.outlines[at]?.role === "system") this.#passSystemMessage(found.outlines[at]);
     else this.#narrowTo(agreeing);
     return found.copy;
   }
 
   /** Whether the request has parted from every conversation, so that nothing in its further entries matters here. */
   get hasParted(): boolean {
-    return this.#candidates.length === 0 && this.#outlines.length > this.#leading;
+    return this.#candidates.length === 0 && this.#passed > this.#leading;
   }
 
   /** Takes an entry that `find` didn't know. A cache mark that moved, or a string turned block, changes nothing after it. */
   add(entry: JsonRecord): void {
-    const at = this.#outlines.push(undefined) - 1;
+    const at = this.#passed++;
+    if (this.#candidates.length > 0) this.#ownOutlines.set(at, undefined);
     const readsAlike = ({ format, copy }: CachedConversation<Copy>): boolean =>
       at < copy.length && isSame(format.readMessage(asRecord(copy.at(at)), at), format.readMessage(entry, at));
     if (at === this.#leading && readRole(entry.role) === "system") this.#passSystemMessage();
@@ -62,8 +65,9 @@ export class Lookup<Copy extends Entries> {
   }
 
   /** Nothing depends on what the leading system messages say, so there any of them agrees with any other. */
-  #passSystemMessage(): void {
+  #passSystemMessage(outline?: Outline): void {
     const at = this.#leading++;
+    if (outline) this.#ownOutlines.set(at, outline);
     this.#candidates = this.#candidates.filter(({ outlines }) => outlines[at]?.role === "system");
   }
 
@@ -71,7 +75,7 @@ export class Lookup<Copy extends Entries> {
     this.#candidates = agreeing;
     if (agreeing.length === 0) return;
     this.closest = agreeing.at(-1);
-    this.#shared = this.#outlines.length;
+    this.#shared = this.#passed;
   }
 
   /** Puts the request into the cache, in place of the conversation that it carries on. */
@@ -81,10 +85,12 @@ export class Lookup<Copy extends Entries> {
       work && work.covers <= this.#shared ? work : undefined;
     const [rendered, replay] = [ifCovered(closest?.rendered), ifCovered(closest?.replay)];
     if (closest && replay) closest.replay = undefined;
+    const outlines = closest?.outlines.slice(0, this.#shared) ?? [];
+    for (const [at, outline] of this.#ownOutlines) outlines[at] = outline;
     const conversation = {
       format,
       copy,
-      outlines: this.#outlines,
+      outlines,
       survey: ifCovered(closest?.survey),
       rendered,
       replay,

@@ -81,8 +81,6 @@ export class Tally {
     const row = this.#rows.get(`${day} ${model}`) ?? { day, model, ...NOTHING };
     this.#rows.set(`${day} ${model}`, row);
     addTo(row, {
-      ...usage,
-      ...this.#costOf(entry),
       requests: 1,
       shadowed: Number(entry.status === "shadow"),
       cuts: Number(entry.movedCut === true),
@@ -93,6 +91,8 @@ export class Tally {
       postErrorSteps: fog?.post_error_steps,
       baselineSteps: fog?.baseline_steps,
       baselineErrorSteps: fog?.baseline_error_steps,
+      ...usage,
+      ...this.#costOf(entry),
     });
   }
 
