@@ -7,15 +7,18 @@ import { findChromium, NO_CHROMIUM } from "../test/support/chromium.ts";
 import { tenfold } from "./speed/growth.ts";
 import { fileInput, generatedInput, type Input } from "./speed/input.ts";
 import { report } from "./speed/report.ts";
-import type { Results, RuntimeTimes } from "./speed/results.ts";
+import { type Results, type RuntimeTimes, ratio } from "./speed/results.ts";
 import { openChromium } from "./speed/runtimes/chromium.ts";
 import { callInNode, node } from "./speed/runtimes/node.ts";
 import { ROOT, type Runtime } from "./speed/runtimes/runtime.ts";
 import { openWorkerd } from "./speed/runtimes/workerd.ts";
+import { Name } from "./speed/suite/names.ts";
 import type { Times } from "./speed/suite/race.ts";
 
 const PAGE = "docs/performance.md";
 const TABLES = /(?<=<!-- npm run bench writes from here -->\n).*(?=<!-- to here -->)/s;
+/** One process's figure can lie a third from the next one's. */
+const COLD_RACES = 9;
 
 async function measure({ name, conversation }: Input, loads: ReadonlyMap<Runtime, Times>): Promise<Results> {
   const body = JSON.stringify(conversation);
@@ -24,6 +27,11 @@ async function measure({ name, conversation }: Input, loads: ReadonlyMap<Runtime
     console.error(`Timing ${name} in ${runtime.name}`);
     times[runtime.name] = { load, ...(await runtime.suite(body)) };
   }
+  console.error("Timing the cold job again");
+  const coldRaces: Times[] = [];
+  while (coldRaces.length < COLD_RACES) coldRaces.push(await callInNode("suite/suite.ts", "runCold", body));
+  coldRaces.sort((a, b) => ratio(a, Name.wasm, Name.json) - ratio(b, Name.wasm, Name.json));
+  times[node.name] = { ...(times[node.name] as RuntimeTimes), cold: coldRaces[COLD_RACES >> 1] as Times };
   console.error("Timing ten times the input, and profiling");
   const memoryFor = (request: string): Promise<number> => callInNode("growth.ts", "megabytesAdded", request);
   return {
@@ -31,6 +39,7 @@ async function measure({ name, conversation }: Input, loads: ReadonlyMap<Runtime
     bytes: Buffer.byteLength(body),
     messages: conversation.messages.length,
     times,
+    coldRaces,
     milliseconds: await callInNode("growth.ts", "timeGrowth", body),
     megabytes: [await memoryFor(body), await memoryFor(JSON.stringify(tenfold(conversation)))],
     stages: await callInNode("profile.ts", "profileStages", body),

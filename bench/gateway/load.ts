@@ -90,7 +90,8 @@ export async function benchLoad(gateway: BuiltWorker, upstream: string): Promise
     { name: "`serve`, 16 conversations", start: () => startServe(upstream), status, requests },
   ];
   const others: Run[] = [
-    { name: "`serve`, each one new", start: () => startServe(upstream), status, requests: 240, isCold: true },
+    // The first quarter has to fill the cache, or filling it would count as growth.
+    { name: "`serve`, each one new", start: () => startServe(upstream), status, requests: 600, isCold: true },
     { name: "workerd, 16 conversations", start: () => startWorkerd(gateway, upstream), status, requests },
   ];
   const pairs: Pair[] = [];

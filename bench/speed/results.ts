@@ -12,6 +12,8 @@ export interface Results {
   readonly messages: number;
   /** By runtime, with Node first. */
   readonly times: Readonly<Record<string, RuntimeTimes>>;
+  /** Node's cold race, once in each of several processes. The middle one stands in `times`. */
+  readonly coldRaces: readonly Times[];
   readonly milliseconds: Growth;
   readonly megabytes: Growth;
   readonly stages: readonly Stage[];

@@ -37,6 +37,6 @@ test.each([
 ])("with the kernel at %i ms, every target is %s", (time, verdict) => {
   const times = { [Name.wasm]: time, [Name.json]: 10, [Name.js]: 100, [Name.gpt]: 100 };
   const Node = { cold: times, warm: times, scan: times, countCold: times, load: times };
-  const table = targetTable({ times: { Node }, milliseconds: [1, time], megabytes: [1, time] });
+  const table = targetTable({ times: { Node }, coldRaces: [Node.cold], milliseconds: [1, time], megabytes: [1, time] });
   expect(table.match(/\bmet\b|\*\*missed\*\*/g)).toEqual(Array(8).fill(verdict));
 });

@@ -9,6 +9,10 @@ import { raceScan } from "./scan.ts";
 
 export type SuiteTimes = Record<"cold" | "warm" | "move" | "scan" | "countCold", Times>;
 
+export function runCold(library: Library, body: string, clock: Clock): Promise<Times> {
+  return raceCold(library, JSON.parse(body), clock);
+}
+
 export async function runSuite(library: Library, body: string, clock: Clock): Promise<SuiteTimes> {
   const conversation: Conversation = JSON.parse(body);
   const passages = passagesOf(conversation);
