@@ -68,10 +68,15 @@ export async function pour(chunks: Chunks, target: Writable): Promise<void> {
   let resume: (() => void) | undefined;
   const cancel = (): void => void chunks.cancel().then(resume);
   if (target.destroyed) return cancel();
-  target.on("drain", () => resume?.()).once("close", cancel);
+  target.once("close", cancel);
+  // Not "drain", which a request no longer emits once its answer has come.
+  const write = (chunk: Uint8Array): Promise<void> =>
+    new Promise((resolve) => {
+      resume = resolve;
+      if (target.write(chunk, () => resolve()) || target.destroyed) resolve();
+    });
   try {
-    for (let chunk = await chunks.read(); chunk; chunk = await chunks.read())
-      if (!target.write(chunk) && !target.destroyed) await new Promise<void>((resolve) => (resume = resolve));
+    for (let chunk = await chunks.read(); chunk; chunk = await chunks.read()) await write(chunk);
     target.off("close", cancel).end();
   } catch (error) {
     // What was written may tell of the break, so it goes out first.

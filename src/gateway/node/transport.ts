@@ -6,6 +6,7 @@ import type { HttpResponse } from "../../http/message.ts";
 import { fromRawHeaders, toOutgoingHeaders } from "../../node/raw-headers.ts";
 import { pour, ReadableChunks } from "../../node/streams.ts";
 import type { Transport } from "../platform.ts";
+import { hearEarlyAnswer } from "./early-answer.ts";
 
 const DECODERS = new Map<string, () => Transform>([
   ["gzip", createGunzip],
@@ -28,6 +29,7 @@ export const nodeTransport: Transport = ({ url, method, headers, body, signal },
     );
     const hangUp = (): void => void outgoing.destroy();
     signal.addEventListener("abort", hangUp);
+    outgoing.on("socket", hearEarlyAnswer);
     outgoing.on("error", reject).on("close", () => signal.removeEventListener("abort", hangUp));
     // Upstream must be told exactly where the body ends, or it misreads the next request on a shared connection. Node
     // would leave that of a DELETE unframed, and a GET's body is never passed on.
