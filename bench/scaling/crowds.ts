@@ -29,6 +29,7 @@ export const CROWDS: Readonly<Record<string, Crowd>> = {
   "user messages": each((index) => [user(`Look at item ${index}.`)]),
   "agent messages": each((index) => [agent(`I found that load_${index} is slow.`)]),
   "system messages": each((index) => [[{ role: "system", content: `Reminder ${index}` }]]),
+  "user's commands": each((index) => [user(`Ran \`npm test -- a${index}\`\n(no output)`), user(`Fix a${index}.`)]),
   rules: each((index) => [user(`Never call load_${index} from the billing code.`), agent("Understood.")]),
   corrections: each((index) => [user(`No, actually use port ${index} for the server instead.`), agent("Done.")]),
   answers: each((index) => [agent(`Which one?\n1. Keep load_${index}\n2. Drop it`), user("2")]),

@@ -25,6 +25,8 @@ const UNITS = [
   ...["password=", "password=hunter2x9 ", "Bearer ", "sk-", "eyJ", "http://", "-----BEGIN PRIVATE KEY-----\n"],
   ...[
     "$(",
+    "a\n```\n",
+    "</bash-stdout><bash-stderr>",
     "a && ",
     "cd a; ",
     "git push; ",
@@ -73,6 +75,11 @@ const PLACES: Readonly<Record<string, (text: string) => Message[]>> = {
   task: (text) => tool("TodoWrite", { todos: [{ content: text, status: "pending" }] }, "Noted."),
   "tool name": (text) => tool(text, { [text]: "a", password: text }, "Done"),
   result: (text) => [run("make check", text, true), run("git status -sb", text), run("git push", text)].flat(),
+  "user's shell": (text) =>
+    [
+      user(`<bash-input>make check</bash-input><bash-stdout>${text}</bash-stdout><bash-stderr>${text}</bash-stderr>`),
+      user(`Ran \`${text.slice(0, 4000)}\`\n\`\`\`\n${text}\n\`\`\``),
+    ].flat(),
   summary: (text) => user(`${SUMMARY_OPENING}\n${text}`),
   "earlier packet": (text) => user(`<context-ledger>\n## Goal\n${text}\n</context-ledger>`),
 };

@@ -1,4 +1,4 @@
-import { type Action, tookEffect, wasStopped } from "../ledger/tools/action.ts";
+import { type Action, isUsers, tookEffect, wasStopped } from "../ledger/tools/action.ts";
 import type { LineRange } from "../span.ts";
 import type { Sighting } from "./counts.ts";
 
@@ -30,14 +30,14 @@ export function agentSightings(actions: readonly Action[]): Sighting[] {
   for (const action of actions) {
     if (wasStopped(action)) continue;
     const message = action.call.origin.messageIndex;
-    for (const { path, lines } of action.outcome === "failed" ? [] : action.reads) {
+    for (const { path, lines } of action.outcome === "failed" || isUsers(action) ? [] : action.reads) {
       const earlier = rangesRead.get(path) ?? [];
       sightings.push({ name: "reads", message });
       if (earlier.some((range) => covers(range, lines))) sightings.push({ name: "rereads", message });
       else rangesRead.set(path, [...earlier.slice(1 - MOST_RANGES), lines]);
     }
 
-    const isCommand = action.role === "run" && action.reads.length === 0;
+    const isCommand = action.role === "run" && action.reads.length === 0 && !isUsers(action);
     const command = `${action.startDirectory ?? ""}\n${action.target.trim()}`;
     if (isCommand) sightings.push({ name: "commands", message });
     if (isCommand && commandsRun.has(command)) sightings.push({ name: "repeatedCommands", message });

@@ -389,6 +389,13 @@ export const claudeCode: Harness = {
   },
   standingTools: [{ tool: "ExitPlanMode", opening: /^User has approved (?:your|the) plan/, kind: "plan" }],
   envelopes: ENVELOPES,
+  // Only the SDK's sessions give an exit code.
+  userShell: {
+    command: /^<bash-input>(?<command>.{1,8000}?)<\/bash-input>/ds,
+    result:
+      /^\s*<bash-stdout>(?<output>.*?)<\/bash-stdout>(?:\s*<bash-stderr>(?<errors>.*?)<\/bash-stderr>)?(?:\s*<bash-exit-code>(?<code>-?\d+)<\/bash-exit-code>)?/ds,
+    escapesXml: true,
+  },
   jobEndings: [
     /<task-id>(?<handle>[\w-]+)<\/task-id>\s*(?:<(?!status)[\w-]+>[^<]{0,2000}<\/[\w-]+>\s*){0,4}<status>(?!running|pending)(?<status>\w+)/g,
     /"type":"teammate_terminated","message":"(?<handle>[\w-]+) has shut down/g,

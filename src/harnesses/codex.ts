@@ -195,5 +195,10 @@ export const codex: Harness = {
     delegate: "spawn_agent send_input wait_agent",
   },
   envelopes: ENVELOPES,
+  userShell: {
+    command: /^<user_shell_command>\n<command>\n(?<command>.{1,8000}?)\n<\/command>/ds,
+    result:
+      /^\n<result>\nExit code: (?<code>-?\d+)\n(?:Duration: [^\n]*\n)?Output:(?<output>.*?)\n<\/result>\n<\/user_shell_command>/ds,
+  },
   jobEndings: [/"(?<handle>[\w/-]{4,200})"(?:,"status")?: ?(?:\{"(?:completed|errored)"|"(?:shutdown|not_found)")/g],
 };

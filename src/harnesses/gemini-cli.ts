@@ -124,4 +124,10 @@ export const geminiCli: Harness = {
   },
   standingTools: [{ tool: "activate_skill", opening: /^<activated_skill /i, kind: "skill", name: /name="([^"\n]+)/ }],
   envelopes: ENVELOPES,
+  // A program that couldn't be started has only its error's message, so no code is no sign of success.
+  userShell: {
+    command: /^I ran the following shell command:\n```sh\n(?<command>.{1,8000}?)\n```\n\n/ds,
+    result:
+      /^This produced the following result:\n```\n(?:WARNING: shell mode [^\n]*\n\n)?(?:Command exited with code (?<code>-?\d+)\.\n|(?<cancelled>Command (?:was cancelled|terminated by signal)[^\n]*\n))?(?:\(Command produced no output\))?(?<output>.*?)\n```(?=\n|$)/ds,
+  },
 };

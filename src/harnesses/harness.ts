@@ -113,6 +113,20 @@ export interface Envelope {
   readonly tail?: RegExp;
 }
 
+/**
+ * How a harness tells the agent of a command that the user ran. Both patterns are anchored and have the flag `d`. The
+ * result follows the command, in its text or the next.
+ */
+export interface UserShell {
+  /** Captures the `command`. */
+  readonly command: RegExp;
+  /** Captures the `output`, and may capture `errors`, the exit `code` and a sign that it was `cancelled`. */
+  readonly result: RegExp;
+  /** Whether a result without an exit code is a success. */
+  readonly statesFailure?: boolean;
+  readonly escapesXml?: boolean;
+}
+
 /** All that is known of one coding agent. In each list, the first entry that fits is taken. */
 export interface Harness {
   readonly title: string;
@@ -123,6 +137,7 @@ export interface Harness {
   readonly tools?: Readonly<Partial<Record<ToolRole, string>>>;
   readonly standingTools?: readonly StandingTool[];
   readonly envelopes?: readonly Envelope[];
+  readonly userShell?: UserShell;
   /** Global patterns for its notices that work in flight has ended. They capture the `handle`, and may a `status`. */
   readonly jobEndings?: readonly RegExp[];
   /** Its shell tools whose results are marked as failed whenever the exit code is not zero. */

@@ -50,8 +50,15 @@ export function commandCall(id: string, command: unknown): Part {
 }
 
 /** A command that the user ran, with its output. */
-export function commandParts(id: string, command: unknown, output: unknown, exitCode: unknown): Part[] {
-  return [commandCall(id, command), ...resultParts(id, output, false, asNumber(exitCode))];
+export function commandParts(
+  id: string,
+  command: unknown,
+  output: unknown,
+  exitCode: unknown,
+  wasInterrupted = false,
+): Part[] {
+  const results = resultParts(id, output, false, asNumber(exitCode));
+  return [commandCall(id, command), ...results.map((part) => (wasInterrupted ? { ...part, wasInterrupted } : part))];
 }
 
 /** Of the context that hooks add, only an earlier packet belongs to the conversation. */

@@ -33,7 +33,7 @@ function readMessage(message: JsonRecord, id: string): Body | undefined {
     case "toolResult":
       return { role: "tool", parts: resultParts(message.toolCallId, message.content, message.isError === true) };
     case "bashExecution": {
-      const parts = commandParts(id, message.command, message.output, message.exitCode);
+      const parts = commandParts(id, message.command, message.output, message.exitCode, message.cancelled === true);
       return { role: "user", parts: message.excludeFromContext === true ? [] : parts };
     }
     case "custom":
@@ -111,4 +111,10 @@ export const pi: Harness = {
   ],
   tools: { read: "read", search: "grep find ls", edit: "edit", write: "write", run: "bash", delegate: "subagent" },
   envelopes: [{ tail: /(?:^|\n)Command exited with code (?<code>-?\d+)$/ }],
+  userShell: {
+    command: /^Ran `(?<command>.{1,8000}?)`\n(?=```\n|\(no output\))/ds,
+    result:
+      /^(?:```\n(?<output>.*?)\n```(?=\n|$)|\(no output\))(?:\n\n(?:(?<cancelled>\(command cancelled\))|Command exited with code (?<code>-?\d+)))?(?:\n\n\[Output truncated\. [^\n]*\])?/ds,
+    statesFailure: true,
+  },
 };

@@ -2,7 +2,7 @@ import { linesOf, type Span, trimmed, wholeOf } from "../span.ts";
 import { createEvent, type EventKind, type LedgerEvent, type Speaker } from "./event.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Origin } from "./origin.ts";
-import { isCheck } from "./tools/action.ts";
+import { holdsOutput, isCheck } from "./tools/action.ts";
 
 /** Output of up to this many lines is an event a line. In longer output, the runs between notable lines are one each. */
 const SHORT_OUTPUT = 12;
@@ -11,8 +11,8 @@ function remainderOf(ledger: Ledger, origin: Origin): [EventKind, Speaker] {
   const { part, message } = origin;
   if (part.type === "thinking") return ["thinking", "agent"];
   if (part.type === "opaque") return ["attachment", message.role === "assistant" ? "agent" : "paste"];
-  if (part.type === "result")
-    return [ledger.actions.byOrigin.get(origin)?.role === "read" ? "file-reference" : "tool-output", "tool"];
+  const action = ledger.actions.byOrigin.get(origin);
+  if (holdsOutput(origin, action)) return [action?.role === "read" ? "file-reference" : "tool-output", "tool"];
   if (message.role === "system") return ["injected", "system"];
   return message.role === "assistant" ? ["narration", "agent"] : ["injected", "injected"];
 }
@@ -21,8 +21,7 @@ function remainderOf(ledger: Ledger, origin: Origin): [EventKind, Speaker] {
 function fillGaps(ledger: Ledger, origin: Origin, known: readonly LedgerEvent[]): LedgerEvent[] {
   const { text } = origin;
   const [kind, speaker] = remainderOf(ledger, origin);
-  const byLine =
-    origin.part.type === "result" && text.length < 4000 && linesOf(text, wholeOf(text)).length <= SHORT_OUTPUT;
+  const byLine = speaker === "tool" && text.length < 4000 && linesOf(text, wholeOf(text)).length <= SHORT_OUTPUT;
   const events: LedgerEvent[] = [];
   function fill(gap: Span): void {
     for (const span of byLine ? linesOf(text, gap) : [gap]) {

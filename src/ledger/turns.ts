@@ -1,4 +1,4 @@
-import { type Action, tookEffect } from "./tools/action.ts";
+import { type Action, isUsers, tookEffect } from "./tools/action.ts";
 import { SPEAKER_OF } from "./voice/form.ts";
 import type { Utterance } from "./voice/utterances.ts";
 
@@ -15,6 +15,8 @@ export interface Turn {
   /** The agent's closing words, where it handed back to the user. */
   reply: Utterance | undefined;
   changedFiles: boolean;
+  /** Whether the agent did anything about the request. An earlier packet says so in a computed line after it. */
+  wasActedOn: boolean;
 }
 
 export function isAction(moment: Utterance | Action): moment is Action {
@@ -38,6 +40,7 @@ function emptyTurn(): Turn {
     restatement: undefined,
     reply: undefined,
     changedFiles: false,
+    wasActedOn: false,
   };
 }
 
@@ -50,13 +53,16 @@ function addAction(turn: Turn, action: Action): void {
   turn.timeline.push(action);
   turn.actions.push(action);
   turn.changedFiles ||= action.writes.length > 0 && tookEffect(action);
-  if (action.call.origin.message.role === "assistant") turn.reply = undefined;
+  if (isUsers(action)) return;
+  turn.reply = undefined;
+  turn.wasActedOn = true;
 }
 
 function addUtterance(turn: Turn, utterance: Utterance): void {
   turn.timeline.push(utterance);
   turn.utterances.push(utterance);
   if (isRequest(utterance)) turn.request.push(utterance);
+  turn.wasActedOn ||= utterance.form === "record";
   if (utterance.form === "narration" && turn.actions.length === 0) turn.restatement ??= utterance;
   // After a local command the harness may add a token reply, which must not displace the real one.
   const length = ({ start, end }: Utterance): number => end - start;
@@ -72,7 +78,7 @@ export function groupTurns(utterances: readonly Utterance[], actions: readonly A
   function addActionsUpTo(sequence: number): void {
     for (let action = actions[next]; action && action.call.origin.sequence <= sequence; action = actions[++next]) {
       addAction(turn, action);
-      agentHasActed = true;
+      agentHasActed ||= !isUsers(action);
     }
   }
 
@@ -92,9 +98,4 @@ export function groupTurns(utterances: readonly Utterance[], actions: readonly A
   }
   addActionsUpTo(Number.POSITIVE_INFINITY);
   return turns;
-}
-
-/** Whether the agent did anything about the request. An earlier packet says so in a computed line after it. */
-export function wasActedOn({ actions, utterances }: Turn): boolean {
-  return actions.length > 0 || utterances.some(({ form }) => form === "record");
 }

@@ -45,8 +45,8 @@ export function judgeShown(event: LedgerEvent, showings: readonly Showing[]): Ju
 }
 
 function supersession(event: LedgerEvent, by: LedgerEvent): string {
-  if (event.speaker === "user") return "said again later";
-  if (by.speaker === "user") return "the user chose another option";
+  if (by.line >= 0 && event.speaker === "user") return "said again later";
+  if (by.line >= 0 && by.speaker === "user") return "the user chose another option";
   if (event.kind === "narration") return "announces a call that was then made";
   if (by.speaker === "agent" && event.speaker === "agent" && by.kind === "plan") return "the agent wrote a newer note";
   if (by.line >= 0 && event.line >= 0) return "the agent took it back";

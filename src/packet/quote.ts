@@ -2,7 +2,6 @@ import { Trait } from "../bindings/engine.ts";
 import { ASSENTS, binds, LASTS } from "../cues.ts";
 import { has, type LedgerEvent, textOf } from "../ledger/event.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { type Turn, wasActedOn } from "../ledger/turns.ts";
 import type { Utterance } from "../ledger/voice/utterances.ts";
 import { isRequired, type Tier } from "../rank/tiers.ts";
 import { overlapping } from "../span.ts";
@@ -57,7 +56,7 @@ export function addQuote(
   const { statements } = utterance;
   const isShortRequest = statements[0]?.speaker === "user" && utterance.end - utterance.start <= SHORT_REQUEST;
   const asks = (event: LedgerEvent): boolean => has(event, Trait.question);
-  const isRemark = isShortRequest && !statements.some(asks) && !wasActedOn(page.ledger.turns[turn] as Turn);
+  const isRemark = isShortRequest && !statements.some(asks) && !page.ledger.turns[turn]?.wasActedOn;
   const unquoted = page.unquoted.get(utterance.origin.part);
   const blocks: Block[] = [];
   let quote: Block | undefined;

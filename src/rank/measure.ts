@@ -5,7 +5,7 @@ import { lastWordsOf } from "../ledger/goal.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Origin } from "../ledger/origin.ts";
 import { cell } from "../ledger/scan.ts";
-import { type Turn, wasActedOn } from "../ledger/turns.ts";
+import type { Turn } from "../ledger/turns.ts";
 import type { Form } from "../ledger/voice/form.ts";
 import type { Utterance } from "../ledger/voice/utterances.ts";
 import type { Span } from "../span.ts";
@@ -67,7 +67,6 @@ export class Measurer {
   readonly #lastWords: ReadonlySet<Utterance | undefined>;
   /** All that the user typed or pasted in one part. */
   readonly #messages = new Map<Origin, Span>();
-  readonly #actedOn: readonly boolean[];
   readonly #row = new Uint8Array(FEATURE_NAMES.length);
   /** Of the last subject, whose features of setting are still in the row. */
   #setting: Setting | undefined;
@@ -80,7 +79,6 @@ export class Measurer {
     for (const { origin, start, end } of turns.flatMap(({ request }) => request)) {
       this.#messages.set(origin, { start: this.#messages.get(origin)?.start ?? start, end });
     }
-    this.#actedOn = turns.map(wasActedOn);
   }
 
   /**
@@ -122,7 +120,7 @@ export class Measurer {
     row[Column.sinceGoal] = +(turn >= goal);
     row[Column.lastWords] = +this.#lastWords.has(utterance);
     row[Column.messageLength] = doublings((message.end - message.start) / SENTENCE);
-    row[Column.actedOn] = +(voice === "typed" ? this.#actedOn[turn] === true : turns[turn]?.changedFiles === true);
+    row[Column.actedOn] = +(voice === "typed" ? turns[turn]?.wasActedOn === true : turns[turn]?.changedFiles === true);
     row[Column.unreported] = +(form === "narration" && !turns[turn]?.reply);
     return { utterance, turn, voice, message };
   }

@@ -39,6 +39,8 @@ export interface ResultPart {
   /** Whether the format marks the result as failed, by a flag, a status or a non-zero exit code. */
   readonly failed: boolean;
   readonly exitCode?: number;
+  /** Set where the format says so apart from the text. */
+  readonly wasInterrupted?: boolean;
 }
 
 /** A picture, an attached document or an encrypted block. */

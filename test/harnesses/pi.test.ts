@@ -20,6 +20,11 @@ it.each([{ firstKeptEntryIndex: 2 }, { firstKeptEntryId: "b" }])("counts the mes
   expect(log.messages.at(-1)).toMatchObject({ compaction: { retainedBefore: 2 }, parts: [{ origin: "summary" }] });
 });
 
+it("marks a command that the user cancelled", () => {
+  const [message] = read(piSays("bashExecution", undefined, { command: "make", output: "", cancelled: true })).messages;
+  expect(message.parts[1]).toMatchObject({ failed: false, wasInterrupted: true });
+});
+
 it("makes a call and its result of a command that the user ran", () => {
   const [message] = read(piSays("bashExecution", undefined, { command: "ls x", output: "none", exitCode: 2 })).messages;
   expect(message).toMatchObject({

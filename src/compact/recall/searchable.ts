@@ -1,7 +1,7 @@
 import { CLOSING_TAG } from "../../ledger/carried/frame.ts";
 import { type Origin, originsOf } from "../../ledger/origin.ts";
 import { findCallSecrets, findSecrets, maskSpans } from "../../ledger/secrets.ts";
-import type { Action } from "../../ledger/tools/action.ts";
+import { type Action, holdsOutput } from "../../ledger/tools/action.ts";
 import { type Actions, readActions } from "../../ledger/tools/actions.ts";
 import { SPEAKER_OF } from "../../ledger/voice/form.ts";
 import { readUtterances, type Utterance } from "../../ledger/voice/utterances.ts";
@@ -43,7 +43,8 @@ export class SearchableHistory {
   /** A result's call, or a call's last result. */
   counterpartOf(origin: Origin): Origin | undefined {
     const action = this.actionOf(origin);
-    return origin.part.type === "call" ? action?.outputs.at(-1)?.origin : action?.call.origin;
+    const other = origin === action?.call.origin ? action.outputs.at(-1)?.origin : action?.call.origin;
+    return other === origin ? undefined : other;
   }
 
   secretsOf(origin: Origin): readonly Span[] {
@@ -71,7 +72,7 @@ export class SearchableHistory {
     const within = overlapping(this.voicesOf(origin), { start, end });
     const [first] = within;
     if (first && first.start <= start && first.end >= end) return SPEAKER_OF[first.form];
-    if (part.type === "result") return "tool";
+    if (holdsOutput(origin, this.actionOf(origin))) return "tool";
     if (message.role === "system") return "system";
     if (part.type === "text" && (part.origin === "summary" || this.#packetHolders.has(origin))) return "summary";
     if (message.role === "assistant") return "agent";

@@ -1,6 +1,6 @@
 import { DEFAULT_WINDOW_STEPS } from "../../fog/sightings.ts";
 import type { Step } from "../../fog/steps.ts";
-import type { Action } from "../../ledger/tools/action.ts";
+import { type Action, isUsers } from "../../ledger/tools/action.ts";
 import { partText } from "../../transcript/pointer.ts";
 import type { Message } from "../../transcript/transcript.ts";
 import type { Case, RequiredFact } from "../case.ts";
@@ -41,7 +41,7 @@ export class Needs {
       const seenAt = role === "system" && index === 0 ? Number.POSITIVE_INFINITY : index;
       for (const name of names) if (!this.#firstSeen.has(name)) this.#firstSeen.set(name, seenAt);
     }
-    for (const action of actions) {
+    for (const action of actions.filter((each) => !isUsers(each))) {
       const { messageIndex } = action.call.origin;
       this.#used.set(messageIndex, (this.#used.get(messageIndex) ?? []).concat([...namesIn(targetOf(action))]));
     }

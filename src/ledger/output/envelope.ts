@@ -25,7 +25,7 @@ const NO_OUTPUT =
   /^(?:\(no (?:output|content)\)|\(Bash completed with no output\)|Your command ran successfully and did not produce any output\.)$/i;
 
 /** Leading spaces stay: they carry meaning in the first line of `git status --short`. */
-function withoutBlankEdges(text: string, start: number, end: number): Span {
+export function withoutBlankEdges(text: string, start: number, end: number): Span {
   let from = start;
   let to = end;
   while (to > from && text.charCodeAt(to - 1) <= 32) to--;

@@ -1,7 +1,7 @@
 import { Trait } from "../../bindings/engine.ts";
 import { has, type LedgerEvent } from "../event.ts";
 import type { OutputEvents } from "../state/output-events.ts";
-import { type Action, onlyLooks } from "../tools/action.ts";
+import { type Action, isUsers, onlyLooks } from "../tools/action.ts";
 import { isAction, type Turn } from "../turns.ts";
 import { SPEAKER_OF } from "../voice/form.ts";
 import type { Utterance } from "../voice/utterances.ts";
@@ -51,13 +51,15 @@ export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, last
     const report = turn.reply ?? turn.utterances.findLast(({ form }) => form === "note");
     for (const moment of turn.timeline) {
       if (isAction(moment)) {
+        done.push(moment);
+        // The user may run a command before answering.
+        if (isUsers(moment)) continue;
         // An edit or a look shows what but not why, so the newest ones keep their announcements.
         const explains =
           (moment.writes.length > 0 || onlyLooks(moment)) && lastStep - moment.call.origin.step <= EXPLAINED_AGE;
         if (!explains) for (const event of announced) event.supersededBy = moment.call;
         announced = [];
         agentsLast = undefined;
-        done.push(moment);
       } else if (SPEAKER_OF[moment.form] === "user") {
         if (agentsLast) linkAnswer(moment, agentsLast, turns[at - 2]?.reply);
         if (moment.action?.outcome === "refused") moment.statements[0]?.dependsOn.push(moment.action.call);

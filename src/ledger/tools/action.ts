@@ -67,6 +67,15 @@ export function isCheck({ checks, outcome }: Action): boolean {
   return checks.length > 0 && (outcome === "failed" || checks.some(({ category }) => category !== "format"));
 }
 
+/** Whether the user ran it, through the harness. */
+export function isUsers({ call }: Action): boolean {
+  return call.speaker === "user";
+}
+
+export function holdsOutput(origin: Origin, action: Action | undefined): boolean {
+  return origin.part.type === "result" || !!action?.outputs.some((output) => output.origin === origin);
+}
+
 export function wasStopped({ outcome }: Action): boolean {
   return outcome === "refused" || outcome === "interrupted";
 }

@@ -1,14 +1,15 @@
 import { HARNESSES } from "../../harnesses/registry.ts";
-import type { Options } from "../../options.ts";
-import { wholeOf } from "../../span.ts";
+import { readUserRun } from "../../harnesses/user-shell.ts";
+import type { Options, ToolDeclaration } from "../../options.ts";
+import { type Span, wholeOf } from "../../span.ts";
 import { asRecord } from "../../transcript/json.ts";
 import type { CallPart, ResultPart } from "../../transcript/transcript.ts";
 import { createEvent, type EventKind } from "../event.ts";
 import type { Origin } from "../origin.ts";
-import { unwrapResult } from "../output/envelope.ts";
+import { unwrapResult, withoutBlankEdges } from "../output/envelope.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
 import { shellReader } from "../shell/read-shell.ts";
-import type { Action, Intent, Outcome, Output } from "./action.ts";
+import { type Action, type Intent, type Outcome, type Output, outputText } from "./action.ts";
 import { intentOf } from "./intent.ts";
 import { handleIn } from "./table.ts";
 
@@ -39,7 +40,8 @@ function foundNothing({ effects }: Action, opening: string, exitCode: number | u
   return body.start === body.end;
 }
 
-function outcomeOf(action: Action, result: ResultPart, exitCode: number | undefined): Outcome {
+function outcomeOf(action: Action, result: Omit<ResultPart, "type" | "callId">, exitCode: number | undefined): Outcome {
+  if (result.wasInterrupted) return "interrupted";
   const opening = result.text.slice(0, 256);
   if (REFUSAL.test(opening)) return "refused";
   // The exit code is then the signal's.
@@ -57,6 +59,11 @@ function directoryAt({ message, part, text }: Origin): string | undefined {
   return tagged ?? (isHarness ? labelled?.replace(/ \(was .*/, "").trim() : undefined);
 }
 
+function isUserText(origin: Origin | undefined): origin is Origin {
+  return origin?.part.type === "text" && origin.message.role === "user";
+}
+
+const USER_SHELL = "user_shell";
 const KEEPS_DIRECTORY = new Set(HARNESSES.flatMap(({ keepsDirectory = [] }) => keepsDirectory));
 
 /** The calls of one step run in turn, and the history states only the folder that the first began in. */
@@ -97,11 +104,11 @@ export function readActions(
   let directory: string | undefined;
   let openFile: string | undefined;
 
-  function start(origin: Origin, call: CallPart): void {
+  function addAction(origin: Origin, call: CallPart, span: Span, declared: ToolDeclaration | undefined): Action {
     const setting = { directory: directoryAfter(all.at(-1), origin, call) ?? directory, openFile, readShell };
-    const intent = intentOf(call, setting, declarations.get(call.name));
+    const intent = intentOf(call, setting, declared);
     if (intent.role !== "run") openFile = (intent.reads[0] ?? intent.writes[0])?.path ?? openFile;
-    const event = createEvent(origin, wholeOf(origin.text), kindOf(intent), "agent");
+    const event = createEvent(origin, span, kindOf(intent), origin.message.role === "user" ? "user" : "agent");
     // Spreading the intent would take longer than working it out did.
     const { role, target, effects, reads, writes, startDirectory } = intent;
     // An object literal that holds another literal takes V8's slow path.
@@ -125,6 +132,11 @@ export function readActions(
     };
     all.push(action);
     bySequence[origin.sequence] = action;
+    return action;
+  }
+
+  function start(origin: Origin, call: CallPart): void {
+    const action = addAction(origin, call, wholeOf(origin.text), declarations.get(call.name));
     const waiting = open.get(call.id);
     if (waiting) waiting.push(action);
     else open.set(call.id, [action]);
@@ -157,10 +169,28 @@ export function readActions(
       directory = ENTERED_WORKTREE.exec(result.text)?.[1] ?? directory;
   }
 
-  origins.forEach((origin) => {
+  function addUserRun(origin: Origin, next: Origin | undefined): void {
+    const run = readUserRun(origin.text, isUserText(next) ? next.text : "");
+    if (!run) return;
+    const { command, commandSpan, exitCode, complains, wasInterrupted } = run;
+    const call: CallPart = { type: "call", id: "", name: USER_SHELL, input: { command } };
+    const action = addAction(origin, call, commandSpan, { does: "run" });
+    const source = run.isSplit && next ? next : origin;
+    const printed = run.outputs
+      .map(({ start, end }) => withoutBlankEdges(source.text, start, end))
+      .filter(({ start, end }) => start < end);
+    if (printed.length === 0) printed.push({ start: source.text.length, end: source.text.length });
+    for (const body of printed) action.outputs.push({ origin: source, body });
+    action.outcome = outcomeOf(action, { text: outputText(action), failed: complains, wasInterrupted }, exitCode);
+    action.reportsExit = exitCode !== undefined;
+    bySequence[source.sequence] = action;
+  }
+
+  origins.forEach((origin, sequence) => {
     directory = directoryAt(origin) ?? directory;
     if (origin.part.type === "call") start(origin, origin.part);
     else if (origin.part.type === "result") finish(origin, origin.part);
+    else if (isUserText(origin)) addUserRun(origin, origins[sequence + 1]);
   });
   for (const action of all) action.reportsExit ||= reporting.has(action.tool);
   return { all, byOrigin: { get: ({ sequence }) => bySequence[sequence] }, collectors, directory };

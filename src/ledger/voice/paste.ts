@@ -9,6 +9,7 @@ const DOCUMENT_LENGTH = 1200;
 const LONG_PASTE = 8;
 
 const FENCE = /^(?:```|~~~)/;
+const BARE_FENCE = /^[`~]+$/;
 /** People answer by number too, as in "1: yes". */
 const LIST_ITEM = /^(?:[-*•]|\d{1,3}[.)]|[1-9]:) +\p{L}/u;
 /** People structure their own prompts with bare tags. */
@@ -52,14 +53,19 @@ function markMachineLines(text: string, lines: readonly Span[]): boolean[] {
   const opensWithPrompt = PROMPT.test(text.slice(lines[0]?.start, lines[0]?.end));
   const isLog = opensWithPrompt || [...uses.values()].some((count) => count >= LEAST_LABELLED);
   let fenced = false;
+  const closingFences = new Set<number>();
   const machine = lines.map(({ start, end }, at) => {
     const line = text.slice(start, end);
     if (!FENCE.test(line)) return fenced || (isLog && labels[at] !== undefined) || looksMachineMade(line);
     if (!line.includes("```", 3)) fenced = !fenced;
+    if (!fenced && BARE_FENCE.test(line)) closingFences.add(at);
     return true;
   });
   const joinsPrevious = (at: number): boolean =>
-    at > 0 && at < lines.length && !/\n\s*\n/.test(text.slice((lines[at - 1] as Span).end, (lines[at] as Span).start));
+    at > 0 &&
+    at < lines.length &&
+    !closingFences.has(at - 1) &&
+    !/\n\s*\n/.test(text.slice((lines[at - 1] as Span).end, (lines[at] as Span).start));
 
   const pasted = [...machine];
   for (let first = 0; first < lines.length; ) {

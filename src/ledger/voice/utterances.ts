@@ -3,7 +3,7 @@ import type { TextPart } from "../../transcript/transcript.ts";
 import type { CarriedEntry, PacketReader } from "../carried/entries.ts";
 import type { LedgerEvent } from "../event.ts";
 import type { Origin } from "../origin.ts";
-import type { Action, Output } from "../tools/action.ts";
+import { type Action, isUsers, type Output } from "../tools/action.ts";
 import type { Actions } from "../tools/actions.ts";
 import type { Form, Stretch } from "./form.ts";
 import { relayedIn, splitVoices } from "./split-voices.ts";
@@ -30,7 +30,7 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
   const stepHasCall = new Uint8Array((origins.at(-1)?.step ?? 0) + 1);
   const results = new Array<{ action: Action; output: Output } | undefined>(origins.length);
   for (const action of actions.all) {
-    stepHasCall[action.call.origin.step] = 1;
+    if (!isUsers(action)) stepHasCall[action.call.origin.step] = 1;
     for (const output of action.outputs) results[output.origin.sequence] = { action, output };
   }
   const pointersSeen = new Set<string>();

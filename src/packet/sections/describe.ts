@@ -1,7 +1,7 @@
 import { enter } from "../../ledger/shell/paths.ts";
 import type { Check } from "../../ledger/state/checks.ts";
 import { succeeded } from "../../ledger/state/verdict.ts";
-import { type Action, isCheck, leftSandbox, onlyLooks } from "../../ledger/tools/action.ts";
+import { type Action, isCheck, isUsers, leftSandbox, onlyLooks } from "../../ledger/tools/action.ts";
 import { shortName } from "../../ledger/tools/table.ts";
 import type { LineRange, Span } from "../../span.ts";
 import { excerpt, type Piece } from "../block.ts";
@@ -109,7 +109,7 @@ function intentPieces(page: Page, action: Action): Piece[] {
   const { role, reads, writes, target, outcome } = action;
   const done = outcome === "ok";
   if (role === "run") {
-    const actor = action.call.origin.message.role === "assistant" ? "" : "the user ";
+    const actor = isUsers(action) ? "the user " : "";
     return [outcome === "refused" ? "tried " : `${actor}ran `, ...placedCommand(page, action)];
   }
   if (writes.length > 0) {

@@ -44,7 +44,7 @@ function pinPointer(page: Page, section: Block, pointer: string, offset: number 
   addPin(
     page,
     section,
-    `${origin.part.type === "result" ? "tool" : "agent"} [${pointer}]`,
+    `${origin.part.type === "result" || origin.message.role === "user" ? "tool" : "agent"} [${pointer}]`,
     toolEvent(page, origin, offset),
   );
   return true;

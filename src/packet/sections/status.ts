@@ -3,7 +3,7 @@ import { textOf } from "../../ledger/event.ts";
 import { lastWordsOf } from "../../ledger/goal.ts";
 import type { Check } from "../../ledger/state/checks.ts";
 import { statusOf } from "../../ledger/status.ts";
-import type { Action } from "../../ledger/tools/action.ts";
+import { type Action, isUsers } from "../../ledger/tools/action.ts";
 import { isAction, type Turn } from "../../ledger/turns.ts";
 import { SPEAKER_OF } from "../../ledger/voice/form.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
@@ -28,8 +28,7 @@ function progressOf(page: Page, { reply, actions, timeline, request }: Turn, ask
   if (reply && news && !isAction(news) && SPEAKER_OF[news.form] === "tool")
     return [`The agent has replied, and has yet to act on the news that came after that [${news.origin.pointer}].`];
   if (reply) return [`The agent has replied${asks ? " with a question" : ""}, and the user has not written since.`];
-  // The user may run commands too.
-  const own = actions.filter(({ call }) => call.origin.message.role === "assistant");
+  const own = actions.filter((action) => !isUsers(action));
   if (own.length === 0 && timeline.length === request.length + actions.length)
     return ["The agent has not started on this."];
   const hasReported = timeline.some((moment) => !isAction(moment) && moment.form === "reply");

@@ -3,7 +3,7 @@ import type { Origin } from "../../ledger/origin.ts";
 import { baseName } from "../../ledger/shell/paths.ts";
 import { stillFails } from "../../ledger/state/checks.ts";
 import { isScratch } from "../../ledger/state/file-kinds.ts";
-import { type Action, tookEffect } from "../../ledger/tools/action.ts";
+import { type Action, isUsers, tookEffect } from "../../ledger/tools/action.ts";
 import { holds, isAction, type Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
 import { isRequired } from "../../rank/tiers.ts";
@@ -49,13 +49,13 @@ function addOutcome(page: Page, heading: Block, at: number): Block | undefined {
   const paths = edits.flatMap(({ writes }) => writes.flatMap(({ path }) => (isScratch(path) ? [] : baseName(path))));
   const failing = checks.find((check) => stillFails(check) && holds(turn, check.action));
   const isStopped = turns[at + 1]?.request[0]?.form === "correction";
-  const isCutShort = !turn.reply && !isStopped && turn.actions.length > 0;
+  const isCutShort = !turn.reply && !isStopped && !turn.actions.every(isUsers);
   const clauses: Piece[][] = [
     paths.length > 0 ? ["changed ", ...pathList(page, paths, 2)] : ["acted on"],
     ...(failing ? [["left ", ...commandPieces(failing.action, failing.command), " failing"]] : []),
     ...(isCutShort ? [["no reply before the next message"]] : []),
   ];
-  if (turn.actions.every(({ outcome }) => outcome === "refused")) return undefined;
+  if (turn.actions.every((action) => action.outcome === "refused" || isUsers(action))) return undefined;
   const marks = { unresolved: !!failing, turnsAgo: turns.length - 1 - at };
   const subject = page.computed("outcome", turn.actions.at(-1), paths.slice(0, 3).join(" "), marks);
   return page.add(heading, {

@@ -66,6 +66,11 @@ describe("the user's voice", () => {
     expect(typed(new Talk().user(lines.join("\n"))).join(" ")).toBe(lines.join(" "));
   });
 
+  it.each(["```", "~~~"])("is heard between two blocks fenced with %s", (fence) => {
+    const lines = [fence, "total = 3", fence, "Never round there, do this instead:", `${fence}ts`, "sum(cents)", fence];
+    expect(typed(new Talk().user(lines.join("\n")))).toEqual(["Never round there, do this instead:"]);
+  });
+
   it("leaves a tag that the user typed or talks about", () => {
     const lines = ["Why does <system-reminder> show up?", "<style_guide>Never use var</style_guide>"];
     expect(typed(new Talk().user(lines.join("\n")))).toEqual(lines);
