@@ -7,7 +7,7 @@ import type { LogEntry } from "../../src/gateway/index.ts";
 import { priceList } from "../../src/gateway/savings/prices.ts";
 import { NO_USAGE } from "../../src/gateway/savings/usage.ts";
 import { crates, folderWith } from "../hosts/support.ts";
-import { launchChromium } from "../support/chromium.ts";
+import { launchChromium, skipsBrowser } from "../support/chromium.ts";
 import { cli } from "../support/cli.ts";
 import type { Received } from "../support/providers/server.ts";
 import { SDKS } from "./support/sdks.ts";
@@ -179,31 +179,34 @@ it("serves metrics behind the token", async () => {
   );
 });
 
-it("shows its page in a browser that has the token as its password", async () => {
-  const script = [{ calls: [recallCall()] }, { text: "<ledger-note>\nGoal: count\n</ledger-note>" }];
-  const { urls, request, seen } = await startTeam(SDKS.Anthropic, script, { token: "door-token", prices });
-  const browser = await launchChromium();
-  onTestFinished(() => browser.close());
-  const page = await browser.newPage({
-    httpCredentials: { username: "me", password: "door-token" },
-    viewport: { width: 390, height: 800 },
-  });
-  const trouble: string[] = [];
-  page.on("console", (message) => trouble.push(message.text()));
-  await page.goto(`${urls[0]}/context-ledger/`);
-  expect(await page.locator("main").innerText()).toContain("No requests yet");
+it.skipIf(skipsBrowser("the savings page"))(
+  "shows its page in a browser that has the token as its password",
+  async () => {
+    const script = [{ calls: [recallCall()] }, { text: "<ledger-note>\nGoal: count\n</ledger-note>" }];
+    const { urls, request, seen } = await startTeam(SDKS.Anthropic, script, { token: "door-token", prices });
+    const browser = await launchChromium();
+    onTestFinished(() => browser.close());
+    const page = await browser.newPage({
+      httpCredentials: { username: "me", password: "door-token" },
+      viewport: { width: 390, height: 800 },
+    });
+    const trouble: string[] = [];
+    page.on("console", (message) => trouble.push(message.text()));
+    await page.goto(`${urls[0]}/context-ledger/`);
+    expect(await page.locator("main").innerText()).toContain("No requests yet");
 
-  await fetch(`${urls[0]}/v1/messages`, {
-    method: "POST",
-    headers: { "x-context-ledger-token": "door-token" },
-    body: JSON.stringify(request),
-  });
-  await page.reload();
-  const tiles = await page.locator(".tile").allInnerTexts();
-  expect(tiles[1]).toContain(`$${billOf(seen).toFixed(4)}`);
-  expect(tiles[2]).toContain("1 note · 1 recall · 0 retries");
-  expect(await page.locator("tbody tr").allInnerTexts()).toEqual([expect.stringContaining("claude-opus-4-8")]);
-  expect((await page.locator(".columns .with").boundingBox())?.height).toBeGreaterThan(10);
-  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(390);
-  expect(trouble).toEqual([]);
-});
+    await fetch(`${urls[0]}/v1/messages`, {
+      method: "POST",
+      headers: { "x-context-ledger-token": "door-token" },
+      body: JSON.stringify(request),
+    });
+    await page.reload();
+    const tiles = await page.locator(".tile").allInnerTexts();
+    expect(tiles[1]).toContain(`$${billOf(seen).toFixed(4)}`);
+    expect(tiles[2]).toContain("1 note · 1 recall · 0 retries");
+    expect(await page.locator("tbody tr").allInnerTexts()).toEqual([expect.stringContaining("claude-opus-4-8")]);
+    expect((await page.locator(".columns .with").boundingBox())?.height).toBeGreaterThan(10);
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(390);
+    expect(trouble).toEqual([]);
+  },
+);

@@ -4,7 +4,7 @@ import { afterAll, afterEach, beforeAll, describe, expect } from "vitest";
 import { fromFetchHandler } from "../../src/http/web.ts";
 import { listen } from "../../src/node/listen.ts";
 import { createPreviewServer } from "../../src/preview/server.ts";
-import { findChromium, launchChromium, NO_CHROMIUM } from "../support/chromium.ts";
+import { launchChromium, skipsBrowser } from "../support/chromium.ts";
 
 let browser: Browser;
 let server: { url: string; close(): void };
@@ -12,11 +12,8 @@ const opened: Page[] = [];
 /** Errors, blocked content, and requests to any other origin. No test may end with one. */
 export const complaints: string[] = [];
 
-/** A suite that needs Chromium. Without one it fails where CI is set, and elsewhere says that it was skipped. */
 export function describeInChromium(name: string, suite: () => void) {
-  const skips = findChromium() === undefined && !process.env.CI;
-  if (skips) process.stderr.write(`Skipped the browser tests of ${name}. ${NO_CHROMIUM}.\n`);
-  describe.skipIf(skips)(name, () => {
+  describe.skipIf(skipsBrowser(name))(name, () => {
     beforeAll(async () => {
       browser = await launchChromium();
       const preview = await createPreviewServer({});

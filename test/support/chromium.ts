@@ -25,3 +25,10 @@ export function launchChromium(): Promise<Browser> {
   if (executablePath === undefined) throw new Error(NO_CHROMIUM);
   return chromium.launch({ executablePath, args: QUIET_FLAGS });
 }
+
+/** Without Chromium a test fails where CI is set, and elsewhere says that it was skipped. */
+export function skipsBrowser(name: string): boolean {
+  const skips = findChromium() === undefined && !process.env.CI;
+  if (skips) process.stderr.write(`Skipped the browser tests of ${name}. ${NO_CHROMIUM}.\n`);
+  return skips;
+}
