@@ -19,6 +19,8 @@ const PLAN_REACH = 12;
 const SKILL_REACH = 4;
 /** In characters: how much of a request must stay, before the rest competes like other words. */
 const PROTECTED_LENGTH = 500;
+/** Each quote takes a label too, so a few short words between many pastes would fill a packet. */
+const MOST_PROTECTED_QUOTES = 12;
 /** What the agent said before more calls than these no longer says where the work stands. */
 const RECENT_CALLS = 8;
 const REPORT_LENGTH = 120;
@@ -101,12 +103,12 @@ function pastedFailure(paste: Utterance): LedgerEvent | undefined {
 
 /** How a request opens and how it ends, since a long one often asks last, and the first failure in what it pastes. */
 function protectRequest({ request }: Turn): void {
-  const own = request.flatMap(({ form, statements }) => (form === "paste" ? [] : statements));
-  const pasted = request.flatMap(({ form, statements }) => (form === "paste" ? statements : []));
-  const last = own.at(-1);
+  const own = request.filter(({ form, statements }) => form !== "paste" && statements.length > 0);
+  const opening = (own.length > 0 ? own : request).slice(0, MOST_PROTECTED_QUOTES);
+  const last = own.at(-1)?.statements.at(-1);
   const kept = [last?.speaker === "user" ? last : undefined, request.map(pastedFailure).find(Boolean)];
   let length = 0;
-  for (const event of own.length > 0 ? own : pasted) {
+  for (const event of opening.flatMap(({ statements }) => statements)) {
     if (length > PROTECTED_LENGTH) break;
     length += event.end - event.start;
     kept.push(event);
