@@ -87,6 +87,24 @@ function prose(bytes: number, lines: number): Buffer[] {
   return [Buffer.from(JSON.stringify({ model: "claude-test", messages: [...messages, last] }))];
 }
 
+/** Each call's command changes, reads and checks a file of its own. */
+function shellCalls(bytes: number, calls: number): Buffer[] {
+  const ids = Array.from({ length: calls }, (_none, at) => `call${at}`);
+  const commandOf = (id: string): string => `rm ${id}.js; cat ${id}.ts; npm test -- ${id}`;
+  const content = "→".padEnd(bytes / calls - 200, " word");
+  const messages = [
+    { role: "user", content: "Serial 1" },
+    {
+      role: "assistant",
+      content: ids.map((id) => ({ type: "tool_use", id, name: "Bash", input: { command: commandOf(id) } })),
+    },
+    { role: "user", content: ids.map((id) => ({ type: "tool_result", tool_use_id: id, content })) },
+    { role: "assistant", content: "Done." },
+    { role: "user", content: "Serial 2" },
+  ];
+  return [Buffer.from(JSON.stringify({ model: "claude-test", messages }))];
+}
+
 export async function benchIsolate(_gateway: BuiltWorker, upstream: string): Promise<string> {
   const worker = await buildWorker("probed", KERNEL_PROBE + workerProject({ version: "0" }).get("src/index.js"));
   const usual = conversationOf(1_000_000);
@@ -108,6 +126,7 @@ export async function benchIsolate(_gateway: BuiltWorker, upstream: string): Pro
     "Full, then 10 MB with a recall": whenFull(summaryAfterRecall(conversationOf(LARGEST_BYTES)(99, [1]))),
     "Full, then 8 MB in long lines": whenFull(prose(8_000_000, 11_000)),
     "Full, then 8 MB in short lines": whenFull(prose(8_000_000, 200_000)),
+    "Full, then 8 MB in 4,500 calls": whenFull(shellCalls(8_000_000, 4500)),
   };
   const rows: [string, number][] = [];
   for (const [name, load] of Object.entries(loads)) rows.push([name, await peakUnder(worker, upstream, load)]);

@@ -78,7 +78,12 @@ function answerQuery(
  * The bounded text that a recall tool or the command answers with. Models mix the two arguments up, so either
  * may hold a pointer or words, and whatever they send gets an answer instead of an error.
  */
-export function answerRecall(input: unknown, request: RecallRequest, options?: RecallOptions): string {
+export function answerRecall(
+  input: unknown,
+  request: RecallRequest,
+  options?: RecallOptions,
+  mostStatements?: number,
+): string {
   const settings = parseWith(recallOptionsSchema, options);
   const [pointer, query] = [request.pointer, request.query].map(
     (value) => (typeof value === "string" && value.trim()) || undefined,
@@ -87,7 +92,7 @@ export function answerRecall(input: unknown, request: RecallRequest, options?: R
   if (words === undefined) return "Give either a pointer, such as kqfx271, or a query of words to search for.";
   const page = Math.max(1, Math.floor(Number(request.page ?? settings.page)) || 1);
 
-  const history = new SearchableHistory(readTranscript(input), settings);
+  const history = new SearchableHistory(readTranscript(input), settings, mostStatements);
   const place = parsePointer(pointer ?? "") ?? parsePointer(words);
   const original = place && answerPointer(history, place, page);
   if (original) return original;

@@ -65,7 +65,7 @@ export function restoreHistory(
   if (said.length + staleEntries + marked.length + failed.length === 0) return undefined;
 
   const sparse = new SparseEntries(bytes, body);
-  const { format } = body;
+  const { format, bounds } = body;
   const dialect = DIALECTS[route.format];
   const isModels = (entry: JsonRecord): boolean => dialect.piecesOf(entry) !== undefined;
   for (const index of [...marked, ...failed, sparse.list.length]) sparse.readAround(index, isModels);
@@ -74,7 +74,7 @@ export function restoreHistory(
   const given = (hasStaleThinking ? sparse.list.map(sparse.parsed) : sparse.list).concat(said);
 
   const read = (before: readonly JsonRecord[]): JsonRecord[] => before.map(sparse.parsed);
-  const recall = recallWith({ format, read, options }, answers, `${caller} ${conversation}`);
+  const recall = recallWith({ format, read, options, bounds }, answers, `${caller} ${conversation}`);
   const recalled = restoreRecalls(dialect, given, recall);
   const amended = failed.length > 0 ? withSecondOpinions(format, recalled, recall) : recalled;
   const thinned = hasStaleThinking ? withoutStaleThinking(route.format, amended, staleEntries) : undefined;

@@ -22,6 +22,7 @@ import { readTasks, type Task } from "./state/tasks.ts";
 import { type Actions, readActions } from "./tools/actions.ts";
 import { groupTurns, type Turn } from "./turns.ts";
 import { readUtterances, type Utterance } from "./voice/utterances.ts";
+import { MESSAGE_WEIGHT } from "./weight.ts";
 
 /** A history as typed events, and the working state that follows from them. */
 export interface Ledger {
@@ -70,10 +71,12 @@ export function buildLedger(
   options: Options,
 ): Ledger {
   const origins = originsOf(messages);
-  const actions = readActions(origins, options);
+  const actions = readActions(origins, options, mostStatements);
   const jobs = readJobs(origins, actions);
   const utterances = splitNotes(readUtterances(origins, actions, readPacket));
-  const unread = beyondShortlist(utterances, messages.length, mostStatements);
+  // A message's weight allows for an ordinary call.
+  const taken = Math.max(MESSAGE_WEIGHT * messages.length, actions.weight);
+  const unread = beyondShortlist(utterances, taken, mostStatements);
   const scan = scanHistory(origins, utterances, unread, actions, engine, weights);
   for (const utterance of utterances) {
     readStatements(utterance, scan);

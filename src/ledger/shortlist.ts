@@ -1,9 +1,7 @@
-import { ContextLedgerError } from "../errors.ts";
 import { type Form, SPEAKER_OF } from "./voice/form.ts";
 import type { Utterance } from "./voice/utterances.ts";
+import { tooHeavy } from "./weight.ts";
 
-/** In memory, a message weighs as much as this many statements. */
-const STATEMENTS_PER_MESSAGE = 3;
 /** Text without sentences is cut up by length, and the kernel holds its names. */
 const CHARACTERS_PER_STATEMENT = 200;
 const STATEMENT_END = /(?:\n|[.!?;]\s|[\u3002\uff01\uff1f\uff1b])\s*/g;
@@ -26,19 +24,17 @@ function precedenceOf({ form }: Utterance): number {
 /**
  * The ledger makes objects for each line and sentence of prose, and a request can hold millions. Within `most` it reads
  * all of the user's words, then briefs, then the rest, each from the newest back. This gives what is left unread.
+ * @param taken The weight of all else.
  */
-export function beyondShortlist(utterances: readonly Utterance[], messages: number, most: number): Set<Utterance> {
+export function beyondShortlist(utterances: readonly Utterance[], taken: number, most: number): Set<Utterance> {
   const unread = new Set<Utterance>();
-  let left = most - STATEMENTS_PER_MESSAGE * messages - utterances.length;
+  let left = most - taken - utterances.length;
   if (utterances.reduce((characters, { start, end }) => characters + end - start, 0) <= left) return unread;
   for (const utterance of utterances.toReversed().sort((a, b) => precedenceOf(a) - precedenceOf(b))) {
     const statements = statementsIn(utterance, left);
     if (statements <= left) left -= statements;
     else if (precedenceOf(utterance) > 0 && left >= 0) unread.add(utterance);
-    else {
-      const cause = `The request's messages and the user's sentences are over the limit of ${most} statements`;
-      throw new ContextLedgerError("limit-exceeded", cause);
-    }
+    else throw tooHeavy("messages, calls and the user's sentences", most);
   }
   return unread;
 }

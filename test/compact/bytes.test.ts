@@ -170,10 +170,12 @@ test("a list that a gateway adds to keeps the client's spelling", () => {
 
 describe("the bounds on memory", () => {
   const lines = (count: number) => "It is so.\n".repeat(count);
-  const compactWith = (turn: Turn) => () => {
-    const request = toRequest("anthropic", [{ role: "user", text: "Go." }, turn, ...longConversation()]);
-    return compactBytes(bytesOf(request), { budget: 2500, maxValues: 20_000 });
-  };
+  const compactWith =
+    (...turns: Turn[]) =>
+    () => {
+      const request = toRequest("anthropic", [{ role: "user", text: "Go." }, ...turns, ...longConversation()]);
+      return compactBytes(bytesOf(request), { budget: 2500, maxValues: 20_000 });
+    };
   const prose: Record<string, (text: string) => Turn> = {
     "a reply": (text) => ({ ...step("Read", { file_path: "a.ts" }, "empty"), text }),
     "a helper's report": (text) => step("Task", { prompt: "Look." }, text),
@@ -204,6 +206,20 @@ describe("the bounds on memory", () => {
     const unread = events.filter(({ reason }) => reason === "past the limit on prose");
     expect(unread.map(({ text }) => text.slice(0, 5))).toEqual(["Older"]);
     expect(compactWith({ role: "user", text: lines(9000) })).toThrow("over the limit of 6666 statements");
+  });
+
+  const shell = (command: string) => step("Bash", { command }, "Done");
+  const crowds: Record<string, (count: number) => Turn[]> = {
+    commands: (count) => Array(count / 100).fill(shell("make; ".repeat(100))),
+    files: (count) => Array(count / 100).fill(shell(`rm ${Array.from({ length: 100 }, (_, at) => at).join(" ")}`)),
+    words: (count) => Array(count / 50).fill(shell(`make ${"all ".repeat(800)}`)),
+    "the user's commands": (count) =>
+      Array(count / 100).fill({ role: "user", text: `Ran \`${"a;".repeat(100)}\`\n(no output)` }),
+  };
+
+  test.each(Object.entries(crowds))("weigh %s in calls", (_, turnsWith) => {
+    expect(compactWith(...turnsWith(2000))().status).toBe("compacted");
+    expect(compactWith(...turnsWith(7000))).toThrow("commands and files, are over the limit of 6666 statements");
   });
 
   test.each(Object.entries(texts))("count the lines of %s", (_, turnWith) => {

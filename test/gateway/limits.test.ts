@@ -1,6 +1,7 @@
 import { describe, expect, it, vi } from "vitest";
 import { decompress } from "../../src/gateway/decompress.ts";
 import { MemoryPool } from "../../src/gateway/memory.ts";
+import { writeMark } from "../../src/gateway/recall/mark.ts";
 import { longRequest, PATHS, paddedRequest } from "./support/bodies.ts";
 import { stubbedGateway } from "./support/stub.ts";
 
@@ -127,5 +128,37 @@ describe("near the limit on bodies, a client of Responses", () => {
       accept: "text/event-stream",
     });
     expect(await response.text()).toMatch(/^event: response.failed\n.*context_length_exceeded/);
+  });
+});
+
+describe("a request whose calls are too many to read", () => {
+  const input = { command: "make; ".repeat(250) };
+  const steps = Array.from({ length: 1400 }, (_, at) => [
+    { role: "assistant", content: [{ type: "tool_use", id: `toolu_${at}`, name: "Bash", input }] },
+    { role: "user", content: [{ type: "tool_result", tool_use_id: `toolu_${at}`, content: "Built." }] },
+  ]);
+  const request = {
+    model: "claude-test",
+    max_tokens: 100,
+    messages: [{ role: "user", content: "Go." }, ...steps.flat()],
+  };
+
+  it("goes upstream as it is", async () => {
+    const { post, sent, log } = stubbedGateway();
+    await (await post(request)).text();
+    expect(sent[0]?.text).toBe(JSON.stringify(request));
+    expect(log[0]).toMatchObject({ status: "failed", reason: "limit-exceeded" });
+  });
+
+  it("isn't read for a recall either", async () => {
+    const call = { id: "toolu_r", input: { query: "Built" }, piecesAfter: 0, callsBefore: 0 };
+    const mark = { type: "redacted_thinking", data: writeMark({ nonce: "n", round: 1, calls: [call] }) };
+    const answered = [
+      { role: "assistant", content: [mark, { type: "text", text: "Done." }] },
+      { role: "user", content: "Thanks." },
+    ];
+    const { post, sent } = stubbedGateway({ budget: 5_000_000, trigger: 9_000_000, window: 10_000_000 });
+    await post({ ...request, messages: [...request.messages, ...answered] });
+    expect(sent[0]?.text.slice(-500)).toContain("The history can't be recalled.");
   });
 });

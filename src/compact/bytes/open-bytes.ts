@@ -11,7 +11,7 @@ import { type Entries, notAnObject, type RequestFormat } from "../../transcript/
 import type { RequestFormatName } from "../../transcript/transcript.ts";
 import type { ConversationCache } from "../cache.ts";
 import { type Compaction, finishJob } from "../compact.ts";
-import { History } from "../history.ts";
+import { type Bounds, History } from "../history.ts";
 import { prepareJob } from "../job.ts";
 import { Lookup } from "../lookup.ts";
 import { changesTo } from "./amend.ts";
@@ -55,6 +55,7 @@ export interface OpenRequest {
   /** The fields, with an empty array for the entries. They may be shared with a cache, so don't change them. */
   readonly head: JsonRecord;
   readonly entries: Entries;
+  readonly bounds: Bounds;
   /** The entries' bytes, in order. A run that the cache knew is the same object as before, and so can be a key. */
   readonly runs: readonly Run[];
   /** Where an entry lies in the body. */
@@ -123,7 +124,7 @@ export function openBytes(body: Uint8Array, opening: Opening = {}, listPlace?: n
     const amended = amend && status === "compacted" && !isBare ? changesTo(head, amend(head), members, whole) : [];
     return { status, packet, receipt, body: splice(bytes, [{ ...(members[place] ?? whole), fragments }, ...amended]) };
   }
-  return { format, head, entries, runs: list.stored.runs, spanAt: (index) => list.spanAt(index), compact };
+  return { format, head, entries, bounds, runs: list.stored.runs, spanAt: (index) => list.spanAt(index), compact };
 }
 
 function memoryOf({ runs, fields }: StoredBody): number {

@@ -19,9 +19,9 @@ export class SearchableHistory {
   readonly #packetHolders: ReadonlySet<Origin>;
   readonly #secrets: Map<Origin, readonly Span[]> | undefined;
 
-  constructor({ messages }: Transcript, options: Options) {
+  constructor({ messages }: Transcript, options: Options, mostStatements?: number) {
     this.origins = originsOf(messages);
-    this.#actions = readActions(this.origins, options);
+    this.#actions = readActions(this.origins, options, mostStatements);
     this.#packetHolders = new Set(
       this.origins.filter(({ part }) => part.type === "text" && part.text.includes(CLOSING_TAG)),
     );

@@ -1,3 +1,4 @@
+import type { Bounds } from "../../compact/history.ts";
 import { answerRecall, unknownPointerIn } from "../../compact/recall.ts";
 import { hashOf } from "../../fog/hash.ts";
 import { keepRecent } from "../../fog/recent.ts";
@@ -20,10 +21,11 @@ export interface Recalling {
   /** Parses the entries that are still bytes. */
   read(entries: readonly JsonRecord[]): JsonRecord[];
   readonly options: Options;
+  readonly bounds: Bounds;
 }
 
 /** The system prompt is left out, since hosts vary it and an answer has to stay the same. */
-export function recallWith({ format, read, options }: Recalling, answers: Answers, scope: string): Recall {
+export function recallWith({ format, read, options, bounds }: Recalling, answers: Answers, scope: string): Recall {
   return (input, before, call) => {
     const key = `${scope} ${before.length} ${call}`;
     try {
@@ -31,7 +33,8 @@ export function recallWith({ format, read, options }: Recalling, answers: Answer
       if (known !== undefined) return keepRecent(answers, key, known, MOST_ANSWERS);
       const entries = read(before);
       const start = entries.findIndex(({ role }) => role !== "system" && role !== "developer");
-      const text = answerRecall(format.read(entries.slice(start)), asRecord(parseArguments(input)), options);
+      const request = asRecord(parseArguments(input));
+      const text = answerRecall(format.read(entries.slice(start)), request, options, bounds.statements);
       // A slice would keep the whole history alive.
       return keepRecent(answers, key, structuredClone(text), MOST_ANSWERS);
     } catch {

@@ -9,6 +9,7 @@ import type { Origin } from "../origin.ts";
 import { unwrapResult, withoutBlankEdges } from "../output/envelope.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
 import { shellReader } from "../shell/read-shell.ts";
+import { tooHeavy, weightOf } from "../weight.ts";
 import { type Action, type Intent, type Outcome, type Output, outputText } from "./action.ts";
 import { intentOf } from "./intent.ts";
 import { handleIn } from "./table.ts";
@@ -84,12 +85,15 @@ export interface Actions {
   readonly collectors: ReadonlyMap<Origin, Action>;
   /** The session's working directory, where the history states it. */
   readonly directory: string | undefined;
+  /** In statements. */
+  readonly weight: number;
 }
 
 /** Pairs each call with its result, and each long-running command with the calls that collect its output. */
 export function readActions(
   origins: readonly Origin[],
   { tools, recallTool }: Pick<Options, "tools" | "recallTool">,
+  mostWeight: number = Number.POSITIVE_INFINITY,
 ): Actions {
   const declarations = new Map(Object.entries(tools ?? {}));
   if (recallTool !== undefined) declarations.set(recallTool, { does: "ignore" });
@@ -103,10 +107,13 @@ export function readActions(
   const reporting = new Set(HARNESSES.flatMap(({ flagsFailure = [] }) => flagsFailure));
   let directory: string | undefined;
   let openFile: string | undefined;
+  let weight = 0;
 
   function addAction(origin: Origin, call: CallPart, span: Span, declared: ToolDeclaration | undefined): Action {
     const setting = { directory: directoryAfter(all.at(-1), origin, call) ?? directory, openFile, readShell };
     const intent = intentOf(call, setting, declared);
+    weight += weightOf(intent);
+    if (weight > mostWeight) throw tooHeavy("calls, with their commands and files,", mostWeight);
     if (intent.role !== "run") openFile = (intent.reads[0] ?? intent.writes[0])?.path ?? openFile;
     const event = createEvent(origin, span, kindOf(intent), origin.message.role === "user" ? "user" : "agent");
     // Spreading the intent would take longer than working it out did.
@@ -193,5 +200,5 @@ export function readActions(
     else if (isUserText(origin)) addUserRun(origin, origins[sequence + 1]);
   });
   for (const action of all) action.reportsExit ||= reporting.has(action.tool);
-  return { all, byOrigin: { get: ({ sequence }) => bySequence[sequence] }, collectors, directory };
+  return { all, byOrigin: { get: ({ sequence }) => bySequence[sequence] }, collectors, directory, weight };
 }
