@@ -1,5 +1,4 @@
 import { type Span, wholeOf } from "../span.ts";
-import { anyOf } from "./any-of.ts";
 import type { UserShell } from "./harness.ts";
 import { HARNESSES } from "./registry.ts";
 
@@ -18,7 +17,6 @@ export interface UserRun {
 }
 
 const SHELLS = HARNESSES.flatMap(({ userShell }) => userShell ?? []);
-const opensWithCommand = anyOf(SHELLS.map(({ command }) => command));
 
 const COMPLAINT = /^(?:error|fatal): |^\S{1,80}: .{0,300}(?:no such file|not found|permission denied)/im;
 const COMPLAINT_CHARACTERS = 2000;
@@ -53,6 +51,9 @@ function readRun(shell: UserShell, text: string, nextText: string): UserRun | un
 
 /** Reads a text in the user's role that is wholly a harness's account of a command, with or without the next text. */
 export function readUserRun(text: string, nextText: string): UserRun | undefined {
-  if (!opensWithCommand(text)) return undefined;
-  return SHELLS.map((shell) => readRun(shell, text, nextText)).find((run) => run !== undefined);
+  for (const shell of SHELLS) {
+    const run = readRun(shell, text, nextText);
+    if (run) return run;
+  }
+  return undefined;
 }

@@ -45,17 +45,17 @@ function addCarried(page: Page, heading: Block, { carried, statements: [line] }:
 function addOutcome(page: Page, heading: Block, at: number): Block | undefined {
   const { turns, checks } = page.ledger;
   const turn = turns[at] as Turn;
+  if (turn.actions.every((action) => action.outcome === "refused" || isUsers(action))) return undefined;
   const edits = turn.actions.filter((action) => action.writes.length > 0 && tookEffect(action));
   const paths = edits.flatMap(({ writes }) => writes.flatMap(({ path }) => (isScratch(path) ? [] : baseName(path))));
   const failing = checks.find((check) => stillFails(check) && holds(turn, check.action));
   const isStopped = turns[at + 1]?.request[0]?.form === "correction";
-  const isCutShort = !turn.reply && !isStopped && !turn.actions.every(isUsers);
+  const isCutShort = !turn.reply && !isStopped;
   const clauses: Piece[][] = [
     paths.length > 0 ? ["changed ", ...pathList(page, paths, 2)] : ["acted on"],
     ...(failing ? [["left ", ...commandPieces(failing.action, failing.command), " failing"]] : []),
     ...(isCutShort ? [["no reply before the next message"]] : []),
   ];
-  if (turn.actions.every((action) => action.outcome === "refused" || isUsers(action))) return undefined;
   const marks = { unresolved: !!failing, turnsAgo: turns.length - 1 - at };
   const subject = page.computed("outcome", turn.actions.at(-1), paths.slice(0, 3).join(" "), marks);
   return page.add(heading, {
