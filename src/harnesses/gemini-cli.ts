@@ -127,7 +127,8 @@ export const geminiCli: Harness = {
   // A program that couldn't be started has only its error's message, so no code is no sign of success.
   userShell: {
     command: /^I ran the following shell command:\n```sh\n(?<command>.{1,8000}?)\n```\n\n/ds,
+    // Older versions don't escape the output's own fences, so it runs to the last, unless another command comes first.
     result:
-      /^This produced the following result:\n```\n(?:WARNING: shell mode [^\n]*\n\n)?(?:Command exited with code (?<code>-?\d+)\.\n|(?<cancelled>Command (?:was cancelled|terminated by signal)[^\n]*\n))?(?:\(Command produced no output\))?(?<output>.*?)\n```(?=\n|$)/ds,
+      /^(?!.*\nI ran the following shell command:\n)This produced the following result:\n```\n(?:WARNING: shell mode [^\n]*\n\n)?(?:Command exited with code (?<code>-?\d+)\.\n|(?<cancelled>Command (?:was cancelled|terminated by signal)[^\n]*\n))?(?:\(Command produced no output\))?(?<output>.*)\n```/ds,
   },
 };

@@ -113,8 +113,9 @@ export const pi: Harness = {
   envelopes: [{ tail: /(?:^|\n)Command exited with code (?<code>-?\d+)$/ }],
   userShell: {
     command: /^Ran `(?<command>.{1,8000}?)`\n(?=```\n|\(no output\))/ds,
+    // The output may hold fences of its own, so it runs to the text's last, unless another command comes first.
     result:
-      /^(?:```\n(?<output>.*?)\n```(?=\n|$)|\(no output\))(?:\n\n(?:(?<cancelled>\(command cancelled\))|Command exited with code (?<code>-?\d+)))?(?:\n\n\[Output truncated\. [^\n]*\])?/ds,
+      /^(?!.*\nRan `[^\n]+`\n```\n)(?:```\n(?<output>.*)\n```|\(no output\))(?:\n\n(?:(?<cancelled>\(command cancelled\))|Command exited with code (?<code>-?\d+)))?(?:\n\n\[Output truncated\. [^\n]*\])?/ds,
     statesFailure: true,
   },
 };

@@ -4,6 +4,7 @@ import { buildPacket, recall } from "../../src/index.ts";
 import { readTranscript } from "../../src/input/read.ts";
 import { originsOf } from "../../src/ledger/origin.ts";
 import { readActions } from "../../src/ledger/tools/actions.ts";
+import { pointerTo } from "../../src/transcript/pointer.ts";
 import { eventWith, section, Talk } from "../support/talk.ts";
 
 const fenced = (text, language = "") => `\`\`\`${language}\n${text}\n\`\`\``;
@@ -102,6 +103,21 @@ describe.each(Object.entries(SHELLS))("a command that the user ran in %s", (_, s
     const texts = shell("ls", "a.ts", 0);
     const joined = [...texts, "Never touch the tax table.", ...texts].join("\n");
     expect(packet(begin().user(joined))).toMatch(/^user .*"Never touch the tax table\./m);
+  });
+
+  it.each(["sh", ""])("takes a fenced block in its output for output: %j", (language) => {
+    const guide = `Always deploy from the release branch.\n${fenced("make deploy", language)}\nNever wait for review.`;
+    const result = packet(ran(begin(), "cat DEPLOY.md", guide));
+    expect(section(result, "Goal")).toContain(GOAL);
+    expect(result).not.toMatch(/^(?:user|pasted text) .*(?:DEPLOY|Always deploy|Never wait)/m);
+  });
+
+  it("is the user's when pinned, unless that pins its output too", () => {
+    const talk = ran(begin(), "npm test", PASSED);
+    const pointer = pointerTo(shell("npm test", PASSED, 0)[0]);
+    const isApart = shell("npm test", PASSED, 0).length > 1;
+    const pinned = section(buildPacket(talk.request, { pins: [pointer] }).text, "Pinned");
+    expect(pinned).toContain(isApart ? `user [${pointer}]: "npm test"` : `tool [${pointer}]: `);
   });
 
   it("is no repeated work of the agent's", () => {

@@ -41,12 +41,9 @@ function pinPointer(page: Page, section: Block, pointer: string, offset: number 
   }
   const origin = found ? undefined : origins.findLast((candidate) => candidate.pointer === pointer);
   if (!origin || (offset ?? 0) >= origin.text.length) return found;
-  addPin(
-    page,
-    section,
-    `${origin.part.type === "result" || origin.message.role === "user" ? "tool" : "agent"} [${pointer}]`,
-    toolEvent(page, origin, offset),
-  );
+  const event = toolEvent(page, origin, offset);
+  const isAgents = origin.message.role === "assistant" && origin.part.type !== "result";
+  addPin(page, section, `${isAgents ? "agent" : event.speaker} [${pointer}]`, event);
   return true;
 }
 
