@@ -2,7 +2,7 @@
 import { describe, expect, it, vi } from "vitest";
 import { fileSchema } from "../../src/cli/config-schema.ts";
 import { createPlugin } from "../../src/hosts/opencode/index.ts";
-import { notePlaces, usableTokens } from "../../src/hosts/opencode/note.ts";
+import { notePlaces, noteTrigger } from "../../src/hosts/opencode/note.ts";
 import { readSettings } from "../../src/hosts/opencode/options.ts";
 import { configSchema } from "../../src/node/config-file.ts";
 import { ASK, openCode1Export, openCode2Export, text } from "../support/logs.ts";
@@ -152,7 +152,8 @@ describe("the OpenCode 2 plugin", () => {
 it("a note is asked for once near OpenCode's limit, and again after the user speaks", () => {
   const reply = (input) => ({ role: "assistant", tokens: { input, cache: { read: 1000 } } });
   const turns = [{ role: "user" }, ...[85, 86, 87, 90, 91].map((size) => reply(size * 1000)), { role: "user" }];
-  const limit = usableTokens({ context: 100_000, output: 4000 });
+  const limit = noteTrigger({ context: 100_000, output: 4000 });
   expect([4, 5, 6, 7].map((length) => notePlaces(turns.slice(0, length), limit))).toEqual([[], [5], [5], [7, 5]]);
-  expect(notePlaces(turns, usableTokens(undefined))).toEqual([]);
+  expect(notePlaces(turns, noteTrigger(undefined))).toEqual([]);
+  expect(notePlaces(turns, noteTrigger({ context: 97_024, output: 1024 }))).toEqual([]);
 });

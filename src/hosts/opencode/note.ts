@@ -1,5 +1,6 @@
 import { NoteSchedule } from "../../compact/note.ts";
 import { asNumber, asRecord } from "../../transcript/json.ts";
+import { isAnswerShort } from "../../transcript/requests/answer-room.ts";
 
 /** OpenCode keeps room for the answer, but no more than these, beside a whole window or a limit on the input. */
 const LONGEST_ANSWER = 32_000;
@@ -12,9 +13,13 @@ export interface Turn {
   readonly tokens?: unknown;
 }
 
-/** How many tokens OpenCode 1 lets a conversation reach, from a model's `limit`. It is 0 where that is unknown. */
-export function usableTokens(limit: unknown): number {
+/**
+ * How many tokens OpenCode 1 lets a conversation reach, from a model's `limit`. It is 0, which asks for no note, where
+ * that is unknown or a note would crowd out the answer.
+ */
+export function noteTrigger(limit: unknown): number {
   const [context = 0, input, output] = ["context", "input", "output"].map((key) => asNumber(asRecord(limit)[key]));
+  if (isAnswerShort(output, [])) return 0;
   const answer = Math.min(output || LONGEST_ANSWER, LONGEST_ANSWER);
   return Math.max(0, input ? input - Math.min(answer, LONGEST_RESERVE) : context - answer);
 }

@@ -10,7 +10,7 @@ import { describeFailure } from "../failure.ts";
 import { hostPacket } from "../host-packet.ts";
 import { recallFrom } from "../recall-tool.ts";
 import { briefing, FALLBACK } from "./mode.ts";
-import { notePlaces, usableTokens } from "./note.ts";
+import { notePlaces, noteTrigger } from "./note.ts";
 import { readSettings, type Settings } from "./options.ts";
 import { readOpenCode1Messages } from "./read.ts";
 
@@ -74,7 +74,7 @@ async function askForNote({ config }: Version1Input["client"], messages: HostMes
   // The tail that a compaction kept has the usage of before. Ids sort by time.
   const compacted = messages.findLast(({ info }) => info.summary === true)?.info.id ?? "";
   const turns = messages.map(({ info }) => (info.id > compacted ? info : { role: info.role }));
-  for (const place of notePlaces(turns, usableTokens(provider?.models[modelID]?.limit)))
+  for (const place of notePlaces(turns, noteTrigger(provider?.models[modelID]?.limit)))
     messages.splice(place, 0, {
       info: { ...user, id: `${user.id}-${place}` },
       parts: [{ type: "text", text: NOTE_REQUEST }],

@@ -12,7 +12,7 @@ import { hostPacket } from "../host-packet.ts";
 import { recallFrom } from "../recall-tool.ts";
 import { Archive, type Storage } from "./archive.ts";
 import { briefing, FALLBACK } from "./mode.ts";
-import { notePlaces, usableTokens } from "./note.ts";
+import { notePlaces, noteTrigger } from "./note.ts";
 import { readSettings, type Settings } from "./options.ts";
 import { readOpenCode2Messages } from "./read.ts";
 
@@ -73,7 +73,7 @@ async function askForNote(host: Version2Context, { sessionID, model, messages }:
   const limit = models.find(({ id, providerID }) => id === model?.id && providerID === model.providerID)?.limit;
   const usage = new Map(stored.map(asRecord).map(({ id, tokens }) => [id, tokens]));
   const turns = messages.map(({ id, role }) => ({ role, tokens: usage.get(id) }));
-  for (const place of notePlaces(turns, usableTokens(limit) * USABLE_SHARE))
+  for (const place of notePlaces(turns, noteTrigger(limit) * USABLE_SHARE))
     messages.splice(place, 0, { role: "user", content: [{ type: "text", text: NOTE_REQUEST }] });
 }
 
