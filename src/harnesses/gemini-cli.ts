@@ -94,6 +94,7 @@ const MARKERS: readonly Marker[] = [
 
 const ENVELOPES: readonly Envelope[] = [
   { head: /^(?=(?:<untrusted_context>\s*)?Command (?:is running in|moved to) background\W{1,3}PID: (?<running>\d+))/ },
+  { head: /^(?<cancelled>Command was cancelled by user before it could complete\.).*/ },
   // Older versions open with the command and list every field.
   {
     head: /^(?:Command: [\s\S]*?\nDirectory: .*\n)?(?:Output|Stdout): (?:\(empty\))?/,

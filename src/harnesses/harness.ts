@@ -105,8 +105,8 @@ export type ToolRole =
   | "other";
 
 /**
- * What a harness puts around a tool's output. `head` and `tail` are cut off, and may capture the exit `code` and
- * the handle of work that is still `running`. An envelope with a head applies only where the head matches.
+ * What a harness puts around a tool's output. `head` and `tail` are cut off, and may capture the exit `code`, the handle
+ * of work that is still `running`, and a sign that the user `cancelled` it. One with a head applies only where that matches.
  */
 export interface Envelope {
   readonly head?: RegExp;

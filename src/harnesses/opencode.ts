@@ -192,7 +192,7 @@ export const openCode: Harness = {
     { tool: "skill", opening: /^(?:<skill_content |## Skill: )/, kind: "skill", name: /(?:name="|Skill: )([^"\n]+)/ },
   ],
   envelopes: [
-    { tail: /(?:^|\n)<(?:bash|shell)_metadata>[^<]*<\/\w+_metadata>$/ },
+    { tail: /(?:^|\n)<(?:bash|shell)_metadata>(?<cancelled>\nUser aborted the command)?[^<]*<\/\w+_metadata>$/ },
     { head: /^(?=(?:<task id="|task_id: )(?<running>[\w-]+)(?:" state="|(?: \(.{0,80}\))?\nstate: )running)/ },
   ],
   jobEndings: [/^(?:<task id="|task_id: )(?<handle>[\w-]+)(?:" state="|\nstate: )(?:completed|error|cancelled)/gm],

@@ -57,6 +57,7 @@ function unwrapped(text: string, body: Span, head?: Captures, tail?: Captures): 
     body: NO_OUTPUT.test(text.slice(body.start, body.end)) ? { start: body.end, end: body.end } : body,
     exitCode: code === undefined ? undefined : Number(code),
     runningAs: tail?.running ?? head?.running,
+    wasCancelled: (tail?.cancelled ?? head?.cancelled) ? true : undefined,
   };
 }
 

@@ -25,4 +25,5 @@ export interface Unwrapped {
   readonly exitCode?: number;
   /** The session or task id of a command that was still running, whose end arrives on a later call. */
   readonly runningAs?: string;
+  readonly wasCancelled?: true;
 }

@@ -20,6 +20,7 @@ export const CUES = [
     "pending",
     "completed with",
     "cycle",
+    "coverage",
     "deselected",
     "ignored by",
     "unknown ",

@@ -18,7 +18,7 @@ const REFUSAL =
   /^(?:Error: )?(?:The user (?:doesn't want to (?:proceed|take)|rejected|denied|has denied)|\[Request interrupted by user|(?:exec command |patch )?rejected by user|aborted by user|\[Operation Cancelled\]|Permission .{0,200}?denied by (?:the )?user)/;
 const INTERRUPTION = /^(?:\[Request interrupted by user|aborted by user)/m;
 /** How tools report failure in formats that have no flag for it. */
-const FAILURE = /^(?:Error:|<tool_use_error>|apply_patch verification failed)/;
+const FAILURE = /^(?:Error:|<tool_use_error>|apply_patch verification failed|collab spawn failed: )/;
 const STATED_DIRECTORY =
   /<cwd>([^<\n]{1,500})<\/cwd>|^[ -]{0,4}(?:Primary w|Current w|W)orking directory: (.{1,500})$/m;
 
@@ -152,9 +152,9 @@ export function readActions(
   function finish(origin: Origin, result: ResultPart): void {
     const call = open.get(result.callId)?.pop();
     if (!call) return;
-    const { body, exitCode: printed, runningAs } = unwrapResult(result.text);
+    const { body, exitCode: printed, runningAs, wasCancelled } = unwrapResult(result.text);
     const exitCode = result.exitCode ?? (call.role === "read" ? undefined : printed);
-    const outcome = outcomeOf(call, result, exitCode);
+    const outcome = wasCancelled && call.role === "run" ? "interrupted" : outcomeOf(call, result, exitCode);
     // A poll that fails by itself says nothing of the command.
     const collects = call.role === "poll" && (outcome === "ok" || exitCode !== undefined);
     const action = (collects && running.get(handleIn(call.input))) || call;

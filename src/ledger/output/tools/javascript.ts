@@ -7,6 +7,8 @@ const OWN_FRAME = /^(?:at|❯) (?!.*(?:node_modules|node:)).*:\d+:\d+\)?$/;
 const ASSERTION = [THROWN, RECEIVED, OWN_FRAME, EXPECTED];
 
 export const JAVASCRIPT: readonly Rule[] = [
+  failed("jest coverage too low", "coverage", /^Jest: ".*" coverage threshold for \w+ \(.*\) not met/),
+  failed("vitest or c8 coverage too low", "coverage", /^ERROR: Coverage for \w+ \([\d.]+%\) does not meet /),
   totals("vitest file totals", ["pass", "fail"], /^Test Files +\d+ (?:passed|failed)/),
   totals("vitest, jest or pest totals", ["pass", "fail"], /^Tests:? +(?:\d+ \w+, )*\d+ (?:passed|failed)/),
   failed("vitest unhandled errors", "error", /^Errors +[1-9]\d* errors?$/),

@@ -28,6 +28,11 @@ export const PYTHON: readonly Rule[] = [
   ),
   failed("pytest found no tests", "no test", /^(?:=+ )?no tests (?:ran|collected)\b/),
   failed("pytest selected no tests", "deselected", /^(?:=+ )?\d+ deselected in /),
+  failed(
+    "pytest coverage too low",
+    "coverage",
+    /^FAIL Required test coverage of |^(?:ERROR: )?Coverage failure: total of /,
+  ),
   failure("unittest failure", ["fail", "error"], /^(?:FAIL|ERROR): \w+ \([\w.]+\)/, {
     details: [EXCEPTION, /^File "(?!.*(?:site-packages|\/unittest\/)).*", line \d+/],
   }),

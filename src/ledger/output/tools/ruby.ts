@@ -8,6 +8,11 @@ export const RUBY: readonly Rule[] = [
   }),
   totals("minitest totals", "assertions", /^\d+ (?:runs|tests), \d+ assertions, \d+ failures/),
   failure("minitest failure", "#test_", /^[A-Z][\w:]*#test_.*:$/, { details: [ANY_LINE, /^Actual: /] }),
+  failed(
+    "simplecov coverage too low",
+    "coverage",
+    /^[\w ]{0,30}[Cc]overage[\w ]{0,12} \([\d.]+%\) is below the expected minimum/,
+  ),
   failure("rubocop offense", ".rb:", /^\S+\.rb:\d+:\d+: [CWEF]: (?!\[Corrected\])/),
   passed(
     "rubocop clean",

@@ -1,6 +1,18 @@
 import { failing, passing } from "./example.ts";
 
 export default [
+  failing(
+    "jest below its coverage floor",
+    `
+S Jest: "global" coverage threshold for branches (80%) not met: 71.4%
+  Tests:       9 passed, 9 total`,
+  ),
+  failing(
+    "vitest below its coverage floor",
+    `
+        Tests  9 passed (9)
+S ERROR: Coverage for lines (71.4%) does not meet global threshold (80%)`,
+  ),
   passing(
     "the last lines of bun test",
     `

@@ -2,6 +2,13 @@ import { failing, passing } from "./example.ts";
 
 export default [
   failing(
+    "pytest below its coverage floor",
+    `
+S ERROR: Coverage failure: total of 71 is less than fail-under=80
+S FAIL Required test coverage of 80% not reached. Total coverage: 71.40%
+  12 passed in 0.31s`,
+  ),
+  failing(
     "pytest",
     `
 M test_cart.py::TestCart::test_sum FAILED                                  [ 50%]

@@ -2,6 +2,12 @@ import { failing, passing } from "./example.ts";
 
 export default [
   failing(
+    "rspec below its coverage floor",
+    `
+  9 examples, 0 failures
+S Line coverage (71.40%) is below the expected minimum coverage (80.00%).`,
+  ),
+  failing(
     "rspec",
     `
 D   1) Cart adds its items
