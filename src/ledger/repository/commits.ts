@@ -1,3 +1,4 @@
+import { resolvePath } from "../shell/paths.ts";
 import { flagValue, hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
 import { type Commit, DETACHED, type Operation } from "./checkout.ts";
 import { type Context, isQuiet, matching, type Step } from "./steps.ts";
@@ -8,6 +9,7 @@ import { type Context, isQuiet, matching, type Step } from "./steps.ts";
 const MESSAGE_FLAG = /^(?:-[a-zA-Z]{0,4}m|--message)$/;
 const COMMIT_VALUED = setOf("-F --file -C -c --author --date --fixup --squash --trailer --cleanup -t");
 const PRINT_BANNERS = setOf("commit cherry-pick revert");
+const LIST_NO_FILES = setOf("add rm mv status push");
 const MAY_CONFLICT = setOf("merge pull rebase cherry-pick revert");
 
 function subjectOf({ words, effect }: Step): string | undefined {
@@ -51,6 +53,29 @@ function recordBanners(context: Context): boolean {
   return own.length > 0;
 }
 
+/** The commit may have worked, so HEAD can't be vouched for, nor the commit that it would have amended. */
+function doubtHead({ checkout, words }: Context, subject: string | undefined): void {
+  const { head, movedBy } = checkout;
+  if (head && !movedBy && hasFlag(words, "--amend")) {
+    head.hash = undefined;
+    if (subject !== undefined && subject !== head.subject) head.subject = undefined;
+    if (head.pushed) head.pushed = undefined;
+  }
+  checkout.move("commit");
+}
+
+/** With nothing to commit, git prints the status. */
+function foundCleanTree({ output, earlier, later }: Context): boolean {
+  const isOwn = ![...earlier, ...later].some(({ verb }) => verb === "status" || verb === "commit");
+  return isOwn && output.all("longStatus").at(-1)?.[2] !== undefined;
+}
+
+/** Git names the files that a commit adds or removes, whoever staged them. */
+function forgetListed({ checkout, output, earlier, later }: Context): void {
+  if ([...earlier, ...later].some(({ verb }) => verb !== "" && !LIST_NO_FILES.has(verb))) return;
+  for (const [, path = ""] of output.all("modeChange")) checkout.edits.delete(resolvePath(checkout.root, path));
+}
+
 export function commit(context: Context): void {
   const { checkout, outcome, output, effect } = context;
   const words = context.words.filter((_, at) => !MESSAGE_FLAG.test(context.words[at - 1] ?? ""));
@@ -64,9 +89,11 @@ export function commit(context: Context): void {
       output.all("logEntry").some((entry) => subject !== undefined && (entry[3] ?? entry[6])?.trim() === subject);
     const wouldShow = !isQuiet(context) && effect.filters === undefined && !output.has("cutShort");
     if (outcome === "succeeded" && isShown && isConfirmed) record(context, undefined, subject);
-    else if (outcome === "failed" || wouldShow) return;
-    // It may have worked all the same, so neither the edits nor HEAD can be vouched for.
-    else checkout.move("commit");
+    else if (outcome !== "failed" && !wouldShow) doubtHead(context, subject);
+    else {
+      if (foundCleanTree(context)) checkout.forget();
+      return;
+    }
   }
   const named = operands(words, COMMIT_VALUED);
   // Where the agent staged none of its edits, someone else chose what went in.
@@ -75,6 +102,7 @@ export function commit(context: Context): void {
   checkout.forget(
     named.length > 0 || takesAll ? matching(context, named) : (path) => checkout.edits.get(path) === true,
   );
+  forgetListed(context);
   checkout.hasStaged = false;
   if (checkout.inProgress?.operation !== "rebase") checkout.inProgress = undefined;
 }

@@ -5,6 +5,7 @@ const SAYS = {
   trouble:
     /^(?:fatal|error): |^(?:nothing|no changes) (?:added )?to commit|^Aborting|^husky - .{1,40} failed|\.{4}Failed$|^CONFLICT |^hint: .*fast-forward/gm,
   commitTotals: /^ ?(?:\d+ files? changed|(?:create|delete) mode \d{6} )/gm,
+  modeChange: /^ ?(?:create|delete) mode \d{6} (.+)/gm,
   committed: /^\[(detached HEAD|\S+)(?: \(root-commit\))? ([0-9a-f]{7,64})\] (.*)/gm,
   /** A fetch prints the like, with the remote's name before the target. */
   pushedRef:

@@ -90,6 +90,8 @@ export function seeStatus(context: Context): void {
   }
 
   const isPartial = output.has("cutShort") || hasFlag(words, "-uno", "--untracked-files=no", "--porcelain=v2", "-z");
+  // A harness that trims each command's output joins the last entry to the first line of a diffstat.
+  if (entries.some(({ path }) => path.includes(" | "))) return;
   if (isPartial || (!isClean && (entries.length === 0 || !keepsAllLines(context)))) return;
   // Status paths are relative to a directory that may be unknown, so a file's or a folder's name has to do.
   const paths = [...new Set(entries.map(({ path }) => path))].filter((path) => path !== "");

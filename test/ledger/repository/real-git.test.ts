@@ -61,6 +61,29 @@ describe("commits", () => {
     expect(git.changed()).toEqual(left);
   });
 
+  test("a new file that someone else staged is committed too", () => {
+    const git = gitSandbox();
+    git.edit("src/a.txt", "src/b.txt", "plan.txt");
+    git.unseen("git add plan.txt");
+    git.run("git add src/a.txt && git commit -m One");
+    expect(git.changed()).toEqual(["src/b.txt"]);
+  });
+
+  test("a commit that finds a clean tree leaves no edit uncommitted", () => {
+    const git = gitSandbox();
+    git.edit("src/a.txt");
+    git.unseen("git commit -am One");
+    git.run("git commit -m One");
+    expect(git.changed()).toEqual([]);
+  });
+
+  test("a commit loses its hash to an amendment that can't be confirmed", () => {
+    const git = withCommit();
+    git.edit("src/b.txt");
+    git.run("git commit -qa --amend --no-edit; echo done", "git push");
+    expect(git.state().commits).toMatchObject([{ hash: undefined, subject: "One", pushed: true }]);
+  });
+
   test("an edit after staging stays uncommitted", () => {
     const git = gitSandbox();
     git.edit("src/a.txt");
