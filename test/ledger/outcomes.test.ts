@@ -151,6 +151,28 @@ describe("files changed", () => {
     expect(listed).not.toMatch(/created|deleted/);
   });
 
+  it("skips a name that a move only passed through", () => {
+    expect(files(begin().run("mv Cart.ts spare && mv spare cart.ts", "")).trim().split("\n").slice(1)).toEqual([
+      "cart.ts (moved from Cart.ts)",
+    ]);
+  });
+
+  it.each([
+    ["rm -rf lib", "lib/tax/a.ts (deleted)"],
+    ["git mv lib/tax levy", "lib/tax/a.ts (edited; its folder has since been moved)"],
+    ["rm -rf lib/t", "lib/tax/a.ts (edited)"],
+  ])("follows a file's folder through %j", (command, line) => {
+    const path = "/work/repo/lib/tax/a.ts";
+    expect(files(begin().read(path).edit(path).run(command, ""))).toContain(line);
+    expect(files(begin().run(command, "").read(path).edit(path))).toContain("lib/tax/a.ts (edited)");
+  });
+
+  it("tells of a deleted file that came back", () => {
+    expect(files(edited().run("rm a.ts", "").read("/work/repo/a.ts"))).toContain(
+      "a.ts (deleted, and seen again since)",
+    );
+  });
+
   it("believes a write's result on whether the file was there", () => {
     const sought = begin().run("cat b.ts 2>/dev/null; ls", "a.ts");
     expect(files(write(sought, "File created successfully at: /work/repo/b.ts"))).toContain("b.ts (created)");
@@ -182,6 +204,20 @@ it("runs the second call of a step where the first left the shell", () => {
 it("takes a missing script behind a pipe for no failure of the code", () => {
   const output = ' ERR_PNPM_RECURSIVE_EXEC_FIRST_FAIL  Command "test:all" not found';
   expect(packet(edited().run("pnpm test:all 2>&1 | tail", output).read("/work/repo/a.ts"))).not.toContain("Open:");
+});
+
+it("takes a helper that couldn't be started for no helper", () => {
+  const result = packet(begin().tool("spawn_agent", { message: "Review the cart" }, "collab spawn failed: no room"));
+  expect(result).toContain("→ failed");
+  expect(result).not.toContain("subagent [");
+});
+
+it("makes up no path from a status that runs into a diffstat", () => {
+  const output =
+    " M a.ts\n M lib/b.tsa.ts     | 2 +-\n lib/b.ts | 4 ++--\n 2 files changed, 3 insertions(+), 3 deletions(-)";
+  expect(under("State of play", edited().run("git status --short; git diff --stat", output))).toContain(
+    "Uncommitted, as far as seen: a.ts.",
+  );
 });
 
 it("starts no work by asking a helper to shut down", () => {

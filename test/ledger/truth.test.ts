@@ -62,6 +62,54 @@ describe("verdicts", () => {
     expect(packet(edited().run("pytest -k cents", "20 deselected in 0.58s", true))).not.toContain("Open: ");
   });
 
+  it("takes a glob that matched nothing for no run of the check behind it", () => {
+    const talk = edited().run("rm out/*.map && npm run build", "zsh:1: no matches found: out/*.map", true);
+    expect(packet(talk.agent("Hm."))).not.toMatch(/Last verified|## Checks/);
+  });
+
+  it.each([
+    ["bash", `${PASS}\n\nCommand aborted`, true],
+    ["bash", `${PASS}\n\n<shell_metadata>\nUser aborted the command\n</shell_metadata>`, false],
+    [
+      "run_shell_command",
+      `Command was cancelled by user before it could complete. Below is the output:\n${PASS}`,
+      false,
+    ],
+  ])("takes no verdict from a run that the user cut short: %s %j", (tool, output, failed) => {
+    const result = packet(edited().tool(tool, { command: "npm test" }, output, failed));
+    expect(result).toContain("interrupted by the user");
+    expect(result).not.toMatch(/Last verified|## Checks/);
+  });
+
+  it("doesn't reopen a failure because the run that ended it was repeated without a verdict", () => {
+    const talk = (wide) =>
+      edited()
+        .run("npx vitest run test/a.test.ts", failure("rounds"), true)
+        .edit("/repo/a.ts")
+        .run("npx vitest run | tail", wide)
+        .edit("/repo/b.ts")
+        .run("npx vitest run | tail -1", "Duration 2s");
+    expect(packet(talk(PASS))).not.toContain("Open: ");
+    expect(packet(talk(failure("rounds")))).toContain("Open: ");
+  });
+
+  it("ends a failure with a run that printed nothing, unless a search may have hidden it", () => {
+    const failed = () => edited().run("go vet ./...", "vet: a.go:3:9: undefined: rate", true);
+    expect(packet(failed().run("go vet ./... 2>&1 | head -20", ""))).not.toContain("Open: ");
+    expect(packet(failed().run("go vet ./... 2>&1 | grep cents", ""))).toContain("Open: ");
+  });
+
+  it.each([
+    [`python3 -c "open('a.ts', 'w').write('1')"`, "stale: 1 edit since"],
+    ["python3 - <<'END'\nfrom pathlib import Path\nPath('a.ts').write_text('1')\nEND", "stale: 1 edit since"],
+    [`node -e "fs.writeFileSync('a.ts', '1')"`, "stale: 1 edit since"],
+    [`python3 -c "print(open('a.ts', 'r').read())"`, "no edits since"],
+    [`python3 -c "open('/tmp/a.json', 'w').write('1')"`, "no edits since"],
+    [`python3 -c "zipfile.open(buffer, mode='w')"`, "no edits since"],
+  ])("after the script %j, a pass has %j", (script, freshness) => {
+    expect(packet(edited().run("npm test", PASS).run(script, ""))).toContain(`passed, ${freshness}`);
+  });
+
   it("keeps a failure that a second, filtered run says nothing of", () => {
     const failed = () => edited().run("npm test", failure("rounds"), true);
     expect(packet(failed().run("npm test | head -1", "> shop@1.0.0 test"))).toContain("Open: ");

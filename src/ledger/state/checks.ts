@@ -4,10 +4,11 @@ import { CHECK_PROGRAMS, rewritesFiles } from "../shell/checks.ts";
 import type { CheckCategory, CheckEffect, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
 import { flagValue, hasFlag, setOf, type Words } from "../shell/words.ts";
+import { runsWritingScript } from "../shell/writes.ts";
 import { type Action, isCheck, runsGit, tookEffect } from "../tools/action.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
 import type { OutputEvents } from "./output-events.ts";
-import { type Findings, isMisused, suspectsIn, type Verdict, verdictOf } from "./verdict.ts";
+import { type Findings, isMisused, mayHideLines, suspectsIn, type Verdict, verdictOf } from "./verdict.ts";
 
 /** Older distinct commands than these are one-off variants that nobody will run again. */
 const MOST_CHECKS = 16;
@@ -70,6 +71,12 @@ function scopeOf(effect: CheckEffect, directory: string | undefined): string[] {
   return paths.length === 0
     ? [place]
     : paths.map((path) => resolvePath(place, path.replace("::", "/").replace(/\.\.\.$/, "")));
+}
+
+function runsOf({ checks, directory }: Action): Run[] {
+  return checks
+    .slice(0, MOST_CHECKS)
+    .map((effect) => ({ effect, key: effect.key.split(" "), scope: scopeOf(effect, directory) }));
 }
 
 /** Go's build tags add files to a run. */
@@ -166,14 +173,13 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
   const checks: Check[] = [];
   const latestRuns = new Map<string, Action>();
   const runSince: Run[] = [];
+  const undecided = new Set<Action>();
   let [editsSince, onlyDocsSince, pushedSince] = [0, true, false];
   let gitSince: Check["gitSince"];
 
   function add(action: Action, effects: readonly CheckEffect[], findings: Findings): void {
     const verdict = verdictOf(action, findings);
-    const own = effects
-      .slice(0, MOST_CHECKS)
-      .map((effect) => ({ effect, key: effect.key.split(" "), scope: scopeOf(effect, action.directory) }));
+    const own = runsOf(action);
     const isCovered = (run: Run): boolean =>
       run.effect.category === "format" || runSince.some((later) => covers(later, run));
     // A failure is over once the part that failed has run again.
@@ -204,6 +210,15 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
       runs: Math.max(...own.map(({ effect }) => runs.get(effect.key) ?? 1)),
     });
     if (verdict) runSince.push(...own);
+    else undecided.add(action);
+  }
+
+  /** Where the newer run gave no verdict, a pass still ends the failures that came before it. */
+  function supersede(action: Action, rerun: Action): void {
+    action.call.supersededBy = rerun.call;
+    const verdict = undecided.has(rerun) && verdictOf(action, outputs.findings(action));
+    if (verdict) undecided.delete(rerun);
+    if (verdict === "passed") runSince.push(...runsOf(action));
   }
 
   /** A task that had just printed this command as a part of itself has since been run again, which supersedes both. */
@@ -222,7 +237,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
   function hidesFailure(rerun: Action, action: Action): boolean {
     const check = checks.at(-1);
     if (check?.action !== rerun || check.verdict || check.isRemote || check.editsSince !== editsSince) return false;
-    return rerun.checks.some(({ piped }) => piped) && verdictOf(action, outputs.findings(action)) === "failed";
+    return mayHideLines(rerun) && verdictOf(action, outputs.findings(action)) === "failed";
   }
 
   for (const action of actions.toReversed()) {
@@ -235,7 +250,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
         checks.pop();
         for (const key of keys) latestRuns.set(key, action);
         add(action, effects, outputs.findings(action));
-      } else if (rerun) action.call.supersededBy = rerun.call;
+      } else if (rerun) supersede(action, rerun);
       else if (hasRoom && isMisused(action, outputs.findings(action))) continue;
       else if (hasRoom) add(action, effects, outputs.findings(action));
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
@@ -245,7 +260,8 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
     // A fixer exits with an error over what it couldn't fix.
     const swapped = action.effects.findLast(
       (effect) =>
-        ((action.outcome === "ok" && swapsFiles(effect)) || rewritesFiles(effect)) && !stashed.get(action)?.has(effect),
+        ((action.outcome === "ok" && (swapsFiles(effect) || runsWritingScript(effect))) || rewritesFiles(effect)) &&
+        !stashed.get(action)?.has(effect),
     );
     if (written.length > 0 || swapped) editsSince++;
     if (written.length === 0 && swapped?.type === "git")

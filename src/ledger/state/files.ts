@@ -10,10 +10,18 @@ export interface FileRecord {
   readonly writes: Write[];
   /** The file that it was before a move. */
   movedFrom?: FileRecord | undefined;
+  /** It was last seen in a folder that has since been moved. */
+  folderMoved?: boolean;
   reads: number;
   /** What was last read of it, where that was a part. */
   lines: LineRange | undefined;
   lastTouch: Action | undefined;
+}
+
+/** The last time that a command took a path away. */
+interface Removal {
+  readonly sequence: number;
+  readonly isMove: boolean;
 }
 
 /** A look-up compares no more files of one name than this, so ten thousand `index.ts` stay linear. */
@@ -67,9 +75,30 @@ function saysCreated({ role, outputs: [output] }: Action): boolean | undefined {
   return /^(?:The file .* has been updated|Successfully overwrote)/.test(opening) ? false : undefined;
 }
 
+/** A name that a file only passed through, as on a change of case, is not where it came from. */
+function originalOf(source: FileRecord): FileRecord {
+  return (source.writes.length === 2 && source.movedFrom) || source;
+}
+
+/** A command that removes or moves a folder names none of its files. */
+function followFolders({ all }: FileTable, removals: ReadonlyMap<string, Removal>): void {
+  for (const file of removals.size > 0 ? all : []) {
+    if (file.writes.length === 0 || file.status === "deleted") continue;
+    const touchedAt = file.lastTouch?.call.origin.sequence ?? 0;
+    const folders = file.path.split("/", DEEPEST_FOLDER).map((_, depth, names) => names.slice(0, depth).join("/"));
+    const [first] = folders
+      .flatMap((folder) => removals.get(folder) ?? [])
+      .filter(({ sequence }) => sequence > touchedAt)
+      .sort((a, b) => a.sequence - b.sequence);
+    if (first?.isMove) file.folderMoved = true;
+    else if (first) file.status = "deleted";
+  }
+}
+
 /** Replays reads and writes. A later look at a file, or a change to it, supersedes an earlier read. */
 export function readFiles(actions: readonly Action[]): FileTable {
   const files = new FileTable();
+  const removals = new Map<string, Removal>();
   function touch(path: string, action: Action): FileRecord {
     const file = files.record(path);
     const earlier = file.lastTouch;
@@ -97,11 +126,15 @@ export function readFiles(actions: readonly Action[]): FileTable {
       const source = write.movedFrom === undefined ? undefined : files.find(write.movedFrom);
       // What was made in the conversation is new under any name.
       const isOld = source?.writes[0]?.change !== "created" || source.movedFrom !== undefined;
-      if (source && source !== file && isNew && isOld && !isScratch(source.path)) file.movedFrom = source;
+      if (source && source !== file && isNew && isOld && !isScratch(source.path)) file.movedFrom = originalOf(source);
+      const { sequence } = action.call.origin;
+      if (change === "deleted") removals.set(path, { sequence, isMove: false });
+      if (write.movedFrom !== undefined) removals.set(write.movedFrom, { sequence, isMove: true });
       file.status = change === "deleted" ? "deleted" : isNew ? "created" : "edited";
       file.writes.push(write);
     }
   }
+  followFolders(files, removals);
   return files;
 }
 

@@ -1,6 +1,7 @@
 import { type LedgerEvent, textOf } from "../event.ts";
 import type { OutputReport } from "../output/report.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
+import type { Words } from "../shell/words.ts";
 import { type Action, bodyText, outputText } from "../tools/action.ts";
 
 export type Verdict = "passed" | "failed" | undefined;
@@ -21,7 +22,7 @@ const TROUBLE =
 const CLOSING_CHARACTERS = 300;
 /** The command itself is wrong here, whatever the state of the code. */
 const MISUSE =
-  /command (?:"[^"\n]{1,80}" )?not found|: \S+: not found$|\bcd:.{0,200}no such|file or directory not found|E902 No such file|unknown (?:option|flag|command|argument)|unrecognized (?:option|argument|subcommand)|invalid option|missing script|no rule to make target|operation not permitted|SandboxDenied|is not recognized as|^blocked\b|^PreToolUse:\w+ hook /im;
+  /command (?:"[^"\n]{1,80}" )?not found|: \S+: not found$|\bcd:.{0,200}no such|: no matches found: |file or directory not found|E902 No such file|unknown (?:option|flag|command|argument)|unrecognized (?:option|argument|subcommand)|invalid option|missing script|no rule to make target|operation not permitted|SandboxDenied|is not recognized as|^blocked\b|^PreToolUse:\w+ hook /im;
 /** A runner exits non-zero where it selected no test, and `gh pr checks` while it waits. */
 const HAS_NO_RESULT = /\tpending\t|^no (?:required )?checks reported|^=* ?(?:no tests ran|\d+ deselected) in /m;
 const LONGEST_REFUSAL = 2000;
@@ -97,6 +98,13 @@ function isSifted({ checks, outputs }: Action): boolean {
       return /^(?:e?grep|rg)$/.test(program) && !/fail|error|(?:^| )-\w*v/i.test(rest.join(" "));
     }),
   );
+}
+
+/** Where `head` or `tail` let nothing through, nothing was printed. */
+export function mayHideLines({ checks, outputs }: Action): boolean {
+  const isSilent = outputs.every(({ body }) => body.start === body.end);
+  const onlyCuts = ([program]: Words): boolean => program === "head" || program === "tail";
+  return checks.some(({ piped, filters = [] }) => piped && !(isSilent && filters.every(onlyCuts)));
 }
 
 /** Absent where neither the output nor the exit code tells. */

@@ -17,11 +17,13 @@ const MOST_DECLARATIONS = 12;
 const MOST_DEFINITIONS = 5;
 const LONGEST_COMMENT = 220;
 
-function statusPieces(page: Page, { status, movedFrom, writes: { length: edits } }: FileRecord): Piece[] {
+function statusPieces(page: Page, { status, movedFrom, folderMoved, writes: { length: edits } }: FileRecord): Piece[] {
+  if (status === "read") return [" (deleted, and seen again since)"];
+  const ending = folderMoved ? "; its folder has since been moved)" : ")";
   if (!movedFrom || status !== "created")
-    return [` (${status}${status === "edited" && edits > 1 ? ` ${edits}×` : ""})`];
+    return [` (${status}${status === "edited" && edits > 1 ? ` ${edits}×` : ""}`, ending];
   const isEdited = edits > 1 || movedFrom.writes.some(({ change }) => change === "edited");
-  return [" (moved from ", page.path(movedFrom.path), isEdited ? ", and edited)" : ")"];
+  return [" (moved from ", page.path(movedFrom.path), isEdited ? ", and edited" : "", ending];
 }
 
 function addNames(page: Page, line: Block, file: FileRecord, declarations: readonly Declaration[]): void {
@@ -61,8 +63,10 @@ export const filesChanged: Section = {
     const moved = new Set(
       files.all.map((file) => (file.status === "created" && !isByProduct(file) ? file.movedFrom : undefined)),
     );
+    const isFormerName = (file: FileRecord): boolean =>
+      file.status === "deleted" && (moved.has(file) || file.movedFrom?.status === "deleted");
     const changed = files.all
-      .filter((file) => file.writes.length > 0 && !isByProduct(file) && !(file.status === "deleted" && moved.has(file)))
+      .filter((file) => file.writes.length > 0 && !isByProduct(file) && !isFormerName(file))
       .sort(byLastTouch);
     for (const [place, file] of changed.entries()) {
       const { path, status, reads, lastTouch, writes } = file;
