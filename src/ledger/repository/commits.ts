@@ -3,7 +3,7 @@ import { flagValue, hasFlag, hasLetter, operands, setOf } from "../shell/words.t
 import { type Commit, DETACHED, type Operation } from "./checkout.ts";
 import { type Context, isQuiet, matching, type Step } from "./steps.ts";
 
-// What moves HEAD or the remote. There is no commit graph here: on real logs, a count of unpushed commits that was
+// What moves HEAD. There is no commit graph here: on real logs, a count of unpushed commits that was
 // replayed from the commands agreed with git's own in 7 cases of 20, because people commit and push out of sight.
 
 const MESSAGE_FLAG = /^(?:-[a-zA-Z]{0,4}m|--message)$/;
@@ -170,46 +170,4 @@ export function integrate(context: Context): void {
   if (rebases && branch !== undefined) checkout.seeBranch(branch);
   if (rebases) rewrite(context, true);
   else checkout.move(verb);
-}
-
-export function push(context: Context): void {
-  const { checkout, words, output, outcome, effect, earlier, later } = context;
-  if (hasFlag(words, "--delete", "-d")) return;
-  const [, refspec = hasFlag(words, "--tags") ? "" : "HEAD", ...others] = operands(
-    words,
-    setOf("-o --push-option --repo"),
-  );
-  const named = /--show-current|--abbrev-ref/.test(refspec)
-    ? "HEAD"
-    : refspec.replace(/^\+?(?:refs\/heads\/)?|:.*/g, "");
-  const wanted = named === "HEAD" ? checkout.branch : named;
-  // Hooks push refs of their own, and another push in the same line reports in the same output.
-  const refs = output
-    .all("pushedRef")
-    .filter(({ 3: source = "" }) => wanted === undefined || [named, wanted, ...others].includes(source));
-  const ref = later.some(({ verb }) => verb === "push") ? refs[0] : refs.at(-1);
-  const source = ref?.[3] === "HEAD" ? undefined : ref?.[3];
-  if (ref ? ref[1] === "!" : output.has("pushFailed") && outcome !== "succeeded") {
-    checkout.lastPush = { ok: false, branch: source ?? wanted };
-    return;
-  }
-  // Some formats have no flag for failure, and there only a push that may be silent is believed without a report.
-  const maySayNothing =
-    (context.isVouched && !output.has("pushedRef")) ||
-    (effect.filters === undefined && (isQuiet(context) || output.text.trim() === ""));
-  const isSilent = outcome === "succeeded" && !context.isPresumed && maySayNothing && !output.has("complaint");
-  const isOwn =
-    named === "HEAD" || named === checkout.branch || checkout.recentCommits().some(({ branch }) => branch === named);
-  if (ref || (isOwn && (isSilent || output.has("nothingToPush")))) {
-    if (wanted === undefined && source !== undefined) checkout.seeBranch(source);
-    checkout.markPushed(source ?? wanted, ref !== undefined);
-    checkout.lastPush = { ok: true, branch: source ?? wanted };
-  } else if (
-    effect.joiner === "&&" &&
-    earlier.some(({ verb }) => verb === "commit") &&
-    !output.has("committed") &&
-    output.has("trouble")
-  )
-    return;
-  checkout.doubtUnpushed();
 }

@@ -6,9 +6,10 @@ import { hasFlag, hasLetter, setOf } from "../shell/words.ts";
 import { succeeded } from "../state/verdict.ts";
 import { type Action, outputText, runsGit, tookEffect } from "../tools/action.ts";
 import { type Checkout, Checkouts, DETACHED, HELPER } from "./checkout.ts";
-import { commit, integrate, push, reset } from "./commits.ts";
+import { commit, integrate, reset } from "./commits.ts";
 import { GitOutput, isSameHash } from "./git-output.ts";
 import { seeBranchName, seeLog, seeStatus } from "./observations.ts";
+import { push } from "./push.ts";
 import { type Context, judgeSteps, readSteps, type Step } from "./steps.ts";
 import { beginRepository, checkOut, discard, renameBranch, stage, stash, worktree } from "./working-tree.ts";
 

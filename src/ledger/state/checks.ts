@@ -1,11 +1,11 @@
 import type { Span } from "../../span.ts";
 import { textOf } from "../event.ts";
-import { CHECK_PROGRAMS, rewritesFiles } from "../shell/checks.ts";
+import { rewritesFiles } from "../shell/checks.ts";
 import type { CheckCategory, CheckEffect, ShellEffect } from "../shell/effect.ts";
-import { contains, resolvePath } from "../shell/paths.ts";
-import { flagValue, hasFlag, setOf, type Words } from "../shell/words.ts";
+import { hasFlag, setOf } from "../shell/words.ts";
 import { runsWritingScript } from "../shell/writes.ts";
 import { type Action, isCheck, runsGit, tookEffect } from "../tools/action.ts";
+import { covers, isRemote, type Run, runsOf } from "./covers.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
 import type { OutputEvents } from "./output-events.ts";
 import { type Findings, isMisused, mayHideLines, suspectsIn, type Verdict, verdictOf } from "./verdict.ts";
@@ -16,11 +16,6 @@ const MOST_CHECKS = 16;
 const LONG_AGO = 20;
 /** Within so many calls of a task, its failing part is run by itself to see the error. */
 const DIAGNOSING_CALLS = 3;
-const NAME_FILTER = /^(?:-run|-k|-m|-t|--grep|--filter|--tests|-Dtest|--testNamePattern)(?:=|$)/;
-/** What follows these is a setting or a report's name, and limits nothing. */
-const TAKES_FILE = setOf("-c --config --cov --junitxml --outputFile -coverprofile -coverpkg");
-/** Their tests compile all that their builds do. */
-const COMPILING_TOOLS = setOf("go cargo swift mix");
 const SWAPPING_VERBS = setOf("checkout switch restore stash pull merge rebase cherry-pick revert apply");
 const MERGED_STREAMS = " 2>&1";
 
@@ -50,62 +45,7 @@ export function stillFails({ verdict, overtaken }: Check): boolean {
   return verdict === "failed" && !overtaken;
 }
 
-interface Run {
-  readonly effect: CheckEffect;
-  /** The words of its key. */
-  readonly key: Words;
-  readonly scope: readonly string[];
-}
-
 const keysOf = ({ checks, directory }: Action): string[] => checks.map(({ key }) => `${directory}\n${key}`);
-const isRemote = ({ words }: CheckEffect): boolean => words[0] === "gh";
-
-/** The files and folders that a check is limited to. */
-function scopeOf(effect: CheckEffect, directory: string | undefined): string[] {
-  const paths = effect.words
-    .slice(1, 40)
-    .filter(
-      (word, at) => !word.startsWith("-") && /\/|\.\w{1,4}$|::/.test(word) && !TAKES_FILE.has(effect.words[at] ?? ""),
-    );
-  const place = resolvePath(directory, effect.within ?? ".");
-  return paths.length === 0
-    ? [place]
-    : paths.map((path) => resolvePath(place, path.replace("::", "/").replace(/\.\.\.$/, "")));
-}
-
-function runsOf({ checks, directory }: Action): Run[] {
-  return checks
-    .slice(0, MOST_CHECKS)
-    .map((effect) => ({ effect, key: effect.key.split(" "), scope: scopeOf(effect, directory) }));
-}
-
-/** Go's build tags add files to a run. */
-const tagsOf = ({ words }: CheckEffect): string[] => flagValue(words, "-tags")?.split(/[, ]/) ?? [];
-
-/** Go's `-run` selects each test whose name holds one of its alternatives. */
-function selectsAll(wide: CheckEffect, narrow: CheckEffect): boolean {
-  const [parts, names] = [wide, narrow].map(({ words }) => flagValue(words, "-run")?.split("|"));
-  return !!parts && !!names && names.every((name) => parts.some((part) => name.includes(part)));
-}
-
-/** Whether a later check ran all that another did, as far as their command lines show. */
-function covers(later: Run, other: Run): boolean {
-  const { effect: wide, key: own, scope: parents } = later;
-  const narrow = other.effect;
-  const compiles = wide.category === "test" && narrow.category === "build" && COMPILING_TOOLS.has(wide.words[0] ?? "");
-  const buildsToo = compiles && narrow.words[0] === wide.words[0] && narrow.words[1] === "build";
-  if ((wide.category !== narrow.category && !buildsToo) || isRemote(wide) !== isRemote(narrow)) return false;
-  // A task may run any tool, but one tool doesn't stand for another, nor one task for another.
-  const { 0: tool = "", 1: task } = own;
-  const { 0: otherTool = "", 1: otherTask } = other.key;
-  const isTool = CHECK_PROGRAMS.has(tool);
-  if (isTool === CHECK_PROGRAMS.has(otherTool) && (isTool ? tool !== otherTool : task !== otherTask)) return false;
-  if (tool === "go" && !tagsOf(narrow).every((tag) => tagsOf(wide).includes(tag))) return false;
-  const filter = own.findIndex((word) => NAME_FILTER.test(word));
-  const isSame = filter < 0 || narrow.words.includes(own[own[filter]?.includes("=") ? filter : filter + 1] ?? "");
-  if (!isSame && !selectsAll(wide, narrow)) return false;
-  return parents.includes(".") || other.scope.every((path) => parents.some((parent) => contains(parent, path)));
-}
 
 /** Whether git put other contents into the work tree, which outdates a check as an edit does. */
 function swapsFiles(effect: ShellEffect): boolean {
