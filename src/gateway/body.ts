@@ -51,10 +51,11 @@ export class ByteCollector {
 export async function readUpTo(
   { headers, body }: Message,
   mostBytes: number,
-  hasRoom?: (bytes: number) => Promise<boolean>,
+  hasRoom?: (bytes: number, atMost: number) => Promise<boolean>,
 ): Promise<Bytes | Overrun> {
-  const mayHold = async (bytes: number): Promise<boolean> => bytes <= mostBytes && (!hasRoom || hasRoom(bytes));
   const declared = Math.max(0, Number(headers.get("content-length")) || 0);
+  const mayHold = async (bytes: number): Promise<boolean> =>
+    bytes <= mostBytes && (!hasRoom || hasRoom(bytes, declared || mostBytes));
   let goesOn = await mayHold(declared);
   const collector = new ByteCollector(goesOn ? declared : 0);
   const reader = readerOf(body);

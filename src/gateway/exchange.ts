@@ -54,13 +54,14 @@ async function exchangeWithin(lease: Lease, incoming: Incoming, instance: Instan
     return { response: providerError(route.provider, 503, "The context-ledger gateway is busy. Try again"), report };
   }
 
+  lease.hold(bytes.length);
   if ((await incoming.vouchesFor?.(bytes)) === false) {
     const response = providerError(route.provider, 401, "The body is not the one that was signed");
     return { response, report: { status: "refused", reason: "unauthorized" } };
   }
   const original = { bytes, contentEncoding: headers.get("content-encoding") };
   const job = { original, route, caller, lessons: instance.lessons, said: [], rounds: 0 };
-  const prepared = await instance.prepare(job);
+  const prepared = await instance.prepare(job, signal);
   if ("size" in prepared && !shadow) return overflow(prepared.size, prepared.mostBytes);
   const first = "size" in prepared ? { payload: original, report: UNMEASURED } : prepared;
   const calls = new Calls(job, first, { instance, headers, signal, lease, send });

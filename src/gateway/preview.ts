@@ -30,6 +30,7 @@ async function previewWithin(
   const packed = await readUpTo(request, settings.maxBodyBytes, lease.cover);
   if ("replay" in packed)
     return packed.discard().then(() => (packed.size > settings.maxBodyBytes ? "too-large" : "busy"));
+  lease.hold(packed.length);
   const bytes = await decompress(packed, request.headers.get("content-encoding"), settings.maxBodyBytes);
   if (typeof bytes === "string") return bytes;
   const opened = call.route ? undefined : openBytes(bytes, { maxValues: settings.maxValues });
