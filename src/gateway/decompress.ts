@@ -1,5 +1,6 @@
 import type { Bytes } from "../http/message.ts";
 import { ByteCollector } from "./body.ts";
+import { adler32, crc32 } from "./checksums.ts";
 
 /** Deflate expands at most 1,032 times, so one slice can overshoot the limit by 4 MB. */
 const SLICE_BYTES = 4096;
@@ -9,7 +10,13 @@ const USUAL_ZSTD_WINDOW = 8 * 2 ** 20;
 /** fzstd moves its whole window after each block. This many bytes take it a second or two. */
 const MOST_ZSTD_WORK = 2 ** 34;
 
-type Decoder = new (onData: (chunk: Uint8Array) => void) => { push(chunk: Uint8Array, final: boolean): unknown };
+type Decoder = new (
+  onData: (chunk: Uint8Array) => void,
+) => {
+  push(chunk: Uint8Array, final: boolean): unknown;
+  /** Told where each further member of a gzip file starts. */
+  onmember?: (offset: number) => void;
+};
 
 // Few clients compress, and the libraries build their tables as they load.
 const DECODERS = new Map<string, () => Promise<Decoder>>([
@@ -45,6 +52,16 @@ function isAffordableZstd(bytes: Bytes, mostBytes: number): boolean {
   return work <= MOST_ZSTD_WORK;
 }
 
+/** fflate skips the checksum that ends a stream. Gzip has the length after it. */
+function checkTrailer(encoding: string, { buffer, byteOffset }: Bytes, end: number, plain: Bytes): void {
+  const trailer = new DataView(buffer, byteOffset, end);
+  const isIntact =
+    encoding === "deflate"
+      ? trailer.getInt32(end - 4) === adler32(plain)
+      : trailer.getInt32(end - 8, true) === crc32(plain);
+  if (!isIntact) throw new Error("The checksum differs");
+}
+
 /**
  * Undoes a `content-encoding`. The limit is checked as the output comes, which `DecompressionStream` doesn't allow:
  * how far it runs ahead of its reader is up to the runtime.
@@ -64,10 +81,16 @@ export async function decompress(
     plain.add(chunk);
     if (plain.length > mostBytes) throw new RangeError("Over the limit");
   });
+  let checked = 0;
+  decoder.onmember = (end) => {
+    checkTrailer(encoding, bytes, end, plain.bytes.subarray(checked));
+    checked = plain.length;
+  };
   try {
     if (encoding === "zstd" && !isAffordableZstd(bytes, mostBytes)) return "too-large";
     for (let start = 0; start < bytes.length; start += SLICE_BYTES)
       decoder.push(bytes.subarray(start, start + SLICE_BYTES), start + SLICE_BYTES >= bytes.length);
+    if (encoding !== "zstd") decoder.onmember(bytes.length);
     return plain.bytes;
   } catch {
     return plain.length > mostBytes ? "too-large" : "malformed-encoding";

@@ -1,4 +1,6 @@
+import { deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, it, vi } from "vitest";
+import { readUpTo } from "../../src/gateway/body.ts";
 import { decompress } from "../../src/gateway/decompress.ts";
 import { MemoryPool } from "../../src/gateway/memory.ts";
 import { writeMark } from "../../src/gateway/recall/mark.ts";
@@ -53,6 +55,25 @@ describe("zstd", () => {
   });
 });
 
+describe.each([
+  ["gzip", (text) => gzipSync(text, { level: 0 })],
+  ["gzip", (text) => Buffer.concat([text.slice(0, 20), text.slice(20)].map((half) => gzipSync(half, { level: 0 })))],
+  ["deflate", (text) => deflateSync(text, { level: 0 })],
+])("%s (%#)", (encoding, pack) => {
+  const text = `Keep 90 days. ${"Then stop. ".repeat(1000)}`;
+
+  it("is read where its checksum holds", async () => {
+    expect(String(Buffer.from(await decompress(pack(text), encoding, 20_000)))).toBe(text);
+  });
+
+  it("is malformed with a byte changed, or without its checksum", async () => {
+    const changed = pack(text);
+    changed.write("1", changed.indexOf("90"));
+    for (const bytes of [changed, pack(text).subarray(0, -4)])
+      expect(await decompress(bytes, encoding, 20_000)).toBe("malformed-encoding");
+  });
+});
+
 describe("memory", () => {
   const request = paddedRequest("anthropic", 60_000);
 
@@ -100,6 +121,33 @@ describe("memory", () => {
     expect(Number(await held())).toBeGreaterThan(60_000);
     await body?.cancel();
     expect([await held(), log.find(({ route }) => route === "anthropic")?.broken]).toEqual(["0", "hung-up"]);
+  });
+
+  it("isn't taken again by a round that outlives its request", () => {
+    const pool = new MemoryPool(100);
+    const lease = pool.lease();
+    lease.hold(50);
+    lease.release();
+    lease.hold(60);
+    expect(pool.heldBytes).toBe(0);
+  });
+
+  it("lets bodies of unknown length finish in turn, within its bound", async () => {
+    const pool = new MemoryPool(1000);
+    let peak = 0;
+    async function upload() {
+      const lease = pool.lease();
+      let chunks = 30;
+      const read = async () => {
+        peak = Math.max(peak, pool.heldBytes);
+        return chunks-- > 0 ? new Uint8Array(10) : undefined;
+      };
+      const bytes = await readUpTo({ headers: new Map(), body: { read } }, 300, lease.cover);
+      lease.release();
+      return bytes.length;
+    }
+    expect(await Promise.all(Array.from({ length: 12 }, upload))).toEqual(Array(12).fill(300));
+    expect(peak).toBeLessThanOrEqual(1000);
   });
 
   it("always has room for a request that is alone", async () => {

@@ -1,6 +1,7 @@
 import { decodeBase64, encodeBase64 } from "hono/utils/encode";
 import { writeExactly } from "../../transcript/exact-json.ts";
 import { asRecord, asString, type JsonRecord } from "../../transcript/json.ts";
+import { crc32 } from "../checksums.ts";
 import { concatenate, eventIn, type Frame, type Framing, type Split } from "./frames.ts";
 
 /**
@@ -13,15 +14,6 @@ const CRC_BYTES = 4;
 const STRING_TYPE = 7;
 
 const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
-
-function crc32(bytes: Uint8Array): number {
-  let crc = -1;
-  for (const byte of bytes) {
-    crc ^= byte;
-    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (0xedb88320 & -(crc & 1));
-  }
-  return ~crc;
-}
 
 function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
