@@ -46,6 +46,7 @@ export function conversationIdOf(caller: string, body: OpenRequest): string {
 export interface Restored {
   readonly bytes: Bytes;
   readonly startsAfresh: boolean;
+  readonly staleHash?: string;
 }
 
 /** The request with the history that the model saw, or nothing where that is the client's own. */
@@ -56,13 +57,13 @@ export function restoreHistory(
   answers: Answers,
 ): Restored | undefined {
   const { route, caller, said } = job;
-  const staleEntries = job.lessons.get(lessonKey("thinking", caller, { conversation })) ?? 0;
+  const lesson = job.lessons.get(lessonKey("thinking", caller, { conversation }));
   const marked = findMarks(body.runs);
   const failed =
     options.recallTool === undefined || options.recallTool === TOOL.name
       ? []
       : missFinders.flatMap((findMisses) => findMisses(body.runs));
-  if (said.length + staleEntries + marked.length + failed.length === 0) return undefined;
+  if (!lesson && said.length + marked.length + failed.length === 0) return undefined;
 
   const sparse = new SparseEntries(bytes, body);
   const { format, bounds } = body;
@@ -70,15 +71,14 @@ export function restoreHistory(
   const isModels = (entry: JsonRecord): boolean => dialect.piecesOf(entry) !== undefined;
   for (const index of [...marked, ...failed, sparse.list.length]) sparse.readAround(index, isModels);
   const hasStaleThinking =
-    staleEntries > 0 || marked.some((index) => JSON.stringify(sparse.list[index]).includes(FRESH_THINKING));
+    lesson !== undefined || marked.some((index) => JSON.stringify(sparse.list[index]).includes(FRESH_THINKING));
   const given = (hasStaleThinking ? sparse.list.map(sparse.parsed) : sparse.list).concat(said);
 
-  const read = (before: readonly JsonRecord[]): JsonRecord[] => before.map(sparse.parsed);
-  const recall = recallWith({ format, read, options, bounds }, answers, `${caller} ${conversation}`);
+  const recall = recallWith({ format, sparse, options, bounds }, answers, `${caller} ${conversation}`);
   const recalled = restoreRecalls(dialect, given, recall);
   const amended = failed.length > 0 ? withSecondOpinions(format, recalled, recall) : recalled;
-  const thinned = hasStaleThinking ? withoutStaleThinking(route.format, amended, staleEntries) : undefined;
+  const thinned = hasStaleThinking ? withoutStaleThinking(route.format, amended, lesson) : undefined;
   const entries = thinned?.entries ?? amended;
   if (entries === given) return undefined;
-  return { bytes: sparse.write(entries), startsAfresh: thinned?.startsAfresh ?? false };
+  return { bytes: sparse.write(entries), startsAfresh: thinned?.startsAfresh ?? false, staleHash: thinned?.staleHash };
 }

@@ -1,5 +1,7 @@
 import { stripThinking } from "../compact/thinking.ts";
+import { hashOf } from "../fog/hash.ts";
 import { isRecord, type JsonRecord } from "../transcript/json.ts";
+import type { Lesson } from "./job.ts";
 import { FRESH_THINKING } from "./recall/mark.ts";
 import type { WireFormat } from "./routes.ts";
 
@@ -10,6 +12,8 @@ import type { WireFormat } from "./routes.ts";
 
 /** A tool's arguments can have a key of any name. */
 const ARGUMENTS = new Set(["input", "arguments", "args"]);
+/** A signature can run to kilobytes. */
+const HASHED_CHARACTERS = 64;
 
 /** The value itself where nothing changes. */
 function mapSignatures<Value>(value: Value, change: (signature: string) => string): Value {
@@ -34,16 +38,28 @@ export interface Thinned {
   readonly entries: readonly JsonRecord[];
   /** Whether thinking was taken out and none is left, so that the answer's is the first. */
   readonly startsAfresh: boolean;
+  readonly staleHash?: string;
 }
 
-/** Takes the thinking out of the first `staleEntries`, and out of all before the newest mark. */
-export function withoutStaleThinking(format: WireFormat, given: readonly JsonRecord[], staleEntries: number): Thinned {
+function hashSignatures(entries: readonly JsonRecord[]): string {
+  const signatures: string[] = [];
+  mapSignatures(entries, (signature) => {
+    signatures.push(signature.slice(-HASHED_CHARACTERS));
+    return signature;
+  });
+  return hashOf(signatures);
+}
+
+/** Takes the thinking out of the entries that a lesson is about, and out of all before the newest mark. */
+export function withoutStaleThinking(format: WireFormat, given: readonly JsonRecord[], lesson?: Lesson): Thinned {
   const unmark = (signature: string): string => signature.replaceAll(FRESH_THINKING, "");
   const entries = given.map((entry) => mapSignatures(entry, unmark));
   const marked = entries.findLastIndex((entry, at) => entry !== given[at]);
-  const end = Math.max(marked, staleEntries <= entries.length ? staleEntries : 0);
+  const staleHash = lesson && hashSignatures(entries.slice(0, lesson.value));
+  const applies = lesson && lesson.value <= entries.length && (lesson.staleHash ?? staleHash) === staleHash;
+  const end = Math.max(marked, applies ? lesson.value : 0);
   const [stale, valid] = [entries.slice(0, end), entries.slice(end)];
   const stripped = stripThinking(format, stale) as JsonRecord[];
   if (stripped === stale) return { entries: marked < 0 ? given : entries, startsAfresh: false };
-  return { entries: stripped.concat(valid), startsAfresh: stripThinking(format, valid) === valid };
+  return { entries: stripped.concat(valid), startsAfresh: stripThinking(format, valid) === valid, staleHash };
 }

@@ -13,7 +13,13 @@ import type { Route } from "./routes.ts";
  * What refusals have taught this instance: a model's window, that it takes no tools, or how many entries of a
  * conversation hold stale thinking. Limits differ by account, so each is kept for one caller.
  */
-export type Lessons = Map<string, number>;
+export type Lessons = Map<string, Lesson>;
+
+export interface Lesson {
+  readonly value: number;
+  /** Of the stale thinking's signatures, since sessions that open with the same words have one id. */
+  readonly staleHash?: string;
+}
 
 export interface Job {
   readonly original: Payload;
@@ -34,6 +40,7 @@ export interface Facts extends TurnRules {
   readonly sentTokens: number;
   readonly wantsStream: boolean;
   readonly startsAfresh: boolean;
+  readonly staleHash?: string;
   readonly isNearLimit: boolean;
 }
 
@@ -50,7 +57,8 @@ export interface TooLarge {
   readonly mostBytes: number;
 }
 
-export type Prepare = (job: Job) => Promise<Prepared | TooLarge>;
+/** @param signal A job whose client has left by its turn is not done, and rejects. */
+export type Prepare = (job: Job, signal?: AbortSignal) => Promise<Prepared | TooLarge>;
 
 export function lessonKey(kind: Refusal["kind"], caller: string, about: Pick<Facts, "model" | "conversation">): string {
   return `${kind} ${caller} ${kind === "thinking" ? about.conversation : plainName(about.model ?? "")}`;

@@ -1,5 +1,5 @@
 import { keepRecent } from "../fog/recent.ts";
-import { type Facts, type Job, type Lessons, lessonKey, type Prepare, type Prepared } from "./job.ts";
+import { type Facts, type Job, type Lesson, type Lessons, lessonKey, type Prepare, type Prepared } from "./job.ts";
 import type { Refusal } from "./refusals.ts";
 
 /** What is left of the request where an overflow error gives nothing to go by. The second is for one that can't shrink so far. */
@@ -38,16 +38,17 @@ export async function findRemedy(
 ): Promise<Remedy | undefined> {
   if (!facts) return undefined;
   const key = lessonKey(refusal.kind, refused.caller, facts);
-  const lessons = refusal.kind === "overflow" ? windowsAfter(refusal, facts) : [facts.entries];
-  for (const lesson of lessons) {
-    const job = { ...refused, lessons: new Map(refused.lessons).set(key, lesson) };
+  const values = refusal.kind === "overflow" ? windowsAfter(refusal, facts) : [facts.entries];
+  for (const value of values) {
+    const job = { ...refused, lessons: new Map(refused.lessons).set(key, { value }) };
     const prepared = await prepare(job);
-    if ("facts" in prepared && prepared.facts && HELPS[refusal.kind](facts, prepared.facts))
-      return { key, job, prepared };
+    if (!("facts" in prepared) || !prepared.facts || !HELPS[refusal.kind](facts, prepared.facts)) continue;
+    if (refusal.kind === "thinking") job.lessons.set(key, { value, staleHash: prepared.facts.staleHash });
+    return { key, job, prepared };
   }
   return undefined;
 }
 
 export function remember(lessons: Lessons, learned: Lessons, key: string): void {
-  keepRecent(lessons, key, learned.get(key) as number);
+  keepRecent(lessons, key, learned.get(key) as Lesson);
 }

@@ -103,6 +103,7 @@ class Preparer {
       offersRecall: mayOffer && !shadow && status === "compacted",
       hidesMarks: dialect.rulesOutMarks?.(head) ?? false,
       startsAfresh: restored?.startsAfresh ?? false,
+      staleHash: restored?.staleHash,
       isNearLimit: !shadow && isNearLimit(plain.length, maxBodyBytes),
     };
     return { payload, report, facts };
@@ -159,7 +160,7 @@ class Preparer {
       // Only a compaction that a model will see belongs in the fog ledger.
       ...(!shadow && !route.asks && fog),
       model: about.model || usual.model,
-      window: lessons.get(lessonKey("overflow", caller, about)) ?? usual.window,
+      window: lessons.get(lessonKey("overflow", caller, about))?.value ?? usual.window,
       note: route.asks !== "summary" && (usual.note ?? true),
       recallTool: mayOffer ? TOOL.name : clientsTool,
     };

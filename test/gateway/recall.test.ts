@@ -1,4 +1,5 @@
 import { describe, expect, it, vi } from "vitest";
+import { writeMark } from "../../src/gateway/recall/mark.ts";
 import { recallFrom } from "../../src/hosts/recall-tool.ts";
 import { pointerTo } from "../../src/transcript/pointer.ts";
 import { NEEDLE } from "../hosts/support.ts";
@@ -286,5 +287,29 @@ it("writes out a mark as users have them stored", async () => {
     { content: [{ type: "tool_use", id: "c1", name: "ledger_recall", input: { query: "zeppelin" } }] },
     { content: [{ tool_use_id: "c1", content: expect.stringContaining(NEEDLE) }] },
     { content: [{ text: "Yes." }] },
+  ]);
+});
+
+it.each([0, 20])("answers a recall anew once the client has edited what it quoted, %i steps before", async (steps) => {
+  const step = (id: string, content: string) => [
+    { role: "assistant", content: [{ type: "tool_use", id, name: "Bash", input: { command: "make" } }] },
+    { role: "user", content: [{ type: "tool_result", tool_use_id: id, content }] },
+  ];
+  const hidden = { id: "toolu_r", input: { query: "tenant" }, piecesAfter: 0, callsBefore: 0 };
+  const mark = { type: "redacted_thinking", data: writeMark({ nonce: "n", round: 1, calls: [hidden] }) };
+  const requestWith = (result: string) => ({
+    messages: [
+      { role: "user", content: "Go." },
+      ...step("toolu_a", result),
+      ...Array.from({ length: steps }, (_, at) => step(`toolu_${at}`, "Built.")).flat(),
+      { role: "assistant", content: [mark, { type: "text", text: "Done." }] },
+      { role: "user", content: "Thanks." },
+    ],
+  });
+  const { post, sent } = stubbedGateway();
+  for (const result of ["tenant 8841", "tenant ****"]) await (await post(requestWith(result))).text();
+  expect(sent.map(({ text }) => text.match(/tenant [\d*]+/g))).toEqual([
+    ["tenant 8841", "tenant 8841"],
+    ["tenant ****", "tenant ****"],
   ]);
 });

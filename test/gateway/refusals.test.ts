@@ -5,7 +5,7 @@ import { generateConversation } from "../support/conversation.ts";
 import { toRequest } from "../support/requests.ts";
 import { PATHS } from "./support/bodies.ts";
 import { SDKS } from "./support/sdks.ts";
-import { stubbedGateway } from "./support/stub.ts";
+import { staleThinking, stubbedGateway } from "./support/stub.ts";
 import { call, reading, startTeam } from "./support/team.ts";
 
 const said = (message: string) => JSON.stringify({ error: { message } });
@@ -266,4 +266,18 @@ it("remembers stale thinking where the answer had none to mark", async () => {
   const { step, seen } = await startTeam(SDKS.Anthropic, [], { turns });
   for (let steps = 0; steps < 6; steps++) await step();
   expect(seen.filter(({ problems }) => problems.length > 0)).toHaveLength(2);
+});
+
+it("leaves the thinking of another session that opens with the same words", async () => {
+  const session = (signature: string, steps: number) =>
+    toRequest(
+      "anthropic",
+      reading(steps).map((turn) => (turn.role === "agent" ? { ...turn, thinking: "Hm.", signature } : turn)),
+    );
+  const { post, sent } = stubbedGateway({ trigger: 90_000, budget: 50_000 }, (count) =>
+    count === 1 ? staleThinking() : Response.json({}),
+  );
+  for (const request of [session("stale", 2), session("valid", 3), session("stale", 3)])
+    await (await post(request)).text();
+  expect(sent.map(({ text }) => text.split('"signature"').length - 1)).toEqual([2, 0, 3, 1]);
 });

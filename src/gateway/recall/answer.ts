@@ -1,10 +1,10 @@
 import type { Bounds } from "../../compact/history.ts";
 import { answerRecall, unknownPointerIn } from "../../compact/recall.ts";
-import { hashOf } from "../../fog/hash.ts";
 import { keepRecent } from "../../fog/recent.ts";
 import type { Options } from "../../options.ts";
 import { asRecord, type JsonRecord, parseArguments } from "../../transcript/json.ts";
 import type { RequestFormat } from "../../transcript/requests/format.ts";
+import type { SparseEntries } from "../sparse-entries.ts";
 import type { Recall } from "./restore.ts";
 
 const FAILED = "The history can't be recalled.";
@@ -18,23 +18,26 @@ export type Answers = Map<string, string>;
 
 export interface Recalling {
   readonly format: RequestFormat;
-  /** Parses the entries that are still bytes. */
-  read(entries: readonly JsonRecord[]): JsonRecord[];
+  readonly sparse: SparseEntries;
   readonly options: Options;
   readonly bounds: Bounds;
 }
 
+function isSystem({ role }: JsonRecord): boolean {
+  return role === "system" || role === "developer";
+}
+
 /** The system prompt is left out, since hosts vary it and an answer has to stay the same. */
-export function recallWith({ format, read, options, bounds }: Recalling, answers: Answers, scope: string): Recall {
+export function recallWith({ format, sparse, options, bounds }: Recalling, answers: Answers, scope: string): Recall {
   return (input, before, call) => {
-    const key = `${scope} ${before.length} ${call}`;
     try {
+      const history = before.slice(before.findIndex((entry) => !isSystem(sparse.parsed(entry))));
+      // A client may clear or edit what an earlier answer quoted.
+      const key = `${scope} ${history.length} ${sparse.checksumOf(history)} ${call}`;
       const known = answers.get(key);
       if (known !== undefined) return keepRecent(answers, key, known, MOST_ANSWERS);
-      const entries = read(before);
-      const start = entries.findIndex(({ role }) => role !== "system" && role !== "developer");
       const request = asRecord(parseArguments(input));
-      const text = answerRecall(format.read(entries.slice(start)), request, options, bounds.statements);
+      const text = answerRecall(format.read(history.map(sparse.parsed)), request, options, bounds.statements);
       // A slice would keep the whole history alive.
       return keepRecent(answers, key, structuredClone(text), MOST_ANSWERS);
     } catch {
@@ -59,13 +62,9 @@ export function withSecondOpinions(
     format.withResults(entry, (text) => {
       const pointer = unknownPointerIn(text);
       if (pointer === undefined || !holdsResult(entry) || ++asked > MOST_SECOND_OPINIONS) return text;
-      const answer = recall({ pointer }, entries.slice(0, at), `${pointer} ${entryHash(entries[at - 1])}`);
+      const answer = recall({ pointer }, entries.slice(0, at), pointer);
       return unknownPointerIn(answer) ? text : answer;
     }),
   );
   return amended.some((entry, at) => entry !== entries[at]) ? amended : entries;
-}
-
-function entryHash(entry: JsonRecord | undefined): string {
-  return hashOf([JSON.stringify(entry) ?? ""]);
 }
