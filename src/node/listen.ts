@@ -52,7 +52,13 @@ function requestOf(incoming: IncomingMessage, outgoing: ServerResponse): HttpReq
   const url = urlOf(incoming);
   if (url === undefined || ECHOING_METHOD.test(method)) return undefined;
   const hangUp = new AbortController();
-  outgoing.once("close", () => outgoing.writableEnded || hangUp.abort());
+  const abortUnlessEnded = (): void => void (outgoing.writableEnded || hangUp.abort());
+  outgoing.once("close", abortUnlessEnded);
+  // The answer to a pipelined request has no socket until its turn, and so wouldn't hear it close.
+  if (!outgoing.socket) {
+    incoming.socket.once("close", abortUnlessEnded);
+    outgoing.once("socket", (socket: Socket) => socket.off("close", abortUnlessEnded));
+  }
   const body = method === "GET" || method === "HEAD" ? null : new ReadableChunks(incoming, () => incoming.resume());
   return { method, url, headers: fromRawHeaders(rawHeaders), body, signal: hangUp.signal };
 }

@@ -1,5 +1,7 @@
-import { afterAll, beforeAll, expect, it } from "vitest";
+import { connect } from "node:net";
+import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { createNodeGateway } from "../../src/gateway/node/gateway.ts";
+import { onNode } from "../../src/gateway/node/schedule.ts";
 import { type Listening, listen } from "../../src/node/listen.ts";
 import { raw, startUpstream } from "./support/upstream.ts";
 
@@ -28,4 +30,35 @@ it.each([{}, { "content-length": "2" }])("passes on the bytes of an answer's hea
   upstream.reset((response) => response.writeHead(200, { "x-name": name, ...framing }).end(Buffer.from("{}")));
   expect((await raw(gateway.url, "/v1/files")).headers["x-name"]).toBe(name);
   upstream.reset();
+});
+
+it("gives 502 for an upstream that switches protocols unasked", async () => {
+  upstream.reset(({ socket }) => socket.write("HTTP/1.1 101 Switching\r\nconnection: upgrade\r\nupgrade: h2c\r\n\r\n"));
+  expect((await raw(gateway.url, "/v1/models")).status).toBe(502);
+  upstream.reset();
+}, 5000);
+
+it("cancels every pipelined request of a client that leaves", async () => {
+  let open = 0;
+  upstream.reset((response) => {
+    open++;
+    response.once("close", () => open--);
+  });
+  const socket = connect(Number(new URL(gateway.url).port), "127.0.0.1");
+  socket.write("GET /v1/models HTTP/1.1\r\nhost: gateway\r\n\r\n".repeat(2));
+  await vi.waitFor(() => expect(open).toBe(2), 5000);
+  socket.destroy();
+  await vi.waitFor(() => expect(open).toBe(0), 5000);
+  upstream.reset();
+});
+
+it("skips the work for a client that has left before its turn", async () => {
+  const prepare = vi.fn(async (job) => job.caller);
+  const scheduled = onNode(prepare, {});
+  const leaving = new AbortController();
+  const jobOf = (caller: string) => ({ caller, original: { bytes: new Uint8Array(1) } });
+  const results = [scheduled(jobOf("first")), scheduled(jobOf("gone"), leaving.signal), scheduled(jobOf("last"))];
+  leaving.abort();
+  expect((await Promise.allSettled(results)).map(({ value }) => value)).toEqual(["first", undefined, "last"]);
+  expect(prepare).toHaveBeenCalledTimes(2);
 });

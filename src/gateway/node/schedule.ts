@@ -9,8 +9,8 @@ import { keepHeapSmall, letHeapGrow } from "./v8-flags.ts";
 const LARGE_BYTES = 2 * 2 ** 20;
 /** Enough for several cached conversations, which are quickest to compare just as they have arrived. */
 const TURN_MS = 5;
-/** JSON packs about this well. */
-const COMPRESSION_RATIO = 5;
+/** The best that a real conversation packs. */
+const COMPRESSION_RATIO = 20;
 /** The second thread's memory is given back after so long without work. */
 const IDLE_MS = 10 * 60_000;
 /** A quarter of V8's own on most machines, which would be filled at once and make the work no quicker. */
@@ -32,9 +32,12 @@ function inTurns(prepare: Prepare): Prepare {
     }
     unfinished--;
   }
-  return (job) => {
+  return (job, signal) => {
     if (unfinished++ === 0) turnBegan = performance.now();
-    const result = last.then(() => prepare(job));
+    const result = last.then(() => {
+      signal?.throwIfAborted();
+      return prepare(job);
+    });
     last = result.then(giveWayIfDue, giveWayIfDue);
     return result;
   };
@@ -79,5 +82,5 @@ export const onNode: Schedule = (prepare, options) => {
     letHeapGrow();
     return threaded(job).finally(keepHeapSmall);
   });
-  return (job) => (isLarge(job) ? there : here)(job);
+  return (job, signal) => (isLarge(job) ? there : here)(job, signal);
 };

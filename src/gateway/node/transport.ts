@@ -30,6 +30,11 @@ export const nodeTransport: Transport = ({ url, method, headers, body, signal },
     const hangUp = (): void => void outgoing.destroy();
     signal.addEventListener("abort", hangUp);
     outgoing.on("socket", hearEarlyAnswer);
+    // Without a listener, a 101 that nobody asked for gives neither an answer nor an error.
+    outgoing.on("upgrade", (_incoming, socket) => {
+      socket.destroy();
+      reject(new Error("The upstream switched protocols"));
+    });
     outgoing.on("error", reject).on("close", () => signal.removeEventListener("abort", hangUp));
     // Upstream must be told exactly where the body ends, or it misreads the next request on a shared connection. Node
     // would leave that of a DELETE unframed, and a GET's body is never passed on.
