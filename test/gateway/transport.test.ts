@@ -1,8 +1,9 @@
 import { connect } from "node:net";
-import { afterAll, beforeAll, expect, it, vi } from "vitest";
+import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
 import { createNodeGateway } from "../../src/gateway/node/gateway.ts";
 import { onNode } from "../../src/gateway/node/schedule.ts";
 import { type Listening, listen } from "../../src/node/listen.ts";
+import { PATHS, shortRequest } from "./support/bodies.ts";
 import { raw, startUpstream } from "./support/upstream.ts";
 
 let upstream: Awaited<ReturnType<typeof startUpstream>>;
@@ -61,4 +62,23 @@ it("skips the work for a client that has left before its turn", async () => {
   leaving.abort();
   expect((await Promise.allSettled(results)).map(({ value }) => value)).toEqual(["first", undefined, "last"]);
   expect(prepare).toHaveBeenCalledTimes(2);
+});
+
+it("doesn't send into a connection that upstream closed during the compaction", async () => {
+  const idle = [];
+  upstream.reset((response) => idle.push(response.socket) && response.end("{}"));
+  function tokenizer(text: string) {
+    for (const socket of idle.splice(0)) {
+      socket.destroy();
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
+    }
+    return text.length;
+  }
+  const slow = await listen(createNodeGateway({ upstream: upstream.url, log: false, tokenizer }), "127.0.0.1", 0);
+  onTestFinished(slow.close);
+  await raw(slow.url, "/v1/models");
+  const [first] = idle;
+  const { status } = await raw(slow.url, PATHS.anthropic, { body: JSON.stringify(shortRequest()) });
+  expect([first.destroyed, status]).toEqual([true, 200]);
+  upstream.reset();
 });

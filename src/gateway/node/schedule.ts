@@ -20,6 +20,15 @@ function isLarge({ original: { bytes, contentEncoding } }: Job): boolean {
   return bytes.length * (contentEncoding ? COMPRESSION_RATIO : 1) > LARGE_BYTES;
 }
 
+/**
+ * Upstream may have closed an idle connection while the thread was busy, and the request would be sent into it. The
+ * first turn of the loop may have polled already.
+ */
+async function hearSockets(): Promise<void> {
+  await setImmediate();
+  await setImmediate();
+}
+
 /** One job at a time. Once they have had their turn, the thread moves the streams that wait. */
 function inTurns(prepare: Prepare): Prepare {
   let last: Promise<unknown> = Promise.resolve();
@@ -34,9 +43,12 @@ function inTurns(prepare: Prepare): Prepare {
   }
   return (job, signal) => {
     if (unfinished++ === 0) turnBegan = performance.now();
-    const result = last.then(() => {
+    const result = last.then(async () => {
       signal?.throwIfAborted();
-      return prepare(job);
+      const began = performance.now();
+      const prepared = await prepare(job);
+      if (performance.now() - began > TURN_MS) await hearSockets();
+      return prepared;
     });
     last = result.then(giveWayIfDue, giveWayIfDue);
     return result;
