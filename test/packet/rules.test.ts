@@ -87,6 +87,24 @@ describe("words that were taken back", () => {
     }
   });
 
+  it.each([
+    ["header teal", "No sticky header on small screens."],
+    ["No, the badge should be round, no border.", "No popups! The form should show its own error."],
+    ["The rows overlap a little.", "The rows still overlap a little instead of stacking."],
+  ])("%j is not marked after %j", (earlier, later) => {
+    const talk = new Talk().user(earlier).agent("Understood.").busy(1).user(later).agent("Good.");
+    expect(lineWith(buildPacket(talk.request).text, earlier)).not.toContain("taken back");
+  });
+
+  it("marks what is replaced by name", () => {
+    const talk = new Talk()
+      .user("Store it in SQLite.")
+      .agent("Yes.")
+      .busy(1)
+      .user("Store it in Redis instead of SQLite.");
+    expect(lineWith(buildPacket(talk.request).text, "Store it in SQLite.")).toContain("taken back");
+  });
+
   it("leaves a rule unmarked where something else was allowed", () => {
     const talk = new Talk().user("Never push to main.").agent("Understood.").user("You can delete the old fixtures.");
     expect(buildPacket(talk.request).text).not.toContain("taken back");

@@ -9,19 +9,22 @@ const WORD = /(?<![\p{L}\p{N}_.-])[\p{L}\p{N}_.-]*[\p{L}\p{N}]/gu;
 const LETTERS = /^\p{L}+$/u;
 /** It opens with a question, or ends in one. */
 const QUESTION = /^[^.!?]*\?(?:\s|$)|\?$/;
+/** Without a comma it is as likely to open a new rule. */
+const BARE_NO = /^no /i;
+const REPLACED = /\binstead of ([^,;]+)/i;
 /** Enough of a word to match its other endings. */
 const STEM = 5;
 /** Too common to show that two statements are about the same thing. */
 const FILLER = new Set(
   `a an the to of in on for and or it is are was be please let s we i you this that do not don t never always must
-   make sure any anything with under from`.split(/\s+/),
+   make sure any anything with under from no should`.split(/\s+/),
 );
 
 /** The stems that any rule about files may have. What it protects is named by its other words. */
 const GENERIC = new Set("touch modif chang edit edits alter file files folde direc dir".split(" "));
 
-function stemsOf(event: LedgerEvent): string[] {
-  const words = textOf(event).toLowerCase().match(WORD) ?? [];
+function stemsOf(text: string): string[] {
+  const words = text.toLowerCase().match(WORD) ?? [];
   return words
     .filter((word) => !FILLER.has(word))
     .map((word) => (word.length > STEM && LETTERS.test(word) ? word.slice(0, STEM) : word));
@@ -29,7 +32,7 @@ function stemsOf(event: LedgerEvent): string[] {
 
 /** The stems by which a later statement would name this one. */
 function subjectOf(event: LedgerEvent): string[] {
-  const all = event.end - event.start > LONGEST_RETRACTED ? [] : stemsOf(event);
+  const all = event.end - event.start > LONGEST_RETRACTED ? [] : stemsOf(textOf(event));
   const particular = all.filter((stem) => !GENERIC.has(stem));
   return particular.length > 0 ? particular : all;
 }
@@ -54,7 +57,7 @@ export class Revisions {
       const retracts = RETRACTS.test(text);
       if ((retracts || PERMITS.test(text)) && !QUESTION.test(text)) {
         const revised = [
-          ...(retracts ? this.#restated(this.#typed, event).filter((earlier) => this.#isNamed(earlier)) : []),
+          ...(retracts ? this.#restated(this.#typed, event).filter((earlier) => this.#isNamed(earlier, text)) : []),
           ...this.#restated(this.#rules, event),
         ];
         for (const earlier of new Set(revised)) {
@@ -94,13 +97,19 @@ export class Revisions {
   }
 
   /** One shared word can point at the message before, but not at every "commit" or "push" of the conversation. */
-  #isNamed(earlier: LedgerEvent): boolean {
-    return (this.#subjects.get(earlier)?.length ?? 0) > 1 || earlier.origin === this.#typed.at(-1)?.origin;
+  #isNamed(earlier: LedgerEvent, later: string): boolean {
+    const subject = new Set(this.#subjects.get(earlier));
+    const sharedWith = (text: string): number => new Set(stemsOf(text).filter((stem) => subject.has(stem))).size;
+    // "It shows 19 instead of 26" takes back nothing but the 26.
+    const replaced = REPLACED.exec(later)?.[1];
+    if (replaced !== undefined && sharedWith(replaced) === 0) return false;
+    const named = BARE_NO.test(later) ? sharedWith(later) : subject.size;
+    return named > 1 || earlier.origin === this.#typed.at(-1)?.origin;
   }
 
   /** Those of the earlier statements that have half of their words in the later one. */
   #restated(earlier: readonly LedgerEvent[], later: LedgerEvent): LedgerEvent[] {
-    const stems = new Set(stemsOf(later));
+    const stems = new Set(stemsOf(textOf(later)));
     return earlier.slice(-REACH).filter((event) => {
       const own = this.#subjects.get(event) ?? subjectOf(event);
       this.#subjects.set(event, own);
