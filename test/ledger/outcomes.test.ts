@@ -160,6 +160,9 @@ describe("files changed", () => {
   it.each([
     ["rm -rf lib", "lib/tax/a.ts (deleted)"],
     ["git mv lib/tax levy", "lib/tax/a.ts (edited; its folder has since been moved)"],
+    ["rm lib/tax; true", "lib/tax/a.ts (edited)"],
+    ["rm -rf lib && git checkout -- lib", "lib/tax/a.ts (edited)"],
+    ["mv lib spare && mv spare lib", "lib/tax/a.ts (edited)"],
     ["rm -rf lib/t", "lib/tax/a.ts (edited)"],
   ])("follows a file's folder through %j", (command, line) => {
     const path = "/work/repo/lib/tax/a.ts";
@@ -167,10 +170,22 @@ describe("files changed", () => {
     expect(files(begin().run(command, "").read(path).edit(path))).toContain("lib/tax/a.ts (edited)");
   });
 
+  it("tells a file's first name, and an edit under a later one", () => {
+    const talk = begin().run("mv a.ts b.ts", "").edit("/work/repo/b.ts").run("mv b.ts c.ts", "");
+    expect(files(talk).trim().split("\n").slice(1)).toEqual(["c.ts (moved from a.ts, and edited)"]);
+  });
+
+  it.each([
+    ["rm a.ts && git pull", "Fast-forward\n create mode 100644 a.ts", "a.ts (deleted, and back since)"],
+    ["rm a.ts && git restore a.ts", "", "a.ts (deleted, and back since)"],
+    ["git restore a.ts && rm a.ts", "", "a.ts (deleted)"],
+    ["rm -r out && mkdir out && touch out/b.ts", "", "out (deleted, and back since)"],
+  ])("after %j, which printed %j, lists %j", (command, output, line) => {
+    expect(files(edited().run(command, output))).toContain(line);
+  });
+
   it("tells of a deleted file that came back", () => {
-    expect(files(edited().run("rm a.ts", "").read("/work/repo/a.ts"))).toContain(
-      "a.ts (deleted, and seen again since)",
-    );
+    expect(files(edited().run("rm a.ts", "").read("/work/repo/a.ts"))).toContain("a.ts (deleted, and back since)");
   });
 
   it("believes a write's result on whether the file was there", () => {

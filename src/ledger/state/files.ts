@@ -2,14 +2,16 @@ import type { LineRange } from "../../span.ts";
 import { baseName, isAbsolute } from "../shell/paths.ts";
 import { type Action, bodyText, tookEffect, type Write } from "../tools/action.ts";
 import { isScratch } from "./file-kinds.ts";
+import { foldersAbove, Removals, restoredBy } from "./removals.ts";
 
 export interface FileRecord {
   path: string;
-  /** `seen` is a file that was named but never opened. */
-  status: "seen" | "read" | "edited" | "created" | "deleted";
+  /** `seen` is a file that was named but never opened, and `restored` one that is back after it was deleted. */
+  status: "seen" | "read" | "edited" | "created" | "deleted" | "restored";
   readonly writes: Write[];
-  /** The file that it was before a move. */
+  /** The file that it was before any move, and whether it was edited under an earlier name. */
   movedFrom?: FileRecord | undefined;
+  wasEditedBefore?: boolean;
   /** It was last seen in a folder that has since been moved. */
   folderMoved?: boolean;
   reads: number;
@@ -18,16 +20,9 @@ export interface FileRecord {
   lastTouch: Action | undefined;
 }
 
-/** The last time that a command took a path away. */
-interface Removal {
-  readonly sequence: number;
-  readonly isMove: boolean;
-}
-
 /** A look-up compares no more files of one name than this, so ten thousand `index.ts` stay linear. */
 const MOST_NAMESAKES = 32;
 const FILES_CONSIDERED = 60;
-const DEEPEST_FOLDER = 24;
 const CHANGED_WEIGHT = 3;
 const LONGEST_RECEIPT = 1200;
 
@@ -36,6 +31,10 @@ export class FileTable {
   readonly #byPath = new Map<string, FileRecord>();
   readonly #byName = new Map<string, FileRecord[]>();
   readonly all: FileRecord[] = [];
+
+  exactly(path: string): FileRecord | undefined {
+    return this.#byPath.get(path);
+  }
 
   find(path: string): FileRecord | undefined {
     const endsIn = (long: string, short: string): boolean => !isAbsolute(short) && long.endsWith(`/${short}`);
@@ -75,30 +74,32 @@ function saysCreated({ role, outputs: [output] }: Action): boolean | undefined {
   return /^(?:The file .* has been updated|Successfully overwrote)/.test(opening) ? false : undefined;
 }
 
-/** A name that a file only passed through, as on a change of case, is not where it came from. */
-function originalOf(source: FileRecord): FileRecord {
-  return (source.writes.length === 2 && source.movedFrom) || source;
+function followMove(file: FileRecord, source: FileRecord): void {
+  // What was made in the conversation is new under any name.
+  if (isScratch(source.path) || (source.writes[0]?.change === "created" && !source.movedFrom)) return;
+  file.movedFrom = source.movedFrom ?? source;
+  file.wasEditedBefore = source.wasEditedBefore || source.writes.some(({ change }) => change === "edited");
 }
 
-/** A command that removes or moves a folder names none of its files. */
-function followFolders({ all }: FileTable, removals: ReadonlyMap<string, Removal>): void {
-  for (const file of removals.size > 0 ? all : []) {
+function followFolders(files: FileTable, removals: Removals, seenAt: ReadonlyMap<FileRecord, number>): void {
+  for (const [file, order] of removals.isEmpty ? [] : seenAt) {
     if (file.writes.length === 0 || file.status === "deleted") continue;
-    const touchedAt = file.lastTouch?.call.origin.sequence ?? 0;
-    const folders = file.path.split("/", DEEPEST_FOLDER).map((_, depth, names) => names.slice(0, depth).join("/"));
-    const [first] = folders
-      .flatMap((folder) => removals.get(folder) ?? [])
-      .filter(({ sequence }) => sequence > touchedAt)
-      .sort((a, b) => a.sequence - b.sequence);
-    if (first?.isMove) file.folderMoved = true;
-    else if (first) file.status = "deleted";
+    const removal = removals.above(file.path, order);
+    if (removal?.isMove) file.folderMoved = true;
+    else if (removal) file.status = "deleted";
+    else for (const folder of foldersAbove(file.path)) restore(files.exactly(folder));
   }
+}
+
+function restore(file: FileRecord | undefined): void {
+  if (file?.status === "deleted") file.status = "restored";
 }
 
 /** Replays reads and writes. A later look at a file, or a change to it, supersedes an earlier read. */
 export function readFiles(actions: readonly Action[]): FileTable {
   const files = new FileTable();
-  const removals = new Map<string, Removal>();
+  const removals = new Removals();
+  const seenAt = new Map<FileRecord, number>();
   function touch(path: string, action: Action): FileRecord {
     const file = files.record(path);
     const earlier = file.lastTouch;
@@ -116,6 +117,7 @@ export function readFiles(actions: readonly Action[]): FileTable {
       const file = touch(path, action);
       file.reads++;
       file.lines = lines;
+      seenAt.set(file, removals.order);
       if (file.status === "seen" || file.status === "deleted") file.status = "read";
     }
     for (const write of action.writes) {
@@ -124,17 +126,18 @@ export function readFiles(actions: readonly Action[]): FileTable {
       const isNew =
         file.status === "created" || (saysCreated(action) ?? (change === "created" && file.status === "seen"));
       const source = write.movedFrom === undefined ? undefined : files.find(write.movedFrom);
-      // What was made in the conversation is new under any name.
-      const isOld = source?.writes[0]?.change !== "created" || source.movedFrom !== undefined;
-      if (source && source !== file && isNew && isOld && !isScratch(source.path)) file.movedFrom = originalOf(source);
-      const { sequence } = action.call.origin;
-      if (change === "deleted") removals.set(path, { sequence, isMove: false });
-      if (write.movedFrom !== undefined) removals.set(write.movedFrom, { sequence, isMove: true });
+      if (source && source !== file && isNew) followMove(file, source);
+      removals.note(write, action);
+      seenAt.set(file, removals.order);
       file.status = change === "deleted" ? "deleted" : isNew ? "created" : "edited";
       file.writes.push(write);
     }
+    for (const path of action.effects.some(({ type }) => type === "git") ? restoredBy(action) : []) {
+      removals.undo(path);
+      restore(files.find(path));
+    }
   }
-  followFolders(files, removals);
+  followFolders(files, removals, seenAt);
   return files;
 }
 
@@ -148,11 +151,8 @@ export function sharedFolder(files: readonly FileRecord[]): string | undefined {
   const touched = files.filter(({ path, lastTouch }) => lastTouch && isAbsolute(path) && !isScratch(path));
   const counts = new Map<string, number>();
   for (const { path, writes } of touched.sort(byLastTouch).slice(0, FILES_CONSIDERED)) {
-    const folders = path.split("/", DEEPEST_FOLDER).slice(0, -1);
-    for (let depth = 2; depth <= folders.length; depth++) {
-      const folder = folders.slice(0, depth).join("/");
+    for (const folder of foldersAbove(path))
       counts.set(folder, (counts.get(folder) ?? 0) + (writes.length > 0 ? CHANGED_WEIGHT : 1));
-    }
   }
   // Squared, so that a deep folder with a few of the files loses to the one that holds nearly all.
   const saving = ([folder, count]: [string, number]): number => folder.length * count * count;

@@ -17,12 +17,15 @@ const MOST_DECLARATIONS = 12;
 const MOST_DEFINITIONS = 5;
 const LONGEST_COMMENT = 220;
 
-function statusPieces(page: Page, { status, movedFrom, folderMoved, writes: { length: edits } }: FileRecord): Piece[] {
-  if (status === "read") return [" (deleted, and seen again since)"];
+function statusPieces(
+  page: Page,
+  { status, movedFrom, wasEditedBefore, folderMoved, writes: { length: edits } }: FileRecord,
+): Piece[] {
+  if (status === "read" || status === "restored") return [" (deleted, and back since)"];
   const ending = folderMoved ? "; its folder has since been moved)" : ")";
   if (!movedFrom || status !== "created")
     return [` (${status}${status === "edited" && edits > 1 ? ` ${edits}×` : ""}`, ending];
-  const isEdited = edits > 1 || movedFrom.writes.some(({ change }) => change === "edited");
+  const isEdited = edits > 1 || wasEditedBefore;
   return [" (moved from ", page.path(movedFrom.path), isEdited ? ", and edited" : "", ending];
 }
 

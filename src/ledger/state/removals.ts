@@ -1,0 +1,77 @@
+import { GitOutput } from "../repository/git-output.ts";
+import { readGit } from "../shell/git.ts";
+import { resolvePath } from "../shell/paths.ts";
+import { hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
+import { type Action, outputText, type Write } from "../tools/action.ts";
+
+const DEEPEST_FOLDER = 24;
+const RESTORING_VERBS = setOf("checkout restore submodule");
+const MERGING_VERBS = setOf("pull merge");
+
+/** The last time that a command took a path away, which may have been a folder. */
+interface Removal {
+  readonly order: number;
+  readonly isMove: boolean;
+}
+
+function removesFolders({ effects }: Action): boolean {
+  return effects.some(
+    ({ type, words }) =>
+      type === "write" && (hasLetter(words, "r") || hasLetter(words, "R") || hasFlag(words, "--recursive", "-Recurse")),
+  );
+}
+
+export function foldersAbove(path: string): string[] {
+  return path
+    .split("/", DEEPEST_FOLDER)
+    .map((_, depth, names) => names.slice(0, depth).join("/"))
+    .filter(Boolean);
+}
+
+/** The paths that git put into the work tree after the line's own writes. Those of a merge are from the root. */
+export function restoredBy(action: Action): string[] {
+  const { effects, directory } = action;
+  const commands = effects
+    .slice(effects.findLastIndex(({ type }) => type === "write") + 1)
+    .flatMap(({ type, words }) => (type === "git" ? readGit(words) : []));
+  const named = commands
+    .filter(({ verb, words }) => RESTORING_VERBS.has(verb) && !hasFlag(words, "--staged", "deinit"))
+    .flatMap(({ words }) => operands(words).map((path) => resolvePath(directory, path)));
+  if (!commands.some(({ verb }) => MERGING_VERBS.has(verb))) return named;
+  const changes = new GitOutput(outputText(action)).all("modeChange");
+  return named.concat(changes.flatMap(([line, path = ""]) => (line.includes("create mode") ? path : [])));
+}
+
+/** A command that removes or moves a folder names none of its files, so their fate is looked up afterwards. */
+export class Removals {
+  readonly #byPath = new Map<string, Removal>();
+  #writes = 0;
+
+  get isEmpty(): boolean {
+    return this.#byPath.size === 0;
+  }
+
+  /** How many writes have been noted. */
+  get order(): number {
+    return this.#writes;
+  }
+
+  note({ path, change, movedFrom }: Write, action: Action): void {
+    const order = ++this.#writes;
+    if (change !== "deleted") this.undo(path);
+    else if (removesFolders(action)) this.#byPath.set(path, { order, isMove: false });
+    if (movedFrom !== undefined) this.#byPath.set(movedFrom, { order, isMove: true });
+  }
+
+  undo(path: string): void {
+    this.#byPath.delete(path);
+  }
+
+  /** The first that took away one of a file's folders since it was last seen. */
+  above(path: string, seenAt: number): Removal | undefined {
+    return foldersAbove(path)
+      .flatMap((folder) => this.#byPath.get(folder) ?? [])
+      .filter(({ order }) => order > seenAt)
+      .sort((a, b) => a.order - b.order)[0];
+  }
+}
