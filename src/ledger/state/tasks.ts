@@ -1,5 +1,5 @@
 import { asArray, asRecord, asString, asText, isRecord } from "../../transcript/json.ts";
-import { type Action, bodyText } from "../tools/action.ts";
+import { type Action, bodyText, outputText } from "../tools/action.ts";
 import { firstString } from "../tools/table.ts";
 
 export interface Task {
@@ -12,6 +12,9 @@ export interface Task {
 
 const TEXT_KEYS = ["content", "step", "subject", "title", "description", "text", "task"];
 const CHECKBOX = /^[-*\s]{0,8}\[([ xX~-])\] (.+)$/gm;
+
+/** How Claude Code's `TaskList` and `TaskGet` tell of a task, which a teammate may have updated. */
+const REPORTED = /^#(\d+) \[(\w+)\] |^Task #(\d+): .*\nStatus: (\w+)/gm;
 
 function statusOf(value: unknown): Task["status"] {
   const status = asText(value).toLowerCase();
@@ -33,22 +36,32 @@ function wholeList(action: Action): Task[] | undefined {
     .map((item) => ({ text: firstString(item, TEXT_KEYS) ?? "", status: statusOf(item.status ?? item.done), action }));
 }
 
+function takeReport(tasks: Map<string, Task>, report: string): void {
+  if (report === "No tasks found") tasks.clear();
+  for (const [, listed, mark, id = listed ?? "", status = mark] of report.matchAll(REPORTED)) {
+    const known = tasks.get(id);
+    if (known) tasks.set(id, { ...known, status: statusOf(status) });
+  }
+}
+
 /** The task list, replayed to its final state. */
 export function readTasks(actions: readonly Action[]): Task[] | undefined {
   // A team's list goes with the team.
   const disbanded = actions.findLastIndex(({ tool, outcome }) => tool === "TeamDelete" && outcome === "ok");
-  const updates = actions
-    .slice(Math.max(0, disbanded))
-    .filter(({ role, outcome }) => role === "todo" && outcome !== "failed" && outcome !== "refused");
+  const updates: Action[] = [];
   let tasks = new Map<string, Task>();
-  for (const action of updates) {
-    const { input, outputs } = action;
+  for (const action of actions.slice(Math.max(0, disbanded))) {
+    const { tool, role, outcome, input, outputs } = action;
+    if (tool === "TaskList" || tool === "TaskGet") takeReport(tasks, outputText(action));
+    if (role !== "todo" || outcome === "failed" || outcome === "refused") continue;
+    updates.push(action);
     const list = wholeList(action);
     const [output] = outputs;
     const id = asText(input.taskId ?? (output && /#(\d+)/.exec(bodyText(output))?.[1]) ?? tasks.size + 1);
     const known = tasks.get(id);
     const text = asString(input.subject) ?? known?.text;
     if (list) tasks = new Map(list.map((task, at) => [`listed ${at}`, task]));
+    else if (outputText(action) === "Task not found") tasks.delete(id);
     else if (text !== undefined)
       tasks.set(id, {
         text,
