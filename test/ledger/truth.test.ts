@@ -10,6 +10,7 @@ const under = (heading, talk) => section(packet(talk), heading);
 const carriedOn = (talk) => new Talk().user(packet(talk));
 const PASS = "Tests  4 passed (4)";
 const failure = (name) => ` FAIL  test/a.test.ts > ${name}\nAssertionError: off by one\n Tests  1 failed (1)`;
+const aborted = (talk, command, output = "") => talk.tool("bash", { command }, `${output}\n\nCommand aborted`, true);
 const exec = (status, output = "") => `Wall time: 1 seconds\nProcess ${status}\nOutput:\n${output}`;
 
 describe("verdicts", () => {
@@ -81,6 +82,20 @@ describe("verdicts", () => {
     expect(result).not.toMatch(/Last verified|## Checks/);
   });
 
+  it("keeps a failure that came after a glob that matched nothing", () => {
+    const output = "zsh:1: no matches found: out/*.js\na.ts(1,1): error TS2304: Cannot find name 'rate'.";
+    expect(packet(edited().run("rm -f out/*.js; npx tsc --noEmit", output, true))).toContain("Open: that failure");
+  });
+
+  it("keeps the failure and the edit of a line that the user cut short", () => {
+    const watched = packet(aborted(edited(), "npx vitest", failure("rounds")));
+    expect(watched).toContain("Open: that failure");
+    expect(watched).not.toContain("No test, lint or build");
+    const served = (line) => packet(aborted(edited().run("npm test", PASS), line));
+    expect(served("sed -i s/1/2/ b.ts && npm run dev")).toContain("passed, stale: 1 edit since");
+    expect(served("npm run dev && sed -i s/1/2/ b.ts")).toContain("passed, no edits since");
+  });
+
   it("doesn't reopen a failure because the run that ended it was repeated without a verdict", () => {
     const talk = (wide) =>
       edited()
@@ -105,6 +120,8 @@ describe("verdicts", () => {
     [`node -e "fs.writeFileSync('a.ts', '1')"`, "stale: 1 edit since"],
     [`python3 -c "print(open('a.ts', 'r').read())"`, "no edits since"],
     [`python3 -c "open('/tmp/a.json', 'w').write('1')"`, "no edits since"],
+    [`python3 -c "Path('a.ts').open('w').write('1')"`, "stale: 1 edit since"],
+    [`python3 -c "import tempfile; open(tempfile.mktemp(), 'w')"`, "no edits since"],
     [`python3 -c "zipfile.open(buffer, mode='w')"`, "no edits since"],
   ])("after the script %j, a pass has %j", (script, freshness) => {
     expect(packet(edited().run("npm test", PASS).run(script, ""))).toContain(`passed, ${freshness}`);
@@ -168,6 +185,61 @@ it.each([
   ["cd web && ./seed && cd ../api && ./seed", "ran `./seed && cd ../api && ./seed` in web"],
 ])("says where %j ran", (command, line) => {
   expect(packet(begin().run(command, "Nothing of note came of it."))).toContain(line);
+});
+
+describe("what is done outside", () => {
+  const PULL = "https://github.com/example/shop/pull/12";
+
+  it.each([
+    ["npm test && npm publish 2>&1 | tail -3", `${PASS}\nnpm error code E403`],
+    ["npm test && gh pr merge 12 --squash; git status -s", failure("rounds")],
+    ["gh pr view 12 --json url || gh pr create --fill", `{"url":"${PULL}"}`],
+    [
+      "gh pr create --fill 2>&1 | tail -3",
+      `a pull request for branch "fix" into branch "main" already exists:\n${PULL}`,
+    ],
+    ["if gh release view v1; then echo there; else gh release create v1; fi", "there"],
+  ])("leaves out %j, which printed %j", (command, output) => {
+    expect(packet(edited().run(command, output))).not.toMatch(/## Done outside|PR #12 was/);
+  });
+
+  it.each([
+    ["npm test | tail && gh pr merge 12 --squash", failure("rounds"), "PR merged"],
+    ["npm test; gh pr merge 12 --squash", failure("rounds"), "PR merged"],
+    ["gh pr view 12 || gh pr create --fill", `no pull requests found\n${PULL}`, "PR opened"],
+  ])("has %j, which printed %j", (command, output, label) => {
+    expect(under("Done outside", edited().run(command, output))).toContain(label);
+  });
+
+  it("doesn't blame the tests for a failed publication", () => {
+    const talk = edited().run("npm test && npm publish 2>&1 | tail -3", `${PASS}\nnpm error code E403`);
+    expect(packet(talk)).not.toMatch(/`npm test` \[\w+\] failed/);
+  });
+
+  it("calls a stopped command outstanding only while its aim is", () => {
+    const isOutstanding = (talk) => packet(talk).includes("has not been run since");
+    const refused = () => edited().tool("Bash", { command: "git push" }, "The user doesn't want to proceed.", true);
+    const watching = (output) => aborted(edited(), "gh pr create --fill && gh pr checks --watch", output);
+    const rejected = refused().run("git push", "error: failed to push some refs", true);
+    expect([refused(), rejected, watching(""), watching(PULL)].map(isOutstanding)).toEqual([true, false, true, false]);
+  });
+});
+
+it("believes what the task tools report of a teammate's work", () => {
+  const planned = () =>
+    ["Round the cents", "Print the total"].reduce(
+      (talk, subject, at) => talk.tool("TaskCreate", { subject }, `Task #${at + 1} created successfully: ${subject}`),
+      begin(),
+    );
+  const first = (talk) => /^(.*): Round the cents/m.exec(under("Tasks", talk))?.[1];
+  expect(
+    [
+      planned().tool("TaskList", {}, "#2 [pending] Print the total\n#1 [completed] Round the cents (helper)"),
+      planned().tool("TaskGet", { taskId: "1" }, "Task #1: Round the cents\nStatus: in_progress"),
+      planned().tool("TaskUpdate", { taskId: "1", status: "completed" }, "Task not found"),
+      planned().tool("TaskList", {}, "No tasks found"),
+    ].map(first),
+  ).toEqual(["completed", "in progress", undefined, undefined]);
 });
 
 describe("dead ends", () => {

@@ -279,11 +279,12 @@ export class RepositoryTracker {
     if (isClient || publishes || (!usesGit && output.has("pushedRef"))) checkout.doubtUnpushed();
   }
 
-  readonly #noteForge = ({ checkout, effect, words, outcome, output, earlier, later }: Context): void => {
+  readonly #noteForge = ({ checkout, effect, words, outcome, isPresumed, output, earlier, later }: Context): void => {
     if (output.has("forgeRefusal")) return;
     const { action, target, number: named } = readForge(words);
     const done = effect.type === "outside" ? /^PR (opened|reopened|merged|closed)$/.exec(effect.label)?.[1] : undefined;
-    if (done !== "opened" && action !== "view" && outcome !== "succeeded") return;
+    const mayBeSkipped = isPresumed && effect.joiner === "&&" && earlier.at(-1)?.effect.type === "check";
+    if (done !== "opened" && action !== "view" && (outcome !== "succeeded" || mayBeSkipped)) return;
     const last = this.#pullRequest?.number;
     const number = done === "opened" ? Number(output.all("pullRequest").at(-1)?.[1]) : target ? named : last;
     const isOurs =

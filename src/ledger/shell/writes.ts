@@ -12,8 +12,9 @@ const TOUCH_VALUED = setOf("-t -d -r");
 const TRANSFER_VALUED = setOf("-t");
 const POWERSHELL_VALUED = setOf("-Value -Encoding -ItemType");
 const INTERPRETER = /^(?:python[\d.]*|node|bun|ruby)$/;
+const TEMPORARY = /['"]\/(?:tmp\/|dev\/null)|\b(?:tempfile|tmpdir|mkdtemp)/;
 const WRITING_CALL =
-  /(?<![.\w])open\([^\n]{1,200}?, ?(?:mode=)?['"][wa]b?['"]|\.write_(?:text|bytes)\(|\bwriteFile(?:Sync)?\(|\b(?:Bun|File)\.write\(/;
+  /(?<![.\w])open\([^\n]{1,200}?, ?(?:mode=)?['"][wa]b?['"]|\.open\(['"][wa]b?['"]|\.write_(?:text|bytes)\(|\bwriteFile(?:Sync)?\(|\b(?:Bun|File)\.write\(/;
 
 const remove: Writer = (words) => writes(operands(words), "deleted");
 const applyPatch: Writer = (words, input) =>
@@ -56,7 +57,7 @@ export function writeActions(program: string, words: Words, input: string | unde
 export function runsWritingScript({ program, words, input }: ShellEffect): boolean {
   if (!INTERPRETER.test(program)) return false;
   const script = input ?? flagValue(words, "-c", "-e") ?? "";
-  return WRITING_CALL.test(script) && !script.includes("/tmp/");
+  return WRITING_CALL.test(script) && !TEMPORARY.test(script);
 }
 
 export function writes(paths: Words, change: FileChange): Action[] {

@@ -8,7 +8,15 @@ import { type Action, isCheck, runsGit, tookEffect } from "../tools/action.ts";
 import { covers, isRemote, type Run, runsOf } from "./covers.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
 import type { OutputEvents } from "./output-events.ts";
-import { type Findings, isMisused, mayHideLines, suspectsIn, type Verdict, verdictOf } from "./verdict.ts";
+import {
+  type Findings,
+  isMisused,
+  mayHideLines,
+  namesFailedTest,
+  suspectsIn,
+  type Verdict,
+  verdictOf,
+} from "./verdict.ts";
 
 /** Older distinct commands than these are one-off variants that nobody will run again. */
 const MOST_CHECKS = 16;
@@ -76,6 +84,13 @@ function changedPaths(action: Action): string[] {
   return action.writes.length > 0 && tookEffect(action)
     ? action.writes.map(({ path }) => path).filter((path) => !isScratch(path))
     : [];
+}
+
+function hasResult(action: Action, outputs: OutputEvents): boolean {
+  const { outcome } = action;
+  return outcome === "interrupted"
+    ? namesFailedTest(outputs.findings(action))
+    : outcome === "ok" || outcome === "failed";
 }
 
 /** Times and line numbers move from run to run. */
@@ -182,7 +197,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
 
   for (const action of actions.toReversed()) {
     const effects = action.checks;
-    if (effects.length > 0 && !isStashed(action) && (action.outcome === "ok" || action.outcome === "failed")) {
+    if (effects.length > 0 && !isStashed(action) && hasResult(action, outputs)) {
       const keys = keysOf(action);
       const hasRoom = checks.length < MOST_CHECKS * (action.outcome === "failed" ? 2 : 1);
       const rerun = keys.every((key) => latestRuns.has(key)) ? latestRuns.get(keys[0] as string) : undefined;

@@ -1,12 +1,12 @@
 import { asRecord, parseJson } from "../../transcript/json.ts";
 import { isErrorReply } from "../output/http-reply.ts";
 import { GitOutput } from "../repository/git-output.ts";
+import type { ShellEffect } from "../shell/effect.ts";
 import { readForge } from "../shell/outside.ts";
-import type { Words } from "../shell/words.ts";
 import { type Action, bodyText, isCheck } from "../tools/action.ts";
 import { firstString, shortName } from "../tools/table.ts";
 import type { OutputEvents } from "./output-events.ts";
-import { succeeded } from "./verdict.ts";
+import { checksPassed, succeeded } from "./verdict.ts";
 
 /** Something done beyond the repository, which must not be done twice. */
 export interface OutsideEffect {
@@ -25,6 +25,9 @@ export interface OutsideEffect {
 const ADDRESS = /https?:\/\/[^\s"'<>)\\]{1,200}/;
 /** What was just made has a number or an id in its address, unlike a link in some warning. */
 const ADDRESS_LINE = /^https?:\/\/(?=\S{0,200}\d)\S{1,200}$/gm;
+const PR_NOT_OPENED = /^(?:pull request create failed|a pull request for branch .* already exists)/m;
+/** A command in a branch of a script may not have run. */
+const BRANCH = /(?:^|[\s;])(?:then|else)\s/;
 const LONGEST_DETAIL = 40;
 
 function toolEffect(action: Action, output: string): OutsideEffect {
@@ -46,22 +49,45 @@ function subjectAmong(words: readonly string[]): string | undefined {
   return subject?.startsWith("$") ? undefined : subject?.trim().split("\n", 1)[0];
 }
 
-function shellEffects(action: Action, output: string, showsFailure: boolean): OutsideEffect[] {
+/** Behind a pipe, or in a format without exit codes, only the output shows a failure. That of a check may be its own. */
+function showsFailure(action: Action, effect: ShellEffect, outputs: OutputEvents): boolean {
+  if (succeeded(action) || outputs.findings(action).verdict !== "failed") return false;
+  if (!isCheck(action)) return true;
+  const chain = action.effects.slice(0, action.effects.indexOf(effect) + 1);
+  const at = chain.findLastIndex(({ type }) => type === "check");
+  const check = chain[at];
+  if (check?.type !== "check" || check !== action.checks.at(-1)) return false;
+  const isGuarded =
+    action.checks.length === 1 && !check.piped && chain.slice(at + 1).every(({ joiner }) => joiner === "&&");
+  return isGuarded || checksPassed(action, outputs.findings(action));
+}
+
+function isConditional({ target }: Action, { joiner, span }: ShellEffect): boolean {
+  return joiner === "||" || BRANCH.test(target.slice(Math.max(0, span.start - 16), span.start + "else ".length));
+}
+
+function shellEffects(action: Action, output: string, outputs: OutputEvents): OutsideEffect[] {
   const report = new GitOutput(output);
   const views = action.effects.map(({ words }) => readForge(words)).filter((forge) => forge.action === "view");
-  const tookPlace = (label: string, words: Words): boolean => {
+  const tookPlace = (effect: ShellEffect & { label: string }): boolean => {
+    const { label, words } = effect;
     const { action: verb, number } = readForge(words);
     // Whatever else went wrong in the line, a merge that was looked up afterwards is certain.
     const isShown = label === "PR merged" && views.length === 1 && views[0]?.number === number;
     if (isShown && report.all("pullRequestState").some(([, state]) => state === "MERGED")) return true;
-    return !showsFailure && !(/^(?:merge|close|reopen)$/.test(verb ?? "") && report.has("forgeRefusal"));
+    if (label === "PR opened" && PR_NOT_OPENED.test(output)) return false;
+    if (isConditional(action, effect) && !output.match(ADDRESS_LINE)) return false;
+    return (
+      !showsFailure(action, effect, outputs) &&
+      !(/^(?:merge|close|reopen)$/.test(verb ?? "") && report.has("forgeRefusal"))
+    );
   };
   // With several requests in a line, there is no telling whose error it is.
   const requests = action.effects.filter(({ words }) => words[0] === "curl" || words[1] === "api");
   const rejected = requests.length === 1 && isErrorReply(output) ? requests[0] : undefined;
   return action.effects
     .filter((effect) => effect.type === "outside")
-    .filter((effect) => effect !== rejected && tookPlace(effect.label, effect.words))
+    .filter((effect) => effect !== rejected && tookPlace(effect))
     .map(({ label, words, span }, _, { length }) => {
       const subject =
         subjectAmong(words) ??
@@ -80,10 +106,8 @@ export function readOutsideEffects(actions: readonly Action[], outputs: OutputEv
   return done.flatMap((action) => {
     const output = action.outputs.at(-1);
     if (!output) return [];
-    // Behind a pipe, or in a format without exit codes, only the output shows a failure.
-    const showsFailure = !succeeded(action) && outputs.findings(action).verdict === "failed" && !isCheck(action);
     return action.role === "run"
-      ? shellEffects(action, bodyText(output), showsFailure)
+      ? shellEffects(action, bodyText(output), outputs)
       : [toolEffect(action, bodyText(output))];
   });
 }

@@ -22,7 +22,9 @@ const TROUBLE =
 const CLOSING_CHARACTERS = 300;
 /** The command itself is wrong here, whatever the state of the code. */
 const MISUSE =
-  /command (?:"[^"\n]{1,80}" )?not found|: \S+: not found$|\bcd:.{0,200}no such|: no matches found: |file or directory not found|E902 No such file|unknown (?:option|flag|command|argument)|unrecognized (?:option|argument|subcommand)|invalid option|missing script|no rule to make target|operation not permitted|SandboxDenied|is not recognized as|^blocked\b|^PreToolUse:\w+ hook /im;
+  /command (?:"[^"\n]{1,80}" )?not found|: \S+: not found$|\bcd:.{0,200}no such|file or directory not found|E902 No such file|unknown (?:option|flag|command|argument)|unrecognized (?:option|argument|subcommand)|invalid option|missing script|no rule to make target|operation not permitted|SandboxDenied|is not recognized as|^blocked\b|^PreToolUse:\w+ hook /im;
+/** zsh goes on with the rest of the line, so this counts only where nothing else was printed. */
+const UNMATCHED_GLOB = /^\S+: no matches found: |^$/;
 /** A runner exits non-zero where it selected no test, and `gh pr checks` while it waits. */
 const HAS_NO_RESULT = /\tpending\t|^no (?:required )?checks reported|^=* ?(?:no tests ran|\d+ deselected) in /m;
 const LONGEST_REFUSAL = 2000;
@@ -36,6 +38,7 @@ export function isMisused(action: Action, { verdict, summary }: Findings): boole
   if (action.outcome !== "failed" && verdict !== "failed") return false;
   const text = outputText(action);
   const opening = text.length <= LONGEST_REFUSAL ? text : (text.split("\n", 1)[0] ?? "").slice(0, LONGEST_REFUSAL);
+  if (opening === text && text !== "" && text.split("\n").every((line) => UNMATCHED_GLOB.test(line))) return true;
   return MISUSE.test(opening) && !summary.some((line) => /\b[1-9]\d* (?:fail|pass)/.test(textOf(line)));
 }
 
@@ -89,6 +92,18 @@ export function suspectsIn({ effects, checks }: Action, { testimony }: Findings)
   return all.every(isCleared) ? all : all.filter((kind) => !isCleared(kind));
 }
 
+/** Whether each check of a line printed a pass and none a failure, so that a failure is another command's. */
+export function checksPassed({ checks }: Action, { testimony }: Findings): boolean {
+  const says = (kind: CheckCategory, said: Verdict): boolean =>
+    testimony.some(({ category, verdict }) => category === kind && verdict === said);
+  return checks.every(({ category }) => says(category, "passed") && !says(category, "failed"));
+}
+
+/** A test that is named as failing has failed, though the user stopped the run, as they must in watch mode. */
+export function namesFailedTest({ failures, testimony }: Findings): boolean {
+  return failures.length > 0 && testimony.some(({ category, verdict }) => category === "test" && verdict === "failed");
+}
+
 /** A filter may have let through only the lines that passed. */
 function isSifted({ checks, outputs }: Action): boolean {
   const lines = outputs.reduce((sum, output) => sum + bodyText(output).split("\n").length, 0);
@@ -108,12 +123,14 @@ export function mayHideLines({ checks, outputs }: Action): boolean {
 }
 
 /** Absent where neither the output nor the exit code tells. */
-export function verdictOf(action: Action, { verdict, summary, failures }: Findings): Verdict {
+export function verdictOf(action: Action, findings: Findings): Verdict {
+  const { verdict, summary, failures } = findings;
   const { effects, outputs, outcome } = action;
   const last = effects.at(-1);
   const ranNothing = failures.length === 0 && summary.every((line) => HAS_NO_RESULT.test(textOf(line)));
   if ((verdict !== "failed" || ranNothing) && outputs.some(({ origin }) => HAS_NO_RESULT.test(origin.text)))
     return undefined;
+  if (verdict === "failed" && last?.type === "outside" && checksPassed(action, findings)) return undefined;
   if (outcome === "failed") {
     // The exit code is that of the last command, or of any that `&&` put before it.
     if (last?.type === "check" && !last.piped) return "failed";

@@ -58,8 +58,12 @@ export interface Action extends Intent {
 /** Whether the call's writes reached the disk. A failing command line has usually made its edits by then. */
 export function tookEffect(action: Action): boolean {
   if (action.outcome === "ok") return true;
-  const hasStopped = action.outcome === "failed" || action.outcome === "interrupted";
-  return action.role === "run" && hasStopped && action.effects.at(-1)?.type === "check";
+  const { role, outcome, effects } = action;
+  if (role !== "run" || (outcome !== "failed" && outcome !== "interrupted")) return false;
+  if (effects.at(-1)?.type === "check") return true;
+  // What the user interrupts is slow, and a write before it is not.
+  const slow = effects.findIndex(({ type }) => type === "other" || type === "outside" || type === "check");
+  return outcome === "interrupted" && slow > 0 && effects.slice(slow).every(({ type }) => type !== "write");
 }
 
 /** Whether the action puts the code to a test. Running a formatter proves nothing. */

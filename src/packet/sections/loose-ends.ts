@@ -59,11 +59,14 @@ function unmended(page: Page): Piece[] {
 /** The changes to code that came after the last check of any kind. */
 function unchecked(page: Page): Piece[] {
   const { all } = page.ledger.actions;
-  const since = all.slice(all.findLastIndex((action) => isCheck(action) && !wasStopped(action)) + 1);
-  const paths = since.flatMap((action) => (tookEffect(action) ? action.writes : [])).map(({ path }) => path);
-  const code = paths.filter(
-    (path) => !isScratch(path) && !holdsProse(path) && page.ledger.files.find(path)?.status !== "deleted",
+  const newest = page.ledger.checks[0]?.action;
+  const since = all.slice(
+    all.findLastIndex((action) => isCheck(action) && (!wasStopped(action) || action === newest)) + 1,
   );
+  const paths = since.flatMap((action) => (tookEffect(action) ? action.writes : [])).map(({ path }) => path);
+  const wasDeleted = (path: string): boolean =>
+    /^(?:deleted|restored)$/.test(page.ledger.files.find(path)?.status ?? "");
+  const code = paths.filter((path) => !isScratch(path) && !holdsProse(path) && !wasDeleted(path));
   return code.length > 0
     ? ["- No test, lint or build was seen after the changes to ", ...pathList(page, code.reverse())]
     : [];
