@@ -51,11 +51,11 @@ export class ByteCollector {
 export async function readUpTo(
   { headers, body }: Message,
   mostBytes: number,
-  hasRoom?: (bytes: number, atMost: number) => Promise<boolean>,
+  hasRoom?: (bytes: number, mayGrow: boolean) => Promise<boolean>,
 ): Promise<Bytes | Overrun> {
   const declared = Math.max(0, Number(headers.get("content-length")) || 0);
   const mayHold = async (bytes: number): Promise<boolean> =>
-    bytes <= mostBytes && (!hasRoom || hasRoom(bytes, declared || mostBytes));
+    bytes <= mostBytes && (!hasRoom || hasRoom(bytes, declared === 0));
   let goesOn = await mayHold(declared);
   const collector = new ByteCollector(goesOn ? declared : 0);
   const reader = readerOf(body);

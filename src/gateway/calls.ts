@@ -73,9 +73,11 @@ export class Calls implements Rounds {
   /** Nothing where the answer has ended already. */
   get ended(): Promise<Report> | undefined {
     if (this.#hasEnded) return undefined;
-    this.#line.signal.addEventListener("abort", () => this.end("hung-up"), { once: true });
+    const { signal } = this.#line;
     return new Promise((resolve) => {
       this.#onEnd = resolve;
+      if (signal.aborted) this.end("hung-up");
+      else signal.addEventListener("abort", () => this.end("hung-up"), { once: true });
     });
   }
 

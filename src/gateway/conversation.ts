@@ -46,7 +46,7 @@ export function conversationIdOf(caller: string, body: OpenRequest): string {
 export interface Restored {
   readonly bytes: Bytes;
   readonly startsAfresh: boolean;
-  readonly staleHash?: string;
+  readonly staleEnd?: number;
 }
 
 /** The request with the history that the model saw, or nothing where that is the client's own. */
@@ -80,5 +80,5 @@ export function restoreHistory(
   const thinned = hasStaleThinking ? withoutStaleThinking(route.format, amended, lesson) : undefined;
   const entries = thinned?.entries ?? amended;
   if (entries === given) return undefined;
-  return { bytes: sparse.write(entries), startsAfresh: thinned?.startsAfresh ?? false, staleHash: thinned?.staleHash };
+  return { bytes: sparse.write(entries), startsAfresh: thinned?.startsAfresh ?? false, staleEnd: thinned?.staleEnd };
 }

@@ -4,6 +4,8 @@ import { adler32, crc32 } from "./checksums.ts";
 
 /** Deflate expands at most 1,032 times, so one slice can overshoot the limit by 4 MB. */
 const SLICE_BYTES = 4096;
+/** Twice the largest block. What gives no output, such as bytes after the stream's end, is copied again with each slice. */
+const MOST_BARREN_BYTES = 2 ** 18;
 const ZSTD_MAGIC = 0xfd2fb528;
 /** What HTTP allows (RFC 9659). */
 const USUAL_ZSTD_WINDOW = 8 * 2 ** 20;
@@ -88,8 +90,12 @@ export async function decompress(
   };
   try {
     if (encoding === "zstd" && !isAffordableZstd(bytes, mostBytes)) return "too-large";
-    for (let start = 0; start < bytes.length; start += SLICE_BYTES)
+    for (let start = 0, barren = 0; start < bytes.length; start += SLICE_BYTES) {
+      const { length } = plain;
       decoder.push(bytes.subarray(start, start + SLICE_BYTES), start + SLICE_BYTES >= bytes.length);
+      barren = plain.length > length ? 0 : barren + SLICE_BYTES;
+      if (barren > MOST_BARREN_BYTES) return "malformed-encoding";
+    }
     if (encoding !== "zstd") decoder.onmember(bytes.length);
     return plain.bytes;
   } catch {

@@ -1,7 +1,8 @@
 import { stripThinking } from "../compact/thinking.ts";
-import { hashOf } from "../fog/hash.ts";
 import { isRecord, type JsonRecord } from "../transcript/json.ts";
+import { crc32 } from "./checksums.ts";
 import type { Lesson } from "./job.ts";
+import { writeBytes } from "./payload.ts";
 import { FRESH_THINKING } from "./recall/mark.ts";
 import type { WireFormat } from "./routes.ts";
 
@@ -12,8 +13,6 @@ import type { WireFormat } from "./routes.ts";
 
 /** A tool's arguments can have a key of any name. */
 const ARGUMENTS = new Set(["input", "arguments", "args"]);
-/** A signature can run to kilobytes. */
-const HASHED_CHARACTERS = 64;
 
 /** The value itself where nothing changes. */
 function mapSignatures<Value>(value: Value, change: (signature: string) => string): Value {
@@ -38,16 +37,12 @@ export interface Thinned {
   readonly entries: readonly JsonRecord[];
   /** Whether thinking was taken out and none is left, so that the answer's is the first. */
   readonly startsAfresh: boolean;
-  readonly staleHash?: string;
+  /** The checksum of the last entry that it was taken out of. */
+  readonly staleEnd?: number;
 }
 
-function hashSignatures(entries: readonly JsonRecord[]): string {
-  const signatures: string[] = [];
-  mapSignatures(entries, (signature) => {
-    signatures.push(signature.slice(-HASHED_CHARACTERS));
-    return signature;
-  });
-  return hashOf(signatures);
+function checksumOf(entry: JsonRecord): number {
+  return crc32(writeBytes(entry));
 }
 
 /** Takes the thinking out of the entries that a lesson is about, and out of all before the newest mark. */
@@ -55,11 +50,13 @@ export function withoutStaleThinking(format: WireFormat, given: readonly JsonRec
   const unmark = (signature: string): string => signature.replaceAll(FRESH_THINKING, "");
   const entries = given.map((entry) => mapSignatures(entry, unmark));
   const marked = entries.findLastIndex((entry, at) => entry !== given[at]);
-  const staleHash = lesson && hashSignatures(entries.slice(0, lesson.value));
-  const applies = lesson && lesson.value <= entries.length && (lesson.staleHash ?? staleHash) === staleHash;
-  const end = Math.max(marked, applies ? lesson.value : 0);
+  const thoughtless = new Set(stripThinking(format, entries) as JsonRecord[]);
+  const thinks = (entry: JsonRecord): boolean => !thoughtless.has(entry);
+  const known = entries.findLastIndex((entry) => thinks(entry) && lesson?.staleEnds?.includes(checksumOf(entry)));
+  const end = Math.max(marked, known + 1, lesson?.value ?? 0);
   const [stale, valid] = [entries.slice(0, end), entries.slice(end)];
   const stripped = stripThinking(format, stale) as JsonRecord[];
   if (stripped === stale) return { entries: marked < 0 ? given : entries, startsAfresh: false };
-  return { entries: stripped.concat(valid), startsAfresh: stripThinking(format, valid) === valid, staleHash };
+  const staleEnd = checksumOf(stale.findLast(thinks) as JsonRecord);
+  return { entries: stripped.concat(valid), startsAfresh: !valid.some(thinks), staleEnd };
 }

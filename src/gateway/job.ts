@@ -10,15 +10,16 @@ import type { Route } from "./routes.ts";
 // The work on one request, and its result. Both are plain data, so that they can cross to another thread.
 
 /**
- * What refusals have taught this instance: a model's window, that it takes no tools, or how many entries of a
+ * What refusals have taught this instance: a model's window, that it takes no tools, or which entries of a
  * conversation hold stale thinking. Limits differ by account, so each is kept for one caller.
  */
 export type Lessons = Map<string, Lesson>;
 
 export interface Lesson {
+  /** A window, or a number of entries while their request is tried again. */
   readonly value: number;
-  /** Of the stale thinking's signatures, since sessions that open with the same words have one id. */
-  readonly staleHash?: string;
+  /** Checksums of entries at which stale thinking ends. Sessions that open with the same words have one id. */
+  readonly staleEnds?: readonly number[];
 }
 
 export interface Job {
@@ -40,7 +41,7 @@ export interface Facts extends TurnRules {
   readonly sentTokens: number;
   readonly wantsStream: boolean;
   readonly startsAfresh: boolean;
-  readonly staleHash?: string;
+  readonly staleEnd?: number;
   readonly isNearLimit: boolean;
 }
 

@@ -5,6 +5,7 @@ import type { Refusal } from "./refusals.ts";
 /** What is left of the request where an overflow error gives nothing to go by. The second is for one that can't shrink so far. */
 const BLIND_SHARES = [0.6, 0.85];
 const HEADROOM = 1.03;
+const MOST_SESSIONS = 16;
 
 /** The stated window, less whatever the model counts above our margin. Failing that, guesses. */
 function windowsAfter({ limit, counted }: Refusal & { kind: "overflow" }, { capacity, sentTokens }: Facts): number[] {
@@ -43,7 +44,13 @@ export async function findRemedy(
     const job = { ...refused, lessons: new Map(refused.lessons).set(key, { value }) };
     const prepared = await prepare(job);
     if (!("facts" in prepared) || !prepared.facts || !HELPS[refusal.kind](facts, prepared.facts)) continue;
-    if (refusal.kind === "thinking") job.lessons.set(key, { value, staleHash: prepared.facts.staleHash });
+    if (refusal.kind === "thinking") {
+      const earlier = refused.lessons.get(key)?.staleEnds ?? [];
+      job.lessons.set(key, {
+        value: 0,
+        staleEnds: earlier.concat(prepared.facts.staleEnd ?? []).slice(-MOST_SESSIONS),
+      });
+    }
     return { key, job, prepared };
   }
   return undefined;

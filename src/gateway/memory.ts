@@ -1,20 +1,25 @@
+import { IS_WORKERD } from "../runtime.ts";
+
 const LONGEST_WAIT_MS = 10_000;
 /** A Worker can't wake one request from another, so those that wait look again. */
 const POLL_MS = 20;
-/** A Worker drops a request without a word when its client leaves, and the lease would be held for ever. */
+/** A Worker drops a request without a word when its client leaves. Its timers stop too, so a live one renews its lease. */
+const RENEWAL_MS = 1000;
+/** For a host that neither reads an answer nor cancels it. */
 const LONGEST_LEASE_MS = 15 * 60_000;
+const EXPIRY_MS = IS_WORKERD ? 5 * RENEWAL_MS : LONGEST_LEASE_MS;
 /**
- * Bodies of unknown length could fill the pool with their beginnings, and none would end. Past this share of it, one
- * goes on only with room for all that it may come to.
+ * Bodies of unknown length could fill the pool with their beginnings, and none would end. Past this share of it, they
+ * go on one at a time.
  */
-const GROWING_SHARE = 1 / 4;
+const GROWING_SHARE = 1 / 2;
 
 export interface Lease {
   /**
    * Waits until this request may hold so many bytes. False where it has waited too long in all.
-   * @param atMost What it may yet grow to.
+   * @param mayGrow Whether it will ask for more.
    */
-  cover(bytes: number, atMost?: number): Promise<boolean>;
+  cover(bytes: number, mayGrow?: boolean): Promise<boolean>;
   /** Says what the request holds now, whether there is room or not. */
   hold(bytes: number): void;
   /** For good: a round that is still under way when its client leaves takes nothing again. */
@@ -23,7 +28,8 @@ export interface Lease {
 
 interface Claim {
   readonly bytes: number;
-  readonly isGrowing?: boolean;
+  /** Within the share, or as the one that goes on past it. */
+  readonly grows?: "within" | "past";
 }
 
 /** Bounds the bytes that the requests under way hold together. One that is alone always has room. */
@@ -39,17 +45,21 @@ export class MemoryPool {
     return this.#heldBeside(undefined).all;
   }
 
+  /** @param signal Ends it. */
   lease(signal?: AbortSignal): Lease {
     let waited = 0;
     let isReleased = false;
-    const take = ({ bytes, isGrowing }: Claim): void => {
-      if (!isReleased) this.#claims.set(lease, { bytes, isGrowing, since: Date.now() });
+    const take = (claim: Claim | undefined): void => {
+      if (claim && !isReleased) this.#claims.set(lease, { bytes: claim.bytes, grows: claim.grows, since: Date.now() });
     };
+    const end = Date.now() + LONGEST_LEASE_MS;
+    const renew = (): void => (Date.now() < end ? take(this.#claims.get(lease)) : lease.release());
+    const renewal = IS_WORKERD ? setInterval(renew, RENEWAL_MS) : undefined;
     const lease: Lease = {
-      cover: async (bytes, atMost = bytes) => {
+      cover: async (bytes, mayGrow = false) => {
         for (; ; waited += POLL_MS) {
-          const claim = this.#grant(lease, bytes, atMost);
-          if (claim) take(claim);
+          const claim = this.#grant(lease, bytes, mayGrow);
+          take(claim);
           if (claim || waited >= LONGEST_WAIT_MS || signal?.aborted) return claim !== undefined;
           await new Promise((resolve) => setTimeout(resolve, POLL_MS));
         }
@@ -57,31 +67,33 @@ export class MemoryPool {
       hold: (bytes) => take({ bytes }),
       release: () => {
         isReleased = true;
+        clearInterval(renewal);
         this.#claims.delete(lease);
       },
     };
+    signal?.addEventListener("abort", lease.release);
     return lease;
   }
 
   /** Nothing where there is no room. */
-  #grant(lease: Lease, bytes: number, atMost: number): Claim | undefined {
-    const own = this.#claims.get(lease);
-    if (own && own.bytes >= bytes) return own;
-    const { all, growing } = this.#heldBeside(lease);
-    const share = this.#mostBytes * GROWING_SHARE;
-    const isGrowing = bytes < atMost && growing + bytes <= share;
-    const needed = isGrowing ? bytes : Math.max(bytes, Math.min(atMost, this.#mostBytes - share));
-    return all === 0 || all + needed <= this.#mostBytes ? { bytes: needed, isGrowing } : undefined;
+  #grant(lease: Lease, bytes: number, mayGrow: boolean): Claim | undefined {
+    const { all, growing, isOnePast } = this.#heldBeside(lease);
+    if (all > 0 && all + bytes > this.#mostBytes) return undefined;
+    if (!mayGrow) return { bytes };
+    if (growing + bytes <= this.#mostBytes * GROWING_SHARE) return { bytes, grows: "within" };
+    return isOnePast ? undefined : { bytes, grows: "past" };
   }
 
-  #heldBeside(asking: Lease | undefined): { all: number; growing: number } {
-    const held = { all: 0, growing: 0 };
-    const expired = Date.now() - LONGEST_LEASE_MS;
-    for (const [lease, { bytes, isGrowing, since }] of this.#claims) {
+  #heldBeside(asking: Lease | undefined): { all: number; growing: number; isOnePast: boolean } {
+    const held = { all: 0, growing: 0, isOnePast: false };
+    const expired = Date.now() - EXPIRY_MS;
+    for (const [lease, { bytes, grows, since }] of this.#claims) {
+      if (lease === asking) continue;
       if (since < expired) this.#claims.delete(lease);
-      else if (lease !== asking) {
+      else {
         held.all += bytes;
-        if (isGrowing) held.growing += bytes;
+        if (grows === "within") held.growing += bytes;
+        held.isOnePast ||= grows === "past";
       }
     }
     return held;

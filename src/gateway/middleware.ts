@@ -26,6 +26,8 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
     const stream = raw.bodyUsed ? (await context.req.blob()).stream() : raw.body;
     const { method, url, signal } = raw;
     const request = { method, url, signal, headers: fromHeaders(raw.headers), body: fromStream(stream) };
+    // The answer is read here, for its recalls, so no later handler may compress it.
+    request.headers.set("accept-encoding", "identity");
     const earlierHeaders = new Headers(context.newResponse(null).headers);
     let isRetry = false;
 

@@ -103,7 +103,7 @@ class Preparer {
       offersRecall: mayOffer && !shadow && status === "compacted",
       hidesMarks: dialect.rulesOutMarks?.(head) ?? false,
       startsAfresh: restored?.startsAfresh ?? false,
-      staleHash: restored?.staleHash,
+      staleEnd: restored?.staleEnd,
       isNearLimit: !shadow && isNearLimit(plain.length, maxBodyBytes),
     };
     return { payload, report, facts };

@@ -35,6 +35,13 @@ describe("zstd", () => {
     expect(String(Buffer.from(plain))).toBe(text + text);
   });
 
+  it("reads a large frame of full blocks that states its size", async () => {
+    const blocks = Array(5).fill(Buffer.alloc(2 ** 17, "a"));
+    const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0xa0, 0, 0, 0x0a, 0]);
+    const frame = Buffer.concat([header, zstd(17, blocks).subarray(6)]);
+    expect(Buffer.concat(blocks).equals(await decompress(frame, "zstd", 1_000_000))).toBe(true);
+  });
+
   it("is compacted like any other body", async () => {
     const { call, post, sent } = stubbedGateway();
     const body = zstd(21, [Buffer.from(JSON.stringify(longRequest()))]);
@@ -148,6 +155,23 @@ describe("memory", () => {
     }
     expect(await Promise.all(Array.from({ length: 12 }, upload))).toEqual(Array(12).fill(300));
     expect(peak).toBeLessThanOrEqual(1000);
+  });
+
+  it("has room for a body of unknown length wherever its real length would fit", async () => {
+    const pool = new MemoryPool(1000);
+    pool.lease().hold(300);
+    expect(await pool.lease().cover(700, true)).toBe(true);
+  });
+
+  it("is given back when the client leaves before an upstream that doesn't notice", async () => {
+    const leaving = new AbortController();
+    const { call, log } = stubbedGateway({}, () => {
+      leaving.abort();
+      return new Response(new ReadableStream(), { headers: { "content-type": "text/event-stream" } });
+    });
+    await call(PATHS.anthropic, { method: "POST", body: JSON.stringify(request), signal: leaving.signal });
+    expect(await (await call("/context-ledger/metrics")).text()).toContain("context_ledger_in_flight_bytes 0");
+    expect(log[0]).toMatchObject({ route: "anthropic", broken: "hung-up" });
   });
 
   it("always has room for a request that is alone", async () => {

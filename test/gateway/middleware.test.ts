@@ -1,4 +1,5 @@
 import { Hono, type MiddlewareHandler } from "hono";
+import { compress } from "hono/compress";
 import { cors } from "hono/cors";
 import { proxy } from "hono/proxy";
 import { afterAll, beforeAll, beforeEach, expect, it } from "vitest";
@@ -45,6 +46,17 @@ it("hands the compacted request to the host's own proxy", async () => {
   expect(provider.requests).toMatchObject([
     { problems: [], headers: { "x-api-key": "key-of-red" }, text: expect.stringContaining("<context-ledger") },
   ]);
+});
+
+it("answers a recall behind a handler that would compress the answer", async () => {
+  script.push({ calls: [recallCall()] });
+  const app = new Hono()
+    .use(compaction(), compress({ threshold: 0 }))
+    .all("/v1/*", ({ req }) => proxy(`${provider.url}${req.path}`, { raw: req.raw }));
+  const headers = { "accept-encoding": "gzip" };
+  const response = await app.request("/v1/messages", { method: "POST", headers, body: JSON.stringify(longRequest()) });
+  expect(await response.text()).toContain("Done.");
+  expect(provider.requests).toHaveLength(2);
 });
 
 it.each([false, true])("answers a recall through the host's handlers (streaming: %s)", async (stream) => {

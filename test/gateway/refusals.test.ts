@@ -268,16 +268,16 @@ it("remembers stale thinking where the answer had none to mark", async () => {
   expect(seen.filter(({ problems }) => problems.length > 0)).toHaveLength(2);
 });
 
-it("leaves the thinking of another session that opens with the same words", async () => {
+it("tells apart the thinking of sessions that open with the same words", async () => {
   const session = (signature: string, steps: number) =>
     toRequest(
       "anthropic",
       reading(steps).map((turn) => (turn.role === "agent" ? { ...turn, thinking: "Hm.", signature } : turn)),
     );
   const { post, sent } = stubbedGateway({ trigger: 90_000, budget: 50_000 }, (count) =>
-    count === 1 ? staleThinking() : Response.json({}),
+    sent[count - 1].text.includes("stale") ? staleThinking() : Response.json({}),
   );
-  for (const request of [session("stale", 2), session("valid", 3), session("stale", 3)])
-    await (await post(request)).text();
-  expect(sent.map(({ text }) => text.split('"signature"').length - 1)).toEqual([2, 0, 3, 1]);
+  const [first, second] = [session("stale", 2), session("also stale", 1)];
+  for (const request of [first, session("valid", 3), second, first, second]) await (await post(request)).text();
+  expect(sent.map(({ text }) => text.split('"signature"').length - 1)).toEqual([2, 0, 3, 1, 0, 0, 0]);
 });

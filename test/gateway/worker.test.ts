@@ -8,7 +8,7 @@ import { toRequest } from "../support/requests.ts";
 import { longRequest, PATHS } from "./support/bodies.ts";
 import { scaffoldWorker } from "./support/runtimes.ts";
 import { stubbedGateway } from "./support/stub.ts";
-import { raw, startUpstream } from "./support/upstream.ts";
+import { open, raw, startUpstream } from "./support/upstream.ts";
 import { bundleWorker, startWorker } from "./support/workerd.ts";
 
 const PATIENT = { timeout: 20_000 };
@@ -50,6 +50,28 @@ describe("init worker", () => {
     await expect(startWorker(folder, modules)).rejects.toThrow('Invalid option "upstream"');
   });
 });
+
+it("takes back the memory of a request that workerd drops, and not that of a slow one", async () => {
+  const { folder, modules } = await scaffoldWorker("--upstream", upstream.url);
+  const worker = await startWorker(folder, modules);
+  onTestFinished(worker.stop);
+  onTestFinished(() => upstream.reset());
+  const answers = [];
+  upstream.reset((response) => answers.push(response));
+  const held = async () =>
+    Number(/^context_ledger_in_flight_bytes (\d+)/m.exec((await raw(worker.url, "/context-ledger/metrics")).bytes)[1]);
+  const body = JSON.stringify({ ...longRequest(), stream: true });
+  const clients = [];
+  for (const count of [1, 2]) {
+    clients.push(open(worker.url, PATHS.anthropic, { body }).on("error", () => undefined));
+    await vi.waitFor(() => expect(answers).toHaveLength(count), PATIENT);
+  }
+  const both = await held();
+  clients[1].destroy();
+  answers[1].writeHead(200, { "content-type": "text/event-stream" }).end("data: {}\n\n");
+  await vi.waitFor(async () => expect(await held()).toBe(both / 2), PATIENT);
+  clients[0].destroy();
+}, 60_000);
 
 describe("the fog ledger in a Durable Object", () => {
   const headers = { "x-context-ledger-token": "door-token" };
