@@ -1,14 +1,14 @@
 import { asText } from "../../transcript/json.ts";
 import type { FileChange, ShellEffect } from "../shell/effect.ts";
-import { readForge } from "../shell/outside.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
-import { hasFlag, hasLetter, setOf } from "../shell/words.ts";
+import { hasLetter, setOf } from "../shell/words.ts";
 import { succeeded } from "../state/verdict.ts";
 import { type Action, outputText, runsGit, tookEffect } from "../tools/action.ts";
 import { type Checkout, Checkouts, DETACHED, HELPER } from "./checkout.ts";
 import { commit, integrate, reset } from "./commits.ts";
 import { GitOutput, isSameHash } from "./git-output.ts";
 import { seeBranchName, seeLog, seeStatus } from "./observations.ts";
+import { isForge, type PullRequest, PullRequests } from "./pull-requests.ts";
 import { push } from "./push.ts";
 import { type Context, judgeSteps, readSteps, type Step } from "./steps.ts";
 import { beginRepository, checkOut, discard, renameBranch, stage, stash, worktree } from "./working-tree.ts";
@@ -21,13 +21,6 @@ export interface Run {
   readonly isVouched?: boolean;
   /** Where the line started, if not in the last noted location. */
   readonly directory?: string | undefined;
-}
-
-export interface PullRequest {
-  readonly number: number;
-  /** The branch that was checked out at the time. */
-  readonly branch: string | undefined;
-  readonly state: "opened" | "reopened" | "merged" | "closed";
 }
 
 /** The checkout where the work is, and the pull request that was last acted on. */
@@ -77,10 +70,6 @@ function handlerOf({ effect, verb }: Step): ((context: Context) => void) | undef
   return (effect.type === "inspect" ? OBSERVATIONS : CHANGES).get(verb);
 }
 
-function isForge({ words }: Step): boolean {
-  return (words[0] === "gh" && words[1] === "pr") || (words[0] === "glab" && words[1] === "mr");
-}
-
 /** Whether it matters how a step ended. Of `git diff` it doesn't, which spares a search of its long output. */
 function isFollowed(step: Step): boolean {
   return step.effect.type === "git" || step.effect.type === "write" || isForge(step) || handlerOf(step) !== undefined;
@@ -96,7 +85,7 @@ export class RepositoryTracker {
   #commandsAstray: number | undefined;
   #loggedBranch: string | undefined;
   #visit: { checkout?: Checkout | undefined; commands: number } = { commands: 0 };
-  #pullRequest: PullRequest | undefined;
+  readonly #pullRequests = new PullRequests();
 
   /** Takes in what a log says of its own surroundings. It repeats them long after, so only a change is news. */
   noteLocation(directory: string | undefined, branch?: string): void {
@@ -163,7 +152,7 @@ export class RepositoryTracker {
       if (effect.type === "write") this.#noteWrite(step, effect);
       else if (verb === "" && !isForge(step)) this.#noteProgram(step, output, usesGit);
       else if (isFollowed(step)) {
-        const handler = isForge(step) ? this.#noteForge : handlerOf(step);
+        const handler = isForge(step) ? this.#pullRequests.note : handlerOf(step);
         const checkout = checkouts.at(directory && checkouts.expand(directory));
         const earlier = steps.slice(Math.max(0, index - NEIGHBOURS), index);
         const later = steps.slice(index + 1, index + 1 + NEIGHBOURS);
@@ -216,7 +205,7 @@ export class RepositoryTracker {
       others,
       commits: [...others, checkout].flatMap(({ commits }) => commits),
       changedSince: [...checkout.edits.keys()],
-      pullRequest: this.#pullRequest,
+      pullRequest: this.#pullRequests.last,
     };
   }
 
@@ -278,36 +267,6 @@ export class RepositoryTracker {
     }
     if (isClient || publishes || (!usesGit && output.has("pushedRef"))) checkout.doubtUnpushed();
   }
-
-  readonly #noteForge = ({ checkout, effect, words, outcome, isPresumed, output, earlier, later }: Context): void => {
-    if (output.has("forgeRefusal")) return;
-    const { action, target, number: named } = readForge(words);
-    const done = effect.type === "outside" ? /^PR (opened|reopened|merged|closed)$/.exec(effect.label)?.[1] : undefined;
-    const mayBeSkipped = isPresumed && effect.joiner === "&&" && earlier.at(-1)?.effect.type === "check";
-    if (done !== "opened" && action !== "view" && (outcome !== "succeeded" || mayBeSkipped)) return;
-    const last = this.#pullRequest?.number;
-    const number = done === "opened" ? Number(output.all("pullRequest").at(-1)?.[1]) : target ? named : last;
-    const isOurs =
-      number === last ||
-      earlier.some((step) => step.effect.type === "outside" && readForge(step.words).number === number);
-    const isSoleView =
-      action === "view" && ![...earlier, ...later].some((step) => readForge(step.words).action === "view");
-    const shown = isOurs && isSoleView ? output.all("pullRequestState") : [];
-    const state = (done ?? (shown.length === 1 ? shown[0]?.[1]?.toLowerCase() : undefined)) as
-      | PullRequest["state"]
-      | undefined;
-    if (state && number) this.#pullRequest = { number, state, branch: checkout.branch };
-    // Left to find the branch itself, gh insists that the remote has the checked-out commit, or pushes it.
-    if (state === "opened" && number && words[0] === "gh" && !hasFlag(words, "--head", "-H")) {
-      checkout.markPushed();
-      checkout.lastPush = undefined;
-    }
-    if (state) checkout.doubtUnpushed();
-    // Deleting the checked-out branch moves to the default one, whose name is not shown.
-    if (action === "checkout" || (done === "merged" && hasFlag(words, "-d", "--delete-branch"))) {
-      checkout.switchTo(output.all("switched").at(-1)?.[1]);
-    }
-  };
 }
 
 export function readRepository(actions: readonly Action[], lastDirectory: string | undefined): Repository {

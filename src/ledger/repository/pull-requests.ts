@@ -1,0 +1,49 @@
+import { readForge } from "../shell/outside.ts";
+import { hasFlag } from "../shell/words.ts";
+import type { Context, Step } from "./steps.ts";
+
+export interface PullRequest {
+  readonly number: number;
+  /** The branch that was checked out at the time. */
+  readonly branch: string | undefined;
+  readonly state: "opened" | "reopened" | "merged" | "closed";
+}
+
+export function isForge({ words }: Step): boolean {
+  return (words[0] === "gh" && words[1] === "pr") || (words[0] === "glab" && words[1] === "mr");
+}
+
+/** Follows what `gh pr` and `glab mr` do, to the pull request and to the checkout. */
+export class PullRequests {
+  last: PullRequest | undefined;
+
+  readonly note = ({ checkout, effect, words, outcome, isPresumed, output, earlier, later }: Context): void => {
+    if (output.has("forgeRefusal")) return;
+    const { action, target, number: named } = readForge(words);
+    const done = effect.type === "outside" ? /^PR (opened|reopened|merged|closed)$/.exec(effect.label)?.[1] : undefined;
+    const mayBeSkipped = isPresumed && effect.joiner === "&&" && earlier.at(-1)?.effect.type === "check";
+    if (done !== "opened" && action !== "view" && (outcome !== "succeeded" || mayBeSkipped)) return;
+    const last = this.last?.number;
+    const number = done === "opened" ? Number(output.all("pullRequest").at(-1)?.[1]) : target ? named : last;
+    const isOurs =
+      number === last ||
+      earlier.some((step) => step.effect.type === "outside" && readForge(step.words).number === number);
+    const isSoleView =
+      action === "view" && ![...earlier, ...later].some((step) => readForge(step.words).action === "view");
+    const shown = isOurs && isSoleView ? output.all("pullRequestState") : [];
+    const state = (done ?? (shown.length === 1 ? shown[0]?.[1]?.toLowerCase() : undefined)) as
+      | PullRequest["state"]
+      | undefined;
+    if (state && number) this.last = { number, state, branch: checkout.branch };
+    // Left to find the branch itself, gh insists that the remote has the checked-out commit, or pushes it.
+    if (state === "opened" && number && words[0] === "gh" && !hasFlag(words, "--head", "-H")) {
+      checkout.markPushed();
+      checkout.lastPush = undefined;
+    }
+    if (state) checkout.doubtUnpushed();
+    // Deleting the checked-out branch moves to the default one, whose name is not shown.
+    if (action === "checkout" || (done === "merged" && hasFlag(words, "-d", "--delete-branch"))) {
+      checkout.switchTo(output.all("switched").at(-1)?.[1]);
+    }
+  };
+}
