@@ -84,10 +84,11 @@ function followMove(file: FileRecord, source: FileRecord): void {
 function followFolders(files: FileTable, removals: Removals, seenAt: ReadonlyMap<FileRecord, number>): void {
   for (const [file, order] of removals.isEmpty ? [] : seenAt) {
     if (file.writes.length === 0 || file.status === "deleted") continue;
-    const removal = removals.above(file.path, order);
+    const folders = foldersAbove(file.path);
+    const removal = removals.firstOf(folders, order);
     if (removal?.isMove) file.folderMoved = true;
     else if (removal) file.status = "deleted";
-    else for (const folder of foldersAbove(file.path)) restore(files.exactly(folder));
+    else for (const folder of folders) restore(files.exactly(folder));
   }
 }
 

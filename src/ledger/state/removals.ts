@@ -22,10 +22,10 @@ function removesFolders({ effects }: Action): boolean {
 }
 
 export function foldersAbove(path: string): string[] {
-  return path
-    .split("/", DEEPEST_FOLDER)
-    .map((_, depth, names) => names.slice(0, depth).join("/"))
-    .filter(Boolean);
+  const folders: string[] = [];
+  for (let end = path.indexOf("/", 1); end > 0 && folders.length < DEEPEST_FOLDER; end = path.indexOf("/", end + 1))
+    folders.push(path.slice(0, end));
+  return folders;
 }
 
 /** The paths that git put into the work tree after the line's own writes. Those of a merge are from the root. */
@@ -68,10 +68,13 @@ export class Removals {
   }
 
   /** The first that took away one of a file's folders since it was last seen. */
-  above(path: string, seenAt: number): Removal | undefined {
-    return foldersAbove(path)
-      .flatMap((folder) => this.#byPath.get(folder) ?? [])
-      .filter(({ order }) => order > seenAt)
-      .sort((a, b) => a.order - b.order)[0];
+  firstOf(folders: readonly string[], seenAt: number): Removal | undefined {
+    let first: Removal | undefined;
+    for (const folder of folders) {
+      const removal = this.#byPath.get(folder);
+      if (removal && removal.order > seenAt && removal.order < (first?.order ?? Number.POSITIVE_INFINITY))
+        first = removal;
+    }
+    return first;
   }
 }
