@@ -54,7 +54,7 @@ function isAffordableZstd(bytes: Bytes, mostBytes: number): boolean {
   return work <= MOST_ZSTD_WORK;
 }
 
-/** fflate skips the checksum that ends a stream. Gzip has the length after it. */
+/** fflate skips the checksum that ends a stream. Gzip has the length after it. Zstd's is optional, and goes unchecked. */
 function checkTrailer(encoding: string, { buffer, byteOffset }: Bytes, end: number, plain: Bytes): void {
   const trailer = new DataView(buffer, byteOffset, end);
   const isIntact =
