@@ -2,7 +2,7 @@ import type { LineRange } from "../../span.ts";
 import { baseName, isAbsolute } from "../shell/paths.ts";
 import { type Action, bodyText, tookEffect, type Write } from "../tools/action.ts";
 import { isScratch } from "./file-kinds.ts";
-import { foldersAbove, Removals, restoredBy } from "./removals.ts";
+import { foldersAbove, Removals, removesFolders, restoredBy } from "./removals.ts";
 
 export interface FileRecord {
   path: string;
@@ -121,6 +121,7 @@ export function readFiles(actions: readonly Action[]): FileTable {
       seenAt.set(file, removals.order);
       if (file.status === "seen" || file.status === "deleted") file.status = "read";
     }
+    const isRecursive = action.writes.some(({ change }) => change === "deleted") && removesFolders(action);
     for (const write of action.writes) {
       const { path, change } = write;
       const file = touch(path, action);
@@ -128,7 +129,7 @@ export function readFiles(actions: readonly Action[]): FileTable {
         file.status === "created" || (saysCreated(action) ?? (change === "created" && file.status === "seen"));
       const source = write.movedFrom === undefined ? undefined : files.find(write.movedFrom);
       if (source && source !== file && isNew) followMove(file, source);
-      removals.note(write, action);
+      removals.note(write, isRecursive);
       seenAt.set(file, removals.order);
       file.status = change === "deleted" ? "deleted" : isNew ? "created" : "edited";
       file.writes.push(write);

@@ -14,10 +14,11 @@ interface Removal {
   readonly isMove: boolean;
 }
 
-function removesFolders({ effects }: Action): boolean {
-  return effects.some(
-    ({ type, words }) =>
-      type === "write" && (hasLetter(words, "r") || hasLetter(words, "R") || hasFlag(words, "--recursive", "-Recurse")),
+export function removesFolders({ effects }: Action): boolean {
+  // The effects of one command share its words, and a command may name thousands of files.
+  const commands = new Set(effects.filter(({ type }) => type === "write").map(({ words }) => words));
+  return [...commands].some(
+    (words) => hasLetter(words, "r") || hasLetter(words, "R") || hasFlag(words, "--recursive", "-Recurse"),
   );
 }
 
@@ -56,10 +57,10 @@ export class Removals {
     return this.#writes;
   }
 
-  note({ path, change, movedFrom }: Write, action: Action): void {
+  note({ path, change, movedFrom }: Write, isRecursive: boolean): void {
     const order = ++this.#writes;
     if (change !== "deleted") this.undo(path);
-    else if (removesFolders(action)) this.#byPath.set(path, { order, isMove: false });
+    else if (isRecursive) this.#byPath.set(path, { order, isMove: false });
     if (movedFrom !== undefined) this.#byPath.set(movedFrom, { order, isMove: true });
   }
 
