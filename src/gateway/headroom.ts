@@ -1,6 +1,7 @@
 import type { OpenRequest } from "../compact/bytes/open-bytes.ts";
 import type { HeaderMap } from "../http/header-map.ts";
 import { asNumber, asRecord, isRecord, type JsonRecord } from "../transcript/json.ts";
+import { readRole } from "../transcript/requests/content.ts";
 
 /**
  * A harness answers an overflow by asking the model for a summary of the same history. That request is larger
@@ -22,7 +23,7 @@ export function asksForSummary({ format, entries: all }: OpenRequest): boolean {
   const start = Math.max(0, all.length - NEWEST_ENTRIES);
   const entries = Array.from({ length: all.length - start }, (_none, at) => asRecord(all.at(start + at)));
   if (entries.at(-1)?.type === "compaction_trigger") return true;
-  const last = entries.findLast(({ role }) => role !== "system" && role !== "developer");
+  const last = entries.findLast(({ role }) => readRole(role) !== "system");
   const { role, parts } = format.readEntry(asRecord(last));
   return role === "user" && parts.some((part) => part.type === "text" && SUMMARY_WORDS.test(part.text));
 }

@@ -3,6 +3,7 @@ import { answerRecall, unknownPointerIn } from "../../compact/recall.ts";
 import { keepRecent } from "../../fog/recent.ts";
 import type { Options } from "../../options.ts";
 import { asRecord, type JsonRecord, parseArguments } from "../../transcript/json.ts";
+import { readRole } from "../../transcript/requests/content.ts";
 import type { RequestFormat } from "../../transcript/requests/format.ts";
 import type { SparseEntries } from "../sparse-entries.ts";
 import type { Recall } from "./restore.ts";
@@ -23,15 +24,11 @@ export interface Recalling {
   readonly bounds: Bounds;
 }
 
-function isSystem({ role }: JsonRecord): boolean {
-  return role === "system" || role === "developer";
-}
-
 /** The system prompt is left out, since hosts vary it and an answer has to stay the same. */
 export function recallWith({ format, sparse, options, bounds }: Recalling, answers: Answers, scope: string): Recall {
   return (input, before, call) => {
     try {
-      const history = before.slice(before.findIndex((entry) => !isSystem(sparse.parsed(entry))));
+      const history = before.slice(before.findIndex((entry) => readRole(sparse.parsed(entry).role) !== "system"));
       // A client may clear or edit what an earlier answer quoted.
       const key = `${scope} ${history.length} ${sparse.checksumOf(history)} ${call}`;
       const known = answers.get(key);

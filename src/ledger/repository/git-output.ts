@@ -33,8 +33,8 @@ const SAYS = {
   logEntry:
     /^(?:\* )?([0-9a-f]{7,64}) (?:\(((?:HEAD|tag: |[\w.-]+\/)[^)\n]*)\) )?(.+)|^commit ([0-9a-f]{40,64})(?: \((.*)\))?\n(?:[A-Z]\w+: .*\n){1,6}\n {4}(.+)/gm,
   pullRequest: /^ {0,4}https?:\/\/\S{1,300}\/(?:pull|merge_requests)\/(\d+)\/?$/gm,
-  forgeRefusal:
-    /^(?:X |! (?:Issue|Pull request) .* already |GraphQL: |failed to |pull request create failed|a pull request for branch .* already exists)/gm,
+  forgeRefusal: /^(?:X |! (?:Issue|Pull request) .* already |GraphQL: |failed to )/gm,
+  notOpened: /^(?:pull request create failed|a pull request for branch .* already exists)/gm,
   pullRequestState: /(?:^state:\t|"state": ?"|^(?:#?\d{1,9}:? )?)(MERGED|CLOSED)\b/gm,
   hash: /(?<![\w/-])(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{7,40}(?![\w/-])/g,
   notARepository: /^fatal: not a git repository/gim,

@@ -18,7 +18,7 @@ export class PullRequests {
   last: PullRequest | undefined;
 
   readonly note = ({ checkout, effect, words, outcome, isPresumed, output, earlier, later }: Context): void => {
-    if (output.has("forgeRefusal")) return;
+    if (output.has("forgeRefusal", "notOpened")) return;
     const { action, target, number: named } = readForge(words);
     const done = effect.type === "outside" ? /^PR (opened|reopened|merged|closed)$/.exec(effect.label)?.[1] : undefined;
     const mayBeSkipped = isPresumed && effect.joiner === "&&" && earlier.at(-1)?.effect.type === "check";

@@ -6,7 +6,7 @@ import { readForge } from "../shell/outside.ts";
 import { type Action, bodyText, isCheck } from "../tools/action.ts";
 import { firstString, shortName } from "../tools/table.ts";
 import type { OutputEvents } from "./output-events.ts";
-import { checksPassed, succeeded } from "./verdict.ts";
+import { checksPassed, type Findings, succeeded } from "./verdict.ts";
 
 /** Something done beyond the repository, which must not be done twice. */
 export interface OutsideEffect {
@@ -25,7 +25,6 @@ export interface OutsideEffect {
 const ADDRESS = /https?:\/\/[^\s"'<>)\\]{1,200}/;
 /** What was just made has a number or an id in its address, unlike a link in some warning. */
 const ADDRESS_LINE = /^https?:\/\/(?=\S{0,200}\d)\S{1,200}$/gm;
-const PR_NOT_OPENED = /^(?:pull request create failed|a pull request for branch .* already exists)/m;
 /** A command in a branch of a script may not have run. */
 const BRANCH = /(?:^|[\s;])(?:then|else)\s/;
 const LONGEST_DETAIL = 40;
@@ -49,9 +48,8 @@ function subjectAmong(words: readonly string[]): string | undefined {
   return subject?.startsWith("$") ? undefined : subject?.trim().split("\n", 1)[0];
 }
 
-/** Behind a pipe, or in a format without exit codes, only the output shows a failure. That of a check may be its own. */
-function showsFailure(action: Action, effect: ShellEffect, outputs: OutputEvents): boolean {
-  if (succeeded(action) || outputs.findings(action).verdict !== "failed") return false;
+/** Whether a failure that the line printed speaks against one of its effects. That of a check may be its own. */
+function isHitBy(failure: Findings, action: Action, effect: ShellEffect): boolean {
   if (!isCheck(action)) return true;
   const chain = action.effects.slice(0, action.effects.indexOf(effect) + 1);
   const at = chain.findLastIndex(({ type }) => type === "check");
@@ -59,7 +57,7 @@ function showsFailure(action: Action, effect: ShellEffect, outputs: OutputEvents
   if (check?.type !== "check" || check !== action.checks.at(-1)) return false;
   const isGuarded =
     action.checks.length === 1 && !check.piped && chain.slice(at + 1).every(({ joiner }) => joiner === "&&");
-  return isGuarded || checksPassed(action, outputs.findings(action));
+  return isGuarded || checksPassed(action, failure);
 }
 
 function isConditional({ target }: Action, { joiner, span }: ShellEffect): boolean {
@@ -68,6 +66,9 @@ function isConditional({ target }: Action, { joiner, span }: ShellEffect): boole
 
 function shellEffects(action: Action, output: string, outputs: OutputEvents): OutsideEffect[] {
   const report = new GitOutput(output);
+  // Behind a pipe, or in a format without exit codes, only the output shows a failure.
+  const findings = succeeded(action) ? undefined : outputs.findings(action);
+  const hasAddress = output.search(ADDRESS_LINE) >= 0;
   const views = action.effects.map(({ words }) => readForge(words)).filter((forge) => forge.action === "view");
   const tookPlace = (effect: ShellEffect & { label: string }): boolean => {
     const { label, words } = effect;
@@ -75,12 +76,10 @@ function shellEffects(action: Action, output: string, outputs: OutputEvents): Ou
     // Whatever else went wrong in the line, a merge that was looked up afterwards is certain.
     const isShown = label === "PR merged" && views.length === 1 && views[0]?.number === number;
     if (isShown && report.all("pullRequestState").some(([, state]) => state === "MERGED")) return true;
-    if (label === "PR opened" && PR_NOT_OPENED.test(output)) return false;
-    if (isConditional(action, effect) && !output.match(ADDRESS_LINE)) return false;
-    return (
-      !showsFailure(action, effect, outputs) &&
-      !(/^(?:merge|close|reopen)$/.test(verb ?? "") && report.has("forgeRefusal"))
-    );
+    if (label === "PR opened" && report.has("notOpened")) return false;
+    if (isConditional(action, effect) && !hasAddress) return false;
+    if (/^(?:merge|close|reopen)$/.test(verb ?? "") && report.has("forgeRefusal", "notOpened")) return false;
+    return findings?.verdict !== "failed" || !isHitBy(findings, action, effect);
   };
   // With several requests in a line, there is no telling whose error it is.
   const requests = action.effects.filter(({ words }) => words[0] === "curl" || words[1] === "api");

@@ -56,6 +56,10 @@ function hidesExitCode(effects: readonly ShellEffect[], from: number): boolean {
     );
 }
 
+function printedNothing({ outputs }: Action): boolean {
+  return outputs.every(({ body }) => body.start === body.end);
+}
+
 function endsInTrouble({ outputs }: Action): boolean {
   const closing = outputs.map((output) => bodyText(output).slice(-CLOSING_CHARACTERS)).join("\n");
   return closing
@@ -66,14 +70,12 @@ function endsInTrouble({ outputs }: Action): boolean {
 
 /** Whether the exit code is known, and vouches for the line from its first command that does something. */
 export function succeeded(action: Action): boolean {
-  const { outcome, role, effects, reportsExit, outputs } = action;
+  const { outcome, role, effects, reportsExit } = action;
   if (outcome !== "ok" || role !== "run") return outcome === "ok";
   const first = effects.findIndex(
     ({ type }) => type !== "cd" && type !== "inspect" && type !== "read" && type !== "write",
   );
-  return (
-    !hidesExitCode(effects, Math.max(first, 0)) && (reportsExit || outputs.every(({ body }) => body.start === body.end))
-  );
+  return !hidesExitCode(effects, Math.max(first, 0)) && (reportsExit || printedNothing(action));
 }
 
 /** The kinds of check in a failed line that its output doesn't clear. Never none. */
@@ -116,10 +118,10 @@ function isSifted({ checks, outputs }: Action): boolean {
 }
 
 /** Where `head` or `tail` let nothing through, nothing was printed. */
-export function mayHideLines({ checks, outputs }: Action): boolean {
-  const isSilent = outputs.every(({ body }) => body.start === body.end);
+export function mayHideLines(action: Action): boolean {
+  const isSilent = printedNothing(action);
   const onlyCuts = ([program]: Words): boolean => program === "head" || program === "tail";
-  return checks.some(({ piped, filters = [] }) => piped && !(isSilent && filters.every(onlyCuts)));
+  return action.checks.some(({ piped, filters = [] }) => piped && !(isSilent && filters.every(onlyCuts)));
 }
 
 /** Absent where neither the output nor the exit code tells. */
@@ -146,6 +148,6 @@ export function verdictOf(action: Action, findings: Findings): Verdict {
   // A runner that counted its tests and gave no verdict ran none.
   if (last?.type === "check" && last.category === "test" && summary.some((line) => NONE.test(textOf(line))))
     return undefined;
-  const isSilent = !hidesExitCode(effects, first) && outputs.every(({ body }) => body.start === body.end);
+  const isSilent = !hidesExitCode(effects, first) && printedNothing(action);
   return isSilent || (isVouched && !endsInTrouble(action)) ? "passed" : undefined;
 }
