@@ -70,6 +70,9 @@ it("takes back the memory of a request that workerd drops, and not that of a slo
   clients[1].destroy();
   answers[1].writeHead(200, { "content-type": "text/event-stream" }).end("data: {}\n\n");
   await vi.waitFor(async () => expect(await held()).toBe(both / 2), PATIENT);
+  // Without renewal the older lease would have lapsed first, and the other by now.
+  await new Promise((resolve) => setTimeout(resolve, 2000));
+  expect(await held()).toBe(both / 2);
   clients[0].destroy();
 }, 60_000);
 
