@@ -27,23 +27,26 @@ export interface Sentence {
   readonly page: number | undefined;
 }
 
-export function isRunningText(text: string, { start, end }: Span): boolean {
-  if (end - start < SHORTEST_DOCUMENT) return false;
+function isRunningText(text: string, { start, end }: Span): boolean {
   const opening = text.slice(start, Math.min(end, start + SAMPLE));
   if (!/[.。]\s/.test(opening)) return false;
   const sample = opening.replace(/^\s*\d+[→\t]/gm, "");
   return sample.replace(NO_LETTERS, "").length / sample.length >= PROSE_DENSITY;
 }
 
-/** The output of a call that read a page, a PDF or a specification. */
-export function documentOf(action: Action): Output | undefined {
-  const { role, reads, writes, outputs, outcome, target } = action;
+/** The output of a call that only fetched something, and got enough to be a document. */
+export function fetchedBy(action: Action): Output | undefined {
+  const { role, writes, outputs, outcome, target } = action;
   const output = outputs[0];
   if (!output || output.body.end - output.body.start < SHORTEST_DOCUMENT) return undefined;
   const onlyFetches = role === "run" ? !GIT.test(target) : role === "read" || role === "search" || role === "other";
-  if (outcome !== "ok" || writes.length > 0 || isCheck(action) || !onlyFetches) return undefined;
-  if (reads.length === 0) return isRunningText(output.origin.text, output.body) ? output : undefined;
-  return reads.every(({ path }) => holdsProse(path) || DOCUMENT_FILE.test(path)) ? output : undefined;
+  return outcome === "ok" && writes.length === 0 && !isCheck(action) && onlyFetches ? output : undefined;
+}
+
+/** Whether what a call fetched is a page, a PDF or a specification. */
+export function isDocument({ reads }: Action, text: string, body: Span): boolean {
+  if (reads.length === 0) return isRunningText(text, body);
+  return reads.every(({ path }) => holdsProse(path) || DOCUMENT_FILE.test(path));
 }
 
 /** Splits prose into whole sentences, across the line breaks that a page's width put into them. */

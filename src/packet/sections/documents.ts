@@ -1,6 +1,7 @@
 import { hashWords } from "../../bindings/js/words.ts";
-import { documentOf, type Sentence, sentencesIn } from "../../ledger/documents.ts";
+import { fetchedBy, isDocument, type Sentence, sentencesIn } from "../../ledger/documents.ts";
 import { createEvent } from "../../ledger/event.ts";
+import type { Ledger } from "../../ledger/ledger.ts";
 import type { Origin } from "../../ledger/origin.ts";
 import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
 import type { Action } from "../../ledger/tools/action.ts";
@@ -8,6 +9,7 @@ import type { Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
 import { type Match, Relevance } from "../../rank/relevance.ts";
 import { type Span, wholeOf } from "../../span.ts";
+import type { OpaquePart } from "../../transcript/transcript.ts";
 import { type Block, excerpt, type Piece } from "../block.ts";
 import { joined, type Page } from "../page.ts";
 import type { Section } from "../section.ts";
@@ -25,42 +27,38 @@ const LONGEST_SOURCE = 120;
 const ATTACHED = 'attached: "';
 
 interface Source {
-  readonly name: readonly Piece[];
   readonly origin: Origin;
   readonly body: Span;
   /** The index of the turn in which it was read. */
   readonly turn: number;
-  readonly action?: Action;
+  /** The call that fetched it. What the user attached has none. */
+  readonly action: Action | undefined;
 }
 
-/** Newest first. A subagent's report is left out, being quoted as such. */
-function findSources(page: Page): Source[] {
-  const { turns, origins, utterances } = page.ledger;
+/** What may be a document, newest first. A subagent's report is left out, being quoted as such. */
+function findSources({ turns, origins, utterances }: Ledger): Source[] {
   const spoken = new Set(utterances.filter(({ form }) => form === "report").map(({ origin }) => origin));
-  const fetched: Source[] = [];
+  const sources: Source[] = [];
   turns.forEach(({ actions }, turn) => {
     for (const action of actions) {
-      const output = action.call.supersededBy ? undefined : documentOf(action);
-      if (!output || spoken.has(output.origin)) continue;
-      const [read] = action.reads;
-      const name = read ? page.path(read.path) : excerpt(action.target || action.tool, LONGEST_SOURCE);
-      fetched.push({ origin: output.origin, body: output.body, name: [name], turn, action });
+      const output = action.call.supersededBy ? undefined : fetchedBy(action);
+      if (output && !spoken.has(output.origin))
+        sources.push({ origin: output.origin, body: output.body, turn, action });
     }
   });
-  const attached = origins
-    .filter(({ part }) => part.type === "opaque")
-    .flatMap((origin) => {
-      const { part, message, messageIndex } = origin;
-      if (part.type !== "opaque" || message.role !== "user" || !part.isDocument) return [];
-      const turn = turns.findLastIndex(({ request }) => (request[0]?.origin.messageIndex ?? 0) <= messageIndex);
-      return {
-        name: [ATTACHED, excerpt(part.label, LONGEST_SOURCE), '"'],
-        origin,
-        body: wholeOf(part.text ?? ""),
-        turn,
-      };
-    });
-  return [...fetched, ...attached].sort((a, b) => b.origin.sequence - a.origin.sequence);
+  for (const origin of origins) {
+    const { part, message, messageIndex } = origin;
+    if (part.type !== "opaque" || message.role !== "user" || !part.isDocument) continue;
+    const turn = turns.findLastIndex(({ request }) => (request[0]?.origin.messageIndex ?? 0) <= messageIndex);
+    sources.push({ origin, body: wholeOf(part.text ?? ""), turn, action: undefined });
+  }
+  return sources.sort((a, b) => b.origin.sequence - a.origin.sequence);
+}
+
+function nameOf(page: Page, { origin, action }: Source): Piece[] {
+  if (!action) return [ATTACHED, excerpt((origin.part as OpaquePart).label, LONGEST_SOURCE), '"'];
+  const [read] = action.reads;
+  return [read ? page.path(read.path) : excerpt(action.target || action.tool, LONGEST_SOURCE)];
 }
 
 /** The words of the task, of the request that it was read for, and of what the agent went on to say. */
@@ -80,10 +78,10 @@ function placeOf({ heading, page }: Sentence, origin: Origin): Piece[] {
 }
 
 function addDocument(page: Page, heading: Block, source: Source, matches: Match[], isOwed: boolean): void {
-  const { name, origin, action } = source;
+  const { origin, action } = source;
   if (action && matches.length === 0) return;
   const block = page.add(heading, {
-    head: [...name, ` [${origin.pointer}]`],
+    head: [...nameOf(page, source), ` [${origin.pointer}]`],
     layout: "indented",
     reports: action && [action.call],
     // What was attached is nowhere on disk, so it is named even where none of it is quoted.
@@ -120,10 +118,12 @@ export const documents: Section = {
     );
     const relevance = new Relevance();
     let searched = 0;
-    for (const source of findSources(page)) {
+    for (const source of findSources(page.ledger)) {
       const { origin, body, turn, action } = source;
       const isOwed = !changesCode || !action || (turn >= goal && !action.reads.some(({ path }) => holdsProse(path)));
-      const sentences = searched < (isOwed ? MOST_SEARCHED : MOST_SKIMMED) ? sentencesIn(origin.text, body) : [];
+      const isSearched = searched < (isOwed ? MOST_SEARCHED : MOST_SKIMMED);
+      if (action && !(isSearched && isDocument(action, origin.text, body))) continue;
+      const sentences = isSearched ? sentencesIn(origin.text, body) : [];
       searched += body.end - body.start;
       const matches =
         sentences.length > 0 ? relevance.best(origin.text, sentences, queryFor(page, source), MOST_SENTENCES) : [];
