@@ -126,18 +126,21 @@ export class History {
     return outline;
   }
 
-  /** What a message is can depend on its step so far, but never on the system prompt, which hosts vary. */
   #sketch(index: number): Outline {
-    const { role: ownRole, parts } = this.message(index);
-    if (this.bounds) for (const part of parts) checkLines(partText(part), this.bounds.lines);
-    const isOwn = ownRole === "assistant";
+    const message = this.message(index);
+    if (this.bounds) for (const part of message.parts) checkLines(partText(part), this.bounds.lines);
+    return outlineOf(this.format, this.entry(index), message, () => this.#stepBefore(index));
+  }
+
+  /** What a message is can depend on its step so far, but never on the system prompt, which hosts vary. */
+  #stepBefore(index: number): RequestMessage[] {
     let start = index;
-    for (let calling = false; !isOwn && start > Math.max(this.leading ?? index, index - MOST_PARALLEL_CALLS); start--) {
+    for (let calling = false; start > Math.max(this.leading ?? index, index - MOST_PARALLEL_CALLS); start--) {
       const { role } = this.message(start - 1);
       if (calling && role !== "assistant") break;
       calling = role === "assistant";
     }
-    return outlineOf(this.format, this.entry(index), this.#slice(start, index + 1));
+    return this.#slice(start, index);
   }
 
   #slice(start: number, end: number): RequestMessage[] {

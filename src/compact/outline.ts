@@ -1,5 +1,5 @@
-import { type Standing, standingMaterial } from "../harnesses/standing.ts";
-import { asRecord, asString, type JsonRecord } from "../transcript/json.ts";
+import { type Standing, standingIn } from "../harnesses/standing.ts";
+import { asRecord, asString, asText, type JsonRecord } from "../transcript/json.ts";
 import type { Carried, RequestMessage, RequestPart } from "../transcript/requests/entry.ts";
 import type { RequestFormat } from "../transcript/requests/format.ts";
 import type { MessageCost } from "./cost.ts";
@@ -65,8 +65,7 @@ export interface Survey {
 function targetOf(input: unknown): string | undefined {
   const { file_path, filePath, path, offset, limit } = asRecord(input);
   const file = asString(file_path ?? filePath ?? path);
-  const isWhole = offset === undefined && limit === undefined;
-  return file && (isWhole ? `:${file}` : JSON.stringify([file, offset, limit]));
+  return file && `:${asText(offset)}:${asText(limit)}:${file}`;
 }
 
 function linkOf(content: RequestPart, part: number): Link | undefined {
@@ -81,12 +80,16 @@ function linkOf(content: RequestPart, part: number): Link | undefined {
   return { part, answers: content.callId, content: holds, running, loads, carried };
 }
 
-/** @param step The messages of the step so far, the one in question last. */
-export function outlineOf(format: RequestFormat, entry: JsonRecord, step: readonly RequestMessage[]): Outline {
-  const message = step[step.length - 1] as RequestMessage;
+/** @param before Gives the messages of the step so far. */
+export function outlineOf(
+  format: RequestFormat,
+  entry: JsonRecord,
+  message: RequestMessage,
+  before: () => readonly RequestMessage[],
+): Outline {
   const { role, parts } = message;
   const last = parts.at(-1);
-  const standing = standingMaterial(message, step.length - 1, step);
+  const standing = standingIn(message, before);
   const isOwn = role === "assistant";
   const outline: Writable<Outline> = {
     format,

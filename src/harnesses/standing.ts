@@ -55,7 +55,7 @@ function inResult(result: ResultPart, before: () => readonly Turn[]): Found[] {
   const rule = STANDING_TOOLS.find(({ opening }) => opening.test(result.text));
   const call = callsBehind(result, before()).at(-1);
   if (!rule || call?.name !== rule.tool) return [];
-  const standing = { ...found(rule, result.text, wholeOf(result.text)), call };
+  const standing = { call, ...found(rule, result.text, wholeOf(result.text)) };
   const plan = asString(asRecord(call.input).plan);
   // The user may edit a plan in approving it, and then only the result has their version.
   return [plan && !/^## Approved Plan \(edited/m.test(result.text) ? { ...standing, text: plan } : standing];
@@ -112,11 +112,14 @@ function inPart({ role, parts }: Turn, at: number, before: () => readonly Turn[]
  * follow, so give the message's place too, as `messages.flatMap(standingMaterial)` does. Nothing later is read.
  */
 export function standingMaterial(message: Turn, index = 0, messages: readonly Turn[] = []): Standing[] {
-  if (message.role === "assistant") return [];
-  const before = (): Turn[] => messages.slice(Math.max(0, index - MOST_PARALLEL_CALLS), index);
+  return standingIn(message, () => messages.slice(Math.max(0, index - MOST_PARALLEL_CALLS), index));
+}
+
+/** @param before Gives the messages of the step so far. Most messages are judged without them. */
+export function standingIn(message: Turn, before: () => readonly Turn[]): Standing[] {
   const material: Standing[] = [];
-  for (let part = 0; part < message.parts.length; part++) {
-    for (const each of inPart(message, part, before)) material.push({ ...each, part });
+  for (let part = 0; message.role !== "assistant" && part < message.parts.length; part++) {
+    for (const each of inPart(message, part, before)) material.push({ part, ...each });
   }
   return material;
 }
