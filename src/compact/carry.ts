@@ -79,7 +79,7 @@ export class Carry {
     cost.standing ??= texts.map((text) => TEXT_OVERHEAD + sums.count(text));
     for (const [at, standing] of outline.standing.entries()) {
       const sent = { text: texts[at] ?? "", tokens: cost.standing[at] ?? 0 };
-      const text = { ...standing, ...sent, message, conclusionsBefore: this.#conclusions };
+      const text = { message, conclusionsBefore: this.#conclusions, ...standing, ...sent };
       const outlasts = (older: CarriedText): boolean => older.key !== text.key || inForce([older, text]).length > 1;
       this.#texts = [...this.#texts.filter(outlasts), text].slice(-MOST_PIECES);
     }

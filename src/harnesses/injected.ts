@@ -40,7 +40,12 @@ function segment(text: string, whole: Span, span: Span, tag: string): Segment {
   if (!marker?.closing) return { start: whole.start, end: whole.end, inner, marker };
   const start = inner.start + (marker.opening?.exec(opening)?.[0].length ?? 0);
   const length = text.slice(start, inner.end).search(marker.closing);
-  return { ...whole, inner: trimmed(text, start, length < 0 ? inner.end : start + length), marker };
+  return {
+    start: whole.start,
+    end: whole.end,
+    inner: trimmed(text, start, length < 0 ? inner.end : start + length),
+    marker,
+  };
 }
 
 /** A wrapper may mention its closing tag in backticks or, where its own tags stand on lines of their own, inside a line. */
@@ -80,7 +85,7 @@ function nextWrapper(text: string, from: number): Segment | undefined {
       { start, end: close.start },
     ];
     const known = tag === REMINDER ? segment(text, whole, inner, tag) : undefined;
-    return known?.marker ? known : { ...whole, inner, marker };
+    return known?.marker ? known : { start: whole.start, end: whole.end, inner, marker };
   }
   return undefined;
 }

@@ -41,7 +41,7 @@ function outdatedMaterial(messages: readonly Message[], holdsStanding: Scope["ho
   messages.forEach((message, at) => {
     if (holdsStanding?.(at) ?? true)
       for (const item of standingMaterial(message, at, messages))
-        material.push({ ...item, source: message.parts[item.part] as Part });
+        material.push({ source: message.parts[item.part] as Part, ...item });
   });
   const current = new Set(inForce(material));
   // An earlier plan is part of the story, and is quoted in its place.

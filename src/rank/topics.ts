@@ -57,5 +57,5 @@ export function findTopics(ledger: Ledger, candidates: readonly Candidate[], eng
       rows[at] = nextRow++;
     }
   });
-  return { ...engine.findEchoes(wordings.concat(workAtHand(ledger))), rows };
+  return { rows, ...engine.findEchoes(wordings.concat(workAtHand(ledger))) };
 }

@@ -75,7 +75,7 @@ export function readOutput(
     return { start: body.start + start, end: body.start + end };
   };
   return {
-    ...(verdict && { verdict }),
+    verdict,
     summary: summarise(hits, verdict).map(locate),
     failures: verdict === "passed" ? [] : findFailures(output, hits).map((lines) => lines.map(locate)),
     testimony: testimonyOf(hits),

@@ -121,7 +121,7 @@ function boilerplateIn(text: string, lines: readonly Span[]): [first: number, en
 /** Tells what the user typed from what they pasted. It goes mostly by shape, which holds in any language. */
 export function splitPastes(text: string, span: Span): Stretch[] {
   const lines = linesOf(text, span);
-  if (lines.length < 2) return lines.map((line) => ({ ...line, form: "typed" }));
+  if (lines.length < 2) return lines.map(({ start, end }) => ({ start, end, form: "typed" }));
 
   const pasted = markMachineLines(text, lines);
   if (opensDocument(text, lines)) {

@@ -34,7 +34,7 @@ function fieldIn(text: string, { inner, marker }: Segment): Stretch | undefined 
     const match = opening.exec(body);
     if (!match) continue;
     const [start, close] = [match.index + match[0].length, body.lastIndexOf(closing)];
-    return { ...trimmed(text, inner.start + start, close < start ? inner.end : inner.start + close), form };
+    return { form, ...trimmed(text, inner.start + start, close < start ? inner.end : inner.start + close) };
   }
   return undefined;
 }

@@ -94,7 +94,7 @@ export function toolProse(action: Action, output: Output): PlacedStretch[] {
   if (action.outcome === "refused") return refusalWords(output);
   if (action.outcome !== "ok") return [];
   if (action.reads.length === 1 && action.effects.length <= 2 && INSTRUCTION_FILE.test(action.reads[0]?.path ?? "")) {
-    return [{ ...output.body, origin: output.origin, form: "instructions" }];
+    return [{ origin: output.origin, form: "instructions", ...output.body }];
   }
   switch (action.role) {
     case "ask":
@@ -104,11 +104,11 @@ export function toolProse(action: Action, output: Output): PlacedStretch[] {
     case "delegate":
       // Starting a subagent gives only a receipt.
       if (output.runningAs !== undefined || RECEIPT.test(bodyText(output))) return [];
-      return [{ ...output.body, origin: output.origin, form: "report" }];
+      return [{ origin: output.origin, form: "report", ...output.body }];
     case "skill":
       // Claude Code's result is only a receipt.
       if (bodyText(output).startsWith("Launching skill")) return [];
-      return [{ ...output.body, origin: output.origin, form: "skill" }];
+      return [{ origin: output.origin, form: "skill", ...output.body }];
     case "outside":
       return argument(action, firstString(action.input, ARGUMENTS.body), "written");
     default:

@@ -54,8 +54,13 @@ export function textParts(text: unknown, origin?: "injected" | "summary"): Reque
 }
 
 export function callPart(id: unknown, name: unknown, input: unknown): RequestPart & CallPart {
-  const call = { type: "call", id: asString(id) ?? "", name: asString(name) ?? "", input } as const;
-  return typeof input === "string" ? { ...call, input: parseArguments(input), json: input } : call;
+  const call = {
+    type: "call",
+    id: asString(id) ?? "",
+    name: asString(name) ?? "",
+    input: parseArguments(input),
+  } as const;
+  return typeof input === "string" ? { json: input, ...call } : call;
 }
 
 /** A document, named by its title where it has one. */
