@@ -4,7 +4,18 @@ import { describe, expect, it } from "vitest";
 
 /** From the bottom up. Each may import from the rows before its own, and from nothing else in its row. */
 const LAYERS = [
-  ["errors.ts", "span.ts", "matches.ts", "cues.ts", "printable.ts", "fog-sink.ts", "runtime.ts", "sample", "http"],
+  [
+    "errors.ts",
+    "span.ts",
+    "lazy.ts",
+    "matches.ts",
+    "cues.ts",
+    "printable.ts",
+    "fog-sink.ts",
+    "runtime.ts",
+    "sample",
+    "http",
+  ],
   ["buffers.ts", "options.ts", "transcript"],
   ["bindings", "harnesses", "models"],
   ["count-tokens.ts", "input", "ledger"],

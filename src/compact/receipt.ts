@@ -1,4 +1,5 @@
 import type { Warning } from "../errors.ts";
+import { withLazyFields } from "../lazy.ts";
 import type { Receipt } from "../packet/receipt.ts";
 import type { CutPoint } from "./cut.ts";
 import { historyTokensOf, type Job } from "./job.ts";
@@ -45,17 +46,13 @@ export function compactReceipt(job: Job, { packet, details, cut, tokens }: Outco
     neededTokens: withMargin(plan.failure.neededTokens),
   };
 
-  return {
+  return withLazyFields<CompactReceipt>({
     engine: packet.engine,
     policy: packet.policy,
     format: history.format.name,
     budget: plan.budget === limits.budget ? limits.statedBudget : withMargin(plan.budget),
-    get tokensBefore() {
-      return before();
-    },
-    get tokensAfter() {
-      return tokens === undefined ? before() : withMargin(tokens);
-    },
+    tokensBefore: before,
+    tokensAfter: tokens === undefined ? before : withMargin(tokens),
     movedCut: cut?.at === history.length,
     cut: cut ? cut.cut - history.firstEntry : null,
     asksForNote: plan.noteRequests?.at(-1) === history.length,
@@ -65,11 +62,7 @@ export function compactReceipt(job: Job, { packet, details, cut, tokens }: Outco
       ...each,
     })),
     mustPreserveShortened: packet.mustPreserveShortened,
-    get droppedFiles() {
-      return details().droppedFiles;
-    },
-    get events() {
-      return details().events;
-    },
-  };
+    droppedFiles: () => details().droppedFiles,
+    events: () => details().events,
+  });
 }

@@ -1,3 +1,4 @@
+import { withLazyFields } from "../lazy.ts";
 import type { LedgerEvent } from "../ledger/event.ts";
 import { allEvents } from "../ledger/events.ts";
 import type { Ledger } from "../ledger/ledger.ts";
@@ -153,15 +154,12 @@ export function accountFor(
 ): Receipt {
   const { ledger, draft, selection } = workings;
   let events: ReceiptEvent[] | undefined;
-  return {
+  return withLazyFields<Receipt>({
     ...header,
     mustPreserveShortened: losesRequired(draft, selection),
     droppedFiles: ledger.files.all
       .filter(({ reads }) => reads > 0)
       .map(({ path }) => (workings.maskSecrets ? maskSecrets(path) : path)),
-    get events(): ReceiptEvent[] {
-      events ??= listEvents(workings, kept);
-      return events;
-    },
-  };
+    events: () => (events ??= listEvents(workings, kept)),
+  });
 }
