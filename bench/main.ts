@@ -19,6 +19,14 @@ const PAGE = "docs/performance.md";
 const TABLES = /(?<=<!-- npm run bench writes from here -->\n).*(?=<!-- to here -->)/s;
 /** One process's figure can lie a third from the next one's. */
 const COLD_RACES = 9;
+const SETTLED_RACES = 3;
+
+/** Each in a process of its own, the best first. */
+async function repeatRace(name: string, count: number, body: string): Promise<Times[]> {
+  const races: Times[] = [];
+  while (races.length < count) races.push(await callInNode("suite/suite.ts", name, body));
+  return races.sort((a, b) => ratio(a, Name.wasm, Name.json) - ratio(b, Name.wasm, Name.json));
+}
 
 async function measure({ name, conversation }: Input, loads: ReadonlyMap<Runtime, Times>): Promise<Results> {
   const body = JSON.stringify(conversation);
@@ -28,9 +36,8 @@ async function measure({ name, conversation }: Input, loads: ReadonlyMap<Runtime
     times[runtime.name] = { load, ...(await runtime.suite(body)) };
   }
   console.error("Timing the cold job again");
-  const coldRaces: Times[] = [];
-  while (coldRaces.length < COLD_RACES) coldRaces.push(await callInNode("suite/suite.ts", "runCold", body));
-  coldRaces.sort((a, b) => ratio(a, Name.wasm, Name.json) - ratio(b, Name.wasm, Name.json));
+  const coldRaces = await repeatRace("runCold", COLD_RACES, body);
+  const settledRaces = await repeatRace("runSettled", SETTLED_RACES, body);
   times[node.name] = { ...(times[node.name] as RuntimeTimes), cold: coldRaces[COLD_RACES >> 1] as Times };
   console.error("Timing ten times the input, and profiling");
   const memoryFor = (request: string): Promise<number> => callInNode("growth.ts", "megabytesAdded", request);
@@ -40,6 +47,7 @@ async function measure({ name, conversation }: Input, loads: ReadonlyMap<Runtime
     messages: conversation.messages.length,
     times,
     coldRaces,
+    settled: settledRaces[SETTLED_RACES >> 1] as Times,
     milliseconds: await callInNode("growth.ts", "timeGrowth", body),
     megabytes: [await memoryFor(body), await memoryFor(JSON.stringify(tenfold(conversation)))],
     stages: await callInNode("profile.ts", "profileStages", body),

@@ -1,5 +1,6 @@
 import { table } from "../gateway/table.ts";
 import { figure, type Results, type RuntimeTimes, ratio } from "./results.ts";
+import { Name } from "./suite/names.ts";
 import { targetTable } from "./targets.ts";
 
 /** Smaller stages are left out. */
@@ -14,6 +15,11 @@ function raceTable(title: string, race: keyof RuntimeTimes, { times }: Results):
   return table([[`${title}, ms`, ...Object.keys(times)], ...names.map((name) => [name, ...cells(name)])]);
 }
 
+function settledLine({ settled }: Results): string {
+  const [cold, speed] = [ratio(settled, Name.wasm, Name.json), ratio(settled, Name.js, Name.wasm)].map(figure);
+  return `Once Node has optimised the code, cold takes ${cold}× the round trip, and WASM is ${speed}× as fast as JS.\n`;
+}
+
 function stageLine({ stages }: Results): string {
   const large = stages.filter(({ share }) => share >= LEAST_SHARE);
   return `A cold job's time: ${large.map(({ name, share }) => `${name} ${(share * 100).toFixed(0)}%`).join("; ")}.\n`;
@@ -26,6 +32,7 @@ export function report(results: Results): string {
     `The request has ${(bytes / 1e6).toFixed(1)} MB in ${messages} messages.\n`,
     targetTable(results),
     raceTable("Cold", "cold", results),
+    settledLine(results),
     raceTable("Next request", "warm", results),
     raceTable("A request that moves the cut", "move", results),
     stageLine(results),

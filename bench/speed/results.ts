@@ -14,6 +14,8 @@ export interface Results {
   readonly times: Readonly<Record<string, RuntimeTimes>>;
   /** Node's cold race, once in each of several processes. The middle one stands in `times`. */
   readonly coldRaces: readonly Times[];
+  /** The same race in a process that has long been running it. */
+  readonly settled: Times;
   readonly milliseconds: Growth;
   readonly megabytes: Growth;
   readonly stages: readonly Stage[];

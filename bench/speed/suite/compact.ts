@@ -8,6 +8,8 @@ import { type Clock, type Contender, race, type Times } from "./race.ts";
 import { countWithGptTokenizer, pruneJob, trimJob } from "./rivals.ts";
 
 const COLD_ROUNDS = { warmUp: 4, timed: 9 };
+/** V8 is still optimising during the rounds above, and has finished before these. */
+export const SETTLED_ROUNDS = { warmUp: 40, timed: 15 };
 const LOOP_REQUESTS = 60;
 
 type Job = (conversation: Conversation) => () => unknown;
@@ -44,14 +46,19 @@ function contendersOf(
 }
 
 /** Each round is a new conversation that meets empty caches. */
-export function raceCold(library: Library, conversation: Conversation, clock: Clock): Promise<Times> {
+export function raceCold(
+  library: Library,
+  conversation: Conversation,
+  clock: Clock,
+  rounds = COLD_ROUNDS,
+): Promise<Times> {
   const contenders = contendersOf(jobs(library), (name) => {
     if (name === Name.wasm || name === Name.objects) evict(library, "wasm");
     if (name === Name.js) evict(library, "js");
     if (name === Name.trim) clearMergeCache();
     return unseen(conversation);
   });
-  return race(contenders, COLD_ROUNDS, clock);
+  return race(contenders, rounds, clock);
 }
 
 /** Each round is the conversation's next request, one step longer than any that a cache has seen. */

@@ -1,6 +1,6 @@
 // All that runs inside a runtime. It is bundled for each, so nothing in this folder imports from `node:`.
 import type { Library } from "./caches.ts";
-import { raceCold, raceMove, raceWarm } from "./compact.ts";
+import { raceCold, raceMove, raceWarm, SETTLED_ROUNDS } from "./compact.ts";
 import type { Conversation } from "./conversation.ts";
 import { raceCount } from "./count.ts";
 import { passagesOf } from "./passages.ts";
@@ -11,6 +11,10 @@ export type SuiteTimes = Record<"cold" | "warm" | "move" | "scan" | "countCold",
 
 export function runCold(library: Library, body: string, clock: Clock): Promise<Times> {
   return raceCold(library, JSON.parse(body), clock);
+}
+
+export function runSettled(library: Library, body: string, clock: Clock): Promise<Times> {
+  return raceCold(library, JSON.parse(body), clock, SETTLED_ROUNDS);
 }
 
 export async function runSuite(library: Library, body: string, clock: Clock): Promise<SuiteTimes> {
