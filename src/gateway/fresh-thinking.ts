@@ -53,7 +53,7 @@ export function withoutStaleThinking(format: WireFormat, given: readonly JsonRec
   const thoughtless = new Set(stripThinking(format, entries) as JsonRecord[]);
   const thinks = (entry: JsonRecord): boolean => !thoughtless.has(entry);
   const known = entries.findLastIndex((entry) => thinks(entry) && lesson?.staleEnds?.includes(checksumOf(entry)));
-  const end = Math.max(marked, known + 1, lesson?.value ?? 0);
+  const end = Math.max(marked, known + 1, lesson?.staleEntries ?? 0);
   const [stale, valid] = [entries.slice(0, end), entries.slice(end)];
   const stripped = stripThinking(format, stale) as JsonRecord[];
   if (stripped === stale) return { entries: marked < 0 ? given : entries, startsAfresh: false };

@@ -16,8 +16,9 @@ import type { Route } from "./routes.ts";
 export type Lessons = Map<string, Lesson>;
 
 export interface Lesson {
-  /** A window, or a number of entries while their request is tried again. */
-  readonly value: number;
+  readonly window?: number;
+  /** How many entries hold stale thinking, while their request is tried again. */
+  readonly staleEntries?: number;
   /** Checksums of entries at which stale thinking ends. Sessions that open with the same words have one id. */
   readonly staleEnds?: readonly number[];
 }

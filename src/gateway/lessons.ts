@@ -18,6 +18,12 @@ function windowsAfter({ limit, counted }: Refusal & { kind: "overflow" }, { capa
   return [stated, ...guesses].filter((size) => size < window).map(Math.ceil);
 }
 
+/** What a refusal may mean, the likeliest first. That there is a lesson on tools says all. */
+function lessonsFrom(refusal: Refusal, facts: Facts): Lesson[] {
+  if (refusal.kind === "overflow") return windowsAfter(refusal, facts).map((window) => ({ window }));
+  return [refusal.kind === "thinking" ? { staleEntries: facts.entries } : {}];
+}
+
 export interface Remedy {
   readonly key: string;
   readonly job: Job;
@@ -39,17 +45,13 @@ export async function findRemedy(
 ): Promise<Remedy | undefined> {
   if (!facts) return undefined;
   const key = lessonKey(refusal.kind, refused.caller, facts);
-  const values = refusal.kind === "overflow" ? windowsAfter(refusal, facts) : [facts.entries];
-  for (const value of values) {
-    const job = { ...refused, lessons: new Map(refused.lessons).set(key, { value }) };
+  for (const lesson of lessonsFrom(refusal, facts)) {
+    const job = { ...refused, lessons: new Map(refused.lessons).set(key, lesson) };
     const prepared = await prepare(job);
     if (!("facts" in prepared) || !prepared.facts || !HELPS[refusal.kind](facts, prepared.facts)) continue;
     if (refusal.kind === "thinking") {
       const earlier = refused.lessons.get(key)?.staleEnds ?? [];
-      job.lessons.set(key, {
-        value: 0,
-        staleEnds: earlier.concat(prepared.facts.staleEnd ?? []).slice(-MOST_SESSIONS),
-      });
+      job.lessons.set(key, { staleEnds: earlier.concat(prepared.facts.staleEnd ?? []).slice(-MOST_SESSIONS) });
     }
     return { key, job, prepared };
   }

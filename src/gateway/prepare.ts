@@ -160,7 +160,7 @@ class Preparer {
       // Only a compaction that a model will see belongs in the fog ledger.
       ...(!shadow && !route.asks && fog),
       model: about.model || usual.model,
-      window: lessons.get(lessonKey("overflow", caller, about))?.value ?? usual.window,
+      window: lessons.get(lessonKey("overflow", caller, about))?.window ?? usual.window,
       note: route.asks !== "summary" && (usual.note ?? true),
       recallTool: mayOffer ? TOOL.name : clientsTool,
     };
