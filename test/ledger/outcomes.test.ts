@@ -151,6 +151,42 @@ describe("files changed", () => {
     expect(listed).not.toMatch(/created|deleted/);
   });
 
+  it.each([
+    ["mv a.ts lib", "lib/a.ts (moved from a.ts)"],
+    ["git mv a.ts lib/tax", "lib/tax/a.ts (moved from a.ts)"],
+    ["cp a.ts lib", "lib/a.ts (created)"],
+    ["mv run.sh lib/run", "lib/run (moved from run.sh)"],
+  ])("knows by the files that it has seen where %j puts one", (command, line) => {
+    expect(files(begin().read("/work/repo/lib/tax/b.ts").run(command, ""))).toContain(line);
+  });
+
+  it.each([
+    ["rm a.ts", "rm: cannot remove 'a.ts': Permission denied"],
+    ["rm a.ts", "rm: a.ts: Operation not permitted"],
+    ["rm 'to do.txt'", "rm: cannot remove ‘to do.txt’: No such file or directory"],
+    ["rm lib", "rm: lib: is a directory"],
+    ["mv a.ts c.ts", "mv: cannot stat 'a.ts': No such file or directory"],
+    ["mv a.ts c.ts", "mv: rename a.ts to c.ts: Permission denied"],
+    ["cp a.ts c.ts", "cp: cannot create regular file 'c.ts': Read-only file system"],
+    ["sed -i s/a/b/ a.ts", "sed: can't read a.ts: No such file or directory"],
+    ["echo 1 > a.ts", "/bin/bash: line 1: a.ts: Permission denied"],
+    ["echo 1 > a.ts", "(eval):1: permission denied: a.ts"],
+    ["docker exec app rm /srv/a.ts", ""],
+    ["sudo docker exec -w /srv app sh -c 'mv a.ts c.ts; echo 1 > d.ts'", ""],
+  ])("lists no change for %j that printed %j, but the line's others", (command, output) => {
+    const listed = files(begin().run(`${command}; touch b.ts`, output));
+    expect(listed.trim().split("\n").slice(1)).toEqual(["b.ts (created)"]);
+  });
+
+  it.each([
+    ["rm a.ts b.ts; ls", "rm: cannot remove 'a.ts': Permission denied", "b.ts (deleted)"],
+    ["rm b.ts; echo 1 > b.ts", "rm: cannot remove 'b.ts': No such file or directory", "b.ts (created)"],
+    ["echo ls > ./b.sh; ./b.sh; ls", "bash: ./b.sh: Permission denied", "b.sh (created)"],
+    ["docker exec app cat /srv/a.ts > b.ts", "", "b.ts (created)"],
+  ])("keeps what %j did do", (command, output, line) => {
+    expect(files(begin().run(command, output)).trim().split("\n").slice(1)).toEqual([line]);
+  });
+
   it("skips a name that a move only passed through", () => {
     expect(files(begin().run("mv Cart.ts spare && mv spare cart.ts", "")).trim().split("\n").slice(1)).toEqual([
       "cart.ts (moved from Cart.ts)",

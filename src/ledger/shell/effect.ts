@@ -11,8 +11,11 @@ export type Action =
   | { readonly type: "read"; readonly path: string; readonly lines?: LineRange }
   /** Looks around and changes nothing: grep, find, ls, `git log`, `gh pr view`. */
   | { readonly type: "inspect" }
-  /** "created" means written whole: a command doesn't tell whether the file was there before. */
-  | { readonly type: "write"; readonly path: string; readonly change: FileChange }
+  /**
+   * "created" means written whole: a command doesn't tell whether the file was there before. Where the path may be
+   * a folder that a file is put into, `nameInside` is that file's.
+   */
+  | { readonly type: "write"; readonly path: string; readonly change: FileChange; readonly nameInside?: string }
   /** `key` is equal for two runs of the same check, whatever their redirections, pagers and verbosity flags. */
   | { readonly type: "check"; readonly category: CheckCategory; readonly key: string; readonly piped: boolean }
   /** A git command that changes the repository. */

@@ -3,6 +3,7 @@ const WINDOWS_ROOT = /^(?:[A-Za-z]:[\\/]|\\\\)/;
 /** Names with single forward slashes between them, and none that is `.` or `..`. */
 const TIDY = /^\/?(?!\.\.?(?:\/|$))[^/\\]+(?:\/(?!\.\.?(?:\/|$))[^/\\]+){0,64}$/;
 export const MAX_PATH_LENGTH = 1024;
+const DEEPEST_FOLDER = 24;
 const UNKNOWN_DIRECTORY = "$PWD";
 
 /** True for paths that don't depend on the working directory, those under `~` among them. */
@@ -55,6 +56,13 @@ export function contains(directory: string, path: string): boolean {
   if (directory === ".") return !isAbsolute(path) && !path.startsWith("..");
   if (!path.startsWith(directory)) return false;
   return path.length === directory.length || path[directory.length] === "/" || directory.endsWith("/");
+}
+
+export function foldersAbove(path: string): string[] {
+  const folders: string[] = [];
+  for (let end = path.indexOf("/", 1); end > 0 && folders.length < DEEPEST_FOLDER; end = path.indexOf("/", end + 1))
+    folders.push(path.slice(0, end));
+  return folders;
 }
 
 export function baseName(path: string): string {

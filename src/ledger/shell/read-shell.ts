@@ -4,7 +4,7 @@ import type { Action, Joiner, ShellEffect } from "./effect.ts";
 import { type Command, type Pipeline, parseScript, type Script } from "./parse.ts";
 import { enter, isAbsolute, MAX_PATH_LENGTH, resolvePath } from "./paths.ts";
 import { isLiteral, operands, programName, setOf, type Words } from "./words.ts";
-import { ASSIGNMENT, innerScript, unwrap } from "./wrappers.ts";
+import { ASSIGNMENT, entersContainer, innerScript, unwrap } from "./wrappers.ts";
 import { writes } from "./writes.ts";
 
 /** What a shell knows while it runs. A subshell works on a copy. */
@@ -18,6 +18,8 @@ interface Scope {
   readonly filters: readonly Words[] | undefined;
   /** Whether the line goes on without waiting for what runs now. */
   inBackground: boolean;
+  /** Whether it runs in a container, whose files are not known to be the project's. */
+  readonly inContainer: boolean;
   /** Whether a `cd` here moves the caller's directory. */
   lasting: boolean;
   within: string | undefined;
@@ -58,6 +60,7 @@ export function readShell(command: string): readonly ShellEffect[] {
     variables: new Map(),
     filters: undefined,
     inBackground: false,
+    inContainer: false,
     lasting: !(command.includes("cd -") && /\bcd -(?![-\w])/.test(command)),
     within: undefined,
     previous: undefined,
@@ -108,7 +111,9 @@ function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effe
         actions = classify({ program, words, input, filters: filters ?? NO_FILTERS, piped: hidesExitCode });
       if (index > 0) actions = actions.filter((action) => !isFilter(action, command));
     }
+    if (words !== command.words && entersContainer(command.words)) actions = actions.map(withoutPath);
     if (command.outputs) actions = redirect(actions, command.outputs);
+    if (scope.inContainer) actions = actions.map(withoutPath);
 
     const span = scope.locate({ start: command.start, end: command.end });
     const { within, inBackground } = scope;
@@ -128,6 +133,7 @@ function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effe
         path: undefined,
         lines: undefined,
         change: undefined,
+        nameInside: undefined,
         category: undefined,
         key: undefined,
         piped: undefined,
@@ -152,7 +158,8 @@ function innerScope(text: string, command: Command, outer: Scope, filters: Scope
   const shift = command.start + offset;
   const locate = ({ start, end }: Span): Span =>
     outer.locate(offset < 0 ? { start: command.start, end: command.end } : { start: start + shift, end: end + shift });
-  return { ...outer, text, locate, filters, shells: outer.shells + 1, lasting: false };
+  const inContainer = outer.inContainer || entersContainer(command.words);
+  return { ...outer, text, locate, filters, inContainer, shells: outer.shells + 1, lasting: false };
 }
 
 function isPassive({ type }: Action): boolean {
@@ -189,8 +196,12 @@ function changeDirectory(program: string, words: Words, scope: Scope): Action[] 
 function moveInto(directory: string, action: Action): Action {
   if (action.type === "check") return { ...action, key: `${directory}: ${action.key}` };
   if ((action.type !== "read" && action.type !== "write") || isAbsolute(action.path)) return action;
-  if (isLiteral(directory)) return { ...action, path: resolvePath(directory, action.path) };
-  return { type: action.type === "read" ? "inspect" : "other" };
+  return isLiteral(directory) ? { ...action, path: resolvePath(directory, action.path) } : withoutPath(action);
+}
+
+/** What is left to say of an action whose file can't be placed. */
+function withoutPath(action: Action): Action {
+  return action.type === "read" ? { type: "inspect" } : action.type === "write" ? { type: "other" } : action;
 }
 
 function assign(words: Words, { variables }: Scope): void {

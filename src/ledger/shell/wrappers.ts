@@ -74,6 +74,10 @@ function skipWrapper(words: Words, start: number): number {
   return firstOperand(words, wrapper.valued, start + (ofTwoWords ? 2 : 1)) + (wrapper.operands ?? 0);
 }
 
+export function entersContainer(words: Words): boolean {
+  return words.some((word, at) => word === "exec" && programName(words[at - 1]) === "docker");
+}
+
 const SHELLS = setOf("bash sh zsh dash ksh fish pwsh powershell cmd");
 
 /** The script that a command such as `bash -lc '…'` or `bash <<EOF` hands to another shell. */

@@ -64,23 +64,34 @@ export function writes(paths: Words, change: FileChange): Action[] {
   return paths.filter(isFile).map((path) => ({ type: "write", path, change }));
 }
 
-function transfer(words: Words): { sources: Words; targets: Words } {
+function transfer(words: Words): { sources: Words; targets: Action[] } {
   const sources = operands(words, TRANSFER_VALUED);
   const folder = flagValue(words, "-t", "--target-directory");
   const target = folder ?? sources.pop() ?? "";
   const intoFolder = folder !== undefined || sources.length > 1 || /(?:^|\/)\.{0,2}$/.test(target);
   const prefix = target.endsWith("/") ? target : `${target}/`;
-  if (!intoFolder) return { sources, targets: sources.every(isFile) ? sources.map(() => target) : [] };
-  return { sources, targets: sources.filter(baseName).map((source) => prefix + baseName(source)) };
+  const names = sources.map(baseName).filter(Boolean);
+  if (intoFolder)
+    return {
+      sources,
+      targets: writes(
+        names.map((name) => prefix + name),
+        "created",
+      ),
+    };
+  const [name = ""] = names;
+  if (sources.length === 0 || ![...sources, target].every(isFile)) return { sources, targets: [] };
+  const nameInside = name.includes(".", 1) && !baseName(target).includes(".", 1) ? name : undefined;
+  return { sources, targets: [{ type: "write", path: target, change: "created", nameInside }] };
 }
 
 function copy(words: Words): Action[] {
-  return writes(transfer(words).targets, "created");
+  return transfer(words).targets;
 }
 
 function move(words: Words): Action[] {
   const { sources, targets } = transfer(words);
-  return writes(sources, "deleted").concat(writes(targets, "created"));
+  return writes(sources, "deleted").concat(targets);
 }
 
 function sedInPlace(words: Words): Action[] | undefined {

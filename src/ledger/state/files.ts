@@ -1,8 +1,8 @@
 import type { LineRange } from "../../span.ts";
-import { baseName, isAbsolute } from "../shell/paths.ts";
+import { baseName, foldersAbove, isAbsolute } from "../shell/paths.ts";
 import { type Action, bodyText, tookEffect, type Write } from "../tools/action.ts";
 import { isScratch } from "./file-kinds.ts";
-import { foldersAbove, Removals, removesFolders, restoredBy } from "./removals.ts";
+import { Removals, removesFolders, restoredBy } from "./removals.ts";
 
 export interface FileRecord {
   path: string;

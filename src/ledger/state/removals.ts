@@ -4,7 +4,6 @@ import { resolvePath } from "../shell/paths.ts";
 import { hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
 import { type Action, outputText, type Write } from "../tools/action.ts";
 
-const DEEPEST_FOLDER = 24;
 const RESTORING_VERBS = setOf("checkout restore submodule");
 const MERGING_VERBS = setOf("pull merge");
 
@@ -20,13 +19,6 @@ export function removesFolders({ effects }: Action): boolean {
   return [...commands].some(
     (words) => hasLetter(words, "r") || hasLetter(words, "R") || hasFlag(words, "--recursive", "-Recurse"),
   );
-}
-
-export function foldersAbove(path: string): string[] {
-  const folders: string[] = [];
-  for (let end = path.indexOf("/", 1); end > 0 && folders.length < DEEPEST_FOLDER; end = path.indexOf("/", end + 1))
-    folders.push(path.slice(0, end));
-  return folders;
 }
 
 /** The paths that git put into the work tree after the line's own writes. Those of a merge are from the root. */

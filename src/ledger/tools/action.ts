@@ -42,6 +42,9 @@ export type Outcome = "ok" | "failed" | "refused" | "interrupted" | "pending" | 
 /** A tool call together with what came of it. */
 export interface Action extends Intent {
   readonly tool: string;
+  /** Without the writes that the output says were refused. */
+  effects: Intent["effects"];
+  writes: Intent["writes"];
   readonly input: JsonRecord;
   /** Those of its effects that are checks. */
   readonly checks: readonly CheckEffect[];

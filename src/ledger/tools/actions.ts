@@ -9,9 +9,11 @@ import type { Origin } from "../origin.ts";
 import { unwrapResult, withoutBlankEdges } from "../output/envelope.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
 import { shellReader } from "../shell/read-shell.ts";
+import { withoutRefusedWrites } from "../shell/refusals.ts";
 import { tooHeavy, weightOf } from "../weight.ts";
 import { type Action, type Intent, type Outcome, type Output, outputText } from "./action.ts";
-import { intentOf } from "./intent.ts";
+import { folderTest } from "./folders.ts";
+import { intentOf, shellIntent } from "./intent.ts";
 import { handleIn } from "./table.ts";
 
 const REFUSAL =
@@ -99,6 +101,7 @@ export function readActions(
   if (recallTool !== undefined) declarations.set(recallTool, { does: "ignore" });
   const readShell = shellReader();
   const all: Action[] = [];
+  const isFolder = folderTest(all);
   const bySequence = new Array<Action | undefined>(origins.length);
   const open = new Map<string, Action[]>();
   const running = new Map<string, Action>();
@@ -110,7 +113,7 @@ export function readActions(
   let weight = 0;
 
   function addAction(origin: Origin, call: CallPart, span: Span, declared: ToolDeclaration | undefined): Action {
-    const setting = { directory: directoryAfter(all.at(-1), origin, call) ?? directory, openFile, readShell };
+    const setting = { directory: directoryAfter(all.at(-1), origin, call) ?? directory, openFile, readShell, isFolder };
     const intent = intentOf(call, setting, declared);
     weight += weightOf(intent);
     if (weight > mostWeight) throw tooHeavy("calls, with their commands and files,", mostWeight);
@@ -142,6 +145,14 @@ export function readActions(
     return action;
   }
 
+  function dropRefusedWrites(action: Action, output: string): void {
+    if (action.role !== "run" || action.writes.length === 0) return;
+    const effects = withoutRefusedWrites(action.effects, output);
+    if (effects === action.effects) return;
+    action.effects = effects;
+    action.writes = shellIntent(action.target, effects, action.startDirectory, isFolder).writes;
+  }
+
   function start(origin: Origin, call: CallPart): void {
     const action = addAction(origin, call, wholeOf(origin.text), declarations.get(call.name));
     const waiting = open.get(call.id);
@@ -162,6 +173,7 @@ export function readActions(
     action.outcome = outcome;
     action.reportsExit = exitCode !== undefined;
     bySequence[origin.sequence] = action;
+    dropRefusedWrites(action, result.text);
     if (action !== call) collectors.set(origin, call);
     if (collects || (call.role === "poll" && NO_SUCH_WORK.test(result.text.slice(0, 200)))) call.outcome = "ok";
     if (outcome === "failed" && (result.failed || exitCode !== undefined)) reporting.add(action.tool);
@@ -190,6 +202,7 @@ export function readActions(
     for (const body of printed) action.outputs.push({ origin: source, body });
     action.outcome = outcomeOf(action, { text: outputText(action), failed: complains, wasInterrupted }, exitCode);
     action.reportsExit = exitCode !== undefined;
+    dropRefusedWrites(action, source.text);
     bySequence[source.sequence] = action;
   }
 

@@ -45,7 +45,12 @@ function commandOf(input: JsonRecord): string | undefined {
   return words.length === 3 && /^-l?c$/.test(words[1] as string) ? words[2] : words.join(" ");
 }
 
-function shellIntent(command: string, effects: readonly ShellEffect[], startDirectory: string | undefined): Intent {
+export function shellIntent(
+  command: string,
+  effects: readonly ShellEffect[],
+  startDirectory: string | undefined,
+  isFolder: Setting["isFolder"],
+): Intent {
   const reads: FileHint[] = [];
   let writes: Write[] = [];
   let directory = startDirectory;
@@ -57,8 +62,9 @@ function shellIntent(command: string, effects: readonly ShellEffect[], startDire
     if (effect.type === "cd") directory = resolvePath(directory, effect.directory);
     if (effect.type === "read") reads.push({ path: resolvePath(directory, effect.path), lines: effect.lines });
     if (effect.type === "write") {
-      const { change } = effect;
-      const path = resolvePath(directory, effect.path);
+      const { change, nameInside } = effect;
+      const named = resolvePath(directory, effect.path);
+      const path = nameInside !== undefined && isFolder(named) ? `${named}/${nameInside}` : named;
       if (change === "deleted" && effect.words.some((word) => MOVERS.has(word))) sources.push(path);
       writes.push({
         path,
@@ -78,11 +84,12 @@ export interface Setting {
   readonly directory: string | undefined;
   readonly openFile: string | undefined;
   readonly readShell: (command: string) => readonly ShellEffect[];
+  readonly isFolder: (path: string) => boolean;
 }
 
 export function intentOf(
   call: CallPart,
-  { directory: sessionDirectory, openFile, readShell }: Setting,
+  { directory: sessionDirectory, openFile, readShell, isFolder }: Setting,
   declared?: ToolDeclaration,
 ): Intent {
   const input = asRecord(call.input);
@@ -93,7 +100,7 @@ export function intentOf(
   const directory = workdir === undefined ? sessionDirectory : resolvePath(sessionDirectory, workdir);
   if (role === "run") {
     const command = given ?? commandOf(input) ?? freeText ?? "";
-    return shellIntent(command, readShell(command), directory);
+    return shellIntent(command, readShell(command), directory, isFolder);
   }
 
   const path = given ?? firstString(input, ARGUMENTS.path);
