@@ -38,14 +38,28 @@ it("calls no commit the last once a log has shown a later one", () => {
 });
 
 it.each([
-  ["head -4", true],
+  ["head -6", true],
+  ["head -c 99", true],
   ["tail -n 20", true],
   ["head -3", false],
-  ["head -c 99", false],
+  ["head -c 23", false],
   ["grep ts", false],
 ])("takes a status of three paths through %j for whole: %s", (filter, isWhole) => {
   const talk = edited().run(`git status --short | ${filter}`, " M a.ts\n M b.ts\n?? c.ts");
   expect(state(talk).includes("3 uncommitted paths")).toBe(isWhole);
+});
+
+it.each([
+  ["git status | head -5", "On branch dev\nUntracked files:\n\tb.ts\n\tc.ts"],
+  [
+    "git status",
+    "<persisted-output>\nPreview (first 2KB):\nOn branch dev\nUntracked files:\n\tb.ts\n...\n</persisted-output>",
+  ],
+  ["git status --short", " M b.ts\n\n[Showing lines 900-900 of 900 (50.0KB limit). Full output: /tmp/out.log]"],
+])("takes %j for a part of the list where it may have been cut", (command, output) => {
+  const said = state(edited().run(command, output));
+  expect(said).toContain("a.ts");
+  expect(said).not.toContain("listed");
 });
 
 it.each([

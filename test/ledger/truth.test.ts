@@ -20,9 +20,33 @@ describe("verdicts", () => {
     ["Bash", "make test", "scenario 3: mismatch in totals"],
     ["Bash", "go test ./... | grep ok", "ok  \tshop/api\t0.1s"],
     ["Bash", "go test ./... | head -1", "ok  \tshop/api\t0.1s"],
+    [
+      "Bash",
+      "npm run check | head -5",
+      "\n> shop@1 check\n> biome check . && tsc\n\nChecked 9 files in 2ms. No fixes applied.",
+    ],
+    ["Bash", "go test ./... | head -3", "ok  \tshop/api\t0.1s\nok  \tshop/db\t0.1s"],
+    ["Bash", "go test ./... | head -c 19", "ok  \tshop/api\t0.1s"],
+    [
+      "Bash",
+      "go test ./... | cat",
+      "<persisted-output>\nPreview (first 2KB):\nok  \tshop/api\t0.1s\n...\n</persisted-output>",
+    ],
+    ["Bash", "gh pr checks --watch", "ci\tpending\t0\thttps://ci.test/1\t\nci\tpass\t9s\thttps://ci.test/2\t"],
+    ["Bash", "gh pr checks --watch", "ci\tpending\t0\thttps://ci.test\t\nlint\tpass\t9s\thttps://ci.test\t"],
     ["shell", "make test", "Szenario 3 stimmt nicht"],
   ])("gives no pass to %s %j, which printed %j", (tool, command, output) => {
     expect(under("Checks", edited().tool(tool, { command }, output))).toContain("verdict unknown");
+  });
+
+  it.each([
+    ["go test ./... | head -20", "ok  \tshop/api\t0.1s"],
+    ["go test ./... | head -c 900", "ok  \tshop/api\t0.1s"],
+    ["gh pr checks --watch", "ci\tpending\t0\thttps://ci.test/1\t\nci\tpass\t9s\thttps://ci.test/1\t"],
+  ])("passes %j, which printed %j", (command, output) => {
+    const text = packet(edited().run(command, output));
+    expect(text).toMatch(/Last verified: .*\] passed/);
+    expect(text).not.toContain("pending");
   });
 
   it("trusts the silence of a tool that has been seen to report a failure", () => {

@@ -25,6 +25,11 @@ function ranNothing(hits: readonly Hit[]): boolean {
   );
 }
 
+function withoutEndedWaits(hits: readonly Hit[]): Hit[] {
+  const latest = new Map(hits.map((hit) => [hit.id, hit]));
+  return hits.filter((hit) => hit.rule.says !== "pending" || latest.get(hit.id) === hit);
+}
+
 function judge(hits: readonly Hit[], exitedWell: boolean): Verdict | undefined {
   const last = hits.at(-1);
   if (!last) return undefined;
@@ -68,7 +73,7 @@ export function readOutput(
   exitedWell = false,
 ): OutputReport {
   const output = text.slice(body.start, body.end);
-  const hits = findHits(output);
+  const hits = withoutEndedWaits(findHits(output));
   const verdict = judge(hits, exitedWell);
   const locate = (line: Line): Span => {
     const { start, end } = quotable(output, line);

@@ -35,7 +35,7 @@ export const RULES: readonly Rule[] = [
 export interface Hit {
   readonly rule: Rule;
   readonly line: Line;
-  /** What two reports of one failure have in common. */
+  /** What two reports of one failure, or of one check, have in common. */
   readonly id: string;
 }
 
@@ -66,7 +66,7 @@ function recognise(output: string, line: Line): Hit | undefined {
       const match = rule.pattern.exec(line.bare) ?? (line.bare === line.plain ? null : rule.pattern.exec(line.plain));
       const subject = match && isConfirmed(output, line, rule) ? subjectOf(output, line, rule) : undefined;
       if (!match || !subject) continue;
-      best = { rule, line: subject, id: match.groups?.id ?? line.bare };
+      best = { rule, line: subject, id: (match.groups?.id ?? line.bare) + (match.groups?.link ?? "") };
       bestRank = rank;
     }
   }

@@ -1,3 +1,4 @@
+import { keepsAll } from "../output/cuts.ts";
 import { baseName } from "../shell/paths.ts";
 import { flagValue, hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
 import { DETACHED, type Operation } from "./checkout.ts";
@@ -33,12 +34,8 @@ const isShort = ({ words }: Step): boolean =>
   hasLetter(words, "s") || words.some((word) => /^--(?:short|porcelain)/.test(word));
 const keepsFirstLine = ({ effect }: Step): boolean =>
   effect.filters?.length !== 0 && (effect.filters ?? []).every(([program]) => program === "head" || program === "cat");
-/** `head -40` cuts nothing from fewer lines than that. */
 const keepsAllLines = ({ effect, output }: Context): boolean =>
-  (effect.filters ?? []).every((words) => {
-    const most = /^(?:head|tail)(?: (?:-n ?|-)(\d+))?$/.exec(words.join(" "));
-    return most ? output.text.split("\n").length < Number(most[1] ?? 10) : words.join(" ") === "cat";
-  });
+  (effect.filters ?? []).every((filter) => keepsAll(filter, output.text));
 const isAlone = ({ earlier, later }: Context): boolean =>
   later.length === 0 && earlier.every(({ effect }) => effect.type === "cd");
 const pathOf = (entry = ""): string => (entry.split(" -> ").at(-1) ?? "").trim().replaceAll('"', "");

@@ -1,4 +1,5 @@
 import { type LedgerEvent, textOf } from "../event.ts";
+import { keepsAll, PREVIEW } from "../output/cuts.ts";
 import type { OutputReport } from "../output/report.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
 import type { Words } from "../shell/words.ts";
@@ -26,7 +27,8 @@ const MISUSE =
 /** zsh goes on with the rest of the line, so this counts only where nothing else was printed. */
 const UNMATCHED_GLOB = /^\S+: no matches found: |^$/;
 /** A runner exits non-zero where it selected no test, and `gh pr checks` while it waits. */
-const HAS_NO_RESULT = /\tpending\t|^no (?:required )?checks reported|^=* ?(?:no tests ran|\d+ deselected) in /m;
+const HAS_NO_RESULT = /^no (?:required )?checks reported|^=* ?(?:no tests ran|\d+ deselected) in /m;
+const WAITS = /\tpending\t/;
 const LONGEST_REFUSAL = 2000;
 
 export function countsPasses(line: string): boolean {
@@ -106,15 +108,15 @@ export function namesFailedTest({ failures, testimony }: Findings): boolean {
   return failures.length > 0 && testimony.some(({ category, verdict }) => category === "test" && verdict === "failed");
 }
 
-/** A filter may have let through only the lines that passed. */
-function isSifted({ checks, outputs }: Action): boolean {
-  const lines = outputs.reduce((sum, output) => sum + bodyText(output).split("\n").length, 0);
-  return checks.some(({ filters = [] }) =>
-    filters.some(([program = "", ...rest]) => {
-      if (program === "head") return lines >= Number(/\d+/.exec(rest.join(" "))?.[0] ?? 10);
-      return /^(?:e?grep|rg)$/.test(program) && !/fail|error|(?:^| )-\w*v/i.test(rest.join(" "));
-    }),
-  );
+/** A filter, or the harness, may have let through only the lines that passed. */
+function isSifted(action: Action): boolean {
+  const output = outputText(action);
+  function sifts(filter: Words): boolean {
+    const [program = "", ...rest] = filter;
+    if (program === "head") return !keepsAll(filter, output);
+    return /^(?:e?grep|rg)$/.test(program) && !/fail|error|(?:^| )-\w*v/i.test(rest.join(" "));
+  }
+  return PREVIEW.test(output) || action.checks.some(({ filters = [] }) => filters.some(sifts));
 }
 
 /** Where `head` or `tail` let nothing through, nothing was printed. */
@@ -129,9 +131,10 @@ export function verdictOf(action: Action, findings: Findings): Verdict {
   const { verdict, summary, failures } = findings;
   const { effects, outputs, outcome } = action;
   const last = effects.at(-1);
-  const ranNothing = failures.length === 0 && summary.every((line) => HAS_NO_RESULT.test(textOf(line)));
-  if ((verdict !== "failed" || ranNothing) && outputs.some(({ origin }) => HAS_NO_RESULT.test(origin.text)))
-    return undefined;
+  // A watch prints its rows again and again, and has passed only if none was left waiting.
+  const hasNoResult = (text: string): boolean => HAS_NO_RESULT.test(text) || (verdict !== "passed" && WAITS.test(text));
+  const ranNothing = failures.length === 0 && summary.every((line) => hasNoResult(textOf(line)));
+  if ((verdict !== "failed" || ranNothing) && outputs.some(({ origin }) => hasNoResult(origin.text))) return undefined;
   if (verdict === "failed" && last?.type === "outside" && checksPassed(action, findings)) return undefined;
   if (outcome === "failed") {
     // The exit code is that of the last command, or of any that `&&` put before it.

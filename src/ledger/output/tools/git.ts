@@ -1,5 +1,10 @@
 import { ANY_LINE, failed, failure, minor, passed, pending, type Rule } from "../rule.ts";
 
+/** Two checks can share a name, or a link. */
+function checkRow(state: string): RegExp {
+  return new RegExp(String.raw`^(?<id>[^\t]+)\t${state}\t\w+\t(?<link>\S*)`);
+}
+
 export const GIT: readonly Rule[] = [
   failure("git conflict", "conflict", /^CONFLICT \([\w/ ]+\): /),
   failure("git push rejected", "rejected", /^! \[(?:remote )?rejected\] /, {
@@ -21,9 +26,9 @@ export const GIT: readonly Rule[] = [
     ["gh: ", "graphql: ", "fail"],
     /^(?:gh: .*\(HTTP \d+\)$|GraphQL: \S|pull request create failed: )/,
   ),
-  failure("gh failed check", "fail", /^[^\t]+\tfail\t\w+\t/),
-  minor(passed("gh passed check", "pass", /^[^\t]+\tpass\t\w+\t/)),
-  pending("gh pending check", "pending", /^[^\t]+\tpending\t\w+\t/),
+  failure("gh failed check", "fail", checkRow("fail")),
+  minor(passed("gh passed check", "pass", checkRow("pass"))),
+  pending("gh pending check", "pending", checkRow("pending")),
   passed("gh checks passed", "succe", /^All checks were successful$/),
   failed("gh checks failed", "succe", /^Some checks were not successful$/),
   minor(
