@@ -1,5 +1,5 @@
 import { type Standing, standingIn } from "../harnesses/standing.ts";
-import { asRecord, asString, asText, type JsonRecord } from "../transcript/json.ts";
+import { asRecord, asString, type JsonRecord } from "../transcript/json.ts";
 import type { Carried, RequestMessage, RequestPart } from "../transcript/requests/entry.ts";
 import type { RequestFormat } from "../transcript/requests/format.ts";
 import type { MessageCost } from "./cost.ts";
@@ -63,9 +63,10 @@ export interface Survey {
 }
 
 function targetOf(input: unknown): string | undefined {
-  const { file_path, filePath, path, offset, limit } = asRecord(input);
+  const { file_path, filePath, path, offset, limit, view_range, start_line, end_line, pages } = asRecord(input);
   const file = asString(file_path ?? filePath ?? path);
-  return file && `:${asText(offset)}:${asText(limit)}:${file}`;
+  const range = [offset, limit, view_range, start_line, end_line, pages];
+  return file && (range.every((bound) => bound === undefined) ? `:${file}` : JSON.stringify([file, range]));
 }
 
 function linkOf(content: RequestPart, part: number): Link | undefined {

@@ -242,6 +242,20 @@ describe.each(ALL_FORMATS)("a read that says 'unchanged' in %s", (format) => {
     }
   });
 
+  test.each([
+    [{ offset: 1 }, { offset: 50 }],
+    [{}, { limit: 9 }],
+    [{ view_range: [1, 9] }, { view_range: [50, 60] }],
+    [{ start_line: 1 }, { start_line: 50 }],
+    [{ end_line: 9 }, { end_line: 60 }],
+    [{ pages: "1-2" }, { pages: "3-4" }],
+  ])("gets the text of its own range, %j and not %j", (own, other) => {
+    const part = (range: object, text: string) => step("Read", { file_path: "a.ts", ...range }, text);
+    const turns = [goal, part(own, "const own = 1;"), part(other, "const other = 2;"), ...rest, part(own, STUB)];
+    const { request } = compact(toRequest(format, turns as Json), { budget: 4000 });
+    expect(JSON.stringify(entriesOf(format, request).at(-1))).toContain("const own = 1;");
+  });
+
   test("stays as it is while that text is kept", () => {
     const request = toRequest(format, longConversation(...early, read("b.ts", STUB)));
     expect(entriesOf(format, compact(request, { budget: 4000 }).request).at(-1)).toBe(
