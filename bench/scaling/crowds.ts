@@ -39,6 +39,12 @@ export const CROWDS: Readonly<Record<string, Crowd>> = {
   "edits of one file": each((index) => [edit(file(0), `export function load_${index}() {}`)]),
   "files of one name": each((index) => [edit(`/repo/part${index}/index.ts`), agent("I changed index.ts.")]),
   commands: each((index) => [run(`./tool --item ${index}`, "no such item", index % 2 === 0)]),
+  "moves into folders": each((index) => [edit(file(index)), run(`mv a${index}.ts /repo/src/part${index}`)]),
+  "files of one removal": (count) => around(run(`rm ${times(count, file).join(" ")}`)),
+  "refused removals": (count) => {
+    const complaints = times(count, (index) => `rm: ${file(index)}: Permission denied`);
+    return around(run(`rm ${times(count, file).join(" ")}; ls`, complaints.join("\n")));
+  },
   "changes of directory": each(() => [run("cd deeper && touch a.txt")]),
   "failing checks": each((index) => [run(`npx vitest run test/a${index}.test.ts`, failure(index), true)]),
   "checks between edits": each((index) => [edit(file(index)), run("npm test", failure(index), index % 2 === 0)]),
