@@ -31,6 +31,8 @@ export interface Plan {
   readonly failure?: Failure;
   /** What the messages cost as they came, where planning has counted them all. */
   readonly historyTokens?: number;
+  /** What the messages that came after the last move cost, as they are sent. */
+  readonly tokensSinceMove?: number;
 }
 
 export interface Task {

@@ -19,6 +19,7 @@ interface Replay {
   /** Of the newest request, once rewritten. */
   size: number;
   historyTokens: number;
+  tokensSinceMove: number;
 }
 
 /** What stays the same throughout one replay. */
@@ -36,22 +37,22 @@ interface Terms extends Task {
 export function replayLoop(task: Task, trigger: number): Plan {
   const { history, sums, limits } = task;
   const preamble = roundUp(task.preambleTokens, Math.min(COARSEST_GRAIN, Math.ceil(limits.budget / 16)));
-  const terms = { ...task, trigger, preamble, noteTokens: task.note ? sums.noteRequest() : 0 };
+  const terms = { trigger, preamble, noteTokens: task.note ? sums.noteRequest() : 0, ...task };
   const replay = takeCached(terms) ?? begin(terms);
   for (let end = replay.steps.end + 1; end <= history.length; end++)
     if (endsRequest(history, end)) advance(replay, terms, end);
 
-  const { cuts, budget, failure, noteRequests, historyTokens } = replay;
+  const { cuts, budget, failure, noteRequests, historyTokens, tokensSinceMove } = replay;
   if (history.cached && !failure && history.length > history.leading)
     history.cached.replay = { key: keyOf(terms, replay), covers: history.length - history.firstEntry, value: replay };
   const sent = failure ? [] : noteRequests.filter((end) => isSent(history, end));
-  return { cuts: cuts.slice(), budget, failure, noteRequests: sent, historyTokens };
+  return { cuts: cuts.slice(), budget, failure, noteRequests: sent, historyTokens, tokensSinceMove };
 }
 
 function begin({ history, limits: { budget }, recallTool, trigger, preamble, noteTokens }: Terms): Replay {
   const steps = new Steps(history, recallTool);
   const schedule = new NoteSchedule(budget, trigger - noteTokens);
-  return { steps, cuts: [], budget, schedule, noteRequests: [], size: preamble, historyTokens: 0 };
+  return { steps, cuts: [], budget, schedule, noteRequests: [], size: preamble, historyTokens: 0, tokensSinceMove: 0 };
 }
 
 /** The last request's replay, where this history shows that request too. The cache never holds one in mid-step. */
@@ -78,8 +79,10 @@ function advance(replay: Replay, terms: Terms, end: number): void {
   const { steps, cuts } = replay;
   const earliestCut = cuts.at(-1)?.cut ?? 0;
   const added = sums.between(steps.end, end);
+  const sent = added + sums.restored(earliestCut, steps.end, end);
   replay.historyTokens += added;
-  replay.size += added + sums.restored(earliestCut, steps.end, end);
+  replay.size += sent;
+  replay.tokensSinceMove += sent;
   steps.walkTo(history, sums, end);
   // A result can arrive after its call was cut. Then the cut has to pass the result too.
   if (replay.size <= trigger && steps.oldestNeeded >= earliestCut) {
@@ -96,6 +99,7 @@ function advance(replay: Replay, terms: Terms, end: number): void {
   replay.size = preamble + TEXT_OVERHEAD + choice.packetTokens + choice.keptTokens;
   replay.schedule = new NoteSchedule(budget, trigger - noteTokens);
   replay.noteRequests = [];
+  replay.tokensSinceMove = 0;
 }
 
 function askForNoteIfDue(replay: Replay, { history, trigger, noteTokens }: Terms): void {

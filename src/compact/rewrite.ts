@@ -39,7 +39,7 @@ export function scopeOf(history: History, cut?: CutPoint): Scope {
 /** The texts of a cut, and the packet's own receipt, which after a cache hit has to be worked out again. */
 export function render(job: Job, cut?: CutPoint): { rendered: Rendered; details: () => Receipt } {
   const { history, options, sums } = job;
-  const settings = { ...options, budget: cut?.packetTokens ?? job.limits.budget };
+  const settings = Object.assign({}, options, { budget: cut?.packetTokens ?? job.limits.budget });
   let packet: Packet | undefined;
   function write(): Packet {
     packet ??= writePacket(history.transcript, settings, scopeOf(history, cut));
@@ -74,7 +74,7 @@ function shortenAll(job: Job, cut: CutPoint | undefined): Rendered["results"] {
 /** The request with its requests for a note and, where there is a cut, with the packet in place of all before it. */
 export function rewriteRequest(job: Job, made?: { cut: CutPoint; rendered: Rendered }): Rewrite {
   const { history, sums, preambleTokens } = job;
-  const { noteRequests = [] } = job.plan;
+  const { noteRequests = [], tokensSinceMove = 0 } = job.plan;
   const added = preambleTokens + (noteRequests.length && noteRequests.length * sums.noteRequest());
   if (!made) {
     const pieces = applyEdits(history, { opening: [], results: [], noteRequests });
@@ -88,8 +88,7 @@ export function rewriteRequest(job: Job, made?: { cut: CutPoint; rendered: Rende
   const results = restored.map((reread) => ({ ...reread, text: textAt(history, reread.original) })) as (Place & {
     text: string;
   })[];
-  let tokens = added + TEXT_OVERHEAD + rendered.packet.tokens + cut.keptTokens;
-  tokens += sums.between(cut.at, history.length) + sums.restored(cut.cut, cut.at, history.length);
+  let tokens = added + TEXT_OVERHEAD + rendered.packet.tokens + cut.keptTokens + tokensSinceMove;
   for (const [at, place] of cut.shortened.entries()) {
     const shortened = rendered.results[at] as Rendered["results"][number];
     results.push({ ...place, text: shortened.text });

@@ -139,14 +139,13 @@ export class Calls implements Rounds {
     const { turn } = this;
     const { instance, signal } = this.#line;
     if (!this.#isRefused) for (const key of this.#lessonKeys) remember(instance.lessons, this.#job.lessons, key);
-    this.report = {
-      ...this.report,
+    this.report = Object.assign({}, this.report, {
       recalls: turn.recalls || undefined,
       wroteNote: this.#wroteNote() || undefined,
       usage: this.#bills.length > 0 ? this.#bills.reduce(addUsage) : undefined,
       calls: this.#bills.length > 1 ? this.#bills : undefined,
       broken: broken && signal.aborted ? "hung-up" : broken,
-    };
+    });
     // What was sent may still be on its way out, and after a break a round may still be under way.
     if (!this.#sentOriginal && !broken) free(this.#job.original.bytes.buffer);
     this.#onEnd?.(this.report);

@@ -84,15 +84,14 @@ class Preparer {
     const sent = shadow ? (restored?.bytes ?? bytes) : result.body;
     const written = route.asks === "preview" ? writeBytes({ status, packet, receipt }) : sent !== bytes && wrap(sent);
     const payload = written ? { bytes: written, isRewritten: true } : original;
-    const report: Report = {
-      ...reportOn(result, shadow),
+    const report: Report = Object.assign(reportOn(result, shadow), {
       model: MODEL_NAME.test(model ?? "") ? model : undefined,
       conversation,
       fog: isSeen && receipt.movedCut ? fogRowOf(body, options, amendment) : undefined,
       bytesBefore: original.bytes.length,
       bytesAfter: payload.bytes.length,
       compactMs: since(started),
-    };
+    });
     const facts = {
       model,
       conversation,
@@ -155,15 +154,14 @@ class Preparer {
       (route.asks === "count" && route.format === "gemini" && dialect.toolsOf(head).length === 0);
     const isRuledOut = takesNoTools || dialect.rulesOutRecall?.(head) || lessons.has(lessonKey("tools", caller, about));
     const mayOffer = recall && clientsTool === undefined && !isRuledOut;
-    const options: Options = {
-      ...usual,
-      // Only a compaction that a model will see belongs in the fog ledger.
-      ...(!shadow && !route.asks && fog),
+    // Only a compaction that a model will see belongs in the fog ledger.
+    const recording = shadow || route.asks ? undefined : fog;
+    const options: Options = Object.assign({}, usual, recording, {
       model: about.model || usual.model,
       window: lessons.get(lessonKey("overflow", caller, about))?.window ?? usual.window,
       note: route.asks !== "summary" && (usual.note ?? true),
       recallTool: mayOffer ? TOOL.name : clientsTool,
-    };
+    });
     return { options, mayOffer };
   }
 }

@@ -52,7 +52,7 @@ export function findRoute(method: string, path: string): Route | undefined {
   const plain = path.replace(/%(?:3A|2F|40)/gi, decodeURIComponent);
   for (const [pattern, route] of ROUTES) {
     const match = pattern.exec(plain);
-    if (match) return { ...route, model: match[1] };
+    if (match) return { model: match[1], ...route };
   }
   return undefined;
 }

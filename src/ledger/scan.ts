@@ -62,7 +62,6 @@ export function scanHistory(
     // Only prose gets hints, and part of a text may start or end in mid-line.
     if ((CUE_VOICES >> voice) & 1 && text.length === origin.text.length) origin.unhinted = unhintedIn(scan, passage);
   });
-  // A literal that opens with a spread and adds fields gets a new shape each time, and V8 drops the code that reads it.
   return { passages, passageOf, ...scan };
 }
 

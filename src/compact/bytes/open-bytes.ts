@@ -122,7 +122,7 @@ export function openBytes(body: Uint8Array, opening: Opening = {}, listPlace?: n
       (entry) => (rendered && entry === packetEntry ? encodePacket(entry, rendered) : writeExactly(entry)),
     );
     const amended = amend && status === "compacted" && !isBare ? changesTo(head, amend(head), members, whole) : [];
-    return { status, packet, receipt, body: splice(bytes, [{ ...(members[place] ?? whole), fragments }, ...amended]) };
+    return { status, packet, receipt, body: splice(bytes, [{ fragments, ...(members[place] ?? whole) }, ...amended]) };
   }
   return { format, head, entries, bounds, runs: list.stored.runs, spanAt: (index) => list.spanAt(index), compact };
 }
