@@ -69,20 +69,21 @@ function transfer(words: Words): { sources: Words; targets: Action[] } {
   const folder = flagValue(words, "-t", "--target-directory");
   const target = folder ?? sources.pop() ?? "";
   const intoFolder = folder !== undefined || sources.length > 1 || /(?:^|\/)\.{0,2}$/.test(target);
-  const prefix = target.endsWith("/") ? target : `${target}/`;
-  const names = sources.map(baseName).filter(Boolean);
-  if (intoFolder)
-    return {
-      sources,
-      targets: writes(
-        names.map((name) => prefix + name),
-        "created",
-      ),
-    };
-  const [name = ""] = names;
-  if (sources.length === 0 || ![...sources, target].every(isFile)) return { sources, targets: [] };
-  const nameInside = name.includes(".", 1) && !baseName(target).includes(".", 1) ? name : undefined;
-  return { sources, targets: [{ type: "write", path: target, change: "created", nameInside }] };
+  return { sources, targets: intoFolder ? putInto(target, sources) : putAt(target, sources[0]) };
+}
+
+function putInto(folder: string, sources: Words): Action[] {
+  const prefix = folder.endsWith("/") ? folder : `${folder}/`;
+  const paths = sources.filter(baseName).map((source) => prefix + baseName(source));
+  return writes(paths, "created");
+}
+
+/** A file with an extension that goes to a name without one may be going into a folder. */
+function putAt(path: string, source: string | undefined): Action[] {
+  if (source === undefined || !isFile(source) || !isFile(path)) return [];
+  const name = baseName(source);
+  const nameInside = name.includes(".", 1) && !baseName(path).includes(".", 1) ? name : undefined;
+  return [{ type: "write", path, change: "created", nameInside }];
 }
 
 function copy(words: Words): Action[] {
