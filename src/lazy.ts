@@ -6,11 +6,17 @@ type Recipe<Fields> = { readonly [Name in keyof Fields]: Fields[Name] | (() => F
 const getters = new Map<string, PropertyDescriptor>();
 
 function getterOf(name: string): PropertyDescriptor {
-  function get(this: { [RECIPE]: Record<string, () => unknown> }): unknown {
-    return this[RECIPE][name]?.();
-  }
-  if (!getters.has(name)) getters.set(name, { get, enumerable: true, configurable: true });
-  return getters.get(name) as PropertyDescriptor;
+  const known = getters.get(name);
+  if (known) return known;
+  const getter = {
+    get(this: { [RECIPE]: Record<string, () => unknown> }): unknown {
+      return this[RECIPE][name]?.();
+    },
+    enumerable: true,
+    configurable: true,
+  };
+  getters.set(name, getter);
+  return getter;
 }
 
 /**

@@ -25,7 +25,8 @@ function ranNothing(hits: readonly Hit[]): boolean {
   );
 }
 
-function withoutEndedWaits(hits: readonly Hit[]): Hit[] {
+function withoutEndedWaits(hits: readonly Hit[]): readonly Hit[] {
+  if (hits.every(({ rule }) => rule.says !== "pending")) return hits;
   const latest = new Map(hits.map((hit) => [hit.id, hit]));
   return hits.filter((hit) => hit.rule.says !== "pending" || latest.get(hit.id) === hit);
 }
