@@ -1,3 +1,4 @@
+import { MOST_PARALLEL_CALLS } from "../harnesses/standing.ts";
 import type { JsonRecord } from "../transcript/json.ts";
 import { asRecord } from "../transcript/json.ts";
 import { checkLines } from "../transcript/limits.ts";
@@ -7,8 +8,6 @@ import type { Entries, Fields, RequestFormat } from "../transcript/requests/form
 import type { CachedConversation } from "./cache.ts";
 import { type Outline, outlineOf, type Survey } from "./outline.ts";
 
-/** A result follows its call by one message for each call that was made beside it. */
-const MOST_PARALLEL_CALLS = 64;
 const NOTHING_SEEN: Survey = { hasReference: false, refersBack: false, firstCitable: Number.POSITIVE_INFINITY };
 
 /** What keeps the work on a request within a known amount of memory. */

@@ -33,7 +33,7 @@ const PROPOSAL = "<proposed_plan>";
 const NAME_LENGTH = 600;
 const MOST_COMPARED = 64;
 /** A result follows its call by one message for each call that was made beside it. */
-const MOST_PARALLEL_CALLS = 64;
+export const MOST_PARALLEL_CALLS = 64;
 /** What a line of a list or a field of the environment is about. */
 const ENTRY = /^(?:- [^\s:]+(?::[^\s:]+)*|## .+|[\w.:-]+$| *<\w+>)/gm;
 
@@ -117,8 +117,9 @@ export function standingMaterial(message: Turn, index = 0, messages: readonly Tu
 
 /** @param before Gives the messages of the step so far. Most messages are judged without them. */
 export function standingIn(message: Turn, before: () => readonly Turn[]): Standing[] {
+  if (message.role === "assistant") return [];
   const material: Standing[] = [];
-  for (let part = 0; message.role !== "assistant" && part < message.parts.length; part++) {
+  for (let part = 0; part < message.parts.length; part++) {
     for (const each of inPart(message, part, before)) material.push({ part, ...each });
   }
   return material;

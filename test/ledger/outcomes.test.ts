@@ -143,6 +143,7 @@ describe("a handle that is used again", () => {
 
 describe("files changed", () => {
   const files = (talk) => under("Files changed", talk);
+  const lines = (talk) => files(talk).trim().split("\n").slice(1);
   const write = (talk, result) => talk.tool("Write", { file_path: "/work/repo/b.ts", content: "1" }, result);
 
   it.each(["mv a.ts lib/a.ts", "git mv a.ts b.ts lib/"])("tells %j as a move", (command) => {
@@ -174,8 +175,7 @@ describe("files changed", () => {
     ["docker exec app rm /srv/a.ts", ""],
     ["sudo docker exec -w /srv app sh -c 'mv a.ts c.ts; echo 1 > d.ts'", ""],
   ])("lists no change for %j that printed %j, but the line's others", (command, output) => {
-    const listed = files(begin().run(`${command}; touch b.ts`, output));
-    expect(listed.trim().split("\n").slice(1)).toEqual(["b.ts (created)"]);
+    expect(lines(begin().run(`${command}; touch b.ts`, output))).toEqual(["b.ts (created)"]);
   });
 
   it.each([
@@ -184,13 +184,11 @@ describe("files changed", () => {
     ["echo ls > ./b.sh; ./b.sh; ls", "bash: ./b.sh: Permission denied", "b.sh (created)"],
     ["docker exec app cat /srv/a.ts > b.ts", "", "b.ts (created)"],
   ])("keeps what %j did do", (command, output, line) => {
-    expect(files(begin().run(command, output)).trim().split("\n").slice(1)).toEqual([line]);
+    expect(lines(begin().run(command, output))).toEqual([line]);
   });
 
   it("skips a name that a move only passed through", () => {
-    expect(files(begin().run("mv Cart.ts spare && mv spare cart.ts", "")).trim().split("\n").slice(1)).toEqual([
-      "cart.ts (moved from Cart.ts)",
-    ]);
+    expect(lines(begin().run("mv Cart.ts spare && mv spare cart.ts", ""))).toEqual(["cart.ts (moved from Cart.ts)"]);
   });
 
   it.each([
@@ -208,7 +206,7 @@ describe("files changed", () => {
 
   it("tells a file's first name, and an edit under a later one", () => {
     const talk = begin().run("mv a.ts b.ts", "").edit("/work/repo/b.ts").run("mv b.ts c.ts", "");
-    expect(files(talk).trim().split("\n").slice(1)).toEqual(["c.ts (moved from a.ts, and edited)"]);
+    expect(lines(talk)).toEqual(["c.ts (moved from a.ts, and edited)"]);
   });
 
   it.each([
