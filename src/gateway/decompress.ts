@@ -1,16 +1,12 @@
 import type { Bytes } from "../http/message.ts";
 import { ByteCollector } from "./body.ts";
-import { adler32, crc32 } from "./checksums.ts";
+import { adler32, crc32, xxh64 } from "./checksums.ts";
+import { hasChecksum, zstdFrames } from "./zstd-frames.ts";
 
 /** Deflate expands at most 1,032 times, so one slice can overshoot the limit by 4 MB. */
 const SLICE_BYTES = 4096;
 /** Twice the largest block. What gives no output, such as bytes after the stream's end, is copied again with each slice. */
 const MOST_BARREN_BYTES = 2 ** 18;
-const ZSTD_MAGIC = 0xfd2fb528;
-/** What HTTP allows (RFC 9659). */
-const USUAL_ZSTD_WINDOW = 8 * 2 ** 20;
-/** fzstd moves its whole window after each block. This many bytes take it a second or two. */
-const MOST_ZSTD_WORK = 2 ** 34;
 
 type Decoder = new (
   onData: (chunk: Uint8Array) => void,
@@ -30,38 +26,33 @@ const DECODERS = new Map<string, () => Promise<Decoder>>([
 
 export type DecompressFailure = "unsupported-encoding" | "malformed-encoding" | "too-large";
 
-/** fzstd allocates whatever window a frame asks for, up to 2 GB, so the headers are read first (RFC 8878, 3.1). */
-function isAffordableZstd(bytes: Bytes, mostBytes: number): boolean {
-  const read = (at: number, length: number): number =>
-    bytes.subarray(at, at + length).reduceRight((sum, byte) => sum * 256 + byte, 0);
-  let work = 0;
-  for (let at = 0; at < bytes.length; ) {
-    if (read(at, 4) !== ZSTD_MAGIC) throw new Error("Not a zstd frame");
-    const [flags, exponent] = [read(at + 4, 1), read(at + 5, 1)];
-    const isOneSegment = (flags >> 5) & 1;
-    const sizeBytes = flags >> 6 ? 1 << (flags >> 6) : isOneSegment;
-    at += 6 - isOneSegment + ((1 << (flags & 3)) >> 1) + sizeBytes;
-    const window = isOneSegment
-      ? read(at - sizeBytes, sizeBytes)
-      : 2 ** (10 + (exponent >> 3)) * (1 + (exponent & 7) / 8);
-    if (window > Math.max(mostBytes, USUAL_ZSTD_WINDOW)) return false;
-    for (let header = 0; !(header & 1) && at < bytes.length; work += window) {
-      header = read(at, 3);
-      at += 3 + (((header >> 1) & 3) === 1 ? 1 : header >> 3);
-    }
-    at += flags & 4;
-  }
-  return work <= MOST_ZSTD_WORK;
+/** Neither library looks at the checksum that ends a stream. Gzip has the length after it. */
+function isIntact(encoding: string, packed: Uint8Array, plain: Bytes): boolean {
+  const view = new DataView(packed.buffer, packed.byteOffset, packed.length);
+  if (encoding === "zstd") return !hasChecksum(packed) || view.getInt32(packed.length - 4, true) === xxh64(plain);
+  if (encoding === "deflate") return view.getInt32(packed.length - 4) === adler32(plain);
+  return view.getInt32(packed.length - 8, true) === crc32(plain);
 }
 
-/** fflate skips the checksum that ends a stream. Gzip has the length after it. Zstd's is optional, and goes unchecked. */
-function checkTrailer(encoding: string, { buffer, byteOffset }: Bytes, end: number, plain: Bytes): void {
-  const trailer = new DataView(buffer, byteOffset, end);
-  const isIntact =
-    encoding === "deflate"
-      ? trailer.getInt32(end - 4) === adler32(plain)
-      : trailer.getInt32(end - 8, true) === crc32(plain);
-  if (!isIntact) throw new Error("The checksum differs");
+/** Adds one stream's content to `plain`, and throws where it is damaged or takes that past the limit. */
+function unpack(encoding: string, Decoder: Decoder, packed: Uint8Array, plain: ByteCollector, mostBytes: number): void {
+  const decoder = new Decoder((chunk) => {
+    plain.add(chunk);
+    if (plain.length > mostBytes) throw new RangeError("Over the limit");
+  });
+  let checked = plain.length;
+  decoder.onmember = (end) => {
+    if (!isIntact(encoding, packed.subarray(0, end), plain.bytes.subarray(checked)))
+      throw new Error("The checksum differs");
+    checked = plain.length;
+  };
+  for (let start = 0, barren = 0; start < packed.length; start += SLICE_BYTES) {
+    const { length } = plain;
+    decoder.push(packed.subarray(start, start + SLICE_BYTES), start + SLICE_BYTES >= packed.length);
+    barren = plain.length > length ? 0 : barren + SLICE_BYTES;
+    if (barren > MOST_BARREN_BYTES) throw new Error("The stream gives nothing");
+  }
+  decoder.onmember(packed.length);
 }
 
 /**
@@ -79,24 +70,10 @@ export async function decompress(
   if (Decoder === undefined) return "unsupported-encoding";
 
   const plain = new ByteCollector(bytes.length);
-  const decoder = new Decoder((chunk) => {
-    plain.add(chunk);
-    if (plain.length > mostBytes) throw new RangeError("Over the limit");
-  });
-  let checked = 0;
-  decoder.onmember = (end) => {
-    checkTrailer(encoding, bytes, end, plain.bytes.subarray(checked));
-    checked = plain.length;
-  };
   try {
-    if (encoding === "zstd" && !isAffordableZstd(bytes, mostBytes)) return "too-large";
-    for (let start = 0, barren = 0; start < bytes.length; start += SLICE_BYTES) {
-      const { length } = plain;
-      decoder.push(bytes.subarray(start, start + SLICE_BYTES), start + SLICE_BYTES >= bytes.length);
-      barren = plain.length > length ? 0 : barren + SLICE_BYTES;
-      if (barren > MOST_BARREN_BYTES) return "malformed-encoding";
-    }
-    if (encoding !== "zstd") decoder.onmember(bytes.length);
+    const streams = encoding === "zstd" ? zstdFrames(bytes, mostBytes) : [bytes];
+    if (!streams) return "too-large";
+    for (const packed of streams) unpack(encoding, Decoder, packed, plain, mostBytes);
     return plain.bytes;
   } catch {
     return plain.length > mostBytes ? "too-large" : "malformed-encoding";

@@ -1,6 +1,7 @@
 import { deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, it, vi } from "vitest";
 import { readUpTo } from "../../src/gateway/body.ts";
+import { xxh64 } from "../../src/gateway/checksums.ts";
 import { decompress } from "../../src/gateway/decompress.ts";
 import { MemoryPool } from "../../src/gateway/memory.ts";
 import { writeMark } from "../../src/gateway/recall/mark.ts";
@@ -35,6 +36,32 @@ describe("zstd", () => {
     expect(String(Buffer.from(plain))).toBe(text + text);
   });
 
+  it.each([
+    [0, 0x51d8e999],
+    [1, 0xe858bbb7],
+    [3, 0xee6332bb],
+    [4, 0x4b3bb23d],
+    [7, 0xd675d2c0],
+    [8, 0x71ce94dd],
+    [13, 0x55b4829b],
+    [31, 0x306b5d8f],
+    [32, 0xbc5d6e25],
+    [45, 0x0066066b],
+    [64, 0x0411632e],
+    [1000, 0xc82eb373],
+    [100_003, 0x166fe52b],
+  ])("gives %d bytes the reference encoder's checksum", (length, checksum) => {
+    const bytes = Uint8Array.from({ length: length + 1 }, (_none, at) => (at - 1) * 131 + 7);
+    expect(xxh64(bytes.subarray(1)) >>> 0).toBe(checksum);
+  });
+
+  it("is malformed with a letter changed in any frame", async () => {
+    const changed = Buffer.from(PACKED);
+    changed.write("j", changed.indexOf("hello"));
+    for (const frames of [[changed], [changed, PACKED], [PACKED, changed]])
+      expect(await decompress(Buffer.concat(frames), "zstd", 2000)).toBe("malformed-encoding");
+  });
+
   it("reads a large frame of full blocks that states its size", async () => {
     const blocks = Array(5).fill(Buffer.alloc(2 ** 17, "a"));
     const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0xa0, 0, 0, 0x0a, 0]);
@@ -55,6 +82,8 @@ describe("zstd", () => {
     ["too-large", "that unpacks past the limit", zstd(17, Array(8000).fill(2 ** 17))],
     ["too-large", "with a window of a gigabyte", zstd(30, [1])],
     ["too-large", "of countless tiny blocks", zstd(23, Array(100_000).fill(1))],
+    ["too-large", "among countless others", Buffer.concat(Array(20_000).fill(zstd(10, [1])))],
+    ["malformed-encoding", "without its checksum", PACKED.subarray(0, -4)],
     ["malformed-encoding", "that is cut short", PACKED.subarray(0, 40)],
     ["malformed-encoding", "that is none", Buffer.from("{}")],
   ])("gives %s for a frame %s", async (failure, _kind, bytes) => {
