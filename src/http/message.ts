@@ -32,6 +32,8 @@ export interface HttpRequest extends Message {
 
 export interface HttpResponse extends Message {
   readonly status: number;
+  /** Some SDKs give it as their error's message. */
+  readonly statusText?: string;
 }
 
 export type Handler = (request: HttpRequest) => Promise<HttpResponse>;
@@ -43,6 +45,11 @@ export function isOk({ status }: HttpResponse): boolean {
 /** A server can send any three digits, but a `Response` can be made only with these. */
 export function hasValidStatus({ status }: HttpResponse): boolean {
   return status >= 200 && status < 600;
+}
+
+/** Parsers take characters in a status text that writers throw on. */
+export function reasonPhraseOf({ statusText = "" }: HttpResponse): string | undefined {
+  return /^[ -~]+$/.test(statusText) ? statusText : undefined;
 }
 
 export function emptyResponse(status: number): HttpResponse {

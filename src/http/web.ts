@@ -1,5 +1,13 @@
 import { appendHeader, type HeaderMap, linesOf } from "./header-map.ts";
-import type { Body, Bytes, Chunks, Handler, HttpRequest, HttpResponse } from "./message.ts";
+import {
+  type Body,
+  type Bytes,
+  type Chunks,
+  type Handler,
+  type HttpRequest,
+  type HttpResponse,
+  reasonPhraseOf,
+} from "./message.ts";
 
 // To and from the fetch API.
 
@@ -100,12 +108,13 @@ export function toRequestInit({ method, headers, body, signal }: HttpRequest): R
   return { method, headers: toHeaders(headers), body: toBodyInit(body), signal, duplex: "half" };
 }
 
-export function fromResponse({ status, headers, body }: Response): HttpResponse {
-  return { status, headers: fromHeaders(headers), body: fromStream(body) };
+export function fromResponse({ status, statusText, headers, body }: Response): HttpResponse {
+  return { status, statusText, headers: fromHeaders(headers), body: fromStream(body) };
 }
 
-export function toResponse({ status, headers, body }: HttpResponse): Response {
-  return new Response(toBodyInit(body), { status, headers: toHeaders(headers) });
+export function toResponse(response: HttpResponse): Response {
+  const { status, headers, body } = response;
+  return new Response(toBodyInit(body), { status, statusText: reasonPhraseOf(response), headers: toHeaders(headers) });
 }
 
 export function fromFetchHandler(fetch: FetchHandler): Handler {

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import { ContextLedgerError } from "../errors.ts";
-import { emptyResponse, type Handler, type HttpRequest, type HttpResponse } from "../http/message.ts";
+import { emptyResponse, type Handler, type HttpRequest, type HttpResponse, reasonPhraseOf } from "../http/message.ts";
 import { fromRawHeaders, toOutgoingHeaders } from "./raw-headers.ts";
 import { pour, ReadableChunks } from "./streams.ts";
 
@@ -72,7 +72,10 @@ function urlOf({ url = "/", headers }: IncomingMessage): string | undefined {
   }
 }
 
-async function write({ status, headers, body }: HttpResponse, outgoing: ServerResponse): Promise<void> {
+async function write(response: HttpResponse, outgoing: ServerResponse): Promise<void> {
+  const { status, headers, body } = response;
+  // HTTP/2 has no status text, and Node warns where one is set.
+  if (outgoing.req.httpVersionMajor === 1) outgoing.statusMessage = reasonPhraseOf(response) ?? "";
   outgoing.writeHead(status, toOutgoingHeaders(headers));
   if (body === null || body instanceof Uint8Array) return void outgoing.end(body ?? undefined);
   // This sends the headers now. `flushHeaders` would encode their bytes again, as UTF-8.

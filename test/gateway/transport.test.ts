@@ -1,5 +1,6 @@
 import { connect } from "node:net";
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
+import { createGateway } from "../../src/gateway/index.ts";
 import { createNodeGateway } from "../../src/gateway/node/gateway.ts";
 import { onNode } from "../../src/gateway/node/schedule.ts";
 import { type Listening, listen } from "../../src/node/listen.ts";
@@ -30,6 +31,20 @@ it.each([{}, { "content-length": "2" }])("passes on the bytes of an answer's hea
   const name = Buffer.from("résumé.txt").toString("latin1");
   upstream.reset((response) => response.writeHead(200, { "x-name": name, ...framing }).end(Buffer.from("{}")));
   expect((await raw(gateway.url, "/v1/files")).headers["x-name"]).toBe(name);
+  upstream.reset();
+});
+
+it.each([
+  ["529 Overloaded", "Overloaded"],
+  ["429 \u007f", "Too Many Requests"],
+  ["429", "Too Many Requests"],
+])("passes on the status %j with the text %j", async (line, text) => {
+  upstream.reset(({ socket }) => socket.end(`HTTP/1.1 ${line}\r\nconnection: close\r\n\r\n{}`));
+  const body = JSON.stringify(shortRequest());
+  const viaFetch = createGateway({ upstream: upstream.url, log: false });
+  const answer = await viaFetch.fetch(new Request(gateway.url + PATHS.anthropic, { method: "POST", body }));
+  expect([answer.status, answer.statusText]).toEqual([Number.parseInt(line, 10), line.endsWith(text) ? text : ""]);
+  expect((await raw(gateway.url, PATHS.anthropic, { method: "POST", body })).statusText).toBe(text);
   upstream.reset();
 });
 

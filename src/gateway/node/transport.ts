@@ -48,13 +48,13 @@ export const nodeTransport: Transport = ({ url, method, headers, body, signal },
 function ignore(): void {}
 
 function responseOf(incoming: IncomingMessage, method: string): HttpResponse {
-  const { statusCode: status = 502, rawHeaders } = incoming;
+  const { statusCode: status = 502, statusMessage: statusText, rawHeaders } = incoming;
   const headers = fromRawHeaders(rawHeaders);
   if (method === "HEAD" || STATUSES_WITHOUT_BODY.has(status)) {
     incoming.resume();
-    return { status, headers, body: null };
+    return { status, statusText, headers, body: null };
   }
   const decoder = DECODERS.get(headers.get("content-encoding")?.toLowerCase() ?? "")?.();
   const source = decoder ? pipeline(incoming, decoder, ignore) : incoming;
-  return { status, headers, body: new ReadableChunks(source, () => source.destroy()) };
+  return { status, statusText, headers, body: new ReadableChunks(source, () => source.destroy()) };
 }

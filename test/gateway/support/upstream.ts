@@ -56,5 +56,6 @@ export function open(origin: string, path: string, { body, method = body ? "POST
 export async function raw(origin: string, path: string, options?: RawOptions) {
   const [response] = await once(open(origin, path, options), "response");
   const bytes = await buffer(response);
-  return { status: response.statusCode, headers: response.headers, bytes, json: () => JSON.parse(String(bytes)) };
+  const { statusCode: status, statusMessage: statusText, headers } = response;
+  return { status, statusText, headers, bytes, json: () => JSON.parse(String(bytes)) };
 }
