@@ -1,5 +1,6 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
+import { emptyResponse } from "../http/message.ts";
 import { fromHeaders, fromResponse, fromStream, toRequestInit, toResponse } from "../http/web.ts";
 import { parseWith } from "../options.ts";
 import type { Send } from "./calls.ts";
@@ -7,7 +8,7 @@ import { callerOf } from "./credentials.ts";
 import { exchange } from "./exchange.ts";
 import { createInstance } from "./instance.ts";
 import { type MiddlewareOptions, middlewareOptionsSchema } from "./options.ts";
-import { addReportHeaders, logWhenEnded, routeName } from "./report.ts";
+import { type Answer, addReportHeaders, logWhenEnded, routeName } from "./report.ts";
 import { findRoute } from "./routes.ts";
 
 /**
@@ -39,11 +40,18 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
       isRetry = true;
       return fromResponse(context.res);
     };
-    const answer = await exchange({ ...request, route, path, caller: await callerOf(request, path) }, instance, send);
+    const log = (answer: Answer): void => logWhenEnded(answer, { route: routeName(route) }, started, instance.log);
+    const incoming = { ...request, route, path, caller: await callerOf(request, path) };
+    const answer = await exchange(incoming, instance, send).catch((error: unknown) => {
+      // The host's own handler of errors gives the answer.
+      const report = { status: "failed", broken: signal.aborted ? "hung-up" : "unreachable" } as const;
+      log({ response: emptyResponse(signal.aborted ? 499 : 500), report });
+      throw error;
+    });
     addReportHeaders(answer);
     if (context.finalized) context.res = undefined;
     context.res = toResponse(answer.response);
-    logWhenEnded(answer, { route: routeName(route) }, started, instance.log);
+    log(answer);
   };
 }
 

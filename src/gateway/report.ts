@@ -7,8 +7,11 @@ import type { Refusal } from "./refusals.ts";
 import type { OwnRoute, Route } from "./routes.ts";
 import type { Usage } from "./savings/usage.ts";
 
-/** `failed`: forwarded as it came, though it should have been read. `refused`: answered without calling upstream. */
-export type Status = CompactStatus | "passed" | "shadow" | "failed" | "refused";
+/**
+ * `restored`: nothing was cut, but the history was made the one that the model saw. `failed`: forwarded as it came,
+ * though it should have been read. `refused`: answered without calling upstream.
+ */
+export type Status = CompactStatus | "restored" | "passed" | "shadow" | "failed" | "refused";
 
 export type Reason =
   | CompactStatus

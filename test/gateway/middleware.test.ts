@@ -116,6 +116,16 @@ it("leaves a handler's error to the host", async () => {
   expect([response.status, await response.text()]).toEqual([402, "Over quota"]);
 });
 
+it("logs a client that leaves during its upload", async () => {
+  const [log, leaving] = [[], new AbortController()];
+  const app = new Hono()
+    .use(compactionMiddleware({ log: (entry) => log.push(entry) }))
+    .onError((_error, context) => context.text("", 400));
+  const body = new ReadableStream({ pull: (source) => source.error(leaving.abort() ?? new Error("Gone")) });
+  await app.request("/v1/messages", { method: "POST", body, duplex: "half", signal: leaving.signal });
+  expect(log).toMatchObject([{ route: "anthropic", status: "failed", broken: "hung-up", httpStatus: 499 }]);
+});
+
 it("answers an overflow itself", async () => {
   const response = await post(hostApp(), "/red/v1/messages", paddedRequest("anthropic", 210_000));
   expect([response.status, await response.text()]).toEqual([400, expect.stringContaining("prompt is too long")]);

@@ -274,10 +274,11 @@ it("tells apart the thinking of sessions that open with the same words", async (
       "anthropic",
       reading(steps).map((turn) => (turn.role === "agent" ? { ...turn, thinking: "Hm.", signature } : turn)),
     );
-  const { post, sent } = stubbedGateway({ trigger: 90_000, budget: 50_000 }, (count) =>
+  const { post, sent, log } = stubbedGateway({ trigger: 90_000, budget: 50_000 }, (count) =>
     sent[count - 1].text.includes("stale") ? staleThinking() : Response.json({}),
   );
   const [first, second] = [session("stale", 2), session("also stale", 1)];
   for (const request of [first, session("valid", 3), second, first, second]) await (await post(request)).text();
   expect(sent.map(({ text }) => text.split('"signature"').length - 1)).toEqual([2, 0, 3, 1, 0, 0, 0]);
+  expect(log.map(({ status }) => status)).toEqual(["restored", "unchanged", "restored", "restored", "restored"]);
 });
