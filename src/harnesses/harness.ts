@@ -137,6 +137,8 @@ export interface Harness {
   readonly tools?: Readonly<Partial<Record<ToolRole, string>>>;
   readonly standingTools?: readonly StandingTool[];
   readonly envelopes?: readonly Envelope[];
+  /** Its mark on a long output of which it shows only the opening, and on one of which it shows the end. */
+  readonly cutMarks?: { readonly keepsOpening?: RegExp; readonly keepsEnd?: RegExp };
   readonly userShell?: UserShell;
   /** Global patterns for its notices that work in flight has ended. They capture the `handle`, and may a `status`. */
   readonly jobEndings?: readonly RegExp[];

@@ -111,6 +111,7 @@ export const pi: Harness = {
   ],
   tools: { read: "read", search: "grep find ls", edit: "edit", write: "write", run: "bash", delegate: "subagent" },
   envelopes: [{ tail: /(?:^|\n)Command (?:exited with code (?<code>-?\d+)|(?<cancelled>aborted))$/ }],
+  cutMarks: { keepsEnd: /^\[Showing (?:lines|last) / },
   userShell: {
     command: /^Ran `(?<command>.{1,8000}?)`\n(?=```\n|\(no output\))/ds,
     // The output may hold fences of its own, so it runs to the text's last, unless another command comes first.

@@ -1,5 +1,5 @@
 import { matchesOf } from "../../matches.ts";
-import { PREVIEW } from "../output/cuts.ts";
+import { CUT_SHORT } from "../output/cuts.ts";
 
 /** What git and the forges' tools print. A tool may return both streams in any order, so position means little. */
 const SAYS = {
@@ -39,7 +39,7 @@ const SAYS = {
   pullRequestState: /(?:^state:\t|"state": ?"|^(?:#?\d{1,9}:? )?)(MERGED|CLOSED)\b/gm,
   hash: /(?<![\w/-])(?=[a-f]{0,39}\d)(?=\d{0,39}[a-f])[0-9a-f]{7,40}(?![\w/-])/g,
   notARepository: /^fatal: not a git repository/gim,
-  cutShort: new RegExp(String.raw`truncated|content cleared|^\[Showing (?:lines|last) |${PREVIEW.source}`, "gim"),
+  cutShort: CUT_SHORT,
 } as const;
 
 /** Git abbreviates a hash to one length here and another there. */
