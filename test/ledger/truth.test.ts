@@ -49,6 +49,19 @@ describe("verdicts", () => {
     expect(text).not.toContain("pending");
   });
 
+  it.each([
+    ["go build && ./shop", "Error: connection refused", "verdict unknown"],
+    ["npm run build && ./shop", failure("adds"), "verdict unknown"],
+    ["npm test && ./deploy", `${PASS}\nmake: *** [Makefile:3: site] Error 1`, "verdict unknown"],
+    ["cargo clippy && git add b.rs", "fatal: pathspec 'b.rs' did not match any files", "verdict unknown"],
+    ["go build && ./shop", "./main.go:7:2: undefined: total", "] failed"],
+    ["npm run build && ./shop", "a.ts(3,7): error TS2322: Type 'string' is not assignable.", "] failed"],
+    ["npm test && ./deploy", failure("adds"), "] failed"],
+    ["./seed && go build", "Error: connection refused", "] failed"],
+  ])("blames the check in %j for %j only where the words are its own", (command, output, told) => {
+    expect(packet(edited().run(command, output, true))).toContain(told);
+  });
+
   it("trusts the silence of a tool that has been seen to report a failure", () => {
     const talk = edited()
       .tool("shell", { command: "false" }, "", true)
@@ -311,6 +324,25 @@ describe("the state of play", () => {
     expect(under("State of play", move(talk))).toContain("In /wt/paging, on branch paging.");
   });
 
+  const inWorktree = () => edited().run("git worktree add ../wt/paging -b paging", "").edit("/wt/paging/a.ts");
+
+  it("says where the session is while the work is elsewhere, through a later packet too", () => {
+    const sentence = "The session's own directory is /repo.";
+    expect(under("State of play", inWorktree())).toMatch(new RegExp(`In /wt/paging, .* ${sentence}`));
+    expect(under("State of play", carriedOn(inWorktree()).read("/wt/paging/a.ts"))).toContain(sentence);
+    const entered = inWorktree().tool("EnterWorktree", {}, "Switched to worktree at /wt/paging. Done.");
+    for (const talk of [edited(), entered]) expect(packet(talk)).not.toContain("own directory");
+  });
+
+  it.each([
+    ["git worktree remove ../wt/paging", "/repo"],
+    ["rm -rf /wt/paging && git worktree prune", "/repo"],
+    ["rm -r ../wt", "/repo"],
+    ["rm -rf /wt/paging/dist /wt/pag", "/wt/paging"],
+  ])("has the work, after %j, in %s", (command, folder) => {
+    expect(under("State of play", inWorktree().run(command, ""))).toMatch(new RegExp(`In ${folder}[,.]`));
+  });
+
   it("carries on through a later packet, until the calls outdate it", () => {
     const talk = edited().run("git commit -am 'One. In short'", "[main 1a2b3c4] One. In short").edit("/repo/b.ts");
     const later = () => carriedOn(carriedOn(talk).read("/repo/a.ts"));
@@ -344,6 +376,17 @@ it("gives a worktree its own branch where the first directory is unknown", () =>
   const talk = new Talk().user("Fix the rounding.").run("git status -sb", "## main");
   talk.run("git worktree add -b cents ../shop-cents", "").edit("/srv/shop-cents/a.ts");
   expect(under("State of play", talk)).toContain("on branch cents");
+});
+
+it.each([
+  ["functon roundHalf(cents) {", "roundHalf"],
+  ["roundHalf(cents) {", "roundHalf"],
+  ["// More to come", "roundHalf (added)"],
+])("lists a declaration that replaces %j as %j", (old_string, listed) => {
+  const input = { file_path: "/repo/a.ts", old_string, new_string: "function roundHalf(cents) {" };
+  expect(under("Files changed", begin().tool("Edit", input, "Done"))).toMatch(
+    new RegExp(`: ${listed.replace(/[()]/g, "\\$&")}$`, "m"),
+  );
 });
 
 describe("work in flight", () => {

@@ -180,6 +180,10 @@ export class Checkouts {
     this.current = this.#all.find(({ commits }) => commits === this.current.commits) ?? this.add(".", "found");
   }
 
+  removeWorktreesIn(folder: string): void {
+    for (const { isWorktree, root } of this.#all) if (isWorktree && contains(folder, root)) this.remove(root);
+  }
+
   /** An experiment in a temporary folder is not the work, but a worktree is none, wherever it lies. */
   workIn(checkout: Checkout): void {
     if (checkout.isWorktree || !this.isScratch(checkout.root)) this.current = checkout;

@@ -17,7 +17,7 @@ const MOST_WRITES = 64;
 
 export interface Declaration {
   readonly name: string;
-  /** `written` may or may not be new: a patch, or a file written whole, doesn't show what it replaced. */
+  /** `written` may or may not be new: a patch, a whole file or an edit of part of its line doesn't show which. */
   readonly change: "added" | "removed" | "written";
   /** The write that last spelled it out, and where its line starts in what that added. */
   readonly write: Write;
@@ -52,7 +52,8 @@ export function declarationsOf({ writes }: FileRecord): Declaration[] {
       const isLocal = change === "created" && /\s/.test(added.charAt(start));
       if (known === "removed") declarations.delete(name);
       else if (!isLocal && (known || !before.has(name))) {
-        declarations.set(name, { name, change: known ?? (removed === "" ? "written" : "added"), write, start });
+        const isNew = removed !== "" && !removed.includes(name);
+        declarations.set(name, { name, change: known ?? (isNew ? "added" : "written"), write, start });
       }
     }
   }

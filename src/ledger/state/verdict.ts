@@ -103,6 +103,17 @@ export function checksPassed({ checks }: Action, { testimony }: Findings): boole
   return checks.every(({ category }) => says(category, "passed") && !says(category, "failed"));
 }
 
+/** Whether a command that acts follows the checks, and no line of the output is surely about a failure of theirs. */
+function mayBeLaterFailure(action: Action, findings: Findings): boolean {
+  const { effects, checks } = action;
+  const later = effects.slice(effects.findLastIndex(({ type }) => type === "check") + 1);
+  if (!later.some(({ type }) => type === "other" || type === "git" || type === "outside")) return false;
+  const runsTests = checks.some(({ category }) => category === "test");
+  const isTheirs = ({ category, verdict }: Findings["testimony"][number]): boolean =>
+    verdict === "failed" && (runsTests || category !== "test");
+  return checksPassed(action, findings) || !findings.testimony.some(isTheirs);
+}
+
 /** A test that is named as failing has failed, though the user stopped the run, as they must in watch mode. */
 export function namesFailedTest({ failures, testimony }: Findings): boolean {
   return failures.length > 0 && testimony.some(({ category, verdict }) => category === "test" && verdict === "failed");
@@ -135,7 +146,7 @@ export function verdictOf(action: Action, findings: Findings): Verdict {
   const hasNoResult = (text: string): boolean => HAS_NO_RESULT.test(text) || (verdict !== "passed" && WAITS.test(text));
   const ranNothing = failures.length === 0 && summary.every((line) => hasNoResult(textOf(line)));
   if ((verdict !== "failed" || ranNothing) && outputs.some(({ origin }) => hasNoResult(origin.text))) return undefined;
-  if (verdict === "failed" && last?.type === "outside" && checksPassed(action, findings)) return undefined;
+  if (verdict === "failed" && mayBeLaterFailure(action, findings)) return undefined;
   if (outcome === "failed") {
     // The exit code is that of the last command, or of any that `&&` put before it.
     if (last?.type === "check" && !last.piped) return "failed";

@@ -1,6 +1,7 @@
 import type { CarriedEntry } from "../../ledger/carried/entries.ts";
 import { textOf } from "../../ledger/event.ts";
 import { type Checkout, type Commit, DETACHED, HELPER } from "../../ledger/repository/checkout.ts";
+import { contains, isAbsolute, resolvePath } from "../../ledger/shell/paths.ts";
 import { isScratch } from "../../ledger/state/file-kinds.ts";
 import { type Block, excerpt, type Piece } from "../block.ts";
 import { type Page, plural } from "../page.ts";
@@ -23,6 +24,7 @@ export const SAYS = {
   pushFailed: "The last push failed",
   discarded: "Discarded uncommitted changes",
   elsewhere: "Also committed in ",
+  session: "The session's own directory is ",
 } as const;
 const IN_PROGRESS = " is in progress";
 const ON_BRANCH = ", on branch ";
@@ -73,6 +75,14 @@ function place(page: Page): Piece[] {
   if (root === undefined) return isNamed ? [SAYS.branch, excerpt(branch)] : [];
   const folder = [directory === undefined ? SAYS.root : SAYS.place, { ...excerpt(root), abridges: false }];
   return [...folder, ...(isNamed ? [ON_BRANCH, excerpt(branch)] : [branch ? DETACHED_HEAD : ""])];
+}
+
+/** A bare `git commit` would run there, and not where the work is. */
+function sessionPlace({ ledger: { directory, actions } }: Page): Piece[] {
+  const own = actions.directory && resolvePath(undefined, actions.directory);
+  return own && directory && isAbsolute(directory) && !contains(resolvePath(undefined, directory), own)
+    ? [SAYS.session, { ...excerpt(own), abridges: false }]
+    : [];
 }
 
 function pushMark({ pushed }: Commit): string {
@@ -162,6 +172,7 @@ function stillHolding(page: Page): string[] {
     ...(discarded ? [] : carried(page, SAYS.discarded).slice(0, 1)),
     ...(repository.commits.length > 0 ? [] : carried(page, SAYS.elsewhere).slice(0, MOST_OTHERS)),
     ...(repository.pullRequest ? [] : carried(page, SAYS.pullRequest).slice(0, 1)),
+    ...(actions.directory === undefined ? carried(page, SAYS.session).slice(0, 1) : []),
   ];
 }
 
@@ -180,6 +191,7 @@ function draft(page: Page, section: Block): void {
     discarded ? [`${SAYS.discarded}${pointerPiece(discarded.origin)}: `, ...pathList(page, discarded.paths)] : [],
     pullRequest(page),
     ...repository.others.slice(-MOST_OTHERS).map(otherRepository),
+    sessionPlace(page),
   ];
   for (const words of sentences.filter(({ length }) => length > 0)) {
     page.add(section, { head: [...words, "."], subject: page.computed("state", undefined, ""), tier: "status" });
