@@ -17,7 +17,12 @@ const BLOCK_OVERHEAD = 3 * TEXT_OVERHEAD;
 /** Standing material, with the text that is sent. */
 export interface CarriedText extends Standing, Place {
   readonly tokens: number;
+}
+
+/** Most is replaced or has served before a cut comes, so it is worded and counted only for one. */
+interface Collected extends Standing, Place {
   readonly conclusionsBefore: number;
+  sent?: CarriedText;
 }
 
 /** A block of the format's own. A result brings its call. */
@@ -62,9 +67,14 @@ function recognisable(standing: Standing): string {
   return `<skill>\n<name>${key.slice(kind.length + 1)}</name>\n${text}\n</skill>`;
 }
 
+function carriedText(sums: TokenSums, { conclusionsBefore: _conclusions, ...standing }: Collected): CarriedText {
+  const text = recognisable(standing);
+  return { ...standing, text, tokens: TEXT_OVERHEAD + sums.count(text) };
+}
+
 /** Collects what has to outlast a cut, as the history is walked. */
 export class Carry {
-  #texts: CarriedText[] = [];
+  #texts: Collected[] = [];
   #blocks: CarriedBlock[] = [];
   #conclusions = 0;
 
@@ -72,15 +82,10 @@ export class Carry {
     this.#conclusions++;
   }
 
-  addTexts(sums: TokenSums, message: number, outline: Outline): void {
-    if (outline.standing.length === 0) return;
-    const cost = sums.cost(message);
-    const texts = outline.standing.map(recognisable);
-    cost.standing ??= texts.map((text) => TEXT_OVERHEAD + sums.count(text));
-    for (const [at, standing] of outline.standing.entries()) {
-      const sent = { text: texts[at] ?? "", tokens: cost.standing[at] ?? 0 };
-      const text = { message, conclusionsBefore: this.#conclusions, ...standing, ...sent };
-      const outlasts = (older: CarriedText): boolean => older.key !== text.key || inForce([older, text]).length > 1;
+  addTexts(message: number, outline: Outline): void {
+    for (const standing of outline.standing) {
+      const text = { message, conclusionsBefore: this.#conclusions, ...standing };
+      const outlasts = (older: Collected): boolean => older.key !== text.key || inForce([older, text]).length > 1;
       this.#texts = [...this.#texts.filter(outlasts), text].slice(-MOST_PIECES);
     }
   }
@@ -100,11 +105,11 @@ export class Carry {
   }
 
   /** The newest version of each piece so far. */
-  inForce(earliestCut: number): Load {
-    const isServing = ({ kind, conclusionsBefore }: CarriedText): boolean =>
+  inForce(sums: TokenSums, earliestCut: number): Load {
+    const isServing = ({ kind, conclusionsBefore }: Collected): boolean =>
       this.#conclusions - conclusionsBefore < (CONCLUSIONS_SERVED[kind] ?? Number.POSITIVE_INFINITY);
     this.#texts = this.#texts.filter(isServing);
     this.#blocks = this.#blocks.filter(({ endedAt = earliestCut }) => endedAt >= earliestCut);
-    return { texts: this.#texts, blocks: this.#blocks };
+    return { texts: this.#texts.map((text) => (text.sent ??= carriedText(sums, text))), blocks: this.#blocks };
   }
 }

@@ -16,8 +16,6 @@ export interface MessageCost {
   /** What stays of the message when its bound thinking goes. */
   readonly lean: number;
   readonly boundThinking: number;
-  /** Of each piece of standing material, once it has been carried. */
-  standing?: number[];
 }
 
 /** Arguments count as their JSON. */

@@ -72,7 +72,7 @@ export function cutWithin(
   preamble: number,
   earliestCut: number,
 ): { budget: number; choice: CutPoint | Failure } {
-  let load: Load = steps.carry.inForce(earliestCut);
+  let load: Load = steps.carry.inForce(sums, earliestCut);
   const firm = tokensOf({ ...load, texts: load.texts.filter((text) => !servesTask(text)) });
   const fixed = preamble + tokensOf(load);
   const roomy = Math.min(limits.mostBudget, fixed + Math.floor((limits.mostBudget - fixed) * LEAST_FREE_SHARE));

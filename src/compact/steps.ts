@@ -70,7 +70,7 @@ export class Steps {
       this.#followTurn(outline, previous);
       if (previous && this.#opensStep(outline, previous)) this.#addBoundary(outline);
       for (const link of outline.links) this.#follow(sums, link);
-      this.carry.addTexts(sums, this.end, outline);
+      this.carry.addTexts(this.end, outline);
     }
   }
 

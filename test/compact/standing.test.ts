@@ -118,3 +118,12 @@ test("a skill goes once its task is long over, but not during an interview", () 
   };
   expect([after("That is done."), after("Which region?")]).toEqual([0, 1]);
 });
+
+test("of instructions that were replaced long before the cut, only the newest version is counted", () => {
+  const [old, current] = ["Outdated", "Current"].map((topic) => instructions(guide(topic)));
+  const counted: string[] = [];
+  const tokenizer = (text: string) => (counted.push(text) && text.length) / 4;
+  const turns = [user(`${old}\n\nTidy up.`), ...work(3), user(`${current}\n\nGo on.`), ...work(70, 2)];
+  expect(timesIn(compact(toRequest("anthropic", turns), { budget: 2500, tokenizer }).request, current)).toBe(1);
+  expect([old, current].map((file) => counted.filter((text) => text.includes(file)).length)).toEqual([0, 1]);
+});
