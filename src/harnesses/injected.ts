@@ -15,6 +15,7 @@ export interface Segment extends Span {
 const PACKET: Marker = { tag: /^context-ledger$/, form: "packet" };
 const MARKERS = [PACKET, ...HARNESSES.flatMap(({ markers = [] }) => markers)];
 const WRAPPERS = MARKERS.filter(({ tag, opening }) => tag && !opening);
+const isWrapper = anyOf(WRAPPERS.flatMap(({ tag }) => tag ?? []));
 const OPENINGS = MARKERS.filter(({ opening }) => opening);
 const hasOpening = anyOf(OPENINGS.flatMap(({ opening }) => opening ?? []));
 
@@ -74,6 +75,7 @@ function nextWrapper(text: string, from: number): Segment | undefined {
   TAG.lastIndex = from;
   for (let match = TAG.exec(text); match; match = TAG.exec(text)) {
     const [tag = "", start] = [match[1], TAG.lastIndex];
+    if (!isWrapper(tag)) continue;
     // A tag in mid-sentence is being talked about.
     const before = match.index === from ? "" : text.slice(Math.max(from, match.index - 16), match.index);
     const marker = /(?:^|[\n>])[ \t]*$/.test(before) ? WRAPPERS.find((each) => each.tag?.test(tag)) : undefined;

@@ -7,7 +7,8 @@ const SHORTEST_DOCUMENT = 200;
 const SAMPLE = 2000;
 /** The share of letters and spaces in running text. In code and logs it is below 0.85. */
 const PROSE_DENSITY = 0.88;
-const NO_LETTERS = /[^\p{L}\s]+/gu;
+/** The lookahead spares ASCII letters the slow test of a Unicode class. */
+const NO_LETTERS = /(?![a-zA-Z\s])\P{L}/gu;
 const LONGEST_SENTENCE = 600;
 /** Its advice to the user reads like prose. */
 const GIT = /\bgit /;

@@ -5,7 +5,8 @@ import { has, type LedgerEvent, textOf } from "../event.ts";
 /** Only among the last so many statements is a retraction matched with what it takes back. */
 const REACH = 60;
 const LONGEST_RETRACTED = 220;
-const WORD = /(?<![\p{L}\p{N}_.-])[\p{L}\p{N}_.-]*[\p{L}\p{N}]/gu;
+/** ASCII is tried first, since V8 calls out of a pattern for each test of a Unicode class. */
+const WORD = /(?<![_.-])(?:[_.-]*(?:[a-z\d]|[\p{L}\p{N}]))+/gu;
 const LETTERS = /^\p{L}+$/u;
 /** It opens with a question, or ends in one. */
 const QUESTION = /^[^.!?]*\?(?:\s|$)|\?$/;

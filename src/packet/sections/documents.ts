@@ -1,4 +1,3 @@
-import { hashWords } from "../../bindings/js/words.ts";
 import { fetchedBy, isDocument, type Sentence, sentencesIn } from "../../ledger/documents.ts";
 import { createEvent } from "../../ledger/event.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
@@ -22,7 +21,6 @@ const MOST_SEARCHED = 1_000_000;
 const MOST_SKIMMED = 30_000;
 /** What the agent says within so many utterances of reading is taken to be about what it read. */
 const REMARKS = 2;
-const LONGEST_QUERY = 1500;
 const LONGEST_SOURCE = 120;
 const ATTACHED = 'attached: "';
 
@@ -61,14 +59,12 @@ function nameOf(page: Page, { origin, action }: Source): Piece[] {
   return [read ? page.path(read.path) : excerpt(action.target || action.tool, LONGEST_SOURCE)];
 }
 
-/** The words of the task, of the request that it was read for, and of what the agent went on to say. */
-function queryFor({ ledger: { turns, goal } }: Page, { turn: at, origin }: Source): number[] {
+/** The task, the request that it was read for, and what the agent went on to say. */
+function queryFor({ ledger: { turns, goal } }: Page, { turn: at, origin }: Source): Utterance[] {
   const turn = turns[at] as Turn;
   const isRemark = (said: Utterance): boolean => said.origin.sequence > origin.sequence && said.form === "narration";
   const requests = [turn, turns[goal] as Turn, turns.at(-1) as Turn].flatMap(({ request }) => request.slice(0, 1));
-  return [...requests, ...turn.utterances.filter(isRemark).slice(0, REMARKS), turn.reply ?? []]
-    .flat()
-    .flatMap(({ origin: { text }, start, end }) => hashWords(text, start, Math.min(end, start + LONGEST_QUERY)));
+  return [...requests, ...turn.utterances.filter(isRemark).slice(0, REMARKS), turn.reply ?? []].flat();
 }
 
 function placeOf({ heading, page }: Sentence, origin: Origin): Piece[] {
