@@ -72,7 +72,7 @@ export async function decompress(
   const plain = new ByteCollector(bytes.length);
   try {
     const streams = encoding === "zstd" ? zstdFrames(bytes, mostBytes) : [bytes];
-    if (!streams) return "too-large";
+    if (!streams) return "unsupported-encoding";
     for (const packed of streams) unpack(encoding, Decoder, packed, plain, mostBytes);
     return plain.bytes;
   } catch {

@@ -8,7 +8,7 @@ import { callerOf } from "./credentials.ts";
 import { exchange } from "./exchange.ts";
 import { createInstance } from "./instance.ts";
 import { type MiddlewareOptions, middlewareOptionsSchema } from "./options.ts";
-import { type Answer, addReportHeaders, logWhenEnded, routeName } from "./report.ts";
+import { type Answer, addReportHeaders, logWhenEnded, reasonFor, routeName } from "./report.ts";
 import { findRoute } from "./routes.ts";
 
 /**
@@ -44,8 +44,8 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
     const incoming = { ...request, route, path, caller: await callerOf(request, path) };
     const answer = await exchange(incoming, instance, send).catch((error: unknown) => {
       // The host's own handler of errors gives the answer.
-      const report = { status: "failed", broken: signal.aborted ? "hung-up" : "unreachable" } as const;
-      log({ response: emptyResponse(signal.aborted ? 499 : 500), report });
+      if (signal.aborted) log({ response: emptyResponse(499), report: { status: "failed", broken: "hung-up" } });
+      else log({ response: emptyResponse(500), report: { status: "failed", reason: reasonFor(error) } });
       throw error;
     });
     addReportHeaders(answer);

@@ -84,7 +84,7 @@ class Preparer {
     const sent = shadow ? (restored?.bytes ?? bytes) : result.body;
     const written = route.asks === "preview" ? writeBytes({ status, packet, receipt }) : sent !== bytes && wrap(sent);
     const payload = written ? { bytes: written, isRewritten: true } : original;
-    const report: Report = Object.assign(reportOn(result, shadow, restored !== undefined), {
+    const report: Report = Object.assign(reportOn(result, shadow, restored !== undefined && route.asks !== "preview"), {
       model: MODEL_NAME.test(model ?? "") ? model : undefined,
       conversation,
       fog: isSeen && receipt.movedCut ? fogRowOf(body, options, amendment) : undefined,
@@ -173,11 +173,11 @@ function fogRowOf(body: OpenRequest, options: Options, amendment: Amendment): Fo
   return found;
 }
 
-function reportOn({ status, receipt }: Compaction, shadow: boolean, isRestored: boolean): Report {
+function reportOn({ status: found, receipt }: Compaction, shadow: boolean, isRestored: boolean): Report {
+  const status = isRestored && found === "unchanged" ? "restored" : found;
   const { tokensBefore, tokensAfter, movedCut, shortfall, warnings } = receipt;
   const counts = { tokensBefore, tokensAfter, movedCut };
   if (shadow) return { status: "shadow", reason: status, ...counts };
   const hidden = warnings.some(({ code }) => code === "hidden-history");
-  const reason = hidden ? "hidden-history" : shortfall?.cause;
-  return { status: isRestored && status === "unchanged" ? "restored" : status, reason, ...counts };
+  return { status, reason: hidden ? "hidden-history" : shortfall?.cause, ...counts };
 }

@@ -15,6 +15,7 @@ export type Status = CompactStatus | "restored" | "passed" | "shadow" | "failed"
 
 export type Reason =
   | CompactStatus
+  | "restored"
   | ErrorCode
   | "hidden-history"
   | "system-and-tools"

@@ -80,9 +80,9 @@ describe("zstd", () => {
 
   it.each([
     ["too-large", "that unpacks past the limit", zstd(17, Array(8000).fill(2 ** 17))],
-    ["too-large", "with a window of a gigabyte", zstd(30, [1])],
-    ["too-large", "of countless tiny blocks", zstd(23, Array(100_000).fill(1))],
-    ["too-large", "among countless others", Buffer.concat(Array(20_000).fill(zstd(10, [1])))],
+    ["unsupported-encoding", "with a window of a gigabyte", zstd(30, [1])],
+    ["unsupported-encoding", "of countless tiny blocks", zstd(23, Array(100_000).fill(1))],
+    ["unsupported-encoding", "among countless others", Buffer.concat(Array(20_000).fill(zstd(10, [1])))],
     ["malformed-encoding", "without its checksum", PACKED.subarray(0, -4)],
     ["malformed-encoding", "that is cut short", PACKED.subarray(0, 40)],
     ["malformed-encoding", "that is none", Buffer.from("{}")],
