@@ -54,6 +54,12 @@ describe("verdicts", () => {
     ["npm run build && ./shop", failure("adds"), "verdict unknown"],
     ["npm test && ./deploy", `${PASS}\nmake: *** [Makefile:3: site] Error 1`, "verdict unknown"],
     ["cargo clippy && git add b.rs", "fatal: pathspec 'b.rs' did not match any files", "verdict unknown"],
+    ["npx tsc && git push", "! [rejected] a -> a (fetch first)\nerror: failed to push some refs", "verdict unknown"],
+    ["npm run build && ./deploy", "✓ built in 1.2s\n✘ [ERROR] Authentication error", "verdict unknown"],
+    ["npm run check && git commit -am x", failure("adds"), "] failed"],
+    ["npm run check; kill %1", failure("adds"), "] failed"],
+    ["npm test && git commit -am x", "Error: Cannot find module './config'", "] failed"],
+    ["cargo build && git commit -am x", "error: failed to parse manifest", "] failed"],
     ["go build && ./shop", "./main.go:7:2: undefined: total", "] failed"],
     ["npm run build && ./shop", "a.ts(3,7): error TS2322: Type 'string' is not assignable.", "] failed"],
     ["npm test && ./deploy", failure("adds"), "] failed"],
@@ -327,17 +333,37 @@ describe("the state of play", () => {
   const inWorktree = () => edited().run("git worktree add ../wt/paging -b paging", "").edit("/wt/paging/a.ts");
 
   it("says where the session is while the work is elsewhere, through a later packet too", () => {
-    const sentence = "The session's own directory is /repo.";
+    const sentence = "The session was running in /repo.";
     expect(under("State of play", inWorktree())).toMatch(new RegExp(`In /wt/paging, .* ${sentence}`));
     expect(under("State of play", carriedOn(inWorktree()).read("/wt/paging/a.ts"))).toContain(sentence);
+    const back = carriedOn(inWorktree()).run("cd /repo && git commit -am x", "[main 1a2b3c4] x");
+    expect(under("State of play", back)).not.toContain(sentence);
     const entered = inWorktree().tool("EnterWorktree", {}, "Switched to worktree at /wt/paging. Done.");
-    for (const talk of [edited(), entered]) expect(packet(talk)).not.toContain("own directory");
+    for (const talk of [edited(), entered]) expect(packet(talk)).not.toContain("was running in");
+  });
+
+  it.each([
+    ["/repo", "git worktree add .worktrees/p -b p && cd .worktrees/p && git commit -am x"],
+    ["C:\\me\\repo", "cd /c/me/repo && git commit -am x"],
+    ["C:\\me\\Repo", "cd C:/me/repo && git commit -am x"],
+    ["~/repo", "cd /home/me/repo && git commit -am x"],
+    [".", "cd /home/me/repo && git commit -am x"],
+  ])("doesn't place the session in %s after %j, when it may be with the work", (cwd, command) => {
+    const talk = new Talk().user(`<environment_context><cwd>${cwd}</cwd></environment_context>`).user("Commit it.");
+    const state = under("State of play", talk.run(command, "[p 1a2b3c4] x"));
+    expect([state.includes("1a2b3c4"), state.includes("was running in")]).toEqual([true, false]);
+  });
+
+  it("follows the session into a worktree on Windows", () => {
+    const talk = begin().tool("EnterWorktree", {}, "Created worktree at C:\\wt\\p on branch p. Done.");
+    expect(under("State of play", talk)).toContain("In C:/wt/p");
   });
 
   it.each([
     ["git worktree remove ../wt/paging", "/repo"],
     ["rm -rf /wt/paging && git worktree prune", "/repo"],
     ["rm -r ../wt", "/repo"],
+    ["cd /wt/paging && git rm -rf .", "/wt/paging"],
     ["rm -rf /wt/paging/dist /wt/pag", "/wt/paging"],
   ])("has the work, after %j, in %s", (command, folder) => {
     expect(under("State of play", inWorktree().run(command, ""))).toMatch(new RegExp(`In ${folder}[,.]`));

@@ -237,8 +237,9 @@ export class RepositoryTracker {
   #noteWrite({ effect, directory, outcome, words }: Step, write: { path: string; change: FileChange }): void {
     const path = this.#checkouts.expand(resolvePath(directory, write.path));
     const checkout = this.#checkouts.holding(path);
-    if (write.change === "deleted" && outcome === "succeeded") this.#checkouts.removeWorktreesIn(path);
     const byGit = effect.program === "git";
+    // `git rm -r .` only empties one.
+    if (write.change === "deleted" && outcome === "succeeded" && !byGit) this.#checkouts.removeWorktreesIn(path);
     // Removing what the conversation wrote may leave no change, and `rm -rf` mostly clears away ignored files.
     const tidiesUp =
       write.change === "deleted" &&

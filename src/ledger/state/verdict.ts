@@ -1,6 +1,7 @@
 import { type LedgerEvent, textOf } from "../event.ts";
 import { keepsAll, PREVIEW } from "../output/cuts.ts";
 import type { OutputReport } from "../output/report.ts";
+import { isGitRefusal } from "../output/tools/git.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
 import type { Words } from "../shell/words.ts";
 import { type Action, bodyText, outputText } from "../tools/action.ts";
@@ -103,15 +104,24 @@ export function checksPassed({ checks }: Action, { testimony }: Findings): boole
   return checks.every(({ category }) => says(category, "passed") && !says(category, "failed"));
 }
 
-/** Whether a command that acts follows the checks, and no line of the output is surely about a failure of theirs. */
+/** Whether the failure in a line's output may be that of a command after its checks. */
 function mayBeLaterFailure(action: Action, findings: Findings): boolean {
   const { effects, checks } = action;
   const later = effects.slice(effects.findLastIndex(({ type }) => type === "check") + 1);
-  if (!later.some(({ type }) => type === "other" || type === "git" || type === "outside")) return false;
-  const runsTests = checks.some(({ category }) => category === "test");
-  const isTheirs = ({ category, verdict }: Findings["testimony"][number]): boolean =>
-    verdict === "failed" && (runsTests || category !== "test");
-  return checksPassed(action, findings) || !findings.testimony.some(isTheirs);
+  const callsGit = later.some(({ type }) => type === "git");
+  const callsProgram = later.some(({ type }) => type === "other" || type === "outside");
+  if (!callsGit && !callsProgram) return false;
+  if (checksPassed(action, findings)) return true;
+  const { failures, summary, testimony } = findings;
+  const complaints = [...failures.flatMap((lines) => lines.slice(0, 1)), ...summary];
+  if (callsGit && complaints.every((line) => isGitRefusal(textOf(line)))) return true;
+  if (!callsProgram) return false;
+  // Any program can print an error. A compiler's is the checks', unless they have printed a pass too.
+  const onlyCompile = checks.every(({ category }) => category === "build" || category === "types");
+  const hasPass = testimony.some(({ verdict }) => verdict === "passed");
+  return !testimony.some(
+    ({ category, verdict }) => verdict === "failed" && (category ? category !== "test" || !onlyCompile : !hasPass),
+  );
 }
 
 /** A test that is named as failing has failed, though the user stopped the run, as they must in watch mode. */

@@ -24,7 +24,8 @@ const FAILURE = /^(?:Error:|<tool_use_error>|apply_patch verification failed|col
 const STATED_DIRECTORY =
   /<cwd>([^<\n]{1,500})<\/cwd>|^[ -]{0,4}(?:Primary w|Current w|W)orking directory: (.{1,500})$/m;
 
-const ENTERED_WORKTREE = /\b(?:worktree at|back in|working in) (\/.{1,500}?)(?: on branch \S+)?\.(?: |$)/m;
+const ENTERED_WORKTREE =
+  /\b(?:worktree at|back in|working in) ((?:\/|[A-Za-z]:[\\/]).{1,500}?)(?: on branch \S+)?\.(?: |$)/m;
 const NO_SUCH_WORK = /unknown (?:process|session)|no (?:task|shell|process) found|not found/i;
 
 function kindOf({ role, reads, writes, effects }: Intent): EventKind {

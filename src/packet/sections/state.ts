@@ -24,7 +24,7 @@ export const SAYS = {
   pushFailed: "The last push failed",
   discarded: "Discarded uncommitted changes",
   elsewhere: "Also committed in ",
-  session: "The session's own directory is ",
+  session: "The session was running in ",
 } as const;
 const IN_PROGRESS = " is in progress";
 const ON_BRANCH = ", on branch ";
@@ -77,12 +77,15 @@ function place(page: Page): Piece[] {
   return [...folder, ...(isNamed ? [ON_BRANCH, excerpt(branch)] : [branch ? DETACHED_HEAD : ""])];
 }
 
-/** A bare `git commit` would run there, and not where the work is. */
-function sessionPlace({ ledger: { directory, actions } }: Page): Piece[] {
-  const own = actions.directory && resolvePath(undefined, actions.directory);
-  return own && directory && isAbsolute(directory) && !contains(resolvePath(undefined, directory), own)
-    ? [SAYS.session, { ...excerpt(own), abridges: false }]
-    : [];
+/** Where the work is elsewhere, since a bare `git commit` would run here. */
+function sessionPlace({ ledger: { directory = "", actions, origins } }: Page): Piece[] {
+  const session = resolvePath(undefined, actions.directory ?? "");
+  const [own, work] = [session.toLowerCase(), resolvePath(undefined, directory).toLowerCase()];
+  // With unlike roots, as in `~/a` and `/home/me/a`, they may be one folder.
+  if (!isAbsolute(own) || own[0] !== work[0] || contains(work, own)) return [];
+  // A `cd` further in may have lasted, which only a log would tell.
+  const mayHaveMoved = contains(own, work) && origins.at(-1)?.message.directory === undefined;
+  return mayHaveMoved ? [] : [SAYS.session, { ...excerpt(session), abridges: false }];
 }
 
 function pushMark({ pushed }: Commit): string {
@@ -158,13 +161,14 @@ export function pullRequest({ ledger: { repository } }: Page): Piece[] {
 
 /** The sentences of an earlier packet that nothing since has outdated. */
 function stillHolding(page: Page): string[] {
-  const { repository, actions } = page.ledger;
+  const { repository, actions, root } = page.ledger;
   const { commits, head, lastPush, status, discarded } = repository.checkout;
   const branch = carriedBranch(page);
   const pushed = lastPush?.ok && (lastPush.branch ?? branch) === branch;
   const usedGit = actions.all.some(({ effects }) => effects.some(({ type }) => type === "git"));
   const commit = head || commits.length > 0 ? [] : carried(page, SAYS.commit, SAYS.head).slice(0, 1);
   const listed = carried(page, SAYS.uncommitted, SAYS.changedSince, `${SAYS.status} [`);
+  const session = carried(page, SAYS.session).filter((text) => text !== `${SAYS.session}${root}.`);
   return [
     ...commit.map((text) => (pushed ? text.replace(UNPUSHED, PUSHED) : text)),
     ...(commits.length > 0 || status ? [] : listed.slice(0, MOST_CARRIED)),
@@ -172,7 +176,7 @@ function stillHolding(page: Page): string[] {
     ...(discarded ? [] : carried(page, SAYS.discarded).slice(0, 1)),
     ...(repository.commits.length > 0 ? [] : carried(page, SAYS.elsewhere).slice(0, MOST_OTHERS)),
     ...(repository.pullRequest ? [] : carried(page, SAYS.pullRequest).slice(0, 1)),
-    ...(actions.directory === undefined ? carried(page, SAYS.session).slice(0, 1) : []),
+    ...(actions.directory === undefined ? session.slice(0, 1) : []),
   ];
 }
 

@@ -1,3 +1,4 @@
+import { anyOf } from "../../../harnesses/any-of.ts";
 import { ANY_LINE, failed, failure, minor, passed, pending, type Rule } from "../rule.ts";
 
 /** Two checks can share a name, or a link. */
@@ -5,7 +6,7 @@ function checkRow(state: string): RegExp {
   return new RegExp(String.raw`^(?<id>[^\t]+)\t${state}\t\w+\t(?<link>\S*)`);
 }
 
-export const GIT: readonly Rule[] = [
+const REFUSALS: readonly Rule[] = [
   failure("git conflict", "conflict", /^CONFLICT \([\w/ ]+\): /),
   failure("git push rejected", "rejected", /^! \[(?:remote )?rejected\] /, {
     details: [/^hint: Updates were rejected/],
@@ -20,6 +21,13 @@ export const GIT: readonly Rule[] = [
   }),
   failure("git ignored paths", "ignored by", /^The following paths are ignored by /, { details: [ANY_LINE] }),
   failure("git fatal", "fatal", /^fatal: /, { doubtful: true }),
+];
+
+/** Whether a line of failure is git's own, and not a hook's or another program's. */
+export const isGitRefusal: (line: string) => boolean = anyOf(REFUSALS.map(({ pattern }) => pattern));
+
+export const GIT: readonly Rule[] = [
+  ...REFUSALS,
   minor(failed("git hook failed", "fail", /^husky - \S+ (?:script|hook) failed/)),
   failure(
     "gh error",
