@@ -67,7 +67,7 @@ function recognisable(standing: Standing): string {
   return `<skill>\n<name>${key.slice(kind.length + 1)}</name>\n${text}\n</skill>`;
 }
 
-function carriedText(sums: TokenSums, { conclusionsBefore: _conclusions, ...standing }: Collected): CarriedText {
+function carriedText(sums: TokenSums, standing: Standing & Place): CarriedText {
   const text = recognisable(standing);
   return { ...standing, text, tokens: TEXT_OVERHEAD + sums.count(text) };
 }

@@ -31,12 +31,14 @@ export function refuse({ provider }: Call, status: ErrorStatus, reason: Reason, 
   return { response: providerError(provider, status, message), report: { status: "refused", reason } };
 }
 
+export function hungUp(provider: Provider): Answer {
+  const response = providerError(provider, 499, "The client hung up");
+  return { response, report: { status: "failed", broken: "hung-up" } };
+}
+
 /** An error's message can hold the URL and so a key. Its code, such as ECONNREFUSED, can't. */
 export function brokenOff({ request, provider }: Call, error: unknown): Answer {
-  if (request.signal.aborted) {
-    const response = providerError(provider, 499, "The client hung up");
-    return { response, report: { status: "failed", broken: "hung-up" } };
-  }
+  if (request.signal.aborted) return hungUp(provider);
   const { code, cause } = Object(error);
   const detail = /^[A-Z_]{4,48}$/.exec(code ?? cause?.code ?? "")?.[0];
   const message = `The context-ledger gateway got no answer from its upstream${detail ? ` (${detail})` : ""}`;

@@ -3,6 +3,7 @@ import { matchedRoutes } from "hono/route";
 import { emptyResponse } from "../http/message.ts";
 import { fromHeaders, fromResponse, fromStream, toRequestInit, toResponse } from "../http/web.ts";
 import { parseWith } from "../options.ts";
+import { hungUp } from "./call.ts";
 import type { Send } from "./calls.ts";
 import { callerOf } from "./credentials.ts";
 import { exchange } from "./exchange.ts";
@@ -44,7 +45,7 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
     const incoming = { ...request, route, path, caller: await callerOf(request, path) };
     const answer = await exchange(incoming, instance, send).catch((error: unknown) => {
       // The host's own handler of errors gives the answer.
-      if (signal.aborted) log({ response: emptyResponse(499), report: { status: "failed", broken: "hung-up" } });
+      if (signal.aborted) log(hungUp(route.provider));
       else log({ response: emptyResponse(500), report: { status: "failed", reason: reasonFor(error) } });
       throw error;
     });
