@@ -1,4 +1,6 @@
 const MAGIC = 0xfd2fb528;
+/** With any last four bits. Such a frame holds metadata, as `pzstd` writes before each frame. */
+const SKIPPABLE_MAGIC = 0x184d2a50;
 const HAS_CHECKSUM = 1 << 2;
 /** What HTTP allows (RFC 9659). */
 const USUAL_WINDOW = 8 * 2 ** 20;
@@ -21,6 +23,12 @@ export function zstdFrames(bytes: Uint8Array, mostBytes: number): Uint8Array[] |
   const frames: Uint8Array[] = [];
   for (let at = 0, work = 0; at < bytes.length; work += WORK_PER_FRAME) {
     const start = at;
+    if (read(at, 4) >>> 4 === SKIPPABLE_MAGIC >>> 4) {
+      at += 8 + read(at + 4, 4);
+      if (at > bytes.length) throw new Error("The frame is cut short");
+      if (work > MOST_WORK) return undefined;
+      continue;
+    }
     if (read(at, 4) !== MAGIC) throw new Error("Not a zstd frame");
     const [flags, exponent] = [read(at + 4, 1), read(at + 5, 1)];
     const isOneSegment = (flags >> 5) & 1;

@@ -62,6 +62,13 @@ describe("zstd", () => {
       expect(await decompress(Buffer.concat(frames), "zstd", 2000)).toBe("malformed-encoding");
   });
 
+  it("passes over frames of metadata, wherever they stand", async () => {
+    const metadata = (kind) => Buffer.from([0x50 + kind, 0x2a, 0x4d, 0x18, 4, 0, 0, 0, 1, 2, 3, 4]);
+    const body = Buffer.concat([metadata(0), PACKED, metadata(15)]);
+    expect(await decompress(body, "zstd", 2000)).toEqual(await decompress(PACKED, "zstd", 2000));
+    expect(await decompress(body.subarray(0, -1), "zstd", 2000)).toBe("malformed-encoding");
+  });
+
   it("reads a large frame of full blocks that states its size", async () => {
     const blocks = Array(5).fill(Buffer.alloc(2 ** 17, "a"));
     const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0xa0, 0, 0, 0x0a, 0]);
