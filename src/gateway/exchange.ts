@@ -1,4 +1,4 @@
-import type { Bytes, Message } from "../http/message.ts";
+import { type Bytes, type Message, readerOf } from "../http/message.ts";
 import { relay } from "./answers/relay.ts";
 import { readUpTo } from "./body.ts";
 import { Calls, type Send } from "./calls.ts";
@@ -8,6 +8,7 @@ import type { Lease } from "./memory.ts";
 import { overflowError, providerError } from "./provider-errors.ts";
 import type { Answer, Report } from "./report.ts";
 import type { Route } from "./routes.ts";
+import { StalledUpload, Upload } from "./upload.ts";
 
 export interface Incoming extends Message {
   readonly route: Route;
@@ -20,6 +21,10 @@ export interface Incoming extends Message {
 
 const UNMEASURED: Report = { status: "failed", reason: "too-large" };
 
+function busy({ provider }: Route, message: string): Answer {
+  return { response: providerError(provider, 503, message), report: { status: "refused", reason: "busy" } };
+}
+
 /** Reads a conversation, compacts it, sends it on and relays the answer. */
 export async function exchange(incoming: Incoming, instance: Instance, send: Send): Promise<Answer> {
   const lease = instance.memory.lease(incoming.signal);
@@ -27,6 +32,9 @@ export async function exchange(incoming: Incoming, instance: Instance, send: Sen
   try {
     answer = await exchangeWithin(lease, incoming, instance, send);
     return answer;
+  } catch (error) {
+    if (!(error instanceof StalledUpload)) throw error;
+    return busy(incoming.route, "The upload stalled while the context-ledger gateway was busy. Try again");
   } finally {
     if (answer?.ended) void answer.ended.then(lease.release);
     else lease.release();
@@ -42,16 +50,15 @@ async function exchangeWithin(lease: Lease, incoming: Incoming, instance: Instan
     report: { status: "refused", reason: "too-large" },
   });
 
-  const bytes = await readUpTo(incoming, ceilingOf(maxBodyBytes), lease.cover);
+  const body = new Upload(readerOf(incoming.body), () => !shadow && instance.memory.isWanted);
+  const bytes = await readUpTo({ headers, body }, ceilingOf(maxBodyBytes), lease.cover);
   if ("replay" in bytes) {
     const isTooLarge = bytes.size > ceilingOf(maxBodyBytes);
-    const report: Report = { status: "refused", reason: isTooLarge ? "too-large" : "busy" };
-    if (shadow && !incoming.vouchesFor)
-      return { response: await send(bytes.replay(), headers), report: { ...report, status: "failed" } };
+    const report: Report = { status: "failed", reason: isTooLarge ? "too-large" : "busy" };
+    if (shadow && !incoming.vouchesFor) return { response: await send(bytes.replay(), headers), report };
     lease.release();
     await bytes.discard();
-    if (isTooLarge) return overflow(bytes.size);
-    return { response: providerError(route.provider, 503, "The context-ledger gateway is busy. Try again"), report };
+    return isTooLarge ? overflow(bytes.size) : busy(route, "The context-ledger gateway is busy. Try again");
   }
 
   lease.hold(bytes.length);

@@ -3,6 +3,8 @@ import { IS_WORKERD } from "../runtime.ts";
 const LONGEST_WAIT_MS = 10_000;
 /** A Worker can't wake one request from another, so those that wait look again. */
 const POLL_MS = 20;
+/** One that was denied so lately counts as waiting. A count of them would keep those that a Worker dropped. */
+const WAITING_MS = 500;
 /** A Worker drops a request without a word when its client leaves. Its timers stop too, so a live one renews its lease. */
 const RENEWAL_MS = 1000;
 /** For a host that neither reads an answer nor cancels it. */
@@ -36,6 +38,7 @@ interface Claim {
 export class MemoryPool {
   readonly #mostBytes: number;
   readonly #claims = new Map<Lease, Claim & { readonly since: number }>();
+  #lastDenial = Number.NEGATIVE_INFINITY;
 
   constructor(mostBytes: number) {
     this.#mostBytes = mostBytes;
@@ -43,6 +46,11 @@ export class MemoryPool {
 
   get heldBytes(): number {
     return this.#heldBeside(undefined).all;
+  }
+
+  /** Whether a request is waiting for room. */
+  get isWanted(): boolean {
+    return Date.now() - this.#lastDenial < WAITING_MS;
   }
 
   /** @param signal Ends it. */
@@ -61,6 +69,7 @@ export class MemoryPool {
           const claim = this.#grant(lease, bytes, mayGrow);
           take(claim);
           if (claim || waited >= LONGEST_WAIT_MS || signal?.aborted) return claim !== undefined;
+          this.#lastDenial = Date.now();
           await new Promise((resolve) => setTimeout(resolve, POLL_MS));
         }
       },

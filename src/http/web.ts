@@ -18,6 +18,9 @@ interface DirectReader extends ReadableStreamBYOBReader {
   readAtLeast(length: number, target: Bytes): Promise<ReadableStreamReadResult<Bytes>>;
 }
 
+/** A direct read ends after about so many bytes, which shows that they still come. */
+const PROGRESS_BYTES = 2 ** 16;
+
 function directReaderOf(stream: ReadableStream<Uint8Array>): DirectReader | undefined {
   if (!("readAtLeast" in (globalThis.ReadableStreamBYOBReader?.prototype ?? {}))) return undefined;
   try {
@@ -31,6 +34,7 @@ function directReaderOf(stream: ReadableStream<Uint8Array>): DirectReader | unde
 class StreamChunks implements Chunks {
   readonly #stream: ReadableStream<Uint8Array>;
   #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  #filling: DirectReader | undefined;
 
   constructor(stream: ReadableStream<Uint8Array>) {
     this.#stream = stream;
@@ -46,17 +50,27 @@ class StreamChunks implements Chunks {
     return (await this.#reader.read()).value;
   }
 
-  async fill(target: Bytes): Promise<Bytes> {
-    const reader = directReaderOf(this.#stream);
-    if (!reader) return target.subarray(0, 0);
-    const { value } = await reader.readAtLeast(target.length, target);
-    reader.releaseLock();
+  async fill(target: Bytes, onProgress?: () => void): Promise<Bytes> {
+    this.#filling = directReaderOf(this.#stream);
+    if (!this.#filling) return target.subarray(0, 0);
+    let { buffer } = target;
+    let filled = 0;
+    for (let hasEnded = false; !hasEnded && filled < buffer.byteLength; onProgress?.()) {
+      const least = Math.min(buffer.byteLength - filled, PROGRESS_BYTES);
+      const { value } = await this.#filling.readAtLeast(least, new Uint8Array(buffer, filled));
+      if (!value) throw new TypeError("The body broke off");
+      // Each read moves the memory to another `ArrayBuffer`.
+      buffer = value.buffer;
+      filled += value.length;
+      hasEnded = value.length < least;
+    }
+    this.#filling.releaseLock();
     this.#reader = this.#stream.getReader();
-    return value ?? new Uint8Array();
+    return new Uint8Array(buffer, 0, filled);
   }
 
   cancel(): Promise<void> {
-    return (this.#reader ?? this.#stream).cancel().catch(() => undefined);
+    return (this.#reader ?? this.#filling ?? this.#stream).cancel().catch(() => undefined);
   }
 }
 

@@ -11,6 +11,7 @@ export class ReadableChunks implements Chunks {
   #unwatch: (() => void) | undefined;
   /** What `fill` has yet to fill. */
   #unfilled: Bytes | undefined;
+  #onProgress: (() => void) | undefined;
 
   /** @param abandon What to do with the source when the reader has had enough. */
   constructor(source: Readable, abandon: () => void) {
@@ -25,8 +26,9 @@ export class ReadableChunks implements Chunks {
     return this.#arrived.shift();
   }
 
-  async fill(target: Bytes): Promise<Bytes> {
+  async fill(target: Bytes, onProgress?: () => void): Promise<Bytes> {
     this.#unfilled = target;
+    this.#onProgress = onProgress;
     if (!this.#end) await this.#flow();
     const filled = target.subarray(0, target.length - (this.#unfilled?.length ?? 0));
     this.#unfilled = undefined;
@@ -51,6 +53,7 @@ export class ReadableChunks implements Chunks {
     if (this.#arrived.length === 0 && this.#unfilled && chunk.length <= this.#unfilled.length) {
       this.#unfilled.set(chunk);
       this.#unfilled = this.#unfilled.subarray(chunk.length);
+      this.#onProgress?.();
       return;
     }
     if (this.#arrived.push(chunk) > 1) this.#source.pause();
