@@ -2,6 +2,7 @@ import type { HttpRequest } from "../http/message.ts";
 import { type ErrorStatus, providerError } from "./provider-errors.ts";
 import { type Answer, type LogEntry, type Reason, routeName } from "./report.ts";
 import { findOwnRoute, findRoute, guessProvider, type Provider, type Route } from "./routes.ts";
+import { BrokenUpload } from "./upload.ts";
 import type { Upstream } from "./upstream.ts";
 
 /** A request to the gateway, with what its path and headers say about it. */
@@ -38,7 +39,7 @@ export function hungUp(provider: Provider): Answer {
 
 /** An error's message can hold the URL and so a key. Its code, such as ECONNREFUSED, can't. */
 export function brokenOff({ request, provider }: Call, error: unknown): Answer {
-  if (request.signal.aborted) return hungUp(provider);
+  if (request.signal.aborted || error instanceof BrokenUpload) return hungUp(provider);
   const { code, cause } = Object(error);
   const detail = /^[A-Z_]{4,48}$/.exec(code ?? cause?.code ?? "")?.[0];
   const message = `The context-ledger gateway got no answer from its upstream${detail ? ` (${detail})` : ""}`;

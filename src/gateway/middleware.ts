@@ -11,6 +11,7 @@ import { createInstance } from "./instance.ts";
 import { type MiddlewareOptions, middlewareOptionsSchema } from "./options.ts";
 import { type Answer, addReportHeaders, logWhenEnded, reasonFor, routeName } from "./report.ts";
 import { findRoute } from "./routes.ts";
+import { BrokenUpload } from "./upload.ts";
 
 /**
  * For a Hono application that has its own proxy. The handlers after this one see the compacted request, and keep
@@ -47,7 +48,7 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
       // The host's own handler of errors gives the answer.
       if (signal.aborted) log(hungUp(route.provider));
       else log({ response: emptyResponse(500), report: { status: "failed", reason: reasonFor(error) } });
-      throw error;
+      throw error instanceof BrokenUpload ? error.cause : error;
     });
     addReportHeaders(answer);
     if (context.finalized) context.res = undefined;

@@ -1,6 +1,7 @@
-import type { HttpRequest, HttpResponse } from "../http/message.ts";
+import { type HttpRequest, type HttpResponse, readerOf } from "../http/message.ts";
 import { fromResponse, toRequestInit } from "../http/web.ts";
 import { type Sha256, sha256 } from "./aws.ts";
+import { untilHangUp } from "./hang-up.ts";
 import type { Schedule } from "./instance.ts";
 import type { Fetch } from "./options.ts";
 
@@ -18,7 +19,12 @@ export interface Platform {
 }
 
 export function webPlatform(ownFetch: Fetch | undefined): Platform {
-  const transport: Transport = async (request) =>
-    fromResponse(await (ownFetch ?? fetch)(request.url, { ...toRequestInit(request), redirect: "manual" }));
-  return { transport, sha256 };
+  async function call(request: HttpRequest): Promise<HttpResponse> {
+    const init = { ...toRequestInit(request), redirect: "manual" as const };
+    const response = fromResponse(await (ownFetch ?? fetch)(request.url, init));
+    // A host's own `fetch` may have ignored the signal.
+    if (request.signal.aborted) await readerOf(response.body).cancel();
+    return response;
+  }
+  return { transport: (request) => untilHangUp(call(request), request.signal), sha256 };
 }

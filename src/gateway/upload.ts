@@ -1,10 +1,13 @@
 import type { Bytes, Chunks } from "../http/message.ts";
+import { untilHangUp } from "./hang-up.ts";
 
 const CHECK_MS = 1000;
 /** Well within the time that others wait for room. */
 const SILENT_CHECKS = 5;
 
 export class StalledUpload extends Error {}
+/** The fault is on the client's side, though its signal need not say so. */
+export class BrokenUpload extends Error {}
 
 /**
  * A body that has room set aside for it. Where nothing comes for seconds while others wait for that room, it is
@@ -12,10 +15,12 @@ export class StalledUpload extends Error {}
  */
 export class Upload implements Chunks {
   readonly #source: Chunks;
+  readonly #signal: AbortSignal;
   readonly #isRoomWanted: () => boolean;
 
-  constructor(source: Chunks, isRoomWanted: () => boolean) {
+  constructor(source: Chunks, signal: AbortSignal, isRoomWanted: () => boolean) {
     this.#source = source;
+    this.#signal = signal;
     this.#isRoomWanted = isRoomWanted;
   }
 
@@ -41,7 +46,8 @@ export class Upload implements Chunks {
         reject(new StalledUpload());
         void this.cancel();
       }, CHECK_MS);
-      receive(() => (silentChecks = 0)).then(resolve, reject);
+      const received = receive(() => (silentChecks = 0));
+      untilHangUp(received, this.#signal).then(resolve, (cause) => reject(new BrokenUpload(undefined, { cause })));
     }).finally(() => clearInterval(timer));
   }
 }

@@ -126,6 +126,13 @@ it("logs a client that leaves during its upload", async () => {
   expect(log).toMatchObject([{ route: "anthropic", status: "failed", broken: "hung-up", httpStatus: 499 }]);
 });
 
+it("gives the host the very error that broke an upload", async () => {
+  const app = new Hono().use(compaction()).onError((error, context) => context.text(error.message, 413));
+  const body = new ReadableStream({ pull: (source) => source.error(new Error("Over the host's limit")) });
+  const response = await app.request("/v1/messages", { method: "POST", body, duplex: "half" });
+  expect(await response.text()).toBe("Over the host's limit");
+});
+
 it("answers an overflow itself", async () => {
   const response = await post(hostApp(), "/red/v1/messages", paddedRequest("anthropic", 210_000));
   expect([response.status, await response.text()]).toEqual([400, expect.stringContaining("prompt is too long")]);

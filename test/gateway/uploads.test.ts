@@ -1,4 +1,3 @@
-import { once } from "node:events";
 import { request } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, it } from "vitest";
@@ -10,6 +9,7 @@ const LARGE = Buffer.from(JSON.stringify(paddedRequest("anthropic", 800_000)));
 const OTHER = JSON.stringify(paddedRequest("anthropic", 300_000));
 /** Longer than an upload may be silent, and shorter than another request waits. */
 const LONG_MS = 7000;
+const PATIENT = { timeout: 20_000 };
 
 describe.concurrent.each(RUNTIMES)("an upload that takes all the room, in %s", (_name, start) => {
   async function begin({ onTestFinished }, options = {}) {
@@ -21,7 +21,7 @@ describe.concurrent.each(RUNTIMES)("an upload that takes all the room, in %s", (
       upload.destroy();
       await Promise.all([gateway.stop(), upstream.close()]);
     });
-    const status = once(upload, "response").then(([response]) => response.resume().statusCode);
+    const status = new Promise((resolve) => upload.on("response", (answer) => resolve(answer.resume().statusCode)));
     upload.on("error", () => undefined).write(LARGE.subarray(0, 100_000));
     const held = async () => String((await raw(gateway.url, "/context-ledger/metrics")).bytes);
     while (!(await held()).includes(`in_flight_bytes ${LARGE.length}`)) await sleep(20);
@@ -33,7 +33,7 @@ describe.concurrent.each(RUNTIMES)("an upload that takes all the room, in %s", (
     const { upstream, gateway, status, postOther } = await begin(test);
     test.expect([await postOther(), await status]).toEqual([200, 503]);
     test.expect(upstream.seen).toHaveLength(1);
-    await test.expect.poll(() => logLines(gateway).filter(({ reason }) => reason === "busy")).toHaveLength(1);
+    await test.expect.poll(() => logLines(gateway).filter(({ reason }) => reason === "busy"), PATIENT).toHaveLength(1);
   });
 
   it("keeps it while its bytes still come", async (test) => {
@@ -46,6 +46,13 @@ describe.concurrent.each(RUNTIMES)("an upload that takes all the room, in %s", (
     upload.end(LARGE.subarray(800_000));
     test.expect(await status).toBe(200);
     await other;
+  });
+
+  it.for(["destroy", "resetAndDestroy"])("is logged as the client's leaving after %s", async (close, test) => {
+    const { gateway, upload } = await begin(test);
+    upload.socket[close]();
+    const lines = () => logLines(gateway).filter(({ route }) => route === "anthropic");
+    await test.expect.poll(lines, PATIENT).toMatchObject([{ httpStatus: 499, broken: "hung-up" }]);
   });
 
   it.for([

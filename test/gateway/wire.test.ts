@@ -189,6 +189,8 @@ describe.each(RUNTIMES)("on the wire, in %s", (name, start) => {
       if (name === "workerd") request.socket?.resetAndDestroy();
       else request.destroy();
       await vi.waitFor(() => expect(waiting?.destroyed).toBe(true), PATIENT);
+      const line = { status: "unchanged", httpStatus: 499, broken: "hung-up" };
+      await vi.waitFor(() => expect(logLines(gateway).at(-1)).toMatchObject(line), PATIENT);
     });
 
     // workerd ends a chunked body in good order even when its stream fails, whatever the Worker does.
