@@ -11,6 +11,8 @@ Permission is granted to moor this software at any quay, provided that
 you never remove this notice and always keep the lights on.
 
 THE QUAY COMES WITH NO WARRANTY.`;
+const COMMENT =
+  "The handler always returns before the lock is released, so the next job never starts, and the queue fills.";
 const MID_TURN = "The user sent a new message while you were working:\nleave the orders table alone";
 const typed = (talk) =>
   buildPacket(talk.request)
@@ -37,6 +39,9 @@ describe("the user's voice", () => {
     "<user_query>Rename the flag</user_query>",
     "Rename the flag\n```\nyou must never do this\n```",
     "Rename the flag\n\n2026-01-02T03:04:05 ERROR must not be null\n    at load (src/a.js:3:9)",
+    "Rename the flag\n\n$ deploy --to staging \\\n    eu-west\nUsername for 'https://git.test':\nexit status 1",
+    `Rename the flag\n\n${Array.from({ length: 15 }, (_, at) => `Copied part ${at} to out/${at}`).join("\n")}`,
+    `Lock is never released\n\nHigh Severity\n\n${COMMENT}\n\nRename the flag`,
     "> You must always rebase\n\nRename the flag",
   ])("finds the typed words in %j", (text) => {
     expect(typed(new Talk().user(text))).toEqual(["Rename the flag"]);
@@ -57,6 +62,8 @@ describe("the user's voice", () => {
   });
 
   it.each([
+    ["Fix these", "High Severity", `- ${COMMENT}`, "Low Severity", "Never log the token"],
+    Array.from({ length: 6 }, (_, at) => `rename old/${at}.ts to new/${at}.ts`),
     ["rule: tabs here", "rule: no semicolons", "rule: small commits"],
     [
       "Add an MIT License",
@@ -64,6 +71,12 @@ describe("the user's voice", () => {
     ],
   ])("takes %j for no paste", (...lines) => {
     expect(typed(new Talk().user(lines.join("\n"))).join(" ")).toBe(lines.join(" "));
+  });
+
+  it("keeps a lead-in to a review comment, and a question at its end", () => {
+    const lines = ["The bot says:", "Low Severity", `${COMMENT} Can we log it?`];
+    const words = typed(new Talk().user(lines.join("\n\n"))).join(" ");
+    expect(words).toBe(`${lines[0]} ${lines[2]}`);
   });
 
   it.each(["```", "~~~"])("is heard between two blocks fenced with %s", (fence) => {
