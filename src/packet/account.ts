@@ -158,7 +158,7 @@ export function accountFor(
     ...header,
     mustPreserveShortened: losesRequired(draft, selection),
     droppedFiles: ledger.files.all
-      .filter(({ reads }) => reads > 0)
+      .filter(({ reads }) => reads.length > 0)
       .map(({ path }) => (workings.maskSecrets ? maskSecrets(path) : path)),
     events: () => (events ??= listEvents(workings, kept)),
   });

@@ -5,9 +5,11 @@ import type { CheckCategory, CheckEffect, ShellEffect } from "../shell/effect.ts
 import { hasFlag, setOf } from "../shell/words.ts";
 import { runsWritingScript } from "../shell/writes.ts";
 import { type Action, isCheck, runsGit, tookEffect } from "../tools/action.ts";
-import { covers, isRemote, type Run, runsOf } from "./covers.ts";
+import { firstString } from "../tools/table.ts";
+import { covers, failedPart, isRemote, type Run, runsOf } from "./covers.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
 import type { OutputEvents } from "./output-events.ts";
+import { passedInTask } from "./task-echoes.ts";
 import {
   type Findings,
   isMisused,
@@ -25,6 +27,7 @@ const LONG_AGO = 20;
 /** Within so many calls of a task, its failing part is run by itself to see the error. */
 const DIAGNOSING_CALLS = 3;
 const SWAPPING_VERBS = setOf("checkout switch restore stash pull merge rebase cherry-pick revert apply");
+const READ_ONLY_HELPER = /(?:explorer?|plan|review(?:er)?)$/i;
 const MERGED_STREAMS = " 2>&1";
 
 /** The latest run of a test, lint or build command. */
@@ -39,6 +42,8 @@ export interface Check {
   readonly editsSince: number;
   readonly gitSince: { readonly count: number; readonly verb: string } | undefined;
   readonly onlyDocsSince: boolean;
+  /** A helper's own calls are not seen, so it may have edited. */
+  readonly helperSince: boolean;
   /** It looks at what was pushed, so local edits don't outdate it. */
   readonly isRemote: boolean;
   /** How often its most-run check was run. A command that is run again and again is the project's own. */
@@ -86,6 +91,11 @@ function changedPaths(action: Action): string[] {
     : [];
 }
 
+function mayEditUnseen({ role, outcome, input }: Action): boolean {
+  const kind = role === "delegate" && (firstString(input, ["subagent_type", "agent_type"]) ?? "");
+  return kind !== false && outcome !== "refused" && !READ_ONLY_HELPER.test(kind);
+}
+
 function hasResult(action: Action, outputs: OutputEvents): boolean {
   const { outcome } = action;
   return outcome === "interrupted"
@@ -129,7 +139,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
   const latestRuns = new Map<string, Action>();
   const runSince: Run[] = [];
   const undecided = new Set<Action>();
-  let [editsSince, onlyDocsSince, pushedSince] = [0, true, false];
+  let [editsSince, onlyDocsSince, pushedSince, helperSince] = [0, true, false, false];
   let gitSince: Check["gitSince"];
 
   function add(action: Action, effects: readonly CheckEffect[], findings: Findings): void {
@@ -137,6 +147,11 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
     const own = runsOf(action);
     const isCovered = (run: Run): boolean =>
       run.effect.category === "format" || runSince.some((later) => covers(later, run));
+    const isMended = (run: Run): boolean =>
+      isCovered(run.scope.length > 1 ? failedPart(run, findings) : run) ||
+      actions
+        .slice(actions.lastIndexOf(action) + 1)
+        .some((task) => passedInTask(task, run.effect, action.directory ?? ".", outputs));
     // A failure is over once the part that failed has run again.
     const suspects = verdict === "failed" ? suspectsIn(action, findings).filter((kind) => kind !== "format") : [];
     const telling = own.filter(
@@ -154,11 +169,12 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
       editsSince,
       gitSince,
       onlyDocsSince,
+      helperSince,
       isRemote: effects.every(isRemote),
       overtaken: onlyFormats
         ? editsSince > 0
         : isAbandoned ||
-          telling.every(isCovered) ||
+          telling.every(verdict === "failed" ? isMended : isCovered) ||
           (verdict === "failed" && ranWithinTask(action, effects)) ||
           (pushedSince && effects.every(isRemote)),
       baseline: verdict === "failed" ? baselineOf(action, baselines, outputs) : undefined,
@@ -210,6 +226,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
       else if (hasRoom) add(action, effects, outputs.findings(action));
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
     }
+    helperSince ||= mayEditUnseen(action);
     if (!tookEffect(action) || action.effects.length + action.writes.length === 0) continue;
     const written = changedPaths(action);
     // A fixer exits with an error over what it couldn't fix.

@@ -1,5 +1,6 @@
 import { matchesOf } from "../../matches.ts";
-import type { Write } from "../tools/action.ts";
+import type { ShellEffect } from "../shell/effect.ts";
+import { outputText, type Write } from "../tools/action.ts";
 import type { FileRecord } from "./files.ts";
 
 const KEYWORDS = String.raw`(?:func(?: \([^)\n]{0,80}\))?|function|def|class|type|interface|struct|enum|trait|fn|fun|export const) `;
@@ -14,6 +15,9 @@ const DECLARED_NAME = new RegExp(
 
 const BARE_NAME = /^\w+$/;
 const MOST_WRITES = 64;
+const MOST_READS = 8;
+/** Anywhere in a line, since tools number the lines that they read. */
+const READ_NAME = new RegExp(String.raw`\b${KEYWORDS}(\w{3,81})`, "g");
 
 export interface Declaration {
   readonly name: string;
@@ -24,6 +28,8 @@ export interface Declaration {
   readonly start: number;
 }
 
+const showsMore = ({ type }: ShellEffect): boolean => type !== "read" && type !== "cd";
+
 function declaredIn(text: string): Map<string, number> {
   const starts = new Map<string, number>();
   for (const { 0: found, 1: lead = "", 2: name = "", index } of matchesOf(DECLARED_NAME, text))
@@ -31,8 +37,22 @@ function declaredIn(text: string): Map<string, number> {
   return starts;
 }
 
+/** A removal may be undone out of sight, or left behind on another branch. A later read then shows the name again. */
+function withoutDisproved(declarations: readonly Declaration[], { reads, writes }: FileRecord): Declaration[] {
+  const removals = declarations.filter(({ change }) => change === "removed");
+  const disproved = new Set<Declaration>();
+  for (const { action, writesBefore } of reads.slice(-MOST_READS)) {
+    const earlier = removals.filter(({ write }) => writes.lastIndexOf(write) < writesBefore);
+    if (earlier.length === 0 || action.reads.length > 1 || action.effects.some(showsMore)) continue;
+    const names = new Set(matchesOf(READ_NAME, outputText(action)).map(([, name]) => name));
+    for (const removal of earlier) if (names.has(removal.name)) disproved.add(removal);
+  }
+  return declarations.filter((declaration) => !disproved.has(declaration));
+}
+
 /** The net effect of a file's writes on what it declares, newest first. A name that came and went is left out. */
-export function declarationsOf({ writes }: FileRecord): Declaration[] {
+export function declarationsOf(file: FileRecord): Declaration[] {
+  const { writes } = file;
   const declarations = new Map<string, Declaration>();
   // To write a file whole, or to delete it, leaves nothing of the earlier writes.
   const lastWhole = writes.findLastIndex(({ change }) => change !== "edited");
@@ -57,5 +77,7 @@ export function declarationsOf({ writes }: FileRecord): Declaration[] {
       }
     }
   }
-  return [...declarations.values()].sort((a, b) => writes.lastIndexOf(b.write) - writes.lastIndexOf(a.write));
+  return withoutDisproved([...declarations.values()], file).sort(
+    (a, b) => writes.lastIndexOf(b.write) - writes.lastIndexOf(a.write),
+  );
 }

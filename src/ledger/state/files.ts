@@ -14,7 +14,8 @@ export interface FileRecord {
   wasEditedBefore?: boolean;
   /** It was last seen in a folder that has since been moved. */
   folderMoved?: boolean;
-  reads: number;
+  /** The calls that read it, oldest first, each with how many writes came before. */
+  readonly reads: { readonly action: Action; readonly writesBefore: number }[];
   /** What was last read of it, where that was a part. */
   lines: LineRange | undefined;
   lastTouch: Action | undefined;
@@ -54,7 +55,7 @@ export class FileTable {
     // A bare name at the top of the project is not the namesake in some folder.
     if (file && file.path !== path && !isAbsolute(path) && !isAbsolute(file.path) && file.lastTouch) file = undefined;
     if (!file) {
-      file = { path, status: "seen", writes: [], reads: 0, lines: undefined, lastTouch: undefined };
+      file = { path, status: "seen", writes: [], reads: [], lines: undefined, lastTouch: undefined };
       this.all.push(file);
       const namesakes = this.#byName.get(baseName(path));
       if (namesakes) namesakes.push(file);
@@ -116,7 +117,7 @@ export function readFiles(actions: readonly Action[]): FileTable {
     if (!tookEffect(action)) continue;
     for (const { path, lines } of action.reads) {
       const file = touch(path, action);
-      file.reads++;
+      file.reads.push({ action, writesBefore: file.writes.length });
       file.lines = lines;
       seenAt.set(file, removals.order);
       if (file.status === "seen" || file.status === "deleted") file.status = "read";

@@ -24,7 +24,7 @@ const TROUBLE =
 const CLOSING_CHARACTERS = 300;
 /** The command itself is wrong here, whatever the state of the code. */
 const MISUSE =
-  /command (?:"[^"\n]{1,80}" )?not found|: \S+: not found$|\bcd:.{0,200}no such|file or directory not found|E902 No such file|unknown (?:option|flag|command|argument)|unrecognized (?:option|argument|subcommand)|invalid option|missing script|no rule to make target|operation not permitted|SandboxDenied|is not recognized as|^blocked\b|^PreToolUse:\w+ hook /im;
+  /command (?:"[^"\n]{1,80}" )?not found|: \S+: not found$|\bcd:.{0,200}no such|file or directory not found|^stat \S+: directory not found|E902 No such file|unknown (?:option|flag|command|argument)|unrecognized (?:option|argument|subcommand)|invalid option|missing script|no rule to make target|operation not permitted|SandboxDenied|is not recognized as|^blocked\b|^PreToolUse:\w+ hook /im;
 /** zsh goes on with the rest of the line, so this counts only where nothing else was printed. */
 const UNMATCHED_GLOB = /^\S+: no matches found: |^$/;
 /** A runner exits non-zero where it selected no test, and `gh pr checks` while it waits. */

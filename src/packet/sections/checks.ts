@@ -4,11 +4,11 @@ import { countsPasses, type Findings } from "../../ledger/state/verdict.ts";
 import { type Block, excerpt } from "../block.ts";
 import type { Page } from "../page.ts";
 import type { Section } from "../section.ts";
-import { checkPieces, EARLIER, FRESH, STALE } from "./describe.ts";
+import { checkPieces, EARLIER, FRESH, STALE, UNLESS_HELPER } from "./describe.ts";
 
 const MOST_FAILURES = 8;
 const RECENT_EDITS = 10;
-const FRESHNESS = new RegExp(`${FRESH}|${STALE}(?:\\d+ edit|a git ).*`);
+const FRESHNESS = new RegExp(`${FRESH}(?:${UNLESS_HELPER})?|${STALE}(?:\\d+ edit|a git ).*`);
 const CARRIED_FAILURE = /\] (?:→ )?failed(?!, but)/;
 
 function commandOf({ action, command }: Check): string {

@@ -16,6 +16,7 @@ const HEREDOC = /(?:"\$\(cat )?<<-?\s?['"]?\w/;
 /** Stands before a line of an earlier packet, once the agent has acted since. */
 export const EARLIER = "Earlier: ";
 export const FRESH = ", no edits since";
+export const UNLESS_HELPER = ", unless by a helper";
 export const STALE = ", stale: ";
 
 const OUTCOME_WORDS: Readonly<Record<Action["outcome"], string>> = {
@@ -89,7 +90,7 @@ export function changesSince({ editsSince, gitSince }: Check): string {
 }
 
 export function checkPieces(page: Page, check: Check): Piece[] {
-  const { action, command, verdict, editsSince, onlyDocsSince, isRemote, baseline } = check;
+  const { action, command, verdict, editsSince, onlyDocsSince, helperSince, isRemote, baseline } = check;
   const stale = `${STALE}${changesSince(check)} since${onlyDocsSince ? ", to docs only" : ""}`;
   const inherited =
     baseline === action
@@ -97,7 +98,7 @@ export function checkPieces(page: Page, check: Check): Piece[] {
       : baseline
         ? `, as it did without the edits${pointerPiece(baseline)}`
         : "";
-  const freshness = isRemote ? "" : editsSince === 0 ? FRESH : stale;
+  const freshness = isRemote ? "" : editsSince === 0 ? FRESH + (helperSince ? UNLESS_HELPER : "") : stale;
   return [
     ...(isRemote ? commandPieces(action, command) : placedCommand(page, action, command)),
     !isRemote && leftSandbox(action) ? " outside the sandbox" : "",

@@ -73,7 +73,7 @@ export const filesChanged: Section = {
       .sort(byLastTouch);
     for (const [place, file] of changed.entries()) {
       const { path, status, reads, lastTouch, writes } = file;
-      const minor = isScratch(path) || (status === "deleted" && reads === 0);
+      const minor = isScratch(path) || (status === "deleted" && reads.length === 0);
       const unresolved = uncommitted.has(file);
       const name = relativeTo(root, path);
       const line = page.add(heading, {

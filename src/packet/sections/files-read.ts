@@ -28,7 +28,7 @@ export const filesRead: Section = {
       folders.set(prefix, folder);
       page.add(folder, {
         head: [excerpt(name, LONGEST_NAME), lines && page.ageOf(lastTouch) <= FRESH_READ ? ` ${spanText(lines)}` : ""],
-        subject: page.computed("readFile", lastTouch, name, { place, times: reads, minor: isScratch(path) }),
+        subject: page.computed("readFile", lastTouch, name, { place, times: reads.length, minor: isScratch(path) }),
         reports: lastTouch && [lastTouch.call],
       });
     }
