@@ -18,8 +18,8 @@ interface DirectReader extends ReadableStreamBYOBReader {
   readAtLeast(length: number, target: Bytes): Promise<ReadableStreamReadResult<Bytes>>;
 }
 
-/** A direct read ends after about so many bytes, which shows that they still come. */
-const PROGRESS_BYTES = 2 ** 16;
+/** A direct read takes what has come once there are so many bytes, so that a slow upload shows its progress. */
+const PROGRESS_BYTES = 2 ** 12;
 
 function directReaderOf(stream: ReadableStream<Uint8Array>): DirectReader | undefined {
   if (!("readAtLeast" in (globalThis.ReadableStreamBYOBReader?.prototype ?? {}))) return undefined;

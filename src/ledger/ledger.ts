@@ -10,6 +10,7 @@ import { splitNotes } from "./prose/note.ts";
 import { linkOutline } from "./prose/outline.ts";
 import { readStatements } from "./prose/statements.ts";
 import { type Repository, readRepository } from "./repository/repository.ts";
+import { findUndone } from "./repository/undone.ts";
 import { type HistoryScan, scanHistory } from "./scan.ts";
 import { beyondShortlist } from "./shortlist.ts";
 import { type Check, readChecks } from "./state/checks.ts";
@@ -90,7 +91,7 @@ export function buildLedger(
   protectGoal(turns, goal);
 
   const files = readFiles(actions.all);
-  const repository = readRepository(actions.all, actions.directory);
+  const repository = readRepository(actions.all, findUndone(turns), actions.directory);
   const directory = repository.checkout.root === "." ? actions.directory : repository.checkout.root;
   const firstCall = actions.all[0]?.call.origin.sequence ?? origins.length;
   const isWhole = !utterances.some(

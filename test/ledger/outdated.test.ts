@@ -19,13 +19,16 @@ describe("a failure of a tool", () => {
 
   it.each([
     ["npm run check", echo("@shop/till", "eslint . && tsc --noEmit")],
-    ["git commit -am Round", `${echo("shop-till", "tsc --noEmit")}\n${COMMITTED}`],
+    ["git commit -am Round", `${echo("repo-till", "tsc --noEmit")}\n${COMMITTED}`],
   ])("ends where %j has run it in the same package", (command, output) => {
     expect(packet(failed().run(command, output))).not.toMatch(FAILS);
   });
 
   it.each([
     ["in another package", "npm run check", echo("@shop/web", "tsc --noEmit")],
+    ["in a package of a like name", "npm run check", echo("@shop/admin-till", "tsc --noEmit")],
+    ["in another folder", "npm run check", echo("@shop/till", "cd web && tsc --noEmit")],
+    ["without the edits", "git stash && npm run check && git stash pop", echo("@shop/till", "tsc --noEmit")],
     ["on other files", "npm run check", echo("@shop/till", "tsc --noEmit -p docs")],
     ["behind the script's own ||", "npm run check", echo("@shop/till", "tsc --noEmit && echo fine || true")],
     ["behind a pipe", "npm run check | head -3", echo("@shop/till", "tsc --noEmit")],
@@ -56,23 +59,44 @@ describe("a failure of several test files", () => {
   ])("stands where %s", (_where, totals, rerun) => {
     expect(rerunWith(FAILED + totals, rerun)).toMatch(FAILS);
   });
+
+  it.each([
+    ["pytest -x t/till.py t/tax.py", `${FAILED}1 failed in 0.2s`, "pytest t/till.py", "4 passed in 0.1s"],
+    [
+      "vitest run till.test.ts tax.test.ts",
+      " FAIL  till.test.ts > sums\n Test Files  1 failed | 1 passed (2)\n      Tests  1 failed | 3 passed (4)\n     Errors  1 error",
+      "vitest run till.test.ts",
+      "Tests  2 passed (2)",
+    ],
+  ])("stands where %j may have more to it", (command, output, rerun, pass) => {
+    expect(packet(begin().run(command, output, true).edit("/repo/a.py").run(rerun, pass))).toMatch(FAILS);
+  });
 });
 
 it.each([
-  ["dotnet test Shop.sln", false],
-  ["dotnet test Shop.sln --no-build", true],
-  ["dotnet test tools/Tools.sln", true],
-])("after %j, a project's failed build stands: %s", (command, stands) => {
+  ["Till/Till.csproj", "Shop.sln", false],
+  ["Till/Till.csproj", "Shop.sln --no-build", true],
+  ["Till/Till.csproj", "tools/Tools.sln", true],
+  ["Till/Till.csproj -warnaserror", "Shop.sln", true],
+  ["Web.sln", "Shop.sln", true],
+])("a failed dotnet build %s, after dotnet test %s, stands: %s", (built, tested, stands) => {
   const talk = begin()
-    .run("dotnet build Till/Till.csproj", "Till/A.cs(3,1): error CS0103: The name 'cents' does not exist", true)
+    .run(`dotnet build ${built}`, "Till/A.cs(3,1): error CS0103: The name 'cents' does not exist", true)
     .edit("/repo/Till/A.cs")
-    .run(command, "Passed!  - Failed:     0, Passed:     4, Skipped:     0, Total:     4");
+    .run(`dotnet test ${tested}`, "Passed!  - Failed:     0, Passed:     4, Skipped:     0, Total:     4");
   expect(FAILS.test(packet(talk))).toBe(stands);
 });
 
-it("takes a Go package that isn't there for a mistake in the command", () => {
-  const output = "# ./till\nstat /repo/till: directory not found\nFAIL\t./till [setup failed]\nFAIL";
-  expect(packet(begin().run("go test ./till", output, true).read("/repo/go.mod"))).not.toMatch(FAILS);
+it("takes a Go package that isn't there for a mistake in the command, unless a test failed too", () => {
+  const missing = "# ./till\nstat /repo/till: directory not found\nFAIL\t./till [setup failed]\n";
+  const withOutput = (rest) =>
+    packet(
+      begin()
+        .run("go test ./till ./tax", missing + rest, true)
+        .read("/repo/go.mod"),
+    );
+  expect(withOutput("FAIL")).not.toMatch(FAILS);
+  expect(withOutput("--- FAIL: TestSum (0.00s)\nFAIL\tshop/tax\t0.1s\nFAIL")).toMatch(FAILS);
 });
 
 describe("a check before a helper's work", () => {
@@ -99,6 +123,18 @@ describe("an edit that the next one inverts", () => {
     expect(undone(begin())).not.toContain("Uncommitted");
   });
 
+  it("leaves git's last list standing", () => {
+    expect(undone(begin().run("git status -s", " M a.ts\n M c.ts"))).toMatch(/2 uncommitted paths: .*a\.ts/);
+  });
+
+  it("is a change of its own in a later turn, or where it replaces all", () => {
+    const broken = () => replace(begin(), "a + b", "a - b");
+    const later = replace(broken().agent("Done.").user("I deployed that and it broke. Revert it."), "a - b", "a + b");
+    const input = { file_path: "/repo/a.ts", old_string: "a - b", new_string: "a + b", replace_all: true };
+    for (const talk of [later, broken().tool("Edit", input, "Updated.")])
+      expect(packet(talk)).toContain("Uncommitted, as far as seen: a.ts");
+  });
+
   it("leaves an edit before it uncommitted", () => {
     expect(undone(begin().edit("/repo/a.ts"))).toContain("Uncommitted, as far as seen: a.ts");
   });
@@ -123,6 +159,7 @@ describe("a declaration that was removed", () => {
   it.each([
     ["a read before", removed(begin().read("/repo/a.ts", SOURCE))],
     ["a read of a call to it", removed().read("/repo/a.ts", "return roundCents(sum);")],
+    ["a read of it in a comment", removed().read("/repo/a.ts", `    7→// ${SOURCE}`)],
     ["a diff beside a read", removed().run("cat a.ts; git diff", `// gone\n-${SOURCE}`)],
   ])("stays so despite %s", (_sight, talk) => {
     expect(packet(talk)).toContain("roundCents (removed)");

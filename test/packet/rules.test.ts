@@ -164,14 +164,3 @@ it.each([
     talk.agent(`${thing(at)} depends on the old path, so it moves too.`).edit(`/repo/${thing(at)}.ts`);
   expect(buildPacket(talk.request, { budget: 800 }).text).toContain("Never drop a column in the same release");
 });
-
-it("quotes a skill's orders while its work lasts, and not after", () => {
-  const order = "Never write code before the design is approved";
-  const talk = new Talk()
-    .user("Design the export feature with me, from the data model to the screens.")
-    .tool("Skill", { skill: "design" }, "Launching skill: design")
-    .user(`Base directory for this skill: /s\n\n${order}`)
-    .agent("The design is ready.");
-  expect(buildPacket(talk.request).text).toContain(order);
-  expect(buildPacket(talk.busy(6).request).text).not.toContain(order);
-});

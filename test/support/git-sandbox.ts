@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { appendFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
@@ -57,10 +57,9 @@ export function gitSandbox() {
     },
     edit(...paths: string[]) {
       for (const path of paths) {
-        const change = existsSync(join(directory, path)) ? "edited" : "created";
         mkdirSync(dirname(join(directory, path)), { recursive: true });
         appendFileSync(join(directory, path), `edit ${++edits}\n`);
-        tracker.noteEdit(join(directory, path), { change });
+        tracker.noteEdit(join(directory, path));
       }
     },
     state: () => flatState(tracker),

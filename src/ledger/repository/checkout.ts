@@ -38,8 +38,6 @@ export class Checkout {
   lastPush: { readonly ok: boolean; readonly branch: string | undefined } | undefined;
   /** The agent's edits that are not known to be committed, stashed or undone, each with whether it is staged. */
   readonly edits = new Map<string, boolean>();
-  /** The files that may be new, and so untracked. */
-  readonly writtenWhole = new Set<string>();
   /** The last whole `git status`, until git changes the files or the index. */
   status: { readonly paths: readonly string[]; readonly editedSince: Set<string>; readonly origin: Action } | undefined;
   /** The last changes that git listed and was then told to throw away, which were none of the agent's edits. */

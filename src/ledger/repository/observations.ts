@@ -1,8 +1,9 @@
+import { keepsAll } from "../output/cuts.ts";
 import { baseName } from "../shell/paths.ts";
 import { flagValue, hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
 import { DETACHED, type Operation } from "./checkout.ts";
 import { isSameHash } from "./git-output.ts";
-import { type Context, isAlone, keepsAllLines, keepsFirstLine, matching, NO_OUTPUT, type Step } from "./steps.ts";
+import { type Context, matching, type Step } from "./steps.ts";
 
 // What git prints of its own state, which overrules whatever was inferred from the commands.
 
@@ -31,6 +32,12 @@ const HARMLESS_FLAG =
 
 const isShort = ({ words }: Step): boolean =>
   hasLetter(words, "s") || words.some((word) => /^--(?:short|porcelain)/.test(word));
+const keepsFirstLine = ({ effect }: Step): boolean =>
+  effect.filters?.length !== 0 && (effect.filters ?? []).every(([program]) => program === "head" || program === "cat");
+const keepsAllLines = ({ effect, output }: Context): boolean =>
+  (effect.filters ?? []).every((filter) => keepsAll(filter, output.text));
+const isAlone = ({ earlier, later }: Context): boolean =>
+  later.length === 0 && earlier.every(({ effect }) => effect.type === "cd");
 const pathOf = (entry = ""): string => (entry.split(" -> ").at(-1) ?? "").trim().replaceAll('"', "");
 
 function readLongStatus({ output, checkout }: Context): StatusReport | undefined {
@@ -53,7 +60,7 @@ function readShortStatus(context: Context): StatusReport {
   const [, branch, upstream, ahead, gone] =
     headings.findLast((match) => match[2]) ?? (headings.length === 1 ? headings[0] : []) ?? [];
   // A clean tree prints nothing, which a cut, filtered or cleared output also does.
-  const isEmpty = !isAlone(context) || NO_OUTPUT.test(output.text.trim().replace(/^## .*$/, ""));
+  const isEmpty = !isAlone(context) || /^(?:[(<].{0,40}no output.{0,40}|## .*)?$/i.test(output.text.trim());
   const isClean = entries.length === 0 && outcome === "succeeded" && keepsFirstLine(context) && isEmpty;
   return { branch, upstream: gone ? undefined : upstream, ahead: Number(ahead ?? 0), entries, isClean };
 }

@@ -6,7 +6,6 @@ import { succeeded } from "../state/verdict.ts";
 import { type Action, outputText, runsGit, tookEffect, type Write } from "../tools/action.ts";
 import { type Checkout, Checkouts, DETACHED, HELPER } from "./checkout.ts";
 import { commit, integrate, reset } from "./commits.ts";
-import { seeDiff } from "./diff.ts";
 import { GitOutput, isSameHash } from "./git-output.ts";
 import { seeBranchName, seeLog, seeStatus } from "./observations.ts";
 import { isForge, type PullRequest, PullRequests } from "./pull-requests.ts";
@@ -23,8 +22,6 @@ export interface Run {
   /** Where the line started, if not in the last noted location. */
   readonly directory?: string | undefined;
 }
-
-type Edit = Pick<Write, "change"> & Partial<Write>;
 
 /** The checkout where the work is, and the pull request that was last acted on. */
 export interface Repository {
@@ -53,12 +50,7 @@ const CHANGES = byVerb({
   "clone init": beginRepository,
   "merge pull rebase cherry-pick revert am filter-branch filter-repo": integrate,
 });
-const OBSERVATIONS = byVerb({
-  status: seeStatus,
-  diff: seeDiff,
-  "log show": seeLog,
-  "branch rev-parse": seeBranchName,
-});
+const OBSERVATIONS = byVerb({ status: seeStatus, "log show": seeLog, "branch rev-parse": seeBranchName });
 
 /** How many steps on either side a step's handler may consult, which keeps a very long line linear. */
 const NEIGHBOURS = 32;
@@ -74,16 +66,11 @@ const ASKS_TO_COMMIT =
 const CLIENTS = /(?:git|gh|glab)(?:\.exe)?$/;
 const OTHER_GIT_CLIENTS = setOf("jj gt sl hub git-town lazygit cz");
 
-/** An agent breaks its own fix to see a test fail, and then puts it back. */
-function undoes({ added, removed }: Edit, earlier: Edit | undefined): boolean {
-  return !!added && !!removed && earlier?.added === removed && earlier.removed === added;
-}
-
 function handlerOf({ effect, verb }: Step): ((context: Context) => void) | undefined {
   return (effect.type === "inspect" ? OBSERVATIONS : CHANGES).get(verb);
 }
 
-/** Whether it matters how a step ended. Of `git blame` it doesn't, which spares a search of its long output. */
+/** Whether it matters how a step ended. Of `git diff` it doesn't, which spares a search of its long output. */
 function isFollowed(step: Step): boolean {
   return step.effect.type === "git" || step.effect.type === "write" || isForge(step) || handlerOf(step) !== undefined;
 }
@@ -98,8 +85,6 @@ export class RepositoryTracker {
   #commandsAstray: number | undefined;
   #loggedBranch: string | undefined;
   #visit: { checkout?: Checkout | undefined; commands: number } = { commands: 0 };
-  /** By path, an edit that is its file's only uncommitted one. */
-  readonly #onlyEdits = new Map<string, Edit | undefined>();
   readonly #pullRequests = new PullRequests();
 
   /** Takes in what a log says of its own surroundings. It repeats them long after, so only a change is news. */
@@ -122,20 +107,16 @@ export class RepositoryTracker {
    * For edits made by tools. Those made through the shell are taken from `noteRun`, in their place in the line.
    * @param path From `resolvePath`, though perhaps without a directory.
    */
-  noteEdit(path: string, edit: Edit, isStaged = false): void {
+  noteEdit(path: string, isStaged = false): void {
     const absolute = this.#checkouts.expand(path[0] === "/" ? path : resolvePath(this.#directory, path));
     const isOutside = this.#commandsAstray !== undefined && !this.#checkouts.holding(absolute);
     if (isOutside && contains(this.#directory ?? ".", absolute)) this.#settle();
     const checkout = /(?:^|\/)\.git\/(?!wt\/)/.test(absolute) ? undefined : this.#checkouts.holding(absolute);
     if (!checkout) return;
-    const wasChanged = checkout.edits.delete(absolute);
-    const isUndone = wasChanged && !checkout.hasStaged && undoes(edit, this.#onlyEdits.get(absolute));
-    this.#onlyEdits.set(absolute, wasChanged ? undefined : edit);
-    if (!isUndone) checkout.edits.set(absolute, isStaged);
-    if (edit.change === "created") checkout.writtenWhole.add(absolute);
+    checkout.edits.delete(absolute);
+    checkout.edits.set(absolute, isStaged);
     if (checkout.edits.size > MOST_EDITS) checkout.edits.delete(checkout.edits.keys().next().value as string);
-    if (isUndone) checkout.status = undefined;
-    else checkout.status?.editedSince.add(absolute);
+    checkout.status?.editedSince.add(absolute);
     if (checkout !== this.#visit.checkout) this.#visit = { commands: 0 };
     this.#checkouts.workIn(checkout);
   }
@@ -264,7 +245,7 @@ export class RepositoryTracker {
       write.change === "deleted" &&
       !byGit &&
       (checkout?.edits.has(path) || hasLetter(words, "f") || hasLetter(words, "r"));
-    if (outcome === "succeeded" && !tidiesUp) this.noteEdit(path, write, byGit);
+    if (outcome === "succeeded" && !tidiesUp) this.noteEdit(path, byGit);
     else if (checkout) {
       checkout.status = undefined;
       if (tidiesUp) checkout.forget((edited) => contains(path, edited));
@@ -290,15 +271,19 @@ export class RepositoryTracker {
   }
 }
 
-export function readRepository(actions: readonly Action[], lastDirectory: string | undefined): Repository {
+export function readRepository(
+  actions: readonly Action[],
+  undone: ReadonlySet<Write>,
+  lastDirectory: string | undefined,
+): Repository {
   const tracker = new RepositoryTracker();
   for (const action of actions) {
     tracker.noteLocation(action.sessionDirectory, action.call.origin.message.branch);
     if (action.role === "delegate")
       tracker.noteHelper(Object.values(action.input).map(asText).join("\n"), outputText(action));
-    else if (action.role !== "run")
-      for (const write of tookEffect(action) ? action.writes : []) tracker.noteEdit(write.path, write);
-    else if (action.outcome !== "refused") {
+    else if (action.role !== "run") {
+      for (const write of tookEffect(action) ? action.writes : []) if (!undone.has(write)) tracker.noteEdit(write.path);
+    } else if (action.outcome !== "refused") {
       // A command that never ended casts the same doubt as one that failed.
       const failed = action.outcome !== "ok";
       const isVouched = runsGit(action, "push") && succeeded(action);

@@ -1,4 +1,3 @@
-import { keepsAll } from "../output/cuts.ts";
 import type { ShellEffect } from "../shell/effect.ts";
 import { readGit } from "../shell/git.ts";
 import { contains, enter, isAbsolute, resolvePath } from "../shell/paths.ts";
@@ -33,21 +32,6 @@ export interface Context extends Step {
   readonly origin: Action;
   readonly checkout: Checkout;
   readonly checkouts: Checkouts;
-}
-
-/** Nothing, or a harness's words for it. */
-export const NO_OUTPUT: RegExp = /^(?:[(<].{0,40}no output.{0,40})?$/i;
-
-export function keepsFirstLine({ effect: { filters } }: Step): boolean {
-  return filters?.length !== 0 && (filters ?? []).every(([program]) => program === "head" || program === "cat");
-}
-
-export function keepsAllLines({ effect, output }: Context): boolean {
-  return (effect.filters ?? []).every((filter) => keepsAll(filter, output.text));
-}
-
-export function isAlone({ earlier, later }: Context): boolean {
-  return later.length === 0 && earlier.every(({ effect }) => effect.type === "cd");
 }
 
 export function isQuiet({ words }: Step): boolean {

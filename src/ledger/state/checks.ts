@@ -9,7 +9,7 @@ import { firstString } from "../tools/table.ts";
 import { covers, failedPart, isRemote, type Run, runsOf } from "./covers.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
 import type { OutputEvents } from "./output-events.ts";
-import { passedInTask } from "./task-echoes.ts";
+import { TaskEchoes } from "./task-echoes.ts";
 import {
   type Findings,
   isMisused,
@@ -92,8 +92,8 @@ function changedPaths(action: Action): string[] {
 }
 
 function mayEditUnseen({ role, outcome, input }: Action): boolean {
-  const kind = role === "delegate" && (firstString(input, ["subagent_type", "agent_type"]) ?? "");
-  return kind !== false && outcome !== "refused" && !READ_ONLY_HELPER.test(kind);
+  if (role !== "delegate" || outcome === "refused") return false;
+  return !READ_ONLY_HELPER.test(firstString(input, ["subagent_type", "agent_type"]) ?? "");
 }
 
 function hasResult(action: Action, outputs: OutputEvents): boolean {
@@ -135,6 +135,10 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
   for (const { checks } of actions.filter(isCheck))
     for (const { category, key } of checks) if (category !== "format") runs.set(key, (runs.get(key) ?? 0) + 1);
 
+  const echoes = new TaskEchoes(
+    actions.filter((action) => !stashed.has(action)),
+    outputs,
+  );
   const checks: Check[] = [];
   const latestRuns = new Map<string, Action>();
   const runSince: Run[] = [];
@@ -147,11 +151,8 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
     const own = runsOf(action);
     const isCovered = (run: Run): boolean =>
       run.effect.category === "format" || runSince.some((later) => covers(later, run));
-    const isMended = (run: Run): boolean =>
-      isCovered(run.scope.length > 1 ? failedPart(run, findings) : run) ||
-      actions
-        .slice(actions.lastIndexOf(action) + 1)
-        .some((task) => passedInTask(task, run.effect, action.directory ?? ".", outputs));
+    const isFailureOutdated = (run: Run): boolean =>
+      isCovered(run.scope.length > 1 ? failedPart(run, findings) : run) || echoes.hasPassedSince(action, run.effect);
     // A failure is over once the part that failed has run again.
     const suspects = verdict === "failed" ? suspectsIn(action, findings).filter((kind) => kind !== "format") : [];
     const telling = own.filter(
@@ -174,7 +175,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
       overtaken: onlyFormats
         ? editsSince > 0
         : isAbandoned ||
-          telling.every(verdict === "failed" ? isMended : isCovered) ||
+          telling.every(verdict === "failed" ? isFailureOutdated : isCovered) ||
           (verdict === "failed" && ranWithinTask(action, effects)) ||
           (pushedSince && effects.every(isRemote)),
       baseline: verdict === "failed" ? baselineOf(action, baselines, outputs) : undefined,

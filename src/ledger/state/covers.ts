@@ -3,11 +3,14 @@ import { textOf } from "../event.ts";
 import { CHECK_PROGRAMS } from "../shell/checks.ts";
 import type { CheckEffect } from "../shell/effect.ts";
 import { baseName, contains, resolvePath } from "../shell/paths.ts";
-import { flagValue, setOf, type Words } from "../shell/words.ts";
+import { flagValue, hasFlag, setOf, type Words } from "../shell/words.ts";
 import type { Action } from "../tools/action.ts";
 import type { Findings } from "./verdict.ts";
 
 const MOST_PER_LINE = 16;
+const MOST_WORDS = 40;
+const COUNTS_FILES = /\b(?:files|suites)\b/i;
+const STOPS_EARLY = /^(?:-[qsv]*x[qsv]*$|--(?:exitfirst|maxfail|bail|fail-?fast|stepwise))/;
 const FAILURE_COUNT = /\b(\d{1,9}) (?:failed|failing|failures?|errors?)\b/g;
 const NAME_FILTER = /^(?:-run|-k|-m|-t|--grep|--filter|--tests|-Dtest|--testNamePattern)(?:=|$)/;
 /** What follows these is a setting or a report's name, and limits nothing. */
@@ -15,8 +18,7 @@ const TAKES_FILE = setOf("-c --config --cov --junitxml --outputFile -coverprofil
 /** Their tests compile all that their builds do. */
 const COMPILING_TOOLS = setOf("go cargo swift mix dotnet");
 
-/** Go's pattern and a .NET solution stand for all that is in their folder. */
-const WHOLE_FOLDER = /\.\.\.$|(?<![^/])[^/]+\.slnx?$/;
+const SOLUTION = /\.slnx?$/;
 
 /** One check of a command line. */
 export interface Run {
@@ -31,14 +33,14 @@ export const isRemote = ({ words }: CheckEffect): boolean => words[0] === "gh";
 /** The files and folders that a check is limited to. */
 function scopeOf(effect: CheckEffect, directory: string | undefined): string[] {
   const paths = effect.words
-    .slice(1, 40)
+    .slice(1, MOST_WORDS)
     .filter(
       (word, at) => !word.startsWith("-") && /\/|\.\w{1,4}$|::/.test(word) && !TAKES_FILE.has(effect.words[at] ?? ""),
     );
   const place = resolvePath(directory, effect.within ?? ".");
   return paths.length === 0
     ? [place]
-    : paths.map((path) => resolvePath(place, path.replace("::", "/").replace(WHOLE_FOLDER, "")));
+    : paths.map((path) => resolvePath(place, path.replace("::", "/").replace(/\.\.\.$/, "")));
 }
 
 export function runsOf({ checks, directory }: Action): Run[] {
@@ -47,14 +49,11 @@ export function runsOf({ checks, directory }: Action): Run[] {
     .map((effect) => ({ effect, key: effect.key.split(" "), scope: scopeOf(effect, directory) }));
 }
 
-function failuresCountedIn(line: string): number {
-  return matchesOf(FAILURE_COUNT, line).reduce((sum, [, count]) => sum + Number(count), 0);
-}
-
 /** Of a run of several named files, those that failed. All, unless each failure that was counted names its file. */
 export function failedPart(run: Run, { failures, summary }: Findings): Run {
-  // One line may count the files, and another their tests.
-  const counted = summary.reduce((most, line) => Math.max(most, failuresCountedIn(textOf(line))), 0);
+  if (run.effect.words.some((word) => STOPS_EARLY.test(word))) return run;
+  const totals = summary.map(textOf).filter((line) => !COUNTS_FILES.test(line));
+  const counted = matchesOf(FAILURE_COUNT, totals.join("\n")).reduce((sum, [, count]) => sum + Number(count), 0);
   const files = failures.map((lines) =>
     run.scope.filter((path) => lines.some((line) => textOf(line).includes(baseName(path)))),
   );
@@ -71,13 +70,24 @@ function selectsAll(wide: CheckEffect, narrow: CheckEffect): boolean {
   return !!parts && !!names && names.every((name) => parts.some((part) => name.includes(part)));
 }
 
+/** .NET's flags choose what is compiled, and what counts as an error. */
+function buildsAlike(test: CheckEffect, build: CheckEffect): boolean {
+  const flags = build.words.slice(0, MOST_WORDS).filter((word) => word[0] === "-");
+  return !hasFlag(test.words, "--no-build") && flags.every((flag) => test.words.includes(flag));
+}
+
+/** A solution stands for the projects in its folder, but not for another solution. */
+function includesPath(parent: string, path: string): boolean {
+  return contains(SOLUTION.test(parent) && !SOLUTION.test(path) ? resolvePath(parent, "..") : parent, path);
+}
+
 /** Whether a later check ran all that another did, as far as their command lines show. */
 export function covers(later: Run, other: Run): boolean {
   const { effect: wide, key: own, scope: parents } = later;
   const narrow = other.effect;
   const compiles = wide.category === "test" && narrow.category === "build" && COMPILING_TOOLS.has(wide.words[0] ?? "");
-  const buildsToo =
-    compiles && narrow.words[0] === wide.words[0] && narrow.words[1] === "build" && !wide.words.includes("--no-build");
+  const buildsToo = compiles && narrow.words[0] === wide.words[0] && narrow.words[1] === "build";
+  if (buildsToo && wide.program === "dotnet" && !buildsAlike(wide, narrow)) return false;
   if ((wide.category !== narrow.category && !buildsToo) || isRemote(wide) !== isRemote(narrow)) return false;
   // A task may run any tool, but one tool doesn't stand for another, nor one task for another.
   const { 0: tool = "", 1: task } = own;
@@ -88,5 +98,5 @@ export function covers(later: Run, other: Run): boolean {
   const filter = own.findIndex((word) => NAME_FILTER.test(word));
   const isSame = filter < 0 || narrow.words.includes(own[own[filter]?.includes("=") ? filter : filter + 1] ?? "");
   if (!isSame && !selectsAll(wide, narrow)) return false;
-  return parents.includes(".") || other.scope.every((path) => parents.some((parent) => contains(parent, path)));
+  return parents.includes(".") || other.scope.every((path) => parents.some((parent) => includesPath(parent, path)));
 }

@@ -1,4 +1,5 @@
 import { matchesOf } from "../../matches.ts";
+import { afterLineNumber, linesOf, wholeOf } from "../../span.ts";
 import type { ShellEffect } from "../shell/effect.ts";
 import { outputText, type Write } from "../tools/action.ts";
 import type { FileRecord } from "./files.ts";
@@ -16,8 +17,6 @@ const DECLARED_NAME = new RegExp(
 const BARE_NAME = /^\w+$/;
 const MOST_WRITES = 64;
 const MOST_READS = 8;
-/** Anywhere in a line, since tools number the lines that they read. */
-const READ_NAME = new RegExp(String.raw`\b${KEYWORDS}(\w{3,81})`, "g");
 
 export interface Declaration {
   readonly name: string;
@@ -37,6 +36,11 @@ function declaredIn(text: string): Map<string, number> {
   return starts;
 }
 
+function withoutLineNumbers(text: string): string {
+  const lines = linesOf(text, wholeOf(text));
+  return lines.map((line) => text.slice(afterLineNumber(text, line), line.end)).join("\n");
+}
+
 /** A removal may be undone out of sight, or left behind on another branch. A later read then shows the name again. */
 function withoutDisproved(declarations: readonly Declaration[], { reads, writes }: FileRecord): Declaration[] {
   const removals = declarations.filter(({ change }) => change === "removed");
@@ -44,7 +48,7 @@ function withoutDisproved(declarations: readonly Declaration[], { reads, writes 
   for (const { action, writesBefore } of reads.slice(-MOST_READS)) {
     const earlier = removals.filter(({ write }) => writes.lastIndexOf(write) < writesBefore);
     if (earlier.length === 0 || action.reads.length > 1 || action.effects.some(showsMore)) continue;
-    const names = new Set(matchesOf(READ_NAME, outputText(action)).map(([, name]) => name));
+    const names = declaredIn(withoutLineNumbers(outputText(action)));
     for (const removal of earlier) if (names.has(removal.name)) disproved.add(removal);
   }
   return declarations.filter((declaration) => !disproved.has(declaration));

@@ -7,24 +7,53 @@ import { succeeded } from "./verdict.ts";
 
 /** npm and pnpm print the package and the script's name, and below that its commands. */
 const ECHO = /^> (\S{1,214})@\S{0,64} .{1,500}\r?\n> (.{1,2000})/gm;
-const HIDES_FAILURE = /[;|]|&(?!\d)/;
+/** A command after which the script's success doesn't vouch for the rest, or for where it ran. */
+const UNSETTLING = /[;|]|&(?!\d)|^\(?(?:cd|pushd) /;
 
-/** Of a workspace's scripts, only the package's name tells where each ran. */
-function isNamedAfter(name: string, directory: string): boolean {
+/** The name that a package in a folder goes by, perhaps behind the first word of its workspace's. */
+function namesFor(directory: string, workspace: string): string[] {
   const folder = baseName(directory);
-  return baseName(name) === folder || name.endsWith(`-${folder}`);
+  return [folder, `${baseName(workspace).split("-", 1)[0]}-${folder}`];
 }
 
-/** Whether a task or a commit's hook ran a check word for word, in the check's own package, and ended well. */
-export function passedInTask(task: Action, check: CheckEffect, directory: string, outputs: OutputEvents): boolean {
-  if (!(task.checks.length > 0 || runsGit(task, "commit")) || !contains(task.directory ?? ".", directory)) return false;
-  const output = succeeded(task) ? outputText(task) : "";
-  const runsCheck = ([, name = "", script = ""]: RegExpExecArray): boolean => {
-    const commands = script.trimEnd().split(" && ");
-    const isVouched = !commands.some((command) => HIDES_FAILURE.test(command));
-    return isVouched && commands.includes(check.key) && isNamedAfter(name, directory);
-  };
-  return (
-    output.includes(check.key) && matchesOf(ECHO, output).some(runsCheck) && outputs.findings(task).verdict !== "failed"
-  );
+/** The commands that tasks and commit hooks have printed as they ran them. */
+export class TaskEchoes {
+  readonly #actions: readonly Action[];
+  readonly #outputs: OutputEvents;
+  /** By command, each task that ended well, with the package that it ran in. */
+  #runs: Map<string, { readonly task: Action; readonly name: string }[]> | undefined;
+
+  constructor(actions: readonly Action[], outputs: OutputEvents) {
+    this.#actions = actions;
+    this.#outputs = outputs;
+  }
+
+  /** Whether one has run a check word for word since, in the check's own package. */
+  hasPassedSince({ call, directory = "." }: Action, { key }: CheckEffect): boolean {
+    this.#runs ??= this.#read();
+    return (this.#runs.get(key) ?? []).some(
+      ({ task, name }) =>
+        task.call.origin.sequence > call.origin.sequence &&
+        contains(task.directory ?? ".", directory) &&
+        namesFor(directory, task.directory ?? ".").includes(name) &&
+        this.#outputs.findings(task).verdict !== "failed",
+    );
+  }
+
+  #read(): Map<string, { task: Action; name: string }[]> {
+    const runs = new Map<string, { task: Action; name: string }[]>();
+    for (const task of this.#actions) {
+      if (!(task.checks.length > 0 || runsGit(task, "commit")) || !succeeded(task)) continue;
+      for (const [, name = "", script = ""] of matchesOf(ECHO, outputText(task))) {
+        const commands = script.trimEnd().split(" && ");
+        if (commands.some((command) => UNSETTLING.test(command))) continue;
+        for (const command of commands) {
+          const known = runs.get(command) ?? [];
+          known.push({ task, name: baseName(name) });
+          runs.set(command, known);
+        }
+      }
+    }
+    return runs;
+  }
 }

@@ -24,7 +24,9 @@ const TROUBLE =
 const CLOSING_CHARACTERS = 300;
 /** The command itself is wrong here, whatever the state of the code. */
 const MISUSE =
-  /command (?:"[^"\n]{1,80}" )?not found|: \S+: not found$|\bcd:.{0,200}no such|file or directory not found|^stat \S+: directory not found|E902 No such file|unknown (?:option|flag|command|argument)|unrecognized (?:option|argument|subcommand)|invalid option|missing script|no rule to make target|operation not permitted|SandboxDenied|is not recognized as|^blocked\b|^PreToolUse:\w+ hook /im;
+  /command (?:"[^"\n]{1,80}" )?not found|: \S+: not found$|\bcd:.{0,200}no such|file or directory not found|E902 No such file|unknown (?:option|flag|command|argument)|unrecognized (?:option|argument|subcommand)|invalid option|missing script|no rule to make target|operation not permitted|SandboxDenied|is not recognized as|^blocked\b|^PreToolUse:\w+ hook /im;
+/** As the whole output, since Go tests the other packages all the same. */
+const NO_SUCH_PACKAGE = /^(?:# \S+\s+stat \S+: directory not found\s+)+(?:FAIL\s+\S+ \[setup failed\]\s+)*FAIL\s*$/;
 /** zsh goes on with the rest of the line, so this counts only where nothing else was printed. */
 const UNMATCHED_GLOB = /^\S+: no matches found: |^$/;
 /** A runner exits non-zero where it selected no test, and `gh pr checks` while it waits. */
@@ -42,6 +44,7 @@ export function isMisused(action: Action, { verdict, summary }: Findings): boole
   const text = outputText(action);
   const opening = text.length <= LONGEST_REFUSAL ? text : (text.split("\n", 1)[0] ?? "").slice(0, LONGEST_REFUSAL);
   if (opening === text && text !== "" && text.split("\n").every((line) => UNMATCHED_GLOB.test(line))) return true;
+  if (opening === text && NO_SUCH_PACKAGE.test(text)) return true;
   return MISUSE.test(opening) && !summary.some((line) => /\b[1-9]\d* (?:fail|pass)/.test(textOf(line)));
 }
 

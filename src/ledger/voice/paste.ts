@@ -26,10 +26,16 @@ const STOCK_LINE =
   /^(?:exit status \d+$|(?:Username|Password) for '\S+':|Node\.js v[\d.]+$|at async \S+ \(|(?:create|delete) mode \d{6} |[\w.-]+@[\w.-]+:\S*[$#] )/;
 /** A review bot's comment has this line between its title and its text. */
 const SEVERITY = /^(?:Critical|High|Medium|Low) Severity$/;
+/** A bot's comment has no first person, and gives no orders. */
+const SPEAKS = /\b(?:I|me|my|[wW]e|our|[pP]lease)\b|(?:^|\. )(?:[Ff]ix|[Dd]on't|[Dd]o not|[Nn]ever|[Aa]lways|[Kk]eep) /;
 const SHORTEST_COMMENT = 100;
 const GOES_ON = /^ \\\r?\n[ \t]+$/;
 /** Fewer lines of one pattern may be a list that somebody typed. */
 const LEAST_ROWS = 15;
+/** No bullet, number or heading mark. */
+const ROW_OPENING = /^\p{L}/u;
+/** A sentence above a comment is the user's, where a title is the bot's. */
+const TITLE = /^(?!.*[.!?:。？：](?: |$)).{1,120}$/;
 const PROMPT = /^[$❯➜] /;
 const LEAST_LABELLED = 3;
 const MACHINE_ENDING = /(?:[{};]|\),|",)$/;
@@ -52,23 +58,20 @@ function looksMachineMade(line: string): boolean {
   return symbols * 6 > sample.length || (symbols > 1 && MACHINE_ENDING.test(line.slice(-2)));
 }
 
-/** The lines that differ from many others only in their figures and paths. */
-function findRows(text: string, lines: readonly Span[]): boolean[] {
-  if (lines.length < LEAST_ROWS) return [];
+/** Long runs of lines that differ only in their figures and paths. */
+function markRows(text: string, lines: readonly Span[], pasted: boolean[]): void {
+  if (lines.length < LEAST_ROWS) return;
   const shapes = lines.map(({ start, end }) => {
     const sample = text.slice(start, Math.min(end, start + SAMPLE_LENGTH));
-    const words = LIST_ITEM.test(sample) ? [] : sample.split(" ");
+    const words = ROW_OPENING.test(sample) ? sample.split(" ") : [];
     const shape = words.map((word, at) => (at > 0 && /[\d/]/.test(word) ? "#" : word));
     return shape.includes("#") ? shape.join(" ") : undefined;
   });
-  const uses = countUses(shapes);
-  return shapes.map((shape) => (uses.get(shape) ?? 0) >= LEAST_ROWS);
-}
-
-function countUses(keys: readonly (string | undefined)[]): Map<string | undefined, number> {
-  const uses = new Map<string | undefined, number>();
-  for (const key of keys) if (key) uses.set(key, (uses.get(key) ?? 0) + 1);
-  return uses;
+  for (let first = 0, end = 1; first < shapes.length; end++) {
+    if (end < shapes.length && shapes[end] === shapes[first]) continue;
+    if (shapes[first] !== undefined && end - first >= LEAST_ROWS) pasted.fill(true, first, end);
+    first = end;
+  }
 }
 
 /** Marks fenced and machine-made lines, then the ordinary-looking lines that lie among them. */
@@ -76,15 +79,16 @@ function markMachineLines(text: string, lines: readonly Span[]): boolean[] {
   const labels = lines.map(({ start, end }) =>
     LINE_LABEL.exec(text.slice(start, Math.min(end, start + 48)))?.[0].trim(),
   );
-  const rows = findRows(text, lines);
+  const uses = new Map<string | undefined, number>();
+  for (const label of labels) if (label) uses.set(label, (uses.get(label) ?? 0) + 1);
   const opensWithPrompt = PROMPT.test(text.slice(lines[0]?.start, lines[0]?.end));
-  const isLog = opensWithPrompt || [...countUses(labels).values()].some((count) => count >= LEAST_LABELLED);
+  const isLog = opensWithPrompt || [...uses.values()].some((count) => count >= LEAST_LABELLED);
   let fenced = false;
   const closingFences = new Set<number>();
   const machine = lines.map(({ start, end }, at) => {
     const line = text.slice(start, end);
     const continuesCommand = at > 0 && GOES_ON.test(text.slice((lines[at - 1] as Span).end - 2, start));
-    const isOutput = rows[at] === true || continuesCommand || (isLog && labels[at] !== undefined);
+    const isOutput = continuesCommand || (isLog && labels[at] !== undefined);
     if (!FENCE.test(line)) return fenced || isOutput || looksMachineMade(line);
     if (!line.includes("```", 3)) fenced = !fenced;
     if (!fenced && BARE_FENCE.test(line)) closingFences.add(at);
@@ -147,15 +151,15 @@ function boilerplateIn(text: string, lines: readonly Span[]): [first: number, en
   return (lines[end - 1]?.end ?? 0) - (lines[first]?.start ?? 0) > LONGEST_REMARK / 2 ? [first, end] : undefined;
 }
 
-/** People head their own lists by severity too, and may go on to a question in the line where a comment ends. */
+/** People head their own lists by severity too, and may go on typing in the line where a comment ends. */
 function markReviewComments(text: string, lines: readonly Span[], pasted: boolean[]): void {
   const textAt = (at: number): string => text.slice(lines[at]?.start ?? 0, lines[at]?.end ?? 0);
   for (let at = 0; at < lines.length; at++) {
     const comment = SEVERITY.test(textAt(at)) ? textAt(at + 1) : "";
     if (comment.length < SHORTEST_COMMENT || LIST_ITEM.test(comment)) continue;
     pasted[at] = true;
-    for (const beside of at > 0 ? [at - 1, at + 1] : [at + 1])
-      pasted[beside] ||= !QUESTION_OR_LEAD_IN.test(textAt(beside));
+    pasted[at + 1] ||= !/[?？]$/.test(comment) && !SPEAKS.test(comment);
+    if (at > 0) pasted[at - 1] ||= TITLE.test(textAt(at - 1)) && !SPEAKS.test(textAt(at - 1));
   }
 }
 
@@ -165,6 +169,7 @@ export function splitPastes(text: string, span: Span): Stretch[] {
   if (lines.length < 2) return lines.map(({ start, end }) => ({ start, end, form: "typed" }));
 
   const pasted = markMachineLines(text, lines);
+  markRows(text, lines, pasted);
   markReviewComments(text, lines, pasted);
   if (opensDocument(text, lines)) {
     const closing = lines.at(-1) as Span;

@@ -67,10 +67,7 @@ function addOutcome(page: Page, heading: Block, at: number): Block | undefined {
 
 /** Some turns in order: the user's words, what the agent found and decided, and what it did. */
 function draftTurns(page: Page, heading: Block, from: number, to: number): void {
-  const { turns, repository, briefs } = page.ledger;
-  const briefing = new Set(Array.from(briefs, ({ origin }) => origin));
-  /** Its orders would read as standing rules. */
-  const isSpentSkill = ({ form, origin }: Utterance): boolean => form === "skill" && !briefing.has(origin);
+  const { turns, repository } = page.ledger;
   const needed = neededFromTools(turns.slice(from));
   const commits = new Map(repository.commits.map((commit) => [commit.origin, commit]));
 
@@ -83,7 +80,7 @@ function draftTurns(page: Page, heading: Block, from: number, to: number): void 
     turn.timeline.forEach((moment, position) => {
       if (!isAction(moment)) {
         if (moment.form === "record") outcome = addCarried(page, heading, moment) ?? outcome;
-        else if (!page.told.has(moment) && !UNTOLD.includes(moment.form) && !isSpentSkill(moment)) {
+        else if (!page.told.has(moment) && !UNTOLD.includes(moment.form)) {
           const blocks = addQuote(page, heading, moment, at);
           if (moment.form === "typed") for (const block of blocks) requests.push(block);
         }

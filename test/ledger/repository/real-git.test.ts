@@ -21,42 +21,6 @@ function withRivalBranches() {
   return git;
 }
 
-describe("a diff, after one of two edits was undone out of sight", () => {
-  function changedAfter(...commands) {
-    const git = gitSandbox();
-    git.edit("src/a.txt", "src/b.txt", "src/new.txt");
-    git.unseen("git restore src/a.txt");
-    git.run(...commands);
-    return git.changed();
-  }
-
-  test.each([
-    "git diff",
-    "git diff --stat && git log --oneline -1",
-    "git diff HEAD --numstat | head -50",
-    "git diff src/a.txt",
-    "cd src && git diff -- a.txt new.txt",
-    "git add src/b.txt && git diff HEAD",
-  ])("%j shows which", (command) => {
-    expect(changedAfter(command)).toEqual(["src/b.txt", "src/new.txt"]);
-  });
-
-  test.each([
-    "git diff --cached",
-    "git diff HEAD origin/main -- src/b.txt",
-    "git diff HEAD..HEAD src/b.txt",
-    "git diff '*.md'",
-    "git diff --shortstat",
-    "git diff | head -2",
-    "git diff | grep nothing || true",
-    "git diff > ../saved.patch",
-    "git diff src/c.txt",
-    "git add src/b.txt && git diff",
-  ])("%j shows nothing", (command) => {
-    expect(changedAfter(command)).toEqual(["src/a.txt", "src/b.txt", "src/new.txt"]);
-  });
-});
-
 describe("commits", () => {
   test("a commit gives branch, hash and subject", () => {
     const git = withCommit();

@@ -10,7 +10,7 @@ function track(entries: readonly Entry[], directory: string | null = "/home/dev/
   const tracker = new RepositoryTracker();
   if (directory) tracker.noteLocation(directory);
   for (const [index, entry] of entries.entries()) {
-    if (typeof entry === "string") tracker.noteEdit(entry, { change: "edited" });
+    if (typeof entry === "string") tracker.noteEdit(entry);
     else {
       const [command, output = "", failed = false] = entry;
       tracker.noteRun({ effects: readShell(command), output, failed }, index);

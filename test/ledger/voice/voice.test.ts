@@ -64,6 +64,8 @@ describe("the user's voice", () => {
   it.each([
     ["Fix these", "High Severity", `- ${COMMENT}`, "Low Severity", "Never log the token"],
     Array.from({ length: 6 }, (_, at) => `rename old/${at}.ts to new/${at}.ts`),
+    Array.from({ length: 32 }, (_, at) => `- \`src/a${at}.ts\``).toSpliced(16, 0, "Never touch the rest."),
+    Array.from({ length: 16 }, (_, at) => [`Step ${at}`, "Never skip the backup."]).flat(),
     ["rule: tabs here", "rule: no semicolons", "rule: small commits"],
     [
       "Add an MIT License",
@@ -73,10 +75,13 @@ describe("the user's voice", () => {
     expect(typed(new Talk().user(lines.join("\n"))).join(" ")).toBe(lines.join(" "));
   });
 
-  it("keeps a lead-in to a review comment, and a question at its end", () => {
-    const lines = ["The bot says:", "Low Severity", `${COMMENT} Can we log it?`];
-    const words = typed(new Talk().user(lines.join("\n\n"))).join(" ");
-    expect(words).toBe(`${lines[0]} ${lines[2]}`);
+  it.each([
+    ["The bot says:", "Can we log it?"],
+    ["Look at this. Never change the API.", "Never touch the queue."],
+    ["fix this one", "I think it's right"],
+  ])("keeps %j above a review comment, and %j at its end", (above, ending) => {
+    const lines = [above, "Low Severity", `${COMMENT} ${ending}`];
+    expect(typed(new Talk().user(lines.join("\n\n"))).join(" ")).toBe(`${above} ${lines[2]}`);
   });
 
   it.each(["```", "~~~"])("is heard between two blocks fenced with %s", (fence) => {
