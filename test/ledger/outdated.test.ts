@@ -61,6 +61,12 @@ describe("a failure of several test files", () => {
   });
 
   it.each([
+    [
+      "jest till.test.ts tax.test.ts | tail -9",
+      "FAIL till.test.ts\n  ● sums\n\n      at f (till.test.ts:3:1)\n\nTest Suites: 2 failed, 2 total\nTests:       1 failed, 4 total",
+      "jest till.test.ts",
+      "Tests:       4 passed, 4 total",
+    ],
     ["pytest -x t/till.py t/tax.py", `${FAILED}1 failed in 0.2s`, "pytest t/till.py", "4 passed in 0.1s"],
     [
       "vitest run till.test.ts tax.test.ts",
@@ -78,6 +84,7 @@ it.each([
   ["Till/Till.csproj", "Shop.sln --no-build", true],
   ["Till/Till.csproj", "tools/Tools.sln", true],
   ["Till/Till.csproj -warnaserror", "Shop.sln", true],
+  ["Till/Till.csproj", "Core.Tests", true],
   ["Web.sln", "Shop.sln", true],
 ])("a failed dotnet build %s, after dotnet test %s, stands: %s", (built, tested, stands) => {
   const talk = begin()

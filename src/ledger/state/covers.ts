@@ -49,16 +49,22 @@ export function runsOf({ checks, directory }: Action): Run[] {
     .map((effect) => ({ effect, key: effect.key.split(" "), scope: scopeOf(effect, directory) }));
 }
 
+function failuresCountedIn(lines: readonly string[]): number {
+  return matchesOf(FAILURE_COUNT, lines.join("\n")).reduce((sum, [, count]) => sum + Number(count), 0);
+}
+
 /** Of a run of several named files, those that failed. All, unless each failure that was counted names its file. */
 export function failedPart(run: Run, { failures, summary }: Findings): Run {
   if (run.effect.words.some((word) => STOPS_EARLY.test(word))) return run;
-  const totals = summary.map(textOf).filter((line) => !COUNTS_FILES.test(line));
-  const counted = matchesOf(FAILURE_COUNT, totals.join("\n")).reduce((sum, [, count]) => sum + Number(count), 0);
-  const files = failures.map((lines) =>
+  const totals = summary.map(textOf);
+  const failedTests = failuresCountedIn(totals.filter((line) => !COUNTS_FILES.test(line)));
+  const failedFiles = failuresCountedIn(totals.filter((line) => COUNTS_FILES.test(line)));
+  const named = failures.map((lines) =>
     run.scope.filter((path) => lines.some((line) => textOf(line).includes(baseName(path)))),
   );
-  const isAllTold = counted > 0 && counted <= failures.length && files.every(({ length }) => length > 0);
-  return isAllTold ? { ...run, scope: files.flat() } : run;
+  const scope = [...new Set(named.flat())];
+  const isAllListed = failedTests > 0 && failedTests <= failures.length && failedFiles <= scope.length;
+  return isAllListed && named.every(({ length }) => length > 0) ? { ...run, scope } : run;
 }
 
 /** Go's build tags add files to a run. */
@@ -70,10 +76,12 @@ function selectsAll(wide: CheckEffect, narrow: CheckEffect): boolean {
   return !!parts && !!names && names.every((name) => parts.some((part) => name.includes(part)));
 }
 
-/** .NET's flags choose what is compiled, and what counts as an error. */
+/** A .NET test project need not refer to the others, and flags choose what counts as an error. */
 function buildsAlike(test: CheckEffect, build: CheckEffect): boolean {
   const flags = build.words.slice(0, MOST_WORDS).filter((word) => word[0] === "-");
-  return !hasFlag(test.words, "--no-build") && flags.every((flag) => test.words.includes(flag));
+  const target = test.words[2] ?? "-";
+  const isAsWide = target[0] === "-" || SOLUTION.test(target) || target === build.words[2];
+  return isAsWide && !hasFlag(test.words, "--no-build") && flags.every((flag) => test.words.includes(flag));
 }
 
 /** A solution stands for the projects in its folder, but not for another solution. */

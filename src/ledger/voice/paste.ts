@@ -21,15 +21,17 @@ const MACHINE_WITHIN = / \w+=\S+ \w+=\S|[│┃▐▛]|[─━═]{3}|\d% \(\d+\
 /** What a program puts before each of its lines, unlike the words that people label theirs with. */
 const LINE_LABEL =
   /^(?!\W?(?:[Rr]ule|[Nn]ote|[Tt]odo|TODO|[Nn]it|[Aa]lso|[Ff]ix|[Mm]ust|[Nn]ever|[Aa]lways|[Ii]mportant|[Hh]igh|[Ll]ow|[Ss]tep|P\d)\b)(?:\[[\w /:.-]{2,40}\](?!\()|[a-z][\w-]{2,30}:(?: |$))/;
-/** Whole lines that programs print, and a shell's prompt with its user and host. */
+/** Lines that only programs print. */
 const STOCK_LINE =
-  /^(?:exit status \d+$|(?:Username|Password) for '\S+':|Node\.js v[\d.]+$|at async \S+ \(|(?:create|delete) mode \d{6} |[\w.-]+@[\w.-]+:\S*[$#] )/;
+  /^(?:exit status \d+$|(?:Username|Password) for '\S+':|Node\.js v[\d.]+$|at async \S+ \(|(?:create|delete) mode \d{6} )/;
 /** A review bot's comment has this line between its title and its text. */
 const SEVERITY = /^(?:Critical|High|Medium|Low) Severity$/;
-/** A bot's comment has no first person, and gives no orders. */
-const SPEAKS = /\b(?:I|me|my|[wW]e|our|[pP]lease)\b|(?:^|\. )(?:[Ff]ix|[Dd]on't|[Dd]o not|[Nn]ever|[Aa]lways|[Kk]eep) /;
+/** A bot's comment names no person, and gives no orders. */
+const SPEAKS =
+  /\b(?:I|me|my|[wW]e|our|[yY]ou|[pP]lease)\b|(?:^|\. )(?:[Ff]ix|[Dd]on't|[Dd]o not|[Nn]ever|[Aa]lways|[Kk]eep) /;
 const SHORTEST_COMMENT = 100;
-const GOES_ON = /^ \\\r?\n[ \t]+$/;
+/** A command's last line: a flag, or one argument. */
+const GOES_ON = /^ \\\r?\n[ \t]+(?:--?\w|\S+$)/;
 /** Fewer lines of one pattern may be a list that somebody typed. */
 const LEAST_ROWS = 15;
 /** No bullet, number or heading mark. */
@@ -87,7 +89,7 @@ function markMachineLines(text: string, lines: readonly Span[]): boolean[] {
   const closingFences = new Set<number>();
   const machine = lines.map(({ start, end }, at) => {
     const line = text.slice(start, end);
-    const continuesCommand = at > 0 && GOES_ON.test(text.slice((lines[at - 1] as Span).end - 2, start));
+    const continuesCommand = at > 0 && GOES_ON.test(text.slice((lines[at - 1] as Span).end - 2, end));
     const isOutput = continuesCommand || (isLog && labels[at] !== undefined);
     if (!FENCE.test(line)) return fenced || isOutput || looksMachineMade(line);
     if (!line.includes("```", 3)) fenced = !fenced;

@@ -42,6 +42,7 @@ describe("the user's voice", () => {
     "Rename the flag\n\n$ deploy --to staging \\\n    eu-west\nUsername for 'https://git.test':\nexit status 1",
     `Rename the flag\n\n${Array.from({ length: 15 }, (_, at) => `Copied part ${at} to out/${at}`).join("\n")}`,
     `Lock is never released\n\nHigh Severity\n\n${COMMENT}\n\nRename the flag`,
+    "$ make \\\n  Rename the flag",
     "> You must always rebase\n\nRename the flag",
   ])("finds the typed words in %j", (text) => {
     expect(typed(new Talk().user(text))).toEqual(["Rename the flag"]);
@@ -78,6 +79,7 @@ describe("the user's voice", () => {
   it.each([
     ["The bot says:", "Can we log it?"],
     ["Look at this. Never change the API.", "Never touch the queue."],
+    ["My review:", "You must never log it."],
     ["fix this one", "I think it's right"],
   ])("keeps %j above a review comment, and %j at its end", (above, ending) => {
     const lines = [above, "Low Severity", `${COMMENT} ${ending}`];
