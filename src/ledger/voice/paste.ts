@@ -31,11 +31,12 @@ const SPEAKS =
   /\b(?:I|me|my|[wW]e|our|[yY]ou|[pP]lease)\b|(?:^|\. )(?:[Ff]ix|[Dd]on't|[Dd]o not|[Nn]ever|[Aa]lways|[Kk]eep) /;
 const SHORTEST_COMMENT = 100;
 /** A command's last line: a flag, or one argument. */
-const GOES_ON = /^ \\\r?\n[ \t]+(?:--?\w|\S+$)/;
+const GOES_ON = /^\r?\n[ \t]+(?:--?\w|\S+$)/;
 /** Fewer lines of one pattern may be a list that somebody typed. */
 const LEAST_ROWS = 15;
 /** No bullet, number or heading mark. */
 const ROW_OPENING = /^\p{L}/u;
+const FIGURE_OR_PATH = / [^ \d/]*[\d/][^ ]*/g;
 /** A sentence above a comment is the user's, where a title is the bot's. */
 const TITLE = /^(?!.*[.!?:。？：](?: |$)).{1,120}$/;
 const PROMPT = /^[$❯➜] /;
@@ -63,15 +64,13 @@ function looksMachineMade(line: string): boolean {
 /** Long runs of lines that differ only in their figures and paths. */
 function markRows(text: string, lines: readonly Span[], pasted: boolean[]): void {
   if (lines.length < LEAST_ROWS) return;
-  const shapes = lines.map(({ start, end }) => {
-    const sample = text.slice(start, Math.min(end, start + SAMPLE_LENGTH));
-    const words = ROW_OPENING.test(sample) ? sample.split(" ") : [];
-    const shape = words.map((word, at) => (at > 0 && /[\d/]/.test(word) ? "#" : word));
-    return shape.includes("#") ? shape.join(" ") : undefined;
+  const shapes = lines.map(({ start, end }, at) => {
+    const sample = pasted[at] ? "" : text.slice(start, Math.min(end, start + SAMPLE_LENGTH));
+    return ROW_OPENING.test(sample) ? sample.replace(FIGURE_OR_PATH, " #") : undefined;
   });
   for (let first = 0, end = 1; first < shapes.length; end++) {
     if (end < shapes.length && shapes[end] === shapes[first]) continue;
-    if (shapes[first] !== undefined && end - first >= LEAST_ROWS) pasted.fill(true, first, end);
+    if (end - first >= LEAST_ROWS && shapes[first]?.includes(" #")) pasted.fill(true, first, end);
     first = end;
   }
 }
@@ -89,7 +88,8 @@ function markMachineLines(text: string, lines: readonly Span[]): boolean[] {
   const closingFences = new Set<number>();
   const machine = lines.map(({ start, end }, at) => {
     const line = text.slice(start, end);
-    const continuesCommand = at > 0 && GOES_ON.test(text.slice((lines[at - 1] as Span).end - 2, end));
+    const endAbove = at > 0 ? (lines[at - 1] as Span).end : 0;
+    const continuesCommand = text.endsWith(" \\", endAbove) && GOES_ON.test(text.slice(endAbove, end));
     const isOutput = continuesCommand || (isLog && labels[at] !== undefined);
     if (!FENCE.test(line)) return fenced || isOutput || looksMachineMade(line);
     if (!line.includes("```", 3)) fenced = !fenced;
@@ -157,7 +157,7 @@ function boilerplateIn(text: string, lines: readonly Span[]): [first: number, en
 function markReviewComments(text: string, lines: readonly Span[], pasted: boolean[]): void {
   const textAt = (at: number): string => text.slice(lines[at]?.start ?? 0, lines[at]?.end ?? 0);
   for (let at = 0; at < lines.length; at++) {
-    const comment = SEVERITY.test(textAt(at)) ? textAt(at + 1) : "";
+    const comment = !pasted[at] && SEVERITY.test(textAt(at)) ? textAt(at + 1) : "";
     if (comment.length < SHORTEST_COMMENT || LIST_ITEM.test(comment)) continue;
     pasted[at] = true;
     pasted[at + 1] ||= !/[?？]$/.test(comment) && !SPEAKS.test(comment);
