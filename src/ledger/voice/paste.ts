@@ -32,11 +32,6 @@ const SPEAKS =
 const SHORTEST_COMMENT = 100;
 /** A command's last line: a flag, or one argument. */
 const GOES_ON = /^\r?\n[ \t]+(?:--?\w|\S+$)/;
-/** Fewer lines of one pattern may be a list that somebody typed. */
-const LEAST_ROWS = 15;
-/** No bullet, number or heading mark. */
-const ROW_OPENING = /^\p{L}/u;
-const FIGURE_OR_PATH = / [^ \d/]*[\d/][^ ]*/g;
 /** A sentence above a comment is the user's, where a title is the bot's. */
 const TITLE = /^(?!.*[.!?:。？：](?: |$)).{1,120}$/;
 const PROMPT = /^[$❯➜] /;
@@ -59,20 +54,6 @@ function looksMachineMade(line: string): boolean {
   if (MACHINE_OPENING.test(sample) || MACHINE_WITHIN.test(sample) || STOCK_LINE.test(sample)) return true;
   const symbols = sample.match(/[{}()[\]<>=;|\\"]/g)?.length ?? 0;
   return symbols * 6 > sample.length || (symbols > 1 && MACHINE_ENDING.test(line.slice(-2)));
-}
-
-/** Long runs of lines that differ only in their figures and paths. */
-function markRows(text: string, lines: readonly Span[], pasted: boolean[]): void {
-  if (lines.length < LEAST_ROWS) return;
-  const shapes = lines.map(({ start, end }, at) => {
-    const sample = pasted[at] ? "" : text.slice(start, Math.min(end, start + SAMPLE_LENGTH));
-    return ROW_OPENING.test(sample) ? sample.replace(FIGURE_OR_PATH, " #") : undefined;
-  });
-  for (let first = 0, end = 1; first < shapes.length; end++) {
-    if (end < shapes.length && shapes[end] === shapes[first]) continue;
-    if (end - first >= LEAST_ROWS && shapes[first]?.includes(" #")) pasted.fill(true, first, end);
-    first = end;
-  }
 }
 
 /** Marks fenced and machine-made lines, then the ordinary-looking lines that lie among them. */
@@ -171,7 +152,6 @@ export function splitPastes(text: string, span: Span): Stretch[] {
   if (lines.length < 2) return lines.map(({ start, end }) => ({ start, end, form: "typed" }));
 
   const pasted = markMachineLines(text, lines);
-  markRows(text, lines, pasted);
   markReviewComments(text, lines, pasted);
   if (opensDocument(text, lines)) {
     const closing = lines.at(-1) as Span;

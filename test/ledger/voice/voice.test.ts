@@ -40,7 +40,6 @@ describe("the user's voice", () => {
     "Rename the flag\n```\nyou must never do this\n```",
     "Rename the flag\n\n2026-01-02T03:04:05 ERROR must not be null\n    at load (src/a.js:3:9)",
     "Rename the flag\n\n$ deploy --to staging \\\n    eu-west\nUsername for 'https://git.test':\nexit status 1",
-    `Rename the flag\n\n${Array.from({ length: 15 }, (_, at) => `Copied part ${at} to out/${at}`).join("\n")}`,
     `Lock is never released\n\nHigh Severity\n\n${COMMENT}\n\nRename the flag`,
     "$ make \\\n  Rename the flag",
     "> You must always rebase\n\nRename the flag",
@@ -64,9 +63,7 @@ describe("the user's voice", () => {
 
   it.each([
     ["Fix these", "High Severity", `- ${COMMENT}`, "Low Severity", "Never log the token"],
-    Array.from({ length: 6 }, (_, at) => `rename old/${at}.ts to new/${at}.ts`),
-    Array.from({ length: 32 }, (_, at) => `- \`src/a${at}.ts\``).toSpliced(16, 0, "Never touch the rest."),
-    Array.from({ length: 16 }, (_, at) => [`Step ${at}`, "Never skip the backup."]).flat(),
+    Array.from({ length: 30 }, (_, at) => `rename old/${at}.ts to new/${at}.ts`),
     ["rule: tabs here", "rule: no semicolons", "rule: small commits"],
     [
       "Add an MIT License",
