@@ -16,7 +16,7 @@ export function findUndone(turns: readonly Turn[]): Set<Write> {
   for (const { actions } of turns) {
     const latest = new Map<string, Write>();
     for (const action of actions) {
-      if (mayRecordFiles(action) && latest.size > 0) latest.clear();
+      if (latest.size > 0 && mayRecordFiles(action)) latest.clear();
       if (!tookEffect(action)) continue;
       const replacesAll = (action.input.replace_all ?? action.input.replaceAll) === true;
       for (const write of action.writes) {

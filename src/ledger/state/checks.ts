@@ -6,7 +6,8 @@ import { hasFlag, setOf } from "../shell/words.ts";
 import { runsWritingScript } from "../shell/writes.ts";
 import { type Action, isCheck, runsGit, tookEffect } from "../tools/action.ts";
 import { firstString } from "../tools/table.ts";
-import { covers, failedPart, isRemote, type Run, runsOf } from "./covers.ts";
+import { covers, isRemote, type Run, runsOf } from "./covers.ts";
+import { failedPart } from "./failed-part.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
 import type { OutputEvents } from "./output-events.ts";
 import { TaskEchoes } from "./task-echoes.ts";
@@ -135,10 +136,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
   for (const { checks } of actions.filter(isCheck))
     for (const { category, key } of checks) if (category !== "format") runs.set(key, (runs.get(key) ?? 0) + 1);
 
-  const echoes = new TaskEchoes(
-    actions.filter((action) => !stashed.has(action)),
-    outputs,
-  );
+  const echoes = new TaskEchoes(actions, stashed, outputs);
   const checks: Check[] = [];
   const latestRuns = new Map<string, Action>();
   const runSince: Run[] = [];

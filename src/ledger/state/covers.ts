@@ -1,23 +1,16 @@
-import { matchesOf } from "../../matches.ts";
-import { textOf } from "../event.ts";
 import { CHECK_PROGRAMS } from "../shell/checks.ts";
 import type { CheckEffect } from "../shell/effect.ts";
-import { baseName, contains, resolvePath } from "../shell/paths.ts";
+import { contains, resolvePath } from "../shell/paths.ts";
 import { flagValue, hasFlag, setOf, type Words } from "../shell/words.ts";
 import type { Action } from "../tools/action.ts";
-import type { Findings } from "./verdict.ts";
 
 const MOST_PER_LINE = 16;
 const MOST_WORDS = 40;
-const COUNTS_FILES = /\b(?:files|suites)\b/i;
-const STOPS_EARLY = /^(?:-[qsv]*x[qsv]*$|--(?:exitfirst|maxfail|bail|fail-?fast|stepwise))/;
-const FAILURE_COUNT = /\b(\d{1,9}) (?:failed|failing|failures?|errors?)\b/g;
 const NAME_FILTER = /^(?:-run|-k|-m|-t|--grep|--filter|--tests|-Dtest|--testNamePattern)(?:=|$)/;
 /** What follows these is a setting or a report's name, and limits nothing. */
 const TAKES_FILE = setOf("-c --config --cov --junitxml --outputFile -coverprofile -coverpkg");
 /** Their tests compile all that their builds do. */
 const COMPILING_TOOLS = setOf("go cargo swift mix dotnet");
-
 const SOLUTION = /\.slnx?$/;
 
 /** One check of a command line. */
@@ -49,24 +42,6 @@ export function runsOf({ checks, directory }: Action): Run[] {
     .map((effect) => ({ effect, key: effect.key.split(" "), scope: scopeOf(effect, directory) }));
 }
 
-function failuresCountedIn(lines: readonly string[]): number {
-  return matchesOf(FAILURE_COUNT, lines.join("\n")).reduce((sum, [, count]) => sum + Number(count), 0);
-}
-
-/** Of a run of several named files, those that failed. All, unless each failure that was counted names its file. */
-export function failedPart(run: Run, { failures, summary }: Findings): Run {
-  if (run.effect.words.some((word) => STOPS_EARLY.test(word))) return run;
-  const totals = summary.map(textOf);
-  const failedTests = failuresCountedIn(totals.filter((line) => !COUNTS_FILES.test(line)));
-  const failedFiles = failuresCountedIn(totals.filter((line) => COUNTS_FILES.test(line)));
-  const named = failures.map((lines) =>
-    run.scope.filter((path) => lines.some((line) => textOf(line).includes(baseName(path)))),
-  );
-  const scope = [...new Set(named.flat())];
-  const isAllListed = failedTests > 0 && failedTests <= failures.length && failedFiles <= scope.length;
-  return isAllListed && named.every(({ length }) => length > 0) ? { ...run, scope } : run;
-}
-
 /** Go's build tags add files to a run. */
 const tagsOf = ({ words }: CheckEffect): string[] => flagValue(words, "-tags")?.split(/[, ]/) ?? [];
 
@@ -84,6 +59,13 @@ function buildsAlike(test: CheckEffect, build: CheckEffect): boolean {
   return isAsWide && !hasFlag(test.words, "--no-build") && flags.every((flag) => test.words.includes(flag));
 }
 
+/** Whether a test run compiles all that a build did. */
+function buildsToo(test: CheckEffect, build: CheckEffect): boolean {
+  const [tool = ""] = test.words;
+  if (test.category !== "test" || build.category !== "build" || !COMPILING_TOOLS.has(tool)) return false;
+  return build.words[0] === tool && build.words[1] === "build" && (tool !== "dotnet" || buildsAlike(test, build));
+}
+
 /** A solution stands for the projects in its folder, but not for another solution. */
 function includesPath(parent: string, path: string): boolean {
   return contains(SOLUTION.test(parent) && !SOLUTION.test(path) ? resolvePath(parent, "..") : parent, path);
@@ -93,10 +75,8 @@ function includesPath(parent: string, path: string): boolean {
 export function covers(later: Run, other: Run): boolean {
   const { effect: wide, key: own, scope: parents } = later;
   const narrow = other.effect;
-  const compiles = wide.category === "test" && narrow.category === "build" && COMPILING_TOOLS.has(wide.words[0] ?? "");
-  const buildsToo = compiles && narrow.words[0] === wide.words[0] && narrow.words[1] === "build";
-  if (buildsToo && wide.program === "dotnet" && !buildsAlike(wide, narrow)) return false;
-  if ((wide.category !== narrow.category && !buildsToo) || isRemote(wide) !== isRemote(narrow)) return false;
+  if ((wide.category !== narrow.category && !buildsToo(wide, narrow)) || isRemote(wide) !== isRemote(narrow))
+    return false;
   // A task may run any tool, but one tool doesn't stand for another, nor one task for another.
   const { 0: tool = "", 1: task } = own;
   const { 0: otherTool = "", 1: otherTask } = other.key;

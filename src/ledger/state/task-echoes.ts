@@ -10,6 +10,12 @@ const ECHO = /^> (\S{1,214})@\S{0,64} .{1,500}\r?\n> (.{1,2000})/gm;
 /** A command after which the script's success doesn't vouch for the rest, or for where it ran. */
 const UNSETTLING = /[;|]|&(?!\d)|^\(?(?:cd|pushd) /;
 
+/** A task that ended well, and the package that one of its commands ran in. */
+interface Echo {
+  readonly task: Action;
+  readonly name: string;
+}
+
 /** The name that a package in a folder goes by, perhaps behind the first word of its workspace's. */
 function namesFor(directory: string, workspace: string): string[] {
   const folder = baseName(directory);
@@ -19,12 +25,15 @@ function namesFor(directory: string, workspace: string): string[] {
 /** The commands that tasks and commit hooks have printed as they ran them. */
 export class TaskEchoes {
   readonly #actions: readonly Action[];
+  readonly #stashed: ReadonlyMap<Action, unknown>;
   readonly #outputs: OutputEvents;
-  /** By command, each task that ended well, with the package that it ran in. */
-  #runs: Map<string, { readonly task: Action; readonly name: string }[]> | undefined;
+  /** By command. */
+  #runs: Map<string, Echo[]> | undefined;
 
-  constructor(actions: readonly Action[], outputs: OutputEvents) {
+  /** @param stashed The calls that ran without the agent's edits. */
+  constructor(actions: readonly Action[], stashed: ReadonlyMap<Action, unknown>, outputs: OutputEvents) {
     this.#actions = actions;
+    this.#stashed = stashed;
     this.#outputs = outputs;
   }
 
@@ -40,10 +49,10 @@ export class TaskEchoes {
     );
   }
 
-  #read(): Map<string, { task: Action; name: string }[]> {
-    const runs = new Map<string, { task: Action; name: string }[]>();
+  #read(): Map<string, Echo[]> {
+    const runs = new Map<string, Echo[]>();
     for (const task of this.#actions) {
-      if (!(task.checks.length > 0 || runsGit(task, "commit")) || !succeeded(task)) continue;
+      if (!(task.checks.length > 0 || runsGit(task, "commit")) || this.#stashed.has(task) || !succeeded(task)) continue;
       for (const [, name = "", script = ""] of matchesOf(ECHO, outputText(task))) {
         const commands = script.trimEnd().split(" && ");
         if (commands.some((command) => UNSETTLING.test(command))) continue;
