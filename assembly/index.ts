@@ -2,7 +2,7 @@
 export { countTokens, openCounter } from "./count/count";
 export { findGroups, packedRanks } from "./count/ranks";
 export { beginValue, scanValue } from "./json/extent";
-export { liftStrings } from "./json/strings";
+export { liftItems, liftStrings } from "./json/skeleton";
 export { limitMemory } from "./memory/arena";
 export { addSpan, beginEchoes, finishEchoes, openWording } from "./rank/echoes";
 export { featureRows, openFeatures, scoreFeatures } from "./rank/score";

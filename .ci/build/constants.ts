@@ -1,10 +1,10 @@
 import { Character, LONGEST_ANCHOR } from "../../src/bindings/alphabet.ts";
 import { Category, CODE_POINTS } from "../../src/bindings/categories.ts";
-import { AnchorKind, EXACT_DIGITS, SHARES, Trait, Use, WORD_SLOTS } from "../../src/bindings/engine.ts";
+import { AnchorKind, DEEPEST_ITEM, EXACT_DIGITS, SHARES, Trait, Use, WORD_SLOTS } from "../../src/bindings/engine.ts";
 import { SHORTEST_WORD, STEM } from "../../src/bindings/js/words.ts";
 import { Packing } from "../../src/bindings/ranks.ts";
 import { buildVocabulary, CUE_TRAITS, CUE_VOICES, HINTS, Role } from "../../src/bindings/vocabulary.ts";
-import { ColumnSlot, EchoSlot, ExtentSlot, HEADER_BYTES, LiftedSlot } from "../../src/bindings/wasm/exports.ts";
+import { ColumnSlot, EchoSlot, ExtentSlot, HEADER_BYTES, ItemSlot, LiftedSlot } from "../../src/bindings/wasm/exports.ts";
 import { WeightSlot } from "../../src/bindings/weights.ts";
 
 /** The numbers that the kernel and the bindings share, as AssemblyScript, so that none is written twice. */
@@ -17,6 +17,7 @@ export function kernelConstants(): string {
     ColumnSlot,
     EchoSlot,
     ExtentSlot,
+    ItemSlot,
     LiftedSlot,
     Packing,
     Role,
@@ -30,6 +31,7 @@ export function kernelConstants(): string {
     CODE_POINTS,
     CUE_TRAITS,
     CUE_VOICES,
+    DEEPEST_ITEM,
     EXACT_DIGITS,
     HEADER_BYTES,
     HINTS,

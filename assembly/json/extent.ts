@@ -9,7 +9,7 @@ import { byteAt, inRange, textStart } from "../text";
 const EVEN_BITS: u64 = 0x5555555555555555;
 
 /** i32 each, in the order of `ExtentSlot`. */
-const EXTENT: usize = memory.data(4 * ExtentSlot.count, 4);
+export const EXTENT: usize = memory.data(4 * ExtentSlot.count, 4);
 
 let depth: i32 = 0;
 /** What the previous block hands on: all ones inside a string, and 1 where its last byte escapes the next. */
@@ -34,6 +34,28 @@ function raise(slot: i32, value: i32): void {
   store<i32>(EXTENT + 4 * slot, max(load<i32>(EXTENT + 4 * slot), value));
 }
 
+
+@inline
+function countValue(): void {
+  store<i32>(EXTENT + 4 * ExtentSlot.values, load<i32>(EXTENT + 4 * ExtentSlot.values) + 1);
+}
+
+/** Takes the next byte outside strings, and says whether the value ended before it. */
+@inline
+export function endsValue(byte: u32): bool {
+  const isExponent = digits > 0 && (byte | CASE_BIT) == Byte.LOWER_E;
+  digits = inRange(byte, Byte.ZERO, Byte.NINE) || byte == Byte.DOT ? digits + 1 : 0;
+  const closes = byte == Byte.CLOSE_BRACKET || byte == Byte.CLOSE_BRACE;
+  if (depth == 0 && (closes || byte == Byte.COMMA || byte == Byte.COLON)) return true;
+  if (closes) depth--;
+  else if (byte == Byte.COMMA) countValue();
+  else if (byte == Byte.OPEN_BRACKET || byte == Byte.OPEN_BRACE) {
+    countValue();
+    raise(ExtentSlot.depth, ++depth);
+  } else if (isExponent || digits > EXACT_DIGITS) raise(ExtentSlot.hasLongNumber, 1);
+  return false;
+}
+
 /** In a run of backslashes every other one escapes. Adding a run's first bit carries to its end, which tells its parity. */
 @inline
 function escapedBits(backslashes: u64): u64 {
@@ -53,9 +75,7 @@ function prefixXor(bits: u64): u64 {
 
 /** Reads on through the text buffer, which holds whole blocks unless it is the last. Gives the value's end, or -1. */
 export function scanValue(bytes: u32): i32 {
-  let values = load<i32>(EXTENT + 4 * ExtentSlot.values);
-  let end = -1;
-  for (let offset: u32 = 0; offset < bytes && end < 0; offset += 64) {
+  for (let offset: u32 = 0; offset < bytes; offset += 64) {
     const block = textStart + offset;
     const quotes = bitsEqual(block, Byte.QUOTE) & ~escapedBits(bitsEqual(block, Byte.BACKSLASH));
     if (!quotes && inString) continue;
@@ -63,22 +83,10 @@ export function scanValue(bytes: u32): i32 {
     inString = <u64>((<i64>strings) >> 63);
     let outside = ~(strings | quotes);
     if (bytes - offset < 64) outside &= ((<u64>1) << (bytes - offset)) - 1;
-
-    for (; outside && end < 0; outside &= outside - 1) {
+    for (; outside; outside &= outside - 1) {
       const at = <u32>ctz(outside);
-      const byte = byteAt(block + at);
-      const isExponent = digits > 0 && (byte | CASE_BIT) == Byte.LOWER_E;
-      digits = inRange(byte, Byte.ZERO, Byte.NINE) || byte == Byte.DOT ? digits + 1 : 0;
-      const closes = byte == Byte.CLOSE_BRACKET || byte == Byte.CLOSE_BRACE;
-      if (depth == 0 && (closes || byte == Byte.COMMA || byte == Byte.COLON)) end = offset + at;
-      else if (closes) depth--;
-      else if (byte == Byte.COMMA) values++;
-      else if (byte == Byte.OPEN_BRACKET || byte == Byte.OPEN_BRACE) {
-        values++;
-        raise(ExtentSlot.depth, ++depth);
-      } else if (isExponent || digits > EXACT_DIGITS) raise(ExtentSlot.hasLongNumber, 1);
+      if (endsValue(byteAt(block + at))) return offset + at;
     }
   }
-  store<i32>(EXTENT + 4 * ExtentSlot.values, values);
-  return end;
+  return -1;
 }

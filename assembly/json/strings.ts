@@ -1,25 +1,17 @@
 import { Byte, CASE_BIT } from "../ascii";
 import { bitsOf } from "../bits";
-import { LiftedSlot } from "../generated/constants";
-import { allocate, releaseScratch } from "../memory/arena";
-import { BLOCK, byteAt, find, inRange, lanesEqual, openText, textEnd, textStart } from "../text";
+import { BLOCK, byteAt, inRange, lanesEqual } from "../text";
 
-// Nearly all of a request is a few long strings, which `JSON.parse` would read a character at a time. They are lifted
-// out and unescaped here, 64 bytes at a time. Each leaves a ticket in the skeleton, which is small, and valid
-// exactly if the whole was. A ticket is a string of U+0000 and the lifted string's number.
-//
-//   skeleton  the JSON that is left
-//   strings   their UTF-8, end to end
-//   report    u32 each:  | the fields of `LiftedSlot` | where each string starts, and where the last one ends |
+// Unescapes JSON strings to UTF-8, 64 bytes at a time.
 
-/** A shorter string costs the host more to fetch than to parse. */
-const SHORTEST_LIFTED: u32 = 192;
-/** `"\u0000` as a little-endian number. */
-const TICKET_OPENING: u64 = 0x30303030755c22;
-const TICKET_OPENING_BYTES = 7;
-const FAILED: usize = 0;
+export const FAILED: usize = 0;
 
-let stringsEnd: usize = 0;
+/** Where the next string is written. */
+export let stringsEnd: usize = 0;
+
+export function writeStringsAt(address: usize): void {
+  stringsEnd = address;
+}
 
 /** Above 0xffff unless there are four hex digits. */
 function hexAt(address: usize): u32 {
@@ -76,8 +68,14 @@ function copyBlock(target: usize, source: usize): void {
   v128.store(target, v128.load(source, 48), 48);
 }
 
-/** Appends a string's content to `strings`, and returns its closing quote. The zeros after the text fail as controls. */
-function unescape(at: usize): usize {
+/** The first quote, backslash or control character among the next 32 bytes, or the byte after them. */
+@inline
+export function nearStop(at: usize): usize {
+  return at + ctz(i8x16.bitmask(stopsIn(at)) | (i8x16.bitmask(stopsIn(at + 16)) << 16));
+}
+
+/** Appends a string's content, and returns its closing quote. The zeros after the text fail as controls. */
+export function unescape(at: usize): usize {
   for (let end = stringsEnd; at != FAILED;) {
     const block = at;
     let stops = bitsOf(stopsIn(block), stopsIn(block + 16), stopsIn(block + 32), stopsIn(block + 48));
@@ -103,54 +101,4 @@ function unescape(at: usize): usize {
     end = stringsEnd;
   }
   return FAILED;
-}
-
-function isKey(afterQuote: usize): bool {
-  while (inRange(byteAt(afterQuote), Byte.TAB, Byte.SPACE)) afterQuote++;
-  return byteAt(afterQuote) == Byte.COLON;
-}
-
-/** Returns its end. */
-function writeTicket(at: usize, number: u32): usize {
-  store<u64>(at, TICKET_OPENING);
-  at += TICKET_OPENING_BYTES;
-  let unit: u32 = 1;
-  while (unit * 10 <= number) unit *= 10;
-  for (; unit > 0; unit /= 10) store<u8>(at++, Byte.ZERO + ((number / unit) % 10));
-  store<u8>(at, Byte.QUOTE);
-  return at + 1;
-}
-
-/**
- * Lifts the long strings out of the JSON in the text buffer, and returns the report. It returns zero where a string is
- * malformed, holds a lone surrogate or could pass for a ticket, and leaves that text to `JSON.parse`.
- */
-export function liftStrings(bytes: u32): usize {
-  releaseScratch();
-  openText(bytes);
-  const report = allocate(4 * (LiftedSlot.count + 1 + bytes / SHORTEST_LIFTED));
-  const bounds = report + 4 * LiftedSlot.count;
-  const skeleton = allocate(bytes);
-  stringsEnd = allocate(bytes + BLOCK);
-  store<u32>(bounds, stringsEnd);
-  let skeletonEnd = skeleton;
-  let copied = textStart;
-  let lifted: u32 = 0;
-  for (let opening = find(textStart, textEnd, Byte.QUOTE); opening < textEnd;) {
-    const start = stringsEnd;
-    const closing = unescape(opening + 1);
-    if (closing == FAILED || (stringsEnd > start && byteAt(start) == 0)) return FAILED;
-    if (<u32>(closing - opening) < SHORTEST_LIFTED || isKey(closing + 1)) stringsEnd = start;
-    else {
-      memory.copy(skeletonEnd, copied, opening - copied);
-      skeletonEnd = writeTicket(skeletonEnd + opening - copied, lifted);
-      store<u32>(bounds + 4 * ++lifted, stringsEnd);
-      copied = closing + 1;
-    }
-    opening = find(closing + 1, textEnd, Byte.QUOTE);
-  }
-  memory.copy(skeletonEnd, copied, textEnd - copied);
-  store<u32>(report, skeleton, 4 * LiftedSlot.skeletonStart);
-  store<u32>(report, skeletonEnd + textEnd - copied, 4 * LiftedSlot.skeletonEnd);
-  return report;
 }

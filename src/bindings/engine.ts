@@ -156,6 +156,15 @@ export interface Extent {
 
 export const EXACT_DIGITS = 15;
 
+/** Items of an array, with what parsing them gave. */
+export interface Items {
+  readonly extents: readonly Extent[];
+  readonly parsed: readonly unknown[];
+}
+
+/** `readItems` stops before one that is nested deeper. */
+export const DEEPEST_ITEM = 64;
+
 /** Both engines give equal results for equal input. What they return is the caller's to keep. */
 export interface Engine {
   readonly name: EngineName;
@@ -169,6 +178,11 @@ export interface Engine {
   measureValue(json: Uint8Array, start: number): Extent;
   /** Gives what `parse` would make of the decoded bytes. It recurses, so measure the value's depth first. */
   parseValue(json: Uint8Array, parse: JsonParser): unknown;
+  /**
+   * Measures and parses the items that open a stretch of an array. How many is up to the engine, and it gives none
+   * where they are not JSON.
+   */
+  readItems(json: Uint8Array): Items;
   /** The exact o200k_base count. Special tokens count as ordinary text. */
   countTokens(text: string): number;
 }

@@ -1,5 +1,5 @@
 import type { Span } from "../span.ts";
-import { parseJson } from "./json.ts";
+import { type JsonParser, parseJson } from "./json.ts";
 import { checkNesting } from "./limits.ts";
 
 /**
@@ -31,6 +31,11 @@ export function readJson(text: string): JsonDocument | undefined {
 
 export function parseExactly(text: string): unknown {
   return readJson(text)?.value;
+}
+
+/** The plain parser is quicker, where it is known to lose nothing. */
+export function parserFor(hasLongNumber: boolean): JsonParser {
+  return hasLongNumber ? parseExactly : parseJson;
 }
 
 /** The text is known to be valid JSON. */

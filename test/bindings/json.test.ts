@@ -60,6 +60,36 @@ describe.each([getEngine("wasm"), getEngine("js")])("$name parses as JSON.parse 
   });
 });
 
+describe.each([getEngine("wasm"), getEngine("js")])("$name reads an array's items", (engine) => {
+  const read = (text: string) => engine.readItems(bytesOf(text));
+
+  test("as it measures and parses each alone, whatever follows them", () => {
+    const property = fc.property(fc.array(fc.tuple(source, space), { maxLength: 6 }), fc.nat(), (items, cut) => {
+      const text = `${items.map((item) => item.join(""))}]`;
+      const bytes = bytesOf(text.slice(0, cut % (2 * text.length)));
+      const { extents, parsed } = engine.readItems(bytes);
+      expect(parsed).toHaveLength(extents.length);
+      extents.forEach((extent, at) => {
+        const start = (extents[at - 1]?.end ?? -1) + 1;
+        expect(extent).toEqual(engine.measureValue(bytes, start));
+        deepStrictEqual(parsed[at], plainly(bytes.subarray(start, extent.end)));
+      });
+    });
+    fc.assert(property, fuzzing(2000));
+  });
+
+  test.each([
+    ["up to the end of the array", `1, "${PADDING}" ,{"a":[2]}],3,4]`, [1, PADDING, { a: [2] }]],
+    ["but not one that is cut off", `1,"${PADDING}",23`, [1, PADDING]],
+    ["but not one that is nested deeply", `1,${"[".repeat(65)}${"]".repeat(65)},2]`, [1]],
+    ["and keeps the digits of a long number", '1,{"id":12345678901234567891}]', [1, { id: "12345678901234567891" }]],
+    ["or none, where one is missing", "1,,2]", []],
+    ["or none, where the first is missing", "]", []],
+  ])("%s", (_, text, items) => {
+    expect(JSON.stringify(read(text).parsed)).toBe(JSON.stringify(items));
+  });
+});
+
 test("the kernel leaves JSON.parse only the skeleton", () => {
   let parsed = "";
   getEngine("wasm").parseValue(Buffer.from(JSON.stringify({ text: `é\n${PADDING}`, id: 1 })), (text) => {

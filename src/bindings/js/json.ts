@@ -1,5 +1,6 @@
+import { parserFor } from "../../transcript/exact-json.ts";
 import type { JsonParser } from "../../transcript/json.ts";
-import { EXACT_DIGITS, type Extent } from "../engine.ts";
+import { DEEPEST_ITEM, EXACT_DIGITS, type Extent, type Items } from "../engine.ts";
 
 export const JsonByte = {
   quote: 0x22,
@@ -51,4 +52,25 @@ export function measureValue(json: Uint8Array, start: number): Extent {
     } else hasLongNumber ||= isExponent || digits > EXACT_DIGITS;
   }
   return { end: json.length, depth, values, hasLongNumber };
+}
+
+export const NO_ITEMS: Items = { extents: [], parsed: [] };
+
+/** @param text The items, with the commas between them. */
+export function parseItems(text: string, extents: readonly Extent[]): unknown[] | undefined {
+  const parsed = parserFor(extents.some(({ hasLongNumber }) => hasLongNumber))(`[${text}]`) as unknown[] | undefined;
+  return parsed?.length === extents.length ? parsed : undefined;
+}
+
+export function readItems(json: Uint8Array): Items {
+  const extents: Extent[] = [];
+  let end = -1;
+  do {
+    const extent = measureValue(json, end + 1);
+    if (extent.end === json.length || extent.depth > DEEPEST_ITEM) break;
+    extents.push(extent);
+    end = extent.end;
+  } while (json[end] === JsonByte.comma);
+  const parsed = end > 0 && parseItems(decoder.decode(json.subarray(0, end)), extents);
+  return parsed ? { extents, parsed } : NO_ITEMS;
 }

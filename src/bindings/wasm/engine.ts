@@ -1,9 +1,9 @@
 import { ContextLedgerError } from "../../errors.ts";
-import type { Echoes, Engine, Wording } from "../engine.ts";
+import type { Echoes, Engine, Items, Wording } from "../engine.ts";
 import { countTokens, prepareCounter } from "./count.ts";
 import { findEchoes } from "./echoes.ts";
 import { Instance } from "./instance.ts";
-import { measureValue, parseValue } from "./json.ts";
+import { measureValue, parseValue, readItems } from "./json.ts";
 import { score } from "./rank.ts";
 import { prepareScan, scan } from "./scan.ts";
 
@@ -69,6 +69,7 @@ export function createWasmEngine(module: WebAssembly.Module, mostBytes?: number)
     score: reader.bind(score),
     measureValue: reader.bind(measureValue),
     parseValue: reader.bind(parseValue),
+    readItems: reader.bind<Uint8Array, void, Items>(readItems),
     countTokens: counter.bind<string, void, number>(countTokens, prepareCounter),
   };
 }

@@ -16,6 +16,7 @@ export interface KernelExports {
   beginValue(): number;
   scanValue(bytes: number): number;
   liftStrings(bytes: number): number;
+  liftItems(bytes: number): number;
 
   beginEchoes(spans: number, longest: number): void;
   openWording(bytes: number): void;
@@ -57,8 +58,11 @@ export const ExtentSlot = { depth: 0, values: 1, hasLongNumber: 2, count: 3 } as
 /** The order of the addresses that `finishEchoes` points to. */
 export const EchoSlot = { words: 0, firstWord: 1, later: 2, first: 3, atHand: 4, count: 5 } as const;
 
-/** The integers that open the report of `liftStrings`. The bounds of the strings follow. */
-export const LiftedSlot = { skeletonStart: 0, skeletonEnd: 1, count: 2 } as const;
+/** The integers that open the report of `liftStrings` and `liftItems`. The bounds of the strings follow. */
+export const LiftedSlot = { skeletonStart: 0, skeletonEnd: 1, items: 2, itemCount: 3, count: 4 } as const;
+
+/** The integers of each item that `liftItems` reports. They begin as an extent's do. */
+export const ItemSlot = { end: ExtentSlot.count, tickets: ExtentSlot.count + 1, count: ExtentSlot.count + 2 } as const;
 
 /** A header starts with two u32: the address of the column's data, and its number of rows. */
 export const HEADER_BYTES = 16;

@@ -1,7 +1,7 @@
 import type { JsonParser } from "../../transcript/json.ts";
-import type { Extent } from "../engine.ts";
-import { decoder, parseValue as parsePlainly } from "../js/json.ts";
-import { ExtentSlot, LiftedSlot } from "./exports.ts";
+import type { Extent, Items } from "../engine.ts";
+import { decoder, NO_ITEMS, parseItems, parseValue as parsePlainly } from "../js/json.ts";
+import { ExtentSlot, ItemSlot, LiftedSlot } from "./exports.ts";
 import { type Instance, LEAST_CAPACITY } from "./instance.ts";
 
 /** Most values are short, so the pieces that are copied in start small and grow. Both are whole blocks of 64. */
@@ -9,6 +9,15 @@ const FIRST_PIECE = 1 << 10;
 const LARGEST_PIECE = 1 << 16;
 /** In a shorter value there is too little to lift. */
 const SHORTEST_LIFTED_FROM = 512;
+
+function extentAt(instance: Instance, address: number, end: number): Extent {
+  return {
+    end,
+    depth: instance.integerAt(address, ExtentSlot.depth),
+    values: instance.integerAt(address, ExtentSlot.values),
+    hasLongNumber: instance.integerAt(address, ExtentSlot.hasLongNumber) === 1,
+  };
+}
 
 export function measureValue(instance: Instance, json: Uint8Array, start: number): Extent {
   const kernel = instance.exports;
@@ -20,12 +29,7 @@ export function measureValue(instance: Instance, json: Uint8Array, start: number
     end = at + found;
     break;
   }
-  return {
-    end,
-    depth: instance.integerAt(extent, ExtentSlot.depth),
-    values: instance.integerAt(extent, ExtentSlot.values),
-    hasLongNumber: instance.integerAt(extent, ExtentSlot.hasLongNumber) === 1,
-  };
+  return extentAt(instance, extent, end);
 }
 
 /** The text whose start is the report's integer in `slot`, and whose end is the next. */
@@ -55,4 +59,19 @@ export function parseValue(instance: Instance, json: Uint8Array, parse: JsonPars
   const report = isSuited ? instance.exports.liftStrings(instance.writeBytes(json)) : 0;
   if (report === 0) return parsePlainly(json, parse);
   return redeem(parse(textAt(instance, report, LiftedSlot.skeletonStart)), instance, report);
+}
+
+export function readItems(instance: Instance, json: Uint8Array): Items {
+  const report = instance.exports.liftItems(instance.writeBytes(json.subarray(0, LEAST_CAPACITY)));
+  const count = instance.integerAt(report, LiftedSlot.itemCount);
+  const extents: Extent[] = [];
+  const ticketed: number[] = [];
+  for (let item = instance.integerAt(report, LiftedSlot.items); extents.length < count; item += 4 * ItemSlot.count) {
+    if (instance.integerAt(item, ItemSlot.tickets) > 0) ticketed.push(extents.length);
+    extents.push(extentAt(instance, item, instance.integerAt(item, ItemSlot.end)));
+  }
+  const parsed = count > 0 && parseItems(textAt(instance, report, LiftedSlot.skeletonStart), extents);
+  if (!parsed) return NO_ITEMS;
+  for (const at of ticketed) parsed[at] = redeem(parsed[at], instance, report);
+  return { extents, parsed };
 }

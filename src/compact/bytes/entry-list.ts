@@ -5,12 +5,10 @@ import { checkMessageCount } from "../../transcript/limits.ts";
 import type { Entries } from "../../transcript/requests/format.ts";
 import type { Lookup } from "../lookup.ts";
 import type { ParsedFields } from "./members.ts";
-import { isSameJson, type JsonReader, parseSource, type Source } from "./reader.ts";
+import { type Item, isSameJson, type JsonReader, parseSource, type Source } from "./reader.ts";
 
 /** A longer run saves few comparisons, and its last entries are copied again by more requests. */
 const RUN_LENGTH = 16;
-/** Starting to parse costs more than parsing a short entry, so new ones wait until they come to about this much. */
-const BATCH_BYTES = 2 ** 16;
 
 /** Neighbouring entries with the commas between them, so that one comparison settles them all. */
 export interface Run extends Pick<Source, "bytes" | "values"> {
@@ -60,9 +58,6 @@ export class EntryList implements Entries {
   readonly #parsed: (JsonRecord | undefined)[] = [];
   /** The entries of the run that is being read. */
   #open: Run["entries"][number][] = [];
-  /** The last entries, where they wait to be parsed together. */
-  readonly #batch: Source[] = [];
-  #batchStart = 0;
 
   constructor(reader: JsonReader, lookup: Lookup<StoredBody> | undefined) {
     this.stored = new StoredBody(reader.engine);
@@ -76,17 +71,7 @@ export class EntryList implements Entries {
 
   /** Reads the array that opens here. Only an entry that the cache doesn't know is scanned and parsed. */
   read(): void {
-    try {
-      this.#reader.items(() => {
-        if (this.#open.length === 0) this.#runStarts.push(this.#reader.at);
-        if (this.#open.length > 0 || !this.#skipKnownRun()) this.#readEntry();
-        if (this.#open.length === RUN_LENGTH) this.#closeRun();
-        checkMessageCount(this.length);
-      });
-    } finally {
-      // Where reading has failed, the first fault may lie among these.
-      this.#parseBatch();
-    }
+    this.#reader.items(() => this.#readNext());
     if (this.#open.length > 0) this.#closeRun();
   }
 
@@ -105,43 +90,43 @@ export class EntryList implements Entries {
     for (let index = 0; index < this.length; index++) yield this.at(index);
   }
 
-  #skipKnownRun(): boolean {
-    const known = this.#lookup?.find((body, index) => this.#reader.isNext(body.runAt(index)), RUN_LENGTH);
-    const run = known?.runAt(this.length);
+  #readNext(): void {
+    const lookup = this.#lookup?.hasParted ? undefined : this.#lookup;
+    if (this.#open.length === 0) this.#runStarts.push(this.#reader.at);
+    if (!lookup) this.#addNew(this.#reader.itemOfMany());
+    else if (this.#open.length > 0 || !this.#skipKnownRun(lookup)) this.#readEntry(lookup);
+    if (this.#open.length === RUN_LENGTH) this.#closeRun();
+    checkMessageCount(this.length);
+  }
+
+  #skipKnownRun(lookup: Lookup<StoredBody>): boolean {
+    const run = lookup.find((body, index) => this.#reader.isNext(body.runAt(index)), RUN_LENGTH)?.runAt(this.length);
     if (!run) return false;
     this.#reader.skip(run);
     this.#addRun(run);
     return true;
   }
 
-  #readEntry(): void {
+  #readEntry(lookup: Lookup<StoredBody>): void {
     const index = this.length;
-    const lookup = this.#lookup?.hasParted ? undefined : this.#lookup;
-    const known = lookup?.find((body) => this.#reader.isNext(body.source(index)))?.source(index);
-    const source = known ?? this.#reader.measure();
-    const { start, end } = this.#reader.skip(source);
-    if (end - this.#batchStart > BATCH_BYTES) this.#parseBatch();
-    const offset = this.#runStarts.at(-1) ?? 0;
-    this.#open.push({
-      start: start - offset,
-      end: end - offset,
-      values: source.values,
-      hasLongNumber: source.hasLongNumber,
-    });
-    if (known) return;
-    if (this.#batch.push(source) === 1) this.#batchStart = start;
-    if (!lookup) return;
-    this.#parseBatch();
-    lookup.add(asRecord(this.#parsed[index]));
+    const known = lookup.find((body) => this.#reader.isNext(body.source(index)))?.source(index);
+    if (known) this.#add(this.#reader.skip(known), known);
+    else {
+      const item = this.#reader.item();
+      this.#addNew(item);
+      lookup.add(asRecord(item.value));
+    }
   }
 
-  #parseBatch(): void {
-    const batch = this.#batch.splice(0);
-    this.#reader.parseAll(batch).forEach((entry, at) => {
-      const index = this.length - batch.length + at;
-      this.#parsed[index] = entry as JsonRecord;
-      if (!isRecord(entry)) this.firstNonObject ??= index;
-    });
+  #addNew(item: Item): void {
+    this.#parsed[this.length] = item.value as JsonRecord;
+    if (!isRecord(item.value)) this.firstNonObject ??= this.length;
+    this.#add(item, item);
+  }
+
+  #add({ start, end }: Span, { values, hasLongNumber }: Omit<Source, "bytes">): void {
+    const offset = this.#runStarts.at(-1) ?? 0;
+    this.#open.push({ start: start - offset, end: end - offset, values, hasLongNumber });
   }
 
   #closeRun(): void {

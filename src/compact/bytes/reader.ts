@@ -1,9 +1,8 @@
-import type { Engine } from "../../bindings/engine.ts";
-import { JsonByte } from "../../bindings/js/json.ts";
+import type { Engine, Extent } from "../../bindings/engine.ts";
+import { JsonByte, NO_ITEMS } from "../../bindings/js/json.ts";
 import { ContextLedgerError } from "../../errors.ts";
 import type { Span } from "../../span.ts";
-import { parseExactly } from "../../transcript/exact-json.ts";
-import { type JsonParser, parseJson } from "../../transcript/json.ts";
+import { parserFor } from "../../transcript/exact-json.ts";
 import { LIMITS } from "../../transcript/limits.ts";
 
 /** A value's text, and what is known of it without parsing it again. */
@@ -13,9 +12,13 @@ export interface Source {
   readonly hasLongNumber: boolean;
 }
 
-function parserFor(hasLongNumber: boolean): JsonParser {
-  return hasLongNumber ? parseExactly : parseJson;
+/** An item of an array that has been passed. */
+export interface Item extends Span, Omit<Source, "bytes"> {
+  readonly value: unknown;
 }
+
+/** Starting to parse costs more than parsing a short item, so those within this many bytes are parsed together. */
+const READ_AHEAD = 2 ** 17;
 
 export function parseSource({ bytes, hasLongNumber }: Source, engine: Engine): unknown {
   return engine.parseValue(bytes, parserFor(hasLongNumber));
@@ -61,6 +64,10 @@ export class JsonReader {
   readonly engine: Engine;
   readonly #mostValues: number;
   #values = 0;
+  /** The items that were read ahead, where they start, and how many have been taken. */
+  #ahead = NO_ITEMS;
+  #aheadStart = -READ_AHEAD;
+  #taken = 0;
 
   constructor(bytes: Uint8Array, engine: Engine, mostValues: number) {
     this.bytes = bytes;
@@ -99,38 +106,55 @@ export class JsonReader {
   /** Passes over the value here, which is known to be `source`. */
   skip({ bytes, values }: Pick<Source, "bytes" | "values">): Span {
     const start = this.at;
-    this.at += bytes.length;
-    this.#values += 1 + values;
-    if (this.#values <= this.#mostValues) return { start, end: this.at };
-    throw new ContextLedgerError("limit-exceeded", `The request is over the limit of ${this.#mostValues} JSON values`);
+    this.#passTo(start + bytes.length, values);
+    return { start, end: this.at };
   }
 
   /** The value here, not yet checked. It is a view of the input. */
   measure(): Source {
     this.peek();
-    let { end, depth, values, hasLongNumber } = this.engine.measureValue(this.bytes, this.at);
+    const { end, depth, values, hasLongNumber } = this.engine.measureValue(this.bytes, this.at);
     if (depth >= LIMITS.nesting)
       throw new ContextLedgerError("limit-exceeded", `The input is nested over the limit of ${LIMITS.nesting} levels`);
-    while (end > this.at && isSpace(this.bytes[end - 1])) end--;
-    return { bytes: this.bytes.subarray(this.at, end), values, hasLongNumber };
+    return { bytes: this.bytes.subarray(this.at, this.#beforeSpace(end)), values, hasLongNumber };
   }
 
-  /** Parses values that were measured here one after the other, with only commas between them. */
-  parseAll(sources: readonly Source[]): unknown[] {
-    const offsetOf = ({ bytes }: Source): number => bytes.byteOffset - this.bytes.byteOffset;
-    const [first, last] = [sources[0], sources.at(-1)];
-    if (first && last && first !== last) {
-      const parse = parserFor(sources.some(({ hasLongNumber }) => hasLongNumber));
-      const stretch = this.bytes.subarray(offsetOf(first), offsetOf(last) + last.bytes.length);
-      const values = this.engine.parseValue(stretch, (text) => parse(`[${text}]`));
-      if (values) return values as unknown[];
+  /** Parses the item here, and passes over it. */
+  item(): Item {
+    const source = this.measure();
+    const { start, end } = this.skip(source);
+    const value = parseSource(source, this.engine);
+    if (value === undefined) throw this.fault(start);
+    return { start, end, values: source.values, hasLongNumber: source.hasLongNumber, value };
+  }
+
+  /** The same, where all further items of the array will be taken this way too. */
+  itemOfMany(): Item {
+    const start = this.at;
+    // Where reading ahead gave nothing, that stretch is read one by one, which also shows which item is at fault.
+    const isSpent =
+      this.#ahead === NO_ITEMS ? start >= this.#aheadStart + READ_AHEAD : this.#taken === this.#ahead.extents.length;
+    if (isSpent) {
+      this.#ahead = this.engine.readItems(this.bytes.subarray(start, start + READ_AHEAD));
+      this.#aheadStart = start;
+      this.#taken = 0;
     }
-    // One by one, it shows which is at fault.
-    return sources.map((source) => {
-      const value = parseSource(source, this.engine);
-      if (value === undefined) throw this.fault(offsetOf(source));
-      return value;
-    });
+    if (this.#ahead === NO_ITEMS) return this.item();
+    const { end, values, hasLongNumber } = this.#ahead.extents[this.#taken] as Extent;
+    this.#passTo(this.#beforeSpace(this.#aheadStart + end), values);
+    return { start, end: this.at, values, hasLongNumber, value: this.#ahead.parsed[this.#taken++] };
+  }
+
+  #beforeSpace(end: number): number {
+    while (end > this.at && isSpace(this.bytes[end - 1])) end--;
+    return end;
+  }
+
+  #passTo(end: number, values: number): void {
+    this.at = end;
+    this.#values += 1 + values;
+    if (this.#values <= this.#mostValues) return;
+    throw new ContextLedgerError("limit-exceeded", `The request is over the limit of ${this.#mostValues} JSON values`);
   }
 
   fault(at = this.at): ContextLedgerError {
