@@ -14,6 +14,8 @@ const OFFSET_BITS = 22;
 const OFFSET_MASK: u32 = (1 << OFFSET_BITS) - 1;
 const SLOT_BITS = 19;
 const SLOT_MASK: u32 = (1 << SLOT_BITS) - 1;
+/** WebAssembly has no prefetch, and a load that nothing uses would be dropped. */
+const PREFETCHED = memory.data(1);
 
 let packed: usize = 0;
 let waiting: usize = 0;
@@ -119,6 +121,13 @@ function sameBytes(token: usize, start: usize, length: usize): bool {
 function groupOf(start: usize, end: usize): u32 {
   const firstBytes = load<u32>(start) & (end - start > 2 ? 0xffffff : 0xffff);
   return (firstBytes * <u32>Packing.groupMultiplier) >> (32 - Packing.groupBits);
+}
+
+/** Reads where `rankOf` will look first. With no branch on what is read, the waits of many such calls overlap. */
+@inline
+export function prefetchRank(start: usize, end: usize): void {
+  const slot = load<u32>(slotAt(firstIndex(hashOf(start, end))));
+  store<u8>(PREFETCHED, byteAt(records + (slot & OFFSET_MASK)));
 }
 
 /** The rank of two bytes or more. */
