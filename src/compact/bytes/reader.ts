@@ -18,7 +18,7 @@ export interface Item extends Span, Omit<Source, "bytes"> {
 }
 
 /** Starting to parse costs more than parsing a short item, so those within this many bytes are parsed together. */
-const READ_AHEAD = 2 ** 17;
+const READ_AHEAD = 2 ** 16;
 
 export function parseSource({ bytes, hasLongNumber }: Source, engine: Engine): unknown {
   return engine.parseValue(bytes, parserFor(hasLongNumber));
