@@ -127,7 +127,10 @@ export class History {
 
   #sketch(index: number): Outline {
     const message = this.message(index);
-    if (this.bounds) for (const part of message.parts) checkLines(partText(part), this.bounds.lines);
+    const span = this.#entries.spanAt?.(index - this.firstEntry);
+    // No text has more lines than its entry has bytes.
+    if (this.bounds && (!span || span.end - span.start > this.bounds.lines))
+      for (const part of message.parts) checkLines(partText(part), this.bounds.lines);
     return outlineOf(this.format, this.entry(index), message, () => this.#stepBefore(index));
   }
 

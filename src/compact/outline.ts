@@ -65,8 +65,9 @@ export interface Survey {
 function targetOf(input: unknown): string | undefined {
   const { file_path, filePath, path, offset, limit, view_range, start_line, end_line, pages } = asRecord(input);
   const file = asString(file_path ?? filePath ?? path);
+  if (!file) return file;
   const range = [offset, limit, view_range, start_line, end_line, pages];
-  return file && (range.every((bound) => bound === undefined) ? `:${file}` : JSON.stringify([file, range]));
+  return range.every((bound) => bound === undefined) ? `:${file}` : JSON.stringify([file, range]);
 }
 
 function linkOf(content: RequestPart, part: number): Link | undefined {

@@ -146,20 +146,23 @@ function losesRequired({ blocks }: Draft, { choices, chosen }: Selection<Block>)
   return missing.some(({ quotes }) => quotes.length === 0 || !quotes.every((event) => shownWhole.has(event)));
 }
 
+function filesRead({ ledger, maskSecrets: masks }: Workings): string[] {
+  return ledger.files.all.filter(({ reads }) => reads.length > 0).map(({ path }) => (masks ? maskSecrets(path) : path));
+}
+
 /** The receipt. Its list of events costs more than the packet itself, so it waits until someone asks. */
 export function accountFor(
   workings: Workings,
   header: Pick<Receipt, "engine" | "policy" | "format" | "budget" | "warnings">,
   kept?: KeptMessages,
 ): Receipt {
-  const { ledger, draft, selection } = workings;
+  const { draft, selection } = workings;
+  let droppedFiles: string[] | undefined;
   let events: ReceiptEvent[] | undefined;
   return withLazyFields<Receipt>({
     ...header,
     mustPreserveShortened: losesRequired(draft, selection),
-    droppedFiles: ledger.files.all
-      .filter(({ reads }) => reads.length > 0)
-      .map(({ path }) => (workings.maskSecrets ? maskSecrets(path) : path)),
+    droppedFiles: () => (droppedFiles ??= filesRead(workings)),
     events: () => (events ??= listEvents(workings, kept)),
   });
 }

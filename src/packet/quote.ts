@@ -3,6 +3,7 @@ import { ASSENTS, binds, LASTS } from "../cues.ts";
 import { has, type LedgerEvent, textOf } from "../ledger/event.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Utterance } from "../ledger/voice/utterances.ts";
+import type { Statement } from "../rank/candidate.ts";
 import { isRequired, type Tier } from "../rank/tiers.ts";
 import { overlapping } from "../span.ts";
 import { type Block, excerptOf } from "./block.ts";
@@ -40,6 +41,20 @@ function openQuote(page: Page, parent: Block, utterance: Utterance, revisedBy: L
   return page.add(parent, { head: () => [attribution(utterance)], layout: "quote", closing });
 }
 
+function addStatement(page: Page, quote: Block, statement: Statement, isRemark: boolean): Block {
+  const { event, utterance } = statement;
+  const isMarked = event.speaker !== "user" && has(event, Trait.heading);
+  const marks = isMarked ? (HEADING_MARKS.exec(textOf(event))?.[0].length ?? 0) : 0;
+  const bids = event.standsAlone && !event.supersededBy;
+  const mayBeOwed = bids || (event.mustPreserve && !event.supersededBy);
+  return page.add(quote, {
+    head: marks > 0 ? [{ ...excerptOf(event), start: event.start + marks }] : undefined,
+    quotes: [event],
+    subject: bids ? statement : undefined,
+    tier: mayBeOwed ? tierOf(event, utterance, page.ledger, isRemark) : undefined,
+  });
+}
+
 /**
  * An attributed quote, from which each statement can be chosen by itself.
  * @param turn The index of the utterance's turn.
@@ -60,31 +75,18 @@ export function addQuote(
   const unquoted = page.unquoted.get(utterance.origin.part);
   const blocks: Block[] = [];
   let quote: Block | undefined;
-  statements.forEach((event, place) => {
+  for (let place = 0; place < statements.length; place++) {
+    const event = statements[place] as LedgerEvent;
     if (!quote || event.revisedBy !== statements[place - 1]?.revisedBy) {
       // An empty child marks the cut between the two quotes.
       if (quote) page.add(quote, { head: [] });
       quote = openQuote(page, parent, utterance, event.revisedBy);
       if (place > 0) page.add(quote, { head: [] });
     }
-    if (wanted?.has(event) === false || (unquoted && overlapping(unquoted, event).length > 0)) {
-      page.add(quote, { head: [] });
-      return;
-    }
-    const isMarked = event.speaker !== "user" && has(event, Trait.heading);
-    const marks = isMarked ? (HEADING_MARKS.exec(textOf(event))?.[0].length ?? 0) : 0;
-    const bids = event.standsAlone && !event.supersededBy;
-    const block = page.add(quote, {
-      head: marks > 0 ? [{ ...excerptOf(event), start: event.start + marks }] : undefined,
-      quotes: [event],
-      subject: bids ? { event, utterance, place, turn } : undefined,
-      tier:
-        bids || (event.mustPreserve && !event.supersededBy)
-          ? tierOf(event, utterance, page.ledger, isRemark)
-          : undefined,
-    });
-    blocks.push(block);
-  });
+    const isLeftOut = wanted?.has(event) === false || (unquoted && overlapping(unquoted, event).length > 0);
+    if (isLeftOut) page.add(quote, { head: [] });
+    else blocks.push(addStatement(page, quote, { event, utterance, place, turn }, isRemark));
+  }
   if (isShortRequest) {
     // A rule is kept even where there is no room for the rest of its message.
     for (const block of blocks) if (!isRequired(block.tier)) block.needs.push(...blocks);

@@ -1,4 +1,5 @@
 import { ContextLedgerError } from "../../errors.ts";
+import type { Span } from "../../span.ts";
 import { asArray, asNumber, asRecord, isRecord, type JsonRecord } from "../json.ts";
 import type { Message, RequestFormatName } from "../transcript.ts";
 import { isAnswerShort } from "./answer-room.ts";
@@ -8,6 +9,8 @@ import type { Content, RequestMessage, RequestPart, RequestTranscript, ResultRew
 export interface Entries {
   readonly length: number;
   at(index: number): JsonRecord | undefined;
+  /** Where an entry lies in the body that it was parsed from. */
+  spanAt?(index: number): Span | undefined;
 }
 
 /** What a body says beside its entries. The values are the client's, and so of any type. */
