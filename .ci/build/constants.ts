@@ -4,7 +4,14 @@ import { AnchorKind, DEEPEST_ITEM, EXACT_DIGITS, SHARES, Trait, Use, WORD_SLOTS 
 import { SHORTEST_WORD, STEM } from "../../src/bindings/js/words.ts";
 import { Packing } from "../../src/bindings/ranks.ts";
 import { buildVocabulary, CUE_TRAITS, CUE_VOICES, HINTS, Role } from "../../src/bindings/vocabulary.ts";
-import { ColumnSlot, EchoSlot, ExtentSlot, HEADER_BYTES, ItemSlot, LiftedSlot } from "../../src/bindings/wasm/exports.ts";
+import {
+  ColumnSlot,
+  EchoSlot,
+  ExtentSlot,
+  HEADER_BYTES,
+  ItemSlot,
+  LiftedSlot,
+} from "../../src/bindings/wasm/exports.ts";
 import { WeightSlot } from "../../src/bindings/weights.ts";
 
 /** The numbers that the kernel and the bindings share, as AssemblyScript, so that none is written twice. */

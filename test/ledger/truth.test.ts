@@ -363,10 +363,21 @@ describe("the state of play", () => {
     ["git worktree remove ../wt/paging", "/repo"],
     ["rm -rf /wt/paging && git worktree prune", "/repo"],
     ["rm -r ../wt", "/repo"],
+    ["git worktree move ../wt/paging ../pages", "/pages"],
+    ["git worktree move paging /wt/pages", "/wt/pages"],
+    ["git worktree move ../wt/other ../wt/another", "/wt/paging"],
     ["cd /wt/paging && git rm -rf .", "/wt/paging"],
     ["rm -rf /wt/paging/dist /wt/pag", "/wt/paging"],
   ])("has the work, after %j, in %s", (command, folder) => {
     expect(under("State of play", inWorktree().run(command, ""))).toMatch(new RegExp(`In ${folder}[,.]`));
+  });
+
+  it("takes a moved worktree's uncommitted edits along, until a commit in its new place", () => {
+    const moved = () => inWorktree().edit("/wt/paging/late.ts").run("git worktree move /wt/paging /pages", "");
+    expect(under("State of play", moved())).toMatch(/In \/pages\b.* late\.ts/);
+    const state = under("State of play", moved().run("cd /pages && git commit -am Late", "[paging 5d6e7f8] Late"));
+    expect(state).toMatch(/In \/pages\b.*5d6e7f8/);
+    expect(state).not.toContain("late.ts");
   });
 
   it("carries on through a later packet, until the calls outdate it", () => {

@@ -1,4 +1,4 @@
-import { contains, isAbsolute } from "../shell/paths.ts";
+import { baseName, contains, isAbsolute } from "../shell/paths.ts";
 import type { Action } from "../tools/action.ts";
 
 export interface Commit {
@@ -65,6 +65,16 @@ export class Checkout {
     const folder = `/${this.root.replace(/^(?:\.\.\/)+/, "")}`;
     const at = `${path}/`.indexOf(`${folder}/`);
     if (at >= 0) this.root = path.slice(0, at) + folder;
+  }
+
+  relocate(root: string): void {
+    const edits = [...this.edits];
+    this.edits.clear();
+    for (const [path, isStaged] of edits)
+      this.edits.set(contains(this.root, path) ? root + path.slice(this.root.length) : path, isStaged);
+    this.root = root;
+    this.kind = "worktree";
+    this.status = undefined;
   }
 
   /** Removes and returns the edits that are no longer known to be uncommitted. */
@@ -178,6 +188,15 @@ export class Checkouts {
     this.#all = this.#all.filter((checkout) => checkout.root !== root);
     if (this.current.root !== root) return;
     this.current = this.#all.find(({ commits }) => commits === this.current.commits) ?? this.add(".", "found");
+  }
+
+  /** Git also knows a worktree by its last name alone. One that was made out of sight is known from here on. */
+  moveWorktree(from: string, to: string, commits: Commit[]): void {
+    const worktrees = this.#all.filter((checkout) => checkout.isWorktree && checkout.commits === commits);
+    const moved =
+      worktrees.find(({ root }) => root === from) ?? worktrees.find(({ root }) => baseName(root) === baseName(from));
+    if (moved) moved.relocate(to);
+    else this.add(to, "worktree", commits);
   }
 
   removeWorktreesIn(folder: string): void {
