@@ -67,6 +67,31 @@ test.each(["wasm", "js"] as const)("%s tells the numbers that a double may not h
     }
 });
 
+describe.each(["wasm", "js"] as const)("%s, reading far ahead", (engine) => {
+  const awkward = ["\ud83d", "\u00000", "x".repeat(70_000), 1e300, JSON.parse(`${"[".repeat(70)}${"]".repeat(70)}`)];
+  const messages = Array.from({ length: 6000 }, (_, at) => ({
+    role: "user",
+    content: `${at} é\n`.repeat(at < 2000 ? 1 : at % 50),
+    extra: at % 700 === 699 ? awkward[Math.floor(at / 700)] : undefined,
+  })).concat(awkward.map((extra) => ({ role: "user", content: "last", extra })));
+
+  test.each([0, 1])("finds every entry, among those that must be read alone, at an indent of %i", (indent) => {
+    const body = Buffer.from(JSON.stringify({ messages }, null, indent));
+    const { entries, spanAt } = openBytes(body, { engine });
+    expect(entries).toHaveLength(messages.length);
+    messages.forEach((message, at) => {
+      const source = body.toString("utf8", spanAt(at).start, spanAt(at).end);
+      expect([entries.at(at), JSON.parse(source), source.trim()]).toEqual([message, message, source]);
+    });
+  });
+
+  test.each([1, 1500, 4000])("places a fault after %i entries", (count) => {
+    const before = Buffer.from(`${JSON.stringify(messages.slice(0, count)).slice(0, -1)},`);
+    const body = Buffer.concat([before, Buffer.from(`{"role":tru},${JSON.stringify(messages).slice(1)}`)]);
+    expect(() => openBytes(body, { engine })).toThrow(`byte ${before.length}`);
+  });
+});
+
 test.each(['{"role":tru}', '{"role":"user}'])("the fault in %s is placed there, whatever follows it", (entry) => {
   const before = `[${'{"role":"user","content":"a"},'.repeat(3)}`;
   expect(() => compactBytes(Buffer.from(`${before}${entry},{"role":"user"} {}]`))).toThrow(`byte ${before.length}`);

@@ -17,7 +17,7 @@ export interface Item extends Span, Omit<Source, "bytes"> {
   readonly value: unknown;
 }
 
-/** Starting to parse costs more than parsing a short item, so they are parsed together. Twice as much slows the JS engine. */
+/** Starting to parse costs more than a short item does, so many share a start. More bytes would slow the JS engine. */
 const READ_AHEAD = 2 ** 16;
 
 export function parseSource({ bytes, hasLongNumber }: Source, engine: Engine): unknown {
