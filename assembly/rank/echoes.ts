@@ -1,29 +1,25 @@
 import { EchoSlot, SHARES, Use, WORD_SLOTS } from "../generated/constants";
-import { allocate, releaseScratch, releaseTo } from "../memory/arena";
+import { allocate, allocateFilled, releaseScratch, releaseTo } from "../memory/arena";
 import { openText, textEnd, textStart } from "../text";
 import { hashWords, widen } from "./words";
 
 /** What is known of a word. Places count from 1. */
 @unmanaged
 class Usage {
-  slot: u16;
-  isAtHand: bool;
   messages: u32;
   firstSaid: u32;
   lastSaid: u32;
+  isAtHand: u32;
 }
 
 // Scratch of a call:
 //
-//   usages     a `Usage` for each slot that is in use, so that those of a history lie close together
-//   indexes    u16 per slot: its usage, if that names the slot in turn. So neither needs to be cleared
+//   usages     a `Usage` for each slot
 //   units      the wording at hand, in UTF-16
 //   firstWord  u32 per row, and one more
 //   places     u32 per row
 //   words      u16 each, row after row
 let usages: usize = 0;
-let used: u32 = 0;
-let indexes: usize = 0;
 let units: usize = 0;
 let words: usize = 0;
 let wordsEnd: usize = 0;
@@ -36,28 +32,13 @@ const RESULTS = memory.data(4 * EchoSlot.count, 4);
 
 
 @inline
-function usageAt(index: u32): Usage {
-  return changetype<Usage>(usages + index * offsetof<Usage>());
-}
-
-
-@inline
 function usageOf(word: usize): Usage {
-  const slot = load<u16>(word);
-  const index: u32 = load<u16>(indexes + 2 * <usize>slot);
-  if (index < used && usageAt(index).slot == slot) return usageAt(index);
-  store<u16>(indexes + 2 * <usize>slot, used);
-  const usage = usageAt(used++);
-  v128.store(changetype<usize>(usage), i8x16.splat(0));
-  usage.slot = slot;
-  return usage;
+  return changetype<Usage>(usages + load<u16>(word) * offsetof<Usage>());
 }
 
 export function beginEchoes(spans: u32, longestUnits: u32): void {
   releaseScratch();
-  usages = allocate(WORD_SLOTS * offsetof<Usage>());
-  used = 0;
-  indexes = allocate(2 * WORD_SLOTS);
+  usages = allocateFilled(WORD_SLOTS * offsetof<Usage>(), 0);
   units = allocate(2 * <u64>longestUnits + 32);
   firstWord = allocate(4 * <u64>spans + 4);
   places = allocate(4 * <u64>spans);
@@ -81,7 +62,7 @@ export function addSpan(start: u32, end: u32, place: u32, use: i32): void {
   store<u32>(firstWord + 4 * ++rows, (wordsEnd - words) >> 1);
   for (; word < wordsEnd; word += 2) {
     const usage = usageOf(word);
-    if (use == Use.atHand) usage.isAtHand = true;
+    if (use == Use.atHand) usage.isAtHand = 1;
     if (use != Use.said || usage.lastSaid == place) continue;
     usage.messages++;
     if (usage.firstSaid == 0) usage.firstSaid = place;
