@@ -1,4 +1,4 @@
-import type { Engine, Extent } from "../../bindings/engine.ts";
+import type { Engine } from "../../bindings/engine.ts";
 import { JsonByte, NO_ITEMS } from "../../bindings/js/json.ts";
 import { ContextLedgerError } from "../../errors.ts";
 import type { Span } from "../../span.ts";
@@ -131,16 +131,17 @@ export class JsonReader {
   /** The same, where all further items of the array will be taken this way too. */
   itemOfMany(): Item {
     const start = this.at;
+    const { length } = this.#ahead.extents;
     // Where reading ahead gave nothing, that stretch is read one by one, which also shows which item is at fault.
-    const isSpent =
-      this.#ahead === NO_ITEMS ? start >= this.#aheadStart + READ_AHEAD : this.#taken === this.#ahead.extents.length;
+    const isSpent = length > 0 ? this.#taken === length : start >= this.#aheadStart + READ_AHEAD;
     if (isSpent) {
       this.#ahead = this.engine.readItems(this.bytes.subarray(start, start + READ_AHEAD));
       this.#aheadStart = start;
       this.#taken = 0;
     }
-    if (this.#ahead === NO_ITEMS) return this.item();
-    const { end, values, hasLongNumber } = this.#ahead.extents[this.#taken] as Extent;
+    const extent = this.#ahead.extents[this.#taken];
+    if (!extent) return this.item();
+    const { end, values, hasLongNumber } = extent;
     this.#passTo(this.#beforeSpace(this.#aheadStart + end), values);
     return { start, end: this.at, values, hasLongNumber, value: this.#ahead.parsed[this.#taken++] };
   }
