@@ -1,9 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { buildPacket } from "../../src/index.ts";
-import { section, Talk } from "../support/talk.ts";
+import { begin, section, Talk } from "../support/talk.ts";
 
-const begin = () =>
-  new Talk().user("<environment_context><cwd>/repo</cwd></environment_context>").user("Fix the rounding.");
 const packet = (talk) => buildPacket(talk.request).text;
 const replace = (talk, old_string, new_string) =>
   talk.tool("Edit", { file_path: "/repo/a.ts", old_string, new_string }, "Updated.");

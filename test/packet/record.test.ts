@@ -1,9 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { buildPacket } from "../../src/index.ts";
-import { section, Talk } from "../support/talk.ts";
+import { begin, section, Talk } from "../support/talk.ts";
 
-const begin = () =>
-  new Talk().user("<environment_context><cwd>/repo</cwd></environment_context>").user("Fix the rounding.");
 const packet = (talk, budget?) => buildPacket(talk.request, { budget }).text;
 const under = (heading, talk) => section(packet(talk), heading);
 const outside = (talk) => under("Done outside", talk);

@@ -58,6 +58,9 @@ export class Talk {
 
 const TOPICS = ["billing", "search", "export", "upload", "invoice", "profile", "mailer"];
 
+export const begin = () =>
+  new Talk().user("<environment_context><cwd>/repo</cwd></environment_context>").user("Fix the rounding.");
+
 /** The text under one heading of a packet. */
 export function section(packet, heading) {
   return packet.split(/^## |^Left out: /m).find((part) => part.startsWith(heading)) ?? "";
