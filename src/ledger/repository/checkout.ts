@@ -1,4 +1,4 @@
-import { baseName, contains, isAbsolute } from "../shell/paths.ts";
+import { baseName, contains, isAbsolute, resolvePath } from "../shell/paths.ts";
 import type { Action } from "../tools/action.ts";
 
 export interface Commit {
@@ -190,13 +190,21 @@ export class Checkouts {
     this.current = this.#all.find(({ commits }) => commits === this.current.commits) ?? this.add(".", "found");
   }
 
-  /** Git also knows a worktree by its last name alone. One that was made out of sight is known from here on. */
+  /** The worktree whose path alone ends in the names given. Git tries that before it reads them as a path. */
+  worktreeEndingIn(names: string, commits: Commit[]): Checkout | undefined {
+    const found = this.#all.filter(
+      (checkout) => checkout.isWorktree && checkout.commits === commits && checkout.root.endsWith(`/${names}`),
+    );
+    return found.length === 1 ? found[0] : undefined;
+  }
+
+  /** As with `mv`, a folder that exists takes it in. One that was made out of sight is known from here on. */
   moveWorktree(from: string, to: string, commits: Commit[]): void {
-    const worktrees = this.#all.filter((checkout) => checkout.isWorktree && checkout.commits === commits);
-    const moved =
-      worktrees.find(({ root }) => root === from) ?? worktrees.find(({ root }) => baseName(root) === baseName(from));
-    if (moved) moved.relocate(to);
-    else this.add(to, "worktree", commits);
+    const exists = this.#all.some(({ root }) => root !== to && contains(to, root));
+    const place = exists ? resolvePath(to, baseName(from)) : to;
+    const moved = this.#all.find(({ root }) => root === from);
+    if (moved) moved.relocate(place);
+    else this.add(place, "worktree", commits);
   }
 
   removeWorktreesIn(folder: string): void {

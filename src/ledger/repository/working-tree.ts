@@ -113,9 +113,10 @@ export function worktree(context: Context): void {
   const { checkout, checkouts, words, outcome } = context;
   const [action, path, start] = operands(words, CREATING);
   if (path === undefined || outcome === "failed") return;
-  if (action === "remove") checkouts.remove(locate(context, path));
+  const named = checkouts.worktreeEndingIn(path, checkout.commits)?.root ?? locate(context, path);
+  if (action === "remove") checkouts.remove(named);
   if (action === "move" && start !== undefined && isLiteral(start))
-    checkouts.moveWorktree(locate(context, path), locate(context, start), checkout.commits);
+    checkouts.moveWorktree(named, locate(context, start), checkout.commits);
   if (action !== "add") return;
   const detaches = hasFlag(words, "--detach", "-d") || NO_BRANCH.test(start ?? "");
   const name = flagValue(words, "-b", "-B") ?? (detaches ? DETACHED : (start ?? baseName(path)));
