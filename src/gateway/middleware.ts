@@ -46,7 +46,7 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
     const incoming = { ...request, route, path, caller: await callerOf(request, path) };
     const answer = await exchange(incoming, instance, send).catch((error: unknown) => {
       // The host's own handler of errors gives the answer.
-      if (signal.aborted) log(hungUp(route.provider));
+      if (signal.aborted || error instanceof BrokenUpload) log(hungUp(route.provider));
       else log({ response: emptyResponse(500), report: { status: "failed", reason: reasonFor(error) } });
       throw error instanceof BrokenUpload ? error.cause : error;
     });

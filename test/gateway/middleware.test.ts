@@ -116,13 +116,13 @@ it("leaves a handler's error to the host", async () => {
   expect([response.status, await response.text()]).toEqual([402, "Over quota"]);
 });
 
-it("logs a client that leaves during its upload", async () => {
+it.each([true, false])("logs a client that leaves during its upload (with a signal: %s)", async (signals) => {
   const [log, leaving] = [[], new AbortController()];
   const app = new Hono()
     .use(compactionMiddleware({ log: (entry) => log.push(entry) }))
     .onError((_error, context) => context.text("", 400));
   const body = new ReadableStream({ pull: (source) => source.error(leaving.abort() ?? new Error("Gone")) });
-  await app.request("/v1/messages", { method: "POST", body, duplex: "half", signal: leaving.signal });
+  await app.request("/v1/messages", { method: "POST", body, duplex: "half", signal: signals ? leaving.signal : null });
   expect(log).toMatchObject([{ route: "anthropic", status: "failed", broken: "hung-up", httpStatus: 499 }]);
 });
 
