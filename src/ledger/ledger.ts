@@ -90,8 +90,8 @@ export function buildLedger(
   const goal = findGoal(turns);
   protectGoal(turns, goal);
 
-  const files = readFiles(actions.all);
   const repository = readRepository(actions.all, findUndone(turns), actions.directory);
+  const files = readFiles(actions.all, repository.vacated);
   const directory = repository.checkout.root === "." ? actions.directory : repository.checkout.root;
   const firstCall = actions.all[0]?.call.origin.sequence ?? origins.length;
   const isWhole = !utterances.some(

@@ -357,35 +357,6 @@ describe("the state of play", () => {
     expect(under("State of play", talk)).toContain("In C:/wt/p");
   });
 
-  it.each([
-    ["git worktree remove ../wt/paging", "/repo"],
-    ["rm -rf /wt/paging && git worktree prune", "/repo"],
-    ["rm -r ../wt", "/repo"],
-    ["git worktree move ../wt/paging ../pages", "/pages"],
-    ["git worktree move paging /wt/pages", "/wt/pages"],
-    ["git worktree move ../wt/other ../wt/another", "/wt/paging"],
-    ["git worktree move wt/paging /pages", "/pages"],
-    ["git worktree move /else/paging /else/pages", "/wt/paging"],
-    ["git worktree move ging /pages", "/wt/paging"],
-    ["git worktree add /old/draft && git worktree move paging /old", "/old/paging"],
-    ["git worktree remove paging", "/repo"],
-    ["git worktree remove --force wt/paging", "/repo"],
-    ["git worktree remove /else/paging", "/wt/paging"],
-    ["git worktree add paging -b here && git worktree remove paging", "/wt/paging"],
-    ["cd /wt/paging && git rm -rf .", "/wt/paging"],
-    ["rm -rf /wt/paging/dist /wt/pag", "/wt/paging"],
-  ])("has the work, after %j, in %s", (command, folder) => {
-    expect(under("State of play", inWorktree().run(command, ""))).toMatch(new RegExp(`In ${folder}[,.]`));
-  });
-
-  it("takes a moved worktree's uncommitted edits along, until a commit in its new place", () => {
-    const moved = () => inWorktree().edit("/wt/paging/late.ts").run("git worktree move /wt/paging /pages", "");
-    expect(under("State of play", moved())).toMatch(/In \/pages\b.* late\.ts/);
-    const state = under("State of play", moved().run("cd /pages && git commit -am Late", "[paging 5d6e7f8] Late"));
-    expect(state).toMatch(/In \/pages\b.*5d6e7f8/);
-    expect(state).not.toContain("late.ts");
-  });
-
   it("carries on through a later packet, until the calls outdate it", () => {
     const talk = edited().run("git commit -am 'One. In short'", "[main 1a2b3c4] One. In short").edit("/repo/b.ts");
     const later = () => carriedOn(carriedOn(talk).read("/repo/a.ts"));

@@ -17,6 +17,9 @@ const SAYS = {
   /** Git translates its "fatal:" and "error:", but keeps their shape. */
   complaint: /^(?!remote:)\p{L}[\p{L} ]{0,23}(?:: |：)|^Killed/gmu,
   switched: /^(?:Switched to (?:a new |and reset )?branch|Already on|Reset branch) '(\S+)'/gm,
+  branchDeleted: /^Deleted branch \S+ \(was /gm,
+  branchKept: /^error: (?:[Tt]he )?branch '\S+' (?:is not fully merged|not found)/gm,
+  worktreeKept: /^fatal: '(.+)' (?:contains modified or untracked files|is (?:not a|a main) working tree)/gm,
   headIsAt: /^HEAD is now at ([0-9a-f]{7,64})(?:\.{3})? (.*)/gm,
   conflict: /^CONFLICT \([^)\n]{1,40}\): (?:Merge conflict in (.+)|(\S+))/gm,
   stopped: /could not apply [0-9a-f]{7}|Stopped at [0-9a-f]{7}/gim,

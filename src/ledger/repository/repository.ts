@@ -4,14 +4,16 @@ import { contains, resolvePath } from "../shell/paths.ts";
 import { hasLetter, setOf } from "../shell/words.ts";
 import { succeeded } from "../state/verdict.ts";
 import { type Action, outputText, runsGit, tookEffect, type Write } from "../tools/action.ts";
-import { type Checkout, Checkouts, DETACHED, HELPER } from "./checkout.ts";
+import { type Checkout, DETACHED, HELPER } from "./checkout.ts";
+import { Checkouts, type Vacated } from "./checkouts.ts";
 import { commit, integrate, reset } from "./commits.ts";
 import { GitOutput, isSameHash } from "./git-output.ts";
 import { seeBranchName, seeLog, seeStatus } from "./observations.ts";
 import { isForge, type PullRequest, PullRequests } from "./pull-requests.ts";
 import { push } from "./push.ts";
 import { type Context, judgeSteps, readSteps, type Step } from "./steps.ts";
-import { beginRepository, checkOut, discard, renameBranch, stage, stash, worktree } from "./working-tree.ts";
+import { beginRepository, checkOut, discard, renameBranch, stage, stash } from "./working-tree.ts";
+import { worktree } from "./worktrees.ts";
 
 export interface Run {
   readonly effects: readonly ShellEffect[];
@@ -32,6 +34,8 @@ export interface Repository {
   readonly commits: Readonly<Checkout["commits"]>;
   readonly changedSince: readonly string[];
   readonly pullRequest: PullRequest | undefined;
+  /** By root. */
+  readonly vacated: ReadonlyMap<string, Readonly<Vacated>>;
 }
 
 const byVerb = (rows: Record<string, (context: Context) => void>): Map<string, (context: Context) => void> =>
@@ -92,6 +96,7 @@ export class RepositoryTracker {
     const place = directory && directory !== this.#directory && resolvePath(undefined, directory);
     if (place && place !== this.#directory) {
       this.#checkouts.startIn(place);
+      this.#checkouts.retake(place);
       this.#directory = place;
       const known = this.#checkouts.holding(place);
       if (place === this.#entered && !known?.isWorktree && !known?.wasWorkedIn) this.#commandsAstray = 0;
@@ -206,6 +211,7 @@ export class RepositoryTracker {
       commits: [...others, checkout].flatMap(({ commits }) => commits),
       changedSince: [...checkout.edits.keys()],
       pullRequest: this.#pullRequests.last,
+      vacated: this.#checkouts.vacated,
     };
   }
 

@@ -3,7 +3,8 @@ import { readGit } from "../shell/git.ts";
 import { contains, enter, isAbsolute, resolvePath } from "../shell/paths.ts";
 import { hasFlag, hasLetter, isLiteral, type Words } from "../shell/words.ts";
 import type { Action } from "../tools/action.ts";
-import type { Checkout, Checkouts } from "./checkout.ts";
+import type { Checkout } from "./checkout.ts";
+import type { Checkouts } from "./checkouts.ts";
 import type { GitOutput } from "./git-output.ts";
 
 /** One effect of a command line, with where it ran and how it ended. */
@@ -57,6 +58,7 @@ export function matching(context: Context, pathspecs: Words): (path: string) => 
 /** Output that shows that a verb was reached, and so that the `&&` chain before it succeeded. */
 function wasReached(verb: string, output: GitOutput): boolean {
   if (verb === "push") return output.has("pushFailed", "nothingToPush", "pushedRef");
+  if (verb === "branch") return output.has("branchDeleted", "branchKept");
   return verb === "commit"
     ? output.has("committed")
     : /^(?:merge|rebase|pull)$/.test(verb) && output.has("conflict", "rebased");

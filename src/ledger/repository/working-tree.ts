@@ -5,8 +5,8 @@ import { type Context, isQuiet, locate, matching } from "./steps.ts";
 
 // What changes the files, the index or the place of work.
 
-const CREATING = setOf("-b -B -c -C -qb -qc --create --orphan");
-const NO_BRANCH = /^(?:[0-9a-f]{7,64}$|v?\d+\.\d|(?:origin|upstream|tags)\/|(?:FETCH_)?HEAD)|[~^]/;
+export const CREATING = setOf("-b -B -c -C -qb -qc --create --orphan");
+export const NO_BRANCH = /^(?:[0-9a-f]{7,64}$|v?\d+\.\d|(?:origin|upstream|tags)\/|(?:FETCH_)?HEAD)|[~^]/;
 const CLONE_VALUED = setOf("-b --branch --depth -o --origin -c --config --reference --filter");
 
 /** Serves `add`, `rm` and `mv`. They print nothing, and mostly work even where the line fails later on. */
@@ -107,20 +107,6 @@ export function renameBranch({ checkout, words, outcome }: Context): void {
   if (outcome !== "succeeded" || !hasFlag(words, "-m", "-M", "--move") || (second && first !== checkout.branch)) return;
   for (const commit of checkout.recentCommits()) if (commit.branch === checkout.branch) commit.branch = second ?? first;
   checkout.branch = second ?? first;
-}
-
-export function worktree(context: Context): void {
-  const { checkout, checkouts, words, outcome } = context;
-  const [action, path, start] = operands(words, CREATING);
-  if (path === undefined || outcome === "failed") return;
-  const named = checkouts.worktreeEndingIn(path, checkout.commits)?.root ?? locate(context, path);
-  if (action === "remove") checkouts.remove(named);
-  if (action === "move" && start !== undefined && isLiteral(start))
-    checkouts.moveWorktree(named, locate(context, start), checkout.commits);
-  if (action !== "add") return;
-  const detaches = hasFlag(words, "--detach", "-d") || NO_BRANCH.test(start ?? "");
-  const name = flagValue(words, "-b", "-B") ?? (detaches ? DETACHED : (start ?? baseName(path)));
-  checkouts.add(locate(context, path), "worktree", checkout.commits).branch = isLiteral(name) ? name : undefined;
 }
 
 /** Serves `clone` and `init`, which each begin a repository of its own. */

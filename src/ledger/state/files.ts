@@ -1,4 +1,5 @@
 import type { LineRange } from "../../span.ts";
+import type { Vacated } from "../repository/checkouts.ts";
 import { baseName, foldersAbove, isAbsolute } from "../shell/paths.ts";
 import { type Action, bodyText, tookEffect, type Write } from "../tools/action.ts";
 import { isScratch } from "./file-kinds.ts";
@@ -12,8 +13,8 @@ export interface FileRecord {
   /** The file that it was before any move, and whether it was edited under an earlier name. */
   movedFrom?: FileRecord | undefined;
   wasEditedBefore?: boolean;
-  /** It was last seen in a folder that has since been moved. */
-  folderMoved?: boolean;
+  /** What has since become of the folder that it was last seen in. A worktree's commits outlive it. */
+  lost?: "folder moved" | "worktree removed";
   /** The calls that read it, oldest first, each with how many writes came before. */
   readonly reads: { readonly action: Action; readonly writesBefore: number }[];
   /** What was last read of it, where that was a part. */
@@ -87,9 +88,20 @@ function followFolders(files: FileTable, removals: Removals, seenAt: ReadonlyMap
     if (file.writes.length === 0 || file.status === "deleted") continue;
     const folders = foldersAbove(file.path);
     const removal = removals.firstOf(folders, order);
-    if (removal?.isMove) file.folderMoved = true;
+    if (removal?.isMove) file.lost = "folder moved";
     else if (removal) file.status = "deleted";
     else for (const folder of folders) restore(files.exactly(folder));
+  }
+}
+
+function followWorktrees(files: FileTable, vacated: ReadonlyMap<string, Vacated>): void {
+  for (const file of vacated.size > 0 ? files.all : []) {
+    const seenAt = file.lastTouch?.call.origin.sequence ?? Number.POSITIVE_INFINITY;
+    for (const folder of file.status === "deleted" ? [] : foldersAbove(file.path)) {
+      const { how, origin } = vacated.get(folder) ?? {};
+      if (origin && origin.call.origin.sequence > seenAt)
+        file.lost ??= how === "moved" ? "folder moved" : "worktree removed";
+    }
   }
 }
 
@@ -98,7 +110,7 @@ function restore(file: FileRecord | undefined): void {
 }
 
 /** Replays reads and writes. A later look at a file, or a change to it, supersedes an earlier read. */
-export function readFiles(actions: readonly Action[]): FileTable {
+export function readFiles(actions: readonly Action[], vacated: ReadonlyMap<string, Vacated>): FileTable {
   const files = new FileTable();
   const removals = new Removals();
   const seenAt = new Map<FileRecord, number>();
@@ -141,6 +153,7 @@ export function readFiles(actions: readonly Action[]): FileTable {
     }
   }
   followFolders(files, removals, seenAt);
+  followWorktrees(files, vacated);
   return files;
 }
 

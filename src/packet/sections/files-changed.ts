@@ -16,13 +16,17 @@ const MOST_DETAILED_FILES = 40;
 const MOST_DECLARATIONS = 12;
 const MOST_DEFINITIONS = 5;
 const LONGEST_COMMENT = 220;
+const LOSSES = {
+  "folder moved": "its folder has since been moved",
+  "worktree removed": "its worktree has since been removed",
+} as const;
 
 function statusPieces(
   page: Page,
-  { status, movedFrom, wasEditedBefore, folderMoved, writes: { length: edits } }: FileRecord,
+  { status, movedFrom, wasEditedBefore, lost, writes: { length: edits } }: FileRecord,
 ): Piece[] {
   if (status === "read" || status === "restored") return [" (deleted, and back since)"];
-  const ending = folderMoved ? "; its folder has since been moved)" : ")";
+  const ending = lost ? `; ${LOSSES[lost]})` : ")";
   if (!movedFrom || status !== "created")
     return [` (${status}${status === "edited" && edits > 1 ? ` ${edits}×` : ""}`, ending];
   const isEdited = edits > 1 || wasEditedBefore;

@@ -25,6 +25,7 @@ export const SAYS = {
   discarded: "Discarded uncommitted changes",
   elsewhere: "Also committed in ",
   session: "The session was running in ",
+  vacated: "The worktree ",
 } as const;
 const IN_PROGRESS = " is in progress";
 const ON_BRANCH = ", on branch ";
@@ -86,6 +87,14 @@ function sessionPlace({ ledger: { directory = "", actions, origins } }: Page): P
   // A `cd` further in may have lasted, which only a log would tell.
   const mayHaveMoved = contains(own, work) && origins.at(-1)?.message.directory === undefined;
   return mayHaveMoved ? [] : [SAYS.session, { ...excerpt(session), abridges: false }];
+}
+
+/** A harness keeps its directory when the folder goes, and commands then fail there. */
+function vacatedPlace({ ledger: { actions, repository } }: Page): Piece[] {
+  const session = resolvePath(undefined, actions.directory ?? "");
+  const gone = [...repository.vacated.values()].find(({ root, isRetaken }) => !isRetaken && contains(root, session));
+  if (!gone || !isAbsolute(session)) return [];
+  return [SAYS.vacated, { ...excerpt(gone.root), abridges: false }, ` was ${gone.how}${pointerPiece(gone.origin)}`];
 }
 
 function pushMark({ pushed }: Commit): string {
@@ -196,6 +205,7 @@ function draft(page: Page, section: Block): void {
     pullRequest(page),
     ...repository.others.slice(-MOST_OTHERS).map(otherRepository),
     sessionPlace(page),
+    vacatedPlace(page),
   ];
   for (const words of sentences.filter(({ length }) => length > 0)) {
     page.add(section, { head: [...words, "."], subject: page.computed("state", undefined, ""), tier: "status" });
