@@ -52,7 +52,11 @@ export function gitSandbox() {
     run(...commands: string[]) {
       for (const command of commands) {
         const result = execute(command);
-        tracker.noteRun({ effects: readShell(command), ...result }, { command });
+        const effects = readShell(command);
+        const writes = effects
+          .filter(({ type }) => type === "write")
+          .map(({ path, change, words }) => ({ path: join(directory, path), change, added: words[1] }));
+        tracker.noteRun({ effects, writes, ...result }, { command });
       }
     },
     edit(...paths: string[]) {
@@ -64,6 +68,7 @@ export function gitSandbox() {
     },
     state: () => flatState(tracker),
     changed: () => tracker.state().changedSince.map((path) => relativeTo(directory, path)),
+    stashed: () => flatState(tracker).stashes.flatMap(({ paths }) => paths.map((path) => relativeTo(directory, path))),
     commits: () => tracker.state().commits.map(({ subject, pushed }) => [subject, pushed]),
   };
 }

@@ -1,5 +1,5 @@
 import { contains } from "../shell/paths.ts";
-import type { Action } from "../tools/action.ts";
+import type { Action, Write } from "../tools/action.ts";
 
 export interface Commit {
   hash?: string | undefined;
@@ -14,12 +14,34 @@ export interface Commit {
   readonly origin: Action;
 }
 
+/** The agent's uncommitted changes to one file. */
+export interface Edit {
+  isStaged: boolean;
+  /** Those made since it was last staged. */
+  readonly writes: Write[];
+}
+
+export interface Stash {
+  /** All that may be in it, and the paths that are sure to be. */
+  readonly edits: ReadonlyMap<string, Edit>;
+  readonly paths: readonly string[];
+  /** It has a copy of edits that stayed in the tree. */
+  readonly holdsMore: boolean;
+}
+
+/** A file that the agent wrote whole may be new, and git leaves those alone. */
+export function mayBeUntracked({ isStaged, writes }: Edit): boolean {
+  return !isStaged && writes[0]?.change === "created";
+}
+
 export type Operation = "merge" | "rebase" | "cherry-pick" | "revert";
 
 /** Git's own name for the place of a detached head, which no branch may take. */
 export const DETACHED = "HEAD";
 /** Stands for git's verb where a helper may have moved HEAD. */
 export const HELPER = "helper";
+/** Each git command is held against every uncommitted path, so only the newest are followed. */
+const MOST_EDITS = 500;
 
 /** What is known of one working tree. What the tool calls don't settle is left out. */
 export class Checkout {
@@ -36,8 +58,8 @@ export class Checkout {
   /** Git's last count of the commits that the upstream lacks, and how many were made after it. */
   ahead: { readonly upstream: string; readonly count: number; since: number } | undefined;
   lastPush: { readonly ok: boolean; readonly branch: string | undefined } | undefined;
-  /** The agent's edits that are not known to be committed, stashed or undone, each with whether it is staged. */
-  readonly edits = new Map<string, boolean>();
+  /** The agent's edits that are not known to be committed, stashed or undone, the latest last. */
+  readonly edits = new Map<string, Edit>();
   /** The last whole `git status`, until git changes the files or the index. */
   status: { readonly paths: readonly string[]; readonly editedSince: Set<string>; readonly origin: Action } | undefined;
   /** The last changes that git listed and was then told to throw away, which were none of the agent's edits. */
@@ -46,7 +68,7 @@ export class Checkout {
   hasStaged = false;
   /** Whether the work has ever been here. */
   wasWorkedIn = false;
-  readonly stashes: string[][] = [];
+  readonly stashes: Stash[] = [];
   /** An operation that stopped, and the conflicted files not yet marked as resolved. */
   inProgress: { readonly operation: Operation; readonly files: readonly string[] } | undefined;
 
@@ -70,18 +92,35 @@ export class Checkout {
   relocate(root: string): void {
     const edits = [...this.edits];
     this.edits.clear();
-    for (const [path, isStaged] of edits)
-      this.edits.set(contains(this.root, path) ? root + path.slice(this.root.length) : path, isStaged);
+    for (const [path, edit] of edits)
+      this.edits.set(contains(this.root, path) ? root + path.slice(this.root.length) : path, edit);
     this.root = root;
     this.kind = "worktree";
     this.status = undefined;
   }
 
-  /** Removes and returns the edits that are no longer known to be uncommitted. */
-  forget(test: (path: string) => boolean = () => true): string[] {
-    const paths = [...this.edits.keys()].filter(test);
-    for (const path of paths) this.edits.delete(path);
-    return paths;
+  addEdit(path: string, write: Write | undefined, isStaged: boolean): void {
+    const known = this.edits.get(path);
+    const writes = known && !known.isStaged ? known.writes : [];
+    if (write) writes.push(write);
+    this.edits.delete(path);
+    this.edits.set(path, { isStaged, writes });
+    if (this.edits.size > MOST_EDITS) this.edits.delete(this.edits.keys().next().value as string);
+    this.status?.editedSince.add(path);
+  }
+
+  setStaged(test: (path: string) => boolean, isStaged: boolean): void {
+    for (const [path, edit] of this.edits) if (test(path)) edit.isStaged = isStaged;
+  }
+
+  /** Removes the edits that are no longer known to be uncommitted. */
+  forget(test: (path: string) => boolean = () => true): void {
+    for (const path of this.edits.keys()) if (test(path)) this.edits.delete(path);
+  }
+
+  /** Git gives up a stopped merge, pick or revert when HEAD is reset or switched. A rebase goes on. */
+  endMerge(): void {
+    if (this.inProgress?.operation !== "rebase") this.inProgress = undefined;
   }
 
   /** The newest of the commits. Bounds the cost of a conversation that has very many. */

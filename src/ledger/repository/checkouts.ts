@@ -1,5 +1,5 @@
 import { baseName, contains, foldersAbove, isAbsolute, resolvePath } from "../shell/paths.ts";
-import type { Action } from "../tools/action.ts";
+import type { Action, Write } from "../tools/action.ts";
 import { Checkout, type Commit } from "./checkout.ts";
 
 /** The folder of a worktree that git is sure to have taken away. */
@@ -21,6 +21,7 @@ const MOST_CHECKOUTS = 64;
 export class Checkouts {
   /** Where the work is. */
   current = new Checkout(".", "found");
+  readonly thrownAway = new Set<Write>();
   /** By root. */
   readonly vacated = new Map<string, Vacated>();
   #all = [this.current];

@@ -1,6 +1,8 @@
 import { resolvePath } from "../shell/paths.ts";
 import { flagValue, hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
-import { type Commit, DETACHED, type Operation } from "./checkout.ts";
+import { type Checkout, type Commit, DETACHED, type Operation } from "./checkout.ts";
+import { throwAway } from "./discard.ts";
+import { isSameHash } from "./git-output.ts";
 import { type Context, isQuiet, matching, type Step } from "./steps.ts";
 
 // What moves HEAD. There is no commit graph here: on real logs, a count of unpushed commits that was
@@ -10,6 +12,7 @@ const MESSAGE_FLAG = /^(?:-[a-zA-Z]{0,4}m|--message)$/;
 const COMMIT_VALUED = setOf("-F --file -C -c --author --date --fixup --squash --trailer --cleanup -t");
 const PRINT_BANNERS = setOf("commit cherry-pick revert");
 const LIST_NO_FILES = setOf("add rm mv status push");
+const MOST_DROPPED = 200;
 const MAY_CONFLICT = setOf("merge pull rebase cherry-pick revert");
 
 function subjectOf({ words, effect }: Step): string | undefined {
@@ -19,10 +22,17 @@ function subjectOf({ words, effect }: Step): string | undefined {
   return subject && !/^\$|\$[({]/.test(subject) ? subject : undefined;
 }
 
+/** Where HEAD is in doubt, an amend may have replaced the branch's newest commit. */
+function doubtTip(checkout: Checkout): void {
+  const tip = checkout.recentCommits().findLast(({ branch }) => branch === checkout.branch);
+  if (tip && !tip.isPassed) [tip.branch, tip.pushed] = ["", tip.pushed || undefined];
+}
+
 function record({ checkout, words, origin }: Context, hash: string | undefined, subject: string | undefined): void {
   const { head, commits, branch, ahead, movedBy } = checkout;
   const amends = hasFlag(words, "--amend");
   if (amends && !movedBy && head === commits.at(-1)) commits.pop();
+  else if (amends && (movedBy || !head)) doubtTip(checkout);
   if (ahead && !amends) ahead.since++;
   else checkout.ahead = undefined;
   checkout.head = {
@@ -100,21 +110,23 @@ export function commit(context: Context): void {
   const takesAll =
     hasLetter(words, "a") || hasFlag(words, "--all") || !(checkout.hasStaged || hasFlag(words, "--allow-empty"));
   checkout.forget(
-    named.length > 0 || takesAll ? matching(context, named) : (path) => checkout.edits.get(path) === true,
+    named.length > 0 || takesAll ? matching(context, named) : (path) => checkout.edits.get(path)?.isStaged === true,
   );
   forgetListed(context);
   checkout.hasStaged = false;
-  if (checkout.inProgress?.operation !== "rebase") checkout.inProgress = undefined;
+  checkout.endMerge();
 }
 
 /** The commits of this branch may have been replaced or dropped. Those that a pull replays keep their subjects. */
-function rewrite({ checkout, verb }: Context, keepsThem: boolean): void {
+function rewrite({ checkout, verb, output }: Context, replays: boolean): void {
+  const dropped = output.all("droppedCommit").slice(-MOST_DROPPED);
   const isAffected = ({ branch, pushed }: Commit): boolean =>
     branch === checkout.branch && !(pushed && verb === "pull");
   for (const commit of checkout.recentCommits().filter(isAffected)) {
-    if (keepsThem) [commit.hash, commit.isReplayed] = [undefined, true];
+    const isKept = replays && !dropped.some(([, hash = ""]) => isSameHash(hash, commit.hash ?? hash));
+    if (isKept) [commit.hash, commit.isReplayed] = [undefined, true];
     else commit.branch = "";
-    if (commit.pushed || !keepsThem) commit.pushed = undefined;
+    if (commit.pushed || !isKept) commit.pushed = undefined;
   }
   checkout.move(verb);
 }
@@ -129,12 +141,10 @@ export function reset(context: Context): void {
     hasFlag(words, "--hard", "--soft", "--mixed") ||
     /^(?:(?:ORIG_)?HEAD|@|origin\/|upstream\/|\$|(?:[0-9a-f]{6,64}|main|master)(?:$|[~^]))/.test(first);
   const isNamed = matching(context, isRevision ? rest : [first, ...rest]);
-  if (isHard) checkout.forget();
-  else if (!hasFlag(words, "--soft") && outcome === "succeeded") {
-    for (const path of checkout.edits.keys()) if (isNamed(path)) checkout.edits.set(path, false);
-  }
+  if (isHard) throwAway(context, () => true, true);
+  else if (!hasFlag(words, "--soft") && outcome === "succeeded") checkout.setStaged(isNamed, false);
   if (!isRevision || rest.length > 0) return;
-  if (checkout.inProgress?.operation !== "rebase") checkout.inProgress = undefined;
+  checkout.endMerge();
   if (first === "HEAD") return;
   rewrite(context, false);
   if (landed) [checkout.head, checkout.movedBy] = [{ hash: landed[1], subject: landed[2], origin }, undefined];

@@ -24,6 +24,7 @@ const SAYS = {
   conflict: /^CONFLICT \([^)\n]{1,40}\): (?:Merge conflict in (.+)|(\S+))/gm,
   stopped: /could not apply [0-9a-f]{7}|Stopped at [0-9a-f]{7}/gim,
   rebased: /Successfully rebased and updated (?:refs\/heads\/(\S+)\.$)?/gm,
+  droppedCommit: /(?:skipped previously applied commit|\bdropping) ([0-9a-f]{7,64})/g,
   nothingToMerge: /^Already up.to.date|^Current branch \S+ is up to date/gm,
   stashed: /^Saved working directory/gm,
   nothingToStash: /^No local changes to save/gm,

@@ -50,11 +50,19 @@ function readLongStatus({ output, checkout }: Context): StatusReport | undefined
   return { branch, upstream, ahead: Number(ahead ?? 0), entries, isClean: clean !== undefined };
 }
 
+/** A harness that trims each command's output joins the last entry to the heading that is echoed after it. */
+function withoutEcho(entry: string, [next]: Context["later"]): string {
+  const echoed = next?.effect.program === "echo" ? next.words.slice(1).join(" ") : "";
+  // A bare word may as well be the end of a name.
+  return /^\W/.test(echoed) && entry.endsWith(echoed) ? entry.slice(0, -echoed.length) : entry;
+}
+
 function readShortStatus(context: Context): StatusReport {
-  const { output, words, outcome } = context;
-  const entries = output
-    .all("shortEntry")
-    .map((match) => ({ path: pathOf(match[2]), isConflicted: /U|AA|DD/.test(match[1] ?? "") }));
+  const { output, words, outcome, later } = context;
+  const entries = output.all("shortEntry").map((match) => ({
+    path: pathOf(withoutEcho(match[2] ?? "", later)),
+    isConflicted: /U|AA|DD/.test(match[1] ?? ""),
+  }));
   // Markdown has `##` lines too.
   const headings = hasLetter(words, "b") || hasFlag(words, "--branch") ? output.all("shortBranch") : [];
   const [, branch, upstream, ahead, gone] =

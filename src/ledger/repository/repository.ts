@@ -7,16 +7,20 @@ import { type Action, outputText, runsGit, tookEffect, type Write } from "../too
 import { type Checkout, DETACHED, HELPER } from "./checkout.ts";
 import { Checkouts, type Vacated } from "./checkouts.ts";
 import { commit, integrate, reset } from "./commits.ts";
+import { discard } from "./discard.ts";
 import { GitOutput, isSameHash } from "./git-output.ts";
 import { seeBranchName, seeLog, seeStatus } from "./observations.ts";
 import { isForge, type PullRequest, PullRequests } from "./pull-requests.ts";
 import { push } from "./push.ts";
+import { stash } from "./stash.ts";
 import { type Context, judgeSteps, readSteps, type Step } from "./steps.ts";
-import { beginRepository, checkOut, discard, renameBranch, stage, stash } from "./working-tree.ts";
+import { beginRepository, checkOut, renameBranch, stage } from "./working-tree.ts";
 import { worktree } from "./worktrees.ts";
 
 export interface Run {
   readonly effects: readonly ShellEffect[];
+  /** In the order of the effects that make them. */
+  readonly writes?: readonly Write[];
   /** Without the harness's envelope. */
   readonly output: string;
   readonly failed: boolean;
@@ -34,6 +38,8 @@ export interface Repository {
   readonly commits: Readonly<Checkout["commits"]>;
   readonly changedSince: readonly string[];
   readonly pullRequest: PullRequest | undefined;
+  /** The agent's writes that git was told to throw away. */
+  readonly thrownAway: ReadonlySet<Write>;
   /** By root. */
   readonly vacated: ReadonlyMap<string, Readonly<Vacated>>;
 }
@@ -58,8 +64,6 @@ const OBSERVATIONS = byVerb({ status: seeStatus, "log show": seeLog, "branch rev
 
 /** How many steps on either side a step's handler may consult, which keeps a very long line linear. */
 const NEIGHBOURS = 32;
-/** Each git command is held against every uncommitted path, so only the newest are followed. */
-const MOST_EDITS = 500;
 /** One command in another folder is a look. So many in a row are a move. */
 const COMMANDS_TO_MOVE = 3;
 const TAKE_UP_WORK = setOf("checkout switch pull merge rebase cherry-pick");
@@ -112,16 +116,13 @@ export class RepositoryTracker {
    * For edits made by tools. Those made through the shell are taken from `noteRun`, in their place in the line.
    * @param path From `resolvePath`, though perhaps without a directory.
    */
-  noteEdit(path: string, isStaged = false): void {
+  noteEdit(path: string, write?: Write, isStaged = false): void {
     const absolute = this.#checkouts.expand(path[0] === "/" ? path : resolvePath(this.#directory, path));
     const isOutside = this.#commandsAstray !== undefined && !this.#checkouts.holding(absolute);
     if (isOutside && contains(this.#directory ?? ".", absolute)) this.#settle();
     const checkout = /(?:^|\/)\.git\/(?!wt\/)/.test(absolute) ? undefined : this.#checkouts.holding(absolute);
     if (!checkout) return;
-    checkout.edits.delete(absolute);
-    checkout.edits.set(absolute, isStaged);
-    if (checkout.edits.size > MOST_EDITS) checkout.edits.delete(checkout.edits.keys().next().value as string);
-    checkout.status?.editedSince.add(absolute);
+    checkout.addEdit(absolute, write, isStaged);
     if (checkout !== this.#visit.checkout) this.#visit = { commands: 0 };
     this.#checkouts.workIn(checkout);
   }
@@ -152,9 +153,12 @@ export class RepositoryTracker {
     }
     if (usesGit && steps.some(isFollowed)) judgeSteps(steps, output, run.failed);
     const banners = usesGit && steps.some(({ verb }) => CHANGES.has(verb)) ? output.all("committed").slice() : [];
+    let written = 0;
     steps.forEach((step, index) => {
       const { effect, verb, words, directory, outcome } = step;
-      if (effect.type === "write") this.#noteWrite(step, effect);
+      // A patch may bring back what was thrown away.
+      if (verb === "apply" || effect.program === "patch") checkouts.thrownAway.clear();
+      if (effect.type === "write") this.#noteWrite(step, effect, run.writes?.[written++]);
       else if (verb === "" && !isForge(step)) this.#noteProgram(step, output, usesGit);
       else if (isFollowed(step)) {
         const handler = isForge(step) ? this.#pullRequests.note : handlerOf(step);
@@ -211,6 +215,7 @@ export class RepositoryTracker {
       commits: [...others, checkout].flatMap(({ commits }) => commits),
       changedSince: [...checkout.edits.keys()],
       pullRequest: this.#pullRequests.last,
+      thrownAway: this.#checkouts.thrownAway,
       vacated: this.#checkouts.vacated,
     };
   }
@@ -240,8 +245,13 @@ export class RepositoryTracker {
     if ((returns || checkout?.isWorktree) && this.#visit.commands >= COMMANDS_TO_MOVE) this.#checkouts.workIn(checkout);
   }
 
-  #noteWrite({ effect, directory, outcome, words }: Step, write: { path: string; change: FileChange }): void {
-    const path = this.#checkouts.expand(resolvePath(directory, write.path));
+  #noteWrite(
+    { effect, directory, outcome, words }: Step,
+    write: { path: string; change: FileChange },
+    made: Write | undefined,
+  ): void {
+    const named = resolvePath(directory, write.path);
+    const path = this.#checkouts.expand(named);
     const checkout = this.#checkouts.holding(path);
     const byGit = effect.program === "git";
     // `git rm -r .` only empties one.
@@ -251,7 +261,7 @@ export class RepositoryTracker {
       write.change === "deleted" &&
       !byGit &&
       (checkout?.edits.has(path) || hasLetter(words, "f") || hasLetter(words, "r"));
-    if (outcome === "succeeded" && !tidiesUp) this.noteEdit(path, byGit);
+    if (outcome === "succeeded" && !tidiesUp) this.noteEdit(path, made?.path === named ? made : undefined, byGit);
     else if (checkout) {
       checkout.status = undefined;
       if (tidiesUp) checkout.forget((edited) => contains(path, edited));
@@ -288,15 +298,14 @@ export function readRepository(
     if (action.role === "delegate")
       tracker.noteHelper(Object.values(action.input).map(asText).join("\n"), outputText(action));
     else if (action.role !== "run") {
-      for (const write of tookEffect(action) ? action.writes : []) if (!undone.has(write)) tracker.noteEdit(write.path);
+      for (const write of tookEffect(action) ? action.writes : [])
+        if (!undone.has(write)) tracker.noteEdit(write.path, write);
     } else if (action.outcome !== "refused") {
       // A command that never ended casts the same doubt as one that failed.
       const failed = action.outcome !== "ok";
       const isVouched = runsGit(action, "push") && succeeded(action);
-      tracker.noteRun(
-        { effects: action.effects, output: outputText(action), failed, isVouched, directory: action.startDirectory },
-        action,
-      );
+      const { effects, writes, startDirectory: directory } = action;
+      tracker.noteRun({ effects, writes, output: outputText(action), failed, isVouched, directory }, action);
     }
   }
   tracker.noteLocation(lastDirectory);

@@ -43,9 +43,13 @@ export function locate({ directory, checkouts }: Context, path: string): string 
   return checkouts.expand(resolvePath(directory, path));
 }
 
+export function isPlainPathspec(pathspec: string): boolean {
+  return isLiteral(pathspec) && pathspec[0] !== ":";
+}
+
 /** The paths that pathspecs match. One that can't be read matches all, which errs towards saying less. */
 export function matching(context: Context, pathspecs: Words): (path: string) => boolean {
-  if (pathspecs.length === 0 || pathspecs.some((spec) => !isLiteral(spec) || spec[0] === ":")) return () => true;
+  if (pathspecs.length === 0 || !pathspecs.every(isPlainPathspec)) return () => true;
   const outers = pathspecs.map((spec) => locate(context, spec));
   // Where only one of the two is absolute, their shared part decides.
   const covers = (outer: string, path: string): boolean => {

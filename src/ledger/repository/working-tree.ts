@@ -1,6 +1,7 @@
 import { baseName } from "../shell/paths.ts";
-import { flagValue, hasFlag, isLiteral, operands, setOf } from "../shell/words.ts";
+import { flagValue, hasFlag, hasLetter, isLiteral, operands, setOf } from "../shell/words.ts";
 import { DETACHED } from "./checkout.ts";
+import { discard, throwAway } from "./discard.ts";
 import { type Context, isQuiet, locate, matching } from "./steps.ts";
 
 // What changes the files, the index or the place of work.
@@ -14,52 +15,11 @@ export function stage(context: Context): void {
   const { checkout, outcome, words } = context;
   if (outcome === "failed") return;
   const isNamed = matching(context, operands(words));
-  for (const path of checkout.edits.keys()) if (isNamed(path)) checkout.edits.set(path, true);
+  checkout.setStaged(isNamed, true);
   checkout.hasStaged = true;
   const { inProgress } = checkout;
   if (inProgress)
     checkout.inProgress = { ...inProgress, files: inProgress.files.filter((file) => !isNamed(locate(context, file))) };
-}
-
-/** Changes that the agent didn't make may be someone's only copy. */
-function noteLoss(context: Context): void {
-  const { checkout, outcome, origin, words } = context;
-  if (outcome !== "succeeded" || words[0] === "clean") return;
-  // Only a path that the command spells out is sure to have been tracked, and so restored.
-  const named = new Set(words);
-  const paths = (checkout.status?.paths ?? []).filter(
-    (path) => named.has(path) && !checkout.edits.has(locate(context, path)),
-  );
-  if (paths.length > 0) checkout.discarded = { paths, origin };
-}
-
-/** Serves `restore` and `clean`. Which files were untracked is unknown, so none that it names can be vouched for. */
-export function discard(context: Context): void {
-  const { checkout, outcome, words } = context;
-  const isNamed = matching(context, operands(words, setOf("-s --source")));
-  if (outcome === "failed" || hasFlag(words, "--ours", "--theirs")) return;
-  if (!hasFlag(words, "--staged", "-S") || hasFlag(words, "--worktree", "-W")) {
-    noteLoss(context);
-    checkout.forget(isNamed);
-  } else for (const path of checkout.edits.keys()) if (isNamed(path)) checkout.edits.set(path, false);
-}
-
-export function stash(context: Context): void {
-  const { checkout, outcome, output, words } = context;
-  const action = words[1]?.startsWith("-") ? "push" : (words[1] ?? "push");
-  if (outcome === "failed" && !output.has("conflict")) return;
-  if (action === "push" || action === "save") {
-    if (!output.has("stashed") && (output.has("nothingToStash") || !(outcome === "succeeded" || isQuiet(context))))
-      return;
-    const named = action === "save" ? [] : operands(words, setOf("-m --message")).filter((word) => word !== "push");
-    checkout.stashes.push(checkout.forget(matching(context, named)));
-  } else {
-    // Where it is not plain that the newest came back, no stash can be said to hold the work.
-    const isPlain = operands(words).length === 1 && (outcome === "succeeded" || output.has("unstashed"));
-    if (!isPlain || action === "clear") checkout.stashes.length = 0;
-    const paths = checkout.stashes.pop();
-    if (action === "pop" || action === "apply") for (const path of paths ?? []) checkout.edits.set(path, false);
-  }
 }
 
 /** Serves `checkout` and `switch`. */
@@ -86,9 +46,10 @@ export function checkOut(context: Context): void {
     const detaches = !confirmed && !created && (NO_BRANCH.test(expected) || hasFlag(words, "--detach"));
     const { head, movedBy, branch } = checkout;
     const name = confirmed ?? (detaches ? DETACHED : isNamed ? expected : undefined);
+    checkout.endMerge();
     if (name === branch && name !== DETACHED && name !== undefined) return;
     checkout.switchTo(name);
-    if (hasFlag(words, "-f", "--force", "--discard-changes")) checkout.forget();
+    if (hasLetter(words, "f") || hasFlag(words, "--force", "--discard-changes")) throwAway(context, () => true, true);
     const landed = detaches ? output.all("headIsAt").at(-1) : undefined;
     if (landed) [checkout.head, checkout.movedBy] = [{ hash: landed[1], subject: landed[2], origin }, undefined];
     else if (created !== undefined && target === "") [checkout.head, checkout.movedBy] = [head, movedBy];

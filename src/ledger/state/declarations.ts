@@ -55,8 +55,8 @@ function withoutDisproved(declarations: readonly Declaration[], { reads, writes 
 }
 
 /** The net effect of a file's writes on what it declares, newest first. A name that came and went is left out. */
-export function declarationsOf(file: FileRecord): Declaration[] {
-  const { writes } = file;
+export function declarationsOf(file: FileRecord, thrownAway: ReadonlySet<Write>): Declaration[] {
+  const writes = thrownAway.size > 0 ? file.writes.filter((write) => !thrownAway.has(write)) : file.writes;
   const declarations = new Map<string, Declaration>();
   // To write a file whole, or to delete it, leaves nothing of the earlier writes.
   const lastWhole = writes.findLastIndex(({ change }) => change !== "edited");

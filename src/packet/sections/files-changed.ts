@@ -4,6 +4,7 @@ import { type Declaration, declarationsOf } from "../../ledger/state/declaration
 import { commentOf, definitionOf } from "../../ledger/state/definitions.ts";
 import { holdsProse, holdsTests, isScratch } from "../../ledger/state/file-kinds.ts";
 import { byLastTouch, type FileRecord } from "../../ledger/state/files.ts";
+import type { Write } from "../../ledger/tools/action.ts";
 import type { Marks } from "../../rank/candidate.ts";
 import { type Block, excerpt, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
@@ -19,14 +20,15 @@ const LONGEST_COMMENT = 220;
 const LOSSES = {
   "folder moved": "its folder has since been moved",
   "worktree removed": "its worktree has since been removed",
+  "edits discarded": "git was then told to drop its uncommitted edits",
 } as const;
 
-function statusPieces(
-  page: Page,
-  { status, movedFrom, wasEditedBefore, lost, writes: { length: edits } }: FileRecord,
-): Piece[] {
+function statusPieces(page: Page, { status, movedFrom, wasEditedBefore, lost, writes }: FileRecord): Piece[] {
   if (status === "read" || status === "restored") return [" (deleted, and back since)"];
-  const ending = lost ? `; ${LOSSES[lost]})` : ")";
+  const edits = writes.length;
+  const wasDiscarded = status !== "deleted" && page.ledger.repository.thrownAway.has(writes.at(-1) as Write);
+  const loss = lost ?? (wasDiscarded ? "edits discarded" : undefined);
+  const ending = loss ? `; ${LOSSES[loss]})` : ")";
   if (!movedFrom || status !== "created")
     return [` (${status}${status === "edited" && edits > 1 ? ` ${edits}×` : ""}`, ending];
   const isEdited = edits > 1 || wasEditedBefore;
@@ -89,7 +91,7 @@ export const filesChanged: Section = {
       });
       if (minor || place >= MOST_DETAILED_FILES || holdsProse(path)) continue;
 
-      const declarations = declarationsOf(file).slice(0, MOST_DECLARATIONS);
+      const declarations = declarationsOf(file, repository.thrownAway).slice(0, MOST_DECLARATIONS);
       addNames(page, line, file, declarations);
       // A test's name says what it is for.
       const defined = holdsTests(name) ? [] : declarations.filter(({ change }) => change !== "removed");

@@ -193,7 +193,10 @@ function stillHolding(page: Page): string[] {
 function draft(page: Page, section: Block): void {
   const { repository, actions } = page.ledger;
   const { stashes, discarded } = repository.checkout;
-  const stashed = pathList(page, stashes.flat());
+  const stashed = pathList(
+    page,
+    stashes.flatMap(({ paths }) => paths),
+  );
   const sentences = [
     place(page),
     lastCommit(page),

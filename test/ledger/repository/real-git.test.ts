@@ -98,9 +98,62 @@ describe("commits", () => {
     git.edit("src/a.txt");
     git.run("git stash");
     git.edit("notes.txt");
-    expect(git.state().stashes.flat()).toEqual([`${git.directory}/src/a.txt`]);
+    expect(git.stashed()).toEqual(["src/a.txt"]);
     git.run("git clean -fd", "git stash pop");
-    expect([git.state().stashes.flat(), git.changed()]).toEqual([[], ["src/a.txt"]]);
+    expect([git.stashed(), git.changed()]).toEqual([[], ["src/a.txt"]]);
+  });
+
+  test.each([
+    ["git stash", ["src/a.txt", "src/b.txt"], []],
+    ["git stash -u", ["src/a.txt", "src/b.txt", "new.txt"], []],
+    ["git add new.txt && git stash", ["src/a.txt", "src/b.txt", "new.txt"], []],
+    ["git add src/a.txt && git stash --keep-index", ["src/b.txt"], ["src/a.txt"]],
+    ["git add src/a.txt && git stash --staged", ["src/a.txt"], ["src/b.txt", "new.txt"]],
+    ["yes | git stash -p", [], []],
+  ])("`%s` is said to hold only what it is sure to", (command, stashed, changed) => {
+    const git = gitSandbox();
+    git.edit("src/a.txt", "src/b.txt");
+    git.run("echo one > new.txt", command);
+    expect([git.stashed(), git.changed()]).toEqual([stashed, changed]);
+    expect(git.unseen("git stash show -u --name-only").split("\n")).toEqual(expect.arrayContaining(stashed));
+    git.run("git stash pop");
+    expect(git.changed().sort()).toEqual(["new.txt", "src/a.txt", "src/b.txt"]);
+  });
+
+  test.each(["git stash && git stash apply", "git add . && git stash --keep-index"])(
+    "what was thrown away after `%s` may come back from the stash",
+    (command) => {
+      const git = gitSandbox();
+      git.run("echo one >> src/a.txt", command, "git reset --hard");
+      expect(git.state().thrownAway.size).toBe(1);
+      git.run("git stash pop");
+      expect([git.state().thrownAway.size, git.unseen("tail -1 src/a.txt")]).toEqual([0, "one"]);
+    },
+  );
+
+  test.each(["git stash", "git stash -- src/a.txt", "git checkout -b other", "git checkout main"])(
+    "a stopped merge is in progress after `%s` only if git has it so",
+    (command) => {
+      const git = withRivalBranches();
+      git.run("git merge topic", "git add -A", command);
+      expect(git.state().inProgress !== undefined).toBe(git.unseen("ls .git").includes("MERGE_HEAD"));
+    },
+  );
+
+  test.each([
+    ["git checkout -b other && git checkout main", "git commit --amend -m Two", "git push"],
+    [
+      "git push",
+      "git commit --amend -m Again",
+      "echo 2 >> src/b.txt && git commit -am Two",
+      "git pull --rebase",
+      "git push",
+    ],
+  ])("a commit that was replaced or dropped is not called pushed (%#)", (...commands) => {
+    const git = withCommit();
+    git.run(...commands);
+    const pushed = git.commits().flatMap(([subject, isPushed]) => (isPushed ? [subject] : []));
+    expect(pushed).toEqual(["Two"]);
   });
 
   test.each([

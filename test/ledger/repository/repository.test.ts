@@ -174,3 +174,11 @@ describe("doubt", () => {
     expect(state.changedSince).toEqual(["/home/dev/shop/old.ts"]);
   });
 });
+
+test.each([
+  ['echo "--- stashes ---"', " M a.ts\n M b.ts--- stashes ---", "b.ts"],
+  ["echo == log", " M a.ts\n M b.ts== log", "b.ts"],
+  ["echo status", " M a.ts\n M bin/status\nstatus", "bin/status"],
+])("a status keeps its last path apart from `%s`", (echo, output, last) => {
+  expect(track([[`git status --short && ${echo}`, output]]).flat().status.paths).toEqual(["a.ts", last]);
+});

@@ -27,6 +27,8 @@ const COMMANDS = [
   "git reset --soft HEAD~1",
   "git reset --hard HEAD~1",
   "git restore src/a.txt",
+  "git checkout -- .",
+  "git reset -q --hard",
   "git stash",
   "git stash pop",
   "git status",
@@ -53,7 +55,7 @@ test.each(conversations.map((lines, index) => [index, lines] as const))(
       const command = commands.join(joiner).replace(/\bN\b/g, () => `text${++count}`);
       git.run(command);
       story += `\n${command}`;
-      const { commits, branch, status: seen, head, movedBy, inProgress } = git.state();
+      const { commits, branch, status: seen, head, movedBy, inProgress, thrownAway } = git.state();
       const [current, status = "", remote = ""] = git
         .unseen(
           "echo :$(git branch --show-current); echo @; git status --porcelain; echo @; git log --remotes --format=%s",
@@ -67,6 +69,9 @@ test.each(conversations.map((lines, index) => [index, lines] as const))(
       for (const { subject, pushed } of commits)
         if (pushed && subject) expect(everPushed.split("\n"), story).toContain(subject);
       for (const path of git.changed()) expect(status, story).toContain(path);
+      // An append doesn't tell whether its file is tracked.
+      const tracked = [...thrownAway].filter(({ path }) => !path.endsWith("new.txt"));
+      for (const { path, added } of tracked) expect(git.unseen(`cat ${path}`).split("\n"), story).not.toContain(added);
       if (branch && !inProgress) expect(current?.trim(), story).toBe(`:${branch}`);
       if (seen?.editedSince.size === 0) expect(seen.paths.length === 0, story).toBe(status.trim() === "");
       if (head?.hash && !movedBy && !inProgress) expect(git.unseen("git rev-parse HEAD"), story).toContain(head.hash);

@@ -1,0 +1,41 @@
+import { hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
+import { mayBeUntracked } from "./checkout.ts";
+import { type Context, isQuiet, matching } from "./steps.ts";
+
+function putAway(context: Context, pathspecs: readonly string[]): void {
+  const { checkout, words } = context;
+  const has = (letter: string, flag: string): boolean => hasLetter(words, letter) || hasFlag(words, flag);
+  const [onlyStaged, keepsStaged] = [has("S", "--staged"), has("k", "--keep-index")];
+  const takesUntracked = has("u", "--include-untracked") || has("a", "--all");
+  const isNamed = matching(context, pathspecs);
+  const taken = [...checkout.edits].filter(
+    ([path, { isStaged }]) => isNamed(path) && (isStaged ? !keepsStaged : !onlyStaged),
+  );
+  const sure = has("p", "--patch") ? [] : taken.filter(([, edit]) => takesUntracked || !mayBeUntracked(edit));
+  for (const [path] of taken) checkout.edits.delete(path);
+  checkout.stashes.push({ edits: new Map(taken), paths: sure.map(([path]) => path), holdsMore: keepsStaged });
+  if (pathspecs.length === 0) checkout.endMerge();
+}
+
+function bringBack({ checkout, checkouts }: Context): void {
+  const { edits = [], holdsMore = true } = checkout.stashes.at(-1) ?? {};
+  if (holdsMore) checkouts.thrownAway.clear();
+  for (const [path, { writes }] of edits) checkout.edits.set(path, { isStaged: false, writes });
+}
+
+export function stash(context: Context): void {
+  const { checkout, outcome, output, words } = context;
+  const action = words[1]?.startsWith("-") ? "push" : (words[1] ?? "push");
+  if (outcome === "failed" && !output.has("conflict")) return;
+  if (action === "push" || action === "save") {
+    const named = action === "save" ? [] : operands(words, setOf("-m --message")).filter((word) => word !== "push");
+    const mayHaveWorked = !output.has("nothingToStash") && (outcome === "succeeded" || isQuiet(context));
+    if (output.has("stashed") || mayHaveWorked) putAway(context, named);
+    return;
+  }
+  // Where it is not plain that the newest came back, no stash can be said to hold the work.
+  const isPlain = operands(words).length === 1 && (outcome === "succeeded" || output.has("unstashed"));
+  if (!isPlain || action === "clear") checkout.stashes.length = 0;
+  if (action === "pop" || action === "apply") bringBack(context);
+  checkout.stashes.pop();
+}
