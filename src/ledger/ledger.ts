@@ -15,7 +15,7 @@ import { type HistoryScan, scanHistory } from "./scan.ts";
 import { beyondShortlist } from "./shortlist.ts";
 import { type Check, readChecks } from "./state/checks.ts";
 import { type DeadEnd, readDeadEnds } from "./state/dead-ends.ts";
-import { type FileTable, readFiles, sharedFolder } from "./state/files.ts";
+import { type FileTable, followWorktrees, readFiles, sharedFolder } from "./state/files.ts";
 import { type Jobs, readJobs } from "./state/jobs.ts";
 import { OutputEvents } from "./state/output-events.ts";
 import { type OutsideEffect, readOutsideEffects } from "./state/outside.ts";
@@ -90,8 +90,9 @@ export function buildLedger(
   const goal = findGoal(turns);
   protectGoal(turns, goal);
 
-  const repository = readRepository(actions.all, findUndone(turns), actions.directory);
-  const files = readFiles(actions.all, repository.vacated);
+  const files = readFiles(actions.all);
+  const repository = readRepository(actions.all, files.creations, findUndone(turns), actions.directory);
+  followWorktrees(files, repository.vacated);
   const directory = repository.checkout.root === "." ? actions.directory : repository.checkout.root;
   const firstCall = actions.all[0]?.call.origin.sequence ?? origins.length;
   const isWhole = !utterances.some(

@@ -15,7 +15,9 @@ it.each([
   "cd src && git restore a.ts",
   "git restore src",
   "git reset --hard",
-  "git checkout -qf main",
+  "git checkout -qf",
+  "git reset --hard HEAD~2",
+  "git restore . ; git apply --check /tmp/other",
   "git add -A && git reset --hard HEAD",
   "git add -A && git checkout HEAD -- src",
   "git add -A && git restore --staged --worktree .",
@@ -34,6 +36,11 @@ it.each([
   ["git restore $FILE", "", false],
   ["git restore ':!src/a.ts'", "", false],
   ["git clean -fd src", "", false],
+  ["git fetch && git reset --hard origin/main", "", false],
+  ["git checkout main -- src/a.ts", "", false],
+  ["git restore --source=main src/a.ts", "", false],
+  ["git restore . && git checkout stash -- src/a.ts", "", false],
+  ["git checkout -- src/a.ts src/new.ts 2>/dev/null; echo done", "done", false],
   ["git add -A && git restore .", "", false],
   ["git commit -am Round && git restore .", "[main 1a2b3c4] Round", false],
   ["git stash && git reset --hard && git stash pop", "Saved working directory\nDropped refs/stash@{0}", false],
@@ -66,3 +73,34 @@ it("takes a new file to be untracked, unless git has taken its name", () => {
   expect(under("Files changed", written("git restore ."))).toContain("b.ts (created)");
   expect(under("Files changed", written("git restore b.ts"))).toContain("told to drop");
 });
+
+it.each([
+  ["git restore .", "roundUp (added)"],
+  ["git reset --hard", undefined],
+  ["git reset && git restore .", undefined],
+])("after a staged edit and an unstaged one, %j leaves %j", (command, names) => {
+  const talk = edited().run("git add -A", "").edit("/repo/src/a.ts", declaring("roundDown")).run(command, "");
+  expect(under("Files changed", talk).trim().split("): ")[1]).toBe(names);
+});
+
+it.each([
+  ["File created successfully", "git add -u && ", false],
+  ["File created successfully", "git add . && git reset && ", false],
+  ["File created successfully", "git add . && ", true],
+  ["The file /repo/b.ts has been updated", "", true],
+])("tells by %j and %j whether git tracks a file that was written whole", (result, before, isTracked) => {
+  const written = (command, output) =>
+    begin()
+      .tool("Write", { file_path: "/repo/b.ts", content: "1" }, result)
+      .run(before + command, output);
+  expect(under("Files changed", written("git reset --hard", "")).includes("told to drop")).toBe(isTracked);
+  expect(under("State of play", written("git stash", "Saved working directory")).includes("Stashed")).toBe(isTracked);
+});
+
+it.each(["git checkout -f main", "git checkout -q Makefile"])(
+  "stays on its branch, with nothing left, after %j",
+  (command) => {
+    const talk = begin().run("git branch --show-current", "main").edit("/repo/Makefile").run(command, "");
+    expect(under("State of play", talk).trim()).toBe("State of play\nIn /repo, on branch main.");
+  },
+);

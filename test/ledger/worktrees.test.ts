@@ -67,6 +67,8 @@ it.each([
   ["git worktree remove paging 2>/dev/null; git branch -D pages", "error: branch 'pages' not found", true, UNTOUCHED],
   ["git worktree remove ../wt/paging && git branch -d paging", DIRTY, true, UNTOUCHED],
   ["git worktree remove /wt/pag", "", false, UNTOUCHED],
+  ["git worktree remove paging; git worktree list", "/repo 1a2b3c4 [main]", false, REMOVED],
+  ["git worktree remove paging 2>/dev/null; git branch -D old", "Deleted branch old (was 1a2b3c4).", false, UNTOUCHED],
   ["git worktree move paging /pages", "", false, "/wt/paging/a.ts (edited; its folder has since been moved)"],
   ["git worktree move paging /pages && git worktree move pages /wt/paging", "", false, UNTOUCHED],
 ])("tells what became of its files after %j, which printed %j", (command, output, failed, line) => {

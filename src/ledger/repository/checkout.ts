@@ -11,27 +11,34 @@ export interface Commit {
   isReplayed?: boolean;
   /** A log has since shown another commit at the tip of its branch. */
   isPassed?: boolean;
+  /** An amend may have replaced it, so a later push says nothing of it. */
+  mayBeAmended?: boolean;
   readonly origin: Action;
 }
 
 /** The agent's uncommitted changes to one file. */
 export interface Edit {
-  isStaged: boolean;
-  /** Those made since it was last staged. */
+  /** Oldest first. The index has so many of them. */
   readonly writes: Write[];
+  stagedWrites: number;
+  /** Whether the index has the file as it stands. */
+  isStaged: boolean;
+  /** The first of the writes made the file. */
+  readonly isNew: boolean;
 }
 
 export interface Stash {
-  /** All that may be in it, and the paths that are sure to be. */
+  /** All that may be in it. */
   readonly edits: ReadonlyMap<string, Edit>;
+  /** Those that are sure to be. */
   readonly paths: readonly string[];
   /** It has a copy of edits that stayed in the tree. */
   readonly holdsMore: boolean;
 }
 
-/** A file that the agent wrote whole may be new, and git leaves those alone. */
-export function mayBeUntracked({ isStaged, writes }: Edit): boolean {
-  return !isStaged && writes[0]?.change === "created";
+/** As far as seen. An ignored file, or one that someone else left untracked, passes for tracked. */
+export function isUntracked({ isNew, isStaged, stagedWrites }: Edit): boolean {
+  return isNew && !isStaged && stagedWrites === 0;
 }
 
 export type Operation = "merge" | "rebase" | "cherry-pick" | "revert";
@@ -99,18 +106,20 @@ export class Checkout {
     this.status = undefined;
   }
 
-  addEdit(path: string, write: Write | undefined, isStaged: boolean): void {
-    const known = this.edits.get(path);
-    const writes = known && !known.isStaged ? known.writes : [];
-    if (write) writes.push(write);
+  addEdit(path: string, write: Write | undefined, isNew: boolean, isStaged: boolean): void {
+    const edit = this.edits.get(path) ?? { writes: [], stagedWrites: 0, isStaged, isNew };
+    if (write) edit.writes.push(write);
+    edit.isStaged = isStaged;
+    if (isStaged) edit.stagedWrites = edit.writes.length;
     this.edits.delete(path);
-    this.edits.set(path, { isStaged, writes });
+    this.edits.set(path, edit);
     if (this.edits.size > MOST_EDITS) this.edits.delete(this.edits.keys().next().value as string);
     this.status?.editedSince.add(path);
   }
 
-  setStaged(test: (path: string) => boolean, isStaged: boolean): void {
-    for (const [path, edit] of this.edits) if (test(path)) edit.isStaged = isStaged;
+  setStaged(test: (path: string, edit: Edit) => boolean, isStaged: boolean): void {
+    for (const [path, edit] of this.edits)
+      if (test(path, edit)) [edit.isStaged, edit.stagedWrites] = [isStaged, isStaged ? edit.writes.length : 0];
   }
 
   /** Removes the edits that are no longer known to be uncommitted. */
@@ -136,7 +145,7 @@ export class Checkout {
 
   /** @param sentCommits Whether git reported new commits on the remote, and not just that it is up to date. */
   markPushed(branch = this.branch, sentCommits = false): void {
-    for (const commit of this.recentCommits().filter((each) => each.branch === branch)) {
+    for (const commit of this.recentCommits().filter((each) => each.branch === branch && !each.mayBeAmended)) {
       commit.pushed ||= sentCommits || !commit.isReplayed || undefined;
     }
     if (this.head && branch === this.branch && !this.movedBy) this.head.pushed = true;

@@ -1,7 +1,7 @@
 import { resolvePath } from "../shell/paths.ts";
 import { flagValue, hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
 import { type Checkout, type Commit, DETACHED, type Operation } from "./checkout.ts";
-import { throwAway } from "./discard.ts";
+import { overwrite } from "./discard.ts";
 import { isSameHash } from "./git-output.ts";
 import { type Context, isQuiet, matching, type Step } from "./steps.ts";
 
@@ -25,14 +25,14 @@ function subjectOf({ words, effect }: Step): string | undefined {
 /** Where HEAD is in doubt, an amend may have replaced the branch's newest commit. */
 function doubtTip(checkout: Checkout): void {
   const tip = checkout.recentCommits().findLast(({ branch }) => branch === checkout.branch);
-  if (tip && !tip.isPassed) [tip.branch, tip.pushed] = ["", tip.pushed || undefined];
+  if (tip && !tip.isPassed) [tip.mayBeAmended, tip.pushed] = [true, tip.pushed || undefined];
 }
 
 function record({ checkout, words, origin }: Context, hash: string | undefined, subject: string | undefined): void {
   const { head, commits, branch, ahead, movedBy } = checkout;
   const amends = hasFlag(words, "--amend");
   if (amends && !movedBy && head === commits.at(-1)) commits.pop();
-  else if (amends && (movedBy || !head)) doubtTip(checkout);
+  else if (amends && movedBy !== "merge" && (movedBy || !head)) doubtTip(checkout);
   if (ahead && !amends) ahead.since++;
   else checkout.ahead = undefined;
   checkout.head = {
@@ -141,7 +141,7 @@ export function reset(context: Context): void {
     hasFlag(words, "--hard", "--soft", "--mixed") ||
     /^(?:(?:ORIG_)?HEAD|@|origin\/|upstream\/|\$|(?:[0-9a-f]{6,64}|main|master)(?:$|[~^]))/.test(first);
   const isNamed = matching(context, isRevision ? rest : [first, ...rest]);
-  if (isHard) throwAway(context, () => true, true);
+  if (isHard) overwrite(context, () => true, first);
   else if (!hasFlag(words, "--soft") && outcome === "succeeded") checkout.setStaged(isNamed, false);
   if (!isRevision || rest.length > 0) return;
   checkout.endMerge();

@@ -1,6 +1,8 @@
-import { hasFlag, operands, setOf } from "../shell/words.ts";
-import { mayBeUntracked } from "./checkout.ts";
-import { type Context, isPlainPathspec, locate, matching } from "./steps.ts";
+import { flagValue, hasFlag, operands, setOf } from "../shell/words.ts";
+import { isUntracked } from "./checkout.ts";
+import { type Context, isPlainPathspec, isSure, locate, matching } from "./steps.ts";
+
+const OWN_HISTORY = /^(?:HEAD|@)(?:[~^]\d*)*$/;
 
 /** Changes that the agent didn't make may be someone's only copy. */
 function noteLoss(context: Context): void {
@@ -14,28 +16,43 @@ function noteLoss(context: Context): void {
   if (paths.length > 0) checkout.discarded = { paths, origin };
 }
 
-/** A path that git took by name is tracked. */
-export function throwAway(context: Context, isNamed: (path: string) => boolean, alsoStaged: boolean): void {
-  const { checkout, checkouts, outcome, words } = context;
+/**
+ * Git puts its own version in place of the agent's edits. Any but the index's or HEAD's may have those edits in it.
+ * @param revision Undefined for the index.
+ */
+export function overwrite(context: Context, isNamed: (path: string) => boolean, revision: string | undefined): void {
+  const { checkout, checkouts, words } = context;
+  const dropsThem = isSure(context) && (revision === undefined || OWN_HISTORY.test(revision));
+  // Git refuses the name of a file that it doesn't track.
   const spelledOut = new Set(words.map((word) => locate(context, word)));
-  for (const [path, edit] of outcome === "succeeded" ? checkout.edits : []) {
-    if (isNamed(path) && (alsoStaged || !edit.isStaged) && (spelledOut.has(path) || !mayBeUntracked(edit)))
-      for (const write of edit.writes) checkouts.thrownAway.add(write);
+  for (const [path, edit] of dropsThem ? checkout.edits : []) {
+    if (!isNamed(path) || (isUntracked(edit) && !spelledOut.has(path))) continue;
+    for (const write of edit.writes.slice(revision ? 0 : edit.stagedWrites)) checkouts.thrownAway.add(write);
   }
   checkout.forget(isNamed);
 }
 
+function sourceOf({ verb, words }: Context, named: readonly string[]): string | undefined {
+  if (verb === "restore")
+    return flagValue(words, "--source", "-s") ?? (hasFlag(words, "--staged", "-S") ? "HEAD" : undefined);
+  const [first = ""] = named;
+  return words.indexOf(first) < words.indexOf("--") || OWN_HISTORY.test(first) ? first : undefined;
+}
+
 /** Serves `restore` and `clean`. Which files were untracked is unknown, so none that it names can be vouched for. */
 export function discard(context: Context): void {
-  const { checkout, outcome, words } = context;
+  const { checkout, checkouts, outcome, verb, words } = context;
   const named = operands(words, setOf("-s --source"));
   const isNamed = matching(context, named);
   if (outcome === "failed" || hasFlag(words, "--ours", "--theirs")) return;
-  if (!hasFlag(words, "--staged", "-S") || hasFlag(words, "--worktree", "-W")) {
-    noteLoss(context);
-    const isSure =
-      words[0] !== "clean" && !hasFlag(words, "-p", "--patch") && named.length > 0 && named.every(isPlainPathspec);
-    if (isSure) throwAway(context, isNamed, hasFlag(words, "--staged", "-S", "--source", "-s", "HEAD"));
-    else checkout.forget(isNamed);
-  } else checkout.setStaged(isNamed, false);
+  if (hasFlag(words, "--staged", "-S") && !hasFlag(words, "--worktree", "-W")) {
+    checkout.setStaged(isNamed, false);
+    return;
+  }
+  noteLoss(context);
+  const source = sourceOf(context, named);
+  if (source?.startsWith("stash")) checkouts.thrownAway.clear();
+  const isPlain = verb !== "clean" && !hasFlag(words, "-p", "--patch") && named.every(isPlainPathspec);
+  if (isPlain && named.length > 0) overwrite(context, isNamed, source);
+  else checkout.forget(isNamed);
 }

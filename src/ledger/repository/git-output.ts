@@ -17,7 +17,7 @@ const SAYS = {
   /** Git translates its "fatal:" and "error:", but keeps their shape. */
   complaint: /^(?!remote:)\p{L}[\p{L} ]{0,23}(?:: |：)|^Killed/gmu,
   switched: /^(?:Switched to (?:a new |and reset )?branch|Already on|Reset branch) '(\S+)'/gm,
-  branchDeleted: /^Deleted branch \S+ \(was /gm,
+  branchDeleted: /^Deleted branch (\S+) \(was /gm,
   branchKept: /^error: (?:[Tt]he )?branch '\S+' (?:is not fully merged|not found)/gm,
   worktreeKept: /^fatal: '(.+)' (?:contains modified or untracked files|is (?:not a|a main) working tree)/gm,
   headIsAt: /^HEAD is now at ([0-9a-f]{7,64})(?:\.{3})? (.*)/gm,

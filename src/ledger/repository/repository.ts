@@ -25,6 +25,7 @@ export interface Run {
   readonly output: string;
   readonly failed: boolean;
   readonly isVouched?: boolean;
+  readonly hidesOutput?: boolean;
   /** Where the line started, if not in the last noted location. */
   readonly directory?: string | undefined;
 }
@@ -94,6 +95,12 @@ export class RepositoryTracker {
   #loggedBranch: string | undefined;
   #visit: { checkout?: Checkout | undefined; commands: number } = { commands: 0 };
   readonly #pullRequests = new PullRequests();
+  readonly #isCreation: (write: Write) => boolean;
+
+  /** @param isCreation Whether a write made its file. One that writes it whole may have found it there. */
+  constructor(isCreation = ({ change }: Write): boolean => change === "created") {
+    this.#isCreation = isCreation;
+  }
 
   /** Takes in what a log says of its own surroundings. It repeats them long after, so only a change is news. */
   noteLocation(directory: string | undefined, branch?: string): void {
@@ -122,7 +129,7 @@ export class RepositoryTracker {
     if (isOutside && contains(this.#directory ?? ".", absolute)) this.#settle();
     const checkout = /(?:^|\/)\.git\/(?!wt\/)/.test(absolute) ? undefined : this.#checkouts.holding(absolute);
     if (!checkout) return;
-    checkout.addEdit(absolute, write, isStaged);
+    checkout.addEdit(absolute, write, write !== undefined && this.#isCreation(write), isStaged);
     if (checkout !== this.#visit.checkout) this.#visit = { commands: 0 };
     this.#checkouts.workIn(checkout);
   }
@@ -157,7 +164,7 @@ export class RepositoryTracker {
     steps.forEach((step, index) => {
       const { effect, verb, words, directory, outcome } = step;
       // A patch may bring back what was thrown away.
-      if (verb === "apply" || effect.program === "patch") checkouts.thrownAway.clear();
+      if ((verb === "apply" && effect.type === "git") || effect.program === "patch") checkouts.thrownAway.clear();
       if (effect.type === "write") this.#noteWrite(step, effect, run.writes?.[written++]);
       else if (verb === "" && !isForge(step)) this.#noteProgram(step, output, usesGit);
       else if (isFollowed(step)) {
@@ -179,6 +186,7 @@ export class RepositoryTracker {
           output,
           banners,
           isVouched: run.isVouched === true,
+          hidesOutput: run.hidesOutput === true,
           origin,
           checkout,
           checkouts,
@@ -289,10 +297,11 @@ export class RepositoryTracker {
 
 export function readRepository(
   actions: readonly Action[],
+  creations: ReadonlySet<Write>,
   undone: ReadonlySet<Write>,
   lastDirectory: string | undefined,
 ): Repository {
-  const tracker = new RepositoryTracker();
+  const tracker = new RepositoryTracker((write) => creations.has(write));
   for (const action of actions) {
     tracker.noteLocation(action.sessionDirectory, action.call.origin.message.branch);
     if (action.role === "delegate")
@@ -305,7 +314,11 @@ export function readRepository(
       const failed = action.outcome !== "ok";
       const isVouched = runsGit(action, "push") && succeeded(action);
       const { effects, writes, startDirectory: directory } = action;
-      tracker.noteRun({ effects, writes, output: outputText(action), failed, isVouched, directory }, action);
+      const hidesOutput = action.target.includes("/dev/null");
+      tracker.noteRun(
+        { effects, writes, output: outputText(action), failed, isVouched, hidesOutput, directory },
+        action,
+      );
     }
   }
   tracker.noteLocation(lastDirectory);

@@ -1,5 +1,5 @@
 import { hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
-import { mayBeUntracked } from "./checkout.ts";
+import { isUntracked } from "./checkout.ts";
 import { type Context, isQuiet, matching } from "./steps.ts";
 
 function putAway(context: Context, pathspecs: readonly string[]): void {
@@ -11,16 +11,17 @@ function putAway(context: Context, pathspecs: readonly string[]): void {
   const taken = [...checkout.edits].filter(
     ([path, { isStaged }]) => isNamed(path) && (isStaged ? !keepsStaged : !onlyStaged),
   );
-  const sure = has("p", "--patch") ? [] : taken.filter(([, edit]) => takesUntracked || !mayBeUntracked(edit));
+  const sure = has("p", "--patch") ? [] : taken.filter(([, edit]) => takesUntracked || !isUntracked(edit));
   for (const [path] of taken) checkout.edits.delete(path);
   checkout.stashes.push({ edits: new Map(taken), paths: sure.map(([path]) => path), holdsMore: keepsStaged });
   if (pathspecs.length === 0) checkout.endMerge();
 }
 
 function bringBack({ checkout, checkouts }: Context): void {
-  const { edits = [], holdsMore = true } = checkout.stashes.at(-1) ?? {};
-  if (holdsMore) checkouts.thrownAway.clear();
-  for (const [path, { writes }] of edits) checkout.edits.set(path, { isStaged: false, writes });
+  const newest = checkout.stashes.at(-1);
+  if (!newest || newest.holdsMore) checkouts.thrownAway.clear();
+  for (const [path, edit] of newest?.edits ?? [])
+    checkout.edits.set(path, { ...edit, isStaged: false, stagedWrites: 0 });
 }
 
 export function stash(context: Context): void {
@@ -29,7 +30,8 @@ export function stash(context: Context): void {
   if (outcome === "failed" && !output.has("conflict")) return;
   if (action === "push" || action === "save") {
     const named = action === "save" ? [] : operands(words, setOf("-m --message")).filter((word) => word !== "push");
-    const mayHaveWorked = !output.has("nothingToStash") && (outcome === "succeeded" || isQuiet(context));
+    const isRuledOut = output.has("nothingToStash") || !!checkout.inProgress?.files.length;
+    const mayHaveWorked = !isRuledOut && (outcome === "succeeded" || isQuiet(context));
     if (output.has("stashed") || mayHaveWorked) putAway(context, named);
     return;
   }

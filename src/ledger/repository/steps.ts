@@ -30,9 +30,16 @@ export interface Context extends Step {
   readonly banners: RegExpExecArray[];
   /** The exit code is known, and says that the whole line worked. */
   readonly isVouched: boolean;
+  /** Some of what the line prints is thrown away. */
+  readonly hidesOutput: boolean;
   readonly origin: Action;
   readonly checkout: Checkout;
   readonly checkouts: Checkouts;
+}
+
+/** For a verb that prints nothing when it works: the exit code says so, or a complaint would have shown. */
+export function isSure({ outcome, isPresumed, hidesOutput }: Context): boolean {
+  return outcome === "succeeded" && !(isPresumed && hidesOutput);
 }
 
 export function isQuiet({ words }: Step): boolean {

@@ -1,8 +1,8 @@
 import { baseName } from "../shell/paths.ts";
 import { flagValue, hasFlag, hasLetter, isLiteral, operands, setOf } from "../shell/words.ts";
-import { DETACHED } from "./checkout.ts";
-import { discard, throwAway } from "./discard.ts";
-import { type Context, isQuiet, locate, matching } from "./steps.ts";
+import { DETACHED, isUntracked } from "./checkout.ts";
+import { discard, overwrite } from "./discard.ts";
+import { type Context, isQuiet, isSure, locate, matching } from "./steps.ts";
 
 // What changes the files, the index or the place of work.
 
@@ -15,7 +15,8 @@ export function stage(context: Context): void {
   const { checkout, outcome, words } = context;
   if (outcome === "failed") return;
   const isNamed = matching(context, operands(words));
-  checkout.setStaged(isNamed, true);
+  const onlyTracked = hasFlag(words, "-u", "--update");
+  checkout.setStaged((path, edit) => isNamed(path) && !(onlyTracked && isUntracked(edit)), true);
   checkout.hasStaged = true;
   const { inProgress } = checkout;
   if (inProgress)
@@ -34,6 +35,7 @@ export function checkOut(context: Context): void {
   const confirmed = isNamed ? announced.find((name) => name === expected) : isLast ? announced.at(-1) : undefined;
   const namesFiles =
     others.length > 0 ||
+    checkout.edits.has(locate(context, target)) ||
     hasFlag(words, "--", "--ours", "--theirs") ||
     (/^\.|\*|\/$|\.[A-Za-z]\w{0,5}$/.test(target) && !NO_BRANCH.test(target));
 
@@ -46,10 +48,11 @@ export function checkOut(context: Context): void {
     const detaches = !confirmed && !created && (NO_BRANCH.test(expected) || hasFlag(words, "--detach"));
     const { head, movedBy, branch } = checkout;
     const name = confirmed ?? (detaches ? DETACHED : isNamed ? expected : undefined);
-    checkout.endMerge();
+    if (confirmed || isSure(context)) checkout.endMerge();
+    if (hasLetter(words, "f") || hasFlag(words, "--force", "--discard-changes"))
+      overwrite(context, () => true, target === "" || target === branch ? "HEAD" : target);
     if (name === branch && name !== DETACHED && name !== undefined) return;
     checkout.switchTo(name);
-    if (hasLetter(words, "f") || hasFlag(words, "--force", "--discard-changes")) throwAway(context, () => true, true);
     const landed = detaches ? output.all("headIsAt").at(-1) : undefined;
     if (landed) [checkout.head, checkout.movedBy] = [{ hash: landed[1], subject: landed[2], origin }, undefined];
     else if (created !== undefined && target === "") [checkout.head, checkout.movedBy] = [head, movedBy];

@@ -1,8 +1,7 @@
 import { baseName } from "../shell/paths.ts";
 import { flagValue, hasFlag, isLiteral, operands } from "../shell/words.ts";
 import { DETACHED } from "./checkout.ts";
-import type { Vacated } from "./checkouts.ts";
-import { type Context, locate } from "./steps.ts";
+import { type Context, isSure, locate } from "./steps.ts";
 import { CREATING, NO_BRANCH } from "./working-tree.ts";
 
 function add(context: Context, path: string, start: string | undefined): void {
@@ -14,27 +13,26 @@ function add(context: Context, path: string, start: string | undefined): void {
   checkouts.retake(root);
 }
 
-/** Git prints nothing when it works, but it deletes no branch that a worktree still has. */
-function vacate({ checkouts, outcome, isPresumed, output, origin }: Context, root: string, how: Vacated["how"]): void {
-  if (outcome === "succeeded" && (!isPresumed || output.has("branchDeleted")))
-    checkouts.vacated.set(root, { root, how, origin, isRetaken: false });
+/** Git deletes no branch that a worktree still has. */
+function hasLostBranch({ checkouts, output }: Context, root: string): boolean {
+  const worktree = checkouts.holding(root);
+  return worktree?.root === root && output.all("branchDeleted").some(([, name]) => name === worktree.branch);
 }
 
-function wasRefused({ words, output }: Context, path: string): boolean {
+function wasKept({ words, output }: Context, path: string): boolean {
   return !hasFlag(words, "--force", "-f") && output.all("worktreeKept").some(([, named]) => named === path);
 }
 
 export function worktree(context: Context): void {
-  const { checkout, checkouts, words, outcome } = context;
+  const { checkout, checkouts, words, outcome, origin } = context;
   const [action, path, other] = operands(words, CREATING);
-  if (path === undefined || outcome === "failed" || wasRefused(context, path)) return;
+  if (path === undefined || outcome === "failed" || wasKept(context, path)) return;
   const root = checkouts.worktreeEndingIn(path, checkout.commits)?.root ?? locate(context, path);
   if (action === "add") add(context, path, other);
-  else if (action === "remove") {
-    checkouts.remove(root);
-    vacate(context, root, "removed");
-  } else if (action === "move" && other !== undefined && isLiteral(other)) {
-    checkouts.moveWorktree(root, locate(context, other), checkout.commits);
-    vacate(context, root, "moved");
-  }
+  const moves = action === "move" && other !== undefined && isLiteral(other);
+  if (!moves && action !== "remove") return;
+  if (isSure(context) || hasLostBranch(context, root))
+    checkouts.vacated.set(root, { root, how: moves ? "moved" : "removed", origin, isRetaken: false });
+  if (moves) checkouts.moveWorktree(root, locate(context, other), checkout.commits);
+  else checkouts.remove(root);
 }

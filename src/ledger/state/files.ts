@@ -33,6 +33,8 @@ export class FileTable {
   readonly #byPath = new Map<string, FileRecord>();
   readonly #byName = new Map<string, FileRecord[]>();
   readonly all: FileRecord[] = [];
+  /** The writes that found no file there. */
+  readonly creations = new Set<Write>();
 
   exactly(path: string): FileRecord | undefined {
     return this.#byPath.get(path);
@@ -94,7 +96,7 @@ function followFolders(files: FileTable, removals: Removals, seenAt: ReadonlyMap
   }
 }
 
-function followWorktrees(files: FileTable, vacated: ReadonlyMap<string, Vacated>): void {
+export function followWorktrees(files: FileTable, vacated: ReadonlyMap<string, Vacated>): void {
   for (const file of vacated.size > 0 ? files.all : []) {
     const seenAt = file.lastTouch?.call.origin.sequence ?? Number.POSITIVE_INFINITY;
     for (const folder of file.status === "deleted" ? [] : foldersAbove(file.path)) {
@@ -110,7 +112,7 @@ function restore(file: FileRecord | undefined): void {
 }
 
 /** Replays reads and writes. A later look at a file, or a change to it, supersedes an earlier read. */
-export function readFiles(actions: readonly Action[], vacated: ReadonlyMap<string, Vacated>): FileTable {
+export function readFiles(actions: readonly Action[]): FileTable {
   const files = new FileTable();
   const removals = new Removals();
   const seenAt = new Map<FileRecord, number>();
@@ -142,6 +144,7 @@ export function readFiles(actions: readonly Action[], vacated: ReadonlyMap<strin
         file.status === "created" || (saysCreated(action) ?? (change === "created" && file.status === "seen"));
       const source = write.movedFrom === undefined ? undefined : files.find(write.movedFrom);
       if (source && source !== file && isNew) followMove(file, source);
+      if (isNew && file.status !== "created") files.creations.add(write);
       removals.note(write, isRecursive);
       seenAt.set(file, removals.order);
       file.status = change === "deleted" ? "deleted" : isNew ? "created" : "edited";
@@ -153,7 +156,6 @@ export function readFiles(actions: readonly Action[], vacated: ReadonlyMap<strin
     }
   }
   followFolders(files, removals, seenAt);
-  followWorktrees(files, vacated);
   return files;
 }
 

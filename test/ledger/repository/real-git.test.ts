@@ -156,6 +156,26 @@ describe("commits", () => {
     expect(pushed).toEqual(["Two"]);
   });
 
+  test.each(["git stash -q && false", "git stash 2>&1 | tail -2"])(
+    "a conflict outlasts the refused `%s`",
+    (command) => {
+      const git = withRivalBranches();
+      git.run("git merge topic", command);
+      expect([git.state().inProgress?.files, git.unseen("git status -s")]).toEqual([["src/a.txt"], "UU src/a.txt"]);
+    },
+  );
+
+  test("to amend a merge leaves the commit before it whole", () => {
+    const git = gitSandbox();
+    git.unseen(COLLEAGUE_PUSHES);
+    git.edit("src/a.txt");
+    git.run("git commit -am One", "git fetch && git merge origin/main", "git commit --amend -m Merged", "git push");
+    expect(git.commits()).toEqual([
+      ["One", true],
+      ["Merged", true],
+    ]);
+  });
+
   test.each([
     `git commit -qam "$(cat <<'EOF'\nIt's done (at last)\n\nBody\nEOF\n)"`,
     "git commit -qa -F - <<'EOF'\nIt's done (at last)\n\nBody\nEOF",
