@@ -77,6 +77,7 @@ it("takes a new file to be untracked, unless git has taken its name", () => {
 it.each([
   ["git restore .", "roundUp (added)"],
   ["git reset --hard", undefined],
+  ["git commit -qm Round && git reset --hard", "roundUp (added)"],
   ["git reset && git restore .", undefined],
 ])("after a staged edit and an unstaged one, %j leaves %j", (command, names) => {
   const talk = edited().run("git add -A", "").edit("/repo/src/a.ts", declaring("roundDown")).run(command, "");

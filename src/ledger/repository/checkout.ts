@@ -122,6 +122,14 @@ export class Checkout {
       if (test(path, edit)) [edit.isStaged, edit.stagedWrites] = [isStaged, isStaged ? edit.writes.length : 0];
   }
 
+  /** Of a file that was edited after it was staged, only the later writes are left. */
+  commitIndex(): void {
+    this.hasStaged = false;
+    for (const [path, { writes, stagedWrites, isStaged }] of this.edits)
+      if (stagedWrites > 0 && !isStaged)
+        this.edits.set(path, { writes: writes.slice(stagedWrites), stagedWrites: 0, isStaged, isNew: false });
+  }
+
   /** Removes the edits that are no longer known to be uncommitted. */
   forget(test: (path: string) => boolean = () => true): void {
     for (const path of this.edits.keys()) if (test(path)) this.edits.delete(path);

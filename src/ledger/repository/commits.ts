@@ -32,7 +32,7 @@ function record({ checkout, words, origin }: Context, hash: string | undefined, 
   const { head, commits, branch, ahead, movedBy } = checkout;
   const amends = hasFlag(words, "--amend");
   if (amends && !movedBy && head === commits.at(-1)) commits.pop();
-  else if (amends && movedBy !== "merge" && (movedBy || !head)) doubtTip(checkout);
+  else if (amends && (movedBy || !head)) doubtTip(checkout);
   if (ahead && !amends) ahead.since++;
   else checkout.ahead = undefined;
   checkout.head = {
@@ -113,7 +113,7 @@ export function commit(context: Context): void {
     named.length > 0 || takesAll ? matching(context, named) : (path) => checkout.edits.get(path)?.isStaged === true,
   );
   forgetListed(context);
-  checkout.hasStaged = false;
+  checkout.commitIndex();
   checkout.endMerge();
 }
 

@@ -1,5 +1,9 @@
 import { hasFlag, operands, setOf } from "../shell/words.ts";
-import { type Context, isQuiet } from "./steps.ts";
+import { type Context, isQuiet, type Step } from "./steps.ts";
+
+function pushesIn(steps: readonly Step[]): number {
+  return steps.filter(({ verb }) => verb === "push").length;
+}
 
 export function push(context: Context): void {
   const { checkout, words, output, outcome, effect, earlier, later } = context;
@@ -16,9 +20,10 @@ export function push(context: Context): void {
   const refs = output
     .all("pushedRef")
     .filter(({ 3: source = "" }) => wanted === undefined || [named, wanted, ...others].includes(source));
-  const ref = later.some(({ verb }) => verb === "push") ? refs[0] : refs.at(-1);
+  const [before, after] = [pushesIn(earlier), pushesIn(later)];
+  const ref = after > 0 ? refs[0] : refs.at(-1);
   const source = ref?.[3] === "HEAD" ? undefined : ref?.[3];
-  if (ref ? ref[1] === "!" : output.has("pushFailed") && outcome !== "succeeded") {
+  if (ref ? ref[1] === "!" : after === 0 && output.has("pushFailed") && outcome !== "succeeded") {
     checkout.lastPush = { ok: false, branch: source ?? wanted };
     return;
   }
@@ -29,7 +34,7 @@ export function push(context: Context): void {
   const isSilent = outcome === "succeeded" && !context.isPresumed && maySayNothing && !output.has("complaint");
   const isOwn =
     named === "HEAD" || named === checkout.branch || checkout.recentCommits().some(({ branch }) => branch === named);
-  if (ref || (isOwn && (isSilent || output.has("nothingToPush")))) {
+  if (ref || (isOwn && (isSilent || output.all("nothingToPush").length > before))) {
     if (wanted === undefined && source !== undefined) checkout.seeBranch(source);
     checkout.markPushed(source ?? wanted, ref !== undefined);
     checkout.lastPush = { ok: true, branch: source ?? wanted };

@@ -1,9 +1,7 @@
-import { asText } from "../../transcript/json.ts";
 import type { FileChange, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
 import { hasLetter, setOf } from "../shell/words.ts";
-import { succeeded } from "../state/verdict.ts";
-import { type Action, outputText, runsGit, tookEffect, type Write } from "../tools/action.ts";
+import type { Action, Write } from "../tools/action.ts";
 import { type Checkout, DETACHED, HELPER } from "./checkout.ts";
 import { Checkouts, type Vacated } from "./checkouts.ts";
 import { commit, integrate, reset } from "./commits.ts";
@@ -293,34 +291,4 @@ export class RepositoryTracker {
     }
     if (isClient || publishes || (!usesGit && output.has("pushedRef"))) checkout.doubtUnpushed();
   }
-}
-
-export function readRepository(
-  actions: readonly Action[],
-  creations: ReadonlySet<Write>,
-  undone: ReadonlySet<Write>,
-  lastDirectory: string | undefined,
-): Repository {
-  const tracker = new RepositoryTracker((write) => creations.has(write));
-  for (const action of actions) {
-    tracker.noteLocation(action.sessionDirectory, action.call.origin.message.branch);
-    if (action.role === "delegate")
-      tracker.noteHelper(Object.values(action.input).map(asText).join("\n"), outputText(action));
-    else if (action.role !== "run") {
-      for (const write of tookEffect(action) ? action.writes : [])
-        if (!undone.has(write)) tracker.noteEdit(write.path, write);
-    } else if (action.outcome !== "refused") {
-      // A command that never ended casts the same doubt as one that failed.
-      const failed = action.outcome !== "ok";
-      const isVouched = runsGit(action, "push") && succeeded(action);
-      const { effects, writes, startDirectory: directory } = action;
-      const hidesOutput = action.target.includes("/dev/null");
-      tracker.noteRun(
-        { effects, writes, output: outputText(action), failed, isVouched, hidesOutput, directory },
-        action,
-      );
-    }
-  }
-  tracker.noteLocation(lastDirectory);
-  return tracker.state();
 }

@@ -165,15 +165,24 @@ describe("commits", () => {
     },
   );
 
-  test("to amend a merge leaves the commit before it whole", () => {
+  test("to amend a merge leaves the commit before it on its branch", () => {
     const git = gitSandbox();
     git.unseen(COLLEAGUE_PUSHES);
     git.edit("src/a.txt");
     git.run("git commit -am One", "git fetch && git merge origin/main", "git commit --amend -m Merged", "git push");
-    expect(git.commits()).toEqual([
-      ["One", true],
-      ["Merged", true],
+    expect(git.state().commits).toMatchObject([
+      { subject: "One", branch: "main" },
+      { subject: "Merged", pushed: true },
     ]);
+  });
+
+  test.each([
+    ["git push", "git push && git commit --amend -m Two && git push 2>&1 | tail -2"],
+    ["git checkout -b topic && git commit --amend -m Two", "git push -q origin HEAD && git push"],
+  ])("one push's report is not taken for another's in the line (%#)", (...commands) => {
+    const git = withCommit();
+    git.run(...commands);
+    expect(git.commits().at(-1)).toEqual(["Two", undefined]);
   });
 
   test.each([
