@@ -11,7 +11,6 @@ import { linkOutline } from "./prose/outline.ts";
 import { readStatements } from "./prose/statements.ts";
 import { readRepository } from "./repository/read-repository.ts";
 import type { Repository } from "./repository/repository.ts";
-import { findUndone } from "./repository/undone.ts";
 import { type HistoryScan, scanHistory } from "./scan.ts";
 import { beyondShortlist } from "./shortlist.ts";
 import { type Check, readChecks } from "./state/checks.ts";
@@ -92,7 +91,7 @@ export function buildLedger(
   protectGoal(turns, goal);
 
   const files = readFiles(actions.all);
-  const repository = readRepository(actions.all, files.creations, findUndone(turns), actions.directory);
+  const repository = readRepository(turns, files.creations, actions.directory);
   followWorktrees(files, repository.vacated);
   const directory = repository.checkout.root === "." ? actions.directory : repository.checkout.root;
   const firstCall = actions.all[0]?.call.origin.sequence ?? origins.length;

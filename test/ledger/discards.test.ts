@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { buildPacket } from "../../src/index.ts";
-import { begin, section } from "../support/talk.ts";
+import { begin, section, Talk } from "../support/talk.ts";
 
 const under = (heading, talk) => section(buildPacket(talk.request).text, heading);
 const declaring = (name) => `export function ${name}(order) {`;
@@ -105,3 +105,56 @@ it.each(["git checkout -f main", "git checkout -q Makefile"])(
     expect(under("State of play", talk).trim()).toBe("State of play\nIn /repo, on branch main.");
   },
 );
+
+const DOUBTED = "src/a.ts (edited; git may since have dropped its edits): roundUp (added)";
+const nextTurn = (talk) => talk.agent("Rounded up.").user("Now try the other way.");
+
+it.each([
+  ["the user", nextTurn],
+  ["a helper", (talk) => talk.tool("Task", { prompt: "Please commit the work." }, "All done.")],
+])("keeps the names of an edit that %s may have committed before a broad discard", (_, pass) => {
+  const talk = pass(edited()).run("git reset --hard", "");
+  expect(under("Files changed", talk)).toContain(DOUBTED);
+  expect(under("Loose ends", talk)).toContain("src/a.ts");
+});
+
+it("drops only this turn's edits for sure, where the user may have committed the last turn's", () => {
+  const talk = nextTurn(edited()).edit("/repo/src/a.ts", declaring("roundDown")).run("git restore .", "");
+  expect(under("Files changed", talk)).toContain("told to drop its uncommitted edits): roundUp (added)\n");
+});
+
+it.each([
+  ["git restore src/a.ts", ""],
+  ["git status --short && git restore .", " M src/a.ts"],
+])("knows by %j that the last turn's edit was not committed", (command, output) => {
+  expect(under("Files changed", nextTurn(edited()).run(command, output))).toContain(DROPPED);
+});
+
+it.each(["node_modules/tax/a.ts", "web/dist/a.ts", ".env", "web/.env.test", "settings.local.json"])(
+  "is not sure that git dropped or stashed %s, which it may ignore",
+  (path) => {
+    const after = (command, output = "") => begin().edit(`/repo/${path}`).run(command, output);
+    expect(under("Files changed", after("git restore ."))).toContain("may since have dropped");
+    expect(under("Files changed", after(`git restore ${path}`))).toContain("told to drop");
+    expect(under("State of play", after("git stash -u", "Saved working directory"))).not.toContain("Stashed");
+    expect(under("State of play", after("git stash -a", "Saved working directory"))).toContain(`Stashed: ${path}`);
+  },
+);
+
+it("takes no folder above the repository for an ignored one", () => {
+  const talk = new Talk().user("<environment_context><cwd>/build/shop</cwd></environment_context>").user("Round.");
+  expect(under("Files changed", talk.edit("/build/shop/a.ts").run("git restore .", ""))).toContain("told to drop");
+});
+
+it.each([
+  ["git status -s", "?? src/a.ts"],
+  ["git status -s", "?? src/"],
+  ["git status", "On branch main\nUntracked files:\n\tsrc/a.ts\n\nnothing added to commit but untracked files present"],
+])("takes from %j and %j that a file which was there is untracked", (status, listing) => {
+  const after = (command, output = "") =>
+    begin().run(status, listing).edit("/repo/src/a.ts", declaring("roundUp")).run(command, output);
+  expect(under("Files changed", after("git reset --hard"))).toContain(DOUBTED);
+  expect(under("Files changed", after("git add src && git reset --hard"))).toContain(DROPPED);
+  expect(under("State of play", after("git stash", "Saved working directory"))).not.toContain("Stashed");
+  expect(under("State of play", after("git stash -u", "Saved working directory"))).toContain("Stashed: src/a.ts");
+});

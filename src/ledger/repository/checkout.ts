@@ -25,6 +25,10 @@ export interface Edit {
   isStaged: boolean;
   /** The first of the writes made the file. */
   readonly isNew: boolean;
+  /** So many of the writes may have been committed out of sight. */
+  doubtedWrites: number;
+  /** The stretch in which the file was last known to differ from HEAD. */
+  changedIn: number;
 }
 
 export interface Stash {
@@ -36,7 +40,6 @@ export interface Stash {
   readonly holdsMore: boolean;
 }
 
-/** As far as seen. An ignored file, or one that someone else left untracked, passes for tracked. */
 export function isUntracked({ isNew, isStaged, stagedWrites }: Edit): boolean {
   return isNew && !isStaged && stagedWrites === 0;
 }
@@ -49,6 +52,7 @@ export const DETACHED = "HEAD";
 export const HELPER = "helper";
 /** Each git command is held against every uncommitted path, so only the newest are followed. */
 const MOST_EDITS = 500;
+const OFTEN_IGNORED = /\/(?:node_modules|\.?venv|vendor|dist|build|out|target)\/|\/\.env(?:\.\w+)?$|\.local(?:\.\w+)?$/;
 
 /** What is known of one working tree. What the tool calls don't settle is left out. */
 export class Checkout {
@@ -71,6 +75,8 @@ export class Checkout {
   status: { readonly paths: readonly string[]; readonly editedSince: Set<string>; readonly origin: Action } | undefined;
   /** The last changes that git listed and was then told to throw away, which were none of the agent's edits. */
   discarded: { readonly paths: readonly string[]; readonly origin: Action } | undefined;
+  /** Whether the last `git status` may have listed a file as untracked, until all are staged. */
+  wasListedUntracked: ((path: string) => boolean) | undefined;
   /** Whether the agent has staged anything since the last commit. */
   hasStaged = false;
   /** Whether the work has ever been here. */
@@ -106,8 +112,16 @@ export class Checkout {
     this.status = undefined;
   }
 
-  addEdit(path: string, write: Write | undefined, isNew: boolean, isStaged: boolean): void {
-    const edit = this.edits.get(path) ?? { writes: [], stagedWrites: 0, isStaged, isNew };
+  addEdit(path: string, write: Write | undefined, isNew: boolean, isStaged: boolean, stretch: number): void {
+    const edit = this.edits.get(path) ?? {
+      writes: [],
+      stagedWrites: 0,
+      isStaged,
+      isNew,
+      doubtedWrites: 0,
+      changedIn: stretch,
+    };
+    if (edit.changedIn !== stretch) [edit.doubtedWrites, edit.changedIn] = [edit.writes.length, stretch];
     if (write) edit.writes.push(write);
     edit.isStaged = isStaged;
     if (isStaged) edit.stagedWrites = edit.writes.length;
@@ -115,6 +129,12 @@ export class Checkout {
     this.edits.set(path, edit);
     if (this.edits.size > MOST_EDITS) this.edits.delete(this.edits.keys().next().value as string);
     this.status?.editedSince.add(path);
+  }
+
+  /** By custom, since no transcript need show `.gitignore`. */
+  mayBeIgnored(path: string): boolean {
+    const inside = contains(this.root, path) && this.root !== "." ? path.slice(this.root.length) : `/${path}`;
+    return OFTEN_IGNORED.test(inside);
   }
 
   setStaged(test: (path: string, edit: Edit) => boolean, isStaged: boolean): void {
@@ -125,9 +145,12 @@ export class Checkout {
   /** Of a file that was edited after it was staged, only the later writes are left. */
   commitIndex(): void {
     this.hasStaged = false;
-    for (const [path, { writes, stagedWrites, isStaged }] of this.edits)
-      if (stagedWrites > 0 && !isStaged)
-        this.edits.set(path, { writes: writes.slice(stagedWrites), stagedWrites: 0, isStaged, isNew: false });
+    for (const [path, edit] of this.edits) {
+      if (edit.stagedWrites === 0 || edit.isStaged) continue;
+      const writes = edit.writes.slice(edit.stagedWrites);
+      const doubtedWrites = Math.max(0, edit.doubtedWrites - edit.stagedWrites);
+      this.edits.set(path, { ...edit, writes, doubtedWrites, stagedWrites: 0, isNew: false });
+    }
   }
 
   /** Removes the edits that are no longer known to be uncommitted. */

@@ -11,6 +11,9 @@ export interface Vacated {
   isRetaken: boolean;
 }
 
+/** Whether git dropped a write that it was told to. One that is committed or untracked would have stayed. */
+export type Discard = "sure" | "doubtful";
+
 const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders)(?:\/|$)|\/AppData\/Local\/Temp(?:\/|$)/;
 const HOME = /^(?:\/(?:Users|home)\/[^/]+|\/root|[A-Z]:\/Users\/[^/]+)(?=\/|$)/;
 const WORKTREE_FOLDER = /\/(?:\.?worktrees|\.git\/wt)\/[^/]+/;
@@ -21,7 +24,9 @@ const MOST_CHECKOUTS = 64;
 export class Checkouts {
   /** Where the work is. */
   current = new Checkout(".", "found");
-  readonly thrownAway = new Set<Write>();
+  readonly thrownAway = new Map<Write, Discard>();
+  /** Counts the stretches of work, between which the user or a helper may have committed. */
+  stretch = 0;
   /** By root. */
   readonly vacated = new Map<string, Vacated>();
   #all = [this.current];

@@ -23,11 +23,16 @@ function noteLoss(context: Context): void {
 export function overwrite(context: Context, isNamed: (path: string) => boolean, revision: string | undefined): void {
   const { checkout, checkouts, words } = context;
   const dropsThem = isSure(context) && (revision === undefined || OWN_HISTORY.test(revision));
-  // Git refuses the name of a file that it doesn't track.
+  // Git refuses the name of a file that it doesn't track, and an agent names one that it knows to be changed.
   const spelledOut = new Set(words.map((word) => locate(context, word)));
   for (const [path, edit] of dropsThem ? checkout.edits : []) {
     if (!isNamed(path) || (isUntracked(edit) && !spelledOut.has(path))) continue;
-    for (const write of edit.writes.slice(revision ? 0 : edit.stagedWrites)) checkouts.thrownAway.add(write);
+    const isTracked = !checkout.mayBeIgnored(path) && (edit.stagedWrites > 0 || !checkout.wasListedUntracked?.(path));
+    const isChanged = spelledOut.has(path) || (isTracked && edit.changedIn === checkouts.stretch);
+    for (const [at, write] of edit.writes.entries()) {
+      if (revision || at >= edit.stagedWrites)
+        checkouts.thrownAway.set(write, isChanged && at >= edit.doubtedWrites ? "sure" : "doubtful");
+    }
   }
   checkout.forget(isNamed);
 }

@@ -7,11 +7,17 @@ import { type Context, matching, type Step } from "./steps.ts";
 
 // What git prints of its own state, which overrules whatever was inferred from the commands.
 
+interface StatusEntry {
+  readonly path: string;
+  readonly isConflicted: boolean;
+  readonly isUntracked: boolean;
+}
+
 interface StatusReport {
   readonly branch: string | undefined;
   readonly upstream: string | undefined;
   readonly ahead: number;
-  readonly entries: readonly { readonly path: string; readonly isConflicted: boolean }[];
+  readonly entries: readonly StatusEntry[];
   readonly isClean: boolean;
 }
 
@@ -46,7 +52,11 @@ function readLongStatus({ output, checkout }: Context): StatusReport | undefined
   const operation = OPERATIONS.find(([pattern]) => pattern.test(text))?.[1];
   checkout.inProgress = operation && { operation, files: checkout.inProgress?.files ?? [] };
   const [, level, upstream = level, ahead] = LONG_UPSTREAM.exec(text) ?? [];
-  const entries = [...text.matchAll(LONG_ENTRY)].map((match) => ({ path: pathOf(match[2]), isConflicted: !!match[1] }));
+  const entries = [...text.matchAll(LONG_ENTRY)].map(([line, conflict, path]) => ({
+    path: pathOf(path),
+    isConflicted: !!conflict,
+    isUntracked: line === `\t${path}`,
+  }));
   return { branch, upstream, ahead: Number(ahead ?? 0), entries, isClean: clean !== undefined };
 }
 
@@ -62,6 +72,7 @@ function readShortStatus(context: Context): StatusReport {
   const entries = output.all("shortEntry").map((match) => ({
     path: pathOf(withoutEcho(match[2] ?? "", later)),
     isConflicted: /U|AA|DD/.test(match[1] ?? ""),
+    isUntracked: match[1] === "??",
   }));
   // Markdown has `##` lines too.
   const headings = hasLetter(words, "b") || hasFlag(words, "--branch") ? output.all("shortBranch") : [];
@@ -71,6 +82,15 @@ function readShortStatus(context: Context): StatusReport {
   const isEmpty = !isAlone(context) || /^(?:[(<].{0,40}no output.{0,40}|## .*)?$/i.test(output.text.trim());
   const isClean = entries.length === 0 && outcome === "succeeded" && keepsFirstLine(context) && isEmpty;
   return { branch, upstream: gone ? undefined : upstream, ahead: Number(ahead ?? 0), entries, isClean };
+}
+
+/** Status paths are relative to a directory that may be unknown, so a file's or a folder's name has to do. */
+function listing(entries: readonly StatusEntry[]): (path: string) => boolean {
+  const names = new Set(
+    entries.map(({ path }) => (path.endsWith("/") ? `${baseName(path.slice(0, -1))}/` : baseName(path))),
+  );
+  return (path) =>
+    names.has(baseName(path)) || names.has("./") || path.split("/").some((folder) => names.has(`${folder}/`));
 }
 
 export function seeStatus(context: Context): void {
@@ -98,14 +118,13 @@ export function seeStatus(context: Context): void {
   // A harness that trims each command's output joins the last entry to the first line of a diffstat.
   if (entries.some(({ path }) => path.includes(" | "))) return;
   if (isPartial || (!isClean && (entries.length === 0 || !keepsAllLines(context)))) return;
-  // Status paths are relative to a directory that may be unknown, so a file's or a folder's name has to do.
-  const paths = [...new Set(entries.map(({ path }) => path))].filter((path) => path !== "");
-  const names = new Set(paths.map((path) => (path.endsWith("/") ? `${baseName(path.slice(0, -1))}/` : baseName(path))));
-  const isListed = (path: string): boolean =>
-    names.has(baseName(path)) || names.has("./") || path.split("/").some((folder) => names.has(`${folder}/`));
+  const isListed = listing(entries);
   const isNamed = matching(context, operands(words));
   checkout.forget((path) => isNamed(path) && !isListed(path));
+  for (const [path, edit] of checkout.edits) if (isNamed(path)) edit.changedIn = context.checkouts.stretch;
   if (operands(words).length > 0) return;
+  const paths = [...new Set(entries.map(({ path }) => path))].filter((path) => path !== "");
+  checkout.wasListedUntracked = listing(entries.filter(({ isUntracked }) => isUntracked));
   checkout.status = { paths, editedSince: new Set(), origin };
   const files = entries.filter(({ isConflicted }) => isConflicted).map(({ path }) => path);
   checkout.inProgress &&= { ...checkout.inProgress, files };

@@ -1,33 +1,37 @@
 import { asText } from "../../transcript/json.ts";
 import { succeeded } from "../state/verdict.ts";
 import { type Action, outputText, runsGit, tookEffect, type Write } from "../tools/action.ts";
+import type { Turn } from "../turns.ts";
 import { type Repository, RepositoryTracker } from "./repository.ts";
+import { findUndone } from "./undone.ts";
+
+function noteAction(tracker: RepositoryTracker, action: Action, undone: ReadonlySet<Write>): void {
+  tracker.noteLocation(action.sessionDirectory, action.call.origin.message.branch);
+  if (action.role === "delegate")
+    tracker.noteHelper(Object.values(action.input).map(asText).join("\n"), outputText(action));
+  else if (action.role !== "run") {
+    for (const write of tookEffect(action) ? action.writes : [])
+      if (!undone.has(write)) tracker.noteEdit(write.path, write);
+  } else if (action.outcome !== "refused") {
+    // A command that never ended casts the same doubt as one that failed.
+    const failed = action.outcome !== "ok";
+    const isVouched = runsGit(action, "push") && succeeded(action);
+    const { effects, writes, startDirectory: directory } = action;
+    const hidesOutput = action.target.includes("/dev/null");
+    tracker.noteRun({ effects, writes, output: outputText(action), failed, isVouched, hidesOutput, directory }, action);
+  }
+}
 
 export function readRepository(
-  actions: readonly Action[],
+  turns: readonly Turn[],
   creations: ReadonlySet<Write>,
-  undone: ReadonlySet<Write>,
   lastDirectory: string | undefined,
 ): Repository {
   const tracker = new RepositoryTracker((write) => creations.has(write));
-  for (const action of actions) {
-    tracker.noteLocation(action.sessionDirectory, action.call.origin.message.branch);
-    if (action.role === "delegate")
-      tracker.noteHelper(Object.values(action.input).map(asText).join("\n"), outputText(action));
-    else if (action.role !== "run") {
-      for (const write of tookEffect(action) ? action.writes : [])
-        if (!undone.has(write)) tracker.noteEdit(write.path, write);
-    } else if (action.outcome !== "refused") {
-      // A command that never ended casts the same doubt as one that failed.
-      const failed = action.outcome !== "ok";
-      const isVouched = runsGit(action, "push") && succeeded(action);
-      const { effects, writes, startDirectory: directory } = action;
-      const hidesOutput = action.target.includes("/dev/null");
-      tracker.noteRun(
-        { effects, writes, output: outputText(action), failed, isVouched, hidesOutput, directory },
-        action,
-      );
-    }
+  const undone = findUndone(turns);
+  for (const { actions } of turns) {
+    tracker.noteTurn();
+    for (const action of actions) noteAction(tracker, action, undone);
   }
   tracker.noteLocation(lastDirectory);
   return tracker.state();

@@ -3,7 +3,7 @@ import { contains, resolvePath } from "../shell/paths.ts";
 import { hasLetter, setOf } from "../shell/words.ts";
 import type { Action, Write } from "../tools/action.ts";
 import { type Checkout, DETACHED, HELPER } from "./checkout.ts";
-import { Checkouts, type Vacated } from "./checkouts.ts";
+import { Checkouts, type Discard, type Vacated } from "./checkouts.ts";
 import { commit, integrate, reset } from "./commits.ts";
 import { discard } from "./discard.ts";
 import { GitOutput, isSameHash } from "./git-output.ts";
@@ -38,7 +38,7 @@ export interface Repository {
   readonly changedSince: readonly string[];
   readonly pullRequest: PullRequest | undefined;
   /** The agent's writes that git was told to throw away. */
-  readonly thrownAway: ReadonlySet<Write>;
+  readonly thrownAway: ReadonlyMap<Write, Discard>;
   /** By root. */
   readonly vacated: ReadonlyMap<string, Readonly<Vacated>>;
 }
@@ -127,7 +127,8 @@ export class RepositoryTracker {
     if (isOutside && contains(this.#directory ?? ".", absolute)) this.#settle();
     const checkout = /(?:^|\/)\.git\/(?!wt\/)/.test(absolute) ? undefined : this.#checkouts.holding(absolute);
     if (!checkout) return;
-    checkout.addEdit(absolute, write, write !== undefined && this.#isCreation(write), isStaged);
+    const isNew = write !== undefined && this.#isCreation(write);
+    checkout.addEdit(absolute, write, isNew, isStaged, this.#checkouts.stretch);
     if (checkout !== this.#visit.checkout) this.#visit = { commands: 0 };
     this.#checkouts.workIn(checkout);
   }
@@ -201,9 +202,15 @@ export class RepositoryTracker {
     });
   }
 
+  /** People commit from their own terminals while the agent waits. */
+  noteTurn(): void {
+    this.#checkouts.stretch++;
+  }
+
   /** A helper's own calls are not seen. Where it was told to commit and names a new hash, it has likely done so. */
   noteHelper(brief: string, report: string): void {
     if (!ASKS_TO_COMMIT.test(brief)) return;
+    this.#checkouts.stretch++;
     const checkout = this.#checkouts.current;
     const known = [checkout.head, ...checkout.recentCommits()].flatMap((commit) => commit?.hash ?? []);
     const isNew = ([hash]: RegExpExecArray): boolean => !known.some((other) => isSameHash(hash, other));

@@ -1,17 +1,21 @@
 import { hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
-import { isUntracked } from "./checkout.ts";
+import { type Edit, isUntracked } from "./checkout.ts";
 import { type Context, isQuiet, matching } from "./steps.ts";
 
 function putAway(context: Context, pathspecs: readonly string[]): void {
   const { checkout, words } = context;
   const has = (letter: string, flag: string): boolean => hasLetter(words, letter) || hasFlag(words, flag);
   const [onlyStaged, keepsStaged] = [has("S", "--staged"), has("k", "--keep-index")];
-  const takesUntracked = has("u", "--include-untracked") || has("a", "--all");
+  const takesIgnored = has("a", "--all");
+  const takesUntracked = takesIgnored || has("u", "--include-untracked");
   const isNamed = matching(context, pathspecs);
   const taken = [...checkout.edits].filter(
     ([path, { isStaged }]) => isNamed(path) && (isStaged ? !keepsStaged : !onlyStaged),
   );
-  const sure = has("p", "--patch") ? [] : taken.filter(([, edit]) => takesUntracked || !isUntracked(edit));
+  const isSure = ([path, edit]: [string, Edit]): boolean =>
+    (takesUntracked || edit.stagedWrites > 0 || !(isUntracked(edit) || checkout.wasListedUntracked?.(path))) &&
+    (takesIgnored || !checkout.mayBeIgnored(path));
+  const sure = has("p", "--patch") ? [] : taken.filter(isSure);
   for (const [path] of taken) checkout.edits.delete(path);
   checkout.stashes.push({ edits: new Map(taken), paths: sure.map(([path]) => path), holdsMore: keepsStaged });
   if (pathspecs.length === 0) checkout.endMerge();

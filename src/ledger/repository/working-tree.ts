@@ -18,6 +18,7 @@ export function stage(context: Context): void {
   const onlyTracked = hasFlag(words, "-u", "--update");
   checkout.setStaged((path, edit) => isNamed(path) && !(onlyTracked && isUntracked(edit)), true);
   checkout.hasStaged = true;
+  if (!onlyTracked && operands(words).every((spec) => spec === ".")) checkout.wasListedUntracked = undefined;
   const { inProgress } = checkout;
   if (inProgress)
     checkout.inProgress = { ...inProgress, files: inProgress.files.filter((file) => !isNamed(locate(context, file))) };

@@ -1,5 +1,6 @@
 import { matchesOf } from "../../matches.ts";
 import { afterLineNumber, linesOf, wholeOf } from "../../span.ts";
+import type { Discard } from "../repository/checkouts.ts";
 import type { ShellEffect } from "../shell/effect.ts";
 import { outputText, type Write } from "../tools/action.ts";
 import type { FileRecord } from "./files.ts";
@@ -55,8 +56,8 @@ function withoutDisproved(declarations: readonly Declaration[], { reads, writes 
 }
 
 /** The net effect of a file's writes on what it declares, newest first. A name that came and went is left out. */
-export function declarationsOf(file: FileRecord, thrownAway: ReadonlySet<Write>): Declaration[] {
-  const writes = thrownAway.size > 0 ? file.writes.filter((write) => !thrownAway.has(write)) : file.writes;
+export function declarationsOf(file: FileRecord, thrownAway: ReadonlyMap<Write, Discard>): Declaration[] {
+  const writes = thrownAway.size > 0 ? file.writes.filter((write) => thrownAway.get(write) !== "sure") : file.writes;
   const declarations = new Map<string, Declaration>();
   // To write a file whole, or to delete it, leaves nothing of the earlier writes.
   const lastWhole = writes.findLastIndex(({ change }) => change !== "edited");

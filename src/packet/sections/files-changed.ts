@@ -20,15 +20,18 @@ const LONGEST_COMMENT = 220;
 const LOSSES = {
   "folder moved": "its folder has since been moved",
   "worktree removed": "its worktree has since been removed",
-  "edits discarded": "git was then told to drop its uncommitted edits",
+} as const;
+const DISCARDS = {
+  sure: "git was then told to drop its uncommitted edits",
+  doubtful: "git may since have dropped its edits",
 } as const;
 
 function statusPieces(page: Page, { status, movedFrom, wasEditedBefore, lost, writes }: FileRecord): Piece[] {
   if (status === "read" || status === "restored") return [" (deleted, and back since)"];
   const edits = writes.length;
-  const wasDiscarded = status !== "deleted" && page.ledger.repository.thrownAway.has(writes.at(-1) as Write);
-  const loss = lost ?? (wasDiscarded ? "edits discarded" : undefined);
-  const ending = loss ? `; ${LOSSES[loss]})` : ")";
+  const discard = status === "deleted" ? undefined : page.ledger.repository.thrownAway.get(writes.at(-1) as Write);
+  const loss = lost ? LOSSES[lost] : discard && DISCARDS[discard];
+  const ending = loss ? `; ${loss})` : ")";
   if (!movedFrom || status !== "created")
     return [` (${status}${status === "edited" && edits > 1 ? ` ${edits}×` : ""}`, ending];
   const isEdited = edits > 1 || wasEditedBefore;

@@ -64,7 +64,9 @@ function unchecked(page: Page): Piece[] {
     all.findLastIndex((action) => isCheck(action) && (!wasStopped(action) || action === newest)) + 1,
   );
   const writes = since.flatMap((action) => (tookEffect(action) ? action.writes : []));
-  const paths = writes.filter((write) => !page.ledger.repository.thrownAway.has(write)).map(({ path }) => path);
+  const paths = writes
+    .filter((write) => page.ledger.repository.thrownAway.get(write) !== "sure")
+    .map(({ path }) => path);
   const wasDeleted = (path: string): boolean =>
     /^(?:deleted|restored)$/.test(page.ledger.files.find(path)?.status ?? "");
   const code = paths.filter((path) => !isScratch(path) && !holdsProse(path) && !wasDeleted(path));

@@ -70,7 +70,7 @@ test.each(conversations.map((lines, index) => [index, lines] as const))(
         if (pushed && subject) expect(everPushed.split("\n"), story).toContain(subject);
       for (const path of git.changed()) expect(status, story).toContain(path);
       // An append doesn't tell whether its file is tracked.
-      const tracked = [...thrownAway].filter(({ path }) => !path.endsWith("new.txt"));
+      const tracked = [...thrownAway.keys()].filter(({ path }) => !path.endsWith("new.txt"));
       for (const { path, added } of tracked) expect(git.unseen(`cat ${path}`).split("\n"), story).not.toContain(added);
       if (branch && !inProgress) expect(current?.trim(), story).toBe(`:${branch}`);
       if (seen?.editedSince.size === 0) expect(seen.paths.length === 0, story).toBe(status.trim() === "");
