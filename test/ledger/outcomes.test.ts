@@ -172,6 +172,8 @@ describe("files changed", () => {
     ["sed -i s/a/b/ a.ts", "sed: can't read a.ts: No such file or directory"],
     ["echo 1 > a.ts", "/bin/bash: line 1: a.ts: Permission denied"],
     ["echo 1 > a.ts", "(eval):1: permission denied: a.ts"],
+    ["rm -rf *.map a.ts", "(eval):1: no matches found: *.map"],
+    ["ls lib/*.map && mv a.ts c.ts && rm d.ts", "zsh:1: no matches found: lib/*.map"],
     ["docker exec app rm /srv/a.ts", ""],
     ["sudo docker exec -w /srv app sh -c 'mv a.ts c.ts; echo 1 > d.ts'", ""],
   ])("lists no change for %j that printed %j, but the line's others", (command, output) => {
@@ -183,6 +185,10 @@ describe("files changed", () => {
     ["rm b.ts; echo 1 > b.ts", "rm: cannot remove 'b.ts': No such file or directory", "b.ts (created)"],
     ["echo ls > ./b.sh; ./b.sh; ls", "bash: ./b.sh: Permission denied", "b.sh (created)"],
     ["docker exec app cat /srv/a.ts > b.ts", "", "b.ts (created)"],
+    ["rm b.ts && rm *.map a.ts; ls", "(eval):1: no matches found: *.map", "b.ts (deleted)"],
+    ["rm *.map a.ts || rm b.ts", "(eval):1: no matches found: *.map", "b.ts (deleted)"],
+    ["ls *.map | wc -l && rm b.ts", "(eval):1: no matches found: *.map\n0", "b.ts (deleted)"],
+    ["ls *.map; ./seed; ls *.map && rm b.ts", "(eval):1: no matches found: *.map\na.map", "b.ts (deleted)"],
   ])("keeps what %j did do", (command, output, line) => {
     expect(lines(begin().run(command, output))).toEqual([line]);
   });
