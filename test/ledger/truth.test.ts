@@ -214,6 +214,24 @@ describe("verdicts", () => {
     expect(under("Loose ends", talk.run("python show_bug.py", "1.05"))).not.toContain("failed");
   });
 
+  it.each([
+    ["rm -f out.db && python seed.py", false],
+    ["python seed.py > seeded.txt", false],
+    ["rm .git/index.lock", false],
+    ["sed -i s/a/b/ seed.py", true],
+    ["cat > seed.py <<EOF\npass\nEOF", true],
+  ])("tells whether %j leaves a failed script mended and not run again", (command, isLoose) => {
+    const talk = begin().run("python seed.py", "KeyError: 'cents'", true).run(command, "").read("/repo/a.py");
+    expect(under("Loose ends", talk).includes("was not run again")).toBe(isLoose);
+  });
+
+  it("asks for no second run of a rebase that stopped at a conflict", () => {
+    const stopped = "CONFLICT (content): Merge conflict in a.py\nerror: could not apply 1a2b3c4... Round";
+    const talk = begin().run("git rebase main", stopped, true).edit("/repo/a.py").read("/repo/a.py");
+    expect(under("State of play", talk)).toContain("A rebase is in progress");
+    expect(under("Loose ends", talk)).not.toContain("run again");
+  });
+
   it("lets no tool stand for another", () => {
     const talk = edited().run("shellcheck a.sh", "a.sh:1:1: error: bad", true).run("eslint", "");
     expect(under("Where it stands", talk)).toContain("Open: `shellcheck a.sh`");

@@ -1,8 +1,9 @@
 import { textOf } from "../../ledger/event.ts";
+import type { ShellEffect } from "../../ledger/shell/effect.ts";
 import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
 import type { Job } from "../../ledger/state/jobs.ts";
 import { findStopped } from "../../ledger/state/stopped.ts";
-import { isCheck, onlyLooks, tookEffect, wasStopped } from "../../ledger/tools/action.ts";
+import { type Action, isCheck, tookEffect, wasStopped } from "../../ledger/tools/action.ts";
 import { firstString } from "../../ledger/tools/table.ts";
 import { type Block, excerpt, excerptOf, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
@@ -14,6 +15,7 @@ const IN_FLIGHT = "- Started, and no end seen: ";
 const HANDLE = ", handle ";
 const MOST_JOBS = 8;
 const LONGEST_BRIEF = 120;
+const PLUMBING = new Set<ShellEffect["type"]>(["cd", "read", "inspect", "write"]);
 
 function jobPieces(page: Page, { handle, action }: Job): Piece[] {
   const description = firstString(action.input, ["description"]);
@@ -41,15 +43,21 @@ function hasCommitted({ ledger }: Page, { action }: Job): boolean {
   return head.origin.call.origin.sequence > action.call.origin.sequence && action.target.includes(head.subject);
 }
 
+function runsProgram({ role, effects }: Action): boolean {
+  return role === "run" && effects.some(({ type }) => !PLUMBING.has(type));
+}
+
 /** A command that the agent is in the middle of mending. A check's failure, or the last step's, is told elsewhere. */
 function unmended(page: Page): Piece[] {
-  const { turns, outputs } = page.ledger;
+  const { turns, outputs, repository } = page.ledger;
   const { actions = [], reply } = turns.at(-1) ?? {};
-  const failed = actions.findLast((action) => action.role === "run" && !onlyLooks(action) && !action.writes.length);
+  const failed = actions.findLast(runsProgram);
   if (reply || failed?.outcome !== "failed" || isCheck(failed)) return [];
+  // A merge that stopped is continued, not run again, and the state of play tells of it.
+  if (repository.checkout.inProgress && failed.effects.some(({ type }) => type === "git")) return [];
   const isEdited = actions
     .slice(actions.indexOf(failed) + 1)
-    .some((each) => each.writes.length > 0 && tookEffect(each));
+    .some((each) => tookEffect(each) && each.writes.some(({ path }) => !isScratch(path)));
   const error = isEdited ? outputs.findings(failed).failures[0]?.[0] : undefined;
   if (!error) return [];
   const outcome = `${pointerPiece(failed)} failed, and was not run again after the edits since: "`;
