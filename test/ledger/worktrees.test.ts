@@ -98,3 +98,16 @@ it("says when the session's own folder has gone, until one is there again", () =
   ])
     expect(under("State of play", talk)).not.toContain("The worktree");
 });
+
+it("says so in later packets too, until the session moves or a worktree is made", () => {
+  const entered = inWorktree().tool("EnterWorktree", {}, "Switched to worktree at /wt/paging. Done.");
+  const earlier = packet(entered.run("git worktree remove --force .", ""));
+  const later = () => new Talk().user(earlier).read("/repo/b.ts");
+  for (const talk of [later(), new Talk().user(packet(later())).read("/repo/c.ts")])
+    expect(under("State of play", talk).match(/The worktree \/wt\/paging was removed/g)).toHaveLength(1);
+  for (const talk of [
+    later().run("git -C /repo worktree add /wt/paging", ""),
+    later().tool("ExitWorktree", {}, "The session is back in /repo."),
+  ])
+    expect(under("State of play", talk)).not.toContain("The worktree");
+});

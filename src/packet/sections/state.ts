@@ -3,6 +3,7 @@ import { textOf } from "../../ledger/event.ts";
 import { type Checkout, type Commit, DETACHED, HELPER } from "../../ledger/repository/checkout.ts";
 import { contains, isAbsolute, resolvePath } from "../../ledger/shell/paths.ts";
 import { isScratch } from "../../ledger/state/file-kinds.ts";
+import { runsGit } from "../../ledger/tools/action.ts";
 import { type Block, excerpt, type Piece } from "../block.ts";
 import { type Page, plural } from "../page.ts";
 import type { Section } from "../section.ts";
@@ -168,6 +169,15 @@ export function pullRequest({ ledger: { repository } }: Page): Piece[] {
   return isCurrent ? [`${SAYS.pullRequest}${seen.number} was ${seen.state}`] : [];
 }
 
+/** Until the session has moved on, or git has been told anything more of worktrees. */
+function isStillVacated({ ledger: { actions } }: Page, sentence: string): boolean {
+  const root = sentence.slice(SAYS.vacated.length, sentence.lastIndexOf(" was "));
+  return (
+    contains(root, resolvePath(undefined, actions.directory ?? root)) &&
+    !actions.all.some((action) => runsGit(action, "worktree"))
+  );
+}
+
 /** The sentences of an earlier packet that nothing since has outdated. */
 function stillHolding(page: Page): string[] {
   const { repository, actions, root } = page.ledger;
@@ -186,6 +196,7 @@ function stillHolding(page: Page): string[] {
     ...(repository.commits.length > 0 ? [] : carried(page, SAYS.elsewhere).slice(0, MOST_OTHERS)),
     ...(repository.pullRequest ? [] : carried(page, SAYS.pullRequest).slice(0, 1)),
     ...(actions.directory === undefined ? session.slice(0, 1) : []),
+    ...carried(page, SAYS.vacated).filter((text) => isStillVacated(page, text)),
   ];
 }
 
