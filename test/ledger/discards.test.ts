@@ -118,6 +118,10 @@ it.each([
   expect(under("Loose ends", talk)).toContain("src/a.ts");
 });
 
+it("takes a user who breaks in to have committed nothing", () => {
+  expect(under("Files changed", edited().user("Stop, undo that.").run("git restore .", ""))).toContain(DROPPED);
+});
+
 it("drops only this turn's edits for sure, where the user may have committed the last turn's", () => {
   const talk = nextTurn(edited()).edit("/repo/src/a.ts", declaring("roundDown")).run("git restore .", "");
   expect(under("Files changed", talk)).toContain("told to drop its uncommitted edits): roundUp (added)\n");
@@ -157,4 +161,19 @@ it.each([
   expect(under("Files changed", after("git add src && git reset --hard"))).toContain(DROPPED);
   expect(under("State of play", after("git stash", "Saved working directory"))).not.toContain("Stashed");
   expect(under("State of play", after("git stash -u", "Saved working directory"))).toContain("Stashed: src/a.ts");
+});
+
+it.each([
+  [["git stash drop"], DOUBTED],
+  [["git stash drop 'stash@{0}'"], DOUBTED],
+  [["git stash clear"], DOUBTED],
+  [["git stash drop stash@{1}"], KEPT],
+  [["git stash apply", "git stash drop"], KEPT],
+  [["git stash apply", "git restore .", "git stash pop"], KEPT],
+  [["touch b.ts", "git stash -u", "git stash apply", "git stash drop"], KEPT],
+])("follows a stashed edit through %j", (commands, line) => {
+  const talk = edited();
+  for (const command of ["git stash", ...commands])
+    talk.run(command, /^git stash(?: -u)?$/.test(command) ? "Saved working directory" : "");
+  expect(under("Files changed", talk)).toContain(line);
 });

@@ -29,9 +29,9 @@ export function readRepository(
 ): Repository {
   const tracker = new RepositoryTracker((write) => creations.has(write));
   const undone = findUndone(turns);
-  for (const { actions } of turns) {
-    tracker.noteTurn();
+  for (const { actions, reply } of turns) {
     for (const action of actions) noteAction(tracker, action, undone);
+    if (reply) tracker.noteHandBack();
   }
   tracker.noteLocation(lastDirectory);
   return tracker.state();

@@ -202,8 +202,8 @@ export class RepositoryTracker {
     });
   }
 
-  /** People commit from their own terminals while the agent waits. */
-  noteTurn(): void {
+  /** People commit from their own terminals once the agent has reported back. */
+  noteHandBack(): void {
     this.#checkouts.stretch++;
   }
 

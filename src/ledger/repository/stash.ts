@@ -1,6 +1,8 @@
 import { hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
-import { type Edit, isUntracked } from "./checkout.ts";
+import { type Edit, isUntracked, type Stash } from "./checkout.ts";
 import { type Context, isQuiet, matching } from "./steps.ts";
+
+const NEWEST = "stash@{0}";
 
 function putAway(context: Context, pathspecs: readonly string[]): void {
   const { checkout, words } = context;
@@ -28,6 +30,12 @@ function bringBack({ checkout, checkouts }: Context): void {
     checkout.edits.set(path, { ...edit, isStaged: false, stagedWrites: 0 });
 }
 
+/** Its edits may have been copied out first, in more ways than can be followed. */
+function drop({ checkouts }: Context, stashes: readonly Stash[]): void {
+  for (const { edits } of stashes)
+    for (const { writes } of edits.values()) for (const write of writes) checkouts.thrownAway.set(write, "doubtful");
+}
+
 export function stash(context: Context): void {
   const { checkout, outcome, output, words } = context;
   const action = words[1]?.startsWith("-") ? "push" : (words[1] ?? "push");
@@ -40,8 +48,12 @@ export function stash(context: Context): void {
     return;
   }
   // Where it is not plain that the newest came back, no stash can be said to hold the work.
-  const isPlain = operands(words).length === 1 && (outcome === "succeeded" || output.has("unstashed"));
+  const [, which = NEWEST] = operands(words);
+  const isPlain = which === NEWEST && (outcome === "succeeded" || output.has("unstashed"));
+  if (isPlain && (action === "drop" || action === "clear"))
+    drop(context, checkout.stashes.slice(action === "drop" ? -1 : 0));
   if (!isPlain || action === "clear") checkout.stashes.length = 0;
   if (action === "pop" || action === "apply") bringBack(context);
   checkout.stashes.pop();
+  if (isPlain && action === "apply") checkout.stashes.push({ edits: new Map(), paths: [], holdsMore: true });
 }
