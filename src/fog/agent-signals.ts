@@ -1,4 +1,4 @@
-import { type Action, isUsers, tookEffect, wasStopped } from "../ledger/tools/action.ts";
+import { type Action, isUsers, runsGit, tookEffect, wasStopped } from "../ledger/tools/action.ts";
 import type { LineRange } from "../span.ts";
 import type { Sighting } from "./counts.ts";
 
@@ -45,7 +45,7 @@ export function agentSightings(actions: readonly Action[]): Sighting[] {
     const written = tookEffect(action) ? action.writes : [];
     for (const { path } of written) rangesRead.delete(path);
     if (mayChangeAnyFile(action)) rangesRead.clear();
-    if (written.length > 0 || action.effects.some(({ type }) => type === "git")) commandsRun.clear();
+    if (written.length > 0 || runsGit(action)) commandsRun.clear();
     if (isCommand) commandsRun.add(command);
   }
   return sightings;

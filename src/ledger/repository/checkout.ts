@@ -1,4 +1,4 @@
-import { contains } from "../shell/paths.ts";
+import { contains, relativeTo } from "../shell/paths.ts";
 import type { Action, Write } from "../tools/action.ts";
 
 export interface Commit {
@@ -133,8 +133,11 @@ export class Checkout {
 
   /** By custom, since no transcript need show `.gitignore`. */
   mayBeIgnored(path: string): boolean {
-    const inside = contains(this.root, path) && this.root !== "." ? path.slice(this.root.length) : `/${path}`;
-    return OFTEN_IGNORED.test(inside);
+    return OFTEN_IGNORED.test(`/${relativeTo(this.root, path)}`);
+  }
+
+  mayBeUntracked(path: string, edit: Edit): boolean {
+    return isUntracked(edit) || (edit.stagedWrites === 0 && this.wasListedUntracked?.(path) === true);
   }
 
   setStaged(test: (path: string, edit: Edit) => boolean, isStaged: boolean): void {

@@ -27,7 +27,7 @@ export function overwrite(context: Context, isNamed: (path: string) => boolean, 
   const spelledOut = new Set(words.map((word) => locate(context, word)));
   for (const [path, edit] of dropsThem ? checkout.edits : []) {
     if (!isNamed(path) || (isUntracked(edit) && !spelledOut.has(path))) continue;
-    const isTracked = !checkout.mayBeIgnored(path) && (edit.stagedWrites > 0 || !checkout.wasListedUntracked?.(path));
+    const isTracked = !checkout.mayBeIgnored(path) && !checkout.mayBeUntracked(path, edit);
     const isChanged = spelledOut.has(path) || (isTracked && edit.changedIn === checkouts.stretch);
     for (const [at, write] of edit.writes.entries()) {
       if (revision || at >= edit.stagedWrites)

@@ -1,5 +1,5 @@
 import { hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
-import { type Edit, isUntracked, type Stash } from "./checkout.ts";
+import type { Edit, Stash } from "./checkout.ts";
 import { type Context, isQuiet, matching } from "./steps.ts";
 
 const NEWEST = "stash@{0}";
@@ -14,10 +14,9 @@ function putAway(context: Context, pathspecs: readonly string[]): void {
   const taken = [...checkout.edits].filter(
     ([path, { isStaged }]) => isNamed(path) && (isStaged ? !keepsStaged : !onlyStaged),
   );
-  const isSure = ([path, edit]: [string, Edit]): boolean =>
-    (takesUntracked || edit.stagedWrites > 0 || !(isUntracked(edit) || checkout.wasListedUntracked?.(path))) &&
-    (takesIgnored || !checkout.mayBeIgnored(path));
-  const sure = has("p", "--patch") ? [] : taken.filter(isSure);
+  const isWithinReach = ([path, edit]: [string, Edit]): boolean =>
+    (takesUntracked || !checkout.mayBeUntracked(path, edit)) && (takesIgnored || !checkout.mayBeIgnored(path));
+  const sure = has("p", "--patch") ? [] : taken.filter(isWithinReach);
   for (const [path] of taken) checkout.edits.delete(path);
   checkout.stashes.push({ edits: new Map(taken), paths: sure.map(([path]) => path), holdsMore: keepsStaged });
   if (pathspecs.length === 0) checkout.endMerge();

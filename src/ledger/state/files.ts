@@ -1,7 +1,7 @@
 import type { LineRange } from "../../span.ts";
 import type { Vacated } from "../repository/checkouts.ts";
 import { baseName, foldersAbove, isAbsolute } from "../shell/paths.ts";
-import { type Action, bodyText, tookEffect, type Write } from "../tools/action.ts";
+import { type Action, bodyText, runsGit, tookEffect, type Write } from "../tools/action.ts";
 import { isScratch } from "./file-kinds.ts";
 import { Removals, removesFolders, restoredBy } from "./removals.ts";
 
@@ -150,7 +150,7 @@ export function readFiles(actions: readonly Action[]): FileTable {
       file.status = change === "deleted" ? "deleted" : isNew ? "created" : "edited";
       file.writes.push(write);
     }
-    for (const path of action.effects.some(({ type }) => type === "git") ? restoredBy(action) : []) {
+    for (const path of runsGit(action) ? restoredBy(action) : []) {
       removals.undo(path);
       restore(files.find(path));
     }

@@ -87,8 +87,8 @@ export function wasStopped({ outcome }: Action): boolean {
   return outcome === "refused" || outcome === "interrupted";
 }
 
-export function runsGit({ effects }: Action, verb: string): boolean {
-  return effects.some((effect) => effect.type === "git" && effect.verb === verb);
+export function runsGit({ effects }: Action, verb?: string): boolean {
+  return effects.some((effect) => effect.type === "git" && (verb === undefined || effect.verb === verb));
 }
 
 /** Whether the action only looked around. */

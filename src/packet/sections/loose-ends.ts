@@ -3,7 +3,7 @@ import type { ShellEffect } from "../../ledger/shell/effect.ts";
 import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
 import type { Job } from "../../ledger/state/jobs.ts";
 import { findStopped } from "../../ledger/state/stopped.ts";
-import { type Action, isCheck, tookEffect, wasStopped } from "../../ledger/tools/action.ts";
+import { type Action, isCheck, runsGit, tookEffect, wasStopped } from "../../ledger/tools/action.ts";
 import { firstString } from "../../ledger/tools/table.ts";
 import { type Block, excerpt, excerptOf, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
@@ -54,7 +54,7 @@ function unmended(page: Page): Piece[] {
   const failed = actions.findLast(runsProgram);
   if (reply || failed?.outcome !== "failed" || isCheck(failed)) return [];
   // A merge that stopped is continued, not run again, and the state of play tells of it.
-  if (repository.checkout.inProgress && failed.effects.some(({ type }) => type === "git")) return [];
+  if (repository.checkout.inProgress && runsGit(failed)) return [];
   const isEdited = actions
     .slice(actions.indexOf(failed) + 1)
     .some((each) => tookEffect(each) && each.writes.some(({ path }) => !isScratch(path)));

@@ -184,7 +184,7 @@ function stillHolding(page: Page): string[] {
   const { commits, head, lastPush, status, discarded } = repository.checkout;
   const branch = carriedBranch(page);
   const pushed = lastPush?.ok && (lastPush.branch ?? branch) === branch;
-  const usedGit = actions.all.some(({ effects }) => effects.some(({ type }) => type === "git"));
+  const usedGit = actions.all.some((action) => runsGit(action));
   const commit = head || commits.length > 0 ? [] : carried(page, SAYS.commit, SAYS.head).slice(0, 1);
   const listed = carried(page, SAYS.uncommitted, SAYS.changedSince, `${SAYS.status} [`);
   const session = carried(page, SAYS.session).filter((text) => text !== `${SAYS.session}${root}.`);
