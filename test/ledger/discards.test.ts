@@ -1,8 +1,6 @@
 import { expect, it } from "vitest";
-import { buildPacket } from "../../src/index.ts";
-import { begin, section, Talk } from "../support/talk.ts";
+import { begin, Talk, under } from "../support/talk.ts";
 
-const under = (heading, talk) => section(buildPacket(talk.request).text, heading);
 const declaring = (name) => `export function ${name}(order) {`;
 const edited = () => begin().edit("/repo/src/a.ts", declaring("roundUp"));
 const DROPPED = "src/a.ts (edited; git was then told to drop its uncommitted edits)\n";

@@ -1,12 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { buildPacket } from "../../src/index.ts";
-import { section, Talk } from "../support/talk.ts";
+import { packet, Talk, under } from "../support/talk.ts";
 
 const cwd = (folder) => `<environment_context><cwd>${folder}</cwd></environment_context>`;
 const begin = () => new Talk().user(cwd("/work/repo")).user("Fix the rounding.");
 const edited = () => begin().edit("/work/repo/a.ts");
-const packet = (talk) => buildPacket(talk.request).text;
-const under = (heading, talk) => section(packet(talk), heading);
 
 describe("a hidden exit code", () => {
   const hidden = (command) => `sh -c '${command}'; echo "exit $?"`;

@@ -1,8 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { buildPacket } from "../../src/index.ts";
-import { begin, section, Talk } from "../support/talk.ts";
+import { begin, packet, section, Talk } from "../support/talk.ts";
 
-const packet = (talk) => buildPacket(talk.request).text;
 const replace = (talk, old_string, new_string) =>
   talk.tool("Edit", { file_path: "/repo/a.ts", old_string, new_string }, "Updated.");
 const FAILS = /\] failed/;

@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { buildPacket } from "../../src/index.ts";
-import { section, Talk } from "../support/talk.ts";
+import { packet, section, Talk } from "../support/talk.ts";
 
 const edited = () =>
   new Talk()
@@ -8,7 +7,6 @@ const edited = () =>
     .user("Fix the rounding.")
     .edit("/repo/a.ts");
 const committed = () => edited().run("git commit -am One", "[topic 1a2b3c4] One");
-const packet = (talk) => buildPacket(talk.request).text;
 const state = (talk) => section(packet(talk), "State of play");
 const carriedOn = (talk) => new Talk().user(packet(talk)).read("/repo/a.ts");
 

@@ -1,10 +1,7 @@
 import { describe, expect, it } from "vitest";
-import { buildPacket } from "../../src/index.ts";
-import { begin, section, Talk } from "../support/talk.ts";
+import { begin, packet, Talk, under } from "../support/talk.ts";
 
 const edited = () => begin().edit("/repo/a.ts");
-const packet = (talk) => buildPacket(talk.request).text;
-const under = (heading, talk) => section(packet(talk), heading);
 const carriedOn = (talk) => new Talk().user(packet(talk));
 const PASS = "Tests  4 passed (4)";
 const failure = (name) => ` FAIL  test/a.test.ts > ${name}\nAssertionError: off by one\n Tests  1 failed (1)`;

@@ -5,7 +5,7 @@ import { readTranscript } from "../../src/input/read.ts";
 import { originsOf } from "../../src/ledger/origin.ts";
 import { readActions } from "../../src/ledger/tools/actions.ts";
 import { pointerTo } from "../../src/transcript/pointer.ts";
-import { eventWith, section, Talk } from "../support/talk.ts";
+import { eventWith, packet, section, Talk } from "../support/talk.ts";
 
 const fenced = (text, language = "") => `\`\`\`${language}\n${text}\n\`\`\``;
 
@@ -41,7 +41,6 @@ const begin = (reply = "The cents are summed before they are rounded.") =>
     .run("git status", "On branch main\nnothing to commit, working tree clean")
     .run("npm test", FAILED, true)
     .agent(reply);
-const packet = (talk) => buildPacket(talk.request).text;
 
 describe.each(Object.entries(SHELLS))("a command that the user ran in %s", (_, shell) => {
   const ran = (talk, command, output = "", code = 0) =>

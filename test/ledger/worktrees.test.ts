@@ -1,9 +1,6 @@
 import { expect, it } from "vitest";
-import { buildPacket } from "../../src/index.ts";
-import { begin, section, Talk } from "../support/talk.ts";
+import { begin, packet, Talk, under } from "../support/talk.ts";
 
-const packet = (talk) => buildPacket(talk.request).text;
-const under = (heading, talk) => section(packet(talk), heading);
 const inWorktree = () =>
   begin().edit("/repo/a.ts").run("git worktree add ../wt/paging -b paging", "").edit("/wt/paging/a.ts");
 const REMOVED = "/wt/paging/a.ts (edited; its worktree has since been removed)";

@@ -1,3 +1,5 @@
+import { buildPacket } from "../../src/index.ts";
+
 /** Builds an Anthropic request step by step, so that a test reads like the conversation that it is about. */
 export class Talk {
   messages = [];
@@ -65,6 +67,10 @@ export const begin = () =>
 export function section(packet, heading) {
   return packet.split(/^## |^Left out: /m).find((part) => part.startsWith(heading)) ?? "";
 }
+
+export const packet = (talk) => buildPacket(talk.request).text;
+
+export const under = (heading, talk) => section(packet(talk), heading);
 
 export function eventWith(receipt, words) {
   return receipt.events.find(({ text }) => text.includes(words));
