@@ -14,7 +14,7 @@ function noteAction(tracker: RepositoryTracker, action: Action, undone: Readonly
       if (!undone.has(write)) tracker.noteEdit(write.path, write);
   } else if (action.outcome !== "refused") {
     // A command that never ended casts the same doubt as one that failed.
-    const failed = action.outcome !== "ok";
+    const failed = action.outcome !== "ok" && !action.wasAbandoned;
     const isVouched = runsGit(action, "push") && succeeded(action);
     const { effects, writes, startDirectory: directory } = action;
     const hidesOutput = action.target.includes("/dev/null");

@@ -10,6 +10,7 @@ import { writes } from "./writes.ts";
 /** What a shell knows while it runs. A subshell works on a copy. */
 interface Scope {
   readonly text: string;
+  readonly parse: typeof parseScript;
   /** Turns a span of `text`, which may be the argument of `bash -c`, into one of the whole line. */
   readonly locate: (span: Span) => Span;
   readonly shells: number;
@@ -37,7 +38,7 @@ const SYNTAX = setOf("for select case esac done fi } function");
 const DIRECTORY_CHANGERS = setOf("cd pushd popd Set-Location");
 
 /** Reads each line once, for an agent runs the same few again and again. Long ones seldom recur. */
-export function shellReader(): typeof readShell {
+export function shellReader(): (command: string) => readonly ShellEffect[] {
   const known = new Map<string, readonly ShellEffect[]>();
   return (command) => {
     if (command.length > LONGEST_REMEMBERED) return readShell(command);
@@ -51,10 +52,11 @@ export function shellReader(): typeof readShell {
 }
 
 /** What a command line does, in order, judged by its text alone. */
-export function readShell(command: string): readonly ShellEffect[] {
+export function readShell(command: string, parse: typeof parseScript = parseScript): readonly ShellEffect[] {
   const effects: ShellEffect[] = [];
   const scope: Scope = {
     text: command,
+    parse,
     locate: (span) => span,
     shells: 0,
     variables: new Map(),
@@ -66,7 +68,7 @@ export function readShell(command: string): readonly ShellEffect[] {
     previous: undefined,
     pipefail: false,
   };
-  readScript(parseScript(command), scope, ";", effects);
+  readScript(parse(command), scope, ";", effects);
   return effects.length > MAX_EFFECTS ? effects.toSpliced(MAX_EFFECTS / 2, effects.length - MAX_EFFECTS) : effects;
 }
 
@@ -99,7 +101,7 @@ function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effe
     if (command.group) readScript(command.group, { ...scope, filters, lasting: false }, joiner, effects);
     const inner = scope.shells < MAX_SHELLS ? innerScript(program, words, input) : undefined;
     if (inner !== undefined)
-      readScript(parseScript(inner), innerScope(inner, command, scope, filters), joiner, effects);
+      readScript(scope.parse(inner), innerScope(inner, command, scope, filters), joiner, effects);
 
     let actions: readonly Action[] = [];
     if (DIRECTORY_CHANGERS.has(program)) actions = changeDirectory(program, words, scope);

@@ -1,5 +1,4 @@
 import { matchesOf } from "../../matches.ts";
-import type { Span } from "../../span.ts";
 import type { ShellEffect } from "./effect.ts";
 import { setOf } from "./words.ts";
 
@@ -10,7 +9,6 @@ const REFUSAL = new RegExp(
   String.raw`^(?:(rm|unlink|mv|cp|touch|tee|sed)|(?:/\w+){0,3}/?(?:ba|z)?sh|\(eval\)):(?: line \d+:|\d+:| \d+:)? (?:${CAUSE}: (.{1,500})|(.{1,1000}): ${CAUSE})\r?$`,
   "gim",
 );
-const UNMATCHED_GLOB = /^(?:zsh|\(eval\)):(?:\d+:)? no matches found: (.{1,500}?)\r?$/gm;
 const WORDING = /^(?:cannot \w+(?: regular file)?|can't read|rename) | to /;
 const QUOTES = /^['‘]|['’]$/g;
 const TRANSFERS = setOf("mv cp");
@@ -26,37 +24,14 @@ function refusedPaths(output: string): Map<string, Set<string>> {
   return refused;
 }
 
-/** Zsh doesn't start a command with a glob that matches nothing, and so none that `&&` chains to it. */
-function skippedCommands(effects: readonly ShellEffect[], output: string): Set<Span> {
-  const unmatched = new Map<string, number>();
-  const reports = output.includes("no matches found") ? matchesOf(UNMATCHED_GLOB, output) : [];
-  for (const { 1: glob = "" } of reports) unmatched.set(glob, (unmatched.get(glob) ?? 0) + 1);
-  const skipped = new Set<Span>();
-  let last: Span | undefined;
-  let hasFailed = false;
-  for (const { span, words, joiner, filters } of unmatched.size > 0 ? effects : []) {
-    if (span === last) continue;
-    last = span;
-    hasFailed &&= joiner === "&&";
-    const glob: string | undefined = hasFailed ? undefined : words.find((word) => unmatched.get(word));
-    if (glob !== undefined) unmatched.set(glob, (unmatched.get(glob) ?? 0) - 1);
-    if (hasFailed || glob !== undefined) skipped.add(span);
-    // A pipeline ends as its last command does.
-    hasFailed ||= glob !== undefined && !filters?.length;
-  }
-  return skipped;
-}
-
 /** A line can go on after one of its commands has failed. Gives the effects themselves where none did. */
 export function withoutRefusedWrites(effects: readonly ShellEffect[], output: string): readonly ShellEffect[] {
   const refused = refusedPaths(output);
-  const skipped = skippedCommands(effects, output);
-  if (refused.size === 0 && skipped.size === 0) return effects;
+  if (refused.size === 0) return effects;
   // The shell has the same words for a script that it can't run.
   for (const { words } of effects) refused.get("")?.delete(words[0] ?? "");
   function wasRefused(effect: ShellEffect): boolean {
     if (effect.type !== "write") return false;
-    if (skipped.has(effect.span)) return true;
     const { program, path, words, change } = effect;
     const named = refused.get(program);
     if (named?.has(path) || (change !== "deleted" && refused.get("")?.has(path))) return true;

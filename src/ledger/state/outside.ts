@@ -101,7 +101,9 @@ function shellEffects(action: Action, output: string, outputs: OutputEvents): Ou
 }
 
 export function readOutsideEffects(actions: readonly Action[], outputs: OutputEvents): OutsideEffect[] {
-  const done = actions.filter(({ call, outcome }) => call.kind === "effect" && outcome === "ok");
+  const done = actions.filter(
+    ({ call, outcome, wasAbandoned }) => call.kind === "effect" && (outcome === "ok" || wasAbandoned),
+  );
   return done.flatMap((action) => {
     const output = action.outputs.at(-1);
     if (!output) return [];

@@ -39,12 +39,9 @@ export interface Output {
 /** `refused` never ran, `interrupted` was cut off by the user, `pending` has no result, and `running` has not ended. */
 export type Outcome = "ok" | "failed" | "refused" | "interrupted" | "pending" | "running";
 
-/** A tool call together with what came of it. */
+/** A tool call together with what came of it. Its effects are without those that the output rules out. */
 export interface Action extends Intent {
   readonly tool: string;
-  /** Without the writes that the output says were refused. */
-  effects: Intent["effects"];
-  writes: Intent["writes"];
   readonly input: JsonRecord;
   /** Those of its effects that are checks. */
   readonly checks: readonly CheckEffect[];
@@ -54,13 +51,15 @@ export interface Action extends Intent {
   outcome: Outcome;
   /** Whether a failure would have shown. Some formats have no flag for it, and some tools print no exit code. */
   reportsExit: boolean;
+  /** The shell gave the line up part of the way through, and failed it for that alone. */
+  readonly wasAbandoned: boolean;
   /** The harness's own working directory at the time. */
   readonly sessionDirectory: string | undefined;
 }
 
 /** Whether the call's writes reached the disk. A failing command line has usually made its edits by then. */
 export function tookEffect(action: Action): boolean {
-  if (action.outcome === "ok") return true;
+  if (action.outcome === "ok" || action.wasAbandoned) return true;
   const { role, outcome, effects } = action;
   if (role !== "run" || (outcome !== "failed" && outcome !== "interrupted")) return false;
   if (effects.at(-1)?.type === "check") return true;

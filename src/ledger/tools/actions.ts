@@ -7,11 +7,13 @@ import type { CallPart, ResultPart } from "../../transcript/transcript.ts";
 import { createEvent, type EventKind } from "../event.ts";
 import type { Origin } from "../origin.ts";
 import { unwrapResult, withoutBlankEdges } from "../output/envelope.ts";
+import type { CheckEffect, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
 import { shellReader } from "../shell/read-shell.ts";
 import { withoutRefusedWrites } from "../shell/refusals.ts";
+import { readZshRun } from "../shell/zsh.ts";
 import { tooHeavy, weightOf } from "../weight.ts";
-import { type Action, type Intent, type Outcome, type Output, outputText } from "./action.ts";
+import { type Action, type Intent, type Outcome, type Output, onlyLooks, outputText } from "./action.ts";
 import { folderTest } from "./folders.ts";
 import { intentOf, shellIntent } from "./intent.ts";
 import { handleIn } from "./table.ts";
@@ -32,6 +34,10 @@ function kindOf({ role, reads, writes, effects }: Intent): EventKind {
   if (role === "outside" || effects.some(({ type }) => type === "outside")) return "effect";
   if (role === "todo") return "task";
   return reads.length + writes.length > 0 ? "file-reference" : "tool-call";
+}
+
+function checksIn(effects: readonly ShellEffect[]): CheckEffect[] {
+  return effects.filter((effect) => effect.type === "check");
 }
 
 /** Some programs exit with 1 to say that there was nothing to report. */
@@ -107,6 +113,8 @@ export function readActions(
   const open = new Map<string, Action[]>();
   const running = new Map<string, Action>();
   const collectors = new Map<Origin, Action>();
+  /** A long line is parsed again only once, however often its output is collected. */
+  const replayed = new Set<Action>();
   /** A tool that has been seen to report one failure reports them all. */
   const reporting = new Set(HARNESSES.flatMap(({ flagsFailure = [] }) => flagsFailure));
   let directory: string | undefined;
@@ -134,11 +142,12 @@ export function readActions(
       directory: intent.directory,
       tool: call.name,
       input: asRecord(call.input),
-      checks: effects.filter((effect) => effect.type === "check"),
+      checks: checksIn(effects),
       call: event,
       outputs,
       outcome: "pending",
       reportsExit: false,
+      wasAbandoned: false,
       sessionDirectory: directory,
     };
     all.push(action);
@@ -146,12 +155,18 @@ export function readActions(
     return action;
   }
 
-  function dropRefusedWrites(action: Action, output: string): void {
-    if (action.role !== "run" || action.writes.length === 0) return;
-    const effects = withoutRefusedWrites(action.effects, output);
+  /** Takes out of a command line what its output says was not done. */
+  function reconcile(action: Action, output: string): void {
+    if (action.role !== "run" || onlyLooks(action)) return;
+    const { target, outcome, startDirectory } = action;
+    const run = replayed.has(action) ? undefined : readZshRun(target, output, outcome === "failed");
+    if (run) replayed.add(action);
+    const started = run?.effects ?? action.effects;
+    const effects = action.writes.length > 0 ? withoutRefusedWrites(started, output) : started;
     if (effects === action.effects) return;
-    action.effects = effects;
-    action.writes = shellIntent(action.target, effects, action.startDirectory, isFolder).writes;
+    const wasAbandoned = run?.wasAbandoned ?? action.wasAbandoned;
+    const intent = shellIntent(target, effects, startDirectory, isFolder);
+    Object.assign(action, intent, { checks: checksIn(effects), wasAbandoned });
   }
 
   function start(origin: Origin, call: CallPart): void {
@@ -174,7 +189,7 @@ export function readActions(
     action.outcome = outcome;
     action.reportsExit = exitCode !== undefined;
     bySequence[origin.sequence] = action;
-    dropRefusedWrites(action, result.text);
+    reconcile(action, result.text);
     if (action !== call) collectors.set(origin, call);
     if (collects || (call.role === "poll" && NO_SUCH_WORK.test(result.text.slice(0, 200)))) call.outcome = "ok";
     if (outcome === "failed" && (result.failed || exitCode !== undefined)) reporting.add(action.tool);
@@ -203,7 +218,7 @@ export function readActions(
     for (const body of printed) action.outputs.push({ origin: source, body });
     action.outcome = outcomeOf(action, { text: outputText(action), failed: complains, wasInterrupted }, exitCode);
     action.reportsExit = exitCode !== undefined;
-    dropRefusedWrites(action, source.text);
+    reconcile(action, source.text);
     bySequence[source.sequence] = action;
   }
 
