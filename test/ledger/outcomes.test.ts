@@ -171,6 +171,9 @@ describe("files changed", () => {
     ["echo 1 > a.ts", "(eval):1: permission denied: a.ts"],
     ["rm -rf *.map a.ts", "(eval):1: no matches found: *.map"],
     ["ls lib/*.map && mv a.ts c.ts && rm d.ts", "zsh:1: no matches found: lib/*.map"],
+    ["cd lib && rm a.ts", "(eval):cd:1: no such file or directory: lib"],
+    ["cd lib && cd tax && rm a.ts", "/bin/bash: line 1: cd: lib: No such file or directory"],
+    ["cd lib && rm a.ts", "sh: 1: cd: can't cd to lib"],
     ["docker exec app rm /srv/a.ts", ""],
     ["sudo docker exec -w /srv app sh -c 'mv a.ts c.ts; echo 1 > d.ts'", ""],
   ])("lists no change for %j that printed %j, but the line's others", (command, output) => {
@@ -188,6 +191,19 @@ describe("files changed", () => {
     ["ls *.map; ./seed; ls *.map && rm b.ts", "(eval):1: no matches found: *.map\na.map", "b.ts (deleted)"],
   ])("keeps what %j did do", (command, output, line) => {
     expect(lines(begin().run(command, output))).toEqual([line]);
+  });
+
+  it.each([
+    ["cat > b.ts <<EOF\n1\nEOF\nnode b.ts", "Exit code 1\nTypeError: rate is not a function", ["b.ts (created)"]],
+    ["touch b.ts; grep rate a.ts; git push", "Exit code 1\nfatal: no upstream", ["b.ts (created)"]],
+    ["mkdir -p out && touch b.ts; ./seed", "Exit code 1\nno database", ["b.ts (created)"]],
+    ["./seed && touch b.ts; node b.ts", "Exit code 1\nno database", []],
+    ["touch b.ts; node b.ts", "Denied by policy", []],
+    ["cd lib && touch b.ts && npm test", "Exit code 1\n(eval):cd:1: no such file or directory: lib", []],
+    ["touch b.ts; npm test", "PreToolUse:Bash hook error: [guard]: not on main", []],
+    ["touch b.ts; npm test )", "Exit code 1\n(eval):1: parse error near `)'", []],
+  ])("tells whether %j wrote before it failed with %j", (command, output, changed) => {
+    expect(lines(begin().tool("Bash", { command }, output, true))).toEqual(changed);
   });
 
   it("skips a name that a move only passed through", () => {

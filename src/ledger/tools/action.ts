@@ -49,6 +49,7 @@ export interface Action extends Intent {
   /** Several, where a long command's output was collected by later calls. */
   readonly outputs: Output[];
   outcome: Outcome;
+  exitCode: number | undefined;
   /** Whether a failure would have shown. Some formats have no flag for it, and some tools print no exit code. */
   reportsExit: boolean;
   /** The shell gave the line up part of the way through, and failed it for that alone. */
@@ -57,15 +58,24 @@ export interface Action extends Intent {
   readonly sessionDirectory: string | undefined;
 }
 
+function isSlow({ type, program }: ShellEffect): boolean {
+  return type === "check" || type === "outside" || (type === "other" && program !== "mkdir");
+}
+
 /** Whether the call's writes reached the disk. A failing command line has usually made its edits by then. */
 export function tookEffect(action: Action): boolean {
   if (action.outcome === "ok" || action.wasAbandoned) return true;
-  const { role, outcome, effects } = action;
+  const { role, outcome, effects, exitCode } = action;
   if (role !== "run" || (outcome !== "failed" && outcome !== "interrupted")) return false;
   if (effects.at(-1)?.type === "check") return true;
+  const last = effects.findLastIndex(({ type }) => type === "write");
+  const [earlier, later] = [effects.slice(0, last), effects.slice(last + 1)];
+  if (last < 0 || earlier.some(isSlow)) return false;
   // What the user interrupts is slow, and a write before it is not.
-  const slow = effects.findIndex(({ type }) => type === "other" || type === "outside" || type === "check");
-  return outcome === "interrupted" && slow > 0 && effects.slice(slow).every(({ type }) => type !== "write");
+  if (outcome === "interrupted") return later.some(isSlow);
+  // The exit code is then another command's.
+  const goesOn = later.some(({ span, joiner }) => joiner === ";" && span !== effects[last]?.span);
+  return goesOn && exitCode !== undefined && !earlier.some(({ type }) => type === "git");
 }
 
 /** Whether the action puts the code to a test. Running a formatter proves nothing. */

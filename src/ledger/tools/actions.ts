@@ -146,6 +146,7 @@ export function readActions(
       call: event,
       outputs,
       outcome: "pending",
+      exitCode: undefined,
       reportsExit: false,
       wasAbandoned: false,
       sessionDirectory: directory,
@@ -187,7 +188,7 @@ export function readActions(
     const action = (collects && running.get(handleIn(call.input))) || call;
     action.outputs.push({ origin, body, runningAs });
     action.outcome = outcome;
-    action.reportsExit = exitCode !== undefined;
+    action.exitCode = exitCode;
     bySequence[origin.sequence] = action;
     reconcile(action, result.text);
     if (action !== call) collectors.set(origin, call);
@@ -217,7 +218,7 @@ export function readActions(
     if (printed.length === 0) printed.push({ start: source.text.length, end: source.text.length });
     for (const body of printed) action.outputs.push({ origin: source, body });
     action.outcome = outcomeOf(action, { text: outputText(action), failed: complains, wasInterrupted }, exitCode);
-    action.reportsExit = exitCode !== undefined;
+    action.exitCode = exitCode;
     reconcile(action, source.text);
     bySequence[source.sequence] = action;
   }
@@ -228,6 +229,6 @@ export function readActions(
     else if (origin.part.type === "result") finish(origin, origin.part);
     else if (isUserText(origin)) addUserRun(origin, origins[sequence + 1]);
   });
-  for (const action of all) action.reportsExit ||= reporting.has(action.tool);
+  for (const action of all) action.reportsExit = action.exitCode !== undefined || reporting.has(action.tool);
   return { all, byOrigin: { get: ({ sequence }) => bySequence[sequence] }, collectors, directory, weight };
 }
