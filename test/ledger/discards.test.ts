@@ -37,7 +37,7 @@ it.each([
   ["git fetch && git reset --hard origin/main", "", false],
   ["git checkout main -- src/a.ts", "", false],
   ["git restore --source=main src/a.ts", "", false],
-  ["git restore . && git checkout stash -- src/a.ts", "", false],
+  ["git stash && git stash apply && git restore . && git checkout stash -- src/a.ts", "", false],
   ["git checkout -- src/a.ts src/new.ts 2>/dev/null; echo done", "done", false],
   ["git add -A && git restore .", "", false],
   ["git commit -am Round && git restore .", "[main 1a2b3c4] Round", false],
@@ -114,6 +114,43 @@ it.each([
   const talk = pass(edited()).run("git reset --hard", "");
   expect(under("Files changed", talk)).toContain(DOUBTED);
   expect(under("Loose ends", talk)).toContain("src/a.ts");
+});
+
+it.each([
+  ["git restore . && git apply /tmp/fix", DOUBTED],
+  ["git restore . && git stash pop", DOUBTED],
+  ["git restore . && git checkout stash -- src/a.ts", DOUBTED],
+  ["git diff src/b.ts > /tmp/saved && git restore . && git apply /tmp/saved", DOUBTED],
+  ["git diff HEAD -- src > $SAVED && git restore . && git apply $SAVED", KEPT],
+  ["git restore . && git apply <<EOF\n--- a/b.ts\n+++ b/b.ts\n@@ -1 +1 @@\n-1\n+2\nEOF", DROPPED],
+  ["cp src/a.ts /tmp/saved/ && git restore . && cp /tmp/saved/*.ts src/", DOUBTED],
+  ["tar cf /tmp/saved.tar src && git restore . && tar xf /tmp/saved.tar", DOUBTED],
+  ["cp -r src /tmp/saved && git restore . && cp b.ts c.ts", DROPPED],
+  ["git restore . && cp assets/*.png public/", DROPPED],
+])("tells whether %j brought the edit back", (command, line) => {
+  expect(under("Files changed", edited().run(command, ""))).toContain(line);
+});
+
+it("brings back only the edits that a diff was saved of", () => {
+  const talk = edited().run("git diff > /tmp/saved", "").edit("/repo/src/a.ts", declaring("roundDown"));
+  talk.run("git restore . && git apply /tmp/saved", "");
+  expect(under("Files changed", talk)).toContain("told to drop its uncommitted edits): roundUp (added)\n");
+});
+
+it.each([
+  ["true", "", false],
+  ["git status -s", "?? notes.txt", false],
+  ["git status -s", " M notes.txt", true],
+  ["git add notes.txt", "", true],
+])("knows by %j and %j whether a stash takes a file that was appended to", (command, output, isTaken) => {
+  const talk = begin().run("echo 1 >> notes.txt", "").run(command, output).run("git stash", "Saved working directory");
+  expect(under("State of play", talk).includes("Stashed: notes.txt")).toBe(isTaken);
+});
+
+it("is not sure that git dropped a new file, where the line that would have added it failed", () => {
+  const talk = begin().tool("Write", { file_path: "/repo/b.ts", content: "1" }, "File created successfully");
+  talk.run("git push && git add b.ts", "error: failed to push some refs", true).run("git reset --hard", "");
+  expect(under("Files changed", talk)).toContain("b.ts (created; git may since have dropped its edits)");
 });
 
 it("takes a user who breaks in to have committed nothing", () => {

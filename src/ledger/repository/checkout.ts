@@ -23,13 +23,21 @@ export interface Edit {
   stagedWrites: number;
   /** Whether the index has the file as it stands. */
   isStaged: boolean;
+  /** Whether the index has it in any form. */
+  isSurelyAdded: boolean;
   /** The first of the writes made the file. */
   readonly isNew: boolean;
+  /** The first was an append, which makes a file where there is none, and no `git status` has told which. */
+  mayBeNew: boolean;
   /** So many of the writes may have been committed out of sight. */
   doubtedWrites: number;
+  /** So many are in a stash, a saved diff or a backup as well. */
+  copiedWrites: number;
   /** The stretch in which the file was last known to differ from HEAD. */
   changedIn: number;
 }
+
+export type EditTraits = Pick<Edit, "isNew" | "mayBeNew" | "isStaged">;
 
 export interface Stash {
   /** All that may be in it. */
@@ -112,19 +120,22 @@ export class Checkout {
     this.status = undefined;
   }
 
-  addEdit(path: string, write: Write | undefined, isNew: boolean, isStaged: boolean, stretch: number): void {
+  addEdit(path: string, write: Write | undefined, { isNew, mayBeNew, isStaged }: EditTraits, stretch: number): void {
     const edit = this.edits.get(path) ?? {
       writes: [],
       stagedWrites: 0,
       isStaged,
+      isSurelyAdded: false,
       isNew,
+      mayBeNew,
       doubtedWrites: 0,
+      copiedWrites: 0,
       changedIn: stretch,
     };
     if (edit.changedIn !== stretch) [edit.doubtedWrites, edit.changedIn] = [edit.writes.length, stretch];
     if (write) edit.writes.push(write);
     edit.isStaged = isStaged;
-    if (isStaged) edit.stagedWrites = edit.writes.length;
+    if (isStaged) [edit.stagedWrites, edit.isSurelyAdded] = [edit.writes.length, true];
     this.edits.delete(path);
     this.edits.set(path, edit);
     if (this.edits.size > MOST_EDITS) this.edits.delete(this.edits.keys().next().value as string);
@@ -137,12 +148,21 @@ export class Checkout {
   }
 
   mayBeUntracked(path: string, edit: Edit): boolean {
-    return isUntracked(edit) || (edit.stagedWrites === 0 && this.wasListedUntracked?.(path) === true);
+    const wasOutside = edit.isNew || edit.mayBeNew || this.wasListedUntracked?.(path) === true;
+    return wasOutside && !edit.isSurelyAdded;
   }
 
-  setStaged(test: (path: string, edit: Edit) => boolean, isStaged: boolean): void {
-    for (const [path, edit] of this.edits)
-      if (test(path, edit)) [edit.isStaged, edit.stagedWrites] = [isStaged, isStaged ? edit.writes.length : 0];
+  /** @param isSure The command that staged them is known to have run. */
+  setStaged(test: (path: string, edit: Edit) => boolean, isStaged: boolean, isSure = true): void {
+    for (const [path, edit] of this.edits) {
+      if (!test(path, edit)) continue;
+      [edit.isStaged, edit.stagedWrites] = [isStaged, isStaged ? edit.writes.length : 0];
+      edit.isSurelyAdded = isStaged && (isSure || edit.isSurelyAdded);
+    }
+  }
+
+  setCopied(test: (path: string) => boolean): void {
+    for (const [path, edit] of this.edits) if (test(path)) edit.copiedWrites = edit.writes.length;
   }
 
   /** Of a file that was edited after it was staged, only the later writes are left. */
@@ -152,7 +172,9 @@ export class Checkout {
       if (edit.stagedWrites === 0 || edit.isStaged) continue;
       const writes = edit.writes.slice(edit.stagedWrites);
       const doubtedWrites = Math.max(0, edit.doubtedWrites - edit.stagedWrites);
-      this.edits.set(path, { ...edit, writes, doubtedWrites, stagedWrites: 0, isNew: false });
+      const copiedWrites = Math.max(0, edit.copiedWrites - edit.stagedWrites);
+      const rest = { writes, doubtedWrites, copiedWrites, stagedWrites: 0, isNew: false, mayBeNew: false };
+      this.edits.set(path, { ...edit, ...rest });
     }
   }
 

@@ -1,6 +1,7 @@
 import { baseName, contains, foldersAbove, isAbsolute, resolvePath } from "../shell/paths.ts";
-import type { Action, Write } from "../tools/action.ts";
+import type { Action } from "../tools/action.ts";
 import { Checkout, type Commit } from "./checkout.ts";
+import { ThrownAway } from "./thrown-away.ts";
 
 /** The folder of a worktree that git is sure to have taken away. */
 export interface Vacated {
@@ -10,9 +11,6 @@ export interface Vacated {
   /** Another has been made in its place. */
   isRetaken: boolean;
 }
-
-/** Whether git dropped a write that it was told to. One that is committed or untracked would have stayed. */
-export type Discard = "sure" | "doubtful";
 
 const TEMPORARY = /^(?:\/private)?\/(?:tmp|var\/tmp|var\/folders)(?:\/|$)|\/AppData\/Local\/Temp(?:\/|$)/;
 const HOME = /^(?:\/(?:Users|home)\/[^/]+|\/root|[A-Z]:\/Users\/[^/]+)(?=\/|$)/;
@@ -24,7 +22,7 @@ const MOST_CHECKOUTS = 64;
 export class Checkouts {
   /** Where the work is. */
   current = new Checkout(".", "found");
-  readonly thrownAway = new Map<Write, Discard>();
+  readonly thrownAway = new ThrownAway();
   /** Counts the stretches of work, between which the user or a helper may have committed. */
   stretch = 0;
   /** By root. */

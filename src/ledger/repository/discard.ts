@@ -1,8 +1,6 @@
 import { flagValue, hasFlag, operands, setOf } from "../shell/words.ts";
 import { isUntracked } from "./checkout.ts";
-import { type Context, isPlainPathspec, isSure, locate, matching } from "./steps.ts";
-
-const OWN_HISTORY = /^(?:HEAD|@)(?:[~^]\d*)*$/;
+import { type Context, isPlainPathspec, isSure, locate, matching, OWN_HISTORY } from "./steps.ts";
 
 /** Changes that the agent didn't make may be someone's only copy. */
 function noteLoss(context: Context): void {
@@ -30,8 +28,8 @@ export function overwrite(context: Context, isNamed: (path: string) => boolean, 
     const isTracked = !checkout.mayBeIgnored(path) && !checkout.mayBeUntracked(path, edit);
     const isChanged = spelledOut.has(path) || (isTracked && edit.changedIn === checkouts.stretch);
     for (const [at, write] of edit.writes.entries()) {
-      if (revision || at >= edit.stagedWrites)
-        checkouts.thrownAway.set(write, isChanged && at >= edit.doubtedWrites ? "sure" : "doubtful");
+      const discard = isChanged && at >= edit.doubtedWrites ? "sure" : "doubtful";
+      if (revision || at >= edit.stagedWrites) checkouts.thrownAway.add(write, discard, at < edit.copiedWrites);
     }
   }
   checkout.forget(isNamed);
@@ -56,7 +54,7 @@ export function discard(context: Context): void {
   }
   noteLoss(context);
   const source = sourceOf(context, named);
-  if (source?.startsWith("stash")) checkouts.thrownAway.clear();
+  if (source?.startsWith("stash")) checkouts.thrownAway.bringBack();
   const isPlain = verb !== "clean" && !hasFlag(words, "-p", "--patch") && named.every(isPlainPathspec);
   if (isPlain && named.length > 0) overwrite(context, isNamed, source);
   else checkout.forget(isNamed);

@@ -3,8 +3,9 @@ import { contains, resolvePath } from "../shell/paths.ts";
 import { hasLetter, setOf } from "../shell/words.ts";
 import type { Action, Write } from "../tools/action.ts";
 import { type Checkout, DETACHED, HELPER } from "./checkout.ts";
-import { Checkouts, type Discard, type Vacated } from "./checkouts.ts";
+import { Checkouts, type Vacated } from "./checkouts.ts";
 import { commit, integrate, reset } from "./commits.ts";
+import { noteCopies } from "./copies.ts";
 import { discard } from "./discard.ts";
 import { GitOutput, isSameHash } from "./git-output.ts";
 import { seeBranchName, seeLog, seeStatus } from "./observations.ts";
@@ -12,6 +13,7 @@ import { isForge, type PullRequest, PullRequests } from "./pull-requests.ts";
 import { push } from "./push.ts";
 import { stash } from "./stash.ts";
 import { type Context, judgeSteps, readSteps, type Step } from "./steps.ts";
+import type { Discard } from "./thrown-away.ts";
 import { beginRepository, checkOut, renameBranch, stage } from "./working-tree.ts";
 import { worktree } from "./worktrees.ts";
 
@@ -71,6 +73,7 @@ const KEEP_STATUS = setOf("push fetch tag branch remote config worktree clone ad
 const ASKS_TO_COMMIT =
   /(?<!\b(?:the|this|that|last|latest|first|which) )\bcommit\b(?! (?:history|log|range|messages|`?[0-9a-f]{7}))/i;
 const CLIENTS = /(?:git|gh|glab)(?:\.exe)?$/;
+const APPENDERS = setOf("echo printf cat tee Add-Content");
 const OTHER_GIT_CLIENTS = setOf("jj gt sl hub git-town lazygit cz");
 
 function handlerOf({ effect, verb }: Step): ((context: Context) => void) | undefined {
@@ -120,15 +123,21 @@ export class RepositoryTracker {
   /**
    * For edits made by tools. Those made through the shell are taken from `noteRun`, in their place in the line.
    * @param path From `resolvePath`, though perhaps without a directory.
+   * @param program The command that made it.
    */
-  noteEdit(path: string, write?: Write, isStaged = false): void {
+  noteEdit(path: string, write?: Write, program = ""): void {
     const absolute = this.#checkouts.expand(path[0] === "/" ? path : resolvePath(this.#directory, path));
     const isOutside = this.#commandsAstray !== undefined && !this.#checkouts.holding(absolute);
     if (isOutside && contains(this.#directory ?? ".", absolute)) this.#settle();
     const checkout = /(?:^|\/)\.git\/(?!wt\/)/.test(absolute) ? undefined : this.#checkouts.holding(absolute);
     if (!checkout) return;
     const isNew = write !== undefined && this.#isCreation(write);
-    checkout.addEdit(absolute, write, isNew, isStaged, this.#checkouts.stretch);
+    const traits = {
+      isNew,
+      mayBeNew: write?.change === "edited" && APPENDERS.has(program),
+      isStaged: program === "git",
+    };
+    checkout.addEdit(absolute, write, traits, this.#checkouts.stretch);
     if (checkout !== this.#visit.checkout) this.#visit = { commands: 0 };
     this.#checkouts.workIn(checkout);
   }
@@ -162,8 +171,7 @@ export class RepositoryTracker {
     let written = 0;
     steps.forEach((step, index) => {
       const { effect, verb, words, directory, outcome } = step;
-      // A patch may bring back what was thrown away.
-      if ((verb === "apply" && effect.type === "git") || effect.program === "patch") checkouts.thrownAway.clear();
+      if (effect.span !== steps[index - 1]?.effect.span) noteCopies(step, checkouts);
       if (effect.type === "write") this.#noteWrite(step, effect, run.writes?.[written++]);
       else if (verb === "" && !isForge(step)) this.#noteProgram(step, output, usesGit);
       else if (isFollowed(step)) {
@@ -228,7 +236,7 @@ export class RepositoryTracker {
       commits: [...others, checkout].flatMap(({ commits }) => commits),
       changedSince: [...checkout.edits.keys()],
       pullRequest: this.#pullRequests.last,
-      thrownAway: this.#checkouts.thrownAway,
+      thrownAway: this.#checkouts.thrownAway.byWrite,
       vacated: this.#checkouts.vacated,
     };
   }
@@ -274,7 +282,8 @@ export class RepositoryTracker {
       write.change === "deleted" &&
       !byGit &&
       (checkout?.edits.has(path) || hasLetter(words, "f") || hasLetter(words, "r"));
-    if (outcome === "succeeded" && !tidiesUp) this.noteEdit(path, made?.path === named ? made : undefined, byGit);
+    if (outcome === "succeeded" && !tidiesUp)
+      this.noteEdit(path, made?.path === named ? made : undefined, effect.program);
     else if (checkout) {
       checkout.status = undefined;
       if (tidiesUp) checkout.forget((edited) => contains(path, edited));

@@ -18,21 +18,25 @@ function putAway(context: Context, pathspecs: readonly string[]): void {
     (takesUntracked || !checkout.mayBeUntracked(path, edit)) && (takesIgnored || !checkout.mayBeIgnored(path));
   const sure = has("p", "--patch") ? [] : taken.filter(isWithinReach);
   for (const [path] of taken) checkout.edits.delete(path);
+  if (keepsStaged) checkout.setCopied(isNamed);
   checkout.stashes.push({ edits: new Map(taken), paths: sure.map(([path]) => path), holdsMore: keepsStaged });
   if (pathspecs.length === 0) checkout.endMerge();
 }
 
-function bringBack({ checkout, checkouts }: Context): void {
+/** @param isKept The stash stays, with a copy. */
+function bringBack({ checkout, checkouts }: Context, isKept: boolean): void {
   const newest = checkout.stashes.at(-1);
-  if (!newest || newest.holdsMore) checkouts.thrownAway.clear();
-  for (const [path, edit] of newest?.edits ?? [])
-    checkout.edits.set(path, { ...edit, isStaged: false, stagedWrites: 0 });
+  if (!newest || newest.holdsMore) checkouts.thrownAway.bringBack();
+  for (const [path, edit] of newest?.edits ?? []) {
+    const copiedWrites = isKept ? edit.writes.length : edit.copiedWrites;
+    checkout.edits.set(path, { ...edit, isStaged: false, stagedWrites: 0, copiedWrites });
+  }
 }
 
 /** Its edits may have been copied out first, in more ways than can be followed. */
 function drop({ checkouts }: Context, stashes: readonly Stash[]): void {
   for (const { edits } of stashes)
-    for (const { writes } of edits.values()) for (const write of writes) checkouts.thrownAway.set(write, "doubtful");
+    for (const { writes } of edits.values()) for (const write of writes) checkouts.thrownAway.add(write, "doubtful");
 }
 
 export function stash(context: Context): void {
@@ -52,7 +56,7 @@ export function stash(context: Context): void {
   if (isPlain && (action === "drop" || action === "clear"))
     drop(context, checkout.stashes.slice(action === "drop" ? -1 : 0));
   if (!isPlain || action === "clear") checkout.stashes.length = 0;
-  if (action === "pop" || action === "apply") bringBack(context);
+  if (action === "pop" || action === "apply") bringBack(context, action === "apply");
   checkout.stashes.pop();
   if (isPlain && action === "apply") checkout.stashes.push({ edits: new Map(), paths: [], holdsMore: true });
 }

@@ -7,6 +7,8 @@ import type { Checkout } from "./checkout.ts";
 import type { Checkouts } from "./checkouts.ts";
 import type { GitOutput } from "./git-output.ts";
 
+export const OWN_HISTORY = /^(?:HEAD|@)(?:[~^]\d*)*$/;
+
 /** One effect of a command line, with where it ran and how it ended. */
 export interface Step {
   readonly effect: ShellEffect;
@@ -46,7 +48,9 @@ export function isQuiet({ words }: Step): boolean {
   return hasLetter(words, "q") || hasFlag(words, "--quiet");
 }
 
-export function locate({ directory, checkouts }: Context, path: string): string {
+type Place = Pick<Context, "directory" | "checkouts">;
+
+export function locate({ directory, checkouts }: Place, path: string): string {
   return checkouts.expand(resolvePath(directory, path));
 }
 
@@ -55,7 +59,7 @@ export function isPlainPathspec(pathspec: string): boolean {
 }
 
 /** The paths that pathspecs match. One that can't be read matches all, which errs towards saying less. */
-export function matching(context: Context, pathspecs: Words): (path: string) => boolean {
+export function matching(context: Place, pathspecs: Words): (path: string) => boolean {
   if (pathspecs.length === 0 || !pathspecs.every(isPlainPathspec)) return () => true;
   const outers = pathspecs.map((spec) => locate(context, spec));
   // Where only one of the two is absolute, their shared part decides.

@@ -16,7 +16,11 @@ export function stage(context: Context): void {
   if (outcome === "failed") return;
   const isNamed = matching(context, operands(words));
   const onlyTracked = hasFlag(words, "-u", "--update");
-  checkout.setStaged((path, edit) => isNamed(path) && !(onlyTracked && isUntracked(edit)), true);
+  checkout.setStaged(
+    (path, edit) => isNamed(path) && !(onlyTracked && isUntracked(edit)),
+    true,
+    outcome === "succeeded",
+  );
   checkout.hasStaged = true;
   if (!onlyTracked && operands(words).every((spec) => spec === ".")) checkout.wasListedUntracked = undefined;
   const { inProgress } = checkout;

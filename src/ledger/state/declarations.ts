@@ -1,6 +1,6 @@
 import { matchesOf } from "../../matches.ts";
 import { afterLineNumber, linesOf, wholeOf } from "../../span.ts";
-import type { Discard } from "../repository/checkouts.ts";
+import type { Discard } from "../repository/thrown-away.ts";
 import type { ShellEffect } from "../shell/effect.ts";
 import { outputText, type Write } from "../tools/action.ts";
 import type { FileRecord } from "./files.ts";

@@ -29,7 +29,10 @@ const COMMANDS = [
   "git restore src/a.txt",
   "git checkout -- .",
   "git reset -q --hard",
+  "git diff > ../saved",
+  "git apply ../saved",
   "git stash",
+  "git stash apply",
   "git stash pop",
   "git status",
   "git status -sb",
@@ -69,9 +72,8 @@ test.each(conversations.map((lines, index) => [index, lines] as const))(
       for (const { subject, pushed } of commits)
         if (pushed && subject) expect(everPushed.split("\n"), story).toContain(subject);
       for (const path of git.changed()) expect(status, story).toContain(path);
-      // An append doesn't tell whether its file is tracked.
-      const tracked = [...thrownAway.keys()].filter(({ path }) => !path.endsWith("new.txt"));
-      for (const { path, added } of tracked) expect(git.unseen(`cat ${path}`).split("\n"), story).not.toContain(added);
+      for (const [{ path, added }, discard] of thrownAway)
+        if (discard === "sure") expect(git.unseen(`cat ${path}`).split("\n"), story).not.toContain(added);
       if (branch && !inProgress) expect(current?.trim(), story).toBe(`:${branch}`);
       if (seen?.editedSince.size === 0) expect(seen.paths.length === 0, story).toBe(status.trim() === "");
       if (head?.hash && !movedBy && !inProgress) expect(git.unseen("git rev-parse HEAD"), story).toContain(head.hash);
