@@ -50,7 +50,7 @@ async function exchangeWithin(lease: Lease, incoming: Incoming, instance: Instan
     report: { status: "refused", reason: "too-large" },
   });
 
-  const body = new Upload(readerOf(incoming.body), signal, () => !shadow && instance.memory.isWanted);
+  const body = new Upload(readerOf(incoming.body), signal, () => !shadow && lease.isInTheWay());
   const bytes = await readUpTo({ headers, body }, ceilingOf(maxBodyBytes), lease.cover);
   if ("replay" in bytes) {
     const isTooLarge = bytes.size > ceilingOf(maxBodyBytes);

@@ -5,6 +5,8 @@ const LONGEST_WAIT_MS = 10_000;
 const POLL_MS = 20;
 /** One that was denied so lately counts as waiting. A count of them would keep those that a Worker dropped. */
 const WAITING_MS = 500;
+/** One that said so lately is still stalled. */
+const STALLED_MS = 1500;
 /** A Worker drops a request without a word when its client leaves. Its timers stop too, so a live one renews its lease. */
 const RENEWAL_MS = 1000;
 /** For a host that neither reads an answer nor cancels it. */
@@ -24,6 +26,8 @@ export interface Lease {
   cover(bytes: number, mayGrow?: boolean): Promise<boolean>;
   /** Says what the request holds now, whether there is room or not. */
   hold(bytes: number): void;
+  /** For an upload that has stalled, once a second: whether a request waits that the room of all such would let in. */
+  isInTheWay(): boolean;
   /** For good: a round that is still under way when its client leaves takes nothing again. */
   release(): void;
 }
@@ -38,7 +42,10 @@ interface Claim {
 export class MemoryPool {
   readonly #mostBytes: number;
   readonly #claims = new Map<Lease, Claim & { readonly since: number }>();
-  #lastDenial = Number.NEGATIVE_INFINITY;
+  /** When each was last denied, and by how many bytes. */
+  readonly #denials = new Map<Lease, { readonly at: number; readonly shortfall: number }>();
+  /** When each last said that it had stalled. */
+  readonly #stalls = new WeakMap<Lease, number>();
 
   constructor(mostBytes: number) {
     this.#mostBytes = mostBytes;
@@ -46,11 +53,6 @@ export class MemoryPool {
 
   get heldBytes(): number {
     return this.#heldBeside(undefined).all;
-  }
-
-  /** Whether a request is waiting for room. */
-  get isWanted(): boolean {
-    return Date.now() - this.#lastDenial < WAITING_MS;
   }
 
   /** @param signal Ends it. */
@@ -68,12 +70,14 @@ export class MemoryPool {
         for (; ; waited += POLL_MS) {
           const claim = this.#grant(lease, bytes, mayGrow);
           take(claim);
+          this.#denials.delete(lease);
           if (claim || waited >= LONGEST_WAIT_MS || signal?.aborted) return claim !== undefined;
-          this.#lastDenial = Date.now();
+          this.#deny(lease, bytes);
           await new Promise((resolve) => setTimeout(resolve, POLL_MS));
         }
       },
       hold: (bytes) => take({ bytes }),
+      isInTheWay: () => this.#isInTheWay(lease),
       release: () => {
         isReleased = true;
         clearInterval(renewal);
@@ -82,6 +86,30 @@ export class MemoryPool {
     };
     signal?.addEventListener("abort", lease.release);
     return lease;
+  }
+
+  #deny(lease: Lease, bytes: number): void {
+    this.#forgetDropped();
+    const { all } = this.#heldBeside(lease);
+    this.#denials.set(lease, { at: Date.now(), shortfall: Math.min(all, all + bytes - this.#mostBytes) });
+  }
+
+  /** The oldest denial comes first. */
+  #forgetDropped(): void {
+    for (const [lease, { at }] of this.#denials) {
+      if (Date.now() - at < WAITING_MS) return;
+      this.#denials.delete(lease);
+    }
+  }
+
+  #isInTheWay(stalled: Lease): boolean {
+    const now = Date.now();
+    this.#stalls.set(stalled, now);
+    let idleBytes = 0;
+    for (const [lease, { bytes }] of this.#claims)
+      if (now - (this.#stalls.get(lease) ?? 0) < STALLED_MS) idleBytes += bytes;
+    this.#forgetDropped();
+    return [...this.#denials.values()].some(({ shortfall }) => shortfall <= idleBytes);
   }
 
   /** Nothing where there is no room. */

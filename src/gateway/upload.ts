@@ -16,12 +16,12 @@ export class BrokenUpload extends Error {}
 export class Upload implements Chunks {
   readonly #source: Chunks;
   readonly #signal: AbortSignal;
-  readonly #isRoomWanted: () => boolean;
+  readonly #isInTheWay: () => boolean;
 
-  constructor(source: Chunks, signal: AbortSignal, isRoomWanted: () => boolean) {
+  constructor(source: Chunks, signal: AbortSignal, isInTheWay: () => boolean) {
     this.#source = source;
     this.#signal = signal;
-    this.#isRoomWanted = isRoomWanted;
+    this.#isInTheWay = isInTheWay;
   }
 
   read(): Promise<Uint8Array | undefined> {
@@ -42,7 +42,7 @@ export class Upload implements Chunks {
     let timer: ReturnType<typeof setInterval> | undefined;
     return new Promise<Result>((resolve, reject) => {
       timer = setInterval(() => {
-        if (++silentChecks < SILENT_CHECKS || !this.#isRoomWanted()) return;
+        if (++silentChecks < SILENT_CHECKS || !this.#isInTheWay()) return;
         reject(new StalledUpload());
         void this.cancel();
       }, CHECK_MS);

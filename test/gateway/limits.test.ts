@@ -210,6 +210,19 @@ describe("memory", () => {
     expect(log[0]).toMatchObject({ route: "anthropic", broken: "hung-up" });
   });
 
+  it("is taken from stalled uploads only where theirs would let a waiting request in", async () => {
+    const pool = new MemoryPool(1000);
+    const [busy, small, other] = [700, 100, 150].map((bytes) => {
+      const lease = pool.lease();
+      lease.hold(bytes);
+      return lease;
+    });
+    const waiting = pool.lease().cover(300);
+    expect([small.isInTheWay(), other.isInTheWay(), small.isInTheWay()]).toEqual([false, true, true]);
+    busy.release();
+    expect([await waiting, small.isInTheWay()]).toEqual([true, false]);
+  });
+
   it("always has room for a request that is alone", async () => {
     expect(await new MemoryPool(10).lease().cover(1000)).toBe(true);
   });
