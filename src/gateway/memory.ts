@@ -109,7 +109,9 @@ export class MemoryPool {
     for (const [lease, { bytes }] of this.#claims)
       if (now - (this.#stalls.get(lease) ?? 0) < STALLED_MS) idleBytes += bytes;
     this.#forgetDropped();
-    return [...this.#denials.values()].some(({ shortfall }) => shortfall <= idleBytes);
+    // With bytes to spare, a request waits only for its turn among those that grow.
+    const grows = this.#claims.get(stalled)?.grows !== undefined;
+    return [...this.#denials.values()].some(({ shortfall }) => (shortfall > 0 ? shortfall <= idleBytes : grows));
   }
 
   /** Nothing where there is no room. */

@@ -91,7 +91,7 @@ export function buildLedger(
   protectGoal(turns, goal);
 
   const files = readFiles(actions.all);
-  const repository = readRepository(turns, files.creations, actions.directory);
+  const repository = readRepository(turns, files, actions.directory);
   followWorktrees(files, repository.vacated);
   const directory = repository.checkout.root === "." ? actions.directory : repository.checkout.root;
   const firstCall = actions.all[0]?.call.origin.sequence ?? origins.length;

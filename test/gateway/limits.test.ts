@@ -223,6 +223,16 @@ describe("memory", () => {
     expect([await waiting, small.isInTheWay()]).toEqual([true, false]);
   });
 
+  it("is left to a stalled upload of known length while another waits for its turn to grow", async () => {
+    const pool = new MemoryPool(1000);
+    const [within, past, known] = [pool.lease(), pool.lease(), pool.lease()];
+    await Promise.all([within.cover(490, true), past.cover(20, true), known.cover(5)]);
+    const waiting = pool.lease().cover(20, true);
+    expect([known.isInTheWay(), past.isInTheWay()]).toEqual([false, true]);
+    past.release();
+    expect(await waiting).toBe(true);
+  });
+
   it("always has room for a request that is alone", async () => {
     expect(await new MemoryPool(10).lease().cover(1000)).toBe(true);
   });

@@ -126,15 +126,25 @@ it.each([
   ["cp src/a.ts /tmp/saved/ && git restore . && cp /tmp/saved/*.ts src/", DOUBTED],
   ["tar cf /tmp/saved.tar src && git restore . && tar xf /tmp/saved.tar", DOUBTED],
   ["cp -r src /tmp/saved && git restore . && cp b.ts c.ts", DROPPED],
+  ["cp src/a.ts /tmp/saved && git restore . && tar czf /tmp/all.tgz src && cp -r src /tmp/all", DROPPED],
+  ["git diff | tee /tmp/saved && git restore . && git apply /tmp/saved", KEPT],
+  ['SAVED=$(git diff) && git restore . && git apply <<< "$SAVED"', DOUBTED],
   ["git restore . && cp assets/*.png public/", DROPPED],
 ])("tells whether %j brought the edit back", (command, line) => {
   expect(under("Files changed", edited().run(command, ""))).toContain(line);
 });
 
-it("brings back only the edits that a diff was saved of", () => {
+it("is sure of the return of only those edits that a diff was saved of", () => {
   const talk = edited().run("git diff > /tmp/saved", "").edit("/repo/src/a.ts", declaring("roundDown"));
   talk.run("git restore . && git apply /tmp/saved", "");
-  expect(under("Files changed", talk)).toContain("told to drop its uncommitted edits): roundUp (added)\n");
+  expect(under("Files changed", talk)).toContain("may since have dropped its edits): roundDown (added), roundUp");
+});
+
+it("takes a file that was read before an append to be tracked, and one that was added before a check failed", () => {
+  const stashed = (talk) => under("State of play", talk.run("git stash", "Saved working directory"));
+  expect(stashed(begin().read("/repo/b.ts").run("echo 1 >> b.ts", ""))).toContain("Stashed: b.ts");
+  const added = begin().run("touch b.ts", "").run("git add b.ts && npm test", "1 failed", true);
+  expect(stashed(added)).toContain("Stashed: b.ts");
 });
 
 it.each([

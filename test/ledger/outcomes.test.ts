@@ -174,6 +174,16 @@ describe("files changed", () => {
     ["cd lib && rm a.ts", "(eval):cd:1: no such file or directory: lib"],
     ["cd lib && cd tax && rm a.ts", "/bin/bash: line 1: cd: lib: No such file or directory"],
     ["cd lib && rm a.ts", "sh: 1: cd: can't cd to lib"],
+    ["sed -i s/a/b a.ts", "sed: -e expression #1, char 5: unterminated `s' command"],
+    ["sed -i s/a/b/ a.ts && rm c.ts", 'sed: 1: "a.ts": command a expects \\ followed by text'],
+    ["perl -pi -e s/a/b a.ts", "Substitution replacement not terminated at -e line 1."],
+    ["git rm a.ts c.ts", "fatal: pathspec 'c.ts' did not match any files"],
+    ["git mv a.ts c.ts", "fatal: not under version control, source=a.ts, destination=c.ts"],
+    ["git apply <<EOF\n--- a/a.ts\n+++ b/a.ts\n@@ -1 +1 @@\n-1\n+2\nEOF\ntrue", "error: a.ts: patch does not apply"],
+    ["seed && rm a.ts", "bash: line 1: seed: command not found"],
+    ["seed && rm a.ts", "(eval):1: command not found: seed"],
+    ["ls lib && rm a.ts", "ls: cannot access 'lib': No such file or directory"],
+    ["mkdir lib && mv a.ts lib/", "mkdir: cannot create directory ‘lib’: File exists"],
     ["docker exec app rm /srv/a.ts", ""],
     ["sudo docker exec -w /srv app sh -c 'mv a.ts c.ts; echo 1 > d.ts'", ""],
   ])("lists no change for %j that printed %j, but the line's others", (command, output) => {
@@ -185,6 +195,10 @@ describe("files changed", () => {
     ["rm b.ts; echo 1 > b.ts", "rm: cannot remove 'b.ts': No such file or directory", "b.ts (created)"],
     ["echo ls > ./b.sh; ./b.sh; ls", "bash: ./b.sh: Permission denied", "b.sh (created)"],
     ["docker exec app cat /srv/a.ts > b.ts", "", "b.ts (created)"],
+    ["seed > b.ts; ls", "bash: line 1: seed: command not found", "b.ts (created)"],
+    ["ls lib | wc -l && rm b.ts", "ls: lib: No such file or directory\n0", "b.ts (deleted)"],
+    ["ls lib && rm b.ts; ./clean; ls lib; true", "ls: lib: No such file or directory", "b.ts (deleted)"],
+    ["touch b.ts; zsh -c 'echo )'; true", "zsh:1: parse error near `)'", "b.ts (created)"],
     ["rm b.ts && rm *.map a.ts; ls", "(eval):1: no matches found: *.map", "b.ts (deleted)"],
     ["rm *.map a.ts || rm b.ts", "(eval):1: no matches found: *.map", "b.ts (deleted)"],
     ["ls *.map | wc -l && rm b.ts", "(eval):1: no matches found: *.map\n0", "b.ts (deleted)"],
@@ -198,12 +212,32 @@ describe("files changed", () => {
     ["touch b.ts; grep rate a.ts; git push", "Exit code 1\nfatal: no upstream", ["b.ts (created)"]],
     ["mkdir -p out && touch b.ts; ./seed", "Exit code 1\nno database", ["b.ts (created)"]],
     ["./seed && touch b.ts; node b.ts", "Exit code 1\nno database", []],
+    ["sed -i s/a/b/ b.ts && node b.ts", "Exit code 1\nTypeError", ["b.ts (edited)"]],
+    ["touch b.ts; echo ===; ls", "Exit code 1\n(eval):1: == not found", ["b.ts (created)"]],
+    ["grep -q rate b.ts && sed -i s/rate/x/ b.ts; grep rate b.ts", "Exit code 1", []],
+    ["if [ -f lock ]; then rm b.ts; fi; ls lock", "Exit code 2", []],
+    ["set -e; test -f lock; rm b.ts; echo done", "Exit code 1", []],
+    ["npm install left-pad && node b.ts", "Exit code 1\nnpm error 404", []],
+    ["rm b.ts; echo (done); ls", "Exit code 2\nbash: -c: line 1: syntax error near unexpected token `done'", []],
     ["touch b.ts; node b.ts", "Denied by policy", []],
     ["cd lib && touch b.ts && npm test", "Exit code 1\n(eval):cd:1: no such file or directory: lib", []],
     ["touch b.ts; npm test", "PreToolUse:Bash hook error: [guard]: not on main", []],
     ["touch b.ts; npm test )", "Exit code 1\n(eval):1: parse error near `)'", []],
   ])("tells whether %j wrote before it failed with %j", (command, output, changed) => {
     expect(lines(begin().tool("Bash", { command }, output, true))).toEqual(changed);
+  });
+
+  it.each([
+    ["gh issue create --title Rounding && ./notify", "https://example.com/shop/issues/7", true],
+    ["gh issue create --title Rounding && ./notify", "could not add label", false],
+    ["gh issue create --title Rounding || gh issue view 7", "https://example.com/shop/issues/7", false],
+    [
+      "gh pr create --fill; ls nope",
+      'a pull request for branch "a" already exists:\nhttps://example.com/shop/pull/7',
+      false,
+    ],
+  ])("tells whether %j, which failed after printing %j, made something", (command, output, isMade) => {
+    expect(under("Done outside", begin().run(command, output, true)).includes("/7")).toBe(isMade);
   });
 
   it("skips a name that a move only passed through", () => {

@@ -1,25 +1,29 @@
-import { hasLetter, isLiteral, operands, setOf } from "../shell/words.ts";
+import { readPatch } from "../shell/patch.ts";
+import { hasFlag, hasLetter, isLiteral, operands, setOf } from "../shell/words.ts";
 import type { Checkouts } from "./checkouts.ts";
-import { matching, OWN_HISTORY, type Step } from "./steps.ts";
+import { locate, matching, OWN_HISTORY, type Step } from "./steps.ts";
 
-// An agent saves its edits before it has git drop them, and puts them back afterwards.
+// An agent saves its edits before it has git drop them, and puts them back afterwards. The files that a command or
+// its patch spells out are writes of their own, so only the others matter here.
 
-const COPIERS = setOf("cp mv rsync tar zip unzip ditto");
+const COPIERS = setOf("cp mv rsync ditto tar zip unzip");
 
 function savesDiff({ effect: { program, words, filters } }: Step): boolean {
-  return program === "git" && filters?.length === 0 && words.includes("diff");
+  const isKept = filters?.length === 0 || filters?.[0]?.[0] === "tee";
+  return program === "git" && isKept && words.includes("diff");
 }
 
-/** The files of any other `cp` or `mv` are writes of their own. */
-function copiesInBulk({ effect: { program }, words }: Step): boolean {
+function copiesUnnamedFilesIn({ effect: { program }, words, directory }: Step, checkouts: Checkouts): boolean {
+  if (program === "tar") return /^-?[a-zA-Z]*x/.test(words[1] ?? "") || hasFlag(words, "--extract");
+  if (program === "zip" || program === "unzip") return program === "unzip";
   const isPlain = (program === "cp" || program === "mv") && words.every(isLiteral);
-  return !isPlain || ["r", "R", "a"].some((letter) => hasLetter(words, letter));
+  if (isPlain && !["r", "R", "a"].some((letter) => hasLetter(words, letter))) return false;
+  return checkouts.holding(locate({ directory, checkouts }, operands(words).at(-1) ?? ".")) !== undefined;
 }
 
-/** So are those of a patch that stands in the command. */
 function appliesUnseenPatch({ effect, verb }: Step): boolean {
   const applies = effect.type === "git" ? verb === "apply" : effect.type === "other" && effect.program === "patch";
-  return applies && effect.input === undefined;
+  return applies && readPatch(effect.input ?? "").length === 0;
 }
 
 export function noteCopies(step: Step, checkouts: Checkouts): void {
@@ -31,7 +35,7 @@ export function noteCopies(step: Step, checkouts: Checkouts): void {
   else if (savesDiff(step))
     copy(operands(words.slice(words.indexOf("diff"))).filter((word) => !OWN_HISTORY.test(word)));
   else if (COPIERS.has(effect.program)) {
-    if (copiesInBulk(step)) checkouts.thrownAway.doubtCopied();
+    if (copiesUnnamedFilesIn(step, checkouts)) checkouts.thrownAway.doubtCopied();
     copy(operands(words));
   }
 }

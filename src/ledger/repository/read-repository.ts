@@ -14,7 +14,7 @@ function noteAction(tracker: RepositoryTracker, action: Action, undone: Readonly
       if (!undone.has(write)) tracker.noteEdit(write.path, write);
   } else if (action.outcome !== "refused") {
     // A command that never ended casts the same doubt as one that failed.
-    const failed = action.outcome !== "ok" && !action.wasAbandoned;
+    const failed = action.outcome !== "ok";
     const isVouched = runsGit(action, "push") && succeeded(action);
     const { effects, writes, startDirectory: directory } = action;
     const hidesOutput = action.target.includes("/dev/null");
@@ -24,10 +24,13 @@ function noteAction(tracker: RepositoryTracker, action: Action, undone: Readonly
 
 export function readRepository(
   turns: readonly Turn[],
-  creations: ReadonlySet<Write>,
+  { creations, firstTouches }: Record<"creations" | "firstTouches", ReadonlySet<Write>>,
   lastDirectory: string | undefined,
 ): Repository {
-  const tracker = new RepositoryTracker((write) => creations.has(write));
+  const tracker = new RepositoryTracker(
+    (write) => creations.has(write),
+    (write) => firstTouches.has(write),
+  );
   const undone = findUndone(turns);
   for (const { actions, reply } of turns) {
     for (const action of actions) noteAction(tracker, action, undone);

@@ -97,10 +97,18 @@ export class RepositoryTracker {
   #visit: { checkout?: Checkout | undefined; commands: number } = { commands: 0 };
   readonly #pullRequests = new PullRequests();
   readonly #isCreation: (write: Write) => boolean;
+  readonly #isFirstTouch: (write: Write) => boolean;
 
-  /** @param isCreation Whether a write made its file. One that writes it whole may have found it there. */
-  constructor(isCreation = ({ change }: Write): boolean => change === "created") {
+  /**
+   * @param isCreation Whether a write made its file. One that writes it whole may have found it there.
+   * @param isFirstTouch Whether nothing before a write showed its file to be there.
+   */
+  constructor(
+    isCreation = ({ change }: Write): boolean => change === "created",
+    isFirstTouch = (_: Write): boolean => true,
+  ) {
     this.#isCreation = isCreation;
+    this.#isFirstTouch = isFirstTouch;
   }
 
   /** Takes in what a log says of its own surroundings. It repeats them long after, so only a change is news. */
@@ -132,12 +140,8 @@ export class RepositoryTracker {
     const checkout = /(?:^|\/)\.git\/(?!wt\/)/.test(absolute) ? undefined : this.#checkouts.holding(absolute);
     if (!checkout) return;
     const isNew = write !== undefined && this.#isCreation(write);
-    const traits = {
-      isNew,
-      mayBeNew: write?.change === "edited" && APPENDERS.has(program),
-      isStaged: program === "git",
-    };
-    checkout.addEdit(absolute, write, traits, this.#checkouts.stretch);
+    const mayBeNew = write?.change === "edited" && APPENDERS.has(program) && this.#isFirstTouch(write);
+    checkout.addEdit(absolute, write, { isNew, mayBeNew, isStaged: program === "git" }, this.#checkouts.stretch);
     if (checkout !== this.#visit.checkout) this.#visit = { commands: 0 };
     this.#checkouts.workIn(checkout);
   }

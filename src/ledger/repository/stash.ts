@@ -36,7 +36,8 @@ function bringBack({ checkout, checkouts }: Context, isKept: boolean): void {
 /** Its edits may have been copied out first, in more ways than can be followed. */
 function drop({ checkouts }: Context, stashes: readonly Stash[]): void {
   for (const { edits } of stashes)
-    for (const { writes } of edits.values()) for (const write of writes) checkouts.thrownAway.add(write, "doubtful");
+    for (const { writes, copiedWrites } of edits.values())
+      for (const [at, write] of writes.entries()) checkouts.thrownAway.add(write, "doubtful", at < copiedWrites);
 }
 
 export function stash(context: Context): void {

@@ -12,7 +12,7 @@ export class ThrownAway {
   readonly #undoubtedCopies: Write[] = [];
 
   /** @param isCopied A stash, a saved diff or a backup has the write too. */
-  add(write: Write, discard: Discard, isCopied = false): void {
+  add(write: Write, discard: Discard, isCopied: boolean): void {
     this.byWrite.set(write, discard);
     this.#undoubted.push(write);
     if (!isCopied) return;
@@ -20,9 +20,9 @@ export class ThrownAway {
     this.#undoubtedCopies.push(write);
   }
 
-  /** A patch or a stash was applied. It is taken for the copy, where one was seen to be made. */
+  /** A patch or a stash was applied. It is taken to hold what was seen to be copied, and may hold any other write. */
   bringBack(): void {
-    if (this.#copied.length === 0) this.#doubt(this.#undoubted);
+    this.#doubt(this.#undoubted);
     for (const write of this.#copied.splice(0)) this.byWrite.delete(write);
   }
 

@@ -12,15 +12,13 @@ const CLONE_VALUED = setOf("-b --branch --depth -o --origin -c --config --refere
 
 /** Serves `add`, `rm` and `mv`. They print nothing, and mostly work even where the line fails later on. */
 export function stage(context: Context): void {
-  const { checkout, outcome, words } = context;
+  const { checkout, outcome, words, effect, earlier, output } = context;
   if (outcome === "failed") return;
+  const isReached = effect.joiner === ";" || earlier.every((step) => step.effect.type === "cd");
+  const hasWorked = outcome === "succeeded" || (isReached && !output.has("trouble"));
   const isNamed = matching(context, operands(words));
   const onlyTracked = hasFlag(words, "-u", "--update");
-  checkout.setStaged(
-    (path, edit) => isNamed(path) && !(onlyTracked && isUntracked(edit)),
-    true,
-    outcome === "succeeded",
-  );
+  checkout.setStaged((path, edit) => isNamed(path) && !(onlyTracked && isUntracked(edit)), true, hasWorked);
   checkout.hasStaged = true;
   if (!onlyTracked && operands(words).every((spec) => spec === ".")) checkout.wasListedUntracked = undefined;
   const { inProgress } = checkout;

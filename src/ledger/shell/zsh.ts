@@ -8,9 +8,9 @@ import { unwrap } from "./wrappers.ts";
 // Zsh doesn't start a command with a word that it can't expand: a glob that matches nothing, or `=name` where no
 // program has that name, as in `echo ===`.
 
-const MAY_EXPAND = /[*?[]|\s=\S/;
+const MAY_EXPAND = /[*?[]|(?:^|\s)=\S/;
 const COMPLAINT = /^(?:zsh|\(eval\)):(?:\d+:)? (?:no matches found: (.{1,500}?)|(\S{1,500}) not found)\r?$/gm;
-/** Each is held against every word of the line. */
+/** Each is held against every glob of the line. */
 const MOST_COMPLAINTS = 16;
 const QUOTED = /"[^"]*"|'[^']*'/g;
 /** A complaint has the word with these filled in. */
@@ -20,21 +20,50 @@ const BUILTINS = setOf(": . [ cd echo eval export for local print printf pushd s
 const OPENERS = setOf("for select while until if case {");
 const CLOSERS = setOf("done fi esac }");
 
-export interface ZshRun {
-  readonly effects: readonly ShellEffect[];
-  /** The line's failure is the shell's own, and says nothing of the commands that ran before. */
-  readonly wasAbandoned: boolean;
+/** A command with words for the shell to expand. */
+interface Suspect {
+  readonly command: Command;
+  readonly words: readonly string[];
+  readonly unquoted: string;
+  readonly isInLoop: boolean;
 }
 
-/** With no program it has no known effect. Its words stay, to be compared with the next attempt's. */
-function unstarted(command: Command): Command {
-  return { ...command, words: ["", ...command.words], outputs: undefined, group: undefined };
+function suspectsIn(script: Script, text: string, outerLoops = 0): Suspect[] {
+  let loops = outerLoops;
+  return script.flatMap(({ commands }) =>
+    commands.flatMap((command) => {
+      const { words: all, substitutions = [], group = [], start, end } = command;
+      loops += Number(all[0] === "do") - Number(all[0] === "done");
+      const inner = [...substitutions, group].flatMap((each) => suspectsIn(each, text, loops));
+      const words = unwrap(all)[0] === "[[" ? [] : all.filter((word) => MAY_EXPAND.test(word));
+      if (words.length === 0) return inner;
+      return [...inner, { command, words, unquoted: text.slice(start, end).replace(QUOTED, ""), isInLoop: loops > 0 }];
+    }),
+  );
 }
 
-function spells(word: string, complaint: string, unquoted: string): boolean {
-  const ending = word.replace(UP_TO_LAST_VARIABLE, "");
-  const isSame = ending === word ? complaint === word : MAY_EXPAND.test(ending) && complaint.endsWith(ending);
-  return isSame && unquoted.includes(ending);
+function mayHaveCaused(complaint: string, { words, unquoted }: Suspect): boolean {
+  const isSpelledBy = (word: string): boolean => {
+    const ending = word.replace(UP_TO_LAST_VARIABLE, "");
+    return ending === word ? complaint === word : MAY_EXPAND.test(ending) && complaint.endsWith(ending);
+  };
+  const isUnquoted = (name: string): boolean => MAY_EXPAND.test(name) && unquoted.includes(name);
+  return words.some(isSpelledBy) && complaint.split("/").some(isUnquoted);
+}
+
+/** The commands that are sure to have failed if they were reached, and whether each takes its shell with it. */
+function culpritsIn(script: Script, text: string, complaints: readonly string[]): Map<Command, boolean> {
+  const suspects = suspectsIn(script, text);
+  const culprits = new Map<Command, boolean>();
+  for (const complaint of new Set(complaints)) {
+    const found = suspects.filter((suspect) => mayHaveCaused(complaint, suspect));
+    const isGlob = complaint[0] !== "=";
+    // The same glob may match in one folder or round, and not in the next.
+    const times = complaints.filter((other) => other === complaint).length;
+    if (isGlob && (found.length > times || found.some(({ isInLoop }) => isInLoop))) continue;
+    for (const { command } of found) culprits.set(command, !isGlob || BUILTINS.has(unwrap(command.words)[0] ?? ""));
+  }
+  return culprits;
 }
 
 /** How many blocks a command opens, or -1 where it closes one. */
@@ -56,61 +85,40 @@ function endOfSubshell(script: Script, from: number): number | undefined {
   return undefined;
 }
 
-/** Takes out of a script what never ran. Each complaint is put down to the first command that could have caused it. */
-class Replay {
-  wasAbandoned = false;
-  readonly #complaints: string[];
-  readonly #hasFailed: boolean;
-
-  constructor(complaints: string[], hasFailed: boolean) {
-    this.#complaints = complaints;
-    this.#hasFailed = hasFailed;
+/** @param mayHaveGivenUp False for a line that ended well, and so went on. */
+function prune(script: Script, culprits: ReadonlyMap<Command, boolean>, mayHaveGivenUp = true): Script {
+  function started(command: Command): Command {
+    const substitutions = command.substitutions?.map((inner) => prune(inner, culprits));
+    if (!culprits.has(command))
+      return { ...command, substitutions, group: command.group && prune(command.group, culprits) };
+    // With no program it has no known effect. Its words stay, to be compared with the next attempt's.
+    return { ...command, substitutions, words: ["", ...command.words], outputs: undefined, group: undefined };
   }
-
-  prune(script: Script, text: string, isSubshell: boolean): Script {
-    const ran: Pipeline[] = [];
-    let breaksChain = false;
-    for (let at = 0; at < script.length; at++) {
-      const pipeline = script[at] as Pipeline;
-      breaksChain &&= pipeline.joiner === "&&";
-      if (breaksChain) continue;
-      let isFatal = false;
-      const commands = pipeline.commands.map((command, stage) => {
-        const substitutions = command.substitutions?.map((inner) => this.prune(inner, text, true));
-        const word = this.#takeComplaint(command, text);
-        if (word === undefined)
-          return { ...command, substitutions, group: command.group && this.prune(command.group, text, true) };
-        // A pipeline ends as its last command does, and only that one can run in the shell itself.
-        breaksChain = stage === pipeline.commands.length - 1 && !pipeline.inBackground;
-        isFatal = breaksChain && (word[0] === "=" || BUILTINS.has(unwrap(command.words)[0] ?? ""));
-        return unstarted({ ...command, substitutions });
-      });
-      ran.push({ ...pipeline, commands });
-      if (!isFatal) continue;
-      const end = endOfSubshell(script, at);
-      if (end !== undefined) at = end - 1;
-      else if (isSubshell || this.#hasFailed) {
-        this.wasAbandoned ||= !isSubshell;
-        break;
-      }
-    }
-    return ran;
+  const ran: Pipeline[] = [];
+  let breaksChain = false;
+  for (let at = 0; at < script.length; at++) {
+    const pipeline = script[at] as Pipeline;
+    if (breaksChain && pipeline.joiner === "&&") continue;
+    ran.push({ ...pipeline, commands: pipeline.commands.map(started) });
+    // A pipeline ends as its last command does, and only that one can run in the shell itself.
+    const isFatal = pipeline.inBackground ? undefined : culprits.get(pipeline.commands.at(-1) as Command);
+    breaksChain = isFatal !== undefined;
+    if (!isFatal) continue;
+    const end = endOfSubshell(script, at);
+    if (end === undefined && mayHaveGivenUp) break;
+    at = (end ?? at + 1) - 1;
   }
-
-  #takeComplaint({ words, start, end }: Command, text: string): string | undefined {
-    if (this.#complaints.length === 0 || unwrap(words)[0] === "[[") return undefined;
-    const unquoted = text.slice(start, end).replace(QUOTED, "");
-    const at = this.#complaints.findIndex((complaint) => words.some((word) => spells(word, complaint, unquoted)));
-    return at < 0 ? undefined : this.#complaints.splice(at, 1)[0];
-  }
+  return ran;
 }
 
 /** What is left of a line by zsh's complaints in its output. Nothing where there are none. */
-export function readZshRun(command: string, output: string, hasFailed: boolean): ZshRun | undefined {
+export function readZshRun(command: string, output: string, hasFailed: boolean): readonly ShellEffect[] | undefined {
   if (!MAY_EXPAND.test(command) || !output.includes(" found")) return undefined;
-  const complaints = matchesOf(COMPLAINT, output).map(({ 1: glob, 2: name }) => glob ?? `=${name}`);
+  const reports = matchesOf(COMPLAINT, output).slice(0, MOST_COMPLAINTS);
+  const complaints = reports.map(({ 1: glob, 2: name }) => glob ?? `=${name}`);
   if (complaints.length === 0) return undefined;
-  const replay = new Replay(complaints.slice(0, MOST_COMPLAINTS), hasFailed);
-  const effects = readShell(command, (text) => replay.prune(parseScript(text), text, text !== command));
-  return { effects, wasAbandoned: replay.wasAbandoned };
+  return readShell(command, (text) => {
+    const script = parseScript(text);
+    return prune(script, culpritsIn(script, text, complaints), hasFailed || text !== command);
+  });
 }

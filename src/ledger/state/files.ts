@@ -35,6 +35,8 @@ export class FileTable {
   readonly all: FileRecord[] = [];
   /** The writes that found no file there. */
   readonly creations = new Set<Write>();
+  /** The writes to a file that had been neither read nor written. */
+  readonly firstTouches = new Set<Write>();
 
   exactly(path: string): FileRecord | undefined {
     return this.#byPath.get(path);
@@ -145,6 +147,7 @@ export function readFiles(actions: readonly Action[]): FileTable {
       const source = write.movedFrom === undefined ? undefined : files.find(write.movedFrom);
       if (source && source !== file && isNew) followMove(file, source);
       if (isNew && file.status !== "created") files.creations.add(write);
+      if (file.status === "seen") files.firstTouches.add(write);
       removals.note(write, isRecursive);
       seenAt.set(file, removals.order);
       file.status = change === "deleted" ? "deleted" : isNew ? "created" : "edited";

@@ -3,7 +3,7 @@ import { isErrorReply } from "../output/http-reply.ts";
 import { GitOutput } from "../repository/git-output.ts";
 import type { ShellEffect } from "../shell/effect.ts";
 import { readForge } from "../shell/outside.ts";
-import { type Action, bodyText, isCheck } from "../tools/action.ts";
+import { type Action, bodyText, isCheck, outputText } from "../tools/action.ts";
 import { firstString, shortName } from "../tools/table.ts";
 import type { OutputEvents } from "./output-events.ts";
 import { checksPassed, type Findings, succeeded } from "./verdict.ts";
@@ -100,9 +100,21 @@ function shellEffects(action: Action, output: string, outputs: OutputEvents): Ou
     });
 }
 
+/** Whether a line made something and printed its address, before a later command failed. */
+function createdFirst(action: Action): boolean {
+  const { outcome, effects } = action;
+  const at = effects.findIndex(({ type }) => type !== "cd" && type !== "git" && type !== "write");
+  const made = effects[at];
+  if (outcome !== "failed" || made?.type !== "outside" || !made.words.includes("create")) return false;
+  const later = effects.slice(at + 1);
+  // Looking at an older one would print an address too.
+  const isAlone = later.length > 0 && later.every(({ type, words }) => type !== "outside" && !words.includes("view"));
+  return isAlone && outputText(action).search(ADDRESS_LINE) >= 0;
+}
+
 export function readOutsideEffects(actions: readonly Action[], outputs: OutputEvents): OutsideEffect[] {
   const done = actions.filter(
-    ({ call, outcome, wasAbandoned }) => call.kind === "effect" && (outcome === "ok" || wasAbandoned),
+    (action) => action.call.kind === "effect" && (action.outcome === "ok" || createdFirst(action)),
   );
   return done.flatMap((action) => {
     const output = action.outputs.at(-1);

@@ -39,12 +39,17 @@ export interface Output {
 /** `refused` never ran, `interrupted` was cut off by the user, `pending` has no result, and `running` has not ended. */
 export type Outcome = "ok" | "failed" | "refused" | "interrupted" | "pending" | "running";
 
-/** A tool call together with what came of it. Its effects are without those that the output rules out. */
+/** A tool call together with what came of it. */
 export interface Action extends Intent {
   readonly tool: string;
+  /** These are without what the output says was never done. */
+  effects: Intent["effects"];
+  reads: Intent["reads"];
+  writes: Intent["writes"];
+  directory: Intent["directory"];
   readonly input: JsonRecord;
   /** Those of its effects that are checks. */
-  readonly checks: readonly CheckEffect[];
+  checks: readonly CheckEffect[];
   readonly call: LedgerEvent;
   /** Several, where a long command's output was collected by later calls. */
   readonly outputs: Output[];
@@ -52,30 +57,34 @@ export interface Action extends Intent {
   exitCode: number | undefined;
   /** Whether a failure would have shown. Some formats have no flag for it, and some tools print no exit code. */
   reportsExit: boolean;
-  /** The shell gave the line up part of the way through, and failed it for that alone. */
-  readonly wasAbandoned: boolean;
   /** The harness's own working directory at the time. */
   readonly sessionDirectory: string | undefined;
 }
 
-function isSlow({ type, program }: ShellEffect): boolean {
-  return type === "check" || type === "outside" || (type === "other" && program !== "mkdir");
+/** Whether a command does little but write, and says so if it fails. A patch may apply in part. */
+function isPlainWrite({ type, program, joiner }: ShellEffect): boolean {
+  return joiner !== "||" && (type === "cd" || program === "mkdir" || (type === "write" && !program.endsWith("patch")));
+}
+
+/** Whether a line opens with its writes, on no condition, and goes on to a command that its exit code can be of. */
+function writesFirst(effects: readonly ShellEffect[]): boolean {
+  const last = effects.findLastIndex(({ type }) => type === "write");
+  const next = effects[last + 1];
+  if (last < 0 || !next || next.span === effects[last]?.span || next.joiner === "||") return false;
+  return effects.slice(0, last + 1).every(isPlainWrite);
 }
 
 /** Whether the call's writes reached the disk. A failing command line has usually made its edits by then. */
 export function tookEffect(action: Action): boolean {
-  if (action.outcome === "ok" || action.wasAbandoned) return true;
+  if (action.outcome === "ok") return true;
   const { role, outcome, effects, exitCode } = action;
   if (role !== "run" || (outcome !== "failed" && outcome !== "interrupted")) return false;
   if (effects.at(-1)?.type === "check") return true;
-  const last = effects.findLastIndex(({ type }) => type === "write");
-  const [earlier, later] = [effects.slice(0, last), effects.slice(last + 1)];
-  if (last < 0 || earlier.some(isSlow)) return false;
+  // Without an exit code, the harness may have refused the call.
+  if (outcome === "failed") return exitCode !== undefined && writesFirst(effects);
   // What the user interrupts is slow, and a write before it is not.
-  if (outcome === "interrupted") return later.some(isSlow);
-  // The exit code is then another command's.
-  const goesOn = later.some(({ span, joiner }) => joiner === ";" && span !== effects[last]?.span);
-  return goesOn && exitCode !== undefined && !earlier.some(({ type }) => type === "git");
+  const slow = effects.findIndex(({ type }) => type === "other" || type === "outside" || type === "check");
+  return slow > 0 && effects.slice(slow).every(({ type }) => type !== "write");
 }
 
 /** Whether the action puts the code to a test. Running a formatter proves nothing. */

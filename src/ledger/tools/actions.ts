@@ -148,7 +148,6 @@ export function readActions(
       outcome: "pending",
       exitCode: undefined,
       reportsExit: false,
-      wasAbandoned: false,
       sessionDirectory: directory,
     };
     all.push(action);
@@ -159,15 +158,14 @@ export function readActions(
   /** Takes out of a command line what its output says was not done. */
   function reconcile(action: Action, output: string): void {
     if (action.role !== "run" || onlyLooks(action)) return;
-    const { target, outcome, startDirectory } = action;
-    const run = replayed.has(action) ? undefined : readZshRun(target, output, outcome === "failed");
-    if (run) replayed.add(action);
-    const started = run?.effects ?? action.effects;
-    const effects = action.writes.length > 0 ? withoutRefusedWrites(started, output) : started;
+    const hasFailed = action.outcome === "failed";
+    const pruned = replayed.has(action) ? undefined : readZshRun(action.target, output, hasFailed);
+    if (pruned) replayed.add(action);
+    const started = pruned ?? action.effects;
+    const effects = action.writes.length > 0 ? withoutRefusedWrites(started, output, hasFailed) : started;
     if (effects === action.effects) return;
-    const wasAbandoned = run?.wasAbandoned ?? action.wasAbandoned;
-    const intent = shellIntent(target, effects, startDirectory, isFolder);
-    Object.assign(action, intent, { checks: checksIn(effects), wasAbandoned });
+    const { reads, writes, directory } = shellIntent(action.target, effects, action.startDirectory, isFolder);
+    Object.assign(action, { effects, reads, writes, directory, checks: checksIn(effects) });
   }
 
   function start(origin: Origin, call: CallPart): void {

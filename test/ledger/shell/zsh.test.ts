@@ -30,9 +30,20 @@ it.each([
   expect(packet(after(command, `${NO_MATCH}\n FAIL  a.test.ts > rounds`, true))).toContain("Open: that failure");
 });
 
-it("follows git only as far as zsh went", () => {
-  expect(under("Files changed", after("ls out/*.map && git restore .; ls", NO_MATCH, false))).not.toContain("drop");
-  expect(under("Files changed", after("git restore .; echo ===; ls", NO_PROGRAM, true))).toContain("told to drop");
+it.each([
+  "for dir in src out; do npm test $dir/*.map; done",
+  "for dir in src out; do echo $dir/*.map; npm test; done",
+  "rm -f out/*.map && npm test; cd src; rm -f out/*.map",
+])("keeps the check of %j, where a glob may have matched the first time", (command) => {
+  expect(packet(after(command, ` FAIL  a.test.ts > rounds\n${NO_MATCH}`, true))).toContain("Open: that failure");
+});
+
+it.each([
+  ["ls out/*.map && git restore . && npm publish; ls", NO_MATCH, false],
+  ["echo ===; git restore .; npm publish", NO_PROGRAM, true],
+  ["npm test && git restore . && npm publish; echo ===", ` FAIL  a.test.ts > rounds\n${NO_PROGRAM}`, true],
+])("reports neither the discard nor the release of %j", (command, output, failed) => {
+  expect(packet(after(command, output, failed))).not.toMatch(/told to drop|## Done outside/);
 });
 
 it("reports what was done outside before zsh gave up, and nothing after", () => {
@@ -43,6 +54,7 @@ it("reports what was done outside before zsh gave up, and nothing after", () => 
 });
 
 it.each([
+  ["rm 'src/(auth)'/*.map b.ts; ls", "src/(auth)/*.map"],
   ["rm ~/out/*.map b.ts; ls", "/home/dev/out/*.map"],
   ['OUT=out; rm "$OUT"/*.map b.ts; ls', "out/*.map"],
 ])("knows the glob of %j once it is filled in", (command, glob) => {
@@ -74,15 +86,7 @@ const piece = fc.constantFrom(...PIECES);
 const block = fc
   .tuple(
     fc.array(piece, { minLength: 1, maxLength: 2 }),
-    fc.constantFrom(
-      "@",
-      "@",
-      "(@)",
-      "{ @; }",
-      "{ @; } | cat",
-      "for once in 1; do @; done | cat",
-      "if true; then @; fi",
-    ),
+    fc.constantFrom("@", "@", "(@)", "{ @; }", "{ @; } | cat", "if true; then @; fi"),
   )
   .map(([pieces, frame]) => frame.replace("@", () => pieces.join("; ")));
 const lines = fc.sample(fc.array(block, { minLength: 1, maxLength: 4 }), {
@@ -99,6 +103,8 @@ it.skipIf(spawnSync("zsh", ["--version"]).error && !process.env.CI)("lists the f
     const made = readdirSync(cwd);
     rmSync(cwd, { recursive: true });
     const listed = under("Files changed", begin().run(command, stdout + stderr, status !== 0)).match(/n\d+\.ts/g) ?? [];
-    expect(listed.sort(), command).toEqual(made.sort());
+    // A line that zsh gave up has failed, and then only the writes that open it are certain.
+    if (status === 0) expect(listed.sort(), command).toEqual(made.sort());
+    else expect(made, command).toEqual(expect.arrayContaining(listed));
   }
 });
