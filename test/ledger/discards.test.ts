@@ -127,6 +127,8 @@ it.each([
   ["tar cf /tmp/saved.tar src && git restore . && tar xf /tmp/saved.tar", DOUBTED],
   ["cp -r src /tmp/saved && git restore . && cp b.ts c.ts", DROPPED],
   ["cp src/a.ts /tmp/saved && git restore . && tar czf /tmp/all.tgz src && cp -r src /tmp/all", DROPPED],
+  ["git diff origin/main > /tmp/saved && git restore . && git apply /tmp/saved", KEPT],
+  ["git diff --output /tmp/saved.diff && git restore . && git apply /tmp/saved.diff", KEPT],
   ["git diff | tee /tmp/saved && git restore . && git apply /tmp/saved", KEPT],
   ['SAVED=$(git diff) && git restore . && git apply <<< "$SAVED"', DOUBTED],
   ["git restore . && cp assets/*.png public/", DROPPED],
@@ -148,13 +150,13 @@ it("takes a file that was read before an append to be tracked, and one that was 
 });
 
 it.each([
-  ["true", "", false],
-  ["git status -s", "?? notes.txt", false],
-  ["git status -s", " M notes.txt", true],
-  ["git add notes.txt", "", true],
-])("knows by %j and %j whether a stash takes a file that was appended to", (command, output, isTaken) => {
+  ["true", "", "Perhaps stashed"],
+  ["git status -s", "?? notes.txt", undefined],
+  ["git status -s", " M notes.txt", "Stashed"],
+  ["git add notes.txt", "", "Stashed"],
+])("knows by %j and %j whether a stash takes a file that was appended to", (command, output, said) => {
   const talk = begin().run("echo 1 >> notes.txt", "").run(command, output).run("git stash", "Saved working directory");
-  expect(under("State of play", talk).includes("Stashed: notes.txt")).toBe(isTaken);
+  expect(under("State of play", talk).match(/(?:Perhaps s|S)tashed(?=: notes.txt)/)?.[0]).toBe(said);
 });
 
 it("is not sure that git dropped a new file, where the line that would have added it failed", () => {

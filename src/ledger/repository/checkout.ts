@@ -44,6 +44,8 @@ export interface Stash {
   readonly edits: ReadonlyMap<string, Edit>;
   /** Those that are sure to be. */
   readonly paths: readonly string[];
+  /** Those that are in it unless an append made the file. */
+  readonly doubtedPaths: readonly string[];
   /** It has a copy of edits that stayed in the tree. */
   readonly holdsMore: boolean;
 }

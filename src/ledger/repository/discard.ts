@@ -1,6 +1,8 @@
 import { flagValue, hasFlag, operands, setOf } from "../shell/words.ts";
 import { isUntracked } from "./checkout.ts";
-import { type Context, isPlainPathspec, isSure, locate, matching, OWN_HISTORY } from "./steps.ts";
+import { type Context, isPlainPathspec, isSure, locate, matching } from "./steps.ts";
+
+const OWN_HISTORY = /^(?:HEAD|@)(?:[~^]\d*)*$/;
 
 /** Changes that the agent didn't make may be someone's only copy. */
 function noteLoss(context: Context): void {

@@ -19,7 +19,9 @@ function putAway(context: Context, pathspecs: readonly string[]): void {
   const sure = has("p", "--patch") ? [] : taken.filter(isWithinReach);
   for (const [path] of taken) checkout.edits.delete(path);
   if (keepsStaged) checkout.setCopied(isNamed);
-  checkout.stashes.push({ edits: new Map(taken), paths: sure.map(([path]) => path), holdsMore: keepsStaged });
+  const doubted = taken.filter((each) => each[1].mayBeNew && !isWithinReach(each));
+  const [paths = [], doubtedPaths = []] = [sure, doubted].map((edits) => edits.map(([path]) => path));
+  checkout.stashes.push({ edits: new Map(taken), paths, doubtedPaths, holdsMore: keepsStaged });
   if (pathspecs.length === 0) checkout.endMerge();
 }
 
@@ -59,5 +61,6 @@ export function stash(context: Context): void {
   if (!isPlain || action === "clear") checkout.stashes.length = 0;
   if (action === "pop" || action === "apply") bringBack(context, action === "apply");
   checkout.stashes.pop();
-  if (isPlain && action === "apply") checkout.stashes.push({ edits: new Map(), paths: [], holdsMore: true });
+  if (isPlain && action === "apply")
+    checkout.stashes.push({ edits: new Map(), paths: [], doubtedPaths: [], holdsMore: true });
 }

@@ -7,8 +7,6 @@ import type { Checkout } from "./checkout.ts";
 import type { Checkouts } from "./checkouts.ts";
 import type { GitOutput } from "./git-output.ts";
 
-export const OWN_HISTORY = /^(?:HEAD|@)(?:[~^]\d*)*$/;
-
 /** One effect of a command line, with where it ran and how it ended. */
 export interface Step {
   readonly effect: ShellEffect;

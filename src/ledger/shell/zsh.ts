@@ -12,6 +12,7 @@ const MAY_EXPAND = /[*?[]|(?:^|\s)=\S/;
 const COMPLAINT = /^(?:zsh|\(eval\)):(?:\d+:)? (?:no matches found: (.{1,500}?)|(\S{1,500}) not found)\r?$/gm;
 /** Each is held against every glob of the line. */
 const MOST_COMPLAINTS = 16;
+const EXPANDED = /^=.*|[*?[][^/\s]*/g;
 const QUOTED = /"[^"]*"|'[^']*'/g;
 /** A complaint has the word with these filled in. */
 const UP_TO_LAST_VARIABLE = /^(?:.*\$\{?\w+\}?|~)/;
@@ -47,8 +48,7 @@ function mayHaveCaused(complaint: string, { words, unquoted }: Suspect): boolean
     const ending = word.replace(UP_TO_LAST_VARIABLE, "");
     return ending === word ? complaint === word : MAY_EXPAND.test(ending) && complaint.endsWith(ending);
   };
-  const isUnquoted = (name: string): boolean => MAY_EXPAND.test(name) && unquoted.includes(name);
-  return words.some(isSpelledBy) && complaint.split("/").some(isUnquoted);
+  return words.some(isSpelledBy) && (complaint.match(EXPANDED) ?? []).some((part) => unquoted.includes(part));
 }
 
 /** The commands that are sure to have failed if they were reached, and whether each takes its shell with it. */

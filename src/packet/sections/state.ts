@@ -21,6 +21,7 @@ export const SAYS = {
   changedSince: "Changed since",
   uncommitted: "Uncommitted, as far as seen: ",
   stashed: "Stashed: ",
+  perhapsStashed: "Perhaps stashed: ",
   pullRequest: "PR #",
   pushFailed: "The last push failed",
   discarded: "Discarded uncommitted changes",
@@ -191,7 +192,7 @@ function stillHolding(page: Page): string[] {
   return [
     ...commit.map((text) => (pushed ? text.replace(UNPUSHED, PUSHED) : text)),
     ...(commits.length > 0 || status ? [] : listed.slice(0, MOST_CARRIED)),
-    ...(usedGit || status ? [] : carried(page, SAYS.ahead, SAYS.stashed, SAYS.pushFailed, "A ")),
+    ...(usedGit || status ? [] : carried(page, SAYS.ahead, SAYS.stashed, SAYS.perhapsStashed, SAYS.pushFailed, "A ")),
     ...(discarded ? [] : carried(page, SAYS.discarded).slice(0, 1)),
     ...(repository.commits.length > 0 ? [] : carried(page, SAYS.elsewhere).slice(0, MOST_OTHERS)),
     ...(repository.pullRequest ? [] : carried(page, SAYS.pullRequest).slice(0, 1)),
@@ -204,17 +205,22 @@ function stillHolding(page: Page): string[] {
 function draft(page: Page, section: Block): void {
   const { repository, actions } = page.ledger;
   const { stashes, discarded } = repository.checkout;
-  const stashed = pathList(
-    page,
-    stashes.flatMap(({ paths }) => paths),
-  );
+  const listing = (opening: string, paths: string[]): Piece[] =>
+    paths.length > 0 ? [opening, ...pathList(page, paths)] : [];
   const sentences = [
     place(page),
     lastCommit(page),
     ahead(page),
     trouble(page),
     ...changes(page),
-    stashed.length > 0 ? [SAYS.stashed, ...stashed] : [],
+    listing(
+      SAYS.stashed,
+      stashes.flatMap(({ paths }) => paths),
+    ),
+    listing(
+      SAYS.perhapsStashed,
+      stashes.flatMap(({ doubtedPaths }) => doubtedPaths),
+    ),
     discarded ? [`${SAYS.discarded}${pointerPiece(discarded.origin)}: `, ...pathList(page, discarded.paths)] : [],
     pullRequest(page),
     ...repository.others.slice(-MOST_OTHERS).map(otherRepository),

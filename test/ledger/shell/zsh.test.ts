@@ -55,6 +55,7 @@ it("reports what was done outside before zsh gave up, and nothing after", () => 
 
 it.each([
   ["rm 'src/(auth)'/*.map b.ts; ls", "src/(auth)/*.map"],
+  ["rm 'old build'*.map b.ts; ls", "old build*.map"],
   ["rm ~/out/*.map b.ts; ls", "/home/dev/out/*.map"],
   ['OUT=out; rm "$OUT"/*.map b.ts; ls', "out/*.map"],
 ])("knows the glob of %j once it is filled in", (command, glob) => {
