@@ -53,6 +53,10 @@ export const CROWDS: Readonly<Record<string, Crowd>> = {
   branches: each((index) => [run(`git checkout -b topic-${index}`), commit(index)]),
   "staged files": each((index) => [edit(file(index)), run(`git add ${file(index)}`)]),
   "reverted files": each((index) => [edit(file(index)), edit(file(-index)), run(`git restore ${file(index)}`)]),
+  "saved diffs": each((index) => [edit(file(0)), run(`git diff > /tmp/${index}; git restore .; git apply /tmp/other`)]),
+  "unmatched globs": each((index) => [
+    run(`rm ${index}/*.map && touch a.ts`, `zsh:1: no matches found: ${index}/*.map`),
+  ]),
   stashes: each((index) => [edit(file(index)), run("git stash"), run("git stash pop")]),
   repositories: each((index) => [run(`cd /repo${index} && git status`, "On branch main"), edit(`/repo${index}/a.ts`)]),
   "outside effects": each((index) => [run(`curl -X POST https://example.com/item/${index}`, "created")]),

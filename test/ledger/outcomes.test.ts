@@ -240,6 +240,12 @@ describe("files changed", () => {
     expect(under("Done outside", begin().run(command, output, true)).includes("/7")).toBe(isMade);
   });
 
+  it("places nothing in a folder that `cd` didn't find", () => {
+    const talk = begin().run("cd lib; cat a.ts; ./seed", "(eval):cd:1: no such file or directory: lib\n1");
+    expect(packet(talk)).not.toMatch(/lib\/a\.ts| in lib/);
+    expect(under("Files read", talk)).toContain("a.ts");
+  });
+
   it("skips a name that a move only passed through", () => {
     expect(lines(begin().run("mv Cart.ts spare && mv spare cart.ts", ""))).toEqual(["cart.ts (moved from Cart.ts)"]);
   });

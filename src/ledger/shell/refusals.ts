@@ -34,9 +34,9 @@ function forgetAmbiguous(refused: Map<string, Set<string>>, effects: readonly Sh
 
 /**
  * A line can go on after one of its commands has failed, though not with those that `&&` chains to it.
- * Gives the effects themselves where none did.
+ * Takes out the writes and changes of directory that never were. Gives the effects themselves where nothing failed.
  */
-export function withoutRefusedWrites(
+export function withoutRefused(
   effects: readonly ShellEffect[],
   output: string,
   hasLineFailed: boolean,
@@ -70,6 +70,7 @@ export function withoutRefusedWrites(
     if (isRefused && !filters?.length) failed = span;
     // A missing program's redirection has made its file all the same.
     const isVoid = isSkipped || (isRefused && !(filters?.length === 0 && missing.has(effect.words[0] ?? "")));
-    return isVoid && (type === "write" || type === "cd") ? { ...effect, type: "other" } : effect;
+    if (!isVoid || (type !== "write" && type !== "cd")) return effect;
+    return { ...effect, type: type === "cd" ? "inspect" : "other" };
   });
 }

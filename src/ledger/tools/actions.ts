@@ -10,7 +10,7 @@ import { unwrapResult, withoutBlankEdges } from "../output/envelope.ts";
 import type { CheckEffect, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
 import { shellReader } from "../shell/read-shell.ts";
-import { withoutRefusedWrites } from "../shell/refusals.ts";
+import { withoutRefused } from "../shell/refusals.ts";
 import { readZshRun } from "../shell/zsh.ts";
 import { tooHeavy, weightOf } from "../weight.ts";
 import { type Action, type Intent, type Outcome, type Output, onlyLooks, outputText } from "./action.ts";
@@ -157,12 +157,14 @@ export function readActions(
 
   /** Takes out of a command line what its output says was not done. */
   function reconcile(action: Action, output: string): void {
-    if (action.role !== "run" || onlyLooks(action)) return;
+    if (action.role !== "run") return;
     const hasFailed = action.outcome === "failed";
-    const pruned = replayed.has(action) ? undefined : readZshRun(action.target, output, hasFailed);
+    const pruned = replayed.has(action) || onlyLooks(action) ? undefined : readZshRun(action.target, output, hasFailed);
     if (pruned) replayed.add(action);
     const started = pruned ?? action.effects;
-    const effects = action.writes.length > 0 ? withoutRefusedWrites(started, output, hasFailed) : started;
+    const mayBeRefused =
+      action.writes.length > 0 || (action.directory !== action.startDirectory && output.includes("cd:"));
+    const effects = mayBeRefused ? withoutRefused(started, output, hasFailed) : started;
     if (effects === action.effects) return;
     const { reads, writes, directory } = shellIntent(action.target, effects, action.startDirectory, isFolder);
     Object.assign(action, { effects, reads, writes, directory, checks: checksIn(effects) });
