@@ -159,6 +159,14 @@ it.each([
   expect(under("State of play", talk).match(/(?:Perhaps s|S)tashed(?=: notes.txt)/)?.[0]).toBe(said);
 });
 
+it.each([
+  ["git add -A && git commit -m Round", "Stashed: b.ts"],
+  ["npm test && git add -A && git commit -m Round", "Perhaps stashed: b.ts"],
+])("follows a new file into a stash after %j failed", (command, said) => {
+  const talk = begin().run("touch b.ts", "").run(command, "error: lint failed", true);
+  expect(under("State of play", talk.run("git stash", "Saved working directory"))).toContain(said);
+});
+
 it("is not sure that git dropped a new file, where the line that would have added it failed", () => {
   const talk = begin().tool("Write", { file_path: "/repo/b.ts", content: "1" }, "File created successfully");
   talk.run("git push && git add b.ts", "error: failed to push some refs", true).run("git reset --hard", "");

@@ -195,6 +195,12 @@ describe("files changed", () => {
     ["rm b.ts; echo 1 > b.ts", "rm: cannot remove 'b.ts': No such file or directory", "b.ts (created)"],
     ["echo ls > ./b.sh; ./b.sh; ls", "bash: ./b.sh: Permission denied", "b.sh (created)"],
     ["docker exec app cat /srv/a.ts > b.ts", "", "b.ts (created)"],
+    ["cat b.ts || cat > b.ts <<EOF\n1\nEOF", "cat: b.ts: No such file or directory", "b.ts (edited)"],
+    ["git rm -q b.ts && git add b.ts; ls", "fatal: pathspec 'b.ts' did not match any files", "b.ts (deleted)"],
+    ["sed -i s/a/b/ b.ts; ls | sed s/a; ls", "sed: -e expression #1, char 3: unterminated", "b.ts (edited)"],
+    ["./gen; chmod +x gen && ./gen && rm b.ts", "bash: line 1: ./gen: Permission denied", "b.ts (deleted)"],
+    ["ls a.ts && rm b.ts; ./clean; ls {a,c}.ts; true", "ls: a.ts: No such file or directory", "b.ts (deleted)"],
+    ["set -e; cd lib && ls; rm b.ts", "bash: line 1: cd: lib: No such file or directory", "b.ts (deleted)"],
     ["seed > b.ts; ls", "bash: line 1: seed: command not found", "b.ts (created)"],
     ["ls lib | wc -l && rm b.ts", "ls: lib: No such file or directory\n0", "b.ts (deleted)"],
     ["ls lib && rm b.ts; ./clean; ls lib; true", "ls: lib: No such file or directory", "b.ts (deleted)"],
@@ -219,6 +225,14 @@ describe("files changed", () => {
     ["set -e; test -f lock; rm b.ts; echo done", "Exit code 1", []],
     ["npm install left-pad && node b.ts", "Exit code 1\nnpm error 404", []],
     ["rm b.ts; echo (done); ls", "Exit code 2\nbash: -c: line 1: syntax error near unexpected token `done'", []],
+    ["sed -i '' s/a/b/ b.ts && grep b b.ts", "Exit code 2\nsed: can't read s/a/b/: No such file or directory", []],
+    ["sed -i s/a b.ts && sed -i s/a/b/ c.ts && ls", "Exit code 1\nsed: -e expression #1, char 3: unterminated", []],
+    ["cp lib b.ts && ls", "Exit code 1\ncp: -r not specified; omitting directory 'lib'", []],
+    ["cp a.ts b.ts 2>/dev/null && node b.ts", "Exit code 1", []],
+    ["grep -v rate a.ts > /tmp/a && mv /tmp/a a.ts && ls", "Exit code 1", []],
+    ["set -e; cd lib; touch b.ts; npm test", "Exit code 1\nbash: line 1: cd: lib: No such file or directory", []],
+    ["cd lib || exit 1; touch b.ts; npm test", "Exit code 1\nbash: line 1: cd: lib: No such file or directory", []],
+    ["rm b.ts && ls lib && rm c.ts", "Exit code 2\nls: lib: No such file or directory", ["b.ts (deleted)"]],
     ["touch b.ts; node b.ts", "Denied by policy", []],
     ["cd lib && touch b.ts && npm test", "Exit code 1\n(eval):cd:1: no such file or directory: lib", []],
     ["touch b.ts; npm test", "PreToolUse:Bash hook error: [guard]: not on main", []],
@@ -239,6 +253,16 @@ describe("files changed", () => {
   ])("tells whether %j, which failed after printing %j, made something", (command, output, isMade) => {
     expect(under("Done outside", begin().run(command, output, true)).includes("/7")).toBe(isMade);
   });
+
+  it.each(["git restore .", "git checkout -qb fix", "git stash -q", "git commit -qam Round", "cat c.ts", "npm test"])(
+    "reports nothing of %j behind a `cd` that failed",
+    (command) => {
+      const work = (line, output) => begin().edit("a.ts").run(line, output).agent("Hm.");
+      const skipped = work(`cd ../wt && ${command}; ls`, "(eval):cd:1: no such file or directory: ../wt");
+      for (const heading of ["State of play", "Files changed", "Files read", "Checks"])
+        expect(under(heading, skipped)).toBe(under(heading, work("ls", "a.ts")));
+    },
+  );
 
   it("places nothing in a folder that `cd` didn't find", () => {
     const talk = begin().run("cd lib; cat a.ts; ./seed", "(eval):cd:1: no such file or directory: lib\n1");

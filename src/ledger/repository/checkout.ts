@@ -44,7 +44,7 @@ export interface Stash {
   readonly edits: ReadonlyMap<string, Edit>;
   /** Those that are sure to be. */
   readonly paths: readonly string[];
-  /** Those that are in it unless an append made the file. */
+  /** Those that are in it if git tracked them, which an append or an unsure `git add` leaves open. */
   readonly doubtedPaths: readonly string[];
   /** It has a copy of edits that stayed in the tree. */
   readonly holdsMore: boolean;

@@ -5,6 +5,7 @@ import { CUT_SHORT } from "../output/cuts.ts";
 const SAYS = {
   trouble:
     /^(?:fatal|error): |^(?:nothing|no changes) (?:added )?to commit|^Aborting|^husky - .{1,40} failed|\.{4}Failed$|^CONFLICT |^hint: .*fast-forward/gm,
+  notStaged: /^fatal: |^The following paths are ignored/gm,
   commitTotals: /^ ?(?:\d+ files? changed|(?:create|delete) mode \d{6} )/gm,
   modeChange: /^ ?(?:create|delete) mode \d{6} (.+)/gm,
   committed: /^\[(detached HEAD|\S+)(?: \(root-commit\))? ([0-9a-f]{7,64})\] (.*)/gm,

@@ -9,8 +9,8 @@ export interface PullRequest {
   readonly state: "opened" | "reopened" | "merged" | "closed";
 }
 
-export function isForge({ words }: Step): boolean {
-  return (words[0] === "gh" && words[1] === "pr") || (words[0] === "glab" && words[1] === "mr");
+export function isForge({ effect: { program }, words }: Step): boolean {
+  return (program === "gh" && words[1] === "pr") || (program === "glab" && words[1] === "mr");
 }
 
 /** Follows what `gh pr` and `glab mr` do, to the pull request and to the checkout. */

@@ -19,8 +19,9 @@ function putAway(context: Context, pathspecs: readonly string[]): void {
   const sure = has("p", "--patch") ? [] : taken.filter(isWithinReach);
   for (const [path] of taken) checkout.edits.delete(path);
   if (keepsStaged) checkout.setCopied(isNamed);
-  const doubted = taken.filter((each) => each[1].mayBeNew && !isWithinReach(each));
-  const [paths = [], doubtedPaths = []] = [sure, doubted].map((edits) => edits.map(([path]) => path));
+  const mayBeTracked = ([, edit]: [string, Edit]): boolean => edit.mayBeNew || edit.stagedWrites > 0;
+  const paths = sure.map(([path]) => path);
+  const doubtedPaths = taken.filter((each) => mayBeTracked(each) && !isWithinReach(each)).map(([path]) => path);
   checkout.stashes.push({ edits: new Map(taken), paths, doubtedPaths, holdsMore: keepsStaged });
   if (pathspecs.length === 0) checkout.endMerge();
 }

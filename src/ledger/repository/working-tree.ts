@@ -15,7 +15,7 @@ export function stage(context: Context): void {
   const { checkout, outcome, words, effect, earlier, output } = context;
   if (outcome === "failed") return;
   const isReached = effect.joiner === ";" || earlier.every((step) => step.effect.type === "cd");
-  const hasWorked = outcome === "succeeded" || (isReached && !output.has("trouble"));
+  const hasWorked = outcome === "succeeded" || (isReached && !output.has("notStaged"));
   const isNamed = matching(context, operands(words));
   const onlyTracked = hasFlag(words, "-u", "--update");
   checkout.setStaged((path, edit) => isNamed(path) && !(onlyTracked && isUntracked(edit)), true, hasWorked);

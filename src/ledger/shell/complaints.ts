@@ -6,12 +6,13 @@ const SHELL = String.raw`(?:(?:/\w+){0,3}/?(?:ba|da|z)?sh|\(eval\))`;
 const PLACE = String.raw`(?: line \d+:| ?\d+:)?`;
 const CAUSE =
   "(?:permission denied|operation not permitted|read-only file system|(?:is|not) a directory|no such file or directory|directory not empty|file exists|(?:command )?not found)";
-/** The program, then what it couldn't touch or find: before the cause or, from zsh, after it. */
+const SPEAKER = String.raw`(?<tool>rm|unlink|mv|cp|touch|tee|sed|ls|cat|mkdir):|${SHELL}:${PLACE}(?: ?(?<builtin>cd):(?:\d+:)?)?`;
+/** Zsh and dash put the path last. */
 const REFUSAL = new RegExp(
-  String.raw`^(?:(rm|unlink|mv|cp|touch|tee|sed|ls|cat|mkdir):|${SHELL}:${PLACE}(?: ?(cd):(?:\d+:)?)?) (?:(?:${CAUSE}:|can't cd to) (.{1,500}?)|(.{1,1000}): ${CAUSE})\r?$`,
+  String.raw`^(?:${SPEAKER}) (?:(?:${CAUSE}:|can't cd to) (?<last>.{1,500}?)|(?<first>.{1,1000}): ${CAUSE})\r?$`,
   "gim",
 );
-const WORDING = /^(?:cannot \w+(?: regular file| directory)?|can't read|rename) | to /;
+const WORDING = /^(?:cannot \w+(?: regular file| directory)?|can't read|rename|target) | to /;
 const QUOTES = /^['‘]|['’]$/g;
 
 /** A hook or the harness has stopped the call, or the shell can't parse it. Bash runs the lines before the bad one. */
@@ -19,23 +20,34 @@ export const NEVER_STARTED = new RegExp(
   String.raw`^(?:Error: |Exit code \d+\n)?(?:<tool_use_error>|PreToolUse:\w+ hook |${SHELL}:(?:\d+: (?:parse error|unmatched)| (?:-c|eval): line [01]: (?:syntax error|unexpected EOF)))`,
 );
 
-/** By command, what says that it changed no file at all. */
-export const TOTAL_FAILURES: ReadonlyMap<string, RegExp> = new Map([
-  ["sed", /^sed: (?:-e expression #\d|\d+: ")/m],
-  ["perl", /^(?:Execution of -e aborted|(?:Search|Substitution) \w+ not terminated at -e|Unmatched .{1,200} at -e)/m],
-  ["git apply", /^error: (?:.{1,500}: patch does not apply|corrupt patch|No valid patches)/m],
-  ["git rm", /^(?:fatal: (?:pathspec .{1,500} did not match|not removing|not a git)|error: the following file)/m],
-  ["git mv", /^fatal: (?:not under version control|bad source|destination exists|renaming .{1,500} failed|not a git)/m],
-]);
+/** Anything that the shell says, except that it can't start a program or match a glob. */
+export const SHELL_COMPLAINT = new RegExp(
+  `^${SHELL}:(?!.{0,500}(?:not found|no matches found|permission denied))`,
+  "im",
+);
 
-/** By program, the paths that it complained of. The shell's own, a redirection's file or a program, are under "". */
-export function refusedPaths(output: string): Map<string, Set<string>> {
-  const refused = new Map<string, Set<string>>();
-  for (const { 1: tool, 2: builtin, 3: after, 4: before = "" } of matchesOf(REFUSAL, output)) {
-    const program = tool ?? builtin ?? "";
-    const paths = refused.get(program) ?? new Set();
-    for (const path of (after ?? before).split(WORDING)) paths.add(path.replace(QUOTES, ""));
-    refused.set(program, paths);
-  }
-  return refused;
+/** What says that a command did nothing at all, and each command that says so in these words. */
+export const TOTAL_FAILURES: readonly (readonly [RegExp, ...string[]])[] = [
+  [/^sed: (?:-e expression #\d|\d+: ")/m, "sed"],
+  [/^(?:Execution of -e aborted|(?:Search|Substitution) \w+ not terminated at -e|Unmatched .{1,200} at -e)/m, "perl"],
+  [/^error: (?:.{1,500}: patch does not apply|corrupt patch|No valid patches)/m, "git apply", "git am"],
+  [/^fatal: pathspec .{1,500} did not match/m, "git rm", "git add"],
+  [/^(?:fatal: not removing|error: the following file)/m, "git rm"],
+  [/^fatal: (?:not under version control|bad source|destination exists|renaming .{1,500} failed)/m, "git mv"],
+];
+
+/** A path that a program couldn't touch or find. */
+export interface Refusal {
+  /** Empty for the shell, which opens a redirection's file and looks for the program. */
+  readonly speaker: string;
+  readonly path: string;
+}
+
+export function refusalsIn(output: string): Refusal[] {
+  return matchesOf(REFUSAL, output).flatMap(({ groups: { tool, builtin, first = "", last } = {} }) =>
+    (last ?? first)
+      .split(WORDING)
+      .filter(Boolean)
+      .map((path) => ({ speaker: tool ?? builtin ?? "", path: path.replace(QUOTES, "") })),
+  );
 }

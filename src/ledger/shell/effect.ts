@@ -33,7 +33,7 @@ export type ShellEffect = Action & {
   readonly span: Span;
   /** Its unquoted words, from the program on, without assignments and wrappers such as `sudo` or `timeout`. */
   readonly words: readonly string[];
-  /** The name of the first of them. */
+  /** The name of the first of them, or empty where the output shows that it did nothing. */
   readonly program: string;
   readonly joiner: Joiner;
   /** Where it runs, if a `cd` that doesn't last moved it, as in a subshell. Paths already allow for this. */

@@ -13,6 +13,8 @@ export interface Command {
   /** The scripts of its `$(…)`, which run first. */
   substitutions: Script[] | undefined;
   group: Script | undefined;
+  /** Set once the output has shown that its program did nothing. */
+  isIdle: boolean;
 }
 
 export interface Pipeline {
@@ -97,6 +99,7 @@ class Parser {
       input: undefined,
       substitutions: undefined,
       group: undefined,
+      isIdle: false,
     };
     while (this.skipBlanks()) {
       const character = text[this.at] as string;

@@ -86,7 +86,7 @@ function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effe
   for (let index = 0; index < commands.length; index++) {
     const command = commands[index] as Command;
     const words = stages[index] as Words;
-    const program = programName(words[0]);
+    const program = command.isIdle ? "" : programName(words[0]);
     const followsCat = index > 0 && stages[index - 1]?.[0] === "cat";
     const input = command.input ?? (followsCat ? commands[index - 1]?.input : undefined);
     const piped = index < commands.length - 1;
@@ -104,7 +104,8 @@ function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effe
       readScript(scope.parse(inner), innerScope(inner, command, scope, filters), joiner, effects);
 
     let actions: readonly Action[] = [];
-    if (DIRECTORY_CHANGERS.has(program)) actions = changeDirectory(program, words, scope);
+    if (command.isIdle) actions = index === 0 ? attempted(words, input) : [];
+    else if (DIRECTORY_CHANGERS.has(program)) actions = changeDirectory(program, words, scope);
     else if (words.length === 0 || program === "export") assign(command.words, scope);
     else if (inner === undefined && !SYNTAX.has(program)) {
       if (program === "set" && words.includes("pipefail")) scope.pipefail = true;
@@ -166,6 +167,14 @@ function innerScope(text: string, command: Command, outer: Scope, filters: Scope
 
 function isPassive({ type }: Action): boolean {
   return type === "inspect" || type === "read";
+}
+
+/** A command that did nothing keeps its words, to be compared with the next attempt's. */
+function attempted(words: Words, input: string | undefined): Action[] {
+  const program = programName(words[0]);
+  if (words.length === 0 || SYNTAX.has(program)) return [];
+  const meant = classify({ program, words, input, filters: NO_FILTERS, piped: false });
+  return [{ type: DIRECTORY_CHANGERS.has(program) || meant.every(isPassive) ? "inspect" : "other" }];
 }
 
 /** Whatever else comes after a pipe is taken to shape the output, unless `xargs` runs it. */

@@ -55,33 +55,20 @@ export interface Action extends Intent {
   readonly outputs: Output[];
   outcome: Outcome;
   exitCode: number | undefined;
+  /** Whether a line's writes count as made, should it fail or be interrupted. */
+  wroteFirst: boolean;
   /** Whether a failure would have shown. Some formats have no flag for it, and some tools print no exit code. */
   reportsExit: boolean;
   /** The harness's own working directory at the time. */
   readonly sessionDirectory: string | undefined;
 }
 
-/** Whether a command does little but write, and says so if it fails. A patch may apply in part. */
-function isPlainWrite({ type, program, joiner }: ShellEffect): boolean {
-  return joiner !== "||" && (type === "cd" || program === "mkdir" || (type === "write" && !program.endsWith("patch")));
-}
-
-/** Whether a line opens with its writes, on no condition, and goes on to a command that its exit code can be of. */
-function writesFirst(effects: readonly ShellEffect[]): boolean {
-  const last = effects.findLastIndex(({ type }) => type === "write");
-  const next = effects[last + 1];
-  if (last < 0 || !next || next.span === effects[last]?.span || next.joiner === "||") return false;
-  return effects.slice(0, last + 1).every(isPlainWrite);
-}
-
 /** Whether the call's writes reached the disk. A failing command line has usually made its edits by then. */
 export function tookEffect(action: Action): boolean {
   if (action.outcome === "ok") return true;
-  const { role, outcome, effects, exitCode } = action;
-  if (role !== "run" || (outcome !== "failed" && outcome !== "interrupted")) return false;
-  if (effects.at(-1)?.type === "check") return true;
-  // Without an exit code, the harness may have refused the call.
-  if (outcome === "failed") return exitCode !== undefined && writesFirst(effects);
+  const { outcome, effects, wroteFirst } = action;
+  if (outcome !== "interrupted") return outcome === "failed" && wroteFirst;
+  if (wroteFirst) return true;
   // What the user interrupts is slow, and a write before it is not.
   const slow = effects.findIndex(({ type }) => type === "other" || type === "outside" || type === "check");
   return slow > 0 && effects.slice(slow).every(({ type }) => type !== "write");

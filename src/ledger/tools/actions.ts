@@ -7,13 +7,13 @@ import type { CallPart, ResultPart } from "../../transcript/transcript.ts";
 import { createEvent, type EventKind } from "../event.ts";
 import type { Origin } from "../origin.ts";
 import { unwrapResult, withoutBlankEdges } from "../output/envelope.ts";
+import { NEVER_STARTED } from "../shell/complaints.ts";
 import type { CheckEffect, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
+import { readRun, writesFirst } from "../shell/read-run.ts";
 import { shellReader } from "../shell/read-shell.ts";
-import { withoutRefused } from "../shell/refusals.ts";
-import { readZshRun } from "../shell/zsh.ts";
 import { tooHeavy, weightOf } from "../weight.ts";
-import { type Action, type Intent, type Outcome, type Output, onlyLooks, outputText } from "./action.ts";
+import { type Action, type Intent, type Outcome, type Output, outputText } from "./action.ts";
 import { folderTest } from "./folders.ts";
 import { intentOf, shellIntent } from "./intent.ts";
 import { handleIn } from "./table.ts";
@@ -147,6 +147,7 @@ export function readActions(
       outputs,
       outcome: "pending",
       exitCode: undefined,
+      wroteFirst: effects.at(-1)?.type === "check",
       reportsExit: false,
       sessionDirectory: directory,
     };
@@ -158,16 +159,18 @@ export function readActions(
   /** Takes out of a command line what its output says was not done. */
   function reconcile(action: Action, output: string): void {
     if (action.role !== "run") return;
-    const hasFailed = action.outcome === "failed";
-    const pruned = replayed.has(action) || onlyLooks(action) ? undefined : readZshRun(action.target, output, hasFailed);
-    if (pruned) replayed.add(action);
-    const started = pruned ?? action.effects;
-    const mayBeRefused =
-      action.writes.length > 0 || (action.directory !== action.startDirectory && output.includes("cd:"));
-    const effects = mayBeRefused ? withoutRefused(started, output, hasFailed) : started;
-    if (effects === action.effects) return;
-    const { reads, writes, directory } = shellIntent(action.target, effects, action.startDirectory, isFolder);
-    Object.assign(action, { effects, reads, writes, directory, checks: checksIn(effects) });
+    const { target: line, outcome, exitCode } = action;
+    const hasFailed = outcome === "failed";
+    const effects = replayed.has(action) ? undefined : readRun(line, action.effects, output, hasFailed);
+    if (effects) {
+      const { reads, writes, directory } = shellIntent(line, effects, action.startDirectory, isFolder);
+      Object.assign(action, { effects, reads, writes, directory, checks: checksIn(effects) });
+      replayed.add(action);
+    }
+    if (!hasFailed) return;
+    // Without an exit code, the harness may have refused the call.
+    action.wroteFirst ||= exitCode !== undefined && writesFirst(line, action.effects, output);
+    action.wroteFirst &&= !NEVER_STARTED.test(output);
   }
 
   function start(origin: Origin, call: CallPart): void {

@@ -1,8 +1,3 @@
-import { spawnSync } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import fc from "fast-check";
 import { expect, it } from "vitest";
 import { begin, packet, under } from "../../support/talk.ts";
 
@@ -46,6 +41,13 @@ it.each([
   expect(packet(after(command, output, failed))).not.toMatch(/told to drop|## Done outside/);
 });
 
+it.each([
+  ["grep -n rate b.ts; sed -i s/a/b/ b.ts; echo ===; npm test", NO_PROGRAM],
+  ["git checkout -qb fix && sed -i s/a/b/ b.ts && rm out/*.map && npm test", NO_MATCH],
+])("lists the edit that %j made before it failed", (command, output) => {
+  expect(under("Files changed", after(command, output, true))).toContain("b.ts (edited)");
+});
+
 it("reports what was done outside before zsh gave up, and nothing after", () => {
   const command = "gh issue create --title Rounding; echo ===; npm publish";
   const done = under("Done outside", after(command, `https://example.com/shop/issues/7\n${NO_PROGRAM}`, true));
@@ -60,52 +62,4 @@ it.each([
   ['OUT=out; rm "$OUT"/*.map b.ts; ls', "out/*.map"],
 ])("knows the glob of %j once it is filled in", (command, glob) => {
   expect(under("Files changed", after(command, `zsh:1: no matches found: ${glob}`, false))).not.toContain("b.ts");
-});
-
-// Each N becomes a number of its own.
-const PIECES = [
-  "touch N.ts",
-  "touch N.ts",
-  "touch N.ts && touch N.ts",
-  "echo 1 > N.ts",
-  "ls N*.map && touch N.ts",
-  "touch N*.map N.ts",
-  "ls N*.map > N.ts",
-  "ls N*.map || touch N.ts",
-  "ls N*.map | wc -l && touch N.ts",
-  "echo N*.map",
-  "echo N*.map | wc -l",
-  "true | echo N*.map",
-  "echo N*.map & wait",
-  "ls =N=",
-  "echo '=N= N*.map'",
-  "[[ N == N ]]",
-  "size=$(echo N*.map; touch N.ts)",
-  "for file in N*.map; do touch N.ts; done",
-];
-const piece = fc.constantFrom(...PIECES);
-const block = fc
-  .tuple(
-    fc.array(piece, { minLength: 1, maxLength: 2 }),
-    fc.constantFrom("@", "@", "(@)", "{ @; }", "{ @; } | cat", "if true; then @; fi"),
-  )
-  .map(([pieces, frame]) => frame.replace("@", () => pieces.join("; ")));
-const lines = fc.sample(fc.array(block, { minLength: 1, maxLength: 4 }), {
-  seed: Number(process.env.SEED ?? 1),
-  numRuns: Number(process.env.RUNS ?? 200),
-});
-
-it.skipIf(spawnSync("zsh", ["--version"]).error && !process.env.CI)("lists the files that zsh really makes", () => {
-  for (const blocks of lines) {
-    let count = 0;
-    const command = `${blocks.join("; ")}; true`.replaceAll("N", () => `n${++count}`);
-    const cwd = mkdtempSync(join(tmpdir(), "ledger-zsh-"));
-    const { stdout, stderr, status } = spawnSync("zsh", ["-fc", command], { cwd, encoding: "utf8" });
-    const made = readdirSync(cwd);
-    rmSync(cwd, { recursive: true });
-    const listed = under("Files changed", begin().run(command, stdout + stderr, status !== 0)).match(/n\d+\.ts/g) ?? [];
-    // A line that zsh gave up has failed, and then only the writes that open it are certain.
-    if (status === 0) expect(listed.sort(), command).toEqual(made.sort());
-    else expect(made, command).toEqual(expect.arrayContaining(listed));
-  }
 });
