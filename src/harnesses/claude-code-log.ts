@@ -120,7 +120,9 @@ class Thread {
   #boundary: Draft | undefined;
 
   add(record: JsonRecord, position: Position): boolean {
-    this.drafts.directory = asString(record.cwd) ?? this.drafts.directory;
+    // A reply may be logged once its calls have begun, with the folder that their `cd` led to.
+    if (record.type === "user" || this.drafts.directory === undefined)
+      this.drafts.directory = asString(record.cwd) ?? this.drafts.directory;
     this.drafts.branch = asString(record.gitBranch) ?? this.drafts.branch;
     if (record.type === "user") this.#addUser(record, position);
     else if (record.type === "assistant") this.#addAssistant(asRecord(record.message), position);

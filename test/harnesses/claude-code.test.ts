@@ -20,6 +20,17 @@ describe("Claude Code", () => {
     expect(outline(log)).toEqual(["assistant: tool-a | tool-b", "user: out-a", "user: out-b"]);
   });
 
+  it("starts a reply's calls where the session was, though the reply is logged with where they led", () => {
+    const moved = { cwd: "/app/web" };
+    const log = read(
+      claudeUser("start", { cwd: "/app" }),
+      claudeReply("m", call("a"), moved),
+      claudeUser(result("a"), moved),
+      says("done", moved),
+    );
+    expect(log.messages.map(({ directory }) => directory)).toEqual(["/app", "/app", "/app/web", "/app/web"]);
+  });
+
   it("prunes a rewind, but not a second root", () => {
     const log = read(
       claudeUser("start", { parentUuid: null }),
