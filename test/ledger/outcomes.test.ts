@@ -200,7 +200,13 @@ describe("files changed", () => {
     ["sed -i s/a/b/ b.ts; ls | sed s/a; ls", "sed: -e expression #1, char 3: unterminated", "b.ts (edited)"],
     ["./gen; chmod +x gen && ./gen && rm b.ts", "bash: line 1: ./gen: Permission denied", "b.ts (deleted)"],
     ["ls a.ts && rm b.ts; ./clean; ls {a,c}.ts; true", "ls: a.ts: No such file or directory", "b.ts (deleted)"],
-    ["set -e; cd lib && ls; rm b.ts", "bash: line 1: cd: lib: No such file or directory", "b.ts (deleted)"],
+    ["(set -e; rm a.ts; rm b.ts)", "rm: a.ts: No such file or directory", "b.ts (deleted)"],
+    ["mkdir -p out && rm b.ts && make", "mkdir: out: File exists", "b.ts (deleted)"],
+    ["cd lib && rm ../b.ts && make; ls", "/bin/sh: 1: cd: can't cd to lib", "b.ts (deleted)"],
+    ["sed -i s/a/b/ b.ts; make; ls", "sed s/a c\nsed: -e expression #1, char 3: unterminated", "b.ts (edited)"],
+    ["sed -i s/a/b/ b.ts; sh -c 'sed s/a c'; ls", "sed: -e expression #1, char 3: unterminated", "b.ts (edited)"],
+    ['drop() {\nls "$1" && rm b.ts\n}\ndrop a; drop c; ls', "ls: c: No such file or directory", "b.ts (deleted)"],
+    ["cd lib && { echo a }; rm b.ts", "zsh:cd:1: no such file or directory: lib", "b.ts (deleted)"],
     ["seed > b.ts; ls", "bash: line 1: seed: command not found", "b.ts (created)"],
     ["ls lib | wc -l && rm b.ts", "ls: lib: No such file or directory\n0", "b.ts (deleted)"],
     ["ls lib && rm b.ts; ./clean; ls lib; true", "ls: lib: No such file or directory", "b.ts (deleted)"],
@@ -230,9 +236,17 @@ describe("files changed", () => {
     ["cp lib b.ts && ls", "Exit code 1\ncp: -r not specified; omitting directory 'lib'", []],
     ["cp a.ts b.ts 2>/dev/null && node b.ts", "Exit code 1", []],
     ["grep -v rate a.ts > /tmp/a && mv /tmp/a a.ts && ls", "Exit code 1", []],
-    ["set -e; cd lib; touch b.ts; npm test", "Exit code 1\nbash: line 1: cd: lib: No such file or directory", []],
     ["cd lib || exit 1; touch b.ts; npm test", "Exit code 1\nbash: line 1: cd: lib: No such file or directory", []],
     ["rm b.ts && ls lib && rm c.ts", "Exit code 2\nls: lib: No such file or directory", ["b.ts (deleted)"]],
+    ["rm b.ts out/*.{js,map} && ls", "Exit code 1\nzsh:1: no matches found: out/*.js", []],
+    ["echo 1 > app/[id]/b.ts && npm test", "Exit code 1\nzsh:1: no matches found: app/[id]/b.ts", []],
+    ["sudo rm b.ts && ls", "Exit code 1\nsudo: a password is required", []],
+    ["HASH=$(git rev-parse next) && echo $HASH > b.ts && ls", "Exit code 128\nfatal: ambiguous argument", []],
+    [
+      "touch b.ts && make test",
+      "Exit code 2\nbash: -c: line 1: syntax error\nbash: -c: line 1: `)'\nmake: Error 2",
+      ["b.ts (created)"],
+    ],
     ["touch b.ts; node b.ts", "Denied by policy", []],
     ["cd lib && touch b.ts && npm test", "Exit code 1\n(eval):cd:1: no such file or directory: lib", []],
     ["touch b.ts; npm test", "PreToolUse:Bash hook error: [guard]: not on main", []],
@@ -263,6 +277,18 @@ describe("files changed", () => {
         expect(under(heading, skipped)).toBe(under(heading, work("ls", "a.ts")));
     },
   );
+
+  it("reads the complaints in every piece of a long command's output", () => {
+    const piece = (state, text) => `Chunk ID: 1a\nWall time: 1.0 seconds\nProcess ${state}\nOutput:\n${text}`;
+    const talk = begin()
+      .tool(
+        "exec_command",
+        { cmd: "rm a.ts; ./seed; cp c.ts d.ts; touch b.ts" },
+        piece("running with session ID 4", "rm: a.ts: Permission denied"),
+      )
+      .tool("write_stdin", { session_id: 4, chars: "" }, piece("exited with code 0", "cp: c.ts: Permission denied"));
+    expect(lines(talk)).toEqual(["b.ts (created)"]);
+  });
 
   it("places nothing in a folder that `cd` didn't find", () => {
     const talk = begin().run("cd lib; cat a.ts; ./seed", "(eval):cd:1: no such file or directory: lib\n1");

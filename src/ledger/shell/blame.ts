@@ -15,7 +15,10 @@ export interface Suspect {
   readonly command: Command;
   /** From the program on. */
   readonly words: Words;
-  readonly isInLoop: boolean;
+  /** It is in a loop, or may be in a function. */
+  readonly mayRepeat: boolean;
+  /** It follows `&&` or `||`, or is in a branch. */
+  readonly isConditional: boolean;
 }
 
 /** Each is held against every word of the line. */
@@ -23,14 +26,18 @@ export const MOST_COMPLAINTS = 16;
 const UP_TO_LAST_VARIABLE = /^(?:.*\$\{?\w+\}?|~)/;
 
 /** Every command of a script, at any depth. */
-export function suspectsIn(script: Script, outerLoops = 0): Suspect[] {
-  let loops = outerLoops;
-  return script.flatMap(({ commands }) =>
+export function suspectsIn(script: Script, outer = { mayRepeat: false, isConditional: false }): Suspect[] {
+  let [loops, branches] = [Number(outer.mayRepeat), Number(outer.isConditional)];
+  return script.flatMap(({ joiner, commands }) =>
     commands.flatMap((command) => {
-      const { words, substitutions = [], group = [] } = command;
-      loops += Number(words[0] === "do") - Number(words[0] === "done");
-      const inner = [...substitutions, group].flatMap((each) => suspectsIn(each, loops));
-      return [...inner, { command, words: unwrap(words), isInLoop: loops > 0 }];
+      const { words, substitutions = [], group } = command;
+      const [first = ""] = words;
+      const definesFunction = first === "function" || group?.length === 0;
+      loops += Number(first === "do" || definesFunction) - Number(first === "done");
+      branches += Number(first === "if" || first === "case") - Number(first === "fi" || first === "esac");
+      const place = { mayRepeat: loops > 0, isConditional: branches > 0 || joiner !== ";" };
+      const inner = [...substitutions, group ?? []].flatMap((each) => suspectsIn(each, place));
+      return [...inner, { command, words: unwrap(words), ...place }];
     }),
   );
 }
@@ -52,5 +59,5 @@ export function spells(word: string, expanded: string): boolean {
 
 /** The same words may work in one folder or round and fail in the next, so each suspect needs a complaint of its own. */
 export function areAllToBlame(suspects: readonly Suspect[], complaints: number): boolean {
-  return suspects.length <= complaints && !suspects.some(({ isInLoop }) => isInLoop);
+  return suspects.length <= complaints && !suspects.some(({ mayRepeat }) => mayRepeat);
 }

@@ -17,8 +17,19 @@ const QUOTES = /^['‘]|['’]$/g;
 
 /** A hook or the harness has stopped the call, or the shell can't parse it. Bash runs the lines before the bad one. */
 export const NEVER_STARTED = new RegExp(
-  String.raw`^(?:Error: |Exit code \d+\n)?(?:<tool_use_error>|PreToolUse:\w+ hook |${SHELL}:(?:\d+: (?:parse error|unmatched)| (?:-c|eval): line [01]: (?:syntax error|unexpected EOF)))`,
+  String.raw`^(?:Error: |Exit code \d+\n)?(?:<tool_use_error>|PreToolUse:\w+ hook |${SHELL}:(?:\d+: (?:parse error|unmatched)| (?:-c|eval): line [01]: (?:syntax error|unexpected EOF).*(?:\n.*)?\s*$))`,
 );
+
+/** `make` and package scripts run in `sh`, and agents' lines in bash or zsh. */
+const OWN_SHELL = /^(?:[\w/]{0,40}(?:ba|z)sh|\(eval\)):.*/gm;
+const OPENING_COMPLAINTS = /^(?:[\w()/]{1,40}:.*\r?\n){0,16}.*/;
+const CHILD_SHELL = /^[\w/]{0,40}\bsh:.*/gm;
+
+/** Where a line runs other programs, the part of its output that is sure enough not to be theirs. */
+export function ownComplaints(output: string): string {
+  const opening = OPENING_COMPLAINTS.exec(output)?.[0] ?? "";
+  return [opening.replace(CHILD_SHELL, ""), ...(output.slice(opening.length).match(OWN_SHELL) ?? [])].join("\n");
+}
 
 /** Anything that the shell says, except that it can't start a program or match a glob. */
 export const SHELL_COMPLAINT = new RegExp(

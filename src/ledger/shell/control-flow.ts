@@ -1,10 +1,9 @@
 import { type Failure, headOf } from "./blame.ts";
 import type { Command, Pipeline, Script } from "./parse.ts";
-import { hasLetter, setOf } from "./words.ts";
+import { setOf } from "./words.ts";
 
 const OPENERS = setOf("for select while until if case {");
 const CLOSERS = setOf("done fi esac }");
-const BODIES = setOf("then do");
 
 /** How many blocks a command opens, or -1 where it closes one. */
 function nesting(command: Command): number {
@@ -20,14 +19,16 @@ function endOfBlock(script: Script, from: number): number {
   let [at, depth] = [from, 0];
   do depth = depthAfter(script[at++] as Pipeline, depth);
   while (depth > 0 && at < script.length);
-  return at;
+  return depth > 0 ? from + 1 : at;
 }
 
 /** A block that is piped or put in the background has a shell of its own. Gives the end of the first around a place. */
 function endOfSubshell(script: Script, from: number): number | undefined {
-  for (let at = from + 1; at < script.length; at = endOfBlock(script, at)) {
-    const { commands, inBackground } = script[at] as Pipeline;
-    if (nesting(commands[0] as Command) < 0 && (commands.length > 1 || inBackground)) return at;
+  for (let at = from + 1, depth = 0; at < script.length; at++) {
+    const pipeline = script[at] as Pipeline;
+    const endsOuter = depth === 0 && nesting(pipeline.commands[0] as Command) < 0;
+    if (endsOuter && (pipeline.commands.length > 1 || pipeline.inBackground)) return at;
+    depth = depthAfter(pipeline, depth);
   }
   return undefined;
 }
@@ -36,16 +37,15 @@ function hasHead(pipeline: Pipeline | undefined, word: string): boolean {
   return pipeline?.commands[0] !== undefined && headOf(pipeline.commands[0]).includes(word);
 }
 
-/** Whether the failure of a pipeline ends its shell, by `set -e` or by `|| exit`. */
-function exitsAfter(script: Script, at: number, stopsOnError: boolean): boolean {
-  const next = script[at + 1];
-  if (next?.joiner === "||")
-    return script.slice(at + 1, endOfBlock(script, at + 1)).some((each) => hasHead(each, "exit"));
-  return stopsOnError && next?.joiner === ";" && !BODIES.has(next.commands[0]?.words[0] ?? "");
+/** Whether `|| exit` follows a pipeline. `set -e` tells nothing: it has no effect where a harness runs `eval … &&`. */
+function exitsAfter(script: Script, at: number): boolean {
+  if (script[at + 1]?.joiner !== "||") return false;
+  const last = script[Math.max(at + 1, endOfBlock(script, at + 1) - 2)];
+  return last?.joiner !== "&&" && hasHead(last, "exit");
 }
 
 function skip(command: Command): void {
-  Object.assign(command, { isIdle: true, outputs: undefined, substitutions: undefined, group: undefined });
+  Object.assign(command, { done: "nothing", substitutions: undefined, group: undefined });
 }
 
 /**
@@ -58,13 +58,12 @@ export function markIdle(script: Script, failures: ReadonlyMap<Command, Failure>
     for (const inner of command.substitutions ?? []) markIdle(inner, failures);
     const failure = failures.get(command);
     if (failure === undefined) return command.group && markIdle(command.group, failures) ? "ran" : undefined;
-    command.isIdle = failure !== "ran";
-    if (failure === "unstarted" || failure === "fatal") command.outputs = command.group = undefined;
+    if (failure === "idle") command.done = "redirections";
+    else if (failure !== "ran") [command.done, command.group] = ["nothing", undefined];
     return failure;
   }
 
   let hasFailed = false;
-  let stopsOnError = false;
   let resumesAt = 0;
   for (const [at, pipeline] of script.entries()) {
     const { joiner, commands, inBackground } = pipeline;
@@ -73,12 +72,10 @@ export function markIdle(script: Script, failures: ReadonlyMap<Command, Failure>
       commands.forEach(skip);
       continue;
     }
-    const words = commands[0]?.words ?? [];
-    if (words[0] === "set") stopsOnError = hasLetter(words, "e") || (stopsOnError && !words.includes("+e"));
     // A pipeline ends as its last command does, and only that one can run in the shell itself.
     const failure = commands.map(run).at(-1);
     hasFailed = failure !== undefined && !inBackground && (failure === "fatal" || !hasHead(pipeline, "!"));
-    if (hasFailed && (failure === "fatal" || exitsAfter(script, at, stopsOnError)))
+    if (hasFailed && (failure === "fatal" || exitsAfter(script, at)))
       resumesAt = endOfSubshell(script, at) ?? (mayHaveQuit ? script.length : at);
   }
   return hasFailed;

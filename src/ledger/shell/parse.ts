@@ -13,8 +13,8 @@ export interface Command {
   /** The scripts of its `$(…)`, which run first. */
   substitutions: Script[] | undefined;
   group: Script | undefined;
-  /** Set once the output has shown that its program did nothing. */
-  isIdle: boolean;
+  /** How much of it was done: all, until the output shows otherwise. */
+  done: "all" | "redirections" | "nothing";
 }
 
 export interface Pipeline {
@@ -99,7 +99,7 @@ class Parser {
       input: undefined,
       substitutions: undefined,
       group: undefined,
-      isIdle: false,
+      done: "all",
     };
     while (this.skipBlanks()) {
       const character = text[this.at] as string;

@@ -86,7 +86,7 @@ function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effe
   for (let index = 0; index < commands.length; index++) {
     const command = commands[index] as Command;
     const words = stages[index] as Words;
-    const program = command.isIdle ? "" : programName(words[0]);
+    const program = command.done === "all" ? programName(words[0]) : "";
     const followsCat = index > 0 && stages[index - 1]?.[0] === "cat";
     const input = command.input ?? (followsCat ? commands[index - 1]?.input : undefined);
     const piped = index < commands.length - 1;
@@ -104,7 +104,7 @@ function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effe
       readScript(scope.parse(inner), innerScope(inner, command, scope, filters), joiner, effects);
 
     let actions: readonly Action[] = [];
-    if (command.isIdle) actions = index === 0 ? attempted(words, input) : [];
+    if (command.done !== "all") actions = index === 0 ? attempted(command, words) : [];
     else if (DIRECTORY_CHANGERS.has(program)) actions = changeDirectory(program, words, scope);
     else if (words.length === 0 || program === "export") assign(command.words, scope);
     else if (inner === undefined && !SYNTAX.has(program)) {
@@ -115,7 +115,7 @@ function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effe
       if (index > 0) actions = actions.filter((action) => !isFilter(action, command));
     }
     if (words !== command.words && entersContainer(command.words)) actions = actions.map(withoutPath);
-    if (command.outputs) actions = redirect(actions, command.outputs);
+    if (command.outputs && command.done !== "nothing") actions = redirect(actions, command.outputs);
     if (scope.inContainer) actions = actions.map(withoutPath);
 
     const span = scope.locate({ start: command.start, end: command.end });
@@ -170,11 +170,11 @@ function isPassive({ type }: Action): boolean {
 }
 
 /** A command that did nothing keeps its words, to be compared with the next attempt's. */
-function attempted(words: Words, input: string | undefined): Action[] {
+function attempted({ input, outputs }: Command, words: Words): Action[] {
   const program = programName(words[0]);
   if (words.length === 0 || SYNTAX.has(program)) return [];
   const meant = classify({ program, words, input, filters: NO_FILTERS, piped: false });
-  return [{ type: DIRECTORY_CHANGERS.has(program) || meant.every(isPassive) ? "inspect" : "other" }];
+  return [{ type: DIRECTORY_CHANGERS.has(program) || (!outputs && meant.every(isPassive)) ? "inspect" : "other" }];
 }
 
 /** Whatever else comes after a pipe is taken to shape the output, unless `xargs` runs it. */

@@ -1,8 +1,9 @@
-import { areAllToBlame, type Culprit, type Failure, headOf, MOST_COMPLAINTS, type Suspect, spells } from "./blame.ts";
+import { areAllToBlame, type Culprit, type Failure, headOf, type Suspect, spells } from "./blame.ts";
 import type { Refusal } from "./complaints.ts";
 import type { ShellEffect } from "./effect.ts";
 import { readGit } from "./git.ts";
 import { programName, setOf } from "./words.ts";
+import { WRITERS } from "./writes.ts";
 
 const TRANSFERS = setOf("mv cp");
 /** A glob gives only files that are there, but braces and substitutions can give any path. */
@@ -10,7 +11,8 @@ const UNFORESEEABLE = /[{`]|\$\(/;
 
 function failureOf({ command, words }: Suspect, { speaker, path }: Refusal): Failure | undefined {
   if (speaker === "") {
-    if (headOf(command).includes(path)) return "idle";
+    // A check with no program to run is still a check that failed.
+    if (headOf(command).includes(path)) return WRITERS.has(programName(words[0])) ? "idle" : "ran";
     return command.outputs?.some((output) => output.path === path) ? "unstarted" : undefined;
   }
   if (programName(words[0]) !== speaker || !words.slice(1).some((word) => spells(word, path))) return undefined;
@@ -18,7 +20,7 @@ function failureOf({ command, words }: Suspect, { speaker, path }: Refusal): Fai
 }
 
 export function blameRefusals(refusals: readonly Refusal[], suspects: readonly Suspect[]): Culprit[] {
-  return refusals.slice(0, MOST_COMPLAINTS).flatMap((refusal) => {
+  return refusals.flatMap((refusal) => {
     const { speaker, path } = refusal;
     const mayExpandToPath = ({ words }: Suspect): boolean =>
       words[0] === speaker && words.some((word) => UNFORESEEABLE.test(word));
@@ -37,7 +39,10 @@ export function blameTotalFailure(speakers: readonly string[], suspects: readonl
     const program = programName(words[0]);
     return speakers.includes(program === "git" ? `git ${readGit(words).verb}` : program);
   });
-  return areAllToBlame(found, 1) ? found.map(({ command }) => [command, "idle"]) : [];
+  // `find -exec` and `sh -c` run programs that they name.
+  const isRival = ({ words }: Suspect): boolean =>
+    words.slice(1).some((word) => speakers.some((speaker) => `${word} `.startsWith(`${speaker} `)));
+  return areAllToBlame(found, 1) && !suspects.some(isRival) ? found.map(({ command }) => [command, "idle"]) : [];
 }
 
 /** A command that is refused one file goes on with the next. */

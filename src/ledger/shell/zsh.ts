@@ -14,26 +14,32 @@ const BUILTINS = setOf(": . [ cd echo eval export for local print printf pushd s
 
 /** The words of a line that zsh said it couldn't expand. */
 export function unexpandedIn(output: string, line: string): string[] {
-  if (!MAY_EXPAND.test(line) || !output.includes(" found")) return [];
+  if (!output.includes(" found") || !MAY_EXPAND.test(line)) return [];
   const reports = matchesOf(COMPLAINT, output).slice(0, MOST_COMPLAINTS);
   return reports.map(({ 1: glob, 2: name }) => glob ?? `=${name}`);
 }
 
 function holds({ command, words }: Suspect, unexpanded: string, text: string): boolean {
   if (words[0] === "[[") return false;
-  if (!command.words.some((word) => spells(word, unexpanded) && MAY_EXPAND.test(endingOf(word)))) return false;
+  const all = command.words.concat(command.outputs?.map(({ path }) => path) ?? []);
+  if (!all.some((word) => spells(word, unexpanded) && MAY_EXPAND.test(endingOf(word)))) return false;
   const unquoted = text.slice(command.start, command.end).replace(QUOTED, "");
   return (unexpanded.match(EXPANDED) ?? []).some((part) => unquoted.includes(part));
+}
+
+function isBuiltin({ command, words }: Suspect): boolean {
+  return BUILTINS.has(words[0] ?? "") && !command.words.includes("xargs");
 }
 
 export function blameUnexpanded(unexpanded: readonly string[], suspects: readonly Suspect[], text: string): Culprit[] {
   return [...new Set(unexpanded)].flatMap((word) => {
     const found = suspects.filter((suspect) => holds(suspect, word, text));
-    const isGlob = word[0] !== "=";
-    if (isGlob && !areAllToBlame(found, unexpanded.filter((other) => other === word).length)) return [];
-    return found.map(({ command, words }) => [
-      command,
-      !isGlob || BUILTINS.has(words[0] ?? "") ? "fatal" : "unstarted",
-    ]);
+    if (word[0] === "=") {
+      // The first that was reached has ended the shell.
+      const first = found.slice(0, MOST_COMPLAINTS);
+      return first.map((each) => [each.command, each.isConditional && each !== found.at(-1) ? "unstarted" : "fatal"]);
+    }
+    if (!areAllToBlame(found, unexpanded.filter((other) => other === word).length)) return [];
+    return found.map((each) => [each.command, isBuiltin(each) ? "fatal" : "unstarted"]);
   });
 }

@@ -96,6 +96,12 @@ export function runsGit({ effects }: Action, verb?: string): boolean {
   return effects.some((effect) => effect.type === "git" && (verb === undefined || effect.verb === verb));
 }
 
+/** Whether the output shows that a command after the line's last check was kept from its work. */
+export function stoppedShort({ effects }: Action): boolean {
+  const later = effects.slice(effects.findLastIndex(({ type }) => type === "check") + 1);
+  return later.some(({ type, program }) => type === "other" && program === "");
+}
+
 /** Whether the action only looked around. */
 export function onlyLooks({ role, effects }: Action): boolean {
   if (role !== "run") return role === "read" || role === "search";

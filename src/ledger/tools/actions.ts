@@ -10,8 +10,9 @@ import { unwrapResult, withoutBlankEdges } from "../output/envelope.ts";
 import { NEVER_STARTED } from "../shell/complaints.ts";
 import type { CheckEffect, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
-import { readRun, writesFirst } from "../shell/read-run.ts";
+import { readRun } from "../shell/read-run.ts";
 import { shellReader } from "../shell/read-shell.ts";
+import { writesFirst } from "../shell/writes-first.ts";
 import { tooHeavy, weightOf } from "../weight.ts";
 import { type Action, type Intent, type Outcome, type Output, outputText } from "./action.ts";
 import { folderTest } from "./folders.ts";
@@ -59,6 +60,21 @@ function outcomeOf(action: Action, result: Omit<ResultPart, "type" | "callId">, 
   const hasFailed =
     result.failed || (exitCode === undefined ? action.role !== "read" && FAILURE.test(opening) : exitCode !== 0);
   return hasFailed && !foundNothing(action, opening, exitCode) ? "failed" : "ok";
+}
+
+/** Takes out of a command line what its output says was not done. */
+function reconcile(action: Action, isFolder: (path: string) => boolean): void {
+  const { target: line, outcome, exitCode, outputs } = action;
+  const output = outputText(action);
+  const effects = readRun(line, action.effects, output, outcome === "failed");
+  if (effects) {
+    const { reads, writes, directory } = shellIntent(line, effects, action.startDirectory, isFolder);
+    Object.assign(action, { effects, reads, writes, directory, checks: checksIn(effects) });
+  }
+  if (outcome !== "failed") return;
+  // Without an exit code, the harness may have refused the call.
+  action.wroteFirst ||= exitCode !== undefined && writesFirst(line, action.effects, output);
+  action.wroteFirst &&= !NEVER_STARTED.test(outputs[0]?.origin.text ?? "");
 }
 
 function directoryAt({ message, part, text }: Origin): string | undefined {
@@ -113,8 +129,6 @@ export function readActions(
   const open = new Map<string, Action[]>();
   const running = new Map<string, Action>();
   const collectors = new Map<Origin, Action>();
-  /** A long line is parsed again only once, however often its output is collected. */
-  const replayed = new Set<Action>();
   /** A tool that has been seen to report one failure reports them all. */
   const reporting = new Set(HARNESSES.flatMap(({ flagsFailure = [] }) => flagsFailure));
   let directory: string | undefined;
@@ -156,23 +170,6 @@ export function readActions(
     return action;
   }
 
-  /** Takes out of a command line what its output says was not done. */
-  function reconcile(action: Action, output: string): void {
-    if (action.role !== "run") return;
-    const { target: line, outcome, exitCode } = action;
-    const hasFailed = outcome === "failed";
-    const effects = replayed.has(action) ? undefined : readRun(line, action.effects, output, hasFailed);
-    if (effects) {
-      const { reads, writes, directory } = shellIntent(line, effects, action.startDirectory, isFolder);
-      Object.assign(action, { effects, reads, writes, directory, checks: checksIn(effects) });
-      replayed.add(action);
-    }
-    if (!hasFailed) return;
-    // Without an exit code, the harness may have refused the call.
-    action.wroteFirst ||= exitCode !== undefined && writesFirst(line, action.effects, output);
-    action.wroteFirst &&= !NEVER_STARTED.test(output);
-  }
-
   function start(origin: Origin, call: CallPart): void {
     const action = addAction(origin, call, wholeOf(origin.text), declarations.get(call.name));
     const waiting = open.get(call.id);
@@ -193,7 +190,6 @@ export function readActions(
     action.outcome = outcome;
     action.exitCode = exitCode;
     bySequence[origin.sequence] = action;
-    reconcile(action, result.text);
     if (action !== call) collectors.set(origin, call);
     if (collects || (call.role === "poll" && NO_SUCH_WORK.test(result.text.slice(0, 200)))) call.outcome = "ok";
     if (outcome === "failed" && (result.failed || exitCode !== undefined)) reporting.add(action.tool);
@@ -222,7 +218,6 @@ export function readActions(
     for (const body of printed) action.outputs.push({ origin: source, body });
     action.outcome = outcomeOf(action, { text: outputText(action), failed: complains, wasInterrupted }, exitCode);
     action.exitCode = exitCode;
-    reconcile(action, source.text);
     bySequence[source.sequence] = action;
   }
 
@@ -232,6 +227,9 @@ export function readActions(
     else if (origin.part.type === "result") finish(origin, origin.part);
     else if (isUserText(origin)) addUserRun(origin, origins[sequence + 1]);
   });
-  for (const action of all) action.reportsExit = action.exitCode !== undefined || reporting.has(action.tool);
+  for (const action of all) {
+    action.reportsExit = action.exitCode !== undefined || reporting.has(action.tool);
+    if (action.role === "run") reconcile(action, isFolder);
+  }
   return { all, byOrigin: { get: ({ sequence }) => bySequence[sequence] }, collectors, directory, weight };
 }

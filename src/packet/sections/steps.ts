@@ -1,7 +1,7 @@
 import type { LedgerEvent } from "../../ledger/event.ts";
 import { DETAILED_AGE } from "../../ledger/scan.ts";
 import { verdictOf } from "../../ledger/state/verdict.ts";
-import { type Action, isCheck, type Output, onlyLooks } from "../../ledger/tools/action.ts";
+import { type Action, isCheck, type Output, onlyLooks, stoppedShort } from "../../ledger/tools/action.ts";
 import { linesOf } from "../../span.ts";
 import type { Block } from "../block.ts";
 import type { Page } from "../page.ts";
@@ -61,7 +61,9 @@ export function addStep(
   const marks = { minor: onlyLooks(action), unresolved: action.outcome !== "ok" };
   const subject = page.computed("step", action, action.target.slice(0, 200), marks);
   const ended = action.outcome === "ok" || action.outcome === "failed";
-  const verdict = ended && isCheck(action) ? verdictOf(action, ledger.outputs.findings(action)) : undefined;
+  // The whole line is shown, so a verdict would seem to speak of the commands that never ran too.
+  const verdict =
+    ended && isCheck(action) && !stoppedShort(action) ? verdictOf(action, ledger.outputs.findings(action)) : undefined;
   const answer = opaqueAnswer(action);
   const block = page.add(parent, {
     head: actionPieces(page, action, verdict, run.length),

@@ -35,6 +35,8 @@ const PIECES = {
     ...ANY_SHELL,
     "touch N*.map N.ts",
     "ls N*.map > N.ts",
+    "echo 1 > [N]/N.ts && touch N.ts",
+    "ls > [N]/N.ts && touch N.ts",
     "ls N*.map || touch N.ts",
     "ls N*.map | wc -l && touch N.ts",
     "echo N*.map",

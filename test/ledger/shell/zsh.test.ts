@@ -20,6 +20,7 @@ it.each([
   "for file in out/*.map; do wc $file; done | head; npm test",
   "(echo out/*.map; ls); npm test",
   "zsh -c 'echo out/*.map'; npm test",
+  "ls | xargs echo out/*.map; npm test",
   'echo "out/*.map"; ls out/*.map; npm test',
 ])("keeps the failure of the check that %j went on to", (command) => {
   expect(packet(after(command, `${NO_MATCH}\n FAIL  a.test.ts > rounds`, true))).toContain("Open: that failure");
@@ -46,6 +47,13 @@ it.each([
   ["git checkout -qb fix && sed -i s/a/b/ b.ts && rm out/*.map && npm test", NO_MATCH],
 ])("lists the edit that %j made before it failed", (command, output) => {
   expect(under("Files changed", after(command, output, true))).toContain("b.ts (edited)");
+});
+
+it("keeps a check between two `echo ===`, the first of which may not have been reached, and passes no other", () => {
+  const command = "[ -f z.ts ] && echo ===; npm test; echo ===; npm run lint";
+  const text = packet(after(command, `      Tests  3 passed (3)\n${NO_PROGRAM}`, true));
+  expect(text).toMatch(/Last verified: `npm test` \S+ passed/);
+  expect(text).toMatch(/npm run lint` \S+ → failed/);
 });
 
 it("reports what was done outside before zsh gave up, and nothing after", () => {
