@@ -10,25 +10,42 @@ function nesting(command: Command): number {
   return CLOSERS.has(command.words[0] ?? "") ? -1 : headOf(command).filter((word) => OPENERS.has(word)).length;
 }
 
-function depthAfter({ commands }: Pipeline, depth: number): number {
-  return commands.reduce((sum, command) => Math.max(0, sum + nesting(command)), depth);
+/** What a pipeline does to the depth of blocks. The search for a block's end may pass it many times. */
+interface Stride {
+  readonly change: number;
+  /** The depth after it, where it begins in no block. */
+  readonly least: number;
+  /** It closes a block that is piped or put in the background, and so has a shell of its own. */
+  readonly endsSubshell: boolean;
+}
+
+function strideOf({ commands, inBackground }: Pipeline): Stride {
+  const nestings = commands.map(nesting);
+  return {
+    change: nestings.reduce((sum, each) => sum + each, 0),
+    least: nestings.reduce((depth, each) => Math.max(0, depth + each), 0),
+    endsSubshell: nestings[0] === -1 && (commands.length > 1 || inBackground),
+  };
+}
+
+function depthAfter({ change, least }: Stride, depth: number): number {
+  return Math.max(least, depth + change);
 }
 
 /** The index after a pipeline, or after the block that it opens. */
-function endOfBlock(script: Script, from: number): number {
+function endOfBlock(strides: readonly Stride[], from: number): number {
   let [at, depth] = [from, 0];
-  do depth = depthAfter(script[at++] as Pipeline, depth);
-  while (depth > 0 && at < script.length);
+  do depth = depthAfter(strides[at++] as Stride, depth);
+  while (depth > 0 && at < strides.length);
   return depth > 0 ? from + 1 : at;
 }
 
-/** A block that is piped or put in the background has a shell of its own. Gives the end of the first around a place. */
-function endOfSubshell(script: Script, from: number): number | undefined {
-  for (let at = from + 1, depth = 0; at < script.length; at++) {
-    const pipeline = script[at] as Pipeline;
-    const endsOuter = depth === 0 && nesting(pipeline.commands[0] as Command) < 0;
-    if (endsOuter && (pipeline.commands.length > 1 || pipeline.inBackground)) return at;
-    depth = depthAfter(pipeline, depth);
+/** The end of the first block around a place that has a shell of its own. */
+function endOfSubshell(strides: readonly Stride[], from: number): number | undefined {
+  for (let at = from + 1, depth = 0; at < strides.length; at++) {
+    const stride = strides[at] as Stride;
+    if (depth === 0 && stride.endsSubshell) return at;
+    depth = depthAfter(stride, depth);
   }
   return undefined;
 }
@@ -38,9 +55,9 @@ function hasHead(pipeline: Pipeline | undefined, word: string): boolean {
 }
 
 /** Whether `|| exit` follows a pipeline. `set -e` tells nothing: it has no effect where a harness runs `eval … &&`. */
-function exitsAfter(script: Script, at: number): boolean {
+function exitsAfter(script: Script, strides: readonly Stride[], at: number): boolean {
   if (script[at + 1]?.joiner !== "||") return false;
-  const last = script[Math.max(at + 1, endOfBlock(script, at + 1) - 2)];
+  const last = script[Math.max(at + 1, endOfBlock(strides, at + 1) - 2)];
   return last?.joiner !== "&&" && hasHead(last, "exit");
 }
 
@@ -63,11 +80,12 @@ export function markIdle(script: Script, failures: ReadonlyMap<Command, Failure>
     return failure;
   }
 
+  const strides = script.map(strideOf);
   let hasFailed = false;
   let resumesAt = 0;
   for (const [at, pipeline] of script.entries()) {
     const { joiner, commands, inBackground } = pipeline;
-    if (at >= resumesAt && hasFailed && joiner === "&&") resumesAt = endOfBlock(script, at);
+    if (at >= resumesAt && hasFailed && joiner === "&&") resumesAt = endOfBlock(strides, at);
     if (at < resumesAt) {
       commands.forEach(skip);
       continue;
@@ -75,8 +93,8 @@ export function markIdle(script: Script, failures: ReadonlyMap<Command, Failure>
     // A pipeline ends as its last command does, and only that one can run in the shell itself.
     const failure = commands.map(run).at(-1);
     hasFailed = failure !== undefined && !inBackground && (failure === "fatal" || !hasHead(pipeline, "!"));
-    if (hasFailed && (failure === "fatal" || exitsAfter(script, at)))
-      resumesAt = endOfSubshell(script, at) ?? (mayHaveQuit ? script.length : at);
+    if (hasFailed && (failure === "fatal" || exitsAfter(script, strides, at)))
+      resumesAt = endOfSubshell(strides, at) ?? (mayHaveQuit ? script.length : at);
   }
   return hasFailed;
 }
