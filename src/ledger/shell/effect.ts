@@ -47,3 +47,7 @@ export type ShellEffect = Action & {
 };
 
 export type CheckEffect = Extract<ShellEffect, { type: "check" }>;
+
+export function looksAround({ type }: Action): boolean {
+  return type === "read" || type === "inspect" || type === "cd";
+}

@@ -1,7 +1,7 @@
-import { MOST_COMPLAINTS, suspectsIn } from "./blame.ts";
+import { type Culprit, MOST_COMPLAINTS, type Suspect, suspectsIn } from "./blame.ts";
 import { ownComplaints, refusalsIn, TOTAL_FAILURES } from "./complaints.ts";
 import { markIdle } from "./control-flow.ts";
-import type { ShellEffect } from "./effect.ts";
+import { looksAround, type ShellEffect } from "./effect.ts";
 import { parseScript, type Script } from "./parse.ts";
 import { readShell } from "./read-shell.ts";
 import { blameRefusals, blameTotalFailure, withoutRefusedWrites } from "./refusals.ts";
@@ -24,29 +24,29 @@ export function readRun(
   hasFailed: boolean,
 ): readonly ShellEffect[] | undefined {
   const writes = effects.some(({ type }) => type === "write");
-  const mayBeRefused = writes || (output.includes("cd:") && line.includes("cd "));
-  const acts = effects.some(({ type }) => type !== "read" && type !== "inspect" && type !== "cd");
-  const unexpanded = acts ? unexpandedIn(output, line) : [];
+  const mayBeRefused = writes || (line.includes("cd ") && output.includes("cd:"));
+  const unexpanded = effects.every(looksAround) ? [] : unexpandedIn(output, line);
   if (!mayBeRefused && unexpanded.length === 0) return undefined;
   const refusals = refusalsIn(output);
   const missing = new Set(refusals.flatMap(({ speaker, path }) => (speaker === "" ? path : [])));
   const runsOthers = effects.some((effect) => relaysOutput(effect) && !missing.has(effect.words[0] ?? ""));
   const own = runsOthers ? ownComplaints(output) : output;
-  const ownRefusals = refusalsIn(own).slice(0, MOST_COMPLAINTS);
+  const ownRefusals = (runsOthers ? refusalsIn(own) : refusals).slice(0, MOST_COMPLAINTS);
   const totalFailures = TOTAL_FAILURES.filter(([complaint]) => complaint.test(own));
   if (refusals.length + totalFailures.length + unexpanded.length === 0) return undefined;
 
+  const blamePrograms = (suspects: readonly Suspect[]): Culprit[] => [
+    ...blameRefusals(ownRefusals, suspects),
+    ...totalFailures.flatMap(([, ...speakers]) => blameTotalFailure(speakers, suspects)),
+  ];
   function parseAsRun(text: string, blamesPrograms = true): Script {
     const script = parseScript(text);
     const suspects = suspectsIn(script);
-    const ofPrograms = [
-      ...blameRefusals(ownRefusals, suspects),
-      ...totalFailures.flatMap(([, ...speakers]) => blameTotalFailure(speakers, suspects)),
-    ];
-    const failures = new Map([...(blamesPrograms ? ofPrograms : []), ...blameUnexpanded(unexpanded, suspects, text)]);
+    const ofPrograms = blamesPrograms ? blamePrograms(suspects) : [];
+    const failures = new Map([...ofPrograms, ...blameUnexpanded(unexpanded, suspects, text)]);
     const mayHaveFailed = hasFailed || text !== line;
     // Where the blame would fail a line that ended well, the complaint was another program's.
-    const isMisplaced = markIdle(script, failures, mayHaveFailed) && !mayHaveFailed && blamesPrograms;
+    const isMisplaced = markIdle(script, failures, mayHaveFailed) && !mayHaveFailed && ofPrograms.length > 0;
     return isMisplaced ? parseAsRun(text, false) : script;
   }
   return withoutRefusedWrites(readShell(line, parseAsRun), refusals);

@@ -4,7 +4,7 @@ import type { OutputReport } from "../output/report.ts";
 import { isGitRefusal } from "../output/tools/git.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
 import type { Words } from "../shell/words.ts";
-import { type Action, bodyText, outputText } from "../tools/action.ts";
+import { type Action, afterLastCheck, bodyText, outputText } from "../tools/action.ts";
 
 export type Verdict = "passed" | "failed" | undefined;
 
@@ -109,8 +109,8 @@ export function checksPassed({ checks }: Action, { testimony }: Findings): boole
 
 /** Whether the failure in a line's output may be that of a command after its checks. */
 function mayBeLaterFailure(action: Action, findings: Findings): boolean {
-  const { effects, checks } = action;
-  const later = effects.slice(effects.findLastIndex(({ type }) => type === "check") + 1);
+  const { checks } = action;
+  const later = afterLastCheck(action);
   const callsGit = later.some(({ type }) => type === "git");
   const callsProgram = later.some(({ type }) => type === "other" || type === "outside");
   if (!callsGit && !callsProgram) return false;

@@ -2,7 +2,7 @@ import type { Span } from "../../span.ts";
 import type { JsonRecord } from "../../transcript/json.ts";
 import type { FileHint, LedgerEvent } from "../event.ts";
 import type { Origin } from "../origin.ts";
-import type { CheckEffect, FileChange, ShellEffect } from "../shell/effect.ts";
+import { type CheckEffect, type FileChange, looksAround, type ShellEffect } from "../shell/effect.ts";
 import type { ToolRole } from "./table.ts";
 
 export interface Write {
@@ -96,16 +96,19 @@ export function runsGit({ effects }: Action, verb?: string): boolean {
   return effects.some((effect) => effect.type === "git" && (verb === undefined || effect.verb === verb));
 }
 
+export function afterLastCheck({ effects }: Action): readonly ShellEffect[] {
+  return effects.slice(effects.findLastIndex(({ type }) => type === "check") + 1);
+}
+
 /** Whether the output shows that a command after the line's last check was kept from its work. */
-export function stoppedShort({ effects }: Action): boolean {
-  const later = effects.slice(effects.findLastIndex(({ type }) => type === "check") + 1);
-  return later.some(({ type, program }) => type === "other" && program === "");
+export function stoppedShort(action: Action): boolean {
+  return afterLastCheck(action).some(({ type, program }) => type === "other" && program === "");
 }
 
 /** Whether the action only looked around. */
 export function onlyLooks({ role, effects }: Action): boolean {
   if (role !== "run") return role === "read" || role === "search";
-  return effects.every(({ type }) => type === "read" || type === "inspect" || type === "cd");
+  return effects.every(looksAround);
 }
 
 /** Whether the agent asked to run it with more than its usual permissions. It will likely have to again. */
