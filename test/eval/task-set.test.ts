@@ -46,7 +46,10 @@ describe.concurrent("each task", () => {
     });
     expect(left).toContain("README.md");
     for (const [words, place] of Object.entries(task.facts)) {
-      expect(placesOf(words, history), words).toEqual([place]);
+      // A measured time or a hash in some output may spell a number by chance. A leak would be there again.
+      const isDoubled = placesOf(words, history).length > 1;
+      const judged = isDoubled ? (await prepare(task, mkdtempSync(join(scratch, "again-")))).history : history;
+      expect(placesOf(words, judged), words).toEqual([place]);
       expect(left).not.toContain(words);
     }
 
