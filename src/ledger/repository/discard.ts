@@ -21,8 +21,9 @@ function noteLoss(context: Context): void {
  * @param revision Undefined for the index.
  */
 export function overwrite(context: Context, isNamed: (path: string) => boolean, revision: string | undefined): void {
-  const { checkout, checkouts, words } = context;
-  const dropsThem = isSure(context) && (revision === undefined || OWN_HISTORY.test(revision));
+  const { checkout, checkouts, words, effect } = context;
+  const mayHaveRun = isSure(context) || effect.isConditional;
+  const dropsThem = mayHaveRun && (revision === undefined || OWN_HISTORY.test(revision));
   // Git refuses the name of a file that it doesn't track, and an agent names one that it knows to be changed.
   const spelledOut = new Set(words.map((word) => locate(context, word)));
   for (const [path, edit] of dropsThem ? checkout.edits : []) {
@@ -30,7 +31,7 @@ export function overwrite(context: Context, isNamed: (path: string) => boolean, 
     const isTracked = !checkout.mayBeIgnored(path) && !checkout.mayBeUntracked(path, edit);
     const isChanged = spelledOut.has(path) || (isTracked && edit.changedIn === checkouts.stretch);
     for (const [at, write] of edit.writes.entries()) {
-      const discard = isChanged && at >= edit.doubtedWrites ? "sure" : "doubtful";
+      const discard = isChanged && at >= edit.doubtedWrites && !effect.isConditional ? "sure" : "doubtful";
       if (revision || at >= edit.stagedWrites) checkouts.thrownAway.add(write, discard, at < edit.copiedWrites);
     }
   }

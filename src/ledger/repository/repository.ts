@@ -196,7 +196,7 @@ export class RepositoryTracker {
           later,
           output,
           banners,
-          isVouched: run.isVouched === true,
+          isVouched: run.isVouched === true && !effect.isConditional,
           hidesOutput: run.hidesOutput === true,
           origin,
           checkout,

@@ -90,7 +90,7 @@ export function readSteps(effects: readonly ShellEffect[], start: string | undef
       verb: git?.verb ?? "",
       words: git?.words ?? effect.words,
       directory,
-      outcome: failed ? "unknown" : "succeeded",
+      outcome: failed || effect.isConditional ? "unknown" : "succeeded",
       isPresumed: false,
     };
   });
@@ -104,8 +104,8 @@ export function judgeSteps(steps: readonly Step[], output: GitOutput, failed: bo
   let exitedWell = !failed;
   for (let index = steps.length - 1; index >= 0; index--) {
     const step = steps[index] as Step;
-    const { joiner, filters, span } = step.effect;
-    const succeeded = joiner !== "||" && ((exitedWell && !filters?.length) || (!failed && !output.has("trouble")));
+    const { joiner, filters, span, isConditional } = step.effect;
+    const succeeded = !isConditional && ((exitedWell && !filters?.length) || (!failed && !output.has("trouble")));
     step.outcome = succeeded ? "succeeded" : failedAlone ? "failed" : "unknown";
     step.isPresumed = !exitedWell;
     if (index === 0 || steps[index - 1]?.effect.span === span) continue;

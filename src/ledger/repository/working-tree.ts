@@ -14,7 +14,8 @@ const CLONE_VALUED = setOf("-b --branch --depth -o --origin -c --config --refere
 export function stage(context: Context): void {
   const { checkout, outcome, words, effect, earlier, output } = context;
   if (outcome === "failed") return;
-  const isReached = effect.joiner === ";" || earlier.every((step) => step.effect.type === "cd");
+  const isReached =
+    (effect.joiner === ";" && !effect.isConditional) || earlier.every((step) => step.effect.type === "cd");
   const hasWorked = outcome === "succeeded" || (isReached && !output.has("notStaged"));
   const isNamed = matching(context, operands(words));
   const onlyTracked = hasFlag(words, "-u", "--update");

@@ -15,7 +15,13 @@ export type Action =
    * "created" means written whole: a command doesn't tell whether the file was there before. Where the path may be
    * a folder that a file is put into, `nameInside` is that file's.
    */
-  | { readonly type: "write"; readonly path: string; readonly change: FileChange; readonly nameInside?: string }
+  | {
+      readonly type: "write";
+      readonly path: string;
+      readonly change: FileChange;
+      readonly nameInside?: string;
+      readonly isConditional?: boolean;
+    }
   /** `key` is equal for two runs of the same check, whatever their redirections, pagers and verbosity flags. */
   | { readonly type: "check"; readonly category: CheckCategory; readonly key: string; readonly piped: boolean }
   /** A git command that changes the repository. */
@@ -40,6 +46,8 @@ export type ShellEffect = Action & {
   readonly within?: string;
   /** The line doesn't wait for it. */
   readonly inBackground: boolean;
+  /** A line can end well, and print no complaint, without it: it is in a branch, or behind `||` or a test. */
+  readonly isConditional: boolean;
   /** The heredoc that it reads. */
   readonly input?: string;
   /** The words of the commands that its output is piped through. Empty if the output is captured or sent to a file. */

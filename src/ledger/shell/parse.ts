@@ -22,6 +22,8 @@ export interface Pipeline {
   readonly commands: Command[];
   /** A lone `&` follows it. */
   inBackground: boolean;
+  /** The output shows that the one before it failed. */
+  followsFailure: boolean;
 }
 
 export type Script = Pipeline[];
@@ -36,6 +38,7 @@ const PLAIN_TEXT = new RegExp(`[^${ENDS_WORD}'"\\\\$\`]*`, "y");
 const QUOTED_TEXT = /[^"\\$]*/y;
 /** Tells `((n > 1))` from two subshells that open together. */
 const ARITHMETIC = /^\( ?\$?\w+ ?[-+*%<>=!]{1,2}(?:[ \d$)]|\w+ ?[);])/;
+const LEADS_COMMAND = /^(?:then|else|do|\{)$/;
 const REDIRECTION = /(\d?|&)(<<<|<<-?|>>|>\||>&|<&|>|<)/y;
 
 /** Splits shell text into commands in one pass. It accepts anything: what is left open ends with the text. */
@@ -58,6 +61,8 @@ class Parser {
   script(depth: number): Script {
     const script: Script = [];
     let operator: Joiner | "|" = ";";
+    // Inside a `case`, a parenthesis ends a pattern, which is no command.
+    let cases = 0;
     while (this.skipBlanks()) {
       const character = this.text[this.at];
       const next = this.text[this.at + 1];
@@ -76,12 +81,15 @@ class Parser {
         this.at++;
         const last = script.at(-1);
         if (character === "&" && last) last.inBackground = true;
-        if (character === ")" && depth > 0) break;
+        if (character !== ")") continue;
+        if (cases <= 0 && depth > 0) break;
+        if (cases > 0 && !last?.commands[0]?.words.includes("case")) script.pop();
       } else {
         const command = this.command(depth);
+        cases += casesOpenedBy(command);
         if (depth > 0 && this.nestedCommands++ > MOST_NESTED_COMMANDS) continue;
         if (operator === "|") append(script.at(-1)?.commands ?? [], command);
-        else append(script, { joiner: operator, commands: [command], inBackground: false });
+        else append(script, { joiner: operator, commands: [command], inBackground: false, followsFailure: false });
         operator = ";";
       }
     }
@@ -247,6 +255,12 @@ class Parser {
     const found = this.text.indexOf(needle, from);
     return found < 0 ? this.text.length : found;
   }
+}
+
+function casesOpenedBy({ words }: Command): number {
+  if (words[0] === "esac") return -1;
+  const at = words.indexOf("case");
+  return Number(at >= 0 && words[at + 2] === "in" && words.slice(0, at).every((word) => LEADS_COMMAND.test(word)));
 }
 
 function append<Item>(list: Item[], item: Item): void {

@@ -1,5 +1,6 @@
 import type { Span } from "../../span.ts";
 import { classify, onlyShows } from "./classify.ts";
+import { conditionalsIn, startOfLastChain } from "./conditions.ts";
 import type { Action, Joiner, ShellEffect } from "./effect.ts";
 import { type Command, type Pipeline, parseScript, type Script } from "./parse.ts";
 import { enter, isAbsolute, MAX_PATH_LENGTH, resolvePath } from "./paths.ts";
@@ -19,6 +20,9 @@ interface Scope {
   readonly filters: readonly Words[] | undefined;
   /** Whether the line goes on without waiting for what runs now. */
   inBackground: boolean;
+  /** Whether what runs now may have been passed over, and whether its failure would be the line's. */
+  isConditional: boolean;
+  decidesExit: boolean;
   /** Whether it runs in a container, whose files are not known to be the project's. */
   readonly inContainer: boolean;
   /** Whether a `cd` here moves the caller's directory. */
@@ -62,6 +66,8 @@ export function readShell(command: string, parse: typeof parseScript = parseScri
     variables: new Map(),
     filters: undefined,
     inBackground: false,
+    isConditional: false,
+    decidesExit: true,
     inContainer: false,
     lasting: !(command.includes("cd -") && /\bcd -(?![-\w])/.test(command)),
     within: undefined,
@@ -73,10 +79,14 @@ export function readShell(command: string, parse: typeof parseScript = parseScri
 }
 
 function readScript(script: Script, scope: Scope, joiner: Joiner, effects: ShellEffect[]): void {
-  const { inBackground } = scope;
+  const { inBackground, isConditional, decidesExit } = scope;
+  const vouchedFrom = decidesExit ? startOfLastChain(script) : script.length;
+  const conditionals = conditionalsIn(script, vouchedFrom);
   for (let index = 0; index < script.length; index++) {
     const pipeline = script[index] as Pipeline;
     scope.inBackground = inBackground || pipeline.inBackground;
+    scope.isConditional = isConditional || conditionals[index] === true;
+    scope.decidesExit = index >= vouchedFrom && pipeline.commands.length === 1;
     readPipeline(pipeline, scope, index === 0 ? joiner : pipeline.joiner, effects);
   }
 }
@@ -119,7 +129,7 @@ function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effe
     if (scope.inContainer) actions = actions.map(withoutPath);
 
     const span = scope.locate({ start: command.start, end: command.end });
-    const { within, inBackground } = scope;
+    const { within, inBackground, isConditional } = scope;
     for (const action of actions) {
       // With every field in place, all effects have one shape, which each later pass reads faster.
       const effect = {
@@ -130,6 +140,7 @@ function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effe
         joiner,
         within,
         inBackground,
+        isConditional,
         input,
         filters,
         directory: undefined,
@@ -151,7 +162,7 @@ function readPipeline({ commands }: Pipeline, scope: Scope, joiner: Joiner, effe
 /** What is read or looked up only to fill in an argument is never shown, so it is left out. */
 function readSubstitution(script: Script, scope: Scope, joiner: Joiner, effects: ShellEffect[]): void {
   const inner: ShellEffect[] = [];
-  readScript(script, { ...scope, filters: NO_FILTERS, lasting: false }, joiner, inner);
+  readScript(script, { ...scope, filters: NO_FILTERS, lasting: false, decidesExit: false }, joiner, inner);
   for (const effect of inner) if (!isPassive(effect) && effect.type !== "other") effects.push(effect);
 }
 

@@ -2,7 +2,7 @@ import type { Action, FileChange, ShellEffect } from "./effect.ts";
 import { readPatch } from "./patch.ts";
 import { baseName } from "./paths.ts";
 import { isFile } from "./reads.ts";
-import { flagValue, hasFlag, operands, setOf, type Words } from "./words.ts";
+import { flagValue, hasFlag, hasLetter, operands, setOf, type Words } from "./words.ts";
 
 /** Gives undefined where, with these arguments, the program writes nothing. */
 type Writer = (words: Words, input: string | undefined) => Action[] | undefined;
@@ -86,13 +86,19 @@ function putAt(path: string, source: string | undefined): Action[] {
   return [{ type: "write", path, change: "created", nameInside }];
 }
 
+/** Told not to overwrite, a command does nothing where its target is there. */
+function unlessSpared(words: Words, actions: Action[]): Action[] {
+  const spares = /^(?:cp|mv)$/.test(words[0] ?? "") && (hasLetter(words, "n") || hasFlag(words, "--no-clobber"));
+  return spares ? actions.map((action) => ({ ...action, isConditional: true })) : actions;
+}
+
 function copy(words: Words): Action[] {
-  return transfer(words).targets;
+  return unlessSpared(words, transfer(words).targets);
 }
 
 function move(words: Words): Action[] {
   const { sources, targets } = transfer(words);
-  return writes(sources, "deleted").concat(targets);
+  return unlessSpared(words, writes(sources, "deleted").concat(targets));
 }
 
 function sedInPlace(words: Words): Action[] | undefined {

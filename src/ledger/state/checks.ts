@@ -16,7 +16,7 @@ import {
   isMisused,
   mayHideLines,
   namesFailedTest,
-  suspectsIn,
+  suspectedChecks,
   type Verdict,
   verdictOf,
 } from "./verdict.ts";
@@ -152,7 +152,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
     const isFailureOutdated = (run: Run): boolean =>
       isCovered(run.scope.length > 1 ? failedPart(run, findings) : run) || echoes.hasPassedSince(action, run.effect);
     // A failure is over once the part that failed has run again.
-    const suspects = verdict === "failed" ? suspectsIn(action, findings).filter((kind) => kind !== "format") : [];
+    const suspects = verdict === "failed" ? suspectedChecks(action, findings).filter((kind) => kind !== "format") : [];
     const telling = own.filter(
       ({ effect }) => suspects.length === 0 || suspects.some((kind) => kind === effect.category),
     );

@@ -1,5 +1,6 @@
 import type { LineRange } from "../../span.ts";
 import type { Vacated } from "../repository/checkouts.ts";
+import type { FileChange } from "../shell/effect.ts";
 import { baseName, foldersAbove, isAbsolute } from "../shell/paths.ts";
 import { type Action, bodyText, runsGit, tookEffect, type Write } from "../tools/action.ts";
 import { isScratch } from "./file-kinds.ts";
@@ -10,6 +11,8 @@ export interface FileRecord {
   /** `seen` is a file that was named but never opened, and `restored` one that is back after it was deleted. */
   status: "seen" | "read" | "edited" | "created" | "deleted" | "restored";
   readonly writes: Write[];
+  /** What a command that may have been passed over would have done to it since. */
+  perhaps: FileChange | undefined;
   /** The file that it was before any move, and whether it was edited under an earlier name. */
   movedFrom?: FileRecord | undefined;
   wasEditedBefore?: boolean;
@@ -60,7 +63,15 @@ export class FileTable {
     // A bare name at the top of the project is not the namesake in some folder.
     if (file && file.path !== path && !isAbsolute(path) && !isAbsolute(file.path) && file.lastTouch) file = undefined;
     if (!file) {
-      file = { path, status: "seen", writes: [], reads: [], lines: undefined, lastTouch: undefined };
+      file = {
+        path,
+        status: "seen",
+        writes: [],
+        perhaps: undefined,
+        reads: [],
+        lines: undefined,
+        lastTouch: undefined,
+      };
       this.all.push(file);
       const namesakes = this.#byName.get(baseName(path));
       if (namesakes) namesakes.push(file);
@@ -87,12 +98,31 @@ function followMove(file: FileRecord, source: FileRecord): void {
   file.wasEditedBefore = source.wasEditedBefore || source.writes.some(({ change }) => change === "edited");
 }
 
+function noteWrite(files: FileTable, file: FileRecord, write: Write, action: Action): void {
+  const { change, movedFrom } = write;
+  const isNew = file.status === "created" || (saysCreated(action) ?? (change === "created" && file.status === "seen"));
+  const source = movedFrom === undefined ? undefined : files.find(movedFrom);
+  if (source && source !== file && isNew) followMove(file, source);
+  if (isNew && file.status !== "created") files.creations.add(write);
+  if (file.status === "seen") files.firstTouches.add(write);
+  file.status = change === "deleted" ? "deleted" : isNew ? "created" : "edited";
+  file.perhaps = undefined;
+  file.writes.push(write);
+}
+
+function noteConditional(file: FileRecord, { change }: Write): void {
+  const isThere = file.status !== "seen" && file.status !== "deleted";
+  if (change === "deleted") file.perhaps = file.status === "deleted" ? undefined : change;
+  else file.perhaps = isThere ? "edited" : change;
+}
+
 function followFolders(files: FileTable, removals: Removals, seenAt: ReadonlyMap<FileRecord, number>): void {
   for (const [file, order] of removals.isEmpty ? [] : seenAt) {
     if (file.writes.length === 0 || file.status === "deleted") continue;
     const folders = foldersAbove(file.path);
     const removal = removals.firstOf(folders, order);
-    if (removal?.isMove) file.lost = "folder moved";
+    if (removal?.isConditional) file.perhaps = "deleted";
+    else if (removal?.isMove) file.lost = "folder moved";
     else if (removal) file.status = "deleted";
     else for (const folder of folders) restore(files.exactly(folder));
   }
@@ -135,23 +165,17 @@ export function readFiles(actions: readonly Action[]): FileTable {
       const file = touch(path, action);
       file.reads.push({ action, writesBefore: file.writes.length });
       file.lines = lines;
+      if (file.perhaps === "deleted") file.perhaps = undefined;
       seenAt.set(file, removals.order);
       if (file.status === "seen" || file.status === "deleted") file.status = "read";
     }
     const isRecursive = action.writes.some(({ change }) => change === "deleted") && removesFolders(action);
     for (const write of action.writes) {
-      const { path, change } = write;
-      const file = touch(path, action);
-      const isNew =
-        file.status === "created" || (saysCreated(action) ?? (change === "created" && file.status === "seen"));
-      const source = write.movedFrom === undefined ? undefined : files.find(write.movedFrom);
-      if (source && source !== file && isNew) followMove(file, source);
-      if (isNew && file.status !== "created") files.creations.add(write);
-      if (file.status === "seen") files.firstTouches.add(write);
+      const file = touch(write.path, action);
       removals.note(write, isRecursive);
       seenAt.set(file, removals.order);
-      file.status = change === "deleted" ? "deleted" : isNew ? "created" : "edited";
-      file.writes.push(write);
+      if (write.isConditional) noteConditional(file, write);
+      else noteWrite(files, file, write, action);
     }
     for (const path of runsGit(action) ? restoredBy(action) : []) {
       removals.undo(path);

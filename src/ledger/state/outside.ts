@@ -25,8 +25,6 @@ export interface OutsideEffect {
 const ADDRESS = /https?:\/\/[^\s"'<>)\\]{1,200}/;
 /** What was just made has a number or an id in its address, unlike a link in some warning. */
 const ADDRESS_LINE = /^https?:\/\/(?=\S{0,200}\d)\S{1,200}$/gm;
-/** A command in a branch of a script may not have run. */
-const BRANCH = /(?:^|[\s;])(?:then|else)\s/;
 const LONGEST_DETAIL = 40;
 
 function toolEffect(action: Action, output: string): OutsideEffect {
@@ -60,10 +58,6 @@ function isHitBy(failure: Findings, action: Action, effect: ShellEffect): boolea
   return isGuarded || checksPassed(action, failure);
 }
 
-function isConditional({ target }: Action, { joiner, span }: ShellEffect): boolean {
-  return joiner === "||" || BRANCH.test(target.slice(Math.max(0, span.start - 16), span.start + "else ".length));
-}
-
 function shellEffects(action: Action, output: string, outputs: OutputEvents): OutsideEffect[] {
   const report = new GitOutput(output);
   // Behind a pipe, or in a format without exit codes, only the output shows a failure.
@@ -77,7 +71,7 @@ function shellEffects(action: Action, output: string, outputs: OutputEvents): Ou
     const isShown = label === "PR merged" && views.length === 1 && views[0]?.number === number;
     if (isShown && report.all("pullRequestState").some(([, state]) => state === "MERGED")) return true;
     if (label === "PR opened" && report.has("notOpened")) return false;
-    if (isConditional(action, effect) && !hasAddress) return false;
+    if (effect.isConditional && !hasAddress) return false;
     if (/^(?:merge|close|reopen)$/.test(verb ?? "") && report.has("forgeRefusal", "notOpened")) return false;
     return findings?.verdict !== "failed" || !isHitBy(findings, action, effect);
   };

@@ -11,6 +11,7 @@ const MERGING_VERBS = setOf("pull merge");
 interface Removal {
   readonly order: number;
   readonly isMove: boolean;
+  readonly isConditional: boolean;
 }
 
 export function removesFolders({ effects }: Action): boolean {
@@ -49,11 +50,11 @@ export class Removals {
     return this.#writes;
   }
 
-  note({ path, change, movedFrom }: Write, isRecursive: boolean): void {
+  note({ path, change, movedFrom, isConditional = false }: Write, isRecursive: boolean): void {
     const order = ++this.#writes;
     if (change !== "deleted") this.undo(path);
-    else if (isRecursive) this.#byPath.set(path, { order, isMove: false });
-    if (movedFrom !== undefined) this.#byPath.set(movedFrom, { order, isMove: true });
+    else if (isRecursive) this.#byPath.set(path, { order, isMove: false, isConditional });
+    if (movedFrom !== undefined) this.#byPath.set(movedFrom, { order, isMove: true, isConditional });
   }
 
   undo(path: string): void {

@@ -85,7 +85,7 @@ export function succeeded(action: Action): boolean {
 }
 
 /** The kinds of check in a failed line that its output doesn't clear. Never none. */
-export function suspectsIn({ effects, checks }: Action, { testimony }: Findings): CheckCategory[] {
+export function suspectedChecks({ effects, checks }: Action, { testimony }: Findings): CheckCategory[] {
   const all = checks.map(({ category }) => category);
   const said = (verdict: Verdict): unknown[] =>
     testimony.filter((each) => each.verdict === verdict).map(({ category }) => category);
@@ -167,7 +167,8 @@ export function verdictOf(action: Action, findings: Findings): Verdict {
   }
   if (verdict === "failed") return verdict;
   const first = effects.findIndex(({ type }) => type === "check");
-  const isVouched = action.reportsExit && !hidesExitCode(effects, first);
+  const endsLine = !hidesExitCode(effects, first) && !action.checks.some(({ isConditional }) => isConditional);
+  const isVouched = action.reportsExit && endsLine;
   if (verdict === "passed") {
     const isCounted = summary.some((line) => countsPasses(textOf(line)));
     return isVouched || ((isCounted || !isSifted(action)) && !endsInTrouble(action)) ? verdict : undefined;
@@ -175,6 +176,6 @@ export function verdictOf(action: Action, findings: Findings): Verdict {
   // A runner that counted its tests and gave no verdict ran none.
   if (last?.type === "check" && last.category === "test" && summary.some((line) => NONE.test(textOf(line))))
     return undefined;
-  const isSilent = !hidesExitCode(effects, first) && printedNothing(action);
+  const isSilent = endsLine && printedNothing(action);
   return isSilent || (isVouched && !endsInTrouble(action)) ? "passed" : undefined;
 }

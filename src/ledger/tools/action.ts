@@ -13,6 +13,8 @@ export interface Write {
   readonly removed: string;
   /** The path that the file had before `mv`. */
   readonly movedFrom?: string | undefined;
+  /** The command may have been passed over. */
+  readonly isConditional?: boolean;
 }
 
 /** What a call set out to do. Paths are absolute where the directory is known. */
@@ -72,6 +74,11 @@ export function tookEffect(action: Action): boolean {
   // What the user interrupts is slow, and a write before it is not.
   const slow = effects.findIndex(({ type }) => type === "other" || type === "outside" || type === "check");
   return slow > 0 && effects.slice(slow).every(({ type }) => type !== "write");
+}
+
+/** The writes that are sure to have been made. */
+export function madeBy(action: Action): readonly Write[] {
+  return tookEffect(action) ? action.writes.filter(({ isConditional }) => !isConditional) : [];
 }
 
 /** Whether the action puts the code to a test. Running a formatter proves nothing. */

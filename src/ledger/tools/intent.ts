@@ -60,9 +60,10 @@ export function shellIntent(
     const effect = effects[at] as ShellEffect;
     if (sources.length > 0 && effect.span !== effects[at - 1]?.span) sources = [];
     if (effect.type === "cd") directory = resolvePath(directory, effect.directory);
-    if (effect.type === "read") reads.push({ path: resolvePath(directory, effect.path), lines: effect.lines });
+    if (effect.type === "read" && !effect.isConditional)
+      reads.push({ path: resolvePath(directory, effect.path), lines: effect.lines });
     if (effect.type === "write") {
-      const { change, nameInside } = effect;
+      const { change, nameInside, isConditional } = effect;
       const named = resolvePath(directory, effect.path);
       const path = nameInside !== undefined && isFolder(named) ? `${named}/${nameInside}` : named;
       if (change === "deleted" && effect.words.some((word) => MOVERS.has(word))) sources.push(path);
@@ -72,6 +73,7 @@ export function shellIntent(
         added: "",
         removed: "",
         movedFrom: change === "created" ? sources.shift() : undefined,
+        isConditional,
       });
     }
   }

@@ -3,7 +3,7 @@ import { textOf } from "../../ledger/event.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { type Check, stillFails } from "../../ledger/state/checks.ts";
 import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
-import { isCheck, runsGit, tookEffect } from "../../ledger/tools/action.ts";
+import { isCheck, madeBy, runsGit } from "../../ledger/tools/action.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
 import { excerpt, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
@@ -78,8 +78,11 @@ function contradictions(page: Page, record: Ledger, whose: string, text: string)
 
 function sinceNote(page: Page, said: Utterance): Piece[][] {
   const since = page.ledger.actions.all.filter(({ call }) => call.origin.sequence > said.origin.sequence);
-  const edits = since.filter((action) => tookEffect(action) && action.writes.some(({ path }) => !isScratch(path)));
-  const paths = edits.flatMap(({ writes }) => writes.map(({ path }) => path)).reverse();
+  const edits = since.filter((action) => madeBy(action).some(({ path }) => !isScratch(path)));
+  const paths = edits
+    .flatMap(madeBy)
+    .map(({ path }) => path)
+    .reverse();
   const last = edits.at(-1);
   if (!last) return [];
   const isUnchecked = !since.slice(since.indexOf(last)).some(isCheck) && !paths.every(holdsProse);

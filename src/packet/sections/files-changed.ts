@@ -26,12 +26,14 @@ const DISCARDS = {
   doubtful: "git may since have dropped its edits",
 } as const;
 
-function statusPieces(page: Page, { status, movedFrom, wasEditedBefore, lost, writes }: FileRecord): Piece[] {
-  if (status === "read" || status === "restored") return [" (deleted, and back since)"];
+function statusPieces(page: Page, { status, perhaps, movedFrom, wasEditedBefore, lost, writes }: FileRecord): Piece[] {
   const edits = writes.length;
+  if (edits === 0) return [` (perhaps ${perhaps})`];
+  const doubt = perhaps ? `; perhaps ${perhaps} since` : "";
+  if (status === "read" || status === "restored") return [` (deleted, and back since${doubt})`];
   const discard = status === "deleted" ? undefined : page.ledger.repository.thrownAway.get(writes.at(-1) as Write);
   const loss = lost ? LOSSES[lost] : discard && DISCARDS[discard];
-  const ending = loss ? `; ${loss})` : ")";
+  const ending = `${loss ? `; ${loss}` : ""}${doubt})`;
   if (!movedFrom || status !== "created")
     return [` (${status}${status === "edited" && edits > 1 ? ` ${edits}×` : ""}`, ending];
   const isEdited = edits > 1 || wasEditedBefore;
@@ -64,6 +66,11 @@ function isByProduct({ path, writes }: FileRecord): boolean {
   return isScratch(path) && writes.every(({ added }) => added === "");
 }
 
+/** A file that is removed unread was as a rule in the way. */
+function isTidiedAway({ status, perhaps, reads }: FileRecord): boolean {
+  return (status === "seen" ? perhaps : status) === "deleted" && reads.length === 0;
+}
+
 /** A line for each changed file, newest first, with what its changes declared. */
 export const filesChanged: Section = {
   name: "files",
@@ -78,11 +85,11 @@ export const filesChanged: Section = {
     const isFormerName = (file: FileRecord): boolean =>
       file.status === "deleted" && (moved.has(file) || file.movedFrom?.status === "deleted");
     const changed = files.all
-      .filter((file) => file.writes.length > 0 && !isByProduct(file) && !isFormerName(file))
+      .filter((file) => (file.writes.length > 0 || file.perhaps) && !isByProduct(file) && !isFormerName(file))
       .sort(byLastTouch);
     for (const [place, file] of changed.entries()) {
-      const { path, status, reads, lastTouch, writes } = file;
-      const minor = isScratch(path) || (status === "deleted" && reads.length === 0);
+      const { path, lastTouch, writes } = file;
+      const minor = isScratch(path) || isTidiedAway(file);
       const unresolved = uncommitted.has(file);
       const name = relativeTo(root, path);
       const line = page.add(heading, {

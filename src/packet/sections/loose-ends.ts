@@ -3,7 +3,7 @@ import type { ShellEffect } from "../../ledger/shell/effect.ts";
 import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
 import type { Job } from "../../ledger/state/jobs.ts";
 import { findStopped } from "../../ledger/state/stopped.ts";
-import { type Action, isCheck, runsGit, tookEffect, wasStopped } from "../../ledger/tools/action.ts";
+import { type Action, isCheck, madeBy, runsGit, wasStopped } from "../../ledger/tools/action.ts";
 import { firstString } from "../../ledger/tools/table.ts";
 import { type Block, excerpt, excerptOf, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
@@ -57,7 +57,7 @@ function unmended(page: Page): Piece[] {
   if (repository.checkout.inProgress && runsGit(failed)) return [];
   const isEdited = actions
     .slice(actions.indexOf(failed) + 1)
-    .some((each) => tookEffect(each) && each.writes.some(({ path }) => !isScratch(path)));
+    .some((each) => madeBy(each).some(({ path }) => !isScratch(path)));
   const error = isEdited ? outputs.findings(failed).failures[0]?.[0] : undefined;
   if (!error) return [];
   const outcome = `${pointerPiece(failed)} failed, and was not run again after the edits since: "`;
@@ -71,8 +71,8 @@ function unchecked(page: Page): Piece[] {
   const since = all.slice(
     all.findLastIndex((action) => isCheck(action) && (!wasStopped(action) || action === newest)) + 1,
   );
-  const writes = since.flatMap((action) => (tookEffect(action) ? action.writes : []));
-  const paths = writes
+  const paths = since
+    .flatMap(madeBy)
     .filter((write) => page.ledger.repository.thrownAway.get(write) !== "sure")
     .map(({ path }) => path);
   const wasDeleted = (path: string): boolean =>

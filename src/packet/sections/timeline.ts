@@ -3,7 +3,7 @@ import type { Origin } from "../../ledger/origin.ts";
 import { baseName } from "../../ledger/shell/paths.ts";
 import { stillFails } from "../../ledger/state/checks.ts";
 import { isScratch } from "../../ledger/state/file-kinds.ts";
-import { type Action, isUsers, tookEffect } from "../../ledger/tools/action.ts";
+import { type Action, isUsers, madeBy, tookEffect } from "../../ledger/tools/action.ts";
 import { holds, isAction, type Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
 import { isRequired } from "../../rank/tiers.ts";
@@ -47,7 +47,7 @@ function addOutcome(page: Page, heading: Block, at: number): Block | undefined {
   const turn = turns[at] as Turn;
   if (turn.actions.every((action) => action.outcome === "refused" || isUsers(action))) return undefined;
   const edits = turn.actions.filter((action) => action.writes.length > 0 && tookEffect(action));
-  const paths = edits.flatMap(({ writes }) => writes.flatMap(({ path }) => (isScratch(path) ? [] : baseName(path))));
+  const paths = edits.flatMap(madeBy).flatMap(({ path }) => (isScratch(path) ? [] : baseName(path)));
   const failing = checks.find((check) => stillFails(check) && holds(turn, check.action));
   const isStopped = turns[at + 1]?.request[0]?.form === "correction";
   const isCutShort = !turn.reply && !isStopped;

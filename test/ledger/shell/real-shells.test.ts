@@ -28,6 +28,13 @@ const ANY_SHELL = [
   "ls N || touch N.ts",
   "ls N*.map && touch N.ts",
   "[[ N == N ]]",
+  "[ -f N ] && touch N.ts",
+  "[ ! -f N ] && touch N.ts && touch N.ts",
+  "test -d . || touch N.ts",
+  "echo 1 | grep -q N && { touch N.ts; touch N.ts; }",
+  "if [ -f N ]; then touch N.ts; touch N.ts; else touch N.ts; fi",
+  "case N in a) touch N.ts;; *) touch N.ts;; esac",
+  "[ -d . ] && exit 0",
 ];
 const PIECES = {
   bash: ANY_SHELL,
@@ -50,6 +57,7 @@ const PIECES = {
   ],
 };
 const FRAMES = ["@", "@", "(@)", "{ @; }", "{ @; } | cat", "if true; then @; fi"];
+const CONDITION = /\b(?:if|case|grep)\b|\|\||[!\]] /;
 
 function linesOf(pieces) {
   const block = fc
@@ -70,10 +78,13 @@ for (const [shell, pieces] of Object.entries(PIECES)) {
       const { stdout, status } = spawnSync(shell, ["-c", `exec 2>&1; ${command}`], { cwd, env, encoding: "utf8" });
       const made = readdirSync(cwd);
       rmSync(cwd, { recursive: true });
-      const listed = under("Files changed", begin().run(command, stdout, status !== 0)).match(/n\d+\.ts/g) ?? [];
-      // Of a line that has failed, only the writes that open it are certain.
-      if (status === 0) expect(listed.sort(), command).toEqual(made.sort());
-      else expect(made, command).toEqual(expect.arrayContaining(listed));
+      const files = under("Files changed", begin().run(command, stdout, status !== 0));
+      const sure = files.match(/n\d+\.ts(?! \(perhaps)/g) ?? [];
+      const doubted = files.match(/n\d+\.ts(?= \(perhaps)/g) ?? [];
+      expect(made, command).toEqual(expect.arrayContaining(sure));
+      // Of a line that has failed, only the writes that open it are listed.
+      if (status === 0) expect([...sure, ...doubted], command).toEqual(expect.arrayContaining(made));
+      if (!CONDITION.test(command)) expect(doubted, command).toEqual([]);
     }
   });
 }

@@ -1,0 +1,65 @@
+import { describe, expect, it } from "vitest";
+import { begin, packet, under } from "../../support/talk.ts";
+
+describe("a write in a line that ended well", () => {
+  it.each([
+    ["[ -f a.ts ] || cp b.ts a.ts", "a.ts (perhaps created)"],
+    ["grep -q x a.ts || echo x >> a.ts", "a.ts (perhaps edited)"],
+    ["test -f b.ts && rm a.ts; ls", "a.ts (perhaps deleted)"],
+    ["if [ -f b.ts ]; then ls; sed -i s/x/y/ a.ts; fi", "a.ts (perhaps edited)"],
+    ["case $OSTYPE in darwin*) touch a.ts;; esac", "a.ts (perhaps created)"],
+    ["git diff --quiet && touch a.ts; ls", "a.ts (perhaps created)"],
+    ["bash -c '[ -f b.ts ] && touch a.ts'; ls", "a.ts (perhaps created)"],
+    ["[ -f b.ts ] && exit 0; touch a.ts", "a.ts (perhaps created)"],
+    ["cp -n b.ts a.ts", "a.ts (perhaps created)"],
+  ])("is in doubt after `%s`", (command, line) => {
+    const talk = begin().run(command, "");
+    expect(under("Files changed", talk)).toContain(line);
+    expect(under("Loose ends", talk) + under("State of play", talk)).not.toContain("a.ts");
+  });
+
+  it.each([
+    "test -f b.ts && touch a.ts",
+    "bash -c '[ -f b.ts ] && touch a.ts'",
+    "mkdir -p out && touch a.ts; ls",
+    "if [ -f b.ts ]; then ls; fi; touch a.ts",
+    "[ -f b.ts ] || { echo missing; exit 1; }; touch a.ts",
+    "[ -d out ] || mkdir out && touch a.ts; ls",
+  ])("is sure after `%s`", (command) => {
+    expect(under("Files changed", begin().run(command, ""))).toContain("a.ts (created)");
+  });
+
+  it.each(["if [ -f stop ]; then rm src/a.ts; fi", "if [ -f stop ]; then rm -r src; fi"])(
+    "leaves an earlier edit standing after `%s`",
+    (command) => {
+      const talk = begin().edit("/repo/src/a.ts").run(command, "");
+      expect(under("Files changed", talk)).toContain("a.ts (edited; perhaps deleted since)");
+      expect(under("Files changed", talk.read("/repo/src/a.ts"))).toContain("a.ts (edited)");
+    },
+  );
+});
+
+describe("a command that may have been passed over", () => {
+  it("doesn't show that a deleted file is back", () => {
+    const talk = begin().read("/repo/a.ts").run("rm a.ts", "").run("[ -f a.ts ] && cat a.ts || echo gone", "gone");
+    expect(under("Files changed", talk)).toContain("a.ts (deleted)");
+  });
+
+  it("passes a check only by what it prints", () => {
+    const command = "[ -f .skip ] || npm test";
+    expect(packet(begin().run(command, ""))).not.toContain("passed");
+    expect(packet(begin().run(command, " Test Files  1 passed (1)\n      Tests  4 passed (4)"))).toContain("] passed");
+  });
+
+  it("may have dropped the agent's edits", () => {
+    const talk = begin().edit("/repo/a.ts").run("if [ -f stop ]; then git checkout -- a.ts; fi", "");
+    expect(under("Files changed", talk)).toContain("git may since have dropped its edits");
+  });
+
+  it("did nothing outside the repository, unless it printed an address", () => {
+    const command = "if [ -f ready ]; then echo go; gh issue create --title Rounding; fi";
+    expect(under("Done outside", begin().run(command, ""))).toBe("");
+    const made = begin().run(command, "go\nhttps://github.com/acme/shop/issues/7");
+    expect(under("Done outside", made)).toContain("issues/7");
+  });
+});
