@@ -1,14 +1,14 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
-import type { AddressInfo, Socket } from "node:net";
+import { type AddressInfo, Server as NetServer, type Socket } from "node:net";
 import { ContextLedgerError } from "../errors.ts";
 import { emptyResponse, type Handler, type HttpRequest, type HttpResponse, reasonPhraseOf } from "../http/message.ts";
+import { Connections } from "./connections.ts";
 import { fromRawHeaders, toOutgoingHeaders } from "./raw-headers.ts";
 import { pour, ReadableChunks } from "./streams.ts";
 
 /** Longer than clients and load balancers keep an idle connection, so that it is never closed as they reuse it. */
 const KEEP_ALIVE_MS = 125_000;
-const IDLE_SWEEP_MS = 100;
 const HTTP2_PREFACE = "PRI ";
 /** The fetch API forbids these too. An upstream's answer to them would show the client a key that we had added. */
 const ECHOING_METHOD = /^TRAC[EK]$/i;
@@ -22,14 +22,16 @@ export interface Listening {
 type Listener = (incoming: IncomingMessage, outgoing: ServerResponse) => void;
 
 export async function listen(handle: Handler, host: string, port: number): Promise<Listening> {
+  const connections = new Connections();
   const listener: Listener = async (incoming, outgoing) => {
+    connections.track(outgoing);
     const request = requestOf(incoming, outgoing);
     const response = request ? await handle(request).catch(() => emptyResponse(500)) : emptyResponse(400);
+    if (connections.endsWith(outgoing)) outgoing.shouldKeepAlive = false;
     await write(response, outgoing).catch(() => outgoing.destroy());
   };
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);
-  const closing = new AbortController();
-  takeHttp2Too(server, listener, closing.signal);
+  takeHttp2Too(server, listener, connections);
   await once(server.listen(port, host), "listening").catch(({ code }: NodeJS.ErrnoException) => {
     const cause = code === "EADDRINUSE" ? "the port is in use" : code;
     throw new ContextLedgerError("invalid-option", `Can't listen on ${host}, port ${port}: ${cause}`);
@@ -38,10 +40,9 @@ export async function listen(handle: Handler, host: string, port: number): Promi
   const address = bound.family === "IPv6" ? `[${bound.address}]` : bound.address;
 
   function close(): void {
-    closing.abort();
-    server.close();
-    // That ends only the connections that are idle at this moment.
-    setInterval(() => server.closeIdleConnections(), IDLE_SWEEP_MS).unref();
+    // The HTTP server's own `close` would cut off an answer that a slow client is still reading.
+    NetServer.prototype.close.call(server);
+    connections.close();
   }
   return { url: `http://${address}:${bound.port}`, close };
 }
@@ -84,14 +85,8 @@ async function write(response: HttpResponse, outgoing: ServerResponse): Promise<
 }
 
 /** Amazon's SDK speaks HTTP/2 to Bedrock, even without TLS. */
-function takeHttp2Too(server: Server, listener: Listener, closing: AbortSignal): void {
+function takeHttp2Too(server: Server, listener: Listener, connections: Connections): void {
   const [takeHttp1] = server.listeners("connection");
-  const undecided = new Set<Socket>();
-  const closers = new Set<() => void>();
-  closing.addEventListener("abort", () => {
-    for (const socket of undecided) socket.destroy();
-    for (const close of closers) close();
-  });
 
   async function takeHttp2(socket: Socket): Promise<void> {
     // The server of HTTP/1 made the socket. Left half open, it would never tell the session that the client has gone.
@@ -99,18 +94,17 @@ function takeHttp2Too(server: Server, listener: Listener, closing: AbortSignal):
     const http2 = (await import("node:http2")).createServer(listener as () => void);
     http2.on("session", (session) => {
       const close = (): void => session.close();
-      closers.add(close);
-      session.once("close", () => closers.delete(close)).setTimeout(KEEP_ALIVE_MS, close);
+      connections.add(socket, close);
+      session.setTimeout(KEEP_ALIVE_MS, close);
     });
     http2.emit("connection", socket);
   }
 
   server.removeAllListeners("connection").on("connection", (socket: Socket) => {
     const drop = (): void => void socket.destroy();
-    undecided.add(socket.setTimeout(KEEP_ALIVE_MS, drop).on("error", drop).once("end", drop));
-    socket.once("close", () => undecided.delete(socket));
+    connections.add(socket.setTimeout(KEEP_ALIVE_MS, drop).on("error", drop).once("end", drop));
     socket.once("data", (head: Buffer) => {
-      undecided.delete(socket.setTimeout(0).off("timeout", drop).off("end", drop).pause());
+      socket.setTimeout(0).off("timeout", drop).off("end", drop).pause();
       socket.unshift(head);
       if (head.toString("latin1", 0, HTTP2_PREFACE.length) === HTTP2_PREFACE) return void takeHttp2(socket);
       takeHttp1?.call(server, socket);

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { mkdtempSync, readFileSync } from "node:fs";
-import type { ServerResponse } from "node:http";
+import { Agent, request, type ServerResponse } from "node:http";
 import { connect } from "node:http2";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -123,6 +123,33 @@ it("writes one fog row for a compaction, however many instances see it", async (
   const instances = await Promise.all([0, 1].map(() => serve({ "fog-ledger-path": path })));
   for (const { url } of [...instances, ...instances]) await raw(url, PATHS.anthropic, long);
   expect(readFileSync(path, "utf8")).toMatch(/^\{"window_steps":28,"compactions":1,[^\n]*\}\n$/);
+});
+
+it("lets a slow client read a whole answer after SIGTERM", async () => {
+  const answer = JSON.stringify({ content: [{ type: "text", text: "x".repeat(15_000_000) }] });
+  upstream.reset((response) => response.setHeader("content-type", "application/json").end(answer));
+  const running = await serve();
+  const [response] = await once(request(running.url + PATHS.anthropic, { method: "POST" }).end(long.body), "response");
+  running.child.kill("SIGTERM");
+  await vi.waitFor(() => expect(running.output()).toContain("stopping"), { timeout: 20_000 });
+  expect((await text(response)).length).toBe(answer.length);
+  expect(await running.exited).toEqual([0, null]);
+});
+
+it("takes no further request on a busy connection after SIGTERM", async () => {
+  const arrived = new Promise<ServerResponse>((resolve) => upstream.reset(resolve));
+  const running = await serve();
+  const agent = new Agent({ keepAlive: true, maxSockets: 1 });
+  const ask = () => once(request(`${running.url}/v1/models`, { agent }).end(), "response");
+  const first = ask();
+  const waiting = await arrived;
+  running.child.kill("SIGTERM");
+  await vi.waitFor(() => expect(running.output()).toContain("stopping"), { timeout: 20_000 });
+  waiting.end("{}");
+  const [response] = await first;
+  expect([response.headers.connection, await text(response)]).toEqual(["close", "{}"]);
+  await expect(ask()).rejects.toThrow("ECONNREFUSED");
+  expect(await running.exited).toEqual([0, null]);
 });
 
 it("lets a stream finish after SIGTERM, and then exits", async () => {
