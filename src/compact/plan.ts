@@ -3,6 +3,7 @@ import { TEXT_OVERHEAD } from "./cost.ts";
 import { type CutPoint, chooseCut, SMALLEST_PACKET } from "./cut.ts";
 import type { History } from "./history.ts";
 import type { Limits } from "./limits.ts";
+import { holdsRecalled } from "./situation.ts";
 import { Steps } from "./steps.ts";
 import type { TokenSums } from "./token-sums.ts";
 
@@ -64,7 +65,8 @@ export function fitNow(task: Task): Plan {
 
 /**
  * Where room is short the kept steps give way first. Then a budget that the caller didn't choose grows, up to
- * `limits.mostBudget`. Then plans and skills go, the oldest first. Instruction files never do.
+ * `limits.mostBudget`. Then plans and skills go, the oldest first. Instruction files never do. Last, a fresh recall
+ * is shortened.
  */
 export function cutWithin(
   { history, sums, limits, preambleTokens }: Task,
@@ -76,12 +78,13 @@ export function cutWithin(
   const firm = tokensOf({ ...load, texts: load.texts.filter((text) => !servesTask(text)) });
   const fixed = preamble + tokensOf(load);
   const roomy = Math.min(limits.mostBudget, fixed + Math.floor((limits.mostBudget - fixed) * LEAST_FREE_SHARE));
+  let shortensRecalled = false;
   for (let budget = Math.max(limits.budget, roomy); ; ) {
     const room = budget - preamble - TEXT_OVERHEAD;
     const free = room - tokensOf(load);
     const wanted = limits.packetBudget ?? Math.min(LARGEST_DEFAULT_PACKET, Math.floor(free / 2));
     const allowance = Math.max(SMALLEST_PACKET, Math.min(wanted, free));
-    const choice = chooseCut({ history, sums, steps, load, room, allowance, earliestCut });
+    const choice = chooseCut({ history, sums, steps, load, room, allowance, earliestCut, shortensRecalled });
     const yielding = ("cut" in choice ? choice.load : load).texts.find(servesTask);
     const mayGrow = budget < limits.mostBudget;
     const isCramped = yielding && free < Math.min(LEAST_FREE_TOKENS, (room - firm) / 4);
@@ -91,6 +94,7 @@ export function cutWithin(
     if (mayGrow)
       budget = Math.min(limits.mostBudget, Math.max(budget, neededTokens) + Math.max(allowance, LEAST_FREE_TOKENS));
     else if (yielding) load = { ...load, texts: load.texts.filter((text) => text !== yielding) };
+    else if (!shortensRecalled && holdsRecalled({ history, steps })) shortensRecalled = true;
     else {
       const cause = free < SMALLEST_PACKET ? "system-and-tools" : "newest-step";
       return { budget, choice: { cause, systemAndToolsTokens: preambleTokens + firm, neededTokens } };

@@ -19,6 +19,8 @@ export interface Situation {
   readonly allowance: number;
   /** The cut never moves back. */
   readonly earliestCut: number;
+  /** The agent asked for exactly the text of a recall, so that is shortened only where nothing else fits. */
+  readonly shortensRecalled: boolean;
 }
 
 export interface Result extends Place {
@@ -45,7 +47,7 @@ export function stepBeforeUser(situation: Situation): Boundary | undefined {
   return step && step.index >= earliestCut ? step : undefined;
 }
 
-export function holdsRecalled(situation: Situation): boolean {
+export function holdsRecalled(situation: Pick<Situation, "history" | "steps">): boolean {
   const { history, steps } = situation;
   return unread(situation).some((message) =>
     history.outline(message).links.some(({ part }) => steps.isRecalled(message, part)),
@@ -82,13 +84,15 @@ export function newestResults(situation: Situation, cut: number): Result[] {
 }
 
 /** The results that can be shortened. Others, such as a list of tools, have a fixed shape. */
-export function resultsIn({ history, sums, steps }: Situation, messages: readonly number[], cut: number): Result[] {
+export function resultsIn(situation: Situation, messages: readonly number[], cut: number): Result[] {
+  const { history, sums, steps, shortensRecalled } = situation;
   return messages.flatMap((message) => {
     const rewritable = new Set<string | undefined>();
     history.format.withResults(history.entry(message), (text) => rewritable.add(text) && text);
     return history.outline(message).links.flatMap(({ part }) => {
       const content = history.message(message).parts[part];
-      if (content?.type !== "result" || !rewritable.has(content.text) || steps.isRecalled(message, part)) return [];
+      if (content?.type !== "result" || !rewritable.has(content.text)) return [];
+      if (!shortensRecalled && steps.isRecalled(message, part)) return [];
       const reread = sums.rereads.get(message)?.find((each) => each.part === part && each.previous < cut);
       return { message, part, tokens: Math.max(sums.part({ message, part }), reread ? sums.part(reread.original) : 0) };
     });

@@ -58,7 +58,7 @@ export class Steps {
     this.thinksManually = history.fields.thinksManually ?? false;
   }
 
-  /** Whether a result is the recall tool's. The agent asked for exactly that text, so it is never shortened. */
+  /** Whether a result is the recall tool's. */
   isRecalled(message: number, part: number): boolean {
     return this.#recalled.has(`${message}.${part}`);
   }

@@ -81,6 +81,14 @@ describe.each(ALL_FORMATS)("in %s", (format) => {
     expect(compact(sent, { budget: 3000 }).status).toBe("unchanged");
   });
 
+  test("a result of the recall tool is shortened where nothing else fits", () => {
+    const request = withEnding(step("look_back", { query: "tax" }, numberedLines(1500)));
+    const { status, request: sent } = compact(request, { budget: 3000, recallTool: "look_back" });
+    expect([status, validate(format, sent)]).toEqual(["compacted", []]);
+    expect(recount(sent)).toBeLessThanOrEqual(3000);
+    expect(JSON.stringify(lastEntry(sent))).toMatch(/line 0:.*left out; look_back .*line 1499:/);
+  });
+
   test("a large result of the recall tool is passed on untouched", () => {
     const request = withEnding(step("look_back", { query: "tax" }, numberedLines(250)));
     const budget = recount(numberedLines(250)) + 300;
