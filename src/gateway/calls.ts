@@ -12,9 +12,10 @@ import { headersForBody } from "./headers.ts";
 import { withFullUsage } from "./headroom.ts";
 import type { Instance } from "./instance.ts";
 import type { Job, Prepared } from "./job.ts";
-import { findRemedy, remember } from "./lessons.ts";
+import { findRemedy, type Remedy, remember } from "./lessons.ts";
 import type { Lease } from "./memory.ts";
 import { overflowError } from "./provider-errors.ts";
+import { noteUnanswered } from "./recall/chain.ts";
 import { SplicedTurn } from "./recall/turn.ts";
 import { readRefusal } from "./refusals.ts";
 import type { Report } from "./report.ts";
@@ -44,7 +45,7 @@ export class Calls implements Rounds {
   readonly #line: Line;
   readonly #bills: Usage[] = [];
   /** Lessons are kept only once the request that follows them has been accepted. */
-  readonly #lessonKeys: string[] = [];
+  readonly #remedies: Remedy["keys"][] = [];
   #job: Job;
   #prepared: Prepared;
   #isRefused = false;
@@ -101,10 +102,10 @@ export class Calls implements Rounds {
     const { settings, prepare } = this.#line.instance;
     const refusal = readRefusal(error);
     this.#isRefused = true;
-    const mayRetry = this.#lessonKeys.length < MOST_RETRIES && (!settings.shadow || refusal?.kind === "thinking");
+    const mayRetry = this.#remedies.length < MOST_RETRIES && (!settings.shadow || refusal?.kind === "thinking");
     const remedy = refusal && mayRetry && (await findRemedy(refusal, this.#job, this.#prepared, prepare));
     if (!remedy) return undefined;
-    this.#lessonKeys.push(remedy.key);
+    this.#remedies.push(remedy.keys);
     [this.#job, this.#prepared] = [remedy.job, remedy.prepared];
     const report = this.turn.hasRecalled ? this.report : remedy.prepared.report;
     this.report = { ...report, retried: true, retriedFor: refusal.kind };
@@ -129,8 +130,10 @@ export class Calls implements Rounds {
 
   readonly amend = (event: JsonRecord): JsonRecord => {
     const marked = this.#prepared.facts?.startsAfresh ? markThinking(event) : event;
-    const isNearLimit = this.#prepared.facts?.isNearLimit && this.#job.route.format === "openai-responses";
-    return isNearLimit ? withFullUsage(marked, this.#line.headers, this.report.tokensBefore ?? 0) : marked;
+    if (this.#job.route.format !== "openai-responses") return marked;
+    const { instance, headers } = this.#line;
+    noteUnanswered(instance.lessons, this.#job.caller, event, this.turn.deferred);
+    return this.#prepared.facts?.isNearLimit ? withFullUsage(marked, headers, this.report.tokensBefore ?? 0) : marked;
   };
 
   end(broken?: Report["broken"]): void {
@@ -138,7 +141,7 @@ export class Calls implements Rounds {
     this.#hasEnded = true;
     const { turn } = this;
     const { instance, signal } = this.#line;
-    if (!this.#isRefused) for (const key of this.#lessonKeys) remember(instance.lessons, this.#job.lessons, key);
+    if (!this.#isRefused) for (const key of this.#remedies.flat()) remember(instance.lessons, this.#job.lessons, key);
     this.report = Object.assign({}, this.report, {
       recalls: turn.recalls || undefined,
       wroteNote: this.#wroteNote() || undefined,

@@ -11,6 +11,7 @@ import { entryFinderOf } from "./find-bytes.ts";
 import { withoutStaleThinking } from "./fresh-thinking.ts";
 import { type Job, lessonKey } from "./job.ts";
 import { type Answers, recallWith, withSecondOpinions } from "./recall/answer.ts";
+import { resultsOwed } from "./recall/chain.ts";
 import { FRESH_THINKING, MARK_PREFIX } from "./recall/mark.ts";
 import { restoreRecalls } from "./recall/restore.ts";
 import { TOOL } from "./recall/tool.ts";
@@ -63,7 +64,8 @@ export function restoreHistory(
     options.recallTool === undefined || options.recallTool === TOOL.name
       ? []
       : missFinders.flatMap((findMisses) => findMisses(body.runs));
-  if (!lesson && said.length + marked.length + failed.length === 0) return undefined;
+  const owed = resultsOwed(job, body.head);
+  if (!lesson && said.length + marked.length + failed.length + owed.length === 0) return undefined;
 
   const sparse = new SparseEntries(bytes, body);
   const { format, bounds } = body;
@@ -79,6 +81,10 @@ export function restoreHistory(
   const amended = failed.length > 0 ? withSecondOpinions(format, recalled, recall) : recalled;
   const thinned = hasStaleThinking ? withoutStaleThinking(route.format, amended, lesson) : undefined;
   const entries = thinned?.entries ?? amended;
-  if (entries === given) return undefined;
-  return { bytes: sparse.write(entries), startsAfresh: thinned?.startsAfresh ?? false, staleEnd: thinned?.staleEnd };
+  if (entries === given && owed.length === 0) return undefined;
+  return {
+    bytes: sparse.write(owed.concat(entries)),
+    startsAfresh: thinned?.startsAfresh ?? false,
+    staleEnd: thinned?.staleEnd,
+  };
 }

@@ -9,10 +9,7 @@ import type { Route } from "./routes.ts";
 
 // The work on one request, and its result. Both are plain data, so that they can cross to another thread.
 
-/**
- * What refusals have taught this instance: a model's window, that it takes no tools, or which entries of a
- * conversation hold stale thinking. Limits differ by account, so each is kept for one caller.
- */
+/** What earlier calls have taught this instance, each for one caller. */
 export type Lessons = Map<string, Lesson>;
 
 export interface Lesson {
@@ -21,6 +18,8 @@ export interface Lesson {
   readonly staleEntries?: number;
   /** Checksums of entries at which stale thinking ends. Sessions that open with the same words have one id. */
   readonly staleEnds?: readonly number[];
+  /** The ids of the recalls that a response ended with. */
+  readonly unanswered?: readonly string[];
 }
 
 export interface Job {
@@ -40,6 +39,7 @@ export interface Facts extends TurnRules {
   readonly capacity: Capacity;
   /** By our count, with no margin. */
   readonly sentTokens: number;
+  readonly hasTools: boolean;
   readonly wantsStream: boolean;
   readonly startsAfresh: boolean;
   readonly staleEnd?: number;
@@ -62,6 +62,14 @@ export interface TooLarge {
 /** @param signal A job whose client has left by its turn is not done, and rejects. */
 export type Prepare = (job: Job, signal?: AbortSignal) => Promise<Prepared | TooLarge>;
 
-export function lessonKey(kind: Refusal["kind"], caller: string, about: Pick<Facts, "model" | "conversation">): string {
-  return `${kind} ${caller} ${kind === "thinking" ? about.conversation : plainName(about.model ?? "")}`;
+export type Circumstances = Partial<Pick<Facts, "model" | "conversation" | "hasTools">>;
+
+/**
+ * A refusal may be due to one conversation's documents or one request's settings, so only the window that it states
+ * holds for the whole model. That differs by account.
+ */
+export function lessonKey(kind: Refusal["kind"] | "window", caller: string, about: Circumstances): string {
+  const model = kind === "thinking" ? "" : plainName(about.model ?? "");
+  const conversation = kind === "window" ? "" : about.conversation;
+  return `${kind} ${caller} ${model} ${conversation} ${kind === "tools" && about.hasTools}`;
 }

@@ -1,5 +1,14 @@
 import { keepRecent } from "../fog/recent.ts";
-import { type Facts, type Job, type Lesson, type Lessons, lessonKey, type Prepare, type Prepared } from "./job.ts";
+import {
+  type Circumstances,
+  type Facts,
+  type Job,
+  type Lesson,
+  type Lessons,
+  lessonKey,
+  type Prepare,
+  type Prepared,
+} from "./job.ts";
 import type { Refusal } from "./refusals.ts";
 
 /** What is left of the request where an overflow error gives nothing to go by. The second is for one that can't shrink so far. */
@@ -25,7 +34,8 @@ function lessonsFrom(refusal: Refusal, facts: Facts): Lesson[] {
 }
 
 export interface Remedy {
-  readonly key: string;
+  /** Those of the job's lessons that are new. */
+  readonly keys: readonly string[];
   readonly job: Job;
   readonly prepared: Prepared;
 }
@@ -53,9 +63,20 @@ export async function findRemedy(
       const earlier = refused.lessons.get(key)?.staleEnds ?? [];
       job.lessons.set(key, { staleEnds: earlier.concat(prepared.facts.staleEnd ?? []).slice(-MOST_SESSIONS) });
     }
-    return { key, job, prepared };
+    if (refusal.kind !== "overflow" || !refusal.limit || refusal.limit >= (facts.capacity.window ?? Infinity))
+      return { keys: [key], job, prepared };
+    const modelsKey = lessonKey("window", refused.caller, facts);
+    job.lessons.set(modelsKey, { window: refusal.limit });
+    return { keys: [key, modelsKey], job, prepared };
   }
   return undefined;
+}
+
+export function learnedWindow({ lessons, caller }: Job, about: Circumstances): number | undefined {
+  const windows = (["window", "overflow"] as const).flatMap(
+    (kind) => lessons.get(lessonKey(kind, caller, about))?.window ?? [],
+  );
+  return windows.length > 0 ? Math.min(...windows) : undefined;
 }
 
 export function remember(lessons: Lessons, learned: Lessons, key: string): void {

@@ -11,6 +11,7 @@ import { decompress } from "./decompress.ts";
 import { DIALECTS } from "./dialects/dialects.ts";
 import { asksForSummary, ceilingOf, isNearLimit } from "./headroom.ts";
 import { type Job, lessonKey, type Prepare, type Prepared, type TooLarge } from "./job.ts";
+import { learnedWindow } from "./lessons.ts";
 import { parseBytes, writeBytes } from "./payload.ts";
 import type { Answers } from "./recall/answer.ts";
 import { clientsRecallTool, offerRecall, TOOL, TOOL_TOKENS } from "./recall/tool.ts";
@@ -97,6 +98,7 @@ class Preparer {
       conversation,
       entries: body.entries.length,
       capacity: capacityOf(options, format.readFields(head)),
+      hasTools: dialect.toolsOf(head).length > 0,
       sentTokens: receipt.tokensAfter / (options.margin ?? 1),
       wantsStream: head.stream === true,
       offersRecall: mayOffer && !shadow && status === "compacted",
@@ -148,17 +150,17 @@ class Preparer {
     const dialect = DIALECTS[route.format];
     const usual = optionsFor(about.model);
     const clientsTool = usual.recallTool ?? clientsRecallTool(dialect, head);
+    const hasTools = dialect.toolsOf(head).length > 0;
     // Gemini counts tools only inside its wrapper.
-    const takesNoTools =
-      route.asks === "summary" ||
-      (route.asks === "count" && route.format === "gemini" && dialect.toolsOf(head).length === 0);
-    const isRuledOut = takesNoTools || dialect.rulesOutRecall?.(head) || lessons.has(lessonKey("tools", caller, about));
+    const takesNoTools = route.asks === "summary" || (route.asks === "count" && route.format === "gemini" && !hasTools);
+    const wasRefused = lessons.has(lessonKey("tools", caller, { hasTools, ...about }));
+    const isRuledOut = takesNoTools || wasRefused || dialect.rulesOutRecall?.(head);
     const mayOffer = recall && clientsTool === undefined && !isRuledOut;
     // Only a compaction that a model will see belongs in the fog ledger.
     const recording = shadow || route.asks ? undefined : fog;
     const options: Options = Object.assign({}, usual, recording, {
       model: about.model || usual.model,
-      window: lessons.get(lessonKey("overflow", caller, about))?.window ?? usual.window,
+      window: learnedWindow(job, about) ?? usual.window,
       note: route.asks !== "summary" && (usual.note ?? true),
       recallTool: mayOffer ? TOOL.name : clientsTool,
     });

@@ -2,7 +2,7 @@ import { describe, expect, it, vi } from "vitest";
 import { writeMark } from "../../src/gateway/recall/mark.ts";
 import { recallFrom } from "../../src/hosts/recall-tool.ts";
 import { pointerTo } from "../../src/transcript/pointer.ts";
-import { NEEDLE } from "../hosts/support.ts";
+import { crates, NEEDLE } from "../hosts/support.ts";
 import { promptOf, type Received } from "../support/providers/server.ts";
 import type { Json } from "../support/requests.ts";
 import { longRequest, PATHS, WIRE_FORMATS } from "./support/bodies.ts";
@@ -190,6 +190,17 @@ describe("the offer", () => {
     expect(unable.seen.map(offers)).toEqual([1, 0, 1, 0, 0, 0]);
   });
 
+  it("stays with an agent whose side request was refused for it", async () => {
+    const error = { message: "Function calling with a response mime type: 'application/json' is unsupported" };
+    const { post, sent } = stubbedGateway({}, (count) =>
+      count === 1 ? Response.json({ error }, { status: 400 }) : Response.json({}),
+    );
+    const agent = { ...longRequest("gemini"), tools: [{ functionDeclarations: [{ name: "bash" }] }] };
+    const side = { contents: agent.contents, generationConfig: { responseMimeType: "application/json" } };
+    for (const request of [side, side, agent]) await (await post(request, PATHS.gemini)).text();
+    expect(sent.map(({ text }) => text.includes('"ledger_recall"'))).toEqual([true, false, false, true]);
+  });
+
   it("keeps a forced choice, and in the end leaves the model only the client's tools", async () => {
     const { step, seen, request } = await startTeam(SDKS.Anthropic, (received) => ({
       calls: [offers(received) ? recallCall() : call("bash", {})],
@@ -255,6 +266,35 @@ it("gives each round its own signed reasoning back, behind a router", async () =
     { reasoning: "One", ...detail({ text: "One", signature: "signed One" }), tool_calls: [{ id: "c1" }] },
     { reasoning: "Two", ...detail({ text: "Two", signature: "signed Two" }), content: "Yes." },
   ]);
+});
+
+it("answers a recall in a Chat stream that gives no reason for its end", async () => {
+  const asks = { index: 0, id: "c1", function: { name: "ledger_recall", arguments: '{"query":"zeppelin"}' } };
+  const deltas = [{ tool_calls: [asks] }, { content: "Yes." }];
+  const { post, sent } = stubbedGateway({ trigger: 19_000 }, (calls) => {
+    const events = `data: ${JSON.stringify({ choices: [{ delta: deltas[calls - 1] }] })}\n\ndata: [DONE]\n\n`;
+    return new Response(events, { headers: { "content-type": "text/event-stream" } });
+  });
+  const answer = await (await post(SDKS.Chat.request(reading()), PATHS["openai-chat"])).text();
+  expect(answer.match(/ContextLedger1|Yes\.|\[DONE\]|tool_calls/g)).toEqual(["ContextLedger1", "Yes.", "[DONE]"]);
+  expect(sent[1].text).toContain(NEEDLE);
+});
+
+it("shortens a round of recalls that the window can't hold, and can recall the rest", async () => {
+  const pointers = [1, 2, 3, 4, 5, 6].map((file) => pointerTo(crates(file)));
+  const gapIn = ({ text }: Received) => /left out; ledger_recall ([\w.]+) /.exec(text)[1];
+  const { step, seen } = await startTeam(
+    SDKS.Chat,
+    (received) =>
+      [
+        () => ({ calls: pointers.map((pointer) => recallCall({ pointer })) }),
+        () => ({ calls: [recallCall({ pointer: gapIn(received) })] }),
+        () => ({ text: "Done." }),
+      ][seen.length - 1](),
+    { trigger: 6000, budget: 3000, mock: { windowTokens: 8000 } },
+  );
+  expect(visible((await step()).text)).toBe("Done.");
+  expect(seen[2].body.messages.at(-1).content).toMatch(/crate \d+ holds/);
 });
 
 it("passes a stream with no recall on byte for byte, however it is cut into chunks", async () => {

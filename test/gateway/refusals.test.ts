@@ -206,6 +206,23 @@ describe("an overflow", () => {
     expect(log.map(({ retried }) => retried)).toEqual([true, undefined, true]);
   });
 
+  it("teaches other conversations the stated window, and not what one of them was undercounted by", async () => {
+    const { post, sent, log } = stubbedGateway(DEFAULTS, () => {
+      const { text } = sent.at(-1);
+      const tokens = countTokens(text) + (text.includes("A long report.") ? 12_000 : 0);
+      return over(16_000, stated)(tokens) ?? Response.json({});
+    });
+    const opening = (content: string, length: number) => {
+      const { messages, ...fields } = request(length);
+      return { ...fields, messages: [{ role: "user", content }, ...messages.filter(({ role }) => role !== "system")] };
+    };
+    for (const body of [opening("A long report.", 30), opening("Hello.", 30), opening("Hi.", turns.length)])
+      await post(body, PATHS["openai-chat"]);
+    expect(log).toMatchObject([{ retried: true }, { status: "unchanged" }, { status: "compacted" }]);
+    expect(log.map(({ retried }) => retried)).toEqual([true, undefined, undefined]);
+    expect(log[1].tokensAfter).toBeGreaterThan(log[0].tokensAfter);
+  });
+
   it("reaches the client unchanged where nothing fits, and teaches nothing", async () => {
     let isFull = true;
     const { post, log } = gatewayBefore(() =>

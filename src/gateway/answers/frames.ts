@@ -6,6 +6,8 @@ import { isRecord, type JsonRecord } from "../../transcript/json.ts";
 export interface Frame {
   readonly bytes: Uint8Array;
   readonly event?: JsonRecord;
+  /** It is OpenAI's `[DONE]`. */
+  readonly isDone?: boolean;
 }
 
 /** The frames that a chunk completes. With no chunk, the stream has ended. */
@@ -35,7 +37,8 @@ function splitAt(
   function frameOf(last: Uint8Array): Frame {
     const bytes = concatenate([...held, last]);
     held = [];
-    return { bytes, event: eventIn(read(decoder.decode(bytes))) };
+    const text = read(decoder.decode(bytes));
+    return { bytes, event: eventIn(text), isDone: text === "[DONE]" };
   }
   return (chunk) => {
     if (!chunk) return held.length > 0 ? [frameOf(new Uint8Array())] : [];

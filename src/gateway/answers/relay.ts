@@ -109,6 +109,8 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds): Chu
           return retried;
         }
         usage = (event && dialect.usageOf(event, usage)) ?? usage;
+        if (frame.isDone && turn.owesRecall && splice.finish)
+          output.push(...splice(splice.finish()).map(framing.write));
         if (turn.continues || (!event && turn.owesRecall)) continue;
         if (!event) output.push(framing.pass(frame));
         for (const each of event ? splice(event).map(rounds.amend) : [])

@@ -14,6 +14,7 @@ function splicer(turn: Turn): Splice {
   const places = new Map<Piece, number | undefined>();
   let shownCalls = 0;
   let id: unknown;
+  let last: JsonRecord = {};
 
   function follow(delta: JsonRecord): JsonRecord[] {
     const call = calls.callOf(delta);
@@ -32,6 +33,7 @@ function splicer(turn: Turn): Splice {
 
   function splice(given: JsonRecord): JsonRecord[] {
     id ??= given.id || undefined;
+    last = given;
     // OpenAI's client starts a new answer at a new id.
     const event = turn.isResumed ? { ...given, id } : given;
     const choice = choiceIn(event);
@@ -58,7 +60,12 @@ function splicer(turn: Turn): Splice {
     return turn.continues ? events : [...events, chunk({}, turn.gaveUp ? "stop" : choice.finish_reason)];
   }
 
-  return Object.assign(splice, { waits });
+  function finish(): JsonRecord {
+    calls.end();
+    return { ...last, usage: undefined, choices: [{ index: 0, delta: {}, finish_reason: "tool_calls" }] };
+  }
+
+  return Object.assign(splice, { waits, finish });
 }
 
 /** OpenAI's Chat Completions, and the many servers that follow it. */

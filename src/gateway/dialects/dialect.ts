@@ -44,6 +44,8 @@ export interface Splice {
   (event: JsonRecord): JsonRecord[];
   /** Sees each event first, and says whether those so far have to wait for a later one before they are spliced. */
   readonly waits?: (event: JsonRecord) => boolean;
+  /** Gives the event that ends a round, for a server that goes from a call straight to `[DONE]`. */
+  readonly finish?: () => JsonRecord;
 }
 
 /** How one provider spells tools and answers. A head is a request without its messages. */

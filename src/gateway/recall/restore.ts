@@ -34,13 +34,14 @@ export function restoreRecalls(
   const restored: JsonRecord[] = [];
   const waiting = [...entries];
 
-  function writeOut({ nonce, round, calls }: Mark, pieces: Piece[]): Result[] {
+  function writeOut({ nonce, round, calls }: Mark, pieces: Piece[], clientsCalls: number): Result[] {
     const results = calls.map(({ id, input, piecesAfter, callsBefore, fields }, at) => {
       const call: ToolCall = { id, name: TOOL.name, input };
       pieces.splice(Math.max(at, pieces.length - piecesAfter), 0, dialect.writeCall(call, fields));
       const isRefused = round > MOST_ROUNDS || at >= MOST_CALLS_IN_A_ROUND;
       const text = isRefused ? TOO_MANY : recall(input, restored, `${nonce}.${at}`);
-      return { value: dialect.writeResult(call, round === MOST_ROUNDS ? text + LAST_ROUND : text), callsBefore };
+      const value = dialect.writeResult(call, round === MOST_ROUNDS ? text + LAST_ROUND : text);
+      return { value, callsBefore: Math.min(callsBefore, clientsCalls + at) };
     });
     restored.push(...dialect.entriesOf(pieces.splice(0)));
     return results;
@@ -69,7 +70,10 @@ export function restoreRecalls(
         const mark = markOf(piece);
         if (!mark) pieces.push(piece);
         if (!mark || toDrop-- > 0) continue;
-        const results = writeOut(mark, pieces);
+        // A client may drop its calls once the user has rejected them. The recalls beside them then go too.
+        const kept = pieces.filter((each) => dialect.readCall(each)).length;
+        if (mark.round === 0 && kept === 0) continue;
+        const results = writeOut(mark, pieces, kept);
         const values = results.map(({ value }) => value);
         if (mark.round === 0) joinClients(results, end);
         else restored.push(...(dialect.resultsKey ? [{ role: "user", [dialect.resultsKey]: values }] : values));

@@ -20,6 +20,8 @@ export class SplicedTurn implements Turn {
   gaveUp = false;
   rounds = 0;
   recalls = 0;
+  /** The ids of the recalls that stood beside the client's calls, and so wait for the next request. */
+  deferred: readonly string[] = [];
 
   readonly #dialect: Dialect;
   #rules: TurnRules | undefined;
@@ -78,6 +80,7 @@ export class SplicedTurn implements Turn {
       const hasFields = Object.values(fields).some((value) => value !== undefined);
       return { ...(call as ToolCall), piecesAfter, callsBefore, fields: hasFields ? fields : undefined };
     });
+    if (callsClient) this.deferred = calls.map(({ id }) => id);
     const nonce = crypto.randomUUID().slice(0, 8);
     const mark = writeMark({ nonce, round: callsClient ? 0 : this.rounds, calls, shares: dialect.sharesOf?.(shown) });
     const carrier = dialect.writeCarrier(mark);

@@ -1,0 +1,68 @@
+import { describe, expect, it } from "vitest";
+import { NEEDLE } from "../hosts/support.ts";
+import { PATHS } from "./support/bodies.ts";
+import { SDKS } from "./support/sdks.ts";
+import { stubbedGateway } from "./support/stub.ts";
+import { call, reading, recallCall, startTeam } from "./support/team.ts";
+
+const isCall = (piece) =>
+  piece.type === "function_call" || piece.type === "tool_use" || piece.toolUse || piece.functionCall;
+
+function withoutCalls({ tool_calls: _calls, ...entry }) {
+  if (isCall(entry)) return [];
+  for (const key of ["content", "parts"])
+    if (Array.isArray(entry[key])) entry[key] = entry[key].filter((piece) => !isCall(piece));
+  return entry;
+}
+
+describe.each(Object.entries(SDKS))("a recall beside a call that the client of %s drops", (_name, sdk) => {
+  it.each([
+    ["after", () => [call("bash", {}), recallCall()]],
+    ["before", () => [recallCall(), call("bash", {})]],
+  ])("goes with it, and the user's words go on, where it stood %s it", async (_place, calls) => {
+    const { step, request, seen } = await startTeam(sdk, [{ thinking: "Hm.", text: "Cleaning.", calls: calls() }]);
+    const before = request[sdk.key].length;
+    await step();
+    const turn = request[sdk.key].splice(before).slice(0, -1);
+    request[sdk.key].push(...turn.flatMap(withoutCalls), sdk.user("Stop, and leave the build alone."));
+    await step();
+    expect(seen.flatMap(({ problems }) => problems)).toEqual([]);
+    expect(seen[1].text).toMatch(/Cleaning\..*Stop, and leave the build alone\./);
+    expect(seen[1].text).not.toContain("ContextLedger1");
+  });
+});
+
+it("a recall is answered ahead of the user's words where the client drops one of its calls", async () => {
+  const calls = [call("bash", {}), call("bash", {}), recallCall()];
+  const { step, request, seen } = await startTeam(SDKS.Anthropic, [{ calls }]);
+  await step();
+  const [turn, results] = request.messages.slice(-2);
+  turn.content.splice(1, 1);
+  results.content.splice(1, 1, { type: "text", text: "Only the first." });
+  await step();
+  expect(seen[1].body.messages.at(-1).content).toMatchObject([
+    { tool_use_id: calls[0].id },
+    { tool_use_id: calls[2].id, content: expect.stringContaining(NEEDLE) },
+    { text: "Only the first." },
+  ]);
+});
+
+it.each([false, true])("a chain of stored responses brings the recall a result (streaming: %s)", async (stream) => {
+  const item = (name: string) => ({ type: "function_call", call_id: `to_${name}`, name, arguments: "{}" });
+  const response = { id: "resp_1", output: [item("bash"), item("ledger_recall")] };
+  const event = `data: ${JSON.stringify({ type: "response.completed", response })}\n\n`;
+  const { post, sent } = stubbedGateway({ trigger: 19_000 }, () =>
+    stream ? new Response(event, { headers: { "content-type": "text/event-stream" } }) : Response.json(response),
+  );
+  const path = PATHS["openai-responses"];
+  await (await post({ ...SDKS.Responses.request(reading()), stream }, path)).text();
+  const input = SDKS.Responses.results([{ id: "to_bash" }], "ok");
+  await post({ previous_response_id: "resp_1", input }, path);
+  await post({ previous_response_id: "resp_1", input }, path, { authorization: "Bearer another" });
+  await post({ previous_response_id: "resp_0", input }, path);
+  expect(sent.slice(1).map(({ text }) => JSON.parse(text).input.map(({ call_id }) => call_id))).toEqual([
+    ["to_ledger_recall", "to_bash"],
+    ["to_bash"],
+    ["to_bash"],
+  ]);
+});
