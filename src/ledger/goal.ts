@@ -1,5 +1,5 @@
 import { Trait } from "../bindings/engine.ts";
-import { ASSENTS, FOLLOWS_UP, LAYS_DOWN, OBJECTS, PERMITS, POLITELY, RESUMES, SUPPLIES } from "../cues.ts";
+import { ASSENTS, ENDS_POLITELY, FOLLOWS_UP, LAYS_DOWN, OBJECTS, PERMITS, RESUMES, SUPPLIES } from "../cues.ts";
 import { isLocalCommand } from "../harnesses/injected.ts";
 import { has, type LedgerEvent, textOf } from "./event.ts";
 import { suspectLines } from "./output/read-output.ts";
@@ -53,18 +53,23 @@ function followsUp(turn: Turn, before: Turn | undefined): boolean {
   return words < (answers || breaksIn ? SHORT : FOLLOWS_UP.test(text) || PERMITS.test(text) ? BRIEF : CURT);
 }
 
-/** A rule by itself sets no work going, and nor does a question that the agent answered without a change. */
-function isAside({ request, actions, changedFiles }: Turn): boolean {
+function isGoAhead({ request: [said], changedFiles }: Turn): boolean {
+  return changedFiles && said !== undefined && ASSENTS.test(opening(said));
+}
+
+/** A rule by itself sets no work going, and nor does a question that led to no change, even after a go-ahead. */
+function isAside({ request, actions, changedFiles }: Turn, next: Turn | undefined): boolean {
   const statements = request.flatMap((said) => (said.form === "paste" ? [] : said.statements));
   if (actions.length === 0 && statements.every(({ mustPreserve }) => mustPreserve)) return true;
   if (statements.length > 0 && statements.every((event) => LAYS_DOWN.test(textOf(event)))) return true;
   const last = statements.at(-1);
   return (
     !changedFiles &&
+    !(next && isGoAhead(next)) &&
     statements.length <= 2 &&
     last !== undefined &&
     has(last, Trait.question) &&
-    !POLITELY.test(textOf(last))
+    !ENDS_POLITELY.test(textOf(last))
   );
 }
 
@@ -92,7 +97,7 @@ export function findGoal(turns: readonly Turn[]): number {
   const first = Math.max(Math.min(1, turns.length - 1), turns.length - REACH);
   const recent = turns.slice(first);
   const standsAlone = (turn: Turn, at: number): boolean => !followsUp(turn, turns[first + at - 1]);
-  const task = recent.findLastIndex((turn, at) => standsAlone(turn, at) && !isAside(turn));
+  const task = recent.findLastIndex((turn, at) => standsAlone(turn, at) && !isAside(turn, recent[at + 1]));
   return first + (task >= 0 ? task : Math.max(0, recent.findLastIndex(standsAlone)));
 }
 
@@ -120,12 +125,14 @@ function protectRequest({ request }: Turn): void {
   }
 }
 
-/** The agent's newest words since the user's: its reply, or else what it said on the way to a call since its note. */
+/** The agent's newest words since the user's: its reply, or else what it said before a recent call, since its note. */
 export function lastWordsOf({ reply, utterances, actions }: Turn): Utterance | undefined {
   const noted = utterances.findLast(({ form }) => form === "note")?.origin.sequence ?? 0;
   const since = Math.max(actions.at(-RECENT_CALLS)?.call.origin.sequence ?? 0, noted - 1);
   const isTelling = ({ form, origin, statements }: Utterance): boolean =>
-    form === "narration" && origin.sequence > since && statements.some(({ supersededBy }) => !supersededBy);
+    (form === "narration" || form === "reply") &&
+    origin.sequence > since &&
+    statements.some(({ supersededBy }) => !supersededBy);
   return reply ?? utterances.findLast(isTelling);
 }
 

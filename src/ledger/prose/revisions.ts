@@ -1,10 +1,11 @@
 import { Hint } from "../../bindings/engine.ts";
-import { PERMITS, RECANTS, RETRACTS } from "../../cues.ts";
+import { ASSENTS, PERMITS, RECANTS, RETRACTS } from "../../cues.ts";
 import { has, type LedgerEvent, textOf } from "../event.ts";
 
 /** Only among the last so many statements is a retraction matched with what it takes back. */
 const REACH = 60;
 const LONGEST_RETRACTED = 220;
+const LONGEST_REPORT = 32;
 /** ASCII is tried first, since V8 calls out of a pattern for each test of a Unicode class. */
 const WORD = /(?<![_.-])(?:[_.-]*(?:[a-z\d]|[\p{L}\p{N}]))+/gu;
 const LETTERS = /^\p{L}+$/u;
@@ -38,6 +39,10 @@ function subjectOf(event: LedgerEvent): string[] {
   return particular.length > 0 ? particular : all;
 }
 
+function isBareReport(event: LedgerEvent): boolean {
+  return event.end - event.start <= LONGEST_REPORT && event.kind !== "constraint" && !ASSENTS.test(textOf(event));
+}
+
 function recants(event: LedgerEvent): boolean {
   return has(event, Hint.recantation) && RECANTS.test(textOf(event));
 }
@@ -66,8 +71,8 @@ export class Revisions {
           earlier.revisedBy = event;
         }
       }
-      // An answer, or an item of a list, means something new each time.
-      if (event.dependsOn.length > 0) continue;
+      // An answer, an item of a list, or a message such as "merged" means something new each time.
+      if (event.dependsOn.length > 0 || (statements.length === 1 && isBareReport(event))) continue;
       const repeated = this.#byText.get(text);
       if (repeated) repeated.supersededBy = event;
       this.#byText.set(text, event);

@@ -5,6 +5,7 @@ import type { Job } from "../../ledger/state/jobs.ts";
 import { findStopped } from "../../ledger/state/stopped.ts";
 import { type Action, isCheck, madeBy, runsGit, wasStopped } from "../../ledger/tools/action.ts";
 import { firstString } from "../../ledger/tools/table.ts";
+import { SPEAKER_OF } from "../../ledger/voice/form.ts";
 import { type Block, excerpt, excerptOf, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
 import type { Section } from "../section.ts";
@@ -83,9 +84,21 @@ function unchecked(page: Page): Piece[] {
     : [];
 }
 
+/** Only the user's next words tell whether the command was put off or forbidden. */
+function interrupted({ ledger: { actions, utterances } }: Page): Piece[] {
+  const stopped = findStopped(actions.all);
+  if (!stopped) return [];
+  const line = ["- The user interrupted ", ...commandPieces(stopped), ", and it has not been run since"];
+  const { sequence } = stopped.call.origin;
+  const next = utterances.find(({ origin, form }) => origin.sequence > sequence && SPEAKER_OF[form] === "user");
+  const [words] = next?.form === "typed" || next?.form === "correction" ? next.statements : [];
+  if (!words) return line;
+  return [...line, `. Their next words [${words.origin.pointer}]: "`, excerptOf(words, LONGEST_BRIEF), '"'];
+}
+
 /** What is unfinished and no other section tells. These are facts, not orders. */
 function draft(page: Page, section: Block): void {
-  const { jobs, actions } = page.ledger;
+  const { jobs } = page.ledger;
   const add = (head: Piece[]): void => {
     const subject = page.computed("state", undefined, "", { unresolved: true });
     if (head.length > 0) page.add(section, { head, subject, tier: "status" });
@@ -100,10 +113,9 @@ function draft(page: Page, section: Block): void {
   for (const job of running) add(jobPieces(page, job));
   // Beside newer messages, the rest would be out of date as it is read.
   if (page.setting.later) return;
-  const stopped = findStopped(actions.all);
   add(unmended(page));
   add(unchecked(page));
-  add(stopped ? ["- The user interrupted ", ...commandPieces(stopped), ", and it has not been run since"] : []);
+  add(interrupted(page));
 }
 
 export const looseEnds: Section = {

@@ -41,9 +41,9 @@ function progressOf(page: Page, { reply, actions, timeline, request }: Turn, ask
 }
 
 /** A remark on the way is dated, since later calls may have dealt with it, and older remarks stand further down. */
-function addLastWords(page: Page, heading: Block, { actions }: Turn, said: Utterance): void {
+function addLastWords(page: Page, heading: Block, { actions, reply }: Turn, said: Utterance): void {
   const since = actions.filter(({ call }) => call.origin.sequence > said.origin.sequence).length;
-  const isDated = said.form === "narration" && since > 0 && !said.carried;
+  const isDated = said !== reply && since > 0 && !said.carried;
   const parent = isDated
     ? page.add(heading, { head: [`Said before the last ${since === 1 ? "call" : `${since} calls`}:`] })
     : heading;

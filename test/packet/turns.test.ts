@@ -1,0 +1,52 @@
+import { describe, expect, it } from "vitest";
+import { begin, packet, Talk, under } from "../support/talk.ts";
+
+const done = () =>
+  new Talk().user("Fix the rounding of totals in the cart.").edit("/repo/src/total.ts").agent("The rounding is fixed.");
+
+describe("the goal", () => {
+  it("is a request in the form of a question, whatever leads up to it", () => {
+    const talk = done().user("The export page takes ages to load. Can we cache the rates?").read("/repo/src/rates.ts");
+    expect(under("Goal", talk)).toContain("cache the rates");
+  });
+
+  it("is the question whose answer the user had carried out", () => {
+    const asked = () => done().user("How hard would retries for the uploader be?").agent("Twenty lines. Shall I?");
+    expect(under("Goal", asked().user("yes please").edit("/repo/src/upload.ts"))).toContain("retries for the uploader");
+    expect(under("Goal", asked().user("no, leave it").agent("Left alone."))).toContain("Fix the rounding");
+  });
+});
+
+it("an interrupted command comes with what the user said next", () => {
+  const talk = done()
+    .user("Tidy the docs folder and the changelog.")
+    .tool("Bash", { command: "git commit -am docs" }, "The user doesn't want to proceed with this tool use.", true)
+    .user("No, that file stays out of git.")
+    .agent("Understood.");
+  expect(under("Loose ends", talk)).toMatch(/`git commit -am docs`.*\[\w{7}\]: "No, that file stays out of git\."/);
+});
+
+it("a report that the user makes twice is told twice", () => {
+  const talk = done();
+  for (const part of ["billing", "search"])
+    talk
+      .user(`Open a pull request for the ${part} module.`)
+      .edit(`/repo/src/${part}.ts`)
+      .agent(`The ${part} change waits for review.`)
+      .user("deployed")
+      .run(`git branch -d ${part}`, `Deleted branch ${part}`)
+      .agent(`The ${part} branch is gone.`);
+  talk.user("Now write the release notes for both changes.");
+  expect(packet(talk).match(/^user \[\w+\]: "deployed"/gm)).toHaveLength(2);
+});
+
+it("the agent's last words are a reply that news followed, and not a remark before it", () => {
+  const talk = begin()
+    .agent("Let me look at the history first.")
+    .run("git log --oneline", "1a2b3c4 Start")
+    .agent("A helper is on it, and I will report once it has finished.")
+    .user("<task-notification><task-id>a1</task-id><status>completed</status></task-notification>")
+    .agent("Let me verify.")
+    .run("npm test", "Tests  4 passed (4)");
+  expect(under("Where it stands", talk)).toMatch(/Said before the last call:\nagent \[\w+\]: "A helper is on it/);
+});
