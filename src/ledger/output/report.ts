@@ -22,6 +22,8 @@ export interface OutputReport {
 /** A result without the harness's envelope of timings, chunk ids and exit codes. */
 export interface Unwrapped {
   readonly body: Span;
+  /** For JSON: its streams with real line breaks, and blank lines for the rest. Every offset is as in the result. */
+  readonly readable?: string;
   readonly exitCode?: number;
   /** The session or task id of a command that was still running, whose end arrives on a later call. */
   readonly runningAs?: string;

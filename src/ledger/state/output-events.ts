@@ -38,7 +38,7 @@ export class OutputEvents {
     const exitedWell = succeeded(action);
     let findings = NOTHING;
     for (const output of action.outputs) {
-      const { verdict, summary, failures, testimony } = readOutput(output.origin.text, output.body, exitedWell);
+      const { verdict, summary, failures, testimony } = readOutput(output.text, output.body, exitedWell);
       const toEvents = (spans: readonly Span[]): LedgerEvent[] => spans.map((span) => this.line(action, output, span));
       findings = {
         verdict: findings.verdict === "failed" ? "failed" : (verdict ?? findings.verdict),
@@ -52,7 +52,7 @@ export class OutputEvents {
     const hasPassed = findings.verdict === "passed" && isCheck(action);
     const hasFailed = findings.verdict === "failed" || (action.outcome === "failed" && !hasPassed);
     if (!last || !hasFailed || findings.failures.length > 0) return findings;
-    const suspects = suspectLines(last.origin.text, last.body).map((span) => this.line(action, last, span));
+    const suspects = suspectLines(last.text, last.body).map((span) => this.line(action, last, span));
     return { ...findings, failures: suspects.filter((line) => !findings.summary.includes(line)).map((line) => [line]) };
   }
 }

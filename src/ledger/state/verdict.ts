@@ -158,7 +158,7 @@ export function verdictOf(action: Action, findings: Findings): Verdict {
   // A watch prints its rows again and again, and has passed only if none was left waiting.
   const hasNoResult = (text: string): boolean => HAS_NO_RESULT.test(text) || (verdict !== "passed" && WAITS.test(text));
   const ranNothing = failures.length === 0 && summary.every((line) => hasNoResult(textOf(line)));
-  if ((verdict !== "failed" || ranNothing) && outputs.some(({ origin }) => hasNoResult(origin.text))) return undefined;
+  if ((verdict !== "failed" || ranNothing) && outputs.some(({ text }) => hasNoResult(text))) return undefined;
   if (verdict === "failed" && mayBeLaterFailure(action, findings)) return undefined;
   if (outcome === "failed") {
     // The exit code is that of the last command, or of any that `&&` put before it.

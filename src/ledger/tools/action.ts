@@ -32,6 +32,8 @@ export interface Intent {
 
 export interface Output {
   readonly origin: Origin;
+  /** The origin's text, or one with the same offsets in which a JSON result's lines can be read. */
+  readonly text: string;
   /** The result without the harness's envelope. */
   readonly body: Span;
   /** The handle of the work, where the result says that it goes on. */
@@ -127,8 +129,8 @@ export function leftSandbox({ input }: Action): boolean {
   );
 }
 
-export function bodyText({ origin, body }: Output): string {
-  return origin.text.slice(body.start, body.end);
+export function bodyText({ text, body }: Output): string {
+  return text.slice(body.start, body.end);
 }
 
 /** All that the action printed. */

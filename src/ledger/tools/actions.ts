@@ -7,6 +7,7 @@ import type { CallPart, ResultPart } from "../../transcript/transcript.ts";
 import { createEvent, type EventKind } from "../event.ts";
 import type { Origin } from "../origin.ts";
 import { unwrapResult, withoutBlankEdges } from "../output/envelope.ts";
+import { isJsonFailure, unwrapRun } from "../output/json-result.ts";
 import { NEVER_STARTED } from "../shell/complaints.ts";
 import type { CheckEffect, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
@@ -47,8 +48,14 @@ function foundNothing({ effects }: Action, opening: string, exitCode: number | u
   const [program = "", subject] = acting.length === 1 ? (acting[0]?.words ?? []) : [];
   if (program === "gh" && subject === "pr") return /^no (?:required )?checks reported/m.test(opening);
   if (exitCode !== 1 || !/^(?:[ef]?grep|rg|pgrep)$/.test(program)) return false;
-  const { body } = unwrapResult(opening);
+  const { body } = unwrapRun(opening);
   return body.start === body.end;
+}
+
+/** A file, a page or a command's output may hold an error of another's. */
+function readsAsFailure({ role }: Action, text: string): boolean {
+  const acts = role === "edit" || role === "write" || role === "outside";
+  return (role !== "read" && FAILURE.test(text)) || (acts && isJsonFailure(text));
 }
 
 function outcomeOf(action: Action, result: Omit<ResultPart, "type" | "callId">, exitCode: number | undefined): Outcome {
@@ -57,8 +64,7 @@ function outcomeOf(action: Action, result: Omit<ResultPart, "type" | "callId">, 
   if (REFUSAL.test(opening)) return "refused";
   // The exit code is then the signal's.
   if (exitCode && INTERRUPTION.test(`${opening}\n${result.text.slice(-256)}`)) return "interrupted";
-  const hasFailed =
-    result.failed || (exitCode === undefined ? action.role !== "read" && FAILURE.test(opening) : exitCode !== 0);
+  const hasFailed = result.failed || (exitCode === undefined ? readsAsFailure(action, result.text) : exitCode !== 0);
   return hasFailed && !foundNothing(action, opening, exitCode) ? "failed" : "ok";
 }
 
@@ -74,7 +80,7 @@ function reconcile(action: Action, isFolder: (path: string) => boolean): void {
   if (outcome !== "failed") return;
   // Without an exit code, the harness may have refused the call.
   action.wroteFirst ||= exitCode !== undefined && writesFirst(line, action.effects, output);
-  action.wroteFirst &&= !NEVER_STARTED.test(outputs[0]?.origin.text ?? "");
+  action.wroteFirst &&= !NEVER_STARTED.test(outputs[0]?.text ?? "");
 }
 
 function directoryAt({ message, part, text }: Origin): string | undefined {
@@ -180,13 +186,14 @@ export function readActions(
   function finish(origin: Origin, result: ResultPart): void {
     const call = open.get(result.callId)?.pop();
     if (!call) return;
-    const { body, exitCode: printed, runningAs, wasCancelled } = unwrapResult(result.text);
+    const unwrap = call.role === "run" ? unwrapRun : unwrapResult;
+    const { body, readable: text = result.text, exitCode: printed, runningAs, wasCancelled } = unwrap(result.text);
     const exitCode = result.exitCode ?? (call.role === "read" ? undefined : printed);
     const outcome = wasCancelled && call.role === "run" ? "interrupted" : outcomeOf(call, result, exitCode);
     // A poll that fails by itself says nothing of the command.
     const collects = call.role === "poll" && (outcome === "ok" || exitCode !== undefined);
     const action = (collects && running.get(handleIn(call.input))) || call;
-    action.outputs.push({ origin, body, runningAs });
+    action.outputs.push({ origin, text, body, runningAs });
     action.outcome = outcome;
     action.exitCode = exitCode;
     bySequence[origin.sequence] = action;
@@ -215,7 +222,7 @@ export function readActions(
       .map(({ start, end }) => withoutBlankEdges(source.text, start, end))
       .filter(({ start, end }) => start < end);
     if (printed.length === 0) printed.push({ start: source.text.length, end: source.text.length });
-    for (const body of printed) action.outputs.push({ origin: source, body });
+    for (const body of printed) action.outputs.push({ origin: source, text: source.text, body });
     action.outcome = outcomeOf(action, { text: outputText(action), failed: complains, wasInterrupted }, exitCode);
     action.exitCode = exitCode;
     bySequence[source.sequence] = action;

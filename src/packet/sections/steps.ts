@@ -76,7 +76,7 @@ export function addStep(
   draft.standFor(action.call, block);
   for (const line of evidence) page.addOutput(block, [line], "output");
   if (answer) {
-    const lines = linesOf(answer.origin.text, answer.body).map((span) => ledger.outputs.line(action, answer, span));
+    const lines = linesOf(answer.text, answer.body).map((span) => ledger.outputs.line(action, answer, span));
     page.addOutput(block, lines, "output", {}, "record");
   }
   if (answer || subject.age > DETAILED_AGE || !bids || !ended || action.call.supersededBy) return;
