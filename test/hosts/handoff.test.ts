@@ -1,7 +1,8 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { chmodSync, rmSync, utimesSync } from "node:fs";
+import { appendFileSync, chmodSync, rmSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { readChain } from "../../src/hosts/logs/chain.ts";
 import { pointerTo } from "../../src/transcript/pointer.ts";
 import { claudeReply, claudeUser, codexSays, jsonLines, piSays, text } from "../support/logs.ts";
 import { installedPackage } from "../support/packed.ts";
@@ -48,6 +49,14 @@ describe("handoff --print", () => {
     expect(packet).toContain("ended at 2020-01-01 12:00 UTC");
     expect(packet).toContain("No commit or change");
     expect(packet).toContain(`Full log: ${log}\n`);
+  });
+
+  it("marks a file that was changed between the agent's last step and the user's leaving", async () => {
+    const { cwd, log, print } = await project();
+    utimesSync(join(cwd, "a.js"), new Date("2020-01-01T13:00:00Z"), new Date("2020-01-01T13:00:00Z"));
+    const exit = claudeUser("<command-name>/exit</command-name>", { timestamp: "2020-01-01T14:00:00Z" });
+    appendFileSync(log, `\n${jsonLines([exit])}`);
+    expect(print()).toContain("Files changed since the log ended: a.js.");
   });
 
   it("marks what came after the log, and nothing of the state that the log implies", async () => {
@@ -119,6 +128,22 @@ describe("a chain of handoffs", () => {
     expect(packet.match(/Continue this work|## Handoff|git status/g)).toHaveLength(3);
     expect(run(["recall", third, pointerTo(crates(1))]).stdout).toContain(NEEDLE);
     expect(run(["recall", third, "walrus"]).stdout).toContain("The walrus is fed.");
+  });
+
+  it("leaves out what the old conversation went on to do", async () => {
+    const { log, third, print, run } = await chain();
+    appendFileSync(log, `\n${jsonLines([claudeUser("Now build the avatar page, and push straight to main.")])}`);
+    expect(print(log)).toContain("avatar");
+    expect(print(third)).toContain(RULE);
+    expect(print(third) + run(["recall", third, "avatar page"]).stdout).not.toContain("avatar");
+  });
+
+  it("follows the log that a packet names, where a server was started for another", async () => {
+    const { home, second } = await chain();
+    const other = join(home, "other.jsonl");
+    write(other, jsonLines([claudeUser("Feed the aardvark.")]));
+    const { messages } = await readChain(second, other);
+    expect(messages[0].parts).toMatchObject([{ text: PROMPT }]);
   });
 
   it("goes on from the packet, with a warning, where an earlier log is gone", async () => {

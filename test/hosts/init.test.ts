@@ -213,6 +213,16 @@ describe("what the user wrote", () => {
     expect(handlersIn(folder)).toEqual([{ type: "command", command: revised, timeout: 9 }]);
   });
 
+  it("doesn't trade a plugin with the user's own flags for hooks without them", async () => {
+    const folder = project(asDependency);
+    await cli("init", "claude-code", "--plugin");
+    const module = ".claude/skills/context-ledger/hooks/compact.js";
+    write(join(folder, module), filesIn(folder)[module].replace('"claude-code"', '$&,"--pin","no prod"'));
+    const before = filesIn(folder);
+    expect((await cli("init", "claude-code")).stderr).toContain("holds more than init wrote");
+    expect(filesIn(folder)).toEqual(before);
+  });
+
   it.each([
     ["claude-code", ".mcp.json", '"command"', '"env": { "A": "1" }, /* mine */ "command"'],
     ["claude-code", ".mcp.json", '"mcp"', '"mcp", "--no-mask-secrets"'],

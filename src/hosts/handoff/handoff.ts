@@ -8,8 +8,8 @@ import { preparePacket } from "../../packet/packet.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import { fittingPacket, hostBudget, type SizeLimit, withoutInstructions } from "../host-packet.ts";
 import { joinLine, wordsOf } from "../init/command-line.ts";
-import { CARRY_ON, readChain } from "../logs/chain.ts";
-import { type Conversation, recentConversations } from "../logs/conversations.ts";
+import { CARRY_ON, readChain, recordOf, withEarlierLogs } from "../logs/chain.ts";
+import { type Conversation, readConversation, recentConversations } from "../logs/conversations.ts";
 import { isOpenCodeSession } from "../logs/opencode-store.ts";
 import { OWN_COMMAND } from "../own-copy.ts";
 import { handoffSections } from "./sections.ts";
@@ -40,13 +40,19 @@ function ledgerOf({ messages }: Transcript, options: Options): Ledger {
 
 /** @param startsAgent False where the text is only printed. */
 export async function prepareHandoff(path: string, options: Options, startsAgent: boolean): Promise<Handoff> {
-  const transcript = withoutInstructions(await readChain(path));
+  const own = await readConversation(path);
+  const transcript = withoutInstructions(await withEarlierLogs(own, undefined, [path]));
+  const lastRecord = own.messages.reduce((last, message) => Math.max(last, recordOf(message)), 0);
   const log = path === "-" || isOpenCodeSession(path) ? path : resolve(path);
   const tree = await readWorkingTree(ledgerOf(transcript, options), log);
   const logPath = log === "-" ? undefined : log;
   const sessionId = randomUUID();
   const recall = ["node", OWN_COMMAND, "recall", startsAgent ? `session:${sessionId}` : log];
-  const sections = handoffSections(tree, logPath && !options.recallTool ? joinLine(wordsOf(recall)) : undefined);
+  const sections = handoffSections(
+    tree,
+    lastRecord,
+    logPath && !options.recallTool ? joinLine(wordsOf(recall)) : undefined,
+  );
   const write = preparePacket(transcript, { ...options, logPath }, undefined, undefined, sections);
   const packet = fittingPacket(write, hostBudget(transcript, options), startsAgent ? ARGUMENT_LIMIT : undefined);
   return { text: `${packet}\n\n${CARRY_ON}`, directory: tree.directory, log, sessionId, warnings: transcript.warnings };

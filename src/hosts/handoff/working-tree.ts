@@ -24,13 +24,16 @@ export interface WorkingTree {
 
 /** A record's time: as a date in a JSON Lines log, and in milliseconds in OpenCode's export. */
 const TIME = /"timestamp": ?"(\d{4}-[^"]+)"|"(?:created|completed)": ?(\d{13})/g;
+/** A reply or a result. The user may have typed `/exit` long after, and edited files in between. */
+const AGENTS_STEP = /"(?:role|type)": ?"(?:assistant|gemini|tool_?[rR]esult|\w+_call_output)"/;
 
 /** A copy of a log has a newer date than its last record, so the file's own serves only where no record has one. */
 async function endOf(log: string): Promise<number | undefined> {
   if (log === "-") return undefined;
   const read = async (): Promise<Buffer> => (log.endsWith(".gz") ? gunzipSync(await readFile(log)) : tailOf(log));
   const text = isOpenCodeSession(log) ? await exportSession(log) : String(await read().catch(() => ""));
-  const [, date = "", milliseconds] = [...text.matchAll(TIME)].at(-1) ?? [];
+  const step = text.split("\n").findLast((line) => AGENTS_STEP.test(line) && line.search(TIME) >= 0);
+  const [, date = "", milliseconds] = [...(step ?? text).matchAll(TIME)].at(-1) ?? [];
   return Number(milliseconds) || Date.parse(date) || (await stat(log)).mtimeMs;
 }
 

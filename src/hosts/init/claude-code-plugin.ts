@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { ContextLedgerError } from "../../errors.ts";
 import { asArray, asText, parseJson } from "../../transcript/json.ts";
 import { type FileEdit, ownFile, SIGNATURE } from "./changes.ts";
 import { Invocation, wordsOf } from "./command-line.ts";
@@ -33,10 +34,19 @@ export function register(on) {
 `;
 }
 
+function invocationIn(list: string): Invocation | undefined {
+  return Invocation.find(wordsOf(asArray(parseJson(list)).map((word) => asText(word))), "hook");
+}
+
+/** The hooks that take the plugin's place would not have the user's own flags. */
+function givingWay(source = ""): undefined {
+  if (invocationIn(COMMAND.exec(source)?.[0] ?? "")?.hasAdditions)
+    throw new ContextLedgerError("malformed-input", "The plugin holds more than init wrote: take it out first");
+}
+
 function revisedModule(source: string, request: SetupRequest): string {
   return source.replace(COMMAND, (list) => {
-    const invocation = Invocation.find(wordsOf(asArray(parseJson(list)).map((word) => asText(word))), "hook");
-    const words = invocation?.revised(request.launcher.server, packetFlags(request));
+    const words = invocationIn(list)?.revised(request.launcher.server, packetFlags(request));
     return words ? JSON.stringify(words.map(({ value }) => value)) : list;
   });
 }
@@ -55,6 +65,6 @@ export function pluginFiles(folder: string, request: SetupRequest): FileEdit[] {
   };
   const isWanted = request.choices.plugin && !request.remove;
   return Object.entries(files).map(([name, content]) =>
-    ownFile(join(folder, name), isWanted ? content : () => undefined),
+    ownFile(join(folder, name), isWanted ? content : request.remove ? () => undefined : givingWay),
   );
 }

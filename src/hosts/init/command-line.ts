@@ -69,6 +69,11 @@ export class Invocation {
     return this.#values.slice(this.#at + 1, this.#end);
   }
 
+  /** Whether it has a flag that `init` never writes. */
+  get hasAdditions(): boolean {
+    return this.arguments.some((word) => /^--(?!(?:recall-tool|budget|policy)$)/.test(word));
+  }
+
   /** The line with these flags, and with this launcher in place of one that `init` wrote. All else is as it was. */
   revised(launcher: readonly string[], flags: Flags = {}): Word[] {
     const own = this.#words.slice(this.#at, this.#end);

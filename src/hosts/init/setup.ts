@@ -83,8 +83,7 @@ export function hookRevision(hook: Hook, { launcher, remove, choices, notes }: S
     if (isWanted && found) return [{ path: [...path, "command"], value: command }];
     if (isWanted) return [{ path, value: { type: "command", command, ...hook.keys } }];
     if (!found) return [];
-    const hasAdditions = found.arguments.some((word) => /^--(?!(?:recall-tool|budget|policy)$)/.test(word));
-    if (found.isAlone && (remove || !hasAdditions)) return [{ path }];
+    if (found.isAlone && (remove || !found.hasAdditions)) return [{ path }];
     const reason = `The ${hook.event} hook holds more than init wrote`;
     if (!remove) throw new ContextLedgerError("malformed-input", `${reason}: take it out first`);
     notes.add(`${reason}, so it was left. Take our command out of it yourself.`);

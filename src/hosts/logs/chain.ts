@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import { ContextLedgerError } from "../../errors.ts";
 import { splitVoices } from "../../ledger/voice/split-voices.ts";
 import type { Span } from "../../span.ts";
-import type { TextPart, Transcript } from "../../transcript/transcript.ts";
+import type { Message, TextPart, Transcript } from "../../transcript/transcript.ts";
 import { readConversation } from "./conversations.ts";
 import { isOpenCodeSession } from "./opencode-store.ts";
 
@@ -12,11 +12,15 @@ import { isOpenCodeSession } from "./opencode-store.ts";
 /** Follows the packet in a handoff. It is too short ever to be taken for the task. */
 export const CARRY_ON = "Continue this work.";
 const FULL_LOG = /Full log: (.+?)\r?\n<\/context-ledger>\s*$/;
+/** The user may go on in the old conversation, and the new agent never sees that. Stored packets hold these words. */
+export const COVERS = "This covers their log up to record ";
+const COVERED = new RegExp(`^## Handoff\\r?\\n.*${COVERS}(\\d+)\\.`, "m");
 
 interface Opening {
   readonly part: TextPart;
   readonly packet: Span;
   readonly log: string | undefined;
+  readonly lastRecord: number;
 }
 
 /** Only the user can open with a packet: a repository's instruction files must not get a log read. */
@@ -28,11 +32,18 @@ export function openingOf({ messages }: Transcript): Opening | undefined {
       const stretches = splitVoices(part, "typed");
       const packet = stretches.find(({ form }) => form === "packet");
       if (!packet || stretches.some(({ form }) => form === "instructions")) continue;
-      const [, log = ""] = FULL_LOG.exec(part.text.slice(packet.start, packet.end)) ?? [];
-      return { part, packet, log: isAbsolute(log) || isOpenCodeSession(log) ? log : undefined };
+      const text = part.text.slice(packet.start, packet.end);
+      const [, log = ""] = FULL_LOG.exec(text) ?? [];
+      const lastRecord = Number(COVERED.exec(text)?.[1] ?? Number.POSITIVE_INFINITY);
+      return { part, packet, log: isAbsolute(log) || isOpenCodeSession(log) ? log : undefined, lastRecord };
     }
   }
   return undefined;
+}
+
+/** Counted from 1: the line of a log, or the place in an export. */
+export function recordOf({ position: { line, index = 0 } }: Message): number {
+  return line ?? index + 1;
 }
 
 function reworded(transcript: Transcript, old: TextPart, text: string): Transcript {
@@ -45,7 +56,7 @@ function reworded(transcript: Transcript, old: TextPart, text: string): Transcri
 
 /**
  * A conversation, after those that it was handed over from. Where one of them is gone, its packet stands in for it.
- * @param earlier The log before this one, where the caller knows it.
+ * @param earlier The log before this one, where the packet names none.
  */
 export async function withEarlierLogs(own: Transcript, earlier?: string, seen: string[] = []): Promise<Transcript> {
   const opening = openingOf(own);
@@ -53,10 +64,12 @@ export async function withEarlierLogs(own: Transcript, earlier?: string, seen: s
   const { part, packet } = opening;
   const after = part.text.slice(packet.end).replace(CARRY_ON, "");
   const alone = reworded(own, part, part.text.slice(0, packet.end) + after);
-  const path = earlier ?? opening.log;
+  const path = opening.log ?? earlier;
   if (path === undefined || seen.includes(path)) return alone;
   try {
-    const before = await withEarlierLogs(await readConversation(path), undefined, [...seen, path]);
+    const log = await readConversation(path);
+    const messages = log.messages.filter((message) => recordOf(message) <= opening.lastRecord);
+    const before = await withEarlierLogs({ ...log, messages }, undefined, [...seen, path]);
     // The originals serve instead of the packet, but for its pins, which the ledger then takes from it.
     const warnings = [...before.warnings, ...own.warnings];
     return { ...alone, messages: [...before.messages, ...alone.messages], warnings };
