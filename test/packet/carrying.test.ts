@@ -23,6 +23,44 @@ describe("an earlier packet's failure", () => {
   it("goes once the check has been run again", () => {
     expect(next(goOn(first).run("pytest", "=== 1 passed in 1s ==="))).not.toContain("test_total");
   });
+
+  it.each([
+    ["pytest", false],
+    ["pytest tests/", true],
+    ["pytest other/test_tax.py", true],
+    ["ruff check .", true],
+  ])("of one file goes after `%s` only if that ran the file", (command, stays) => {
+    const earlier = next(new Talk().user("Fix the totals.").run("pytest shop/t.py", FAILURE, true));
+    const later = goOn(earlier).run(command, "=== 4 passed in 1s ===");
+    expect(next(later).includes("test_total")).toBe(stays);
+  });
+});
+
+describe("an earlier packet's edits", () => {
+  const edited = next(
+    new Talk()
+      .user("Fix the totals.")
+      .edit("/srv/shop/a.py")
+      .run("pytest", "=== 4 passed in 1s ===")
+      .edit("/srv/shop/b.py"),
+  );
+
+  it("keep a pass stale through two more", () => {
+    const checks = section(next(goOn(next(goOn(edited).read("/srv/shop/c.py"))).read("/srv/shop/d.py")), "Checks");
+    expect(checks).toMatch(/^Earlier: `pytest` \[\w+\] passed, stale: changes since$/m);
+  });
+
+  it.each([
+    ["git reset --hard", ["b.py", "a.py"]],
+    ["git checkout -- .", ["b.py", "a.py"]],
+    ["git restore a.py", ["a.py"]],
+    ["git checkout -b topic", []],
+    ["git restore --staged a.py", []],
+  ])("are in doubt after `%s` where it names them", (command, doubted) => {
+    const packet = next(goOn(edited).run(command, ""));
+    expect(packet.match(/^\S+(?= \(edited; git may since have dropped)/gm) ?? []).toEqual(doubted);
+    expect(packet.includes("Uncommitted")).toBe(doubted.length === 0);
+  });
 });
 
 describe("an earlier packet's state of play", () => {

@@ -36,7 +36,7 @@ function scopeOf(effect: CheckEffect, directory: string | undefined): string[] {
     : paths.map((path) => resolvePath(place, path.replace("::", "/").replace(/\.\.\.$/, "")));
 }
 
-export function runsOf({ checks, directory }: Action): Run[] {
+export function runsOf({ checks, directory }: Pick<Action, "checks" | "directory">): Run[] {
   return checks
     .slice(0, MOST_PER_LINE)
     .map((effect) => ({ effect, key: effect.key.split(" "), scope: scopeOf(effect, directory) }));

@@ -1,5 +1,8 @@
 import { textOf } from "../../ledger/event.ts";
+import { resolvePath } from "../../ledger/shell/paths.ts";
+import { readShell } from "../../ledger/shell/read-shell.ts";
 import { type Check, stillFails } from "../../ledger/state/checks.ts";
+import { covers, runsOf } from "../../ledger/state/covers.ts";
 import { countsPasses, type Findings } from "../../ledger/state/verdict.ts";
 import { type Block, excerpt } from "../block.ts";
 import type { Page } from "../page.ts";
@@ -8,7 +11,10 @@ import { checkPieces, EARLIER, FRESH, STALE, UNLESS_HELPER } from "./describe.ts
 
 const MOST_FAILURES = 8;
 const RECENT_EDITS = 10;
-const FRESHNESS = new RegExp(`${FRESH}(?:${UNLESS_HELPER})?|${STALE}(?:\\d+ edit|a git ).*`);
+const FRESHNESS = new RegExp(`${FRESH}(?:${UNLESS_HELPER})?`);
+const STALENESS = new RegExp(`${STALE}(?:\\d+ edit|a git ).*`);
+/** A command that was cut may have had more checks. */
+const CARRIED_COMMAND = /`([^`…]+)`(?: in ([^[]+?))?(?: outside the sandbox)? \[\w{7}\]/;
 const CARRIED_FAILURE = /\] (?:→ )?failed(?!, but)/;
 
 function commandOf({ action, command }: Check): string {
@@ -29,6 +35,17 @@ export function addTotals(page: Page, parent: Block, { verdict, findings: { summ
   const lines = verdict === "passed" ? summary.filter((line) => countsPasses(textOf(line))) : summary;
   // With no verdict, this line is all that tells how it went.
   page.addOutput(parent, lines.slice(-1), "check", { minor: true }, verdict === undefined ? "record" : undefined);
+}
+
+/** The check since that has run an earlier packet's command again, or all that it ran. */
+function findRerun({ ledger: { checks: all, root } }: Page, line: string): Check | undefined {
+  const same = all.find((check) => line.includes(`\`${commandOf(check)}\``));
+  const [, command = "", place = "."] = CARRIED_COMMAND.exec(line) ?? [];
+  const effects = readShell(command).filter((effect) => effect.type === "check");
+  const earlier = runsOf({ checks: effects, directory: resolvePath(root, place) });
+  const coversAll = ({ action, verdict }: Check): boolean =>
+    verdict !== undefined && earlier.every((run) => runsOf(action).some((later) => covers(later, run)));
+  return same ?? (earlier.length > 0 ? all.find(coversAll) : undefined);
 }
 
 /** The failures that stand, the newest run of each kind, and the commands that the project is verified with. */
@@ -58,12 +75,14 @@ function draftChecks(page: Page, section: Block): void {
   }
 
   for (const carriedLine of page.carried("checks")) {
-    const rerun = all.find((check) => textOf(carriedLine).includes(`\`${commandOf(check)}\``));
+    const rerun = findRerun(page, textOf(carriedLine));
     carriedLine.supersededBy = rerun?.action.call;
     const fails = CARRIED_FAILURE.test(textOf(carriedLine));
     const subject = rerun ? undefined : page.computed("check", carriedLine, textOf(carriedLine), { unresolved: fails });
-    // How fresh it was then says nothing of now.
-    const aged = EARLIER + textOf(carriedLine).replace(EARLIER, "").replace(FRESHNESS, "");
+    // What was fresh then may not be now, and what was stale may be more so.
+    const aged =
+      EARLIER +
+      textOf(carriedLine).replace(EARLIER, "").replace(FRESHNESS, "").replace(STALENESS, `${STALE}changes since`);
     const head = [excerpt(actions.all.length > 0 ? aged : textOf(carriedLine))];
     page.add(section, { head, reports: [carriedLine], subject, tier: subject && "record" });
   }

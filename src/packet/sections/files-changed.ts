@@ -10,7 +10,9 @@ import { type Block, excerpt, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
 import { CUT } from "../print.ts";
 import type { Section } from "../section.ts";
+import { droppedSince } from "./dropped-since.ts";
 import { listedBefore, remainder } from "./remainder.ts";
+import { carriedChanges, pathsListedIn } from "./state.ts";
 
 /** Older files than these could never win a place for their declarations. */
 const MOST_DETAILED_FILES = 40;
@@ -71,6 +73,29 @@ function isTidiedAway({ status, perhaps, reads }: FileRecord): boolean {
   return (status === "seen" ? perhaps : status) === "deleted" && reads.length === 0;
 }
 
+function addCarriedFiles(page: Page, heading: Block, firstPlace: number): void {
+  const pathOf = (line: LedgerEvent): string => textOf(line).split(" (", 1)[0] ?? "";
+  const lines = listedBefore(page, filesChanged.name).filter(
+    (line) => !page.ledger.files.find(pathOf(line))?.writes.length,
+  );
+  const uncommitted = lines.length > 0 ? carriedChanges(page).flatMap(pathsListedIn) : [];
+  const dropped = new Set(uncommitted.length > 0 ? uncommitted.filter(droppedSince(page)) : []);
+  lines.forEach((line, at) => {
+    const [marks, path] = [{ place: firstPlace + at }, pathOf(line)];
+    if (!dropped.has(path) || !textOf(line).startsWith(`${path} (edited`))
+      page.addCarried(heading, line, "changedFile", marks, "record");
+    else {
+      const head = [excerpt(path), ` (edited; ${DISCARDS.doubtful})`];
+      page.add(heading, {
+        head,
+        reports: [line],
+        subject: page.computed("changedFile", line, path, marks),
+        tier: "record",
+      });
+    }
+  });
+}
+
 /** A line for each changed file, newest first, with what its changes declared. */
 export const filesChanged: Section = {
   name: "files",
@@ -109,12 +134,7 @@ export const filesChanged: Section = {
         addDefinition(page, line, file, declaration, { minor: true, unresolved, place: before });
       });
     }
-    const isListedAnew = (line: LedgerEvent): boolean =>
-      !!files.find(textOf(line).split(" (", 1)[0] ?? "")?.writes.length;
-    const carried = listedBefore(page, filesChanged.name).filter((line) => !isListedAnew(line));
-    carried.forEach((line, at) => {
-      page.addCarried(heading, line, "changedFile", { place: changed.length + at }, "record");
-    });
+    addCarriedFiles(page, heading, changed.length);
   },
   closing: (page, leftOut) => remainder(page, filesChanged.name, leftOut, "file"),
 };

@@ -8,6 +8,7 @@ import { type Block, excerpt, type Piece } from "../block.ts";
 import { type Page, plural } from "../page.ts";
 import type { Section } from "../section.ts";
 import { EARLIER, pathList, pointerPiece } from "./describe.ts";
+import { droppedSince } from "./dropped-since.ts";
 
 /** How each sentence opens, for the writer and the reader alike. Stored packets hold these: add, don't reword. */
 export const SAYS = {
@@ -61,6 +62,15 @@ function carried(page: Page, ...openings: string[]): string[] {
     .carried(state.name)
     .map(textOf)
     .filter((text) => openings.some((opening) => text.startsWith(opening)));
+}
+
+/** The sentences in which an earlier packet listed what was uncommitted. */
+export function carriedChanges(page: Page): string[] {
+  return carried(page, SAYS.uncommitted, SAYS.changedSince, `${SAYS.status} [`);
+}
+
+export function pathsListedIn(sentence: string): string[] {
+  return sentence.replace(/^[^:]*: |(?: and \d+ more)?\.$/g, "").split(", ");
 }
 
 /** The branch that an earlier packet gave, unless the work has moved since. */
@@ -187,11 +197,12 @@ function stillHolding(page: Page): string[] {
   const pushed = lastPush?.ok && (lastPush.branch ?? branch) === branch;
   const usedGit = actions.all.some((action) => runsGit(action));
   const commit = head || commits.length > 0 ? [] : carried(page, SAYS.commit, SAYS.head).slice(0, 1);
-  const listed = carried(page, SAYS.uncommitted, SAYS.changedSince, `${SAYS.status} [`);
+  const listed = carriedChanges(page);
+  const isOutdated = listed.length > 0 && listed.flatMap(pathsListedIn).some(droppedSince(page));
   const session = carried(page, SAYS.session).filter((text) => text !== `${SAYS.session}${root}.`);
   return [
     ...commit.map((text) => (pushed ? text.replace(UNPUSHED, PUSHED) : text)),
-    ...(commits.length > 0 || status ? [] : listed.slice(0, MOST_CARRIED)),
+    ...(commits.length > 0 || status || isOutdated ? [] : listed.slice(0, MOST_CARRIED)),
     ...(usedGit || status ? [] : carried(page, SAYS.ahead, SAYS.stashed, SAYS.perhapsStashed, SAYS.pushFailed, "A ")),
     ...(discarded ? [] : carried(page, SAYS.discarded).slice(0, 1)),
     ...(repository.commits.length > 0 ? [] : carried(page, SAYS.elsewhere).slice(0, MOST_OTHERS)),
