@@ -64,7 +64,7 @@ export function restoreHistory(
     options.recallTool === undefined || options.recallTool === TOOL.name
       ? []
       : missFinders.flatMap((findMisses) => findMisses(body.runs));
-  const owed = resultsOwed(job, body.head);
+  const owed = marked.length > 0 ? [] : resultsOwed(job, body.head);
   if (!lesson && said.length + marked.length + failed.length + owed.length === 0) return undefined;
 
   const sparse = new SparseEntries(bytes, body);

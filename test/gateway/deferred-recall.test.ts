@@ -19,16 +19,16 @@ describe.each(Object.entries(SDKS))("a recall beside a call that the client of %
   it.each([
     ["after", () => [call("bash", {}), recallCall()]],
     ["before", () => [recallCall(), call("bash", {})]],
-  ])("goes with it, and the user's words go on, where it stood %s it", async (_place, calls) => {
-    const { step, request, seen } = await startTeam(sdk, [{ thinking: "Hm.", text: "Cleaning.", calls: calls() }]);
+  ])("is answered, and the user's words go on, where it stood %s it", async (_place, calls) => {
+    const { step, request, seen } = await startTeam(sdk, [{ thinking: "Hm.", calls: calls() }]);
     const before = request[sdk.key].length;
     await step();
     const turn = request[sdk.key].splice(before).slice(0, -1);
     request[sdk.key].push(...turn.flatMap(withoutCalls), sdk.user("Stop, and leave the build alone."));
     await step();
     expect(seen.flatMap(({ problems }) => problems)).toEqual([]);
-    expect(seen[1].text).toMatch(/Cleaning\..*Stop, and leave the build alone\./);
-    expect(seen[1].text).not.toContain("ContextLedger1");
+    expect(seen[1].text).toContain(NEEDLE);
+    expect(seen[1].text.split(NEEDLE).at(-1)).toContain("Stop, and leave the build alone.");
   });
 });
 
@@ -55,14 +55,17 @@ it.each([false, true])("a chain of stored responses brings the recall a result (
     stream ? new Response(event, { headers: { "content-type": "text/event-stream" } }) : Response.json(response),
   );
   const path = PATHS["openai-responses"];
-  await (await post({ ...SDKS.Responses.request(reading()), stream }, path)).text();
+  const answer = await (await post({ ...SDKS.Responses.request(reading()), stream }, path)).text();
+  const mark = { type: "reasoning", encrypted_content: /ContextLedger1[^"]+/.exec(answer)[0] };
   const input = SDKS.Responses.results([{ id: "to_bash" }], "ok");
   await post({ previous_response_id: "resp_1", input }, path);
   await post({ previous_response_id: "resp_1", input }, path, { authorization: "Bearer another" });
   await post({ previous_response_id: "resp_0", input }, path);
+  await post({ previous_response_id: "resp_1", input: [item("bash"), mark, ...input] }, path);
   expect(sent.slice(1).map(({ text }) => JSON.parse(text).input.map(({ call_id }) => call_id))).toEqual([
     ["to_ledger_recall", "to_bash"],
     ["to_bash"],
     ["to_bash"],
+    ["to_bash", "to_ledger_recall", "to_bash", "to_ledger_recall"],
   ]);
 });

@@ -66,6 +66,8 @@ export interface Dialect {
   readCall(piece: Piece): ToolCall | undefined;
   /** What else a call holds that has to go back with it. */
   fieldsOf?(piece: Piece): JsonRecord;
+  /** In place of those, for a call that must be signed now that the one before it is gone. */
+  readonly unsignedFields?: JsonRecord;
   writeCall(call: ToolCall, fields?: JsonRecord): Piece;
   writeResult(call: ToolCall, text: string): JsonRecord;
   /** The key under which a user's entry holds results. Without it, each result is an entry. */

@@ -66,6 +66,7 @@ export const gemini: Dialect = {
     return isRecord(call) ? { id: asString(call.id) ?? "", name: call.name, input: call.args } : undefined;
   },
   fieldsOf: ({ thoughtSignature }) => ({ thoughtSignature }),
+  unsignedFields: { thoughtSignature: "skip_thought_signature_validator" },
   writeCall: ({ id, name, input }, fields) => ({ functionCall: { ...(id && { id }), name, args: input }, ...fields }),
   writeResult: ({ id, name }, output) => ({ functionResponse: { ...(id && { id }), name, response: { output } } }),
   resultsKey: "parts",

@@ -34,23 +34,31 @@ export function restoreRecalls(
   const restored: JsonRecord[] = [];
   const waiting = [...entries];
 
-  function writeOut({ nonce, round, calls }: Mark, pieces: Piece[], clientsCalls: number): Result[] {
+  function writeOut({ nonce, round, calls }: Mark, pieces: Piece[]): Result[] {
+    // A client may drop its own calls, once the user has rejected them.
+    const kept = pieces.filter((piece) => dialect.readCall(piece)).length;
+    const isLeftAlone = round === 0 && kept === 0;
     const results = calls.map(({ id, input, piecesAfter, callsBefore, fields }, at) => {
       const call: ToolCall = { id, name: TOOL.name, input };
-      pieces.splice(Math.max(at, pieces.length - piecesAfter), 0, dialect.writeCall(call, fields));
+      if (isLeftAlone) pieces.push(dialect.writeCall(call, fields ?? dialect.unsignedFields));
+      else pieces.splice(Math.max(at, pieces.length - piecesAfter), 0, dialect.writeCall(call, fields));
       const isRefused = round > MOST_ROUNDS || at >= MOST_CALLS_IN_A_ROUND;
       const text = isRefused ? TOO_MANY : recall(input, restored, `${nonce}.${at}`);
       const value = dialect.writeResult(call, round === MOST_ROUNDS ? text + LAST_ROUND : text);
-      return { value, callsBefore: Math.min(callsBefore, clientsCalls + at) };
+      return { value, callsBefore: Math.min(callsBefore, kept + at) };
     });
     restored.push(...dialect.entriesOf(pieces.splice(0)));
     return results;
   }
 
+  function blocksOf(content: unknown): unknown[] {
+    return typeof content === "string" && content !== "" ? [dialect.writeText(content)] : [...asArray(content)];
+  }
+
   /** Puts results among those of the client's own calls, which begin at `waiting[at]`, in the order of the calls. */
   function joinClients(results: readonly Result[], at: number): void {
     const key = dialect.resultsKey;
-    const [list, start] = key ? [[...asArray(waiting[at]?.[key])], 0] : [waiting, at];
+    const [list, start] = key ? [blocksOf(waiting[at]?.[key]), 0] : [waiting, at];
     for (const { value, callsBefore } of results) {
       list.splice(start + callsBefore, 0, value);
       if (!key) piecesByEntry.splice(start + callsBefore, 0, undefined);
@@ -70,10 +78,7 @@ export function restoreRecalls(
         const mark = markOf(piece);
         if (!mark) pieces.push(piece);
         if (!mark || toDrop-- > 0) continue;
-        // A client may drop its calls once the user has rejected them. The recalls beside them then go too.
-        const kept = pieces.filter((each) => dialect.readCall(each)).length;
-        if (mark.round === 0 && kept === 0) continue;
-        const results = writeOut(mark, pieces, kept);
+        const results = writeOut(mark, pieces);
         const values = results.map(({ value }) => value);
         if (mark.round === 0) joinClients(results, end);
         else restored.push(...(dialect.resultsKey ? [{ role: "user", [dialect.resultsKey]: values }] : values));
