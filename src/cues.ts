@@ -75,8 +75,9 @@ export const ASKS = /[?？][\s*"”)]{0,4}$/;
 /** An instruction in the form of a question. */
 export const POLITELY = /^(?:please,? )?(?:(?:could|can|would|will) you|(?:could|can) we)\b/i;
 
-/** The same after some words of context, as in "This is slow. Can we cache it?" */
-export const ENDS_POLITELY = /(?:^|[.!?,;:] +)(?:please,? )?(?:(?:could|can|would|will) you|(?:could|can) we)\b/i;
+/** The same after some words of context, as in "This is slow. Can we cache it?", unless it asks only for an answer. */
+export const ASKS_FOR_WORK =
+  /(?:^|[.!?,;:] +)(?:please,? )?(?:(?:could|can|would|will) you|(?:could|can) we)\b(?! (?:\w+ )?(?:remind|tell|explain|clarify)\b)/i;
 
 /** A question, and perhaps a short remark after it. */
 export const ASKS_THEN_REMARKS = /\S[?？]\*{0,2} [^?？]{1,160}$/;

@@ -1,5 +1,5 @@
 import { Trait } from "../bindings/engine.ts";
-import { ASSENTS, ENDS_POLITELY, FOLLOWS_UP, LAYS_DOWN, OBJECTS, PERMITS, RESUMES, SUPPLIES } from "../cues.ts";
+import { ASKS_FOR_WORK, ASSENTS, FOLLOWS_UP, LAYS_DOWN, OBJECTS, PERMITS, RESUMES, SUPPLIES } from "../cues.ts";
 import { isLocalCommand } from "../harnesses/injected.ts";
 import { has, type LedgerEvent, textOf } from "./event.ts";
 import { suspectLines } from "./output/read-output.ts";
@@ -53,23 +53,18 @@ function followsUp(turn: Turn, before: Turn | undefined): boolean {
   return words < (answers || breaksIn ? SHORT : FOLLOWS_UP.test(text) || PERMITS.test(text) ? BRIEF : CURT);
 }
 
-function isGoAhead({ request: [said], changedFiles }: Turn): boolean {
-  return changedFiles && said !== undefined && ASSENTS.test(opening(said));
-}
-
-/** A rule by itself sets no work going, and nor does a question that led to no change, even after a go-ahead. */
-function isAside({ request, actions, changedFiles }: Turn, next: Turn | undefined): boolean {
+/** A rule by itself sets no work going, and nor does a question that the agent answered without a change. */
+function isAside({ request, actions, changedFiles }: Turn): boolean {
   const statements = request.flatMap((said) => (said.form === "paste" ? [] : said.statements));
   if (actions.length === 0 && statements.every(({ mustPreserve }) => mustPreserve)) return true;
   if (statements.length > 0 && statements.every((event) => LAYS_DOWN.test(textOf(event)))) return true;
   const last = statements.at(-1);
   return (
     !changedFiles &&
-    !(next && isGoAhead(next)) &&
     statements.length <= 2 &&
     last !== undefined &&
     has(last, Trait.question) &&
-    !ENDS_POLITELY.test(textOf(last))
+    !ASKS_FOR_WORK.test(textOf(last))
   );
 }
 
@@ -97,7 +92,7 @@ export function findGoal(turns: readonly Turn[]): number {
   const first = Math.max(Math.min(1, turns.length - 1), turns.length - REACH);
   const recent = turns.slice(first);
   const standsAlone = (turn: Turn, at: number): boolean => !followsUp(turn, turns[first + at - 1]);
-  const task = recent.findLastIndex((turn, at) => standsAlone(turn, at) && !isAside(turn, recent[at + 1]));
+  const task = recent.findLastIndex((turn, at) => standsAlone(turn, at) && !isAside(turn));
   return first + (task >= 0 ? task : Math.max(0, recent.findLastIndex(standsAlone)));
 }
 

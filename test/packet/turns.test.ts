@@ -5,15 +5,18 @@ const done = () =>
   new Talk().user("Fix the rounding of totals in the cart.").edit("/repo/src/total.ts").agent("The rounding is fixed.");
 
 describe("the goal", () => {
+  it.each([
+    ["What does Math.trunc do with negative numbers?", "It drops the fraction.", "ok"],
+    ["What does Math.trunc do with negative numbers?", "It drops the fraction. Shall I continue?", "yes"],
+    ["Before you go on, can you remind me what Math.trunc does?", "It drops the fraction.", "continue"],
+  ])("stays through %j, %j and %j", (question, answer, assent) => {
+    const talk = done().user(question).agent(answer).user(assent).edit("/repo/src/tax.ts");
+    expect(under("Goal", talk)).toContain("Fix the rounding");
+  });
+
   it("is a request in the form of a question, whatever leads up to it", () => {
     const talk = done().user("The export page takes ages to load. Can we cache the rates?").read("/repo/src/rates.ts");
     expect(under("Goal", talk)).toContain("cache the rates");
-  });
-
-  it("is the question whose answer the user had carried out", () => {
-    const asked = () => done().user("How hard would retries for the uploader be?").agent("Twenty lines. Shall I?");
-    expect(under("Goal", asked().user("yes please").edit("/repo/src/upload.ts"))).toContain("retries for the uploader");
-    expect(under("Goal", asked().user("no, leave it").agent("Left alone."))).toContain("Fix the rounding");
   });
 });
 
@@ -38,6 +41,12 @@ it("a report that the user makes twice is told twice", () => {
       .agent(`The ${part} branch is gone.`);
   talk.user("Now write the release notes for both changes.");
   expect(packet(talk).match(/^user \[\w+\]: "deployed"/gm)).toHaveLength(2);
+});
+
+it("an order that the user gives again and again is told three times", () => {
+  const talk = done();
+  for (let round = 0; round < 20; round++) talk.user("try again").run(`./sync ${round}`, "Synced.").agent("It ran.");
+  expect(packet(talk).match(/"try again"/g)).toHaveLength(3);
 });
 
 it("the agent's last words are a reply that news followed, and not a remark before it", () => {

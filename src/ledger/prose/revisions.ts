@@ -5,6 +5,8 @@ import { has, type LedgerEvent, textOf } from "../event.ts";
 /** Only among the last so many statements is a retraction matched with what it takes back. */
 const REACH = 60;
 const LONGEST_RETRACTED = 220;
+/** A message such as "merged" tells of something new each time, but many of them would crowd out the requests. */
+const MOST_REPORTS = 3;
 const LONGEST_REPORT = 32;
 /** ASCII is tried first, since V8 calls out of a pattern for each test of a Unicode class. */
 const WORD = /(?<![_.-])(?:[_.-]*(?:[a-z\d]|[\p{L}\p{N}]))+/gu;
@@ -49,7 +51,7 @@ function recants(event: LedgerEvent): boolean {
 
 /** Follows what is said, and notes where later words repeat or take back earlier ones. */
 export class Revisions {
-  readonly #byText = new Map<string, LedgerEvent>();
+  readonly #byText = new Map<string, LedgerEvent[]>();
   readonly #briefs = new Map<string, LedgerEvent>();
   readonly #typed: LedgerEvent[] = [];
   readonly #rules: LedgerEvent[] = [];
@@ -71,11 +73,12 @@ export class Revisions {
           earlier.revisedBy = event;
         }
       }
-      // An answer, an item of a list, or a message such as "merged" means something new each time.
-      if (event.dependsOn.length > 0 || (statements.length === 1 && isBareReport(event))) continue;
-      const repeated = this.#byText.get(text);
-      if (repeated) repeated.supersededBy = event;
-      this.#byText.set(text, event);
+      // An answer, or an item of a list, means something new each time.
+      if (event.dependsOn.length > 0) continue;
+      const copies = [event, ...(this.#byText.get(text) ?? [])];
+      const standing = statements.length === 1 && isBareReport(event) ? MOST_REPORTS : 1;
+      for (const repeated of copies.splice(standing)) repeated.supersededBy = event;
+      this.#byText.set(text, copies);
     }
     for (const event of statements) {
       if (event.kind !== "answer") this.#typed.push(event);

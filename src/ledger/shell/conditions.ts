@@ -1,16 +1,20 @@
 import { endOfBlock, hasHead, type Stride, strideOf } from "./blocks.ts";
 import type { Pipeline, Script } from "./parse.ts";
-import { hasFlag, programName, setOf } from "./words.ts";
+import { hasFlag, hasLetter, programName, setOf } from "./words.ts";
 import { unwrap } from "./wrappers.ts";
 
 /** They answer no by their exit code, with no complaint. */
-const TESTS = setOf("test [ [[ grep egrep fgrep rg pgrep diff cmp which type command hash false");
+const TESTS = setOf("test [ [[ pgrep cmp which type command hash false");
+/** Unless they are quiet, they are run to show what is known to be there. */
+const SEARCHES = setOf("grep egrep fgrep rg diff");
 
 function isTest(pipeline: Pipeline): boolean {
-  const words = unwrap(pipeline.commands.at(-1)?.words ?? []);
+  const command = pipeline.commands.at(-1);
+  const words = unwrap(command?.words ?? []);
   const program = programName(words[0]);
-  const asksGit = program === "git" && words.includes("diff") && hasFlag(words, "--quiet", "--exit-code");
-  return TESTS.has(program) || asksGit || hasHead(pipeline, "!");
+  const searches = SEARCHES.has(program) || (program === "git" && words.includes("diff"));
+  const isQuiet = searches && (hasLetter(words, "q") || hasFlag(words, "--quiet", "--exit-code") || !!command?.outputs);
+  return TESTS.has(program) || isQuiet || hasHead(pipeline, "!");
 }
 
 /** Whether it ends the shell with no sign of failure. */

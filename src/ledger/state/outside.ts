@@ -71,7 +71,7 @@ function shellEffects(action: Action, output: string, outputs: OutputEvents): Ou
     const isShown = label === "PR merged" && views.length === 1 && views[0]?.number === number;
     if (isShown && report.all("pullRequestState").some(([, state]) => state === "MERGED")) return true;
     if (label === "PR opened" && report.has("notOpened")) return false;
-    if (effect.isConditional && !hasAddress) return false;
+    if (effect.isConditional && words.includes("create") && !hasAddress) return false;
     if (/^(?:merge|close|reopen)$/.test(verb ?? "") && report.has("forgeRefusal", "notOpened")) return false;
     return findings?.verdict !== "failed" || !isHitBy(findings, action, effect);
   };
@@ -81,7 +81,7 @@ function shellEffects(action: Action, output: string, outputs: OutputEvents): Ou
   return action.effects
     .filter((effect) => effect.type === "outside")
     .filter((effect) => effect !== rejected && tookPlace(effect))
-    .map(({ label, words, span }, _, { length }) => {
+    .map(({ label: done, words, span, isConditional }, _, { length }) => {
       const subject =
         subjectAmong(words) ??
         action.target
@@ -90,6 +90,7 @@ function shellEffects(action: Action, output: string, outputs: OutputEvents): Ou
           .replace(/ 2>&1$/, "");
       // Output can be full of other addresses. A command prints that of its own work on a line by itself.
       const reference = length === 1 ? output.slice(-400).match(ADDRESS_LINE)?.at(-1) : undefined;
+      const label = isConditional && !hasAddress ? `perhaps ${done}` : done;
       return { action, label, subject, reference, number: readForge(words).number, details: [] };
     });
 }

@@ -3,7 +3,7 @@ import type { ShellEffect } from "../../ledger/shell/effect.ts";
 import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
 import type { Job } from "../../ledger/state/jobs.ts";
 import { findStopped } from "../../ledger/state/stopped.ts";
-import { type Action, isCheck, madeBy, runsGit, wasStopped } from "../../ledger/tools/action.ts";
+import { type Action, isCheck, madeBy, runsGit, tookEffect, wasStopped } from "../../ledger/tools/action.ts";
 import { firstString } from "../../ledger/tools/table.ts";
 import { SPEAKER_OF } from "../../ledger/voice/form.ts";
 import { type Block, excerpt, excerptOf, type Piece } from "../block.ts";
@@ -73,11 +73,13 @@ function unchecked(page: Page): Piece[] {
     all.findLastIndex((action) => isCheck(action) && (!wasStopped(action) || action === newest)) + 1,
   );
   const paths = since
-    .flatMap(madeBy)
+    .flatMap((action) => (tookEffect(action) ? action.writes : []))
     .filter((write) => page.ledger.repository.thrownAway.get(write) !== "sure")
     .map(({ path }) => path);
-  const wasDeleted = (path: string): boolean =>
-    /^(?:deleted|restored)$/.test(page.ledger.files.find(path)?.status ?? "");
+  function wasDeleted(path: string): boolean {
+    const { status, perhaps } = page.ledger.files.find(path) ?? {};
+    return status === "deleted" || status === "restored" || perhaps === "deleted";
+  }
   const code = paths.filter((path) => !isScratch(path) && !holdsProse(path) && !wasDeleted(path));
   return code.length > 0
     ? ["- No test, lint or build was seen after the changes to ", ...pathList(page, code.reverse())]

@@ -15,12 +15,14 @@ describe("a write in a line that ended well", () => {
   ])("is in doubt after `%s`", (command, line) => {
     const talk = begin().run(command, "");
     expect(under("Files changed", talk)).toContain(line);
-    expect(under("Loose ends", talk) + under("State of play", talk)).not.toContain("a.ts");
+    expect(under("State of play", talk)).not.toContain("a.ts");
+    expect(under("Loose ends", talk).includes("a.ts")).toBe(!line.includes("deleted"));
   });
 
   it.each([
     "test -f b.ts && touch a.ts",
     "bash -c '[ -f b.ts ] && touch a.ts'",
+    "grep -n total b.ts && touch a.ts; ls",
     "mkdir -p out && touch a.ts; ls",
     "if [ -f b.ts ]; then ls; fi; touch a.ts",
     "[ -f b.ts ] || { echo missing; exit 1; }; touch a.ts",
@@ -56,10 +58,16 @@ describe("a command that may have been passed over", () => {
     expect(under("Files changed", talk)).toContain("git may since have dropped its edits");
   });
 
-  it("did nothing outside the repository, unless it printed an address", () => {
+  it("made an issue only if it printed an address", () => {
     const command = "if [ -f ready ]; then echo go; gh issue create --title Rounding; fi";
     expect(under("Done outside", begin().run(command, ""))).toBe("");
     const made = begin().run(command, "go\nhttps://github.com/acme/shop/issues/7");
-    expect(under("Done outside", made)).toContain("issues/7");
+    expect(under("Done outside", made)).toMatch(/^issue.*issues\/7/m);
+  });
+
+  it("perhaps published a package", () => {
+    expect(under("Done outside", begin().run("[ -d dist ] && npm publish; ls", ""))).toMatch(
+      /^perhaps package published/m,
+    );
   });
 });
