@@ -28,6 +28,9 @@ const UNITS = [
     "a\n```\n",
     "</bash-stdout><bash-stderr>",
     "a && ",
+    "[ a ] && { a; ",
+    "case a in b) ",
+    "`a` in ",
     "cd a; ",
     "git push; ",
     "cat a; ",
@@ -75,13 +78,14 @@ const PLACES: Readonly<Record<string, (text: string) => Message[]>> = {
   task: (text) => tool("TodoWrite", { todos: [{ content: text, status: "pending" }] }, "Noted."),
   "tool name": (text) => tool(text, { [text]: "a", password: text }, "Done"),
   result: (text) => [run("make check", text, true), run("git status -sb", text), run("git push", text)].flat(),
+  "JSON result": (text) => run("make check", JSON.stringify({ stdout: text, stderr: text, exitCode: 1 })),
   "user's shell": (text) =>
     [
       user(`<bash-input>make check</bash-input><bash-stdout>${text}</bash-stdout><bash-stderr>${text}</bash-stderr>`),
       user(`Ran \`${text.slice(0, 4000)}\`\n\`\`\`\n${text}\n\`\`\``),
     ].flat(),
   summary: (text) => user(`${SUMMARY_OPENING}\n${text}`),
-  "earlier packet": (text) => user(`<context-ledger>\n## Goal\n${text}\n</context-ledger>`),
+  "earlier packet": (text) => user(`<context-ledger>\n## Goal\n${text}\n\n## Checks\n${text}\n</context-ledger>`),
 };
 
 export const PLACE_NAMES = Object.keys(PLACES);

@@ -14,7 +14,7 @@ const BUILTINS = setOf(": . [ cd echo eval export for local print printf pushd s
 
 /** The words of a line that zsh said it couldn't expand. */
 export function unexpandedIn(output: string, line: string): string[] {
-  if (!output.includes(" found") || !MAY_EXPAND.test(line)) return [];
+  if (!MAY_EXPAND.test(line) || !output.includes(" found")) return [];
   const reports = matchesOf(COMPLAINT, output).slice(0, MOST_COMPLAINTS);
   return reports.map(({ 1: glob, 2: name }) => glob ?? `=${name}`);
 }

@@ -14,7 +14,7 @@ const RECENT_EDITS = 10;
 const FRESHNESS = new RegExp(`${FRESH}(?:${UNLESS_HELPER})?`);
 const STALENESS = new RegExp(`${STALE}(?:\\d+ edit|a git ).*`);
 /** A command that was cut may have had more checks. */
-const CARRIED_COMMAND = /`([^`…]+)`(?: in ([^[]+?))?(?: outside the sandbox)? \[\w{7}\]/;
+const CARRIED_COMMAND = /^[^`]*`([^`…]+)`(?: in ([^[]+?))?(?: outside the sandbox)? \[\w{7}\]/;
 const CARRIED_FAILURE = /\] (?:→ )?failed(?!, but)/;
 
 function commandOf({ action, command }: Check): string {
