@@ -1,6 +1,7 @@
 import { linesOf, overlapping, type Span, wholeOf } from "../span.ts";
 import { findAssignedSecrets, secretArguments } from "./secrets/assignments.ts";
 import { findSecretsInContext } from "./secrets/contexts.ts";
+import { findUnescaped } from "./secrets/escapes.ts";
 import { findPrivateKeys, PRIVATE_KEY_CHARACTERS, PRIVATE_KEY_MARK } from "./secrets/private-keys.ts";
 import { findVendorKeys } from "./secrets/vendor-keys.ts";
 
@@ -9,6 +10,8 @@ export const MASK = "[masked]";
 /** How far along a line a secret and its name can reach. */
 const LINE_REACH = 8192;
 const SHORT_LINE = 1024;
+/** A tool's JSON may hold the JSON that its command printed. */
+const MOST_ESCAPE_LAYERS = 2;
 /** Whatever these find in one line must hold one of the `HINT_WORDS`, or prose is not searched for it. */
 const FINDERS = [findVendorKeys, findPrivateKeys, findSecretsInContext, findAssignedSecrets];
 
@@ -23,8 +26,8 @@ function merged(spans: Span[]): Span[] {
 }
 
 /** The secret values in a text, sorted and disjoint. Their names and the text around them are not included. */
-export function findSecrets(text: string): Span[] {
-  let found: Span[] = [];
+export function findSecrets(text: string, layers: number = MOST_ESCAPE_LAYERS): Span[] {
+  let found = layers > 0 ? findUnescaped(text, (plain) => findSecrets(plain, layers - 1)) : [];
   for (const find of FINDERS) {
     const more = find(text);
     if (more.length > 0) found = merged(found.concat(more));

@@ -105,6 +105,7 @@ const PLACES: [string, string][] = [
   ["CREATE USER shop WITH PASSWORD '§';", "letmein"],
   ["CREATE USER shop IDENTIFIED BY '§';", "letmein"],
   ["machine example.com login shop password §", "letmein"],
+  ["{ password: \u001b[32m'§'\u001b[39m }", "hunter2"],
   ['{"stdout":"machine example.com\\n  login shop\\n  password §\\n"}', "hunter2"],
   ["machine example.com\n  login shop\n  password §\n", "hunter2"],
   ["gem key §", `rubygems_${"a1b2c3".repeat(8)}`],

@@ -54,15 +54,10 @@ export const CONTEXTS: readonly Context[] = [
     pattern: /(?:with|encrypted|login|(?:user|role) \S{1,64}) password '([^\n']{1,256})'/dgi,
   },
   { cue: "identified ", pattern: /IDENTIFIED (?:WITH \w{1,40} )?BY '([^\n']{1,256})'/dg },
-  // A netrc file has an entry on one line, or a line for each field, which in JSON is escaped.
+  // A netrc file has an entry on one line, or a line for each field.
   {
     cue: "machine ",
     pattern: /machine \S{1,256} login \S{1,128} password ([^\s"'`]{1,256})/dg,
-  },
-  {
-    cue: "password ",
-    pattern: /password (?<=\\n[ \t]{0,16}password )([^\s"\\]{1,256})(?=\\[nr]|")/dg,
-    accepts: isSpokenSecret,
   },
   {
     cue: "password ",
