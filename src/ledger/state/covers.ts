@@ -3,6 +3,7 @@ import type { CheckEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
 import { flagValue, hasFlag, setOf, type Words } from "../shell/words.ts";
 import type { Action } from "../tools/action.ts";
+import { selectsAsMuch } from "./selectors.ts";
 
 const MOST_PER_LINE = 16;
 const MOST_WORDS = 40;
@@ -83,6 +84,7 @@ export function covers(later: Run, other: Run): boolean {
   const isTool = CHECK_PROGRAMS.has(tool);
   if (isTool === CHECK_PROGRAMS.has(otherTool) && (isTool ? tool !== otherTool : task !== otherTask)) return false;
   if (tool === "go" && !tagsOf(narrow).every((tag) => tagsOf(wide).includes(tag))) return false;
+  if (!selectsAsMuch(wide, narrow)) return false;
   const filter = own.findIndex((word) => NAME_FILTER.test(word));
   const isSame = filter < 0 || narrow.words.includes(own[own[filter]?.includes("=") ? filter : filter + 1] ?? "");
   if (!isSame && !selectsAll(wide, narrow)) return false;
