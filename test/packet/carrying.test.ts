@@ -29,6 +29,7 @@ describe("an earlier packet's failure", () => {
     ["pytest tests/", true],
     ["pytest other/test_tax.py", true],
     ["ruff check .", true],
+    ["npm test", true],
   ])("of one file goes after `%s` only if that ran the file", (command, stays) => {
     const earlier = next(new Talk().user("Fix the totals.").run("pytest shop/t.py", FAILURE, true));
     const later = goOn(earlier).run(command, "=== 4 passed in 1s ===");
@@ -56,10 +57,14 @@ describe("an earlier packet's edits", () => {
     ["git restore a.py", ["a.py"]],
     ["git checkout -b topic", []],
     ["git restore --staged a.py", []],
+    ["git restore lib/a.py", []],
+    ["cd docs && git checkout .", []],
+    ["git -C /srv/other reset --hard", []],
   ])("are in doubt after `%s` where it names them", (command, doubted) => {
     const packet = next(goOn(edited).run(command, ""));
     expect(packet.match(/^\S+(?= \(edited; git may since have dropped)/gm) ?? []).toEqual(doubted);
-    expect(packet.includes("Uncommitted")).toBe(doubted.length === 0);
+    const left = ["b.py", "a.py"].filter((name) => !doubted.includes(name));
+    expect(/Uncommitted, as far as seen: (.*?)\.$/m.exec(packet)?.[1].split(", ") ?? []).toEqual(left);
   });
 });
 

@@ -24,8 +24,9 @@ export interface WorkingTree {
 
 /** A record's time: as a date in a JSON Lines log, and in milliseconds in OpenCode's export. */
 const TIME = /"timestamp": ?"(\d{4}-[^"]+)"|"(?:created|completed)": ?(\d{13})/g;
-/** A reply or a result. The user may have typed `/exit` long after, and edited files in between. */
-const AGENTS_STEP = /"(?:role|type)": ?"(?:assistant|gemini|tool_?[rR]esult|\w+_call_output)"/;
+/** A reply, or the result of a command. The user may have typed `/exit` long after, and edited files in between. */
+const AGENTS_STEP =
+  /"(?:role|type)": ?"(?:assistant|gemini|tool_?[rR]esult|\w+_call_output|bashExecution)"|<bash-stdout>|<user_shell_command>/;
 
 /** A copy of a log has a newer date than its last record, so the file's own serves only where no record has one. */
 async function endOf(log: string): Promise<number | undefined> {

@@ -1,26 +1,22 @@
 import type { Span } from "../../span.ts";
-import { asRecord, type JsonRecord, parseJson } from "../../transcript/json.ts";
+import { asRecord, parseJson } from "../../transcript/json.ts";
 import { unwrapResult, withoutBlankEdges } from "./envelope.ts";
 import type { Unwrapped } from "./report.ts";
 
 // An application's own tools often return an object, which reaches the model as JSON.
 
-const EXIT_CODE = /^(?:exit|return)_?(?:code|status)$/i;
-const STREAM = /"(?:stdout|stderr|output)"\s*:\s*"/g;
-const MOST_STREAMS = 3;
+const STREAM = /"(?:stdout|stderr|output|error)"\s*:\s*"/g;
+const MOST_STREAMS = 32;
+const EXIT_CODE = /"(?:exit|return)_?(?:code|status)"\s*:\s*(-?\d{1,10})\b/gi;
+/** Beside a command's own streams, these mean its exit code too. */
+const BARE_CODE = /"(?:code|status)"\s*:\s*(-?\d{1,10})\b/g;
+const SUCCESS = /"success"\s*:\s*(true|false)/;
+const ONLY_STREAMS = /^\{(?:\s*"std(?:out|err)"\s*:\s*"",?){1,2}\s*\}\s*$/;
 /** Parsed JSON can take many times its length in memory. */
 const LONGEST_PARSED = 65_536;
 const ESCAPE = /\\r\\n|\\[\\nt]/g;
 /** Each is as long as its escape. */
 const UNESCAPED: Readonly<Record<string, string>> = { "\\r\\n": "  \r\n", "\\n": "\r\n", "\\t": " \t" };
-
-function objectIn(text: string): JsonRecord {
-  return asRecord(text[0] === "{" && text.length <= LONGEST_PARSED ? parseJson(text) : undefined);
-}
-
-function saysFailed({ success, ok, isError, error }: JsonRecord): boolean {
-  return success === false || ok === false || isError === true || (Boolean(error) && success !== true && ok !== true);
-}
 
 function streamsIn(json: string): Span[] {
   const streams: Span[] = [];
@@ -33,10 +29,20 @@ function streamsIn(json: string): Span[] {
   return streams;
 }
 
-/** The object, with its streams emptied. */
-function fieldsAround(json: string, streams: readonly Span[]): JsonRecord {
+/** The JSON with its streams emptied. */
+function frameOf(json: string, streams: readonly Span[]): string {
   const before = streams.map(({ start }, at) => json.slice(streams[at - 1]?.end ?? 0, start));
-  return objectIn(before.join("") + json.slice(streams.at(-1)?.end));
+  return before.join("") + json.slice(streams.at(-1)?.end);
+}
+
+/** Of several commands, that of the first to fail. */
+function exitCodeIn(frame: string): number | undefined {
+  const isCommands = frame.includes('"stdout"') || frame.includes('"stderr"');
+  const pattern = isCommands && frame.search(EXIT_CODE) < 0 ? BARE_CODE : EXIT_CODE;
+  let code: number | undefined;
+  for (const [, digits] of frame.matchAll(pattern)) code ||= Number(digits);
+  const success = SUCCESS.exec(frame)?.[1];
+  return code ?? (success === "false" ? 1 : success && isCommands ? 0 : undefined);
 }
 
 function readableOf(json: string, streams: readonly Span[]): string {
@@ -47,19 +53,18 @@ function readableOf(json: string, streams: readonly Span[]): string {
 
 /** `unwrapResult` for a command, whose result may also be like `{"stdout":"…","stderr":"…","exitCode":1}`. */
 export function unwrapRun(text: string): Unwrapped {
-  const streams = text[0] === "{" ? streamsIn(text) : [];
+  const streams = text[0] === "{" && text.trimEnd().endsWith("}") ? streamsIn(text) : [];
   if (streams.length === 0) return unwrapResult(text);
-  const fields = fieldsAround(text, streams);
-  const isNamedRun = "stdout" in fields || "stderr" in fields;
-  const named = Object.entries(fields).find(([key]) => EXIT_CODE.test(key))?.[1] ?? asRecord(fields.metadata).exit_code;
-  const code = isNamedRun ? (named ?? fields.code ?? (saysFailed(fields) ? 1 : undefined)) : named;
-  const exitCode = Number.isInteger(code) ? (code as number) : undefined;
-  if (!isNamedRun && exitCode === undefined) return unwrapResult(text);
+  const frame = frameOf(text, streams);
+  const exitCode = exitCodeIn(frame);
+  // Other fields may say that it timed out, or is still running.
+  if (exitCode === undefined && !ONLY_STREAMS.test(frame)) return unwrapResult(text);
   const readable = readableOf(text, streams);
   return { exitCode, readable, body: withoutBlankEdges(readable, 0, readable.length) };
 }
 
 /** Whether a result is an object such as `{"success":false}` or `{"error":"…"}`. */
 export function isJsonFailure(text: string): boolean {
-  return saysFailed(objectIn(text));
+  const { success, ok, isError, error } = asRecord(text[0] === "{" && text.length <= LONGEST_PARSED && parseJson(text));
+  return success === false || ok === false || isError === true || (Boolean(error) && success !== true && ok !== true);
 }

@@ -96,6 +96,7 @@ function isUserText(origin: Origin | undefined): origin is Origin {
 }
 
 const USER_SHELL = "user_shell";
+const FLAGS_FAILURE = new Set(HARNESSES.flatMap(({ flagsFailure = [] }) => flagsFailure));
 const KEEPS_DIRECTORY = new Set(HARNESSES.flatMap(({ keepsDirectory = [] }) => keepsDirectory));
 
 /** The calls of one step run in turn, and the history states only the folder that the first began in. */
@@ -136,7 +137,7 @@ export function readActions(
   const running = new Map<string, Action>();
   const collectors = new Map<Origin, Action>();
   /** A tool that has been seen to report one failure reports them all. */
-  const reporting = new Set(HARNESSES.flatMap(({ flagsFailure = [] }) => flagsFailure));
+  const reporting = new Set(FLAGS_FAILURE);
   let directory: string | undefined;
   let openFile: string | undefined;
   let weight = 0;
@@ -186,7 +187,7 @@ export function readActions(
   function finish(origin: Origin, result: ResultPart): void {
     const call = open.get(result.callId)?.pop();
     if (!call) return;
-    const unwrap = call.role === "run" ? unwrapRun : unwrapResult;
+    const unwrap = call.role === "run" && !FLAGS_FAILURE.has(call.tool) ? unwrapRun : unwrapResult;
     const { body, readable: text = result.text, exitCode: printed, runningAs, wasCancelled } = unwrap(result.text);
     const exitCode = result.exitCode ?? (call.role === "read" ? undefined : printed);
     const outcome = wasCancelled && call.role === "run" ? "interrupted" : outcomeOf(call, result, exitCode);

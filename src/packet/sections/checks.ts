@@ -37,14 +37,17 @@ export function addTotals(page: Page, parent: Block, { verdict, findings: { summ
   page.addOutput(parent, lines.slice(-1), "check", { minor: true }, verdict === undefined ? "record" : undefined);
 }
 
-/** The check since that has run an earlier packet's command again, or all that it ran. */
+/** The check since that has run an earlier packet's command again, or with the same program all that it ran. */
 function findRerun({ ledger: { checks: all, root } }: Page, line: string): Check | undefined {
   const same = all.find((check) => line.includes(`\`${commandOf(check)}\``));
   const [, command = "", place = "."] = CARRIED_COMMAND.exec(line) ?? [];
   const effects = readShell(command).filter((effect) => effect.type === "check");
   const earlier = runsOf({ checks: effects, directory: resolvePath(root, place) });
   const coversAll = ({ action, verdict }: Check): boolean =>
-    verdict !== undefined && earlier.every((run) => runsOf(action).some((later) => covers(later, run)));
+    verdict !== undefined &&
+    earlier.every((run) =>
+      runsOf(action).some((later) => later.effect.program === run.effect.program && covers(later, run)),
+    );
   return same ?? (earlier.length > 0 ? all.find(coversAll) : undefined);
 }
 

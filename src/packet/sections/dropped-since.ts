@@ -1,23 +1,29 @@
-import type { ShellEffect } from "../../ledger/shell/effect.ts";
-import { readGit } from "../../ledger/shell/git.ts";
-import { baseName } from "../../ledger/shell/paths.ts";
+import { readSteps, type Step } from "../../ledger/repository/steps.ts";
+import { contains, resolvePath } from "../../ledger/shell/paths.ts";
 import { hasFlag, operands } from "../../ledger/shell/words.ts";
+import { runsGit } from "../../ledger/tools/action.ts";
 import type { Page } from "../page.ts";
 
 // The edits behind an earlier packet are not in the ledger, so only the commands since can cast doubt on them.
 
-/** The last parts of the paths that a command puts back, with "." for all. */
-function namesRestoredBy(effect: ShellEffect): string[] {
-  if (effect.type !== "git") return [];
-  const { verb, words } = readGit(effect.words);
-  if (verb === "reset") return hasFlag(words, "--hard") ? ["."] : [];
-  const restores = verb === "checkout" || (verb === "restore" && !hasFlag(words, "--staged"));
-  return restores ? operands(words).map(baseName) : [];
+/** Each is held against every file that the packet listed. */
+const MOST_RESTORED = 64;
+
+/** The files and folders that a command puts back. */
+function restoredBy({ verb, words, directory = "." }: Step, root: string): string[] {
+  if (verb === "reset") return hasFlag(words, "--hard") && contains(root, directory) ? [root] : [];
+  const restores =
+    verb === "checkout" ? !hasFlag(words, "-b", "-B") : verb === "restore" && !hasFlag(words, "--staged", "-S");
+  return restores ? operands(words).map((path) => resolvePath(directory, path)) : [];
 }
 
 /** Tells whether git may have dropped a file's edits since an earlier packet. */
-export function droppedSince({ ledger: { actions } }: Page): (path: string) => boolean {
-  const ran = actions.all.filter(({ outcome }) => outcome !== "refused");
-  const names = new Set(ran.flatMap(({ effects }) => effects.flatMap(namesRestoredBy)));
-  return (path) => names.has(".") || path.split("/").some((name) => names.has(name));
+export function droppedSince({ ledger: { actions, utterances } }: Page): (path: string) => boolean {
+  const root = utterances.findLast(({ carried }) => carried?.root)?.carried?.root ?? ".";
+  const restored = actions.all
+    .filter((action) => action.outcome === "ok" && runsGit(action))
+    .flatMap(({ effects, startDirectory = root }) => readSteps(effects, startDirectory, false))
+    .flatMap((step) => restoredBy(step, root))
+    .slice(-MOST_RESTORED);
+  return (path) => restored.some((outer) => contains(outer, resolvePath(root, path)));
 }

@@ -73,6 +73,14 @@ export function pathsListedIn(sentence: string): string[] {
   return sentence.replace(/^[^:]*: |(?: and \d+ more)?\.$/g, "").split(", ");
 }
 
+/** A list that git gave is of its time, and stays whole for as long as any of it holds. */
+function withoutDropped(page: Page, sentence: string): string[] {
+  const [paths, isDropped] = [pathsListedIn(sentence), droppedSince(page)];
+  const left = paths.filter((path) => !isDropped(path));
+  if (left.length === 0) return [];
+  return [sentence.startsWith(SAYS.status) ? sentence : sentence.replace(paths.join(", "), () => left.join(", "))];
+}
+
 /** The branch that an earlier packet gave, unless the work has moved since. */
 function carriedBranch(page: Page): string | undefined {
   const { root, repository } = page.ledger;
@@ -197,12 +205,13 @@ function stillHolding(page: Page): string[] {
   const pushed = lastPush?.ok && (lastPush.branch ?? branch) === branch;
   const usedGit = actions.all.some((action) => runsGit(action));
   const commit = head || commits.length > 0 ? [] : carried(page, SAYS.commit, SAYS.head).slice(0, 1);
-  const listed = carriedChanges(page);
-  const isOutdated = listed.length > 0 && listed.flatMap(pathsListedIn).some(droppedSince(page));
+  const listed = carriedChanges(page)
+    .slice(0, MOST_CARRIED)
+    .flatMap((sentence) => withoutDropped(page, sentence));
   const session = carried(page, SAYS.session).filter((text) => text !== `${SAYS.session}${root}.`);
   return [
     ...commit.map((text) => (pushed ? text.replace(UNPUSHED, PUSHED) : text)),
-    ...(commits.length > 0 || status || isOutdated ? [] : listed.slice(0, MOST_CARRIED)),
+    ...(commits.length > 0 || status ? [] : listed),
     ...(usedGit || status ? [] : carried(page, SAYS.ahead, SAYS.stashed, SAYS.perhapsStashed, SAYS.pushFailed, "A ")),
     ...(discarded ? [] : carried(page, SAYS.discarded).slice(0, 1)),
     ...(repository.commits.length > 0 ? [] : carried(page, SAYS.elsewhere).slice(0, MOST_OTHERS)),

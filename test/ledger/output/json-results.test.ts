@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { recall } from "../../../src/index.ts";
+import { buildPacket, recall } from "../../../src/index.ts";
 import { pointerTo } from "../../../src/transcript/pointer.ts";
 import { begin, packet, under } from "../../support/talk.ts";
 
@@ -12,6 +12,14 @@ describe.each([
   ["one stream", (output, exit_code) => JSON.stringify({ output, exit_code })],
   ["metadata", (output, exit_code) => JSON.stringify({ output, metadata: { exit_code, duration_seconds: 0.1 } })],
   ["a flag", (stdout, code) => JSON.stringify({ success: code === 0, stdout, stderr: "" })],
+  [
+    "a list of runs",
+    (stderr, exitCode) => JSON.stringify({ output: [{ stdout: "", stderr, outcome: { type: "exit", exitCode } }] }),
+  ],
+  [
+    "an error's text",
+    (text, status) => JSON.stringify({ stdout: status ? "" : text, error: status ? text : undefined, status }),
+  ],
   ["CRLF", (output, code) => JSON.stringify({ stdout: output.replaceAll("\n", "\r\n"), code })],
 ])("a command's result as JSON, with %s", (_shape, json) => {
   const ran = (command: string, output: string, code: number) => begin().tool("shell", { command }, json(output, code));
@@ -42,13 +50,47 @@ describe.each([
   });
 });
 
+it.each(['{"Status":"exited","ExitCode":1}', '{"output":"dist","code":2}', '{"error":"not found"}'])(
+  "a command that printed %s has not failed",
+  (output) => {
+    expect(packet(begin().tool("shell", { command: "./report && touch done.ts" }, output))).toContain(
+      "done.ts (created)",
+    );
+  },
+);
+
+it("a harness that flags failures gives only what the command printed", () => {
+  const talk = begin().run("./report && touch done.ts", '{"stdout":"","stderr":"","exitCode":1}');
+  expect(packet(talk)).toContain("done.ts (created)");
+});
+
+it.each([{ exitCode: null, timedOut: true }, { status: "running" }, { code: "ENOENT" }, { status: 1 }])(
+  "a silent check has not passed with %j",
+  (fields) => {
+    const result = JSON.stringify({ stdout: "", stderr: "", ...fields });
+    expect(packet(begin().tool("shell", { command: "npx tsc --noEmit" }, result))).not.toContain("passed");
+  },
+);
+
 it.each([
-  '{"Status":"exited","ExitCode":1}',
-  '{"output":"dist","code":2}',
-  '{"error":"not found"}',
-  '{"steps":[{"stdout":"","exitCode":1}]}',
-])("a command that printed %s has not failed", (output) => {
-  expect(packet(begin().run("./report && touch done.ts", output))).toContain("done.ts (created)");
+  "password: swordfish",
+  "password: \u001b[32m'swordfish'\u001b[39m",
+  'mysql -u shop -p"swordfish" orders',
+  'curl -u "shop:swordfish" localhost',
+  "machine example.com\nlogin shop\npassword swordfish9",
+  JSON.stringify({ body: JSON.stringify({ password: "swordfish" }) }),
+])("a secret is masked in JSON as in plain text: %j", (secret) => {
+  const result = JSON.stringify({ stdout: `Connecting to "orders"\n${secret}\n`, exitCode: 0 });
+  const { request } = begin().tool("shell", { command: "./settings" }, result);
+  const { text, receipt } = buildPacket(request);
+  const shown = [text, ...[...receipt.events, ...recall(request, pointerTo(result))].map((each) => each.text)].join(
+    "\n",
+  );
+  expect([shown.includes("swordfish"), text.includes("[masked]"), text.includes("Connecting")]).toEqual([
+    false,
+    true,
+    true,
+  ]);
 });
 
 it.each([
