@@ -53,5 +53,6 @@ export function endOfSubshell(strides: readonly Stride[], from: number): number 
 }
 
 export function hasHead(pipeline: Pipeline | undefined, word: string): boolean {
-  return pipeline?.commands[0] !== undefined && headOf(pipeline.commands[0]).includes(word);
+  const first = pipeline?.commands[0];
+  return first?.words.includes(word) === true && headOf(first).includes(word);
 }
