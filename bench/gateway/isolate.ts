@@ -105,6 +105,19 @@ function shellCalls(bytes: number, calls: number): Buffer[] {
   return [Buffer.from(JSON.stringify({ model: "claude-test", messages }))];
 }
 
+/** One result in JSON, whose lines the limit on lines doesn't see. */
+function escapedLines(bytes: number): Buffer[] {
+  const content = JSON.stringify({ stdout: "invoice\n".concat("1\n".repeat(bytes / 4)), exitCode: 1 });
+  const messages = [
+    { role: "user", content: "Serial 1" },
+    { role: "assistant", content: [{ type: "tool_use", id: "a", name: "shell", input: { command: "npm test" } }] },
+    { role: "user", content: [{ type: "tool_result", tool_use_id: "a", content }] },
+    { role: "assistant", content: "Done." },
+    { role: "user", content: "Go on." },
+  ];
+  return [Buffer.from(JSON.stringify({ model: "claude-test", messages }))];
+}
+
 export async function benchIsolate(_gateway: BuiltWorker, upstream: string): Promise<string> {
   const worker = await buildWorker("probed", KERNEL_PROBE + workerProject({ version: "0" }).get("src/index.js"));
   const usual = conversationOf(1_000_000);
@@ -127,6 +140,7 @@ export async function benchIsolate(_gateway: BuiltWorker, upstream: string): Pro
     "Full, then 8 MB in long lines": whenFull(prose(8_000_000, 11_000)),
     "Full, then 8 MB in short lines": whenFull(prose(8_000_000, 200_000)),
     "Full, then 8 MB in 4,500 calls": whenFull(shellCalls(8_000_000, 4500)),
+    "Full, then 4 MB of escapes with a recall": whenFull(summaryAfterRecall(escapedLines(4_000_000))),
   };
   const rows: [string, number][] = [];
   for (const [name, load] of Object.entries(loads)) rows.push([name, await peakUnder(worker, upstream, load)]);

@@ -27,7 +27,7 @@ function merged(spans: Span[]): Span[] {
 
 /** The secret values in a text, sorted and disjoint. Their names and the text around them are not included. */
 export function findSecrets(text: string, layers: number = MOST_ESCAPE_LAYERS): Span[] {
-  let found = layers > 0 ? findUnescaped(text, (plain) => findSecrets(plain, layers - 1)) : [];
+  let found = layers > 0 ? merged(findUnescaped(text, (plain) => findSecrets(plain, layers - 1))) : [];
   for (const find of FINDERS) {
     const more = find(text);
     if (more.length > 0) found = merged(found.concat(more));

@@ -14,6 +14,8 @@ const SUCCESS = /"success"\s*:\s*(true|false)/;
 const ONLY_STREAMS = /^\{(?:\s*"std(?:out|err)"\s*:\s*"",?){1,2}\s*\}\s*$/;
 /** Parsed JSON can take many times its length in memory. */
 const LONGEST_PARSED = 65_536;
+/** The limit on lines doesn't count escaped ones, so of a longer result only the exit code is read. */
+const LONGEST_READ = 262_144;
 const ESCAPE = /\\r\\n|\\[\\nt]/g;
 /** Each is as long as its escape. */
 const UNESCAPED: Readonly<Record<string, string>> = { "\\r\\n": "  \r\n", "\\n": "\r\n", "\\t": " \t" };
@@ -59,6 +61,7 @@ export function unwrapRun(text: string): Unwrapped {
   const exitCode = exitCodeIn(frame);
   // Other fields may say that it timed out, or is still running.
   if (exitCode === undefined && !ONLY_STREAMS.test(frame)) return unwrapResult(text);
+  if (text.length > LONGEST_READ) return { ...unwrapResult(text), exitCode };
   const readable = readableOf(text, streams);
   return { exitCode, readable, body: withoutBlankEdges(readable, 0, readable.length) };
 }

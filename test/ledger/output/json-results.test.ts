@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { buildPacket, recall } from "../../../src/index.ts";
+import { findSecrets } from "../../../src/ledger/secrets.ts";
 import { pointerTo } from "../../../src/transcript/pointer.ts";
 import { begin, packet, under } from "../../support/talk.ts";
 
@@ -91,6 +92,13 @@ it.each([
     true,
     true,
   ]);
+});
+
+it("a very long result still gives its exit code, and hides a secret wherever that lies", () => {
+  const stdout = `password: swordfish\n${"a line\n".repeat(7)}`.repeat(4000);
+  const result = JSON.stringify({ stdout, exitCode: 1 });
+  expect(packet(begin().tool("shell", { command: "npm test" }, result))).toMatch(/`npm test` \[\w+\] failed/);
+  expect(findSecrets(result).map(({ start, end }) => result.slice(start, end))).toEqual(Array(4000).fill("swordfish"));
 });
 
 it.each([
