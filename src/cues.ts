@@ -72,12 +72,16 @@ export const REFERS_BACK = /^(?:it|its|this|that|these|those|they|so|because|whi
 
 export const ASKS = /[?？][\s*"”)]{0,4}$/;
 
+const COULD_YOU = String.raw`(?:please,? )?(?:(?:could|can|would|will) you|(?:could|can) we)\b`;
+
 /** An instruction in the form of a question. */
-export const POLITELY = /^(?:please,? )?(?:(?:could|can|would|will) you|(?:could|can) we)\b/i;
+export const POLITELY = new RegExp(`^${COULD_YOU}`, "i");
 
 /** The same after some words of context, as in "This is slow. Can we cache it?", unless it asks only for an answer. */
-export const ASKS_FOR_WORK =
-  /(?:^|[.!?,;:] +)(?:please,? )?(?:(?:could|can|would|will) you|(?:could|can) we)\b(?! (?:\w+ )?(?:remind|tell|explain|clarify)\b)/i;
+export const ASKS_FOR_WORK = new RegExp(
+  String.raw`(?:^|[.!?,;:] +)${COULD_YOU}(?! (?:\w+ )?(?:remind|tell|explain|clarify)\b)`,
+  "i",
+);
 
 /** A question, and perhaps a short remark after it. */
 export const ASKS_THEN_REMARKS = /\S[?？]\*{0,2} [^?？]{1,160}$/;

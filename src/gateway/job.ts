@@ -62,13 +62,13 @@ export interface TooLarge {
 /** @param signal A job whose client has left by its turn is not done, and rejects. */
 export type Prepare = (job: Job, signal?: AbortSignal) => Promise<Prepared | TooLarge>;
 
-export type Circumstances = Partial<Pick<Facts, "model" | "conversation" | "hasTools">>;
+export type Circumstances = Pick<Facts, "model" | "conversation" | "hasTools">;
 
 /**
  * A refusal may be due to one conversation's documents or one request's settings, so only the window that it states
  * holds for the whole model. That differs by account.
  */
-export function lessonKey(kind: Refusal["kind"] | "window", caller: string, about: Circumstances): string {
+export function lessonKey(kind: Refusal["kind"] | "window", caller: string, about: Partial<Circumstances>): string {
   const model = kind === "thinking" ? "" : plainName(about.model ?? "");
   const conversation = kind === "window" ? "" : about.conversation;
   return `${kind} ${caller} ${model} ${conversation} ${kind === "tools" && about.hasTools}`;

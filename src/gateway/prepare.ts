@@ -10,7 +10,7 @@ import { conversationIdOf, type Restored, restoreHistory } from "./conversation.
 import { decompress } from "./decompress.ts";
 import { DIALECTS } from "./dialects/dialects.ts";
 import { asksForSummary, ceilingOf, isNearLimit } from "./headroom.ts";
-import { type Job, lessonKey, type Prepare, type Prepared, type TooLarge } from "./job.ts";
+import { type Circumstances, type Job, lessonKey, type Prepare, type Prepared, type TooLarge } from "./job.ts";
 import { learnedWindow } from "./lessons.ts";
 import { parseBytes, writeBytes } from "./payload.ts";
 import type { Answers } from "./recall/answer.ts";
@@ -48,8 +48,7 @@ interface Reading {
   /** Never both, so that the client's own is freed before a restored one is parsed. */
   readonly history: OpenRequest | Restored;
   readonly unwrapped: Unwrapped;
-  readonly model?: string;
-  readonly conversation: string;
+  readonly about: Circumstances;
   readonly options: Options;
   readonly mayOffer: boolean;
 }
@@ -68,7 +67,8 @@ class Preparer {
     const started = performance.now();
     const reading = this.#read(job, plain);
     if (!("history" in reading)) return reading;
-    const { history, unwrapped, model, conversation, options, mayOffer } = reading;
+    const { history, unwrapped, about, options, mayOffer } = reading;
+    const { model, conversation, hasTools } = about;
     const restored = "bytes" in history ? history : undefined;
     const body = "bytes" in history ? this.#open(history.bytes, job, `${job.caller} restored`) : history;
     const { head, format } = body;
@@ -98,7 +98,7 @@ class Preparer {
       conversation,
       entries: body.entries.length,
       capacity: capacityOf(options, format.readFields(head)),
-      hasTools: dialect.toolsOf(head).length > 0,
+      hasTools,
       sentTokens: receipt.tokensAfter / (options.margin ?? 1),
       wantsStream: head.stream === true,
       offersRecall: mayOffer && !shadow && status === "compacted",
@@ -126,9 +126,10 @@ class Preparer {
 
     const model = route.model ?? asString(head.model ?? outer?.model);
     const conversation = conversationIdOf(caller, given);
-    const { options, mayOffer } = this.#optionsFor(job, head, { model, conversation });
+    const about = { model, conversation, hasTools: DIALECTS[route.format].toolsOf(head).length > 0 };
+    const { options, mayOffer } = this.#optionsFor(job, head, about);
     const restored = restoreHistory(job, { bytes, body: given, conversation }, options, this.#answers);
-    return { history: restored ?? given, unwrapped, model, conversation, options, mayOffer };
+    return { history: restored ?? given, unwrapped, about, options, mayOffer };
   }
 
   #openingFor({ route }: Job): Opening {
@@ -140,20 +141,16 @@ class Preparer {
     return openBytes(bytes, { cache: this.#cache, caller, ...this.#openingFor(job) });
   }
 
-  #optionsFor(
-    job: Job,
-    head: JsonRecord,
-    about: { model?: string; conversation: string },
-  ): { options: Options; mayOffer: boolean } {
+  #optionsFor(job: Job, head: JsonRecord, about: Circumstances): { options: Options; mayOffer: boolean } {
     const { route, caller, lessons } = job;
     const { shadow, recall, fog, optionsFor } = this.#settings;
     const dialect = DIALECTS[route.format];
     const usual = optionsFor(about.model);
     const clientsTool = usual.recallTool ?? clientsRecallTool(dialect, head);
-    const hasTools = dialect.toolsOf(head).length > 0;
     // Gemini counts tools only inside its wrapper.
-    const takesNoTools = route.asks === "summary" || (route.asks === "count" && route.format === "gemini" && !hasTools);
-    const wasRefused = lessons.has(lessonKey("tools", caller, { hasTools, ...about }));
+    const takesNoTools =
+      route.asks === "summary" || (route.asks === "count" && route.format === "gemini" && !about.hasTools);
+    const wasRefused = lessons.has(lessonKey("tools", caller, about));
     const isRuledOut = takesNoTools || wasRefused || dialect.rulesOutRecall?.(head);
     const mayOffer = recall && clientsTool === undefined && !isRuledOut;
     // Only a compaction that a model will see belongs in the fog ledger.

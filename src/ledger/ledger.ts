@@ -22,7 +22,7 @@ import { type OutsideEffect, readOutsideEffects } from "./state/outside.ts";
 import { readTasks, type Task } from "./state/tasks.ts";
 import { type Actions, readActions } from "./tools/actions.ts";
 import { groupTurns, type Turn } from "./turns.ts";
-import { readUtterances, type Utterance } from "./voice/utterances.ts";
+import { carriedRoot, readUtterances, type Utterance } from "./voice/utterances.ts";
 import { MESSAGE_WEIGHT } from "./weight.ts";
 
 /** A history as typed events, and the working state that follows from them. */
@@ -116,8 +116,7 @@ export function buildLedger(
     },
     scan,
     directory,
-    // The paths of an earlier packet are from its root.
-    root: directory ?? utterances.findLast(({ carried }) => carried?.root)?.carried?.root ?? sharedFolder(files.all),
+    root: directory ?? carriedRoot(utterances) ?? sharedFolder(files.all),
     repository,
     isWhole,
     jobs,

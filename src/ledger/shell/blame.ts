@@ -18,7 +18,7 @@ export interface Suspect {
   /** It is in a loop, or may be in a function. */
   readonly mayRepeat: boolean;
   /** It follows `&&` or `||`, or is in a branch. */
-  readonly isConditional: boolean;
+  readonly isDependent: boolean;
 }
 
 /** Each is held against every word of the line. */
@@ -26,8 +26,8 @@ export const MOST_COMPLAINTS = 16;
 const UP_TO_LAST_VARIABLE = /^(?:.*\$\{?\w+\}?|~)/;
 
 /** Every command of a script, at any depth. */
-export function suspectsIn(script: Script, outer = { mayRepeat: false, isConditional: false }): Suspect[] {
-  let [loops, branches] = [Number(outer.mayRepeat), Number(outer.isConditional)];
+export function suspectsIn(script: Script, outer = { mayRepeat: false, isDependent: false }): Suspect[] {
+  let [loops, branches] = [Number(outer.mayRepeat), Number(outer.isDependent)];
   return script.flatMap(({ joiner, commands }) =>
     commands.flatMap((command) => {
       const { words, substitutions = [], group } = command;
@@ -35,7 +35,7 @@ export function suspectsIn(script: Script, outer = { mayRepeat: false, isConditi
       const definesFunction = first === "function" || group?.length === 0;
       loops += Number(first === "do" || definesFunction) - Number(first === "done");
       branches += Number(first === "if" || first === "case") - Number(first === "fi" || first === "esac");
-      const place = { mayRepeat: loops > 0, isConditional: branches > 0 || joiner !== ";" };
+      const place = { mayRepeat: loops > 0, isDependent: branches > 0 || joiner !== ";" };
       const inner = [...substitutions, group ?? []].flatMap((each) => suspectsIn(each, place));
       return [...inner, { command, words: unwrap(words), ...place }];
     }),

@@ -37,7 +37,7 @@ export function blameUnexpanded(unexpanded: readonly string[], suspects: readonl
     if (word[0] === "=") {
       // The first that was reached has ended the shell.
       const first = found.slice(0, MOST_COMPLAINTS);
-      return first.map((each) => [each.command, each.isConditional && each !== found.at(-1) ? "unstarted" : "fatal"]);
+      return first.map((each) => [each.command, each.isDependent && each !== found.at(-1) ? "unstarted" : "fatal"]);
     }
     if (!areAllToBlame(found, unexpanded.filter((other) => other === word).length)) return [];
     return found.map((each) => [each.command, isBuiltin(each) ? "fatal" : "unstarted"]);

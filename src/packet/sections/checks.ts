@@ -2,7 +2,7 @@ import { textOf } from "../../ledger/event.ts";
 import { resolvePath } from "../../ledger/shell/paths.ts";
 import { readShell } from "../../ledger/shell/read-shell.ts";
 import { type Check, stillFails } from "../../ledger/state/checks.ts";
-import { covers, runsOf } from "../../ledger/state/covers.ts";
+import { covers, type Run, runsOf } from "../../ledger/state/covers.ts";
 import { countsPasses, type Findings } from "../../ledger/state/verdict.ts";
 import { type Block, excerpt } from "../block.ts";
 import type { Page } from "../page.ts";
@@ -40,15 +40,14 @@ export function addTotals(page: Page, parent: Block, { verdict, findings: { summ
 /** The check since that has run an earlier packet's command again, or with the same program all that it ran. */
 function findRerun({ ledger: { checks: all, root } }: Page, line: string): Check | undefined {
   const same = all.find((check) => line.includes(`\`${commandOf(check)}\``));
-  const [, command = "", place = "."] = CARRIED_COMMAND.exec(line) ?? [];
+  const [, command, place = "."] = CARRIED_COMMAND.exec(line) ?? [];
+  if (same || command === undefined) return same;
   const effects = readShell(command).filter((effect) => effect.type === "check");
   const earlier = runsOf({ checks: effects, directory: resolvePath(root, place) });
-  const coversAll = ({ action, verdict }: Check): boolean =>
-    verdict !== undefined &&
-    earlier.every((run) =>
-      runsOf(action).some((later) => later.effect.program === run.effect.program && covers(later, run)),
-    );
-  return same ?? (earlier.length > 0 ? all.find(coversAll) : undefined);
+  const coverAll = (runs: readonly Run[]): boolean =>
+    earlier.every((run) => runs.some((later) => later.effect.program === run.effect.program && covers(later, run)));
+  if (earlier.length === 0) return undefined;
+  return all.find(({ action, verdict }) => verdict !== undefined && coverAll(runsOf(action)));
 }
 
 /** The failures that stand, the newest run of each kind, and the commands that the project is verified with. */

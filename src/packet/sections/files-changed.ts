@@ -10,9 +10,8 @@ import { type Block, excerpt, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
 import { CUT } from "../print.ts";
 import type { Section } from "../section.ts";
-import { droppedSince } from "./dropped-since.ts";
 import { listedBefore, remainder } from "./remainder.ts";
-import { carriedChanges, pathsListedIn } from "./state.ts";
+import { droppedChanges } from "./state.ts";
 
 /** Older files than these could never win a place for their declarations. */
 const MOST_DETAILED_FILES = 40;
@@ -78,8 +77,7 @@ function addCarriedFiles(page: Page, heading: Block, firstPlace: number): void {
   const lines = listedBefore(page, filesChanged.name).filter(
     (line) => !page.ledger.files.find(pathOf(line))?.writes.length,
   );
-  const uncommitted = lines.length > 0 ? carriedChanges(page).flatMap(pathsListedIn) : [];
-  const dropped = new Set(uncommitted.length > 0 ? uncommitted.filter(droppedSince(page)) : []);
+  const dropped = droppedChanges(page);
   lines.forEach((line, at) => {
     const [marks, path] = [{ place: firstPlace + at }, pathOf(line)];
     if (!dropped.has(path) || !textOf(line).startsWith(`${path} (edited`))

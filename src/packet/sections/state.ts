@@ -65,18 +65,23 @@ function carried(page: Page, ...openings: string[]): string[] {
 }
 
 /** The sentences in which an earlier packet listed what was uncommitted. */
-export function carriedChanges(page: Page): string[] {
+function carriedChanges(page: Page): string[] {
   return carried(page, SAYS.uncommitted, SAYS.changedSince, `${SAYS.status} [`);
 }
 
-export function pathsListedIn(sentence: string): string[] {
+function pathsListedIn(sentence: string): string[] {
   return sentence.replace(/^[^:]*: |(?: and \d+ more)?\.$/g, "").split(", ");
 }
 
+/** Those of the files in them whose edits git may have dropped since. */
+export function droppedChanges(page: Page): Set<string> {
+  return droppedSince(page, carriedChanges(page).flatMap(pathsListedIn));
+}
+
 /** A list that git gave is of its time, and stays whole for as long as any of it holds. */
-function withoutDropped(page: Page, sentence: string): string[] {
-  const [paths, isDropped] = [pathsListedIn(sentence), droppedSince(page)];
-  const left = paths.filter((path) => !isDropped(path));
+function withoutDropped(sentence: string, dropped: ReadonlySet<string>): string[] {
+  const paths = pathsListedIn(sentence);
+  const left = paths.filter((path) => !dropped.has(path));
   if (left.length === 0) return [];
   return [sentence.startsWith(SAYS.status) ? sentence : sentence.replace(paths.join(", "), () => left.join(", "))];
 }
@@ -205,9 +210,10 @@ function stillHolding(page: Page): string[] {
   const pushed = lastPush?.ok && (lastPush.branch ?? branch) === branch;
   const usedGit = actions.all.some((action) => runsGit(action));
   const commit = head || commits.length > 0 ? [] : carried(page, SAYS.commit, SAYS.head).slice(0, 1);
+  const dropped = droppedChanges(page);
   const listed = carriedChanges(page)
     .slice(0, MOST_CARRIED)
-    .flatMap((sentence) => withoutDropped(page, sentence));
+    .flatMap((sentence) => withoutDropped(sentence, dropped));
   const session = carried(page, SAYS.session).filter((text) => text !== `${SAYS.session}${root}.`);
   return [
     ...commit.map((text) => (pushed ? text.replace(UNPUSHED, PUSHED) : text)),
