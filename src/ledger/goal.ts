@@ -33,6 +33,10 @@ function opening({ origin, start, end }: Utterance): string {
   return origin.text.slice(start, Math.min(end, start + PROTECTED_LENGTH));
 }
 
+function isCarried({ request }: Turn): boolean {
+  return request[0]?.carried !== undefined;
+}
+
 /** Whether a request means little without what went before it, as "yes, and push it" does. */
 function followsUp(turn: Turn, before: Turn | undefined): boolean {
   const request = turn.request.filter(({ origin }) => !isLocalCommand(origin.text));
@@ -49,7 +53,7 @@ function followsUp(turn: Turn, before: Turn | undefined): boolean {
   if (own.some(({ form }) => form !== "typed")) return false;
   if (own.length < request.length) return words < BRIEF && SUPPLIES.test(text);
   const answers = objects || said.statements[0]?.kind === "answer" || ASSENTS.test(text);
-  const breaksIn = before !== undefined && !before.reply && before.actions.length > 0;
+  const breaksIn = before !== undefined && !before.reply && (before.actions.length > 0 || isCarried(before));
   return words < (answers || breaksIn ? SHORT : FOLLOWS_UP.test(text) || PERMITS.test(text) ? BRIEF : CURT);
 }
 
@@ -85,14 +89,22 @@ function findResumed(turns: readonly Turn[]): number {
   );
 }
 
+/** Whether an earlier packet gave its request as the goal. */
+export function wasGoal({ request }: Turn): boolean {
+  return request.some(({ carried }) => carried?.section === "goal");
+}
+
 /** The index of the turn whose request set the task at hand. */
 export function findGoal(turns: readonly Turn[]): number {
   const resumed = findResumed(turns);
   if (resumed >= 0) return resumed;
   const first = Math.max(Math.min(1, turns.length - 1), turns.length - REACH);
   const recent = turns.slice(first);
-  const standsAlone = (turn: Turn, at: number): boolean => !followsUp(turn, turns[first + at - 1]);
-  const task = recent.findLastIndex((turn, at) => standsAlone(turn, at) && !isAside(turn));
+  // An earlier packet judged its turns with their calls in view. Only one that has gone on since is judged again.
+  const earlier = recent.findLastIndex(wasGoal);
+  const isJudged = (turn: Turn): boolean => earlier >= 0 && isCarried(turn) && turn.actions.length === 0;
+  const standsAlone = (turn: Turn, at: number): boolean => !isJudged(turn) && !followsUp(turn, turns[first + at - 1]);
+  const task = recent.findLastIndex((turn, at) => at === earlier || (standsAlone(turn, at) && !isAside(turn)));
   return first + (task >= 0 ? task : Math.max(0, recent.findLastIndex(standsAlone)));
 }
 
@@ -123,7 +135,7 @@ function protectRequest({ request }: Turn): void {
 /** The agent's newest words since the user's: its reply, or else what it said before a recent call, since its note. */
 export function lastWordsOf({ reply, utterances, actions }: Turn): Utterance | undefined {
   const noted = utterances.findLast(({ form }) => form === "note")?.origin.sequence ?? 0;
-  const since = Math.max(actions.at(-RECENT_CALLS)?.call.origin.sequence ?? 0, noted - 1);
+  const since = Math.max(actions.at(-RECENT_CALLS)?.call.origin.sequence ?? -1, noted - 1);
   const isTelling = ({ form, origin, statements }: Utterance): boolean =>
     (form === "narration" || form === "reply") &&
     origin.sequence > since &&

@@ -1,7 +1,8 @@
 import type { Engine, Weights } from "../bindings/engine.ts";
 import type { Options } from "../options.ts";
 import type { Message } from "../transcript/transcript.ts";
-import type { PacketReader } from "./carried/entries.ts";
+import type { LeftOff, PacketReader } from "./carried/entries.ts";
+import { findLeftOff } from "./carried/left-off.ts";
 import type { LedgerEvent } from "./event.ts";
 import { findBriefs, findGoal, protectGoal } from "./goal.ts";
 import { type Origin, originsOf } from "./origin.ts";
@@ -13,16 +14,16 @@ import { readRepository } from "./repository/read-repository.ts";
 import type { Repository } from "./repository/repository.ts";
 import { type HistoryScan, scanHistory } from "./scan.ts";
 import { beyondShortlist } from "./shortlist.ts";
-import { type Check, readChecks } from "./state/checks.ts";
+import { type Changes, type Check, readChecks } from "./state/checks.ts";
 import { type DeadEnd, readDeadEnds } from "./state/dead-ends.ts";
 import { type FileTable, followWorktrees, readFiles, sharedFolder } from "./state/files.ts";
 import { type Jobs, readJobs } from "./state/jobs.ts";
 import { OutputEvents } from "./state/output-events.ts";
 import { type OutsideEffect, readOutsideEffects } from "./state/outside.ts";
 import { readTasks, type Task } from "./state/tasks.ts";
-import { type Actions, readActions } from "./tools/actions.ts";
+import { type Actions, readActions, startingDirectory } from "./tools/actions.ts";
 import { groupTurns, type Turn } from "./turns.ts";
-import { carriedRoot, readUtterances, type Utterance } from "./voice/utterances.ts";
+import { readUtterances, type Utterance } from "./voice/utterances.ts";
 import { MESSAGE_WEIGHT } from "./weight.ts";
 
 /** A history as typed events, and the working state that follows from them. */
@@ -44,7 +45,12 @@ export interface Ledger {
   readonly scan: HistoryScan;
   /** Where the agent works, if the history says. */
   readonly directory: string | undefined;
-  /** The folder that paths are given from: the directory, or else the prefix that most of them share. */
+  /** Where an earlier packet left off. */
+  readonly earlier: LeftOff;
+  /**
+   * The folder that paths are given from. An earlier packet's stays, since its lines carry on as they were written.
+   * Otherwise it is the directory, or else the prefix that most paths share.
+   */
   readonly root: string | undefined;
   readonly repository: Repository;
   /** Whether the tool calls go back to the start. Behind a summary or a packet, what is not seen may still have been. */
@@ -52,8 +58,9 @@ export interface Ledger {
   readonly jobs: Jobs;
   readonly files: FileTable;
   readonly checks: readonly Check[];
-  /** Absent where the agent never kept a list. */
-  readonly tasks: readonly Task[] | undefined;
+  /** All that would outdate a check from before the first call. */
+  readonly changes: Changes;
+  readonly tasks: readonly Task[];
   readonly outside: readonly OutsideEffect[];
   readonly deadEnds: readonly DeadEnd[];
 }
@@ -72,9 +79,16 @@ export function buildLedger(
   options: Options,
 ): Ledger {
   const origins = originsOf(messages);
-  const actions = readActions(origins, options, mostStatements);
+  function readFrom(directory?: string): Pick<Ledger, "actions" | "utterances" | "earlier"> {
+    const actions = readActions(origins, options, mostStatements, directory);
+    const utterances = splitNotes(readUtterances(origins, actions, readPacket));
+    const earlier = findLeftOff(utterances);
+    // The message that stated the directory may be among those that a packet stands for.
+    const isStated = startingDirectory(actions) !== undefined || earlier.directory === undefined;
+    return isStated || directory ? { actions, utterances, earlier } : readFrom(earlier.session ?? earlier.directory);
+  }
+  const { actions, utterances, earlier } = readFrom();
   const jobs = readJobs(origins, actions);
-  const utterances = splitNotes(readUtterances(origins, actions, readPacket));
   // A message's weight allows for an ordinary call.
   const taken = Math.max(MESSAGE_WEIGHT * messages.length, actions.weight);
   const unread = beyondShortlist(utterances, taken, mostStatements);
@@ -90,8 +104,8 @@ export function buildLedger(
   const goal = findGoal(turns);
   protectGoal(turns, goal);
 
-  const files = readFiles(actions.all);
-  const repository = readRepository(turns, files, actions.directory);
+  const files = readFiles(actions.all, earlier);
+  const repository = readRepository(turns, files, actions, earlier);
   followWorktrees(files, repository.vacated);
   const directory = repository.checkout.root === "." ? actions.directory : repository.checkout.root;
   const firstCall = actions.all[0]?.call.origin.sequence ?? origins.length;
@@ -116,13 +130,14 @@ export function buildLedger(
     },
     scan,
     directory,
-    root: directory ?? carriedRoot(utterances) ?? sharedFolder(files.all),
+    earlier,
+    root: earlier.root ?? directory ?? sharedFolder(files.all),
     repository,
     isWhole,
     jobs,
     files,
-    checks: readChecks(actions.all, outputs, isWhole),
-    tasks: readTasks(actions.all),
+    ...readChecks(actions.all, outputs, isWhole),
+    tasks: readTasks(actions.all, earlier.tasks),
     outside: readOutsideEffects(actions.all, outputs),
     deadEnds: readDeadEnds(actions.all, outputs),
   };

@@ -2,7 +2,7 @@ import { hashWords } from "../bindings/js/words.ts";
 import type { Warning } from "../errors.ts";
 import { type LedgerEvent, textOf } from "../ledger/event.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { relativeTo } from "../ledger/shell/paths.ts";
+import { relativeTo, resolvePath } from "../ledger/shell/paths.ts";
 import type { Action } from "../ledger/tools/action.ts";
 import type { Utterance } from "../ledger/voice/utterances.ts";
 import type { Computed, ComputedKind, Marks } from "../rank/candidate.ts";
@@ -91,7 +91,8 @@ export class Page {
   }
 
   path(path: string): Excerpt {
-    return excerpt(relativeTo(this.ledger.root, path), LONGEST_PATH);
+    const { root, directory = root } = this.ledger;
+    return excerpt(relativeTo(root, directory === root ? path : resolvePath(directory, path)), LONGEST_PATH);
   }
 
   /** The subject of a line that is worked out from a call or an event, and as old as that. */

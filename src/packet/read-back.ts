@@ -43,7 +43,8 @@ export function readPacket(text: string, packet: Span): CarriedEntry[] {
     if (section && !opened && !FOOTER.test(entry))
       found.get(section)?.push(readEntry(entry, packet.start + index, section));
   }
+  const byName = new Map(Array.from(found, ([{ name }, entries]) => [name, entries]));
   return [...found]
     .sort(([a], [b]) => (a.era ?? Era.earlier) - (b.era ?? Era.earlier))
-    .flatMap(([{ readBack }, entries]) => readBack?.(entries, text) ?? entries);
+    .flatMap(([{ readBack }, entries]) => readBack?.(entries, text, byName) ?? entries);
 }

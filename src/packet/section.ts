@@ -5,6 +5,16 @@ import type { Page } from "./page.ts";
 /** Where a section's entries fall in time. A packet is laid out by importance, and read back in this order. */
 export const Era = { earlier: 0, goal: 1, sinceGoal: 2, newest: 3, sinceNewest: 4, now: 5 } as const;
 
+/**
+ * What a later packet takes from a section's entries.
+ * @param sections The entries of the whole packet, by the name of their section.
+ */
+export type ReadBack = (
+  entries: readonly CarriedEntry[],
+  text: string,
+  sections: ReadonlyMap<string, readonly CarriedEntry[]>,
+) => readonly CarriedEntry[];
+
 /** One heading of the packet: how it is drafted, and what a later packet takes from it. */
 export interface Section extends Pick<BlockSpec, "layout"> {
   readonly name: string;
@@ -16,5 +26,5 @@ export interface Section extends Pick<BlockSpec, "layout"> {
   /** What ends the section, given how many of its lines were left out. */
   closing?(page: Page, leftOut: number): string;
   /** By default, every entry carries on as it is. */
-  readBack?(entries: readonly CarriedEntry[], text: string): readonly CarriedEntry[];
+  readonly readBack?: ReadBack;
 }

@@ -115,7 +115,7 @@ describe("a check before a helper's work", () => {
 
   it("loses that remark in a later packet", () => {
     const later = new Talk().user(packet(delegated("general-purpose"))).edit("/repo/a.ts");
-    expect(section(packet(later), "Checks")).toMatch(/^Earlier: `npm test` \[\w+\] passed$/m);
+    expect(section(packet(later), "Checks")).toMatch(/^Earlier: `npm test` \[\w+\] passed, stale: changes since$/m);
   });
 });
 

@@ -14,6 +14,12 @@ it.each([
   ["npx vitest run", "npx vitest run billing"],
   ["mvn test", "mvn test -pl api"],
   ["pytest", "pytest --deselect slow"],
+  ["(cd web && npm test)", "(cd api && npm test)"],
+  ["(cd api && go test ./...)", "pytest"],
+  ["pytest", "npm test"],
+  ["npm test", "cargo test"],
+  ["composer test", "npm test"],
+  ["npm run build", "docker build ."],
 ])("a failure of `%s` stands after a pass of `%s`", (failed, passed) => {
   expect(staysOpen(failed, passed)).toBe(true);
 });
@@ -25,6 +31,9 @@ it.each([
   ["npm test -w web", "npm test"],
   ["npx vitest run src/billing.test.ts", "npx vitest run billing"],
   ["mvn test -pl api", "mvn test -pl api,web"],
+  ["npx vitest run", "npm test"],
+  ["pytest", "make test"],
+  ["(cd web && npx vitest run)", "cd web && npx vitest run"],
   ["go test ./cart", "go test -p 1 ./..."],
 ])("a failure of `%s` ends with a pass of `%s`", (failed, passed) => {
   expect(staysOpen(failed, passed)).toBe(false);

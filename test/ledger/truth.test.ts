@@ -378,7 +378,7 @@ describe("the state of play", () => {
     const talk = edited().run("git commit -am 'One. In short'", "[main 1a2b3c4] One. In short").edit("/repo/b.ts");
     const later = () => carriedOn(carriedOn(talk).read("/repo/a.ts"));
     expect(under("State of play", later())).toMatch(
-      /\/repo, on branch main\. .*"One\. In short", no push seen since\. .*b\.ts\./,
+      /\/repo, on branch main\. .*b\.ts\. .*"One\. In short", no push seen since\./,
     );
     expect(under("State of play", later().run("git push", "   9f8e7d6..1a2b3c4  main -> main"))).toContain(", pushed.");
   });

@@ -16,7 +16,7 @@ const next = (talk) => buildPacket(talk.request).text;
 describe("an earlier packet's failure", () => {
   it("carries on through two more, and no longer claims to be fresh", () => {
     const checks = section(next(goOn(next(goOn(first).edit("/srv/shop/total.py"))).read("/srv/shop/a.py")), "Checks");
-    expect(checks).toMatch(/^Earlier: `pytest` \[\w+\] failed$/m);
+    expect(checks).toMatch(/^Earlier: `pytest` \[\w+\] failed, stale: changes since$/m);
     expect(checks).toContain("test_total - assert 1 == 2");
   });
 
@@ -48,7 +48,7 @@ describe("an earlier packet's edits", () => {
 
   it("keep a pass stale through two more", () => {
     const checks = section(next(goOn(next(goOn(edited).read("/srv/shop/c.py"))).read("/srv/shop/d.py")), "Checks");
-    expect(checks).toMatch(/^Earlier: `pytest` \[\w+\] passed, stale: changes since$/m);
+    expect(checks).toMatch(/^Earlier: `pytest` \[\w+\] passed, stale: 1 edit since$/m);
   });
 
   it.each([
@@ -59,7 +59,6 @@ describe("an earlier packet's edits", () => {
     ["git restore --staged a.py", []],
     ["git restore lib/a.py", []],
     ["cd docs && git checkout .", []],
-    ["git -C /srv/other reset --hard", []],
   ])("are in doubt after `%s` where it names them", (command, doubted) => {
     const packet = next(goOn(edited).run(command, ""));
     expect(packet.match(/^\S+(?= \(edited; git may since have dropped)/gm) ?? []).toEqual(doubted);

@@ -1,15 +1,53 @@
 import type { Span } from "../../span.ts";
-import type { Stretch } from "../voice/form.ts";
+import type { Form, Stretch } from "../voice/form.ts";
+
+export interface ListedTask {
+  readonly text: string;
+  readonly status: "pending" | "in progress" | "completed" | "cancelled";
+  /** What a tool that updates one task at a time knows it by. */
+  readonly id?: string | undefined;
+  readonly description?: string | undefined;
+}
+
+export interface ListedFile {
+  readonly path: string;
+  readonly status: "created" | "edited" | "deleted";
+}
+
+/** The state that a packet's computed lines give, which the calls after it go on from. */
+export interface LeftOff {
+  /** The folder that its paths are from. */
+  readonly root?: string;
+  /** Where the work was. */
+  readonly directory?: string;
+  /** Where the session was running, if elsewhere. */
+  readonly session?: string;
+  readonly branch?: string;
+  /** The latest first, and how many more were only counted. */
+  readonly uncommitted?: readonly string[];
+  readonly unlisted?: number;
+  readonly files?: readonly ListedFile[];
+  readonly tasks?: readonly ListedTask[];
+}
 
 /** A quote or a computed line of an earlier packet. A quote's span is the quoted words alone. */
 export interface CarriedEntry extends Stretch {
   /** The name of the section that it stood in. */
   readonly section: string;
   readonly pointer: string | undefined;
-  /** The folder that the packet gave its paths from, on the line that names it. */
-  readonly root?: string | undefined;
+  readonly leftOff?: LeftOff | undefined;
   /** A pin stands nowhere else in the history. */
   readonly isPinned?: boolean;
+}
+
+/** Quotes of several forms share a label, and what stands around them tells them apart. */
+export function relabel(entries: readonly CarriedEntry[], from: Form, to: Form): CarriedEntry[] {
+  return entries.map((entry) => (entry.form === from ? { ...entry, form: to } : entry));
+}
+
+/** Whether an entry is a computed line that opens in one of these ways. */
+export function opensWith({ form, start }: CarriedEntry, text: string, ...openings: string[]): boolean {
+  return form === "record" && openings.some((opening) => text.startsWith(opening, start));
 }
 
 /** Takes a packet apart again, in the order in which things happened. The sections that wrote it know how. */

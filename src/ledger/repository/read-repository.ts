@@ -1,6 +1,9 @@
 import { asText } from "../../transcript/json.ts";
+import type { LeftOff } from "../carried/entries.ts";
+import { contains } from "../shell/paths.ts";
 import { succeeded } from "../state/verdict.ts";
 import { type Action, outputText, runsGit, tookEffect, type Write } from "../tools/action.ts";
+import { type Actions, startingDirectory } from "../tools/actions.ts";
 import type { Turn } from "../turns.ts";
 import { type Repository, RepositoryTracker } from "./repository.ts";
 import { findUndone } from "./undone.ts";
@@ -22,20 +25,31 @@ function noteAction(tracker: RepositoryTracker, action: Action, undone: Readonly
   }
 }
 
+/** Where the session ran when a packet was written. */
+function sessionBefore({ directory, session }: LeftOff, actions: Actions): string | undefined {
+  const start = startingDirectory(actions);
+  if (start === undefined || directory === undefined) return undefined;
+  // Without a log to tell, a packet doesn't name a session that runs in a folder above the work.
+  const runsAbove = actions.all[0]?.call.origin.message.directory === undefined && contains(start, directory);
+  return session ?? (runsAbove ? start : directory);
+}
+
 export function readRepository(
   turns: readonly Turn[],
   { creations, firstTouches }: Record<"creations" | "firstTouches", ReadonlySet<Write>>,
-  lastDirectory: string | undefined,
+  actions: Actions,
+  earlier: LeftOff,
 ): Repository {
   const tracker = new RepositoryTracker(
     (write) => creations.has(write),
     (write) => firstTouches.has(write),
   );
+  tracker.resume(earlier, sessionBefore(earlier, actions));
   const undone = findUndone(turns);
-  for (const { actions, reply } of turns) {
-    for (const action of actions) noteAction(tracker, action, undone);
-    if (reply) tracker.noteHandBack();
+  for (const turn of turns) {
+    for (const action of turn.actions) noteAction(tracker, action, undone);
+    if (turn.reply) tracker.noteHandBack();
   }
-  tracker.noteLocation(lastDirectory);
+  tracker.noteLocation(actions.directory);
   return tracker.state();
 }

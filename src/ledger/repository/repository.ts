@@ -1,3 +1,4 @@
+import type { LeftOff } from "../carried/entries.ts";
 import type { FileChange, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
 import { hasLetter, setOf } from "../shell/words.ts";
@@ -8,6 +9,7 @@ import { commit, integrate, reset } from "./commits.ts";
 import { noteCopies } from "./copies.ts";
 import { discard } from "./discard.ts";
 import { GitOutput, isSameHash } from "./git-output.ts";
+import { Inherited } from "./inherited.ts";
 import { seeBranchName, seeLog, seeStatus } from "./observations.ts";
 import { isForge, type PullRequest, PullRequests } from "./pull-requests.ts";
 import { push } from "./push.ts";
@@ -38,6 +40,10 @@ export interface Repository {
   /** Those made in any of them. */
   readonly commits: Readonly<Checkout["commits"]>;
   readonly changedSince: readonly string[];
+  /** Whether the paths that an earlier packet only counted may be uncommitted still. */
+  readonly hasUnlisted: boolean;
+  /** By path, what stands for the writes behind an earlier packet. */
+  readonly inherited: ReadonlyMap<string, Write>;
   readonly pullRequest: PullRequest | undefined;
   /** The agent's writes that git was told to throw away. */
   readonly thrownAway: ReadonlyMap<Write, Discard>;
@@ -95,6 +101,7 @@ export class RepositoryTracker {
   #commandsAstray: number | undefined;
   #loggedBranch: string | undefined;
   #visit: { checkout?: Checkout | undefined; commands: number } = { commands: 0 };
+  readonly #inherited = new Inherited();
   readonly #pullRequests = new PullRequests();
   readonly #isCreation: (write: Write) => boolean;
   readonly #isFirstTouch: (write: Write) => boolean;
@@ -109,6 +116,16 @@ export class RepositoryTracker {
   ) {
     this.#isCreation = isCreation;
     this.#isFirstTouch = isFirstTouch;
+  }
+
+  /** Goes on where an earlier packet left off. */
+  resume(earlier: LeftOff, session: string | undefined): void {
+    if (session !== undefined) {
+      this.noteLocation(session);
+      this.#settle(earlier.directory);
+    }
+    this.#checkouts.current.branch = earlier.branch;
+    this.#inherited.takeIn(earlier, this.#checkouts);
   }
 
   /** Takes in what a log says of its own surroundings. It repeats them long after, so only a change is news. */
@@ -234,20 +251,22 @@ export class RepositoryTracker {
 
   state(): Repository {
     const [checkout, others] = [this.#checkouts.current, this.#checkouts.others()];
+    const changedSince = [...checkout.edits.keys()].filter((path) => !this.#inherited.isPlaceholder(path));
     return {
       checkout,
       others,
       commits: [...others, checkout].flatMap(({ commits }) => commits),
-      changedSince: [...checkout.edits.keys()],
+      changedSince,
+      hasUnlisted: changedSince.length < checkout.edits.size,
+      inherited: this.#inherited.writes,
       pullRequest: this.#pullRequests.last,
       thrownAway: this.#checkouts.thrownAway.byWrite,
       vacated: this.#checkouts.vacated,
     };
   }
 
-  /** The work moves to the harness's own directory. */
-  #settle(): void {
-    const place = this.#directory ?? ".";
+  /** The work moves, as a rule to the harness's own directory. */
+  #settle(place = this.#directory ?? "."): void {
     const checkout = this.#checkouts.at(place);
     // A worktree that is named after its branch may lie several folders down.
     if (checkout.kind === "guessed") [checkout.root, checkout.kind] = [place, "worktree"];

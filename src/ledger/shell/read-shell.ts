@@ -216,7 +216,6 @@ function changeDirectory(program: string, words: Words, scope: Scope): Action[] 
 }
 
 function moveInto(directory: string, action: Action): Action {
-  if (action.type === "check") return { ...action, key: `${directory}: ${action.key}` };
   if ((action.type !== "read" && action.type !== "write") || isAbsolute(action.path)) return action;
   return isLiteral(directory) ? { ...action, path: resolvePath(directory, action.path) } : withoutPath(action);
 }

@@ -2,6 +2,7 @@ import type { Span } from "../../span.ts";
 import { textOf } from "../event.ts";
 import { rewritesFiles } from "../shell/checks.ts";
 import type { CheckCategory, CheckEffect, ShellEffect } from "../shell/effect.ts";
+import { resolvePath } from "../shell/paths.ts";
 import { hasFlag, setOf } from "../shell/words.ts";
 import { runsWritingScript } from "../shell/writes.ts";
 import { type Action, isCheck, runsGit, tookEffect } from "../tools/action.ts";
@@ -55,11 +56,27 @@ export interface Check {
   readonly baseline: Action | undefined;
 }
 
+export interface Changes {
+  /** The calls that changed files. */
+  readonly edits: number;
+  /** A helper may have changed more. */
+  readonly byHelper: boolean;
+  readonly werePushed: boolean;
+}
+
+export function isLongAgo({ edits }: Pick<Changes, "edits">): boolean {
+  return edits >= LONG_AGO;
+}
+
 export function stillFails({ verdict, overtaken }: Check): boolean {
   return verdict === "failed" && !overtaken;
 }
 
-const keysOf = ({ checks, directory }: Action): string[] => checks.map(({ key }) => `${directory}\n${key}`);
+function keysOf({ checks, directory }: Action): string[] {
+  return checks.map(
+    ({ key, within }) => `${within === undefined ? directory : resolvePath(directory, within)}\n${key}`,
+  );
+}
 
 /** Whether git put other contents into the work tree, which outdates a check as an edit does. */
 function swapsFiles(effect: ShellEffect): boolean {
@@ -123,7 +140,11 @@ function baselineOf(action: Action, baselines: readonly Action[], outputs: Outpu
  * Newest first. A run is superseded once every check in it has been run again.
  * @param isWhole Whether the calls go back to the start of the work, with no summary or packet before them.
  */
-export function readChecks(actions: readonly Action[], outputs: OutputEvents, isWhole: boolean): Check[] {
+export function readChecks(
+  actions: readonly Action[],
+  outputs: OutputEvents,
+  isWhole: boolean,
+): { checks: Check[]; changes: Changes } {
   const stashed = findStashed(actions);
   const isStashed = (action: Action): boolean => action.checks.every((effect) => stashed.get(action)?.has(effect));
   const firstEdit = isWhole
@@ -158,7 +179,7 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
     );
     const [start = 0, end = 0] = [effects[0]?.span.start, effects.at(-1)?.span.end];
     const onlyFormats = effects.every(({ category }) => category === "format");
-    const isAbandoned = verdict === "failed" && editsSince >= LONG_AGO && checks.length > 0;
+    const isAbandoned = verdict === "failed" && isLongAgo({ edits: editsSince }) && checks.length > 0;
     checks.push({
       action,
       command: { start, end: action.target.endsWith(MERGED_STREAMS, end) ? end - MERGED_STREAMS.length : end },
@@ -240,5 +261,5 @@ export function readChecks(actions: readonly Action[], outputs: OutputEvents, is
     onlyDocsSince &&= !swapped && written.every(holdsProse);
     pushedSince ||= action.outcome === "ok" && runsGit(action, "push");
   }
-  return checks;
+  return { checks, changes: { edits: editsSince, byHelper: helperSince, werePushed: pushedSince } };
 }

@@ -3,6 +3,7 @@ import type { CheckEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
 import { flagValue, hasFlag, setOf, type Words } from "../shell/words.ts";
 import type { Action } from "../tools/action.ts";
+import { areOfOtherLanguages } from "./ecosystems.ts";
 import { selectsAsMuch } from "./selectors.ts";
 
 const MOST_PER_LINE = 16;
@@ -78,11 +79,12 @@ export function covers(later: Run, other: Run): boolean {
   const narrow = other.effect;
   if ((wide.category !== narrow.category && !buildsToo(wide, narrow)) || isRemote(wide) !== isRemote(narrow))
     return false;
-  // A task may run any tool, but one tool doesn't stand for another, nor one task for another.
+  // A task may run any tool of its language, but one tool doesn't stand for another, nor one task for another.
   const { 0: tool = "", 1: task } = own;
   const { 0: otherTool = "", 1: otherTask } = other.key;
   const isTool = CHECK_PROGRAMS.has(tool);
   if (isTool === CHECK_PROGRAMS.has(otherTool) && (isTool ? tool !== otherTool : task !== otherTask)) return false;
+  if (areOfOtherLanguages(tool, otherTool)) return false;
   if (tool === "go" && !tagsOf(narrow).every((tag) => tagsOf(wide).includes(tag))) return false;
   if (!selectsAsMuch(wide, narrow)) return false;
   const filter = own.findIndex((word) => NAME_FILTER.test(word));

@@ -1,7 +1,8 @@
 import type { LineRange } from "../../span.ts";
+import type { LeftOff, ListedFile } from "../carried/entries.ts";
 import type { Vacated } from "../repository/checkouts.ts";
 import type { FileChange } from "../shell/effect.ts";
-import { baseName, foldersAbove, isAbsolute } from "../shell/paths.ts";
+import { baseName, foldersAbove, isAbsolute, resolvePath } from "../shell/paths.ts";
 import { type Action, bodyText, runsGit, tookEffect, type Write } from "../tools/action.ts";
 import { isScratch } from "./file-kinds.ts";
 import { Removals, removesFolders, restoredBy } from "./removals.ts";
@@ -10,6 +11,8 @@ export interface FileRecord {
   path: string;
   /** `seen` is a file that was named but never opened, and `restored` one that is back after it was deleted. */
   status: "seen" | "read" | "edited" | "created" | "deleted" | "restored";
+  /** What an earlier packet gave it as. The writes behind that are not here. */
+  earlierStatus?: ListedFile["status"];
   readonly writes: Write[];
   /** What a command that may have been passed over would have done to it since. */
   perhaps: FileChange | undefined;
@@ -93,9 +96,11 @@ function saysCreated({ role, outputs: [output] }: Action): boolean | undefined {
 
 function followMove(file: FileRecord, source: FileRecord): void {
   // What was made in the conversation is new under any name.
-  if (isScratch(source.path) || (source.writes[0]?.change === "created" && !source.movedFrom)) return;
+  const began = source.earlierStatus ?? source.writes[0]?.change;
+  if (isScratch(source.path) || (began === "created" && !source.movedFrom)) return;
   file.movedFrom = source.movedFrom ?? source;
-  file.wasEditedBefore = source.wasEditedBefore || source.writes.some(({ change }) => change === "edited");
+  file.wasEditedBefore =
+    source.wasEditedBefore || began === "edited" || source.writes.some(({ change }) => change === "edited");
 }
 
 function noteWrite(files: FileTable, file: FileRecord, write: Write, action: Action): void {
@@ -118,7 +123,7 @@ function noteConditional(file: FileRecord, { change }: Write): void {
 
 function followFolders(files: FileTable, removals: Removals, seenAt: ReadonlyMap<FileRecord, number>): void {
   for (const [file, order] of removals.isEmpty ? [] : seenAt) {
-    if (file.writes.length === 0 || file.status === "deleted") continue;
+    if ((file.writes.length === 0 && !file.earlierStatus) || file.status === "deleted") continue;
     const folders = foldersAbove(file.path);
     const removal = removals.firstOf(folders, order);
     if (removal?.isConditional) file.perhaps = "deleted";
@@ -130,7 +135,7 @@ function followFolders(files: FileTable, removals: Removals, seenAt: ReadonlyMap
 
 export function followWorktrees(files: FileTable, vacated: ReadonlyMap<string, Vacated>): void {
   for (const file of vacated.size > 0 ? files.all : []) {
-    const seenAt = file.lastTouch?.call.origin.sequence ?? Number.POSITIVE_INFINITY;
+    const seenAt = file.lastTouch?.call.origin.sequence ?? (file.earlierStatus ? -1 : Number.POSITIVE_INFINITY);
     for (const folder of file.status === "deleted" ? [] : foldersAbove(file.path)) {
       const { how, origin } = vacated.get(folder) ?? {};
       if (origin && origin.call.origin.sequence > seenAt)
@@ -144,16 +149,21 @@ function restore(file: FileRecord | undefined): void {
 }
 
 /** Replays reads and writes. A later look at a file, or a change to it, supersedes an earlier read. */
-export function readFiles(actions: readonly Action[]): FileTable {
+export function readFiles(actions: readonly Action[], earlier: LeftOff = {}): FileTable {
   const files = new FileTable();
   const removals = new Removals();
   const seenAt = new Map<FileRecord, number>();
+  for (const { path, status } of earlier.files ?? []) {
+    const file = files.record(resolvePath(earlier.root, path));
+    file.status = file.earlierStatus = status;
+    seenAt.set(file, removals.order);
+  }
   function touch(path: string, action: Action): FileRecord {
     const file = files.record(path);
-    const earlier = file.lastTouch;
-    if (earlier && earlier !== action && earlier.reads.length === 1 && earlier.effects.length <= 1) {
+    const last = file.lastTouch;
+    if (last && last !== action && last.reads.length === 1 && last.effects.length <= 1) {
       const coversEarlier = action.writes.length > 0 || action.reads.every(({ lines }) => lines === undefined);
-      if (coversEarlier) earlier.call.supersededBy = action.call;
+      if (coversEarlier) last.call.supersededBy = action.call;
     }
     file.lastTouch = action;
     return file;

@@ -1,6 +1,6 @@
 import { matchesOf } from "../../matches.ts";
 import type { CheckEffect } from "../shell/effect.ts";
-import { baseName, contains } from "../shell/paths.ts";
+import { baseName, contains, resolvePath } from "../shell/paths.ts";
 import { type Action, outputText, runsGit } from "../tools/action.ts";
 import type { OutputEvents } from "./output-events.ts";
 import { succeeded } from "./verdict.ts";
@@ -38,7 +38,8 @@ export class TaskEchoes {
   }
 
   /** Whether one has run a check word for word since, in the check's own package. */
-  hasPassedSince({ call, directory = "." }: Action, { key }: CheckEffect): boolean {
+  hasPassedSince({ call, directory: start }: Action, { key, within = "." }: CheckEffect): boolean {
+    const directory = resolvePath(start, within);
     this.#runs ??= this.#read();
     return (this.#runs.get(key) ?? []).some(
       ({ task, name }) =>

@@ -1,13 +1,11 @@
 import { asArray, asRecord, asString, asText, isRecord } from "../../transcript/json.ts";
+import type { ListedTask } from "../carried/entries.ts";
 import { type Action, bodyText, outputText } from "../tools/action.ts";
 import { firstString } from "../tools/table.ts";
 
-export interface Task {
-  readonly text: string;
-  readonly status: "pending" | "in progress" | "completed" | "cancelled";
-  readonly description?: string | undefined;
-  /** The call that last set it. */
-  readonly action: Action;
+export interface Task extends ListedTask {
+  /** The call that last set it, unless that was before an earlier packet. */
+  readonly action?: Action;
 }
 
 const TEXT_KEYS = ["content", "step", "subject", "title", "description", "text", "task"];
@@ -44,12 +42,16 @@ function takeReport(tasks: Map<string, Task>, report: string): void {
   }
 }
 
+function keyed(list: readonly Task[]): Map<string, Task> {
+  return new Map(list.map((task, at) => [task.id ?? `listed ${at}`, task]));
+}
+
 /** The task list, replayed to its final state. */
-export function readTasks(actions: readonly Action[]): Task[] | undefined {
+export function readTasks(actions: readonly Action[], earlier: readonly ListedTask[] = []): Task[] {
   // A team's list goes with the team.
   const disbanded = actions.findLastIndex(({ tool, outcome }) => tool === "TeamDelete" && outcome === "ok");
   const updates: Action[] = [];
-  let tasks = new Map<string, Task>();
+  let tasks = keyed(disbanded < 0 ? earlier : []);
   for (const action of actions.slice(Math.max(0, disbanded))) {
     const { tool, role, outcome, input, outputs } = action;
     if (tool === "TaskList" || tool === "TaskGet") takeReport(tasks, outputText(action));
@@ -57,14 +59,16 @@ export function readTasks(actions: readonly Action[]): Task[] | undefined {
     updates.push(action);
     const list = wholeList(action);
     const [output] = outputs;
-    const id = asText(input.taskId ?? (output && /#(\d+)/.exec(bodyText(output))?.[1]) ?? tasks.size + 1);
+    const given = input.taskId ?? (output && /#(\d+)/.exec(bodyText(output))?.[1]);
+    const id = asText(given ?? tasks.size + 1);
     const known = tasks.get(id);
     const text = asString(input.subject) ?? known?.text;
-    if (list) tasks = new Map(list.map((task, at) => [`listed ${at}`, task]));
+    if (list) tasks = keyed(list);
     else if (outputText(action) === "Task not found") tasks.delete(id);
     else if (text !== undefined)
       tasks.set(id, {
         text,
+        id: given === undefined ? undefined : id,
         description: asString(input.description) ?? known?.description,
         status: statusOf(input.status ?? known?.status),
         action,
@@ -73,5 +77,7 @@ export function readTasks(actions: readonly Action[]): Task[] | undefined {
   const current = new Set([...tasks.values()].map(({ action }) => action));
   const last = updates.at(-1);
   for (const action of updates) if (action !== last && !current.has(action)) action.call.supersededBy = last?.call;
-  return last && [...tasks.values()].filter(({ text, status }) => text !== "" && status !== "cancelled");
+  const all = [...tasks.values()].filter(({ text, status }) => text !== "" && status !== "cancelled");
+  // No call can tick off an earlier packet's task that has no id, so it gives way to those that were set since.
+  return all.some(({ action }) => action) ? all.filter(({ action, id }) => action || id) : all;
 }

@@ -121,11 +121,16 @@ export interface Actions {
   readonly weight: number;
 }
 
+export function startingDirectory({ all: [first], directory }: Actions): string | undefined {
+  return first ? first.sessionDirectory : directory;
+}
+
 /** Pairs each call with its result, and each long-running command with the calls that collect its output. */
 export function readActions(
   origins: readonly Origin[],
   { tools, recallTool }: Pick<Options, "tools" | "recallTool">,
   mostWeight: number = Number.POSITIVE_INFINITY,
+  firstDirectory?: string,
 ): Actions {
   const declarations = new Map(Object.entries(tools ?? {}));
   if (recallTool !== undefined) declarations.set(recallTool, { does: "ignore" });
@@ -138,7 +143,7 @@ export function readActions(
   const collectors = new Map<Origin, Action>();
   /** A tool that has been seen to report one failure reports them all. */
   const reporting = new Set(FLAGS_FAILURE);
-  let directory: string | undefined;
+  let directory = firstDirectory;
   let openFile: string | undefined;
   let weight = 0;
 

@@ -96,8 +96,3 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
   }
   return utterances;
 }
-
-/** The folder that the newest earlier packet gave its paths from. */
-export function carriedRoot(utterances: readonly Utterance[]): string | undefined {
-  return utterances.findLast(({ carried }) => carried?.root)?.carried?.root;
-}

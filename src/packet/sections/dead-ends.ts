@@ -20,7 +20,7 @@ function shown(pieces: readonly Piece[]): string {
 }
 
 function draftDeadEnds(page: Page, section: Block): void {
-  for (const line of page.carried("deadEnds")) page.addCarried(section, line, "deadEnd", {}, "record");
+  for (const line of page.carried(deadEnds.name)) page.addCarried(section, line, "deadEnd", {}, "record");
   for (const { failed, error, workaround } of page.ledger.deadEnds.toReversed()) {
     // Where the two differ only in what is cut from the line, it would teach nothing.
     if (workaround && shown(commandPieces(failed)) === shown(workaroundPieces(failed, workaround))) continue;

@@ -11,6 +11,7 @@ import { CUT } from "../print.ts";
 const LONGEST_COMMAND = 180;
 const LONGEST_TARGET = 100;
 const MOST_PATHS = 4;
+const MORE = / and (?:up to )?(\d{1,9}) more$/;
 const HEREDOC = /(?:"\$\(cat )?<<-?\s?['"]?\w/;
 
 /** Stands before a line of an earlier packet, once the agent has acted since. */
@@ -61,17 +62,28 @@ export function commandPieces(action: Action, span?: Span): Piece[] {
   return ["`", command, heredoc > 0 ? `${CUT}\`` : "`"];
 }
 
-/** The command line, and where the part of it that is shown began, if that is not the root. */
-export function placedCommand(page: Page, action: Action, span?: Span): Piece[] {
+export function commandOf({ action, command }: Check): string {
+  return action.target.slice(command.start, command.end);
+}
+
+/** Where the part of a command line that is shown began. */
+export function placeOf(action: Action, span?: Span): string | undefined {
   const start = span?.start ?? afterOpeningCd(action);
   let directory = action.startDirectory;
   for (const effect of action.effects)
     if (effect.type === "cd" && effect.span.start < start) directory = enter(directory, effect.directory);
+  return directory;
+}
+
+/** The command line, and its place if that is not the root. */
+export function placedCommand(page: Page, action: Action, span?: Span): Piece[] {
+  const directory = placeOf(action, span);
   const place = directory === undefined ? undefined : page.path(directory);
   return [...commandPieces(action, span), ...(place && place.text !== "." ? [" in ", place] : [])];
 }
 
-export function pathList(page: Page, paths: readonly string[], most: number = MOST_PATHS): Piece[] {
+/** @param perhapsMore How many an earlier packet only counted. Some may be among the paths. */
+export function pathList(page: Page, paths: readonly string[], most: number = MOST_PATHS, perhapsMore = 0): Piece[] {
   const distinct = [...new Set(paths)];
   // Naming the last one takes no more room than counting it.
   const count = distinct.length > most + 1 ? most : distinct.length;
@@ -79,7 +91,13 @@ export function pathList(page: Page, paths: readonly string[], most: number = MO
     distinct.slice(0, count).map((path) => [page.path(path)]),
     ", ",
   );
-  return distinct.length > count ? [...listed, ` and ${distinct.length - count} more`] : listed;
+  const more = count === 0 ? 0 : distinct.length - count + perhapsMore;
+  return more > 0 ? [...listed, ` and ${perhapsMore > 0 ? "up to " : ""}${more} more`] : listed;
+}
+
+export function readPathList(list: string): { paths: string[]; more: number } {
+  const ending = MORE.exec(list);
+  return { paths: list.slice(0, ending?.index).split(", "), more: Number(ending?.[1] ?? 0) };
 }
 
 /** What has changed the files since a check, such as "2 edits and a git pull". */

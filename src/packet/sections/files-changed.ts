@@ -1,23 +1,32 @@
+import type { CarriedEntry, ListedFile } from "../../ledger/carried/entries.ts";
 import { type LedgerEvent, textOf } from "../../ledger/event.ts";
-import { relativeTo } from "../../ledger/shell/paths.ts";
+import type { Discard } from "../../ledger/repository/thrown-away.ts";
+import { relativeTo, resolvePath } from "../../ledger/shell/paths.ts";
 import { type Declaration, declarationsOf } from "../../ledger/state/declarations.ts";
 import { commentOf, definitionOf } from "../../ledger/state/definitions.ts";
 import { holdsProse, holdsTests, isScratch } from "../../ledger/state/file-kinds.ts";
 import { byLastTouch, type FileRecord } from "../../ledger/state/files.ts";
-import type { Write } from "../../ledger/tools/action.ts";
 import type { Marks } from "../../rank/candidate.ts";
 import { type Block, excerpt, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
 import { CUT } from "../print.ts";
 import type { Section } from "../section.ts";
 import { listedBefore, remainder } from "./remainder.ts";
-import { droppedChanges } from "./state.ts";
 
 /** Older files than these could never win a place for their declarations. */
 const MOST_DETAILED_FILES = 40;
 const MOST_DECLARATIONS = 12;
 const MOST_DEFINITIONS = 5;
 const LONGEST_COMMENT = 220;
+const LINE = /^(.{1,200}?) \((created|moved from|edited|deleted(?:, and back)?|perhaps)/;
+const NAMES = /^.{1,600}?\): (.{1,2000})/;
+/** Of a file that is back, or perhaps changed, it is not known what became. */
+const STATUSES: Readonly<Record<string, ListedFile["status"]>> = {
+  created: "created",
+  "moved from": "edited",
+  edited: "edited",
+  deleted: "deleted",
+};
 const LOSSES = {
   "folder moved": "its folder has since been moved",
   "worktree removed": "its worktree has since been removed",
@@ -27,16 +36,22 @@ const DISCARDS = {
   doubtful: "git may since have dropped its edits",
 } as const;
 
-function statusPieces(page: Page, { status, perhaps, movedFrom, wasEditedBefore, lost, writes }: FileRecord): Piece[] {
+function discardOf({ ledger: { repository } }: Page, { path, status, writes }: FileRecord): Discard | undefined {
+  const write = writes.at(-1) ?? repository.inherited.get(path);
+  return write && status !== "deleted" ? repository.thrownAway.get(write) : undefined;
+}
+
+function statusPieces(page: Page, file: FileRecord): Piece[] {
+  const { status, earlierStatus, perhaps, movedFrom, wasEditedBefore, lost, writes } = file;
   const edits = writes.length;
-  if (edits === 0) return [` (perhaps ${perhaps})`];
+  if (edits === 0 && !earlierStatus) return [` (perhaps ${perhaps})`];
   const doubt = perhaps ? `; perhaps ${perhaps} since` : "";
   if (status === "read" || status === "restored") return [` (deleted, and back since${doubt})`];
-  const discard = status === "deleted" ? undefined : page.ledger.repository.thrownAway.get(writes.at(-1) as Write);
+  const discard = discardOf(page, file);
   const loss = lost ? LOSSES[lost] : discard && DISCARDS[discard];
   const ending = `${loss ? `; ${loss}` : ""}${doubt})`;
   if (!movedFrom || status !== "created")
-    return [` (${status}${status === "edited" && edits > 1 ? ` ${edits}×` : ""}`, ending];
+    return [` (${status}${status === "edited" && edits > 1 && !earlierStatus ? ` ${edits}×` : ""}`, ending];
   const isEdited = edits > 1 || wasEditedBefore;
   return [" (moved from ", page.path(movedFrom.path), isEdited ? ", and edited" : "", ending];
 }
@@ -72,26 +87,35 @@ function isTidiedAway({ status, perhaps, reads }: FileRecord): boolean {
   return (status === "seen" ? perhaps : status) === "deleted" && reads.length === 0;
 }
 
-function addCarriedFiles(page: Page, heading: Block, firstPlace: number): void {
-  const pathOf = (line: LedgerEvent): string => textOf(line).split(" (", 1)[0] ?? "";
-  const lines = listedBefore(page, filesChanged.name).filter(
-    (line) => !page.ledger.files.find(pathOf(line))?.writes.length,
-  );
-  const dropped = droppedChanges(page);
-  lines.forEach((line, at) => {
-    const [marks, path] = [{ place: firstPlace + at }, pathOf(line)];
-    if (!dropped.has(path) || !textOf(line).startsWith(`${path} (edited`))
-      page.addCarried(heading, line, "changedFile", marks, "record");
-    else {
-      const head = [excerpt(path), ` (edited; ${DISCARDS.doubtful})`];
-      page.add(heading, {
-        head,
-        reports: [line],
-        subject: page.computed("changedFile", line, path, marks),
-        tier: "record",
-      });
-    }
+function readLine(entry: CarriedEntry, text: string): CarriedEntry {
+  const [, path = "", said = ""] = LINE.exec(text.slice(entry.start, entry.end)) ?? [];
+  const status = STATUSES[said];
+  return status ? { ...entry, leftOff: { files: [{ path, status }] } } : entry;
+}
+
+/** The lines of an earlier packet, each with its file. */
+function carriedFiles(page: Page): [LedgerEvent, FileRecord | undefined][] {
+  const { files, earlier } = page.ledger;
+  return listedBefore(page, filesChanged.name).map((line) => {
+    const path = LINE.exec(textOf(line))?.[1];
+    return [line, path === undefined ? undefined : files.find(resolvePath(earlier.root, path))];
   });
+}
+
+/** What an earlier packet gave as declared in a file, and the writes since have left alone. */
+function addCarriedNames(page: Page, line: Block, earlier: LedgerEvent, since: readonly Declaration[]): void {
+  const names = (NAMES.exec(textOf(earlier))?.[1]?.split(", ") ?? []).filter(
+    (text) => !text.includes(CUT) && !since.some(({ name }) => text === name || text.startsWith(`${name} (`)),
+  );
+  names.slice(0, MOST_DECLARATIONS - since.length).forEach((text, at) => {
+    const subject = page.computed("declaration", earlier, text, { place: since.length + at });
+    page.add(line, { head: [excerpt(text)], subject });
+  });
+}
+
+/** Whether anything has become of a file, though no call since an earlier packet has written to it. */
+function hasFared(page: Page, file: FileRecord): boolean {
+  return file.status !== file.earlierStatus || !!file.lost || !!discardOf(page, file);
 }
 
 /** A line for each changed file, newest first, with what its changes declared. */
@@ -107,8 +131,12 @@ export const filesChanged: Section = {
     );
     const isFormerName = (file: FileRecord): boolean =>
       file.status === "deleted" && (moved.has(file) || file.movedFrom?.status === "deleted");
+    const carried = carriedFiles(page);
+    const earlierLines = new Map(carried.map(([line, file]) => [file, line]));
+    const hasNews = (file: FileRecord): boolean =>
+      file.writes.length > 0 || !!file.perhaps || (!!file.earlierStatus && hasFared(page, file));
     const changed = files.all
-      .filter((file) => (file.writes.length > 0 || file.perhaps) && !isByProduct(file) && !isFormerName(file))
+      .filter((file) => hasNews(file) && !isByProduct(file) && !isFormerName(file))
       .sort(byLastTouch);
     for (const [place, file] of changed.entries()) {
       const { path, lastTouch, writes } = file;
@@ -126,13 +154,19 @@ export const filesChanged: Section = {
 
       const declarations = declarationsOf(file, repository.thrownAway).slice(0, MOST_DECLARATIONS);
       addNames(page, line, file, declarations);
+      const earlier = file.status === "deleted" ? undefined : earlierLines.get(file);
+      if (earlier) addCarriedNames(page, line, earlier, declarations);
       // A test's name says what it is for.
       const defined = holdsTests(name) ? [] : declarations.filter(({ change }) => change !== "removed");
       defined.slice(0, MOST_DEFINITIONS).forEach((declaration, before) => {
         addDefinition(page, line, file, declaration, { minor: true, unresolved, place: before });
       });
     }
-    addCarriedFiles(page, heading, changed.length);
+    carried.forEach(([line, file], at) => {
+      if (!file || !hasNews(file))
+        page.addCarried(heading, line, "changedFile", { place: changed.length + at }, "record");
+    });
   },
+  readBack: (entries, text) => entries.map((entry) => readLine(entry, text)),
   closing: (page, leftOut) => remainder(page, filesChanged.name, leftOut, "file"),
 };

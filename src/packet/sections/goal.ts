@@ -1,4 +1,6 @@
-import type { LedgerEvent } from "../../ledger/event.ts";
+import { type CarriedEntry, opensWith } from "../../ledger/carried/entries.ts";
+import { type LedgerEvent, textOf } from "../../ledger/event.ts";
+import { wasGoal } from "../../ledger/goal.ts";
 import { titleOf } from "../../ledger/prose/outline.ts";
 import { holds, type Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
@@ -10,6 +12,18 @@ import { Era, type Section } from "../section.ts";
 import { readBackStatus } from "./status.ts";
 
 const LONGEST_TITLE = 240;
+const REPLIED = "The agent has replied to this";
+const COMMITTED = " and made a commit";
+const LATEST_PLAN = "The latest ";
+const EARLIER_PLAN = "From an earlier request, the ";
+
+export function saysReplied(entries: readonly CarriedEntry[], text: string): boolean {
+  return entries.some((entry) => opensWith(entry, text, REPLIED));
+}
+
+function carriedLine(page: Page, ...openings: string[]): LedgerEvent | undefined {
+  return page.carried(goal.name).findLast((line) => openings.some((opening) => textOf(line).startsWith(opening)));
+}
 
 function addRequest(page: Page, heading: Block, turn: number): void {
   for (const utterance of (page.ledger.turns[turn] as Turn).request) {
@@ -25,8 +39,29 @@ function addPlanTitle(page: Page, heading: Block, plan: Utterance): void {
   const isEarlier = plan.origin.sequence < (turns[at]?.request[0]?.origin.sequence ?? 0);
   const words = { ...excerptOf(title, LONGEST_TITLE), start: title.start + "# ".length };
   page.add(heading, {
-    head: [`${isEarlier ? "From an earlier request, the" : "The latest"} ${attribution(plan)}: "`, words, '"'],
+    head: [`${isEarlier ? EARLIER_PLAN : LATEST_PLAN}${attribution(plan)}: "`, words, '"'],
     reports: [title],
+    tier: "status",
+  });
+}
+
+/** An earlier packet gives a plan's title apart from its quotes. */
+function addCarriedTitle(page: Page, heading: Block, line: LedgerEvent, opening: string): void {
+  const start = line.start + (textOf(line).startsWith(LATEST_PLAN) ? LATEST_PLAN : EARLIER_PLAN).length;
+  page.add(heading, { head: [opening, { ...excerptOf(line), start }], reports: [line], tier: "status" });
+}
+
+/** Whether the goal was dealt with. An earlier packet may have had no room for the reply that it told of. */
+function addProgress(page: Page, heading: Block, isSameTask: boolean): void {
+  const { turns, goal: at, repository } = page.ledger;
+  const told = isSameTask ? carriedLine(page, REPLIED) : undefined;
+  if (!told && !turns.slice(at, -1).some(({ reply }) => reply)) return;
+  const hasCommitted =
+    (told && textOf(told).includes(COMMITTED)) ||
+    repository.commits.some(({ origin }) => holds(turns[at] as Turn, origin));
+  page.add(heading, {
+    head: [`${REPLIED}${hasCommitted ? COMMITTED : ""}, and the user has written since, so it may be done.`],
+    reports: told && [told],
     tier: "status",
   });
 }
@@ -49,24 +84,25 @@ export const goal: Section = {
   heading: "## Goal",
   era: Era.goal,
   draft(page, heading): void {
-    const { turns, goal: at, repository } = page.ledger;
+    const { turns, goal: at } = page.ledger;
     // A plan that was approved after the request says better what the work is.
     const plan = [...page.ledger.briefs].find(({ form }) => form === "plan");
     const isNewer = plan !== undefined && plan.origin.sequence > (turns[at]?.request.at(-1)?.origin.sequence ?? 0);
-    if (plan && isNewer) addPlanTitle(page, heading, plan);
+    const isSameTask = wasGoal(turns[at] as Turn);
+    const title = plan?.carried || (isSameTask && !plan) ? carriedLine(page, LATEST_PLAN, EARLIER_PLAN) : undefined;
+    const titleLeads = title !== undefined && isSameTask && textOf(title).startsWith(LATEST_PLAN);
+    if (titleLeads) addCarriedTitle(page, heading, title, LATEST_PLAN);
+    else if (plan && isNewer) addPlanTitle(page, heading, plan);
     addRequest(page, heading, at);
-    if (turns.slice(at, -1).some(({ reply }) => reply)) {
-      const hasCommitted = repository.commits.some(({ origin }) => holds(turns[at] as Turn, origin));
-      const committed = hasCommitted ? " and made a commit" : "";
-      page.add(heading, {
-        head: [`The agent has replied to this${committed}, and the user has written since, so it may be done.`],
-        tier: "status",
-      });
-    }
-    if (plan && !isNewer) addPlanTitle(page, heading, plan);
+    addProgress(page, heading, isSameTask);
+    if (title && !titleLeads) addCarriedTitle(page, heading, title, EARLIER_PLAN);
+    else if (plan && !isNewer) addPlanTitle(page, heading, plan);
   },
-  // Released packets gave the status under this heading.
-  readBack: readBackStatus,
+  readBack(entries, text) {
+    const own = entries.filter((entry) => opensWith(entry, text, REPLIED, LATEST_PLAN, EARLIER_PLAN));
+    // Released packets gave the status under this heading.
+    return [...readBackStatus(entries, text), ...own];
+  },
 };
 
 /** The user's newest message, where that only follows up on the task. */

@@ -1,5 +1,6 @@
-import { textOf } from "../../ledger/event.ts";
+import { type LedgerEvent, textOf } from "../../ledger/event.ts";
 import type { ShellEffect } from "../../ledger/shell/effect.ts";
+import { resolvePath } from "../../ledger/shell/paths.ts";
 import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
 import type { Job } from "../../ledger/state/jobs.ts";
 import { findStopped } from "../../ledger/state/stopped.ts";
@@ -9,14 +10,19 @@ import { SPEAKER_OF } from "../../ledger/voice/form.ts";
 import { type Block, excerpt, excerptOf, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
 import type { Section } from "../section.ts";
-import { commandPieces, pathList, placedCommand, pointerPiece } from "./describe.ts";
+import { commandPieces, pathList, placedCommand, pointerPiece, readPathList } from "./describe.ts";
 
 /** Opens the line of work in flight, for the writer and the reader alike. */
 const IN_FLIGHT = "- Started, and no end seen: ";
+const UNCHECKED = "- No test, lint or build was seen after the changes to ";
 const HANDLE = ", handle ";
 const MOST_JOBS = 8;
 const LONGEST_BRIEF = 120;
 const PLUMBING = new Set<ShellEffect["type"]>(["cd", "read", "inspect", "write"]);
+
+function carriedLines(page: Page, opening: string): LedgerEvent[] {
+  return page.carried(looseEnds.name).filter((line) => textOf(line).startsWith(opening));
+}
 
 function jobPieces(page: Page, { handle, action }: Job): Piece[] {
   const description = firstString(action.input, ["description"]);
@@ -67,23 +73,27 @@ function unmended(page: Page): Piece[] {
 
 /** The changes to code that came after the last check of any kind. */
 function unchecked(page: Page): Piece[] {
-  const { all } = page.ledger.actions;
-  const newest = page.ledger.checks[0]?.action;
-  const since = all.slice(
-    all.findLastIndex((action) => isCheck(action) && (!wasStopped(action) || action === newest)) + 1,
-  );
-  const paths = since
+  const {
+    actions: { all },
+    checks,
+    earlier,
+    repository,
+  } = page.ledger;
+  const newest = checks[0]?.action;
+  const checked = all.findLastIndex((action) => isCheck(action) && (!wasStopped(action) || action === newest));
+  const carried = checked < 0 ? carriedLines(page, UNCHECKED).at(-1) : undefined;
+  const { paths: before = [], more = 0 } = carried ? readPathList(textOf(carried).slice(UNCHECKED.length)) : {};
+  const since = all
+    .slice(checked + 1)
     .flatMap((action) => (tookEffect(action) ? action.writes : []))
-    .filter((write) => page.ledger.repository.thrownAway.get(write) !== "sure")
-    .map(({ path }) => path);
+    .filter((write) => repository.thrownAway.get(write) !== "sure");
+  const paths = [...before.map((path) => resolvePath(earlier.root, path)).reverse(), ...since.map(({ path }) => path)];
   function wasDeleted(path: string): boolean {
     const { status, perhaps } = page.ledger.files.find(path) ?? {};
     return status === "deleted" || status === "restored" || perhaps === "deleted";
   }
   const code = paths.filter((path) => !isScratch(path) && !holdsProse(path) && !wasDeleted(path));
-  return code.length > 0
-    ? ["- No test, lint or build was seen after the changes to ", ...pathList(page, code.reverse())]
-    : [];
+  return code.length > 0 ? [UNCHECKED, ...pathList(page, code.reverse(), undefined, more)] : [];
 }
 
 /** Only the user's next words tell whether the command was put off or forbidden. */
@@ -106,9 +116,9 @@ function draft(page: Page, section: Block): void {
     if (head.length > 0) page.add(section, { head, subject, tier: "status" });
   };
   const running = jobs.running.filter((job) => !hasCommitted(page, job)).slice(-MOST_JOBS);
-  const carried = page
-    .carried(looseEnds.name)
-    .filter((line) => !jobs.isSettled(textOf(line).split(HANDLE).at(-1) ?? ""));
+  const carried = carriedLines(page, IN_FLIGHT).filter(
+    (line) => !jobs.isSettled(textOf(line).split(HANDLE).at(-1) ?? ""),
+  );
   for (const line of carried.slice(Math.max(0, carried.length + running.length - MOST_JOBS))) {
     page.addCarried(section, line, "state", { unresolved: true }, "status");
   }
@@ -124,7 +134,11 @@ export const looseEnds: Section = {
   name: "loose-ends",
   heading: "## Loose ends",
   draft,
-  // Without a handle, nothing could ever show that it has ended.
+  // Of work without a handle, nothing could ever show that it has ended.
   readBack: (entries, text) =>
-    entries.filter(({ start, end }) => text.startsWith(IN_FLIGHT, start) && text.slice(start, end).includes(HANDLE)),
+    entries.filter(
+      ({ start, end }) =>
+        text.startsWith(UNCHECKED, start) ||
+        (text.startsWith(IN_FLIGHT, start) && text.slice(start, end).includes(HANDLE)),
+    ),
 };

@@ -1,4 +1,4 @@
-import type { CarriedEntry } from "../../ledger/carried/entries.ts";
+import { type CarriedEntry, opensWith, relabel } from "../../ledger/carried/entries.ts";
 import { textOf } from "../../ledger/event.ts";
 import { lastWordsOf } from "../../ledger/goal.ts";
 import type { Check } from "../../ledger/state/checks.ts";
@@ -10,7 +10,7 @@ import type { Utterance } from "../../ledger/voice/utterances.ts";
 import type { Block, Piece } from "../block.ts";
 import { type Page, plural } from "../page.ts";
 import { addQuote } from "../quote.ts";
-import { Era, type Section } from "../section.ts";
+import { Era, type ReadBack, type Section } from "../section.ts";
 import { addFailures, addTotals, checks } from "./checks.ts";
 import { actionPieces, checkPieces } from "./describe.ts";
 
@@ -19,23 +19,32 @@ const OPEN = "Open: ";
 /** Whether such a failure is the task or none of its business, the tool calls don't say. */
 const INHERITED = "Not caused by the edits: ";
 const SAME_FAILURE = "that failure";
+/** How the line of progress opens where the agent's last words were no reply. */
+const AT_WORK = {
+  counted: "The agent has made ",
+  uncounted: "The agent was still at work.",
+  silent: "The agent has not yet reported back.",
+  interrupted: "The user interrupted the agent's work on this.",
+} as const;
 
 function progressOf(page: Page, { reply, actions, timeline, request }: Turn, asks: boolean): Piece[] {
   const last = timeline.at(-1);
-  if (last && !isAction(last) && last.form === "interruption")
-    return ["The user interrupted the agent's work on this."];
+  if (last && !isAction(last) && last.form === "interruption") return [AT_WORK.interrupted];
   const news = timeline.findLast((moment) => isAction(moment) || moment.form !== "notice");
   if (reply && news && !isAction(news) && SPEAKER_OF[news.form] === "tool")
     return [`The agent has replied, and has yet to act on the news that came after that [${news.origin.pointer}].`];
   if (reply) return [`The agent has replied${asks ? " with a question" : ""}, and the user has not written since.`];
   const own = actions.filter((action) => !isUsers(action));
+  const isCounted = request.some(({ carried }) => !carried);
   if (own.length === 0 && timeline.length === request.length + actions.length)
     return ["The agent has not started on this."];
   const hasReported = timeline.some((moment) => !isAction(moment) && moment.form === "reply");
   const step = own.at(-1);
-  if (!step) return ["The agent has not yet reported back."];
+  if (!step) return [AT_WORK.silent];
   return [
-    `The agent has made ${plural(own.length, "tool call")} since that message, and ${hasReported ? "was still at work" : "has not yet reported back"}.`,
+    isCounted
+      ? `${AT_WORK.counted}${plural(own.length, "tool call")} since that message, and ${hasReported ? "was still at work" : "has not yet reported back"}.`
+      : AT_WORK.uncounted,
     ...(page.ledger.checks[0]?.action === step ? [] : [" Last step: ", ...actionPieces(page, step)]),
   ];
 }
@@ -85,6 +94,12 @@ export function readBackStatus(entries: readonly CarriedEntry[], text: string): 
   return kept;
 }
 
+/** The agent's words in the newest turn, which are no reply if the packet says that it was at work. */
+export const asProgressTells: ReadBack = (entries, text, sections) => {
+  const wasAtWork = sections.get(status.name)?.some((entry) => opensWith(entry, text, ...Object.values(AT_WORK)));
+  return wasAtWork ? relabel(entries, "reply", "narration") : entries;
+};
+
 /** How far the agent has got, its last words, the last verified fact and the one open question. */
 export const status: Section = {
   name: "status",
@@ -97,7 +112,10 @@ export const status: Section = {
     // Beside newer messages, the progress and the last words would be out of date as they are read.
     if (!page.setting.later) {
       if (open?.type === "asked") open.question.mustPreserve = true;
-      if (turn.request.some(({ carried }) => !carried)) {
+      // An earlier packet has only some of its turn, so nothing follows from that alone.
+      const isNews = (moment: Turn["timeline"][number]): boolean =>
+        isAction(moment) || (!moment.carried && moment.form !== "notice");
+      if (turn.request.length > 0 && turn.timeline.some(isNews)) {
         page.add(heading, { head: progressOf(page, turn, open?.type === "asked"), tier: "status" });
       }
       const lastWords = lastWordsOf(turn);
@@ -114,5 +132,5 @@ export const status: Section = {
     } else if (open?.type === "failed")
       addFailure(page, heading, open.action, [OPEN, ...actionPieces(page, open.action)]);
   },
-  readBack: readBackStatus,
+  readBack: (entries, text, sections) => asProgressTells(readBackStatus(entries, text), text, sections),
 };

@@ -1,62 +1,75 @@
-import { textOf } from "../../ledger/event.ts";
+import type { CarriedEntry, ListedTask } from "../../ledger/carried/entries.ts";
+import { type LedgerEvent, textOf } from "../../ledger/event.ts";
 import type { Task } from "../../ledger/state/tasks.ts";
 import { tookEffect } from "../../ledger/tools/action.ts";
 import { holds } from "../../ledger/turns.ts";
 import { type Block, excerpt } from "../block.ts";
 import { type Page, plural } from "../page.ts";
-import { CUT } from "../print.ts";
 import type { Section } from "../section.ts";
 
 const REQUESTS_TO_ABANDON = 3;
 const LONGEST_TASK = 200;
 const LONGEST_DESCRIPTION = 700;
+const LONGEST_ID = 40;
+const LINE = /^(pending|in progress|completed): (.+?)(?: \(task (\S+)\))?(?:\r?\n "(.*)")?$/s;
+
+/** @param setBy The call that last set it, or its line in an earlier packet. */
+function addTask(page: Page, section: Block, { text, id, description, status }: Task, setBy?: LedgerEvent): void {
+  const unresolved = status !== "completed";
+  // A task stays news for as long as it is open.
+  const source = unresolved ? undefined : setBy;
+  // The agent needs the id to tick it off.
+  const handle = unresolved && id !== undefined ? [" (task ", excerpt(id, LONGEST_ID), ")"] : [];
+  const task = page.add(section, {
+    head: [`${status}: `, excerpt(text, LONGEST_TASK), ...handle],
+    layout: "indented",
+    reports: setBy && [setBy],
+    leavesGap: true,
+    subject: page.computed("task", source, text, { unresolved, minor: !unresolved }),
+    tier: unresolved ? "record" : undefined,
+  });
+  if (!description || !unresolved) return;
+  page.add(task, {
+    head: ['"', excerpt(description, LONGEST_DESCRIPTION), '"'],
+    subject: page.computed("task", source, description.slice(0, LONGEST_DESCRIPTION), { minor: true }),
+    tier: status === "in progress" ? "record" : undefined,
+  });
+}
 
 function draftTasks(page: Page, section: Block): void {
   const { tasks: list, actions, turns, goal } = page.ledger;
-  const finished = list?.every(({ status }) => status === "completed");
+  const finished = list.every(({ status }) => status === "completed");
   const lastUpdate = actions.all.findLast(({ role }) => role === "todo");
   const editsSince = actions.all
     .slice(lastUpdate ? actions.all.indexOf(lastUpdate) : 0)
     .filter((action) => action.writes.length > 0 && tookEffect(action)).length;
-  const requestsSince = lastUpdate ? turns.length - 1 - turns.findLastIndex((turn) => holds(turn, lastUpdate)) : 0;
+  const updatedIn = turns.findLastIndex((turn) =>
+    lastUpdate ? holds(turn, lastUpdate) : turn.utterances.some(({ carried }) => carried),
+  );
+  const requestsSince = turns.length - 1 - updatedIn;
   // Agents seldom tick off a list as they finish, so one that other work has long overtaken says nothing.
-  const isAbandoned = requestsSince >= REQUESTS_TO_ABANDON && editsSince > 0 && turns.length - 1 - requestsSince < goal;
-  if (list?.length && !finished && !isAbandoned && editsSince + requestsSince > 0) {
-    const lapse = requestsSince > 0 ? plural(requestsSince, "request") : plural(editsSince, "edit");
-    const caution = page.add(section, { head: [`(as last updated, ${lapse} ago; some may be done by now)`] });
-    section.needs.push(caution);
-  }
+  const isAbandoned = requestsSince >= REQUESTS_TO_ABANDON && editsSince > 0 && updatedIn < goal;
   // A list that is finished is told by the turns that it belonged to.
-  const shown = isAbandoned || (finished && requestsSince > 0) ? [] : (list ?? []);
-  for (const { text, description, status, action } of shown) {
-    const unresolved = status !== "completed";
-    // A task stays news for as long as it is open.
-    const source = unresolved ? undefined : action;
-    const task = page.add(section, {
-      head: [`${status}: `, excerpt(text, LONGEST_TASK)],
-      layout: "indented",
-      reports: [action.call],
-      leavesGap: true,
-      subject: page.computed("task", source, text, { unresolved, minor: !unresolved }),
-      tier: unresolved ? "record" : undefined,
-    });
-    if (description && unresolved) {
-      page.add(task, {
-        head: ['"', excerpt(description, LONGEST_DESCRIPTION), '"'],
-        subject: page.computed("task", source, description.slice(0, LONGEST_DESCRIPTION), { minor: true }),
-        tier: status === "in progress" ? "record" : undefined,
-      });
-    }
+  if (list.length === 0 || isAbandoned || (finished && requestsSince > 0)) return;
+  const isCarried = !list.some(({ action }) => action);
+  if (!finished && (isCarried || editsSince + requestsSince > 0)) {
+    const lapse = requestsSince > 0 ? plural(requestsSince, "request") : plural(editsSince, "edit");
+    const since = isCarried ? "from an earlier record" : `as last updated, ${lapse} ago`;
+    section.needs.push(page.add(section, { head: [`(${since}; some may be done by now)`] }));
   }
-  const carried = page.carried("tasks").filter((line) => !textOf(line).startsWith("(") && textOf(line) !== CUT);
-  if (!list?.length && carried.length > 0) {
-    section.needs.push(page.add(section, { head: ["(from an earlier record; some may be done by now)"] }));
-  }
-  for (const line of carried) {
-    if (list?.length) line.supersededBy = lastUpdate?.call;
-    const unresolved = !textOf(line).startsWith("completed" satisfies Task["status"]);
-    page.addCarried(section, line, "task", { unresolved }, unresolved ? "record" : undefined);
-  }
+  const lines = new Map(page.carried(tasks.name).map((line) => [LINE.exec(textOf(line))?.[2], line]));
+  for (const task of list) addTask(page, section, task, task.action?.call ?? lines.get(task.text));
 }
 
-export const tasks: Section = { name: "tasks", heading: "## Tasks", draft: draftTasks };
+function readLine(entry: CarriedEntry, packet: string): CarriedEntry[] {
+  const [, status, text = "", id, description] = LINE.exec(packet.slice(entry.start, entry.end)) ?? [];
+  const task = { status: status as ListedTask["status"], text, id, description };
+  return status === undefined ? [] : [{ ...entry, leftOff: { tasks: [task] } }];
+}
+
+export const tasks: Section = {
+  name: "tasks",
+  heading: "## Tasks",
+  draft: draftTasks,
+  readBack: (entries, text) => entries.flatMap((entry) => readLine(entry, text)),
+};

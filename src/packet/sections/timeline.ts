@@ -1,3 +1,4 @@
+import { relabel } from "../../ledger/carried/entries.ts";
 import type { LedgerEvent } from "../../ledger/event.ts";
 import type { Origin } from "../../ledger/origin.ts";
 import { baseName } from "../../ledger/shell/paths.ts";
@@ -10,9 +11,11 @@ import { isRequired } from "../../rank/tiers.ts";
 import type { Block, Piece } from "../block.ts";
 import { joined, type Page } from "../page.ts";
 import { addQuote } from "../quote.ts";
-import { Era, type Section } from "../section.ts";
+import { Era, type ReadBack, type Section } from "../section.ts";
 import { commandPieces, pathList } from "./describe.ts";
+import { goal as goalSection, newestMessage, saysReplied } from "./goal.ts";
 import { commitPieces } from "./state.ts";
+import { asProgressTells } from "./status.ts";
 import { addStep, continuesEdit, isWorthTelling } from "./steps.ts";
 
 /** Opens a line that says what came of a request. */
@@ -118,6 +121,10 @@ function draftTurns(page: Page, heading: Block, from: number, to: number): void 
   }
 }
 
+/** After the newest message, the user can only have answered a question tool. */
+const readNewestTurn: ReadBack = (entries, text, sections) =>
+  asProgressTells(relabel(entries, "typed", "answer"), text, sections);
+
 export const earlierTurns: Section = {
   name: "earlier",
   heading: "## Earlier turns, oldest first",
@@ -133,6 +140,10 @@ export const sinceGoal: Section = {
     const { goal, turns } = page.ledger;
     draftTurns(page, heading, goal, Math.max(goal + 1, turns.length - 1));
   },
+  readBack(entries, text, sections) {
+    if (!sections.has(newestMessage.name)) return readNewestTurn(entries, text, sections);
+    return saysReplied(sections.get(goalSection.name) ?? [], text) ? entries : relabel(entries, "reply", "narration");
+  },
 };
 
 export const sinceNewest: Section = {
@@ -143,4 +154,5 @@ export const sinceNewest: Section = {
     const { goal, turns } = page.ledger;
     draftTurns(page, heading, Math.max(goal + 1, turns.length - 1), turns.length);
   },
+  readBack: readNewestTurn,
 };

@@ -183,7 +183,6 @@ describe("checks", () => {
   test.each([
     ["pytest a.py", "pytest b.py"],
     ["go test -run A", "go test"],
-    ["(cd web && npm test)", "(cd api && npm test)"],
   ])("%s and %s are two", (one, other) => {
     expect(keyOf(one)).not.toBe(keyOf(other));
   });

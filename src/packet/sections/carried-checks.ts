@@ -1,0 +1,79 @@
+import { textOf } from "../../ledger/event.ts";
+import { resolvePath } from "../../ledger/shell/paths.ts";
+import { readShell } from "../../ledger/shell/read-shell.ts";
+import { type Changes, type Check, isLongAgo } from "../../ledger/state/checks.ts";
+import { covers, isRemote, type Run, runsOf } from "../../ledger/state/covers.ts";
+import { type Block, excerpt } from "../block.ts";
+import type { Page } from "../page.ts";
+import { CUT } from "../print.ts";
+import { commandOf, EARLIER, FRESH, placeOf, STALE, UNLESS_HELPER } from "./describe.ts";
+
+const LINE = /^[^`]*`(.+?)`(?: in ([^[\n]+?))?(?: outside the sandbox)? \[\w{7}\]/s;
+const FAILURE = /\] (?:→ )?failed(?!, but)/;
+const FRESHNESS = new RegExp(`${FRESH}(?:${UNLESS_HELPER})?`);
+const STALENESS = new RegExp(`${STALE}(?:\\d+ edit|a git ).*`);
+
+/** A check of an earlier packet, as far as its line tells. */
+interface CarriedCheck {
+  readonly command: string;
+  /** It may have had more checks than are shown. */
+  readonly isCut: boolean;
+  readonly directory: string;
+  readonly runs: readonly Run[];
+}
+
+function readLine({ ledger: { earlier } }: Page, line: string): CarriedCheck | undefined {
+  const [, shown, place = "."] = LINE.exec(line) ?? [];
+  if (shown === undefined) return undefined;
+  const whole = shown.replaceAll(`${CUT}/`, `${earlier.root}/`);
+  const isCut = whole.endsWith(CUT);
+  const command = isCut ? whole.slice(0, -CUT.length) : whole;
+  const directory = resolvePath(earlier.root, place);
+  const checks = readShell(command).filter((effect) => effect.type === "check");
+  return { command, isCut, directory, runs: runsOf({ checks, directory }) };
+}
+
+/** The check since that has run the command again, or the newest of those that ran all that it did. */
+function findRerun(
+  { ledger: { checks, root } }: Page,
+  { command, isCut, directory, runs }: CarriedCheck,
+): Check | undefined {
+  const same = checks.find((check) => {
+    const isHere = check.isRemote || resolvePath(root, placeOf(check.action, check.command) ?? ".") === directory;
+    return isHere && (isCut ? commandOf(check).startsWith(command) : commandOf(check) === command);
+  });
+  if (same || isCut) return same;
+  const decided = checks.filter(({ verdict }) => verdict !== undefined);
+  const reruns = runs
+    .filter(({ effect }) => effect.category !== "format")
+    .map((run) =>
+      decided.find(({ action }) =>
+        runsOf(action).some((later) => later.effect.program === run.effect.program && covers(later, run)),
+      ),
+    );
+  return reruns.includes(undefined) ? undefined : checks.find((check) => reruns.includes(check));
+}
+
+/** What was fresh then may not be now, and what was stale may be more so. */
+function aged(line: string, { edits, byHelper }: Changes): string {
+  if (edits > 0) return line.replace(FRESHNESS, `${STALE}changes since`).replace(STALENESS, `${STALE}changes since`);
+  return byHelper ? line.replace(FRESHNESS, FRESH + UNLESS_HELPER) : line;
+}
+
+/** An earlier packet's checks, each until it is overtaken as one of this history would be. */
+export function addCarriedChecks(page: Page, section: Block, name: string): void {
+  const { checks, changes, actions } = page.ledger;
+  for (const line of page.carried(name)) {
+    const text = textOf(line);
+    const check = readLine(page, text);
+    const rerun = check && findRerun(page, check);
+    line.supersededBy = rerun?.action.call;
+    const fails = FAILURE.test(text);
+    const isPushedOver =
+      changes.werePushed && !!check?.runs.length && check.runs.every(({ effect }) => isRemote(effect));
+    const isOvertaken = rerun || isPushedOver || (fails && checks.length > 0 && isLongAgo(changes));
+    const subject = isOvertaken ? undefined : page.computed("check", line, text, { unresolved: fails });
+    const head = [excerpt(actions.all.length > 0 ? EARLIER + aged(text.replace(EARLIER, ""), changes) : text)];
+    page.add(section, { head, reports: [line], subject, tier: subject && "record" });
+  }
+}
