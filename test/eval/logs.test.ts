@@ -44,6 +44,23 @@ describe("what a log's future needs", () => {
     expect(cases.map(({ id }) => id)).toEqual([`a@${listedAgain.length - 1}`]);
   });
 
+  it("reports a secret that was needed without its value", async () => {
+    const { input } = log("a");
+    const [password, inUrl, left, right] = [
+      "Xk9mQ2vLp8Zr4Tn7",
+      "otterTwo_9981x",
+      "wJalrXUtnFEMIabc",
+      "bPxRfiCYzz81kfLq",
+    ];
+    const remote = `https://deploy:${inUrl}@git.example/billing.git`;
+    const settings = `DB_PASSWORD=${password}\nREMOTE=${remote}\nAWS_SECRET_ACCESS_KEY=${left}/${right}\nTABLE=late_fees`;
+    const logIn = use("Bash", { command: `dump ${password} late_fees ${left}/${right}; git fetch ${remote}` });
+    const history = [input[0], ...use("Bash", { command: "cat .env" }, settings), ...input.slice(1), ...logIn];
+    expect(neededIn(history)).toEqual([[...FILES, "[masked]", "late_fees", "[masked]", "[masked]", "[masked]"]]);
+    const report = JSON.stringify(await evaluate({ ...SMALL, logs: [{ name: "a", input: history }] }));
+    for (const secret of [password, inUrl, left, right]) expect(report).not.toContain(secret);
+  });
+
   it("scores recall and precision", () => {
     const [subject] = logConversation(log("a"), bench).cases;
     const text = "billing/tax_rules.py, otherName, another_name and a_third_name";

@@ -1,7 +1,7 @@
 // The judge has patterns of its own. Sharing the kernel's would hide whatever the kernel fails to see.
 
 const WORD = /[\w./@-]+/g;
-const LONGEST_WORD = 300;
+export const LONGEST_WORD = 300;
 const SHORTEST_NAME = 7;
 const FILE_NAME = /^[\w.-]*\w\.[a-z]{1,5}$/;
 const HASH = /^(?=.*\d)(?=.*[a-f])[0-9a-f]{7,40}$/;

@@ -1,10 +1,12 @@
 import { DEFAULT_WINDOW_STEPS } from "../../fog/sightings.ts";
 import type { Step } from "../../fog/steps.ts";
+import { MASK } from "../../ledger/secrets.ts";
 import { type Action, isUsers } from "../../ledger/tools/action.ts";
 import { partText } from "../../transcript/pointer.ts";
 import type { Message } from "../../transcript/transcript.ts";
 import type { Case, RequiredFact } from "../case.ts";
 import { namesIn } from "./names.ts";
+import { secretNames } from "./secret-names.ts";
 
 /** With fewer, one name would swing a case's score too far. */
 const FEWEST_NAMES = 3;
@@ -25,9 +27,11 @@ export class Needs {
   readonly #shown: Set<string>[] = [];
   readonly #used = new Map<number, string[]>();
   readonly #firstSeen = new Map<string, number>();
+  readonly #secret: ReadonlySet<string>;
 
   constructor(messages: readonly Message[], steps: readonly Step[], actions: readonly Action[]) {
     this.#messages = messages;
+    this.#secret = secretNames(messages);
     let next = 0;
     this.#windowEnds = messages.map((_, index) => {
       if ((steps[next]?.message ?? index) < index) next++;
@@ -59,9 +63,10 @@ export class Needs {
     }
     if (needed.size < FEWEST_NAMES) return undefined;
     // A file's folder and name may stand apart, as in a list that is grouped by folder.
-    const facts = [...needed].map(
-      (name): RequiredFact => ({ kind: "name", fact: name, evidence: [name.split("/")], mustPreserve: false }),
-    );
+    const facts = [...needed].map((name): RequiredFact => {
+      const fact = this.#secret.has(name) ? MASK : name;
+      return { kind: "name", fact, evidence: [name.split("/")], mustPreserve: false };
+    });
     return { facts, countNoise: (text) => [...namesIn(text)].filter((name) => !needed.has(name)).length };
   }
 }
