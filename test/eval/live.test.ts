@@ -6,7 +6,8 @@ import { expect, it, onTestFinished } from "vitest";
 import { evaluate } from "../../src/eval/index.ts";
 import { complete } from "../../src/eval/live/client.ts";
 import { countCorrect } from "../../src/eval/live/probes.ts";
-import { log, SMALL } from "./support.ts";
+import { use } from "../fog/support.ts";
+import { FILES, log, SMALL } from "./support.ts";
 
 type Reply = string | { status: number; body?: string } | undefined;
 
@@ -45,6 +46,16 @@ it("summarises in each mode, asks the same probes, and scores the answers", asyn
   const questions = new Set(received.flatMap(({ prompt }) => prompt.split("</notes>").slice(1)));
   expect([...questions]).toEqual([expect.not.stringMatching(/tax_rules|late_fees|credit_notes/)]);
   expect(JSON.stringify(evaluation)).not.toContain("test-key");
+});
+
+it("masks a call's secret argument in the probes too", async () => {
+  const { url, received } = await endpoint(() => "Notes.");
+  const { input } = log("a");
+  const upload = use("upload", { file: FILES[0], password: "Xk9mQ2vLp8Zr4Tn7" });
+  const history = [...input.slice(0, 5), ...upload, ...input.slice(5)];
+  await evaluate({ ...SMALL, logs: [{ name: "a", input: history }], model: { url } });
+  expect(received[0].prompt).toContain("billing/____.py [masked]");
+  expect(JSON.stringify(received)).not.toContain("Xk9mQ2vLp8Zr4Tn7");
 });
 
 it("lists failed calls without their bodies, and stops asking an endpoint that is down", async () => {

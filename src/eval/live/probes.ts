@@ -1,4 +1,6 @@
-import { maskSecrets } from "../../ledger/secrets.ts";
+import { originsOf } from "../../ledger/origin.ts";
+import { wholeOf } from "../../span.ts";
+import type { Message } from "../../transcript/transcript.ts";
 import type { Case, RequiredFact } from "../case.ts";
 import { renderMessages } from "../methods/render.ts";
 import { plain } from "../score.ts";
@@ -23,9 +25,15 @@ function tellingWord({ evidence }: RequiredFact): string {
   return words.filter((word) => word.length >= SHORTEST_ANSWER).sort((a, b) => weight(b) - weight(a))[0] ?? "";
 }
 
+/** A part at a time, since a call's text lacks the names that mark its arguments as secret. */
+function maskedHistory(messages: readonly Message[]): string {
+  const masked = new Map(originsOf(messages).map((origin) => [origin.part, origin.masked(wholeOf(origin.text))]));
+  return renderMessages(messages, (part) => masked.get(part) ?? "").join("\n");
+}
+
 /** Made from the history by rule, so that they need no labels and are the same for every mode. */
 export function probesFor({ history, facts }: Case): Probe[] {
-  const text = maskSecrets(renderMessages(history.messages).join("\n"));
+  const text = maskedHistory(history.messages);
   const answers = [...new Set(facts.map(tellingWord))].filter((word) => word !== "" && text.includes(word));
   const chosen = answers.slice(0, MOST_PROBES);
   return chosen.map((answer) => {
