@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { rateInterval, ratioInterval } from "../../src/fog/intervals.ts";
+import { ranCommand } from "../preview/logs.ts";
 import { cli } from "../support/cli.ts";
-import { jsonLines } from "../support/logs.ts";
+import { claudeUser, jsonLines } from "../support/logs.ts";
 import { mark, ROW, scratchFolder, steps, user } from "./support.ts";
 
 const LOG = JSON.stringify([user("Go"), ...steps(4), mark(), ...steps(2, "Error: no"), ...steps(6)]);
@@ -62,6 +63,42 @@ describe("context-ledger fog", () => {
       ...{ logs: 1, ledgerRows: 2, compactions: 2, postSteps: 18, postErrorSteps: 4, baselineSteps: 44 },
       skipped: [expect.stringContaining("package.json")],
       otherWindows: [{ windowSteps: 5, postSteps: 10 }],
+    });
+  });
+
+  describe("with sessions that share their past", () => {
+    const ran = (ids: string, failed = false) => [...ids].flatMap((id) => ranCommand(id, "make", "made", failed));
+    const before = [claudeUser("Build it."), ...ran("abc")];
+    const compaction = [
+      { type: "system", subtype: "compact_boundary" },
+      claudeUser("So far", { isCompactSummary: true }),
+    ];
+    const after = [...compaction, ...ran("d", true), ...ran("e")];
+    async function fogOf(...logs: unknown[][]) {
+      return JSON.parse((await cli("fog", ...logs.map((log) => fileWith(jsonLines(log))), "--json")).stdout);
+    }
+
+    it.each([
+      ["the whole history", [...before, ...after, ...ran("fg")]],
+      ["all since the summary", [...after, ...ran("fg")]],
+    ])("counts once what a fork copied: %s", async (_, fork) => {
+      const whole = await fogOf([...before, ...after, ...ran("fg")]);
+      expect(whole).toMatchObject({ compactions: 1, postSteps: 4, postErrorSteps: 1, baselineSteps: 3 });
+      expect(await fogOf([...before, ...after], fork)).toEqual({ ...whole, logs: 2 });
+      expect(await fogOf(fork, [...before, ...after])).toEqual({ ...whole, logs: 2 });
+    });
+
+    it("counts both of two sessions that only did the same", async () => {
+      expect(await fogOf(before, [before[0], ...ran("xyz")])).toMatchObject({ baselineSteps: 6 });
+    });
+
+    it("tells compactions apart by the whole of their summaries", async () => {
+      const formula = "Carry on from here. ".repeat(50);
+      const opening = (words: string) => [
+        compaction[0],
+        claudeUser(formula + words + formula, { isCompactSummary: true }),
+      ];
+      expect(await fogOf(opening("Built."), opening("Tested."))).toMatchObject({ compactions: 2 });
     });
   });
 

@@ -1,5 +1,6 @@
 import { type FogOptions, measureHistory } from "../../compact/measure-fog.ts";
 import { ContextLedgerError } from "../../errors.ts";
+import { Copies } from "../../fog/copies.ts";
 import type { Tally } from "../../fog/counts.ts";
 import { type FogReport, FogTotals } from "../../fog/report.ts";
 import { DEFAULT_WINDOW_STEPS, type PlacedSighting } from "../../fog/sightings.ts";
@@ -23,6 +24,7 @@ export async function gatherFog(paths: readonly string[], options: FogOptions): 
   const files = await listLogs(paths);
   const totals = new Map<number, FogTotals>();
   const found = { logs: 0, ledgerRows: 0, skipped: [] as string[] };
+  const copies = new Copies();
   let filesRead = 0;
 
   function add(tally: Tally, sightings?: readonly PlacedSighting[]): void {
@@ -40,7 +42,9 @@ export async function gatherFog(paths: readonly string[], options: FogOptions): 
         found.skipped.push(`${path}: ${counted(read.damagedLines.length, "damaged line")}, from line ${first}`);
     } else {
       // Only a request went through the loop. A log shows its own compactions.
-      const { tally, sightings } = measureHistory(read, read.request ? options : { ...options, trigger: undefined });
+      const { tally, sightings } = read.request
+        ? measureHistory(read, options)
+        : copies.without(read.messages, measureHistory(read, { ...options, trigger: undefined }));
       add(tally, sightings);
       found.logs++;
     }
