@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { buildPacket, measureFog } from "../../src/index.ts";
+import { buildPacket, compactionInput, measureFog } from "../../src/index.ts";
 import { readTranscript } from "../../src/input/read.ts";
 import { Script } from "../../src/preview/worker/lines.ts";
 import { Session } from "../../src/preview/worker/session.ts";
@@ -138,4 +138,24 @@ it("gives the library's packet and the same marks, whatever was asked before", (
     const fresh = open(sampleRequest(), options);
     expect(session.listing(fresh.settings, WHOLE)).toEqual(fresh.session.listing(fresh.settings, WHOLE));
   }
+});
+
+describe.each(["augment", "replace"] as const)("%s mode", (mode) => {
+  const request = toRequest("anthropic", generateConversation({ steps: 60, resultLines: 40 }));
+
+  it.each([
+    ["a log, with a packet's budget", compactedLog, { packetBudget: 200 }],
+    ["a request that fits, with a packet's budget", sampleRequest(), { budget: 30_000, packetBudget: 500 }],
+    ["a request that is cut", request, { budget: 5000 }],
+    ["a request past its trigger", request, { budget: 4000, trigger: 12_000 }],
+    ["a request past its trigger, with the note", request, { budget: 4000, trigger: 12_000, note: true }],
+  ])("shows the packet that is in the prompt, for %s", (_, input, options) => {
+    const { session, settings } = open(input, options);
+    expect(session.result({ ...settings, mode }).text).toBe(compactionInput(input, { ...options, mode }).packet);
+  });
+
+  it("gives the request's budget where nothing is cut", () => {
+    const { session, settings } = open(sampleRequest());
+    expect(session.result({ ...settings, mode }).budget).toBe(60_000);
+  });
 });

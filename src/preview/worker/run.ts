@@ -4,6 +4,7 @@ import { cutInForce, prepareJob } from "../../compact/job.ts";
 import { openHistory } from "../../compact/open.ts";
 import { compactionInput } from "../../compact/summary/compact-with-summary.ts";
 import type { CompactionInput } from "../../compact/summary/prompt.ts";
+import { prepareSummaryJob } from "../../compact/summary/subject.ts";
 import { countTokens } from "../../count-tokens.ts";
 import { packetTokens } from "../../models/sizes.ts";
 import { preparePacket } from "../../packet/packet.ts";
@@ -15,6 +16,8 @@ import { lastOf } from "./last-of.ts";
 
 /** One compaction. */
 export interface Run extends Packet {
+  /** The request's budget, where the receipt is of a packet that has its own. */
+  readonly requestBudget?: number;
   /** Present where the request was rewritten, or would have been. */
   readonly compacted?: CompactResult;
   /** What goes over the cut word for word, ahead of the packet. */
@@ -49,11 +52,15 @@ export function packetWriter(transcript: Transcript): (settings: Settings) => Pa
 
 export function run(transcript: Transcript, settings: Settings, writePacket: (settings: Settings) => Packet): Run {
   const { options, mode, cut } = settings;
-  if (mode === "packet" || transcript.request === undefined) return writePacket(settings);
-  const job = prepareJob(openHistory(historyAt(transcript, cut)), libraryOptions(options));
-  const compacted = compactHistory(job);
+  if (mode === "packet") return writePacket(settings);
   // Where nothing is cut, a summariser is asked about the whole history.
-  if (mode !== "compact" && compacted.packet === null) return writePacket(settings);
+  const ofWhole = (): Packet =>
+    writePacket({ ...settings, options: { ...options, budget: options.packetBudget ?? options.budget } });
+  if (transcript.request === undefined) return ofWhole();
+  const prepare = mode === "compact" ? prepareJob : prepareSummaryJob;
+  const job = prepare(openHistory(historyAt(transcript, cut)), libraryOptions(options));
+  if (mode !== "compact" && !cutInForce(job)) return { ...ofWhole(), requestBudget: job.limits.statedBudget };
+  const compacted = compactHistory(job);
   const text = compacted.packet ?? "";
   return {
     text,

@@ -114,11 +114,11 @@ export class Session {
   }
 
   result(settings: Settings): Result {
-    const { text, tokens, receipt, compacted, standing = [] } = this.#run(settings);
+    const { text, tokens, receipt, compacted, requestBudget, standing = [] } = this.#run(settings);
     return {
       text,
       tokens,
-      budget: receipt.budget,
+      budget: requestBudget ?? receipt.budget,
       noteLines: noteLinesOf(text),
       standing: standing.map(({ kind, text, tokens }) => ({ kind, text: onScreen(text, settings), tokens })),
       warnings: [...new Set([...this.#transcript.warnings, ...receipt.warnings].map(({ message }) => message))],
