@@ -6,11 +6,12 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterAll, describe, expect, it, onTestFinished } from "vitest";
 import { fromFetchHandler } from "../../src/http/web.ts";
+import { compact } from "../../src/index.ts";
 import { listen } from "../../src/node/listen.ts";
 import { createPreviewServer } from "../../src/preview/server.ts";
 import { cli } from "../support/cli.ts";
 import { installedPackage } from "../support/packed.ts";
-import { describeInChromium, download, textOf, visit } from "./browser.ts";
+import { describeInChromium, download, settled, textOf, visit } from "./browser.ts";
 import { compactedLog, NOTE, requestWithNote, STANDING } from "./logs.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "preview-"));
@@ -66,6 +67,30 @@ describe("the preview's server", () => {
   it("serves nothing from outside the page's folder", async () => {
     expect((await get("/")).status).toBe(200);
     for (const path of ["/..%2Findex.js", "/..%2F..%2Fpackage.json"]) expect((await get(path)).status).toBe(404);
+  });
+});
+
+describeInChromium("the preview's launch options", () => {
+  it("show no earlier result while they contradict the budget, and no error once they don't", async () => {
+    const options = { budget: 5000, packetBudget: 2000 };
+    const request = new TextEncoder().encode(JSON.stringify(requestWithNote));
+    const preview = await createPreviewServer({ fileName: "request.json", options }, request);
+    const { url, close } = await listen(fromFetchHandler(preview.fetch), "127.0.0.1", 0);
+    onTestFinished(close);
+    const page = await visit(url + preview.path);
+    await page.getByLabel("Mode").selectOption("compact");
+    await textOf(page, "#packet").toBe(compact(requestWithNote, options).packet);
+
+    await page.getByLabel("Exact number of tokens").fill("400");
+    await textOf(page, "[role=alert]").toContain("less than the budget of 400,");
+    for (const stale of ["#packet", "#conversation", "#tokens-chart"])
+      expect(await page.locator(stale).isVisible()).toBe(false);
+
+    await page.getByLabel("Exact number of tokens").fill("4000");
+    await settled(page);
+    await textOf(page, "#packet").toBe(compact(requestWithNote, { ...options, budget: 4000 }).packet);
+    expect(await page.locator("#conversation").isVisible()).toBe(true);
+    expect(await page.getByRole("alert").count()).toBe(0);
   });
 });
 

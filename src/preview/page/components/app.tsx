@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { Charts } from "../charts/charts.tsx";
-import { isSettled } from "../state/answers.ts";
+import { isSettled, refusal } from "../state/answers.ts";
 import { question } from "../state/inputs.ts";
 import { problem } from "../state/notice.ts";
 import { isDragging } from "../state/open.ts";
@@ -35,6 +35,11 @@ export function App(): VNode {
       {asked ? (
         <main data-settled={String(isSettled.value)}>
           <Controls {...asked} />
+          {refusal.value !== undefined && (
+            <p class="problem refusal" role="alert">
+              {refusal.value}
+            </p>
+          )}
           <Charts {...asked} />
           <div class="panes">
             <SourcePane {...asked} />

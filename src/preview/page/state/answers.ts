@@ -1,6 +1,8 @@
 import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
+import type { Result } from "../../worker/session.ts";
 import { type Answer, follow } from "./follow.ts";
 import { type Question, question, shownSummary, target, view } from "./inputs.ts";
+import { messageOf } from "./notice.ts";
 
 /** A slider that rests this long has probably stopped, and the slower work is worth starting. */
 const REST_MS = 120;
@@ -14,12 +16,20 @@ function aboutThis<Asked extends Question, Value>(
   );
 }
 
-export const result = aboutThis(
+/** The result, or why the library refuses these settings. A half-typed budget is often refused. */
+const outcome = aboutThis(
   follow(
     () => question.value,
-    ({ conversation, settings }) => conversation.quick.result(settings),
+    ({ conversation, settings }): Promise<Result | string> => conversation.quick.result(settings).catch(messageOf),
   ),
 );
+
+export const refusal = computed(() => (typeof outcome.value?.value === "string" ? outcome.value.value : undefined));
+
+export const result = computed((): Answer<Question, Result> | undefined => {
+  const answer = outcome.value;
+  return answer && typeof answer.value !== "string" ? { ...answer, value: answer.value } : undefined;
+});
 
 /** The last question that stood for a moment after its packet showed. */
 const rested = signal<Question>();
