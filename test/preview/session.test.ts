@@ -159,3 +159,15 @@ describe.each(["augment", "replace"] as const)("%s mode", (mode) => {
     expect(session.result({ ...settings, mode }).budget).toBe(60_000);
   });
 });
+
+it("reads a trajectory's commands as calls at an earlier cut too", async () => {
+  const ran = (command: string, output: string) => [
+    { role: "assistant", content: `THOUGHT: Next.\n\n\`\`\`bash\n${command}\n\`\`\`` },
+    { role: "user", content: `<returncode>1</returncode>\n<output>\n${output}\n</output>` },
+  ];
+  const earlier = [{ role: "user", content: "Fix the totals." }, ...ran("pytest", "FAILED test_totals.py::test_sum")];
+  const session = await Session.open(new Blob([JSON.stringify([...earlier, ...ran("ls missing", "No such file")])]));
+  const { text } = session.result({ options: {}, mode: "packet", cut: earlier.length });
+  expect(text).toContain("`pytest`");
+  expect(text).toBe(buildPacket(earlier).text);
+});

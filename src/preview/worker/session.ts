@@ -100,6 +100,8 @@ export class Session {
   static async open(source: Source): Promise<Session> {
     if (source === "sample") return new Session(readTranscript(sampleRequest()));
     const transcript = await readBytes(source.stream());
+    // As a request it would be read again as a plain chat, whose parts and pointers are not those on screen.
+    if (transcript.format === "trajectory") return new Session({ ...transcript, request: undefined });
     const isLog = transcript.request === undefined;
     return new Session(transcript, isLog ? transcript : await readBytesWith(parseExactly, source.stream()));
   }
