@@ -28,6 +28,17 @@ describe("context-ledger eval", () => {
     expect(stdout).toMatch(/Failures \(1\)\n.*stray\.json/);
   });
 
+  it("takes facts from a folder, and refuses one that has none for these logs", async () => {
+    const folder = folderWith({ "shop.json": log("shop").input });
+    const facts = [{ fact: "The rule", evidence: [["Never edit"]] }];
+    const labelled = await cli("eval", folder, ...SMALL, "--facts", folderWith({ "shop.json": facts }));
+    expect(labelled.stdout).toContain("Labelled facts, at 500 tokens: 1 case");
+    expect(await cli("eval", folder, ...SMALL, "--facts", folderWith({ "shop.facts.json": facts }))).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringContaining("Expected a file such as shop.json"),
+    });
+  });
+
   it("takes each log's source from a file", async () => {
     const folder = folderWith({ "a.json": log("a").input, "b.json": log("b").input });
     const sources = join(folderWith({ "sources.json": { a: "shop", b: "bank" } }), "sources.json");

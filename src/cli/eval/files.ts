@@ -57,11 +57,17 @@ export async function findLogs(paths: readonly string[], flags: EvalFlags): Prom
     factsFolder !== undefined && resolve(dirname(path)) === resolve(factsFolder);
   const files = (await listLogs(paths)).filter(({ path, isNamed }) => isNamed || !isFacts(path));
   if (files.length === 0) throw new ContextLedgerError("empty-input", `No log is in ${paths.join(", ")}`);
-
-  return files.map(({ path }) => async () => {
+  const logs = files.map(({ path }) => {
     const name = stemOf(path);
     const places = [join(dirname(path), `${name}.facts.json`), factsFolder && join(factsFolder, `${name}.json`)];
-    const factsPath = places.find((place) => place && existsSync(place));
+    return { path, name, factsPath: places.find((place) => place && existsSync(place)) };
+  });
+  if (factsFolder !== undefined && !logs.some(({ factsPath }) => factsPath)) {
+    const expected = `Expected a file such as ${logs[0]?.name}.json`;
+    throw new ContextLedgerError("invalid-option", `${factsFolder}: No facts are here for these logs. ${expected}`);
+  }
+
+  return logs.map(({ path, name, factsPath }) => async () => {
     const facts = factsPath ? await readWith(factsPath, (text) => parseFacts(parseJson(text))) : [];
     return { name, input: await readLog(path), facts, source: sources?.get(name) };
   });
