@@ -2,6 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { countTokens } from "../../count-tokens.ts";
 import { ContextLedgerError } from "../../errors.ts";
+import { maskSecrets } from "../../ledger/secrets.ts";
 import { type Handover, RECALL_COMMAND, type Writing, workPrompt, writingPrompt } from "./handover.ts";
 import type { Prepared } from "./prepare.ts";
 import type { TrialResult } from "./results.ts";
@@ -30,7 +31,7 @@ async function call(agent: Agent, role: Writing | "work", input: string, space: 
   const env = { ...space.env, CONTEXT_LEDGER_ROLE: role, CONTEXT_LEDGER_STEPS: stepsPath(space) };
   const result = await shell(agent.command, { cwd: space.tree, env, input, timeoutSeconds: agent.timeoutSeconds });
   if (result.exitCode === 0 || result.timedOut) return result;
-  const reason = result.stderr.trim().split("\n").at(-1)?.slice(0, 200) || "no message";
+  const reason = maskSecrets(result.stderr).trim().split("\n").at(-1)?.slice(0, 200) || "no message";
   throw new ContextLedgerError("model-failure", `The agent exited with ${result.exitCode ?? "a signal"} (${reason})`);
 }
 
