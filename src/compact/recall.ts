@@ -1,8 +1,11 @@
 import * as z from "zod/mini";
 import { ContextLedgerError } from "../errors.ts";
 import { readTranscript } from "../input/read.ts";
+import { originsOf } from "../ledger/origin.ts";
 import { option, optionsSchema, parseWith } from "../options.ts";
 import { parsePointer, pointerAt } from "../transcript/pointer.ts";
+import { detectRequest } from "../transcript/requests/detect.ts";
+import type { Transcript } from "../transcript/transcript.ts";
 import type { RecallHit } from "./recall/hit.ts";
 import { originalsOf, resolve } from "./recall/resolve.ts";
 import { pageOfResults, search } from "./recall/search.ts";
@@ -32,6 +35,15 @@ export const recallOptionsSchema = z.extend(optionsSchema, {
 
 export type RecallOptions = z.infer<typeof recallOptionsSchema>;
 
+/** A trajectory's replies are split at their commands. As a request they stay whole, and so have other pointers. */
+function readingWith(input: unknown, pointer: string | undefined): Transcript {
+  const transcript = readTranscript(input);
+  const { format, messages, request } = transcript;
+  if (format !== "trajectory" || pointer === undefined) return transcript;
+  const isKnown = originsOf(messages).some((origin) => origin.pointer === pointer);
+  return (isKnown ? undefined : detectRequest(request)?.read(request)) ?? transcript;
+}
+
 /**
  * Gives the original behind a pointer, or searches the history by words. Best first, and empty for an unknown
  * pointer or a query without a match.
@@ -42,8 +54,8 @@ export function recall(input: unknown, pointerOrQuery: string, options?: RecallO
   if (typeof pointerOrQuery !== "string") {
     throw new ContextLedgerError("invalid-option", "Invalid pointer or query: expected string");
   }
-  const history = new SearchableHistory(readTranscript(input), shared);
   const place = parsePointer(pointerOrQuery);
+  const history = new SearchableHistory(readingWith(input, place?.pointer), shared);
   if (place) return resolve(history, place.pointer, place.offset, page);
   return pageOfResults(search(history, pointerOrQuery, shared.recallTool), page, limit).hits;
 }
@@ -92,8 +104,8 @@ export function answerRecall(
   if (words === undefined) return "Give either a pointer, such as kqfx271, or a query of words to search for.";
   const page = Math.max(1, Math.floor(Number(request.page ?? settings.page)) || 1);
 
-  const history = new SearchableHistory(readTranscript(input), settings, mostStatements);
   const place = parsePointer(pointer ?? "") ?? parsePointer(words);
+  const history = new SearchableHistory(readingWith(input, place?.pointer), settings, mostStatements);
   const original = place && answerPointer(history, place, page);
   if (original) return original;
   if (!place)

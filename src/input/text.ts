@@ -1,9 +1,9 @@
 import stripAnsi from "strip-ansi";
 import { saysSomething } from "../harnesses/drafts.ts";
+import { fencedBlocks } from "../harnesses/fences.ts";
 import { readContent, resultParts, withOrigin } from "../harnesses/log-content.ts";
 import { checkMessageCount } from "../transcript/limits.ts";
 import type { Message, Part, Transcript } from "../transcript/transcript.ts";
-import { fencedBlocks } from "./fences.ts";
 
 const SPEAKERS: readonly (readonly [Message["role"], string])[] = [
   ["user", "user|human|you|me"],

@@ -1,4 +1,5 @@
 import { saysSomething } from "../harnesses/drafts.ts";
+import { areMostlyObservations, lastCommandIn } from "../harnesses/fenced-commands.ts";
 import {
   commandCall,
   contentText,
@@ -13,17 +14,14 @@ import { asArray, asRecord, asString, type JsonRecord } from "../transcript/json
 import { checkMessageCount } from "../transcript/limits.ts";
 import { openaiChat } from "../transcript/requests/openai-chat.ts";
 import type { Message, Part, Transcript } from "../transcript/transcript.ts";
-import { fencedBlocks } from "./fences.ts";
 
-const OBSERVATION = /^(?:<returncode>|observation:)/i;
 const RETURN_CODE = /^<returncode>(-?\d{1,10})</;
-const SHELL_LANGUAGE = /^(?:|sh|shell|zsh|\w{0,20}bash\w{0,20})$/;
 
 /** The reply with its last fenced command turned into a call. */
 function splitAtCommand(entry: JsonRecord, id: string): Part[] | undefined {
   if (entry.role !== "assistant" || asArray(entry.tool_calls).length > 0) return undefined;
   const text = contentText(entry.content);
-  const block = fencedBlocks(text).findLast(({ language }) => SHELL_LANGUAGE.test(language));
+  const block = lastCommandIn(text);
   if (block === undefined) return undefined;
   return [
     ...readContent(text.slice(0, block.start)),
@@ -32,14 +30,15 @@ function splitAtCommand(entry: JsonRecord, id: string): Part[] | undefined {
   ];
 }
 
-/** In an ordinary chat, what follows a fenced command is the user's own words, so this needs clear signs. */
 function isTrajectory(document: JsonRecord, entries: readonly JsonRecord[]): boolean {
   if (!entries.some((entry) => typeof entry.role === "string")) return false;
   if (document.history !== undefined || document.trajectory_format !== undefined) return true;
   if (entries.some((entry) => entry.tool_call_ids !== undefined)) return true;
   const replies = entries.filter((entry, at) => entry.role === "user" && entries[at - 1]?.role === "assistant");
-  const observations = replies.filter(({ content }) => OBSERVATION.test(openingText(content)));
-  return observations.length * 2 > replies.length && entries.some((entry) => splitAtCommand(entry, "") !== undefined);
+  return (
+    areMostlyObservations(replies.map(({ content }) => openingText(content))) &&
+    entries.some((entry) => splitAtCommand(entry, "") !== undefined)
+  );
 }
 
 function openingText(content: unknown): string {

@@ -83,7 +83,8 @@ export function groupTurns(utterances: readonly Utterance[], actions: readonly A
   }
 
   for (const utterance of utterances) {
-    addActionsUpTo(utterance.origin.sequence);
+    // A command may stand in the very text that announces it.
+    addActionsUpTo(utterance.origin.sequence - Number(utterance.form === "narration"));
     if (isRequest(utterance)) {
       const follows =
         utterance.carried !== undefined && utterance.carried.pointer !== turn.request[0]?.carried?.pointer;

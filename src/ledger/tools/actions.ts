@@ -1,3 +1,4 @@
+import type { FencedBlock } from "../../harnesses/fences.ts";
 import { HARNESSES } from "../../harnesses/registry.ts";
 import { readUserRun } from "../../harnesses/user-shell.ts";
 import type { Options, ToolDeclaration } from "../../options.ts";
@@ -16,6 +17,7 @@ import { shellReader } from "../shell/read-shell.ts";
 import { writesFirst } from "../shell/writes-first.ts";
 import { tooHeavy, weightOf } from "../weight.ts";
 import { type Action, type Intent, type Outcome, type Output, outputText } from "./action.ts";
+import { findFencedRuns } from "./fenced-runs.ts";
 import { folderTest } from "./folders.ts";
 import { intentOf, shellIntent } from "./intent.ts";
 import { handleIn } from "./table.ts";
@@ -96,6 +98,7 @@ function isUserText(origin: Origin | undefined): origin is Origin {
 }
 
 const USER_SHELL = "user_shell";
+const FENCED_SHELL = "bash";
 const FLAGS_FAILURE = new Set(HARNESSES.flatMap(({ flagsFailure = [] }) => flagsFailure));
 const KEEPS_DIRECTORY = new Set(HARNESSES.flatMap(({ keepsDirectory = [] }) => keepsDirectory));
 
@@ -234,9 +237,20 @@ export function readActions(
     bySequence[source.sequence] = action;
   }
 
+  function addFencedRun(reply: Origin, block: FencedBlock, answer: Origin): void {
+    const call: CallPart = { type: "call", id: "", name: FENCED_SHELL, input: { command: block.code } };
+    open.set(call.id, [addAction(reply, call, { start: block.start, end: block.end }, { does: "run" })]);
+    // The rest of the reply is the agent's prose.
+    bySequence[reply.sequence] = undefined;
+    finish(answer, { type: "result", callId: call.id, text: answer.text, failed: false });
+  }
+
+  const fencedRuns = findFencedRuns(origins);
   origins.forEach((origin, sequence) => {
-    directory = directoryAt(origin) ?? directory;
-    if (origin.part.type === "call") start(origin, origin.part);
+    const fenced = fencedRuns.get(origin);
+    directory = (fenced ? undefined : directoryAt(origin)) ?? directory;
+    if (fenced) addFencedRun(origins[sequence - 1] as Origin, fenced, origin);
+    else if (origin.part.type === "call") start(origin, origin.part);
     else if (origin.part.type === "result") finish(origin, origin.part);
     else if (isUserText(origin)) addUserRun(origin, origins[sequence + 1]);
   });

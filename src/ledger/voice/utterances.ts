@@ -1,4 +1,5 @@
 import { expandedCommand, isLocalCommand } from "../../harnesses/injected.ts";
+import { type Span, trimmed } from "../../span.ts";
 import type { TextPart } from "../../transcript/transcript.ts";
 import type { CarriedEntry, PacketReader } from "../carried/entries.ts";
 import type { LedgerEvent } from "../event.ts";
@@ -29,7 +30,10 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
   const utterances: Utterance[] = [];
   const stepHasCall = new Uint8Array((origins.at(-1)?.step ?? 0) + 1);
   const results = new Array<{ action: Action; output: Output } | undefined>(origins.length);
+  /** The commands that stand in the agent's text. */
+  const fenced = new Map<Origin, Span>();
   for (const action of actions.all) {
+    if (!isUsers(action) && action.call.origin.part.type === "text") fenced.set(action.call.origin, action.call);
     if (!isUsers(action)) stepHasCall[action.call.origin.step] = 1;
     for (const output of action.outputs) results[output.origin.sequence] = { action, output };
   }
@@ -72,6 +76,14 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
     else if (expandedCommand(part.text) !== undefined) unmarked = "skill";
   }
 
+  function addAgentText(origin: Origin): void {
+    const form = stepHasCall[origin.step] ? "narration" : "reply";
+    const { length } = origin.text;
+    const command = fenced.get(origin);
+    add(origin, { start: 0, end: command?.start ?? length, form });
+    if (command) add(origin, { ...trimmed(origin.text, command.end, length), form });
+  }
+
   function addResult(action: Action, output: Output): void {
     const { origin } = output;
     for (const stretch of toolProse(action, output)) add(stretch.origin, stretch, action);
@@ -87,8 +99,7 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
     else if (message.role === "assistant" && !(part.type === "text" && part.origin)) {
       unmarked = "typed";
       interrupted = false;
-      if (part.type === "text")
-        add(origin, { start: 0, end: part.text.length, form: stepHasCall[origin.step] ? "narration" : "reply" });
+      if (part.type === "text") addAgentText(origin);
     } else if (part.type === "text") {
       if (message.role === "tool") add(origin, { start: 0, end: part.text.length, form: "notice" });
       else addUserText(origin, part);
