@@ -1,7 +1,10 @@
 import fc from "fast-check";
+import { Tiktoken } from "js-tiktoken/lite";
+import gpt2 from "js-tiktoken/ranks/gpt2";
 import { describe, expect, it } from "vitest";
 import { buildPacket, compactionInput, measureFog } from "../../src/index.ts";
 import { readTranscript } from "../../src/input/read.ts";
+import { loadEncoding } from "../../src/preview/worker/encoding.ts";
 import { Script } from "../../src/preview/worker/lines.ts";
 import { Session } from "../../src/preview/worker/session.ts";
 import { sampleRequest } from "../../src/sample/sample.ts";
@@ -170,4 +173,12 @@ it("reads a trajectory's commands as calls at an earlier cut too", async () => {
   const { text } = session.result({ options: {}, mode: "packet", cut: earlier.length });
   expect(text).toContain("`pytest`");
   expect(text).toBe(buildPacket(earlier).text);
+});
+
+it("counts both sides with the tokenizer that the options name", async () => {
+  const ranks = encodeURIComponent(JSON.stringify(gpt2));
+  await loadEncoding(`data:application/json,${ranks}`);
+  const text = "設定を変えないで。".repeat(20);
+  const { session, settings } = open([{ role: "user", content: text }], { tokenizer: "gpt2" });
+  expect(session.details(settings).tokensBefore).toBe(new Tiktoken(gpt2).encode(text).length);
 });

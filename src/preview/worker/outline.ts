@@ -34,11 +34,11 @@ export function summaryIn({ parts }: Message): string {
   return parts.flatMap((part) => (part.type === "text" && part.origin === "summary" ? [part.text] : [])).join("\n");
 }
 
-function runningTotals(messages: readonly Message[]): number[] {
+export function runningTotals(messages: readonly Message[], count: (text: string) => number = countTokens): number[] {
   let total = 0;
   const totals = [total];
   for (const { parts } of messages) {
-    for (const part of parts) total += part.type === "opaque" ? part.tokens : countTokens(partText(part));
+    for (const part of parts) total += part.type === "opaque" ? part.tokens : count(partText(part));
     totals.push(total);
   }
   return totals;

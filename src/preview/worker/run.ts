@@ -5,13 +5,12 @@ import { openHistory } from "../../compact/open.ts";
 import { compactionInput } from "../../compact/summary/compact-with-summary.ts";
 import type { CompactionInput } from "../../compact/summary/prompt.ts";
 import { prepareSummaryJob } from "../../compact/summary/subject.ts";
-import { countTokens } from "../../count-tokens.ts";
 import { packetTokens } from "../../models/sizes.ts";
 import { preparePacket } from "../../packet/packet.ts";
 import type { Packet } from "../../packet/receipt.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import type { Settings } from "../settings.ts";
-import { libraryOptions } from "./encoding.ts";
+import { counterOf, libraryOptions } from "./encoding.ts";
 import { lastOf } from "./last-of.ts";
 
 /** One compaction. */
@@ -64,7 +63,7 @@ export function run(transcript: Transcript, settings: Settings, writePacket: (se
   const text = compacted.packet ?? "";
   return {
     text,
-    tokens: countTokens(text, job.options),
+    tokens: counterOf(options)(text),
     receipt: compacted.receipt,
     compacted,
     standing: cutInForce(job)?.load.texts,

@@ -10,13 +10,13 @@ import { sampleRequest } from "../../sample/sample.ts";
 import { parseExactly } from "../../transcript/exact-json.ts";
 import type { Message, Transcript } from "../../transcript/transcript.ts";
 import type { Settings } from "../settings.ts";
-import { libraryOptions } from "./encoding.ts";
+import { counterOf, libraryOptions } from "./encoding.ts";
 import { type ExportName, exportText } from "./exports.ts";
 import { type Inspection, inspect, type Subject, type Target } from "./inspect.ts";
 import { lastOf } from "./last-of.ts";
 import { Script } from "./lines.ts";
 import { compareNames, holdsName, type NameComparison, recurringNames } from "./names.ts";
-import { type Outline, outlineOf, summaryIn } from "./outline.ts";
+import { type Outline, outlineOf, runningTotals, summaryIn } from "./outline.ts";
 import { type Race, race } from "./race.ts";
 import { type Listing, listRows, type View } from "./rows.ts";
 import { historyAt, packetWriter, promptFor, type Run, run } from "./run.ts";
@@ -135,9 +135,14 @@ export class Session {
     };
   }
 
+  #totals({ options }: Settings): readonly number[] {
+    if (options.tokenizer === undefined) return this.outline().totals;
+    return runningTotals(this.#transcript.messages, counterOf(options));
+  }
+
   details(settings: Settings): Details {
     const { text, tokens, receipt, compacted } = this.#run(settings);
-    const before = compacted?.receipt.tokensBefore ?? this.outline().totals[settings.cut] ?? 0;
+    const before = compacted?.receipt.tokensBefore ?? this.#totals(settings)[settings.cut] ?? 0;
     const after = compacted?.receipt.tokensAfter ?? tokens;
     const isCall = ({ source }: ReceiptEvent): boolean =>
       this.#transcript.messages[source.message]?.parts[source.part]?.type === "call";
