@@ -87,7 +87,11 @@ describe("context-ledger eval tasks", () => {
     expect(failed.stderr).toContain("small/summary.1: The agent exited with 3 (Rate limited)");
     expect(existsSync(join(out, "results.jsonl"))).toBe(false);
     expect((await trial("true", "--arm", "summary")).stderr).toContain("The agent wrote no summary");
-    const leaking = await trial("echo Bad key sk-ant-api03-Zk4Qm8Lw2Xr7Tb5Nc1Vd9Hf3Js6Pa0Ye >&2; exit 1", "--arm", "summary");
+    const leaking = await trial(
+      "echo Bad key sk-ant-api03-Zk4Qm8Lw2Xr7Tb5Nc1Vd9Hf3Js6Pa0Ye >&2; exit 1",
+      "--arm",
+      "summary",
+    );
     expect(leaking.stderr).toContain("(Bad key [masked])");
     expect((await trial("touch done", "--arm", "window")).arms[0].successes).toBe(1);
   });

@@ -46,6 +46,8 @@ export interface Stash {
   readonly paths: readonly string[];
   /** Those that are in it if git tracked them, which an append or an unsure `git add` leaves open. */
   readonly doubtedPaths: readonly string[];
+  /** Those that may have stayed in the tree instead, for as long as nothing has committed or removed them there. */
+  readonly mayHaveStayed: Set<string>;
   /** It has a copy of edits that stayed in the tree. */
   readonly holdsMore: boolean;
 }
@@ -62,6 +64,7 @@ export const DETACHED = "HEAD";
 export const HELPER = "helper";
 /** Each git command is held against every uncommitted path, so only the newest are followed. */
 const MOST_EDITS = 500;
+const MOST_STASHES = 4;
 const OFTEN_IGNORED = /\/(?:node_modules|\.?venv|vendor|dist|build|out|target)\/|\/\.env(?:\.\w+)?$|\.local(?:\.\w+)?$/;
 
 /** What is known of one working tree. What the tool calls don't settle is left out. */
@@ -183,6 +186,8 @@ export class Checkout {
   /** Removes the edits that are no longer known to be uncommitted. */
   forget(test: (path: string) => boolean = () => true): void {
     for (const path of this.edits.keys()) if (test(path)) this.edits.delete(path);
+    for (const { mayHaveStayed } of this.stashes.slice(-MOST_STASHES))
+      for (const path of mayHaveStayed) if (test(path)) mayHaveStayed.delete(path);
   }
 
   /** Git gives up a stopped merge, pick or revert when HEAD is reset or switched. A rebase goes on. */

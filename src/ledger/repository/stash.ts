@@ -22,7 +22,9 @@ function putAway(context: Context, pathspecs: readonly string[]): void {
   const mayBeTracked = ([, edit]: [string, Edit]): boolean => edit.mayBeNew || edit.stagedWrites > 0;
   const paths = sure.map(([path]) => path);
   const doubtedPaths = taken.filter((each) => mayBeTracked(each) && !isWithinReach(each)).map(([path]) => path);
-  checkout.stashes.push({ edits: new Map(taken), paths, doubtedPaths, holdsMore: keepsStaged });
+  const mayHaveStayed = new Set(taken.map(([path]) => path));
+  for (const path of paths) mayHaveStayed.delete(path);
+  checkout.stashes.push({ edits: new Map(taken), paths, doubtedPaths, mayHaveStayed, holdsMore: keepsStaged });
   if (pathspecs.length === 0) checkout.endMerge();
 }
 
@@ -30,7 +32,9 @@ function putAway(context: Context, pathspecs: readonly string[]): void {
 function bringBack({ checkout, checkouts }: Context, isKept: boolean): void {
   const newest = checkout.stashes.at(-1);
   if (!newest || newest.holdsMore) checkouts.thrownAway.bringBack();
+  const inStash = new Set(newest?.paths);
   for (const [path, edit] of newest?.edits ?? []) {
+    if (!inStash.has(path) && !newest?.mayHaveStayed.has(path)) continue;
     const copiedWrites = isKept ? edit.writes.length : edit.copiedWrites;
     checkout.edits.set(path, { ...edit, isStaged: false, stagedWrites: 0, copiedWrites });
   }
@@ -63,5 +67,5 @@ export function stash(context: Context): void {
   if (action === "pop" || action === "apply") bringBack(context, action === "apply");
   checkout.stashes.pop();
   if (isPlain && action === "apply")
-    checkout.stashes.push({ edits: new Map(), paths: [], doubtedPaths: [], holdsMore: true });
+    checkout.stashes.push({ edits: new Map(), paths: [], doubtedPaths: [], mayHaveStayed: new Set(), holdsMore: true });
 }

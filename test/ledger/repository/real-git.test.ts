@@ -93,6 +93,13 @@ describe("commits", () => {
     expect(git.changed()).toEqual(["src/a.txt"]);
   });
 
+  test("a new file that stayed out of a stash, and was then removed, doesn't come back with it", () => {
+    const git = gitSandbox();
+    git.run("echo 1 >> src/new.txt && echo 2 >> src/b.txt", "git stash");
+    git.run("git add -A", "git reset --hard", "git stash pop");
+    expect(git.changed()).toEqual(["src/b.txt"]);
+  });
+
   test("a stash is reported until it is popped, and a cleaned file is gone", () => {
     const git = gitSandbox();
     git.edit("src/a.txt");
