@@ -11,8 +11,9 @@ import {
   unknownPart,
 } from "./content.ts";
 import type { BlockReader, RequestPart, ResultRewriter } from "./entry.ts";
-import { defineFormat, type RequestFormat } from "./format.ts";
+import { defineFormat, type Earlier, type RequestFormat } from "./format.ts";
 import { filePart } from "./media.ts";
+import { pairByOrder } from "./pairing.ts";
 
 const snakeCase = (key: string): string => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
@@ -32,10 +33,10 @@ function responseText(response: unknown): { key: string; text: string } {
   return { key: asRecord(response).error ? "error" : "output", text: asString(response) ?? toJson(response) };
 }
 
-function readResponse({ id, name, toolType, response, parts }: JsonRecord): RequestPart[] {
+function readResponse({ id, name, toolType, response, parts }: JsonRecord, callId?: unknown): RequestPart[] {
   const { key, text } = responseText(response);
   const content = [...textParts(text), ...readContent(parts, readGeminiPart)];
-  return resultParts(id ?? name ?? toolType, content, key === "error");
+  return resultParts(callId ?? id ?? name ?? toolType, content, key === "error");
 }
 
 /** Each takes the value under its key. */
@@ -44,7 +45,7 @@ const PARTS: Readonly<Record<string, BlockReader>> = {
   inlineData: readFile,
   fileData: readFile,
   audioTranscription: ({ text }) => textParts(text),
-  // These stay or go together. Ids are optional, and without them they pair by name.
+  // These stay or go together.
   functionCall: ({ id, name, args }) => callPart(id ?? name, name, args),
   functionResponse: readResponse,
   toolCall: ({ id, toolType, args }) => callPart(id ?? toolType, toolType, args),
@@ -66,6 +67,40 @@ const readKeyed = byKey(
 export function readGeminiPart(part: JsonRecord): RequestPart | RequestPart[] {
   if (typeof part.text !== "string") return readKeyed(part);
   return part.thought === true ? { type: "thinking", text: part.text } : textParts(part.text);
+}
+
+const callIn = (part: JsonRecord): unknown => part.functionCall ?? part.function_call;
+const responseIn = (part: JsonRecord): unknown => part.functionResponse ?? part.function_response;
+
+function heldIn({ parts }: JsonRecord, pick: (part: JsonRecord) => unknown): JsonRecord[] {
+  const held: JsonRecord[] = [];
+  for (const part of Array.isArray(parts) ? parts : [parts]) {
+    const value = pick(asRecord(part));
+    if (isRecord(value)) held.push(value);
+  }
+  return held;
+}
+
+const pairing = pairByOrder({
+  isReply: ({ role }) => role === "model",
+  callsIn: (entry) => heldIn(entry, callIn),
+  resultsIn: (entry) => heldIn(entry, responseIn),
+});
+
+function readParts(entry: JsonRecord, earlier?: Earlier): RequestPart[] {
+  let callIds: unknown[] | undefined;
+  let resultIds: unknown[] | undefined;
+  return readContent(entry.parts ?? entry.content, (part) => {
+    const call = callIn(part);
+    if (isRecord(call)) {
+      callIds ??= pairing.callIds(entry, earlier).reverse();
+      return callPart(callIds.pop() ?? call.id ?? call.name, call.name, call.args);
+    }
+    const response = responseIn(part);
+    if (!isRecord(response)) return readGeminiPart(part);
+    resultIds ??= pairing.resultIds(entry, earlier).reverse();
+    return readResponse(response, resultIds.pop());
+  });
 }
 
 function rewritePart(part: JsonRecord, rewrite: ResultRewriter): JsonRecord {
@@ -106,10 +141,7 @@ export const gemini: RequestFormat = defineFormat({
     const instruction = field(body, "systemInstruction") ?? asRecord(body.config).systemInstruction;
     return readContent(asRecord(instruction).parts ?? instruction, readGeminiPart);
   },
-  readEntry: (entry) => ({
-    role: readRole(entry.role),
-    parts: readContent(entry.parts ?? entry.content, readGeminiPart),
-  }),
+  readEntry: (entry, earlier) => ({ role: readRole(entry.role), parts: readParts(entry, earlier) }),
 
   write: (role, texts) => [{ role: role === "assistant" ? "model" : "user", parts: texts.map((text) => ({ text })) }],
   // Text beside responses would open a new turn, and the signatures of this one would lapse.

@@ -16,8 +16,9 @@ import {
   writeBlocks,
 } from "./content.ts";
 import type { BlockReader, RequestPart } from "./entry.ts";
-import { defineFormat, type RequestFormat } from "./format.ts";
+import { defineFormat, type Earlier, type RequestFormat } from "./format.ts";
 import { filePart, picturePart } from "./media.ts";
+import { pairByOrder } from "./pairing.ts";
 
 /** How vLLM, SGLang and llama.cpp hold an answer to a form. */
 const GRAMMARS =
@@ -67,18 +68,31 @@ function withoutThinking(entry: JsonRecord): JsonRecord {
   return left.content || asArray(left.tool_calls).length > 0 ? left : { ...left, content: "…" };
 }
 
-function readCall(call: JsonRecord): RequestPart {
+/** Some compatible servers leave every id empty. */
+const pairing = pairByOrder({
+  isReply: ({ role }) => role === "assistant",
+  callsIn: ({ tool_calls }) => asArray(tool_calls).map((call) => ({ id: asRecord(call).id })),
+  resultsIn: ({ role, tool_call_id: id }) => (role === "tool" ? [{ id }] : []),
+});
+
+function readCall(call: JsonRecord, id: unknown): RequestPart {
   const { name, arguments: json, input } = asRecord(call.function ?? call.custom);
-  return callPart(call.id, name, json ?? input);
+  return callPart(id, name, json ?? input);
 }
 
-function readParts(entry: JsonRecord): RequestPart[] {
+function readParts(entry: JsonRecord, earlier?: Earlier): RequestPart[] {
   const content = readContent(entry.content, readBlock);
   // The older function messages have no id, and pair by name.
-  if (readRole(entry.role) === "tool") return resultParts(entry.tool_call_id ?? entry.name, content, false);
+  if (readRole(entry.role) === "tool")
+    return resultParts(entry.tool_call_id || (pairing.resultIds(entry, earlier)[0] ?? entry.name), content, false);
   if (entry.role !== "assistant") return content;
 
-  const calls = asArray(entry.tool_calls).map((call) => readCall(asRecord(call)));
+  let ids: unknown[] | undefined;
+  const calls = asArray(entry.tool_calls).map((each, at) => {
+    const call = asRecord(each);
+    if (!call.id) ids ??= pairing.callIds(entry, earlier);
+    return readCall(call, call.id || ids?.[at]);
+  });
   const older = entry.function_call;
   if (isRecord(older)) calls.push(callPart(older.name, older.name, older.arguments));
   return [...readThinking(entry), ...content, ...textParts(entry.refusal), ...calls];
@@ -108,7 +122,7 @@ export const openaiChat: RequestFormat = defineFormat({
     thinksManually: asRecord(body.thinking).budget_tokens !== undefined || Boolean(asRecord(body.reasoning).max_tokens),
   }),
   readSystem: (body) => readContent(body.system, readBlock),
-  readEntry: (entry) => ({ role: readRole(entry.role), parts: readParts(entry) }),
+  readEntry: (entry, earlier) => ({ role: readRole(entry.role), parts: readParts(entry, earlier) }),
   cacheMark(entry) {
     const marked = [entry, ...blocksOf(entry)].findLast((each) => each.cache_control ?? each.prompt_cache_breakpoint);
     if (marked?.cache_control) return { cache_control: marked.cache_control };
