@@ -119,10 +119,17 @@ function endsRequest(history: History, end: number): boolean {
   );
 }
 
-/** Not before the agent's first turn, nor after an unfinished one. Results for running code must stand alone. */
-function canAsk(history: History, { resultsStart, end }: Steps): boolean {
+/**
+ * Not before the agent's first turn, nor after an unfinished one. Results must stand alone where code waits for them,
+ * and where a call of the same reply has yet to run: a server tool's, or one that was only approved.
+ */
+function canAsk(history: History, steps: Steps): boolean {
+  const { resultsStart, end } = steps;
   if (resultsStart === history.leading || resultsStart === end) return false;
-  return !history.outline(resultsStart - 1).links.some(({ needs }) => needs);
+  const reply = resultsStart - 1;
+  return !history
+    .outline(reply)
+    .links.some(({ needs, call }) => needs || (call !== undefined && steps.isUnanswered(reply, call)));
 }
 
 /** A note would spoil an answer that is short, or whose form is fixed. A request that was answered earlier stays, as the note does. */

@@ -63,6 +63,12 @@ export class Steps {
     return this.#recalled.has(`${message}.${part}`);
   }
 
+  /** Whether a call in this message has had no result at all. */
+  isUnanswered(message: number, id: string): boolean {
+    const call = this.#openCalls.get(id)?.at(-1);
+    return call?.message === message && !call.carried;
+  }
+
   walkTo(history: History, sums: TokenSums, end: number): void {
     for (; this.end < end; this.end++) {
       const outline = history.outline(this.end);
