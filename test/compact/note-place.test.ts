@@ -51,3 +51,17 @@ test("the receipt claims no request for a note where the newest message only app
   ]);
   expect(asking(sent)).toEqual([]);
 });
+
+test("in Bedrock a turn of results gets no text beside them", () => {
+  const cachePoint = { cachePoint: { type: "default" } };
+  const result = (at: number, block: Json) => ({ toolResult: { toolUseId: `c${at}`, content: [block] } });
+  const sent = loop([{ text: "Go." }], (at) => [
+    { role: "assistant", content: [{ toolUse: { toolUseId: `c${at}`, name: "build", input: {} } }] },
+    { role: "user", content: [result(at, { json: { log: OUTPUT } }), cachePoint] },
+  ]);
+  const [at = -1] = asking(sent);
+  expect(sent[at].request.messages.at(-1).content).toEqual([
+    result(at, { text: `${JSON.stringify({ log: OUTPUT })}\n\n${NOTE_REQUEST}` }),
+    cachePoint,
+  ]);
+});

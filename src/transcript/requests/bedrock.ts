@@ -83,6 +83,10 @@ function rewriteResult(block: JsonRecord, rewrite: ResultRewriter): JsonRecord {
   return { toolResult: { ...asRecord(block.toolResult), content: [{ text }, ...media] } };
 }
 
+function isPlainResult({ toolResult }: JsonRecord): boolean {
+  return Boolean(toolResult) && blocksOf(asRecord(toolResult)).every(({ text, json }) => (text ?? json) !== undefined);
+}
+
 export const bedrock: RequestFormat = defineFormat({
   name: "bedrock",
   entryKeys: ["messages"],
@@ -114,7 +118,11 @@ export const bedrock: RequestFormat = defineFormat({
     const blocks = content.map((block) => (typeof block === "string" ? { text: block } : block));
     return [{ role, content: mark ? [...blocks, mark] : blocks }];
   },
-  append: (entry, text) => [{ ...entry, content: [...asArray(entry.content), { text }] }],
+  // Models such as Llama refuse text beside results. Those that take pictures or documents in a result don't.
+  append: (entry, text) =>
+    holdsBlock(entry, isPlainResult) && blocksOf(entry).every((block) => block.cachePoint || isPlainResult(block))
+      ? undefined
+      : [{ ...entry, content: [...asArray(entry.content), { text }] }],
   withResults: (entry, rewrite) => mapBlocks(entry, "content", (block) => rewriteResult(block, rewrite)),
   // Roles have to alternate here, so an entry stays even where nothing of it does.
   withoutThinking: (entry) =>
