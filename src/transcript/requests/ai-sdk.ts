@@ -1,4 +1,5 @@
 import { asArray, asRecord, asString, type JsonRecord } from "../json.ts";
+import { builtInShapeOf, type FixedShape } from "./ai-sdk-shapes.ts";
 import {
   blocksOf,
   byType,
@@ -109,11 +110,18 @@ function cacheMarkOf({ providerOptions }: JsonRecord): JsonRecord | undefined {
   return undefined;
 }
 
-function rewriteOutput(output: JsonRecord, rewrite: ResultRewriter): JsonRecord {
+/** A list of tools loads none once it is text. */
+function fixedShapeOf(block: JsonRecord): FixedShape | undefined {
+  return foundTools(block).length > 0 ? {} : builtInShapeOf(block);
+}
+
+function rewriteOutput(output: JsonRecord, shape: FixedShape | undefined, rewrite: ResultRewriter): JsonRecord {
+  if (shape && !shape.refill) return output;
   if (output.type === "content") return withField(output, "value", rewriteContent(output.value, readBlock, rewrite));
   const original = outputText(output);
   const value = rewrite(original);
   if (value === original) return output;
+  if (shape?.refill) return { ...output, value: shape.refill(value) };
   if (output.type === "execution-denied") return { ...output, reason: value };
   return { ...output, type: hasFailed(output) ? "error-text" : "text", value };
 }
@@ -158,11 +166,16 @@ export const aiSdk: RequestFormat = defineFormat({
   write: (role, content, mark) => [
     { role, content: role === "system" ? content.join("\n\n") : writeBlocks(content), ...mark },
   ],
-  append: (entry, text) =>
-    entry.role === "tool" ? undefined : [{ ...entry, content: writeBlocks([entry.content, text].flat()) }],
+  append(entry, text) {
+    if (entry.role !== "tool") return [{ ...entry, content: writeBlocks([entry.content, text].flat()) }];
+    return blocksOf(entry).some(fixedShapeOf) ? [entry, ...aiSdk.write("user", [text])] : undefined;
+  },
+  // A result in the assistant's message is the provider's own, and is dropped unless it goes back as it came.
   withResults: (entry, rewrite) =>
     mapBlocks(entry, "content", (block) =>
-      block.type === "tool-result" ? withField(block, "output", rewriteOutput(asRecord(block.output), rewrite)) : block,
+      block.type === "tool-result" && entry.role !== "assistant"
+        ? withField(block, "output", rewriteOutput(asRecord(block.output), fixedShapeOf(block), rewrite))
+        : block,
     ),
   withoutThinking: (entry, previous) => withoutBlocks(entry, previous, (block) => signatureOf(block) !== undefined),
 });
