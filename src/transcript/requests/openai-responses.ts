@@ -88,6 +88,29 @@ function readMcpCall(item: JsonRecord): Item {
   return said(call, ...resultParts(item.id, textParts(item.output ?? item.error), failed));
 }
 
+/** What a tool that the provider runs was asked, and gave. It is no call, since the same reply goes on to answer. */
+function hosted(item: JsonRecord, asked: unknown, found: unknown, read: BlockReader): Item {
+  const content = [...textParts(item.type), ...textParts(asked), ...readContent(found, read)];
+  return said(...resultParts(item.id ?? item.type, content, item.status === "failed"));
+}
+
+function readWebSearch(item: JsonRecord): Item {
+  return hosted(item, toJson(item.action), item.results, (found) => textParts(toJson(found)));
+}
+
+function readFileSearch(item: JsonRecord): Item {
+  return hosted(item, toJson(item.queries), item.results, (found) => [
+    ...textParts(toJson(without(found, "text"))),
+    ...textParts(found.text),
+  ]);
+}
+
+function readCodeRun(item: JsonRecord): Item {
+  return hosted(item, item.code, item.outputs, (output) =>
+    output.type === "image" ? picturePart(output.url) : textParts(output.logs ?? toJson(output)),
+  );
+}
+
 const ITEMS: Readonly<Record<string, (item: JsonRecord) => Item>> = {
   // The packet records these, or names them with a pointer.
   message: (item) => ({ role: readRole(item.role), parts: readContent(item.content, readBlock) }),
@@ -116,9 +139,9 @@ const ITEMS: Readonly<Record<string, (item: JsonRecord) => Item>> = {
   }),
   // These stay or go with their step.
   reasoning: readReasoning,
-  web_search_call: readWhole,
-  file_search_call: readWhole,
-  code_interpreter_call: readWhole,
+  web_search_call: readWebSearch,
+  file_search_call: readFileSearch,
+  code_interpreter_call: readCodeRun,
   compaction_trigger: (item) => ({ role: "system", parts: [unknownPart(item)] }),
   // These are sent again. The provider may ignore what precedes a compaction item, so the packet comes after it.
   tool_search_output: readFoundTools,
