@@ -1,5 +1,6 @@
 import { asArray, asRecord, asString, isRecord, type JsonRecord } from "../json.ts";
 import {
+  aboutDocument,
   attachment,
   blocksOf,
   byType,
@@ -35,7 +36,8 @@ function readDocument(block: JsonRecord): RequestPart[] {
   const content = readContent(source.type === "text" ? source.data : (source.content ?? block.content), readBlock);
   const title = block.title ?? asString(block.source) ?? source.url ?? source.file_id;
   const file = content.length > 0 ? attachment(title, joinedText(content)) : filePart(source.data, undefined, title);
-  return [{ ...file, citation: "source" }, ...content.filter(({ type }) => type === "opaque")];
+  const about = aboutDocument(block.type === "search_result" && block.title, block.source, block.context);
+  return [...about, { ...file, citation: "source" }, ...content.filter(({ type }) => type === "opaque")];
 }
 
 function readText({ text, citations }: JsonRecord): RequestPart[] {

@@ -1,11 +1,13 @@
 import { asArray, asRecord, asString, type JsonRecord } from "../json.ts";
 import {
+  aboutDocument,
   attachment,
   blocksOf,
   byKey,
   callPart,
   carried,
   holdsBlock,
+  isText,
   joinedText,
   mapBlocks,
   readContent,
@@ -23,11 +25,12 @@ import { filePart, picturePart } from "./media.ts";
 
 // Bedrock's Converse API. A block is an object with one key, which names its type.
 
-function readDocument({ name, title, format, source, content }: JsonRecord): RequestPart {
+function readDocument({ name, title, format, source, content, context }: JsonRecord): RequestPart[] {
   const { bytes, text, content: blocks = content } = asRecord(source);
   const said = joinedText(readContent(text ?? blocks, readBlock));
   const type = /^(?:txt|md|csv|html)$/.test(asString(format) ?? "") ? "text/plain" : undefined;
-  return { ...(said ? attachment(name ?? title, said) : filePart(bytes, type, name)), citation: "source" };
+  const file = said ? attachment(name ?? title, said) : filePart(bytes, type, name);
+  return [...aboutDocument(title, source, context), { ...file, citation: "source" }];
 }
 
 /** Models other than Claude sign nothing, and their reasoning survives a rewrite. */
@@ -79,7 +82,7 @@ function rewriteResult(block: JsonRecord, rewrite: ResultRewriter): JsonRecord {
   const [result] = block.toolResult ? readContent(block, readBlock) : [];
   const text = result?.type === "result" ? rewrite(result.text) : undefined;
   if (result?.type !== "result" || text === result.text) return block;
-  const media = blocksOf(asRecord(block.toolResult)).filter((inner) => !joinedText(readContent(inner, readBlock)));
+  const media = blocksOf(asRecord(block.toolResult)).filter((inner) => !isText(inner, readBlock));
   return { toolResult: { ...asRecord(block.toolResult), content: [{ text }, ...media] } };
 }
 

@@ -75,6 +75,12 @@ export function attachment(title: unknown, text?: string, tokens = 0): OpaquePar
   };
 }
 
+/** What the sender says about a document, such as where it is from. The model reads that too. */
+export function aboutDocument(...fields: unknown[]): OpaquePart[] {
+  const text = fields.filter(asString).join("\n");
+  return text ? [{ type: "opaque", label: "about a document", tokens: 0, text }] : [];
+}
+
 /** A block that goes over a cut as it is. */
 export function carried(block: JsonRecord, how: Omit<Carried, "block">): RequestPart {
   return { ...unknownPart(block), carried: { block, ...how } };
@@ -111,6 +117,13 @@ export function writeBlocks(content: readonly unknown[], cacheMark?: JsonRecord,
   return cacheMark ? blocks.with(-1, { ...blocks.at(-1), ...cacheMark }) : blocks;
 }
 
+/** Whether rewritten text stands for a block. A PDF is none, whatever is said about it. */
+export function isText(block: unknown, readBlock: BlockReader): boolean {
+  return readContent([block], readBlock).some((part) =>
+    part.type === "opaque" ? part.isDocument && part.text : part.type === "text",
+  );
+}
+
 /** A result's content in the shape it had. Rewritten text takes one block, and pictures stay. */
 export function rewriteContent(
   content: unknown,
@@ -122,9 +135,8 @@ export function rewriteContent(
   const text = rewrite(original);
   if (text === original) return content;
   if (!Array.isArray(content)) return text;
-  const holdsText = (block: unknown): boolean => joinedText(readContent([block], readBlock)) !== "";
   const last = asRecord(content.findLast((block) => asRecord(block).type === textType));
-  return [{ ...last, type: textType, text }, ...content.filter((block) => !holdsText(block))];
+  return [{ ...last, type: textType, text }, ...content.filter((block) => !isText(block, readBlock))];
 }
 
 /** A copy with one field changed, or the record itself where that is no change. */
