@@ -41,10 +41,15 @@ export function filePart(data: unknown, mediaType?: unknown, title?: unknown): O
   return attachment(title, undefined, Math.max(UNMEASURED_TOKENS, Math.ceil(length / bytesPerToken)));
 }
 
+/** Google's Python SDK writes the alphabet for URLs. A file's id only looks like that. */
+function standardBase64(text: string): string {
+  return /^file[-_]/.test(text) ? text : text.replaceAll("-", "+").replaceAll("_", "/");
+}
+
 function decode(data: unknown): string | undefined {
   if (data instanceof Uint8Array || data instanceof ArrayBuffer) return new TextDecoder().decode(data);
   try {
-    const binary = atob((data as string).replace(/^data:[^,]*,/, ""));
+    const binary = atob(standardBase64((data as string).replace(/^data:[^,]*,/, "")));
     if (binary.startsWith("%PDF")) return binary;
     const bytes = new Uint8Array(binary.length);
     for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
@@ -65,7 +70,7 @@ function bytesOf(data: unknown): Bytes {
 function base64Bytes(text: string): Bytes {
   const start = text.startsWith("data:") ? text.indexOf(",") + 1 : 0;
   const length = Math.floor(((text.length - start) * 3) / 4);
-  const digit = (at: number): number => BASE64.indexOf(text.charAt(start + at)) & 63;
+  const digit = (at: number): number => BASE64.indexOf(standardBase64(text.charAt(start + at))) & 63;
   function at(offset: number): number {
     if (!(offset < length)) return Number.NaN;
     const first = Math.floor((offset * 4) / 3);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { detectRequest } from "../../../src/transcript/requests/detect.ts";
-import { picturePart } from "../../../src/transcript/requests/media.ts";
+import { filePart, picturePart } from "../../../src/transcript/requests/media.ts";
 
 const hex = (text: string) => Buffer.from(text.replaceAll(" ", ""), "hex");
 const webp = (chunk: string, rest: string) => Buffer.concat([Buffer.from(`RIFF....WEBP${chunk}....`), hex(rest)]);
@@ -46,4 +46,21 @@ test("every format reads a picture as opaque", () => {
       { type: "opaque", label: "image", tokens: 200 },
     ]);
   }
+});
+
+test("base64 in the alphabet for URLs reads the same", () => {
+  const spelled = (bytes: Buffer) => bytes.toString("base64url");
+  const text = "Why??? Because >>> says so.";
+  const pdf = `%PDF-1.4 ${text}${" /Type /Page ".repeat(30)}`;
+  expect(spelled(Buffer.from(text))).toMatch(/[-_]/);
+  expect(filePart(spelled(Buffer.from(text)), "text/plain").text).toBe(text);
+  expect(filePart(spelled(Buffer.from(pdf)), "application/pdf").tokens).toBe(30 * 2500);
+  // 248 by 28 pixels.
+  expect(spelled(hex("474946383961 f800 1c00"))).toContain("-");
+  expect(picturePart(spelled(hex("474946383961 f800 1c00"))).tokens).toBe(9);
+});
+
+test("an address or a file's id is not decoded as a text", () => {
+  for (const data of ["https://example.com/a.txt", "file-AbCdEfGhIjKlMnOpQrStUv", "file_011CNha8iCJcU1wXNR6q4V8w"])
+    expect(filePart(data, "text/plain").text).toBeUndefined();
 });
