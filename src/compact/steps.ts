@@ -20,6 +20,9 @@ interface OpenCall {
 /** Our own tool under any host's prefix, as in `mcp__context-ledger__recall`. */
 const RECALL_NAME = /(?:^|[_.:-])recall$/i;
 
+/** A longer message at the end is taken for a finished reply. */
+const LONGEST_PREFILL_TOKENS = 256;
+
 export function messagesBetween(start: number, end: number): number[] {
   const messages: number[] = [];
   for (let message = start; message < end; message++) messages.push(message);
@@ -74,7 +77,7 @@ export class Steps {
       const outline = history.outline(this.end);
       const previous = this.end > history.leading ? history.outline(this.end - 1) : undefined;
       this.#followTurn(outline, previous);
-      if (previous && this.#opensStep(outline, previous)) this.#addBoundary(outline);
+      if (previous && this.#opensStep(outline, previous) && !this.#isPrefill(history, sums)) this.#addBoundary(outline);
       for (const link of outline.links) this.#follow(sums, link);
       this.carry.addTexts(this.end, outline);
     }
@@ -94,6 +97,13 @@ export class Steps {
   #opensStep({ role, standing }: Outline, previous: Outline): boolean {
     if (role === "assistant") return previous.role !== "assistant";
     return this.turnStart === this.end && !previous.endsInReasoning && !standing.some(({ isInReply }) => isInReply);
+  }
+
+  /** The start of the answer to the user's newest message is no step. No later request goes on from a walk that ends in it. */
+  #isPrefill(history: History, sums: TokenSums): boolean {
+    if (this.end !== history.length - 1 || this.turnStart !== this.end - 1) return false;
+    const { role, links } = history.outline(this.end);
+    return role === "assistant" && links.length === 0 && sums.cost(this.end).lean <= LONGEST_PREFILL_TOKENS;
   }
 
   #addBoundary({ role, bound }: Outline): void {
