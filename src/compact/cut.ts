@@ -41,7 +41,7 @@ export function chooseCut(situation: Situation): CutPoint | { readonly neededRoo
   const { history, sums, steps, load, room, allowance, earliestCut } = situation;
   const at = steps.end;
   // With manual thinking the provider demands that of the turn in progress.
-  const thinkingFrom = steps.thinksManually ? steps.turnStart : at;
+  const thinkingFrom = situation.keepsThinking ? 0 : steps.thinksManually ? steps.turnStart : at;
   const openerOf = ({ index, opener = [] }: Boundary): readonly number[] => (index > steps.turnStart ? opener : []);
   /** The model has read the opener's results long ago, so little of them stays. */
   function openerResults(step: Boundary): Result[] {

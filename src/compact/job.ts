@@ -6,6 +6,7 @@ import type { History } from "./history.ts";
 import { limitsOf } from "./limits.ts";
 import { fitNow, type Plan, type Task } from "./plan.ts";
 import { replayLoop } from "./replay.ts";
+import { isOtherFamily } from "./thinking.ts";
 import { TokenSums } from "./token-sums.ts";
 
 /** A request that has been read, counted and planned for, but not yet rewritten. */
@@ -31,10 +32,11 @@ export function prepareJob(
   const hidden = history.survey.hasReference || (history.fields.hidesHistory ?? false);
   const sums = new TokenSums(history, counterFor(engine, tokenizer), tokenizer ?? engine);
   const preambleTokens = sums.preamble() + reservedTokens;
+  const keepsThinking = isOtherFamily(options.model ?? history.fields.model);
   const plan = hidden
     ? { cuts: [], budget: limits.budget }
-    : planCuts({ history, sums, limits, preambleTokens, recallTool, note });
-  return { history, sums, limits, preambleTokens, recallTool, note, options, hidden, plan };
+    : planCuts({ history, sums, limits, preambleTokens, recallTool, note, keepsThinking });
+  return { history, sums, limits, preambleTokens, recallTool, note, keepsThinking, options, hidden, plan };
 }
 
 export function cutInForce({ plan }: Job): CutPoint | undefined {

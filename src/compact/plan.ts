@@ -44,6 +44,8 @@ export interface Task {
   readonly preambleTokens: number;
   readonly recallTool?: string;
   readonly note?: boolean;
+  /** No thinking goes when the cut moves. */
+  readonly keepsThinking?: boolean;
 }
 
 /** One cut, for a request that stands alone. */
@@ -69,7 +71,7 @@ export function fitNow(task: Task): Plan {
  * is shortened.
  */
 export function cutWithin(
-  { history, sums, limits, preambleTokens }: Task,
+  { history, sums, limits, preambleTokens, keepsThinking = false }: Task,
   steps: Steps,
   preamble: number,
   earliestCut: number,
@@ -84,7 +86,17 @@ export function cutWithin(
     const free = room - tokensOf(load);
     const wanted = limits.packetBudget ?? Math.min(LARGEST_DEFAULT_PACKET, Math.floor(free / 2));
     const allowance = Math.max(SMALLEST_PACKET, Math.min(wanted, free));
-    const choice = chooseCut({ history, sums, steps, load, room, allowance, earliestCut, shortensRecalled });
+    const choice = chooseCut({
+      history,
+      sums,
+      steps,
+      load,
+      room,
+      allowance,
+      earliestCut,
+      shortensRecalled,
+      keepsThinking,
+    });
     const yielding = ("cut" in choice ? choice.load : load).texts.find(servesTask);
     const mayGrow = budget < limits.mostBudget;
     const isCramped = yielding && free < Math.min(LEAST_FREE_TOKENS, (room - firm) / 4);

@@ -70,7 +70,7 @@ function keyOf(terms: Terms, { steps }: Replay): string {
   const shape = [history.format.name, history.firstEntry, history.leading, history.fields.thinksManually];
   const sizes = [limits.budget, limits.mostBudget, limits.packetBudget, trigger, preamble, noteTokens];
   const loadedTools = Array.from(steps.loaded, (name) => sums.loaded([name]));
-  return JSON.stringify([shape, sizes, loadedTools, sums.counter, recallTool]);
+  return JSON.stringify([shape, sizes, loadedTools, sums.counter, recallTool, terms.keepsThinking]);
 }
 
 /** Takes the replay on to the request that ends at `end`. */

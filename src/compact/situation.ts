@@ -21,6 +21,7 @@ export interface Situation {
   readonly earliestCut: number;
   /** The agent asked for exactly the text of a recall, so that is shortened only where nothing else fits. */
   readonly shortensRecalled: boolean;
+  readonly keepsThinking: boolean;
 }
 
 export interface Result extends Place {

@@ -67,3 +67,24 @@ test.each(["openai-responses", "gemini"] as const)("reasoning in %s survives a r
   const request = toRequest(format, generateConversation({ steps: 60, thinking: 1 }));
   expect(thoughtsIn(compact(request, { budget: 3000 }).request)).toContain("Step 60:");
 });
+
+describe.each([undefined, 5000])("signed thinking, with trigger %s,", (trigger) => {
+  const request = toRequest("anthropic", generateConversation({ steps: 60, thinking: 1 }));
+  const cutFor = (model: string, given?: string) => {
+    const { request: sent, receipt } = compact({ ...request, model }, { budget: 2000, trigger, model: given });
+    const kept = request.messages.slice(receipt.cut);
+    return { sent, receipt, isWhole: JSON.stringify(sent.messages.slice(-kept.length)) === JSON.stringify(kept) };
+  };
+
+  test.each(["deepseek-v4-pro", "kimi-k2-thinking", "MiniMax-M2"])("stays and is counted for %s", (model) => {
+    const { sent, receipt, isWhole } = cutFor(model);
+    expect([isWhole, thoughtsIn(sent).length > 0]).toEqual([true, true]);
+    expect(receipt.tokensAfter).toBeGreaterThanOrEqual(compact(sent).receipt.tokensBefore);
+    expect(receipt.tokensAfter).toBeLessThanOrEqual(trigger ?? 2000);
+  });
+
+  test("goes for a name that may be Claude's, unless the options name another model", () => {
+    const wholes = [cutFor("default"), cutFor("default", "deepseek-v4-pro"), cutFor("claude-opus-4-7")];
+    expect(wholes.map(({ isWhole }) => isWhole)).toEqual([false, true, false]);
+  });
+});
