@@ -52,9 +52,17 @@ export function openingOf(
     ...write("tool", tool),
     ...write("user", prompts ? [PROMPT] : []),
     ...write(systemRole, system),
-    ...write("assistant", userIsNext ? [ACKNOWLEDGEMENT] : []),
+    ...(userIsNext ? acknowledgement(history, cut) : []),
   ];
   return { upToPacket, after };
+}
+
+function acknowledgement(history: History, cut: number): JsonRecord[] {
+  const { format, leading } = history;
+  let reply = cut - 1;
+  while (reply > leading && history.outline(reply).role !== "assistant") reply--;
+  const fields = format.replyFields?.(history.entry(reply));
+  return format.write("assistant", [ACKNOWLEDGEMENT]).map((entry) => ({ ...entry, ...fields }));
 }
 
 function carriedAt(history: History, { message, part }: CarriedBlock): Carried {

@@ -5,7 +5,7 @@ import { generateConversation } from "../support/conversation.ts";
 import { validate } from "../support/providers/validate.ts";
 import { replay } from "../support/replay.ts";
 import { type Json, toRequest } from "../support/requests.ts";
-import { budgetsBetween } from "./helpers.ts";
+import { budgetsBetween, numberedLines } from "./helpers.ts";
 
 const thoughtsIn = (request: Json): string[] => JSON.stringify(request).match(/Step \d+:/g) ?? [];
 
@@ -87,4 +87,19 @@ describe.each([undefined, 5000])("signed thinking, with trigger %s,", (trigger) 
     const wholes = [cutFor("default"), cutFor("default", "deepseek-v4-pro"), cutFor("claude-opus-4-7")];
     expect(wholes.map(({ isWhole }) => isWhole)).toEqual([false, true, false]);
   });
+});
+
+test.each<[string, Json, Json]>([
+  ["reasoning", { reasoning_content: "Hm." }, { reasoning_content: " " }],
+  ["empty reasoning", { reasoning_content: "" }, { reasoning_content: " " }],
+  ["no reasoning", {}, {}],
+  ["Claude's thinking", { reasoning_content: "Hm.", thinking_blocks: [{ type: "thinking", signature: "s" }] }, {}],
+])("in Chat the turn after the packet suits replies with %s", (_, fields, expected) => {
+  const messages = [
+    { role: "user", content: "Print it." },
+    { role: "assistant", content: numberedLines(400), ...fields },
+    { role: "user", content: "Thanks." },
+  ];
+  const { request } = compact({ model: "any", messages }, { budget: 2000 });
+  expect(request.messages.slice(1)).toEqual([{ role: "assistant", content: "Understood.", ...expected }, messages[2]]);
 });

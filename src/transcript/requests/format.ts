@@ -59,6 +59,8 @@ export interface Dialect {
 
   /** New entries. `developer` is given only to a format that had such an entry. */
   write(role: Message["role"] | "developer", content: readonly Content[], cacheMark?: JsonRecord): JsonRecord[];
+  /** What a new assistant entry needs to be taken beside this one, which the model wrote. */
+  replyFields?(reply: JsonRecord): JsonRecord | undefined;
   /** The entry with a text after it, or nothing where the text has to go into its last result. */
   append(entry: JsonRecord, text: string): JsonRecord[] | undefined;
   withResults(entry: JsonRecord, rewrite: ResultRewriter): JsonRecord;

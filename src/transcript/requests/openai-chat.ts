@@ -132,6 +132,11 @@ export const openaiChat: RequestFormat = defineFormat({
   write: (role, content, mark) => [
     { role, content: content.length === 1 && !mark ? content[0] : writeBlocks(content, mark) },
   ],
+  // With tools, DeepSeek refuses an assistant message without reasoning.
+  replyFields: (reply) =>
+    typeof reply.reasoning_content === "string" && !readThinking(reply)[0]?.bound
+      ? { reasoning_content: " " }
+      : undefined,
   // Not as a message of its own: Mistral refuses the user's turn straight after a tool's.
   append(entry, text) {
     const { content } = entry;
