@@ -25,6 +25,8 @@ const UNQUOTED = /^(?:(?!&\w{1,40}=|;\w[\w ]{0,30}=|[,;](?:\s|$))[^\s"'`\\])+/;
 const JUDGED_CHARACTERS = 128;
 const LONGEST_VALUE = 4096;
 const CODE = /[()[\]{}<>]|^[&*!@-]|^[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)+[!?]?$/;
+/** Where the brackets that a name and its value stand in end, as those of a link do. */
+const ENCLOSED = /^[^()[\]{}<>]+(?=[)\]}>]|<\/)/;
 const TYPE_NAME =
   /^(?:str|bytes|text|any|unknown|bool(?:ean)?|number|u?int\d*|[A-Z][A-Za-z]*|[a-z]+(?:[A-Z_][a-z]+)+)$/;
 
@@ -32,9 +34,11 @@ interface Assignment {
   readonly name: string;
   readonly strength: NameStrength;
   readonly joint: string;
+  /** The name is a parameter of a URL. */
+  readonly isInQuery: boolean;
 }
 
-function isSecretLiteral(value: string, { strength, name }: Omit<Assignment, "joint">): boolean {
+function isSecretLiteral(value: string, { strength, name }: Pick<Assignment, "name" | "strength">): boolean {
   if (isStandIn(value)) return false;
   if (strength === "possible") return looksRandom(value);
   // Words with spaces between them are a label or a message, unless they are a pass phrase.
@@ -66,8 +70,13 @@ function secretValue(text: string, start: number, assignment: Assignment): Span 
   const wordWithin = (characters: number): string => UNQUOTED.exec(text.slice(start, start + characters))?.[0] ?? "";
   const opening = wordWithin(JUDGED_CHARACTERS);
   const endsLine = /^(?:[\r\n]|$| +#)/.test(text.slice(start + opening.length, start + opening.length + 8));
-  return isSecretWord(opening, assignment, endsLine) && isSecretLiteral(opening, assignment)
-    ? { start, end: start + wordWithin(LONGEST_VALUE).length }
+  const isSecret = (value: string): boolean =>
+    isSecretWord(value, assignment, endsLine) && isSecretLiteral(value, assignment);
+  if (isSecret(opening)) return { start, end: start + wordWithin(LONGEST_VALUE).length };
+  // Elsewhere than in a URL, the last argument of a call is as a rule a variable.
+  const enclosed = ENCLOSED.exec(opening)?.[0];
+  return enclosed && (assignment.isInQuery || looksRandom(enclosed)) && isSecret(enclosed)
+    ? { start, end: start + enclosed.length }
     : undefined;
 }
 
@@ -89,10 +98,11 @@ export function findAssignedSecrets(text: string): Span[] {
     while (nameEnd - nameStart < NAME_CHARACTERS && /[\w.-]/.test(text[nameStart - 1] ?? "")) nameStart--;
     const name = text.slice(nameStart, nameEnd);
     if (!givesValue(name, joint, text[nameStart - 1])) continue;
-    const named = /[?&]/.test(text[nameStart - 1] ?? "") && name === "key" ? "possible" : nameStrength(name);
+    const isInQuery = /[?&]/.test(text[nameStart - 1] ?? "");
+    const named = isInQuery && name === "key" ? "possible" : nameStrength(name);
     // Two strings side by side are a call such as `setenv("API_KEY", "…")`, but as often a list of names.
     const strength = named && joint.includes(",") ? "possible" : named;
-    const value = strength && secretValue(text, nameEnd + joint.length, { name, strength, joint });
+    const value = strength && secretValue(text, nameEnd + joint.length, { name, strength, joint, isInQuery });
     if (!value) continue;
     found.push(value);
     NAME_END.lastIndex = value.end;
