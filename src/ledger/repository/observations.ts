@@ -120,8 +120,10 @@ export function seeStatus(context: Context): void {
   if (isPartial || (!isClean && (entries.length === 0 || !keepsAllLines(context)))) return;
   const isListed = listing(entries);
   const isNamed = matching(context, operands(words));
-  checkout.forget((path) => isNamed(path) && !isListed(path));
-  for (const [path, edit] of checkout.edits) if (isNamed(path)) edit.changedIn = context.checkouts.stretch;
+  for (const [path, edit] of checkout.edits) {
+    if (isNamed(path) && !isListed(path)) checkout.edits.delete(path);
+    else if (isNamed(path)) edit.changedIn = context.checkouts.stretch;
+  }
   if (operands(words).length > 0) return;
   const paths = [...new Set(entries.map(({ path }) => path))].filter((path) => path !== "");
   checkout.wasListedUntracked = listing(entries.filter(({ isUntracked }) => isUntracked));

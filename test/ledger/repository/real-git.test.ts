@@ -95,7 +95,8 @@ describe("commits", () => {
 
   test("a new file that stayed out of a stash, and was then removed, doesn't come back with it", () => {
     const git = gitSandbox();
-    git.run("echo 1 >> src/new.txt && echo 2 >> src/b.txt", "git stash");
+    git.edit("src/b.txt");
+    git.run("echo 1 >> src/new.txt", "git stash");
     git.run("git add -A", "git reset --hard", "git stash pop");
     expect(git.changed()).toEqual(["src/b.txt"]);
   });
