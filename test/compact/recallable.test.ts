@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { buildPacket, compact, recall } from "../../src/index.ts";
+import { pointerTo } from "../../src/transcript/pointer.ts";
 import { generateConversation } from "../support/conversation.ts";
 import { entriesOf, type Json, toRequest } from "../support/requests.ts";
 import { numberedLines } from "./helpers.ts";
@@ -63,6 +64,15 @@ test.each<[Json, string, Json[], Json[]]>([
   ]);
   for (const word of ["quokka", "wombat", "digs"])
     expect(recall(history, word).map(({ source }) => source.speaker)).toEqual([speaker]);
+});
+
+test("what is said about a document leaves its result's pointer as it was", () => {
+  const history = [
+    { role: "user", content: "Go." },
+    { role: "assistant", content: [{ type: "tool_use", id: "find", name: "find", input: {} }] },
+    { role: "user", content: [{ type: "tool_result", tool_use_id: "find", content: [page] }] },
+  ];
+  expect(recall(history, pointerTo("It digs."))[0].text).toBe("It digs.");
 });
 
 test("a shortened result keeps a PDF that has a context", () => {

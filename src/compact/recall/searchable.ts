@@ -11,6 +11,11 @@ import type { Source, Speaker } from "../../packet/receipt.ts";
 import { overlapping, type Span, trimmed } from "../../span.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 
+/** What a result holds besides text comes straight after it. */
+function followsResult({ message, partIndex }: Origin): boolean {
+  return message.parts.findLast(({ type }, at) => at < partIndex && type !== "opaque")?.type === "result";
+}
+
 /** A transcript as recall sees it: who said what, which result answers which call, and where the secrets lie. */
 export class SearchableHistory {
   readonly origins: readonly Origin[];
@@ -76,7 +81,7 @@ export class SearchableHistory {
     if (message.role === "system") return "system";
     if (part.type === "text" && (part.origin === "summary" || this.#packetHolders.has(origin))) return "summary";
     if (message.role === "assistant") return "agent";
-    if (part.type === "opaque") return message.role === "user" ? "paste" : "tool";
+    if (part.type === "opaque") return message.role === "user" && !followsResult(origin) ? "paste" : "tool";
     return within.map(({ form }) => SPEAKER_OF[form]).find((speaker) => speaker !== "user") ?? "injected";
   }
 

@@ -7,6 +7,7 @@ import type { BlockReader, Carried, RequestPart, ResultRewriter } from "./entry.
 
 const CHARACTERS_PER_UNKNOWN_TOKEN = 3;
 const BYTES_PER_TOKEN = 4;
+const ABOUT_DOCUMENT = "about a document";
 const LONGEST_TITLE = 120;
 const BYTES_PER_BASE64_CHARACTER = 3 / 4;
 
@@ -78,7 +79,12 @@ export function attachment(title: unknown, text?: string, tokens = 0): OpaquePar
 /** What the sender says about a document, such as where it is from. The model reads that too. */
 export function aboutDocument(...fields: unknown[]): OpaquePart[] {
   const text = fields.filter(asString).join("\n");
-  return text ? [{ type: "opaque", label: "about a document", tokens: 0, text }] : [];
+  return text ? [{ type: "opaque", label: ABOUT_DOCUMENT, tokens: 0, text }] : [];
+}
+
+/** It stays out of a result's text, which stored pointers are made from. */
+function isAboutDocument(part: RequestPart): boolean {
+  return part.type === "opaque" && part.label === ABOUT_DOCUMENT && !part.isDocument;
 }
 
 /** A block that goes over a cut as it is. */
@@ -98,7 +104,7 @@ export function resultParts(
   more?: Pick<RequestPart, "carried" | "loads" | "running" | "citation">,
 ): RequestPart[] {
   const result = resultPart(callId, joinedText(content), failed);
-  const media = content.filter((part) => part.type === "opaque" && !part.text);
+  const media = content.filter((part) => part.type === "opaque" && (!part.text || isAboutDocument(part)));
   if (content.some(({ citation }) => citation === "source")) more = { ...more, citation: "source" };
   return [more ? { ...result, ...more } : result, ...media];
 }
@@ -106,7 +112,9 @@ export function resultParts(
 export function joinedText(parts: readonly RequestPart[]): string {
   const [first] = parts;
   if (parts.length === 1 && first?.type === "text") return first.text;
-  return parts.flatMap((part) => (part.type === "text" || part.type === "opaque" ? (part.text ?? []) : [])).join("\n");
+  const isSaid = (part: RequestPart): boolean =>
+    part.type === "text" || (part.type === "opaque" && !isAboutDocument(part));
+  return parts.flatMap((part) => (isSaid(part) && "text" in part ? (part.text ?? []) : [])).join("\n");
 }
 
 /** Texts become blocks, and the last block takes the cache mark. */
