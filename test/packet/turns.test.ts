@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { buildPacket } from "../../src/index.ts";
 import { begin, packet, Talk, under } from "../support/talk.ts";
 
 const done = () =>
@@ -58,4 +59,29 @@ it("the agent's last words are a reply that news followed, and not a remark befo
     .agent("Let me verify.")
     .run("npm test", "Tests  4 passed (4)");
   expect(under("Where it stands", talk)).toMatch(/Said before the last call:\nagent \[\w+\]: "A helper is on it/);
+});
+
+it("takes the words after a provider's own tool for the reply", () => {
+  const content = [
+    { type: "text", text: "Let me look that up." },
+    { type: "server_tool_use", id: "find", name: "web_search", input: { query: "rounding" } },
+    { type: "web_search_tool_result", tool_use_id: "find", content: [] },
+    { type: "text", text: "Banks round half to even." },
+  ];
+  const { text } = buildPacket([
+    { role: "user", content: "How do banks round?" },
+    { role: "assistant", content },
+  ]);
+  expect(text).toMatch(/The agent has replied, .*\nagent \[\w+\]: "Banks round half to even\."/);
+});
+
+it("pairs the calls of one step that share an id with their results in order", () => {
+  const call = (command) => ({ id: "call_0", function: { name: "bash", arguments: JSON.stringify({ command }) } });
+  const { text } = buildPacket([
+    { role: "user", content: "Check it." },
+    { role: "assistant", tool_calls: [call("pytest"), call("ruff check .")] },
+    { role: "tool", tool_call_id: "call_0", content: "Exit code 1\nFAILED t.py::test_tax\n1 failed" },
+    { role: "tool", tool_call_id: "call_0", content: "All checks passed!" },
+  ]);
+  expect([/`pytest` \[\w+\] failed/.test(text), /`ruff check \.` \[\w+\] failed/.test(text)]).toEqual([true, false]);
 });

@@ -188,12 +188,13 @@ export function readActions(
   function start(origin: Origin, call: CallPart): void {
     const action = addAction(origin, call, wholeOf(origin.text), declarations.get(call.name));
     const waiting = open.get(call.id);
-    if (waiting) waiting.push(action);
+    // Some servers give every call one id. Those of one step are answered in order.
+    if (waiting?.[0]?.call.origin.step === origin.step) waiting.push(action);
     else open.set(call.id, [action]);
   }
 
   function finish(origin: Origin, result: ResultPart): void {
-    const call = open.get(result.callId)?.pop();
+    const call = open.get(result.callId)?.shift();
     if (!call) return;
     const unwrap = call.role === "run" && !FLAGS_FAILURE.has(call.tool) ? unwrapRun : unwrapResult;
     const { body, readable: text = result.text, exitCode: printed, runningAs, wasCancelled } = unwrap(result.text);

@@ -28,13 +28,17 @@ export interface Utterance {
 /** Finds all prose in the history, in order, and who each stretch of it belongs to. */
 export function readUtterances(origins: readonly Origin[], actions: Actions, readPacket: PacketReader): Utterance[] {
   const utterances: Utterance[] = [];
-  const stepHasCall = new Uint8Array((origins.at(-1)?.step ?? 0) + 1);
+  /** By step, the part up to which the agent is on its way to a result. A provider's own tool answers within the step. */
+  const callingUntil = new Uint32Array((origins.at(-1)?.step ?? 0) + 1);
   const results = new Array<{ action: Action; output: Output } | undefined>(origins.length);
   /** The commands that stand in the agent's text. */
   const fenced = new Map<Origin, Span>();
   for (const action of actions.all) {
     if (!isUsers(action) && action.call.origin.part.type === "text") fenced.set(action.call.origin, action.call);
-    if (!isUsers(action)) stepHasCall[action.call.origin.step] = 1;
+    const { step } = action.call.origin;
+    const answer = action.outputs[0]?.origin;
+    const until = answer?.step === step && answer.message.role === "assistant" ? answer.sequence : origins.length;
+    if (!isUsers(action)) callingUntil[step] = Math.max(callingUntil[step] ?? 0, until);
     for (const output of action.outputs) results[output.origin.sequence] = { action, output };
   }
   const pointersSeen = new Set<string>();
@@ -77,7 +81,7 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
   }
 
   function addAgentText(origin: Origin): void {
-    const form = stepHasCall[origin.step] ? "narration" : "reply";
+    const form = origin.sequence < (callingUntil[origin.step] ?? 0) ? "narration" : "reply";
     const { length } = origin.text;
     const command = fenced.get(origin);
     add(origin, { start: 0, end: command?.start ?? length, form });
