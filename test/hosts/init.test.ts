@@ -119,6 +119,33 @@ describe("init", () => {
   });
 
   it.each([
+    ["the plugin", [], ["--plugin"]],
+    ["the hooks", ["--plugin"], []],
+  ])("keeps the budget and policy on a switch to %s, unless they are given anew", async (_name, from, to) => {
+    async function filesAfter(...runs: string[][]) {
+      const folder = project();
+      for (const flags of runs) await cli("init", "claude-code", ...flags);
+      const files = filesIn(folder);
+      return [parse(files[".claude/settings.json"]), files[".claude/skills/context-ledger/hooks/compact.js"]];
+    }
+    const chosen = (budget: string) => ["--budget", budget, "--policy", "recency"];
+    expect(await filesAfter([...from, ...chosen("900")], to)).toEqual(await filesAfter([...to, ...chosen("900")]));
+    expect(await filesAfter([...from, ...chosen("900")], [...to, "--budget", "700"])).toEqual(
+      await filesAfter([...to, ...chosen("700")]),
+    );
+  });
+
+  it("carries flags that the user has edited over to the plugin", async () => {
+    const hooks = [{ type: "command", command: "context-ledger hook claude-code --budget=900 --recall-tool back" }];
+    const settings = JSON.stringify({ hooks: { SessionStart: [{ matcher: "compact", hooks }] } });
+    const folder = project({ ".claude/settings.json": `\ufeff${settings}` });
+    await cli("init", "claude-code", "--plugin");
+    expect(filesIn(folder)[".claude/skills/context-ledger/hooks/compact.js"]).toContain(
+      '"--recall-tool","back","--budget","900"]',
+    );
+  });
+
+  it.each([
     ["claude-code", ".mcp.json", '{\n"key": secret}', "Line 2 is not valid JSON"],
     ["claude-code", ".claude/settings.json", '{"hooks": ["secret"]}', "Line 1 should hold an object"],
     ["codex", ".codex/config.toml", "a = 1\nkey = secret", "Line 2 is not valid TOML"],

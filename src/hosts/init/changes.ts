@@ -39,6 +39,13 @@ async function readText(path: string): Promise<string | undefined> {
   throw new ContextLedgerError("malformed-input", "This is not UTF-8 text: save it as UTF-8");
 }
 
+/** What one file says, for the sake of another. Whatever is wrong with it is reported when its own change is planned. */
+export function peek<Found>(path: string, read: (text: string) => Found): Promise<Found | undefined> {
+  return readText(path)
+    .then((text = "") => read(text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text))
+    .catch(() => undefined);
+}
+
 async function planChange({ path, edit }: FileEdit): Promise<Change[]> {
   const before = await readText(path);
   const mark = before?.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : "";

@@ -1,10 +1,11 @@
 import { join } from "node:path";
 import { ContextLedgerError } from "../../errors.ts";
 import { asArray, asText, parseJson } from "../../transcript/json.ts";
-import { type FileEdit, ownFile, SIGNATURE } from "./changes.ts";
+import { type FileEdit, ownFile, peek, SIGNATURE } from "./changes.ts";
 import { Invocation, wordsOf } from "./command-line.ts";
-import { hookWords, packetFlags, type SetupRequest } from "./setup.ts";
+import { packetFlags, type SetupRequest } from "./setup.ts";
 
+const MODULE = "hooks/compact.js";
 const COMMAND = /(?<=^const COMMAND = )\[.*\](?=;)/m;
 
 /** Claude Code's sandbox has no WebAssembly, so the module only relays the event to the `hook` command. */
@@ -38,9 +39,18 @@ function invocationIn(list: string): Invocation | undefined {
   return Invocation.find(wordsOf(asArray(parseJson(list)).map((word) => asText(word))), "hook");
 }
 
+function commandOf(source: string): Invocation | undefined {
+  return invocationIn(COMMAND.exec(source)?.[0] ?? "");
+}
+
+/** The command of the plugin that is there now. */
+export function pluginCommand(folder: string): Promise<Invocation | undefined> {
+  return peek(join(folder, MODULE), commandOf);
+}
+
 /** The hooks that take the plugin's place would not have the user's own flags. */
 function givingWay(source = ""): undefined {
-  if (invocationIn(COMMAND.exec(source)?.[0] ?? "")?.hasAdditions)
+  if (commandOf(source)?.hasAdditions)
     throw new ContextLedgerError("malformed-input", "The plugin holds more than init wrote: take it out first");
 }
 
@@ -51,15 +61,12 @@ function revisedModule(source: string, request: SetupRequest): string {
   });
 }
 
-/** The plugin that replaces Claude Code's compaction with a packet. */
-export function pluginFiles(folder: string, request: SetupRequest): FileEdit[] {
+/** The plugin that replaces Claude Code's compaction with a packet. In a new one, `words` follow the launcher. */
+export function pluginFiles(folder: string, request: SetupRequest, words: readonly string[]): FileEdit[] {
   const description = `Replaces compaction with an exact packet. ${SIGNATURE}.`;
   const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
   const files: Record<string, (text?: string) => string> = {
-    "hooks/compact.js": (text) =>
-      text
-        ? revisedModule(text, request)
-        : moduleSource([...request.launcher.server, ...hookWords(request, "claude-code")]),
+    [MODULE]: (text) => (text ? revisedModule(text, request) : moduleSource([...request.launcher.server, ...words])),
     "hooks/hooks.json": (text) => text ?? json({ description, modules: ["./compact.js"] }),
     ".claude-plugin/plugin.json": (text) => text ?? json({ name: "context-ledger", description }),
   };

@@ -69,9 +69,17 @@ export class Invocation {
     return this.#values.slice(this.#at + 1, this.#end);
   }
 
+  /** A flag's value, in either spelling. The last one counts, as it does for the command. */
+  flag(name: string): string | undefined {
+    const words = this.arguments;
+    const at = words.findLastIndex((word) => word.split("=", 1)[0] === `--${name}`);
+    if (at < 0) return undefined;
+    return words[at] === `--${name}` ? words[at + 1] : words[at]?.slice(`--${name}=`.length);
+  }
+
   /** Whether it has a flag that `init` never writes. */
   get hasAdditions(): boolean {
-    return this.arguments.some((word) => /^--(?!(?:recall-tool|budget|policy)$)/.test(word));
+    return this.arguments.some((word) => /^--(?!(?:recall-tool|budget|policy)(?:=|$))/.test(word));
   }
 
   /** The line with these flags, and with this launcher in place of one that `init` wrote. All else is as it was. */

@@ -40,7 +40,7 @@ export async function initHost(host: InitHost, flags: InitFlags, choices: SetupR
   const project = flags.global ? undefined : process.cwd();
   const launcher = findLauncher(project);
   const notes = new Set<string>();
-  const { edits, nextStep } = SETUPS[host]({ project, launcher, remove, choices, notes });
+  const { edits, nextStep } = await SETUPS[host]({ project, launcher, remove, choices, notes });
   const links = project === undefined ? [] : [linkFile(host, project, launcher.isLinked && !remove)];
   const changes = await planChanges([...edits, ...links]);
   if (changes.length === 0) return [remove ? "Nothing was removed." : "Already set up; nothing changed.", ...notes];

@@ -45,13 +45,22 @@ export function packetFlags({ choices: { budget, policy } }: SetupRequest): Flag
   return { budget, policy };
 }
 
-export function hookWords(request: SetupRequest, host: HookHost): string[] {
-  return ["hook", host, ...flagWords({ "recall-tool": RECALL_TOOLS[host], ...packetFlags(request) })];
+/** @param replaced The command that the new one takes over from. Its flags hold unless they are given anew. */
+export function hookWords({ choices }: SetupRequest, host: HookHost, replaced?: Invocation): string[] {
+  const flags = {
+    "recall-tool": replaced?.flag("recall-tool") ?? RECALL_TOOLS[host],
+    budget: choices.budget ?? replaced?.flag("budget"),
+    policy: choices.policy ?? replaced?.flag("policy"),
+  };
+  return ["hook", host, ...flagWords(flags)];
 }
 
-export interface Hook {
+export interface Occasion {
   readonly event: string;
   readonly matcher: string;
+}
+
+export interface Hook extends Occasion {
   /** What follows the launcher in a new command, the flags to set in one that is there, and a new handler's keys. */
   readonly words: readonly string[];
   readonly flags?: Flags;
@@ -63,13 +72,18 @@ function invocationIn(handler: unknown): Invocation | undefined {
 }
 
 /** Claude Code and Codex lay their hooks out alike. One of ours that the user runs on other occasions is theirs. */
-function pathOf({ event, matcher }: Hook): Setting["path"] {
+function pathOf({ event, matcher }: Occasion): Setting["path"] {
   const isOurs = (handler: unknown): boolean => invocationIn(handler) !== undefined;
   function holdsOurs(group: unknown): boolean {
     const own = asText(asRecord(group).matcher);
     return (/^\.?\*?$/.test(own) || own.includes(matcher)) && asArray(asRecord(group).hooks).some(isOurs);
   }
   return ["hooks", event, { matches: holdsOurs, beside: { matcher } }, "hooks", { matches: isOurs }];
+}
+
+/** Our command for an occasion, in the text of a settings file. */
+export function hookIn(settings: string, occasion: Occasion): Invocation | undefined {
+  return invocationIn(readJson(settings, pathOf(occasion)));
 }
 
 /** Adds a hook, revises the one that is there, or takes it out. */
