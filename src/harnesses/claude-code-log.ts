@@ -12,6 +12,8 @@ interface Entry {
 /** Entries that no later record accounts for stay in the history, but aren't tracked forever. */
 const MOST_TRACKED = 64;
 const BARE_COMMAND = /^\/[\w:-]+$/;
+/** Stands before a command that the user ran, such as `/model`, and takes its place in the tree. */
+const COMMAND_CAVEAT = /^(?:<local-command-caveat>|Caveat: The messages below)/;
 const TASK_NOTICE = /^(?:<task-notification>|\{"task_id":)/;
 
 function queuedParts(text: string): Part[] {
@@ -110,6 +112,11 @@ const BOOKKEEPING = new Set([
 
 const isBookkeeping = (type = ""): boolean => BOOKKEEPING.has(type) || type.startsWith("api-request");
 
+/** First prompts hang from their session: one file may hold several, and each subagent has a root of its own. */
+function parentOf({ parentUuid, sessionId, isSidechain }: JsonRecord): string | undefined {
+  return parentUuid === null && isSidechain !== true ? `session ${asString(sessionId)}` : asString(parentUuid);
+}
+
 /** One conversation, in file order. Following `parentUuid` would lose results: parallel calls fork that tree. */
 class Thread {
   readonly drafts = new Drafts();
@@ -151,14 +158,15 @@ class Thread {
     if (parts.some((part) => part.type === "text") && record.isMeta !== true) {
       this.#reply = undefined;
       this.#queue.promptArrived(contentText(content));
-      if (!injected && parts.every((part) => part.type !== "result")) this.#pruneRewind(record.parentUuid);
-    }
+      if (!injected && parts.every((part) => part.type !== "result")) this.#pruneRewind(record);
+    } else if (record.isMeta === true && COMMAND_CAVEAT.test(contentText(content))) this.#pruneRewind(record);
     this.drafts.add({ role: "user", parts: injected ? withOrigin(parts, "injected") : parts, position });
   }
 
   /** A second prompt under one parent replaces the first, and all that came of it. */
-  #pruneRewind(parent: unknown): void {
-    if (typeof parent !== "string") return;
+  #pruneRewind(prompt: JsonRecord): void {
+    const parent = parentOf(prompt);
+    if (parent === undefined) return;
     this.drafts.rewind(this.#lengthBeforePrompt.get(parent) ?? this.drafts.length);
     this.#lengthBeforePrompt.set(parent, this.drafts.length);
   }

@@ -31,15 +31,53 @@ describe("Claude Code", () => {
     expect(log.messages.map(({ directory }) => directory)).toEqual(["/app", "/app", "/app/web", "/app/web"]);
   });
 
-  it("prunes a rewind, but not a second root", () => {
+  it("prunes a rewind", () => {
     const log = read(
       claudeUser("start", { parentUuid: null }),
       claudeUser("use tabs", { parentUuid: "p" }),
       says("tabs it is"),
       claudeUser("use spaces", { parentUuid: "p" }),
-      claudeUser("fresh", { parentUuid: null }),
     );
-    expect(outline(log)).toEqual(["user: start", "user: use spaces", "user: fresh"]);
+    expect(outline(log)).toEqual(["user: start", "user: use spaces"]);
+  });
+
+  const root = { parentUuid: null, sessionId: "s" };
+  const compaction = [
+    { type: "system", subtype: "compact_boundary", ...root },
+    claudeUser("so far", { isCompactSummary: true, ...root }),
+  ];
+
+  it.each([
+    ["", []],
+    [", across a compaction", compaction],
+  ])("prunes a rewind to the first prompt%s", (_name, between) => {
+    const log = read(claudeUser("use tabs", root), says("tabs it is"), ...between, claudeUser("use spaces", root));
+    expect(outline(log)).toEqual(["user: use spaces"]);
+  });
+
+  it.each([null, "p"])("prunes a rewind that a local command follows, under the parent %s", (parentUuid) => {
+    const log = read(
+      claudeUser("use tabs", { parentUuid }),
+      says("tabs it is"),
+      claudeUser("<local-command-caveat>Run locally.</local-command-caveat>", { parentUuid, isMeta: true }),
+      claudeUser("<command-name>/model</command-name>", { parentUuid: "caveat" }),
+      claudeUser("use spaces", { parentUuid: "command" }),
+    );
+    expect(outline(log).join()).not.toContain("tabs");
+    expect(outline(log).at(-1)).toBe("user: use spaces");
+  });
+
+  const written = { ...root, uuid: "u", timestamp: "t" };
+  it.each([
+    ["a compaction", written, compaction],
+    ["another session", written, [claudeUser("go on", { ...root, sessionId: "next" })]],
+    ["a resumed session's copy", written, [claudeUser("start", written)]],
+    ["a subagent", written, [claudeUser("look", { ...root, isSidechain: true })]],
+    ["a second subagent", { ...root, isSidechain: true }, [claudeUser("look", { ...root, isSidechain: true })]],
+    ["a notice", written, [claudeUser("a skill", { ...root, isMeta: true })]],
+  ])("doesn't take the root of %s for a rewind", (_name, first, later) => {
+    const log = read(claudeUser("start", first), says("begun", { isSidechain: first.isSidechain }), ...later);
+    expect(outline(log).slice(0, 2)).toEqual(["user: start", "assistant: begun"]);
   });
 
   it("makes one message of a compaction, and none of a micro-compaction", () => {
