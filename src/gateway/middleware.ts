@@ -7,6 +7,7 @@ import { hungUp } from "./call.ts";
 import type { Send } from "./calls.ts";
 import { callerOf } from "./credentials.ts";
 import { exchange } from "./exchange.ts";
+import { statusAfterError } from "./host-status.ts";
 import { createInstance } from "./instance.ts";
 import { type MiddlewareOptions, middlewareOptionsSchema } from "./options.ts";
 import { type Answer, addReportHeaders, logWhenEnded, reasonFor, routeName } from "./report.ts";
@@ -33,12 +34,20 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
     request.headers.set("accept-encoding", "identity");
     const earlierHeaders = new Headers(context.newResponse(null).headers);
     let isRetry = false;
+    let hasAnswer = false;
+    let thrown: { error: unknown } | undefined;
 
     const send: Send = async (body, headers) => {
       context.req.raw = new Request(url, toRequestInit({ ...request, headers, body }));
       context.req.bodyCache = {};
-      if (isRetry) await runAgain(context, routeIndex + 1, earlierHeaders);
-      else await next();
+      try {
+        await (isRetry ? runAgain(context, routeIndex + 1, earlierHeaders) : next());
+      } catch (error) {
+        if (!isRetry || hasAnswer || signal.aborted) throw error;
+        // The exchange ends as it does on a failed call, so its report keeps what the earlier calls cost.
+        thrown = { error };
+        return emptyResponse(500);
+      }
       isRetry = true;
       return fromResponse(context.res);
     };
@@ -50,6 +59,12 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
       else log({ response: emptyResponse(500), report: { status: "failed", reason: reasonFor(error) } });
       throw error instanceof BrokenUpload ? error.cause : error;
     });
+    hasAnswer = true;
+    if (thrown) {
+      const { report } = answer;
+      void statusAfterError(context, thrown.error).then((status) => log({ response: emptyResponse(status), report }));
+      throw thrown.error;
+    }
     addReportHeaders(answer);
     if (context.finalized) context.res = undefined;
     context.res = toResponse(answer.response);
@@ -63,6 +78,7 @@ async function runAgain(context: Context, firstIndex: number, earlierHeaders: He
   context.res = undefined;
   context.res = new Response(null, { headers: earlierHeaders });
   context.finalized = false;
+  context.error = undefined;
   const routes = matchedRoutes(context);
 
   async function dispatch(index: number): Promise<void> {
