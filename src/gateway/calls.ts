@@ -16,6 +16,7 @@ import { findRemedy, type Remedy, remember } from "./lessons.ts";
 import type { Lease } from "./memory.ts";
 import { overflowError } from "./provider-errors.ts";
 import { noteUnanswered } from "./recall/chain.ts";
+import { keepMarks } from "./recall/kept-marks.ts";
 import { SplicedTurn } from "./recall/turn.ts";
 import { readRefusal } from "./refusals.ts";
 import type { Report } from "./report.ts";
@@ -142,6 +143,8 @@ export class Calls implements Rounds {
     const { turn } = this;
     const { instance, signal } = this.#line;
     if (!this.#isRefused) for (const key of this.#remedies.flat()) remember(instance.lessons, this.#job.lessons, key);
+    const { facts } = this.#prepared;
+    if (facts) keepMarks(instance.lessons, this.#job.caller, facts, this.dialect, turn);
     this.report = Object.assign({}, this.report, {
       recalls: turn.recalls || undefined,
       wroteNote: this.#wroteNote() || undefined,

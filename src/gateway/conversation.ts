@@ -12,6 +12,7 @@ import { withoutStaleThinking } from "./fresh-thinking.ts";
 import { type Job, lessonKey } from "./job.ts";
 import { type Answers, recallWith, withSecondOpinions } from "./recall/answer.ts";
 import { resultsOwed } from "./recall/chain.ts";
+import { marksKeptFor, putMarksBack } from "./recall/kept-marks.ts";
 import { FRESH_THINKING, MARK_PREFIX } from "./recall/mark.ts";
 import { restoreRecalls } from "./recall/restore.ts";
 import { TOOL } from "./recall/tool.ts";
@@ -65,13 +66,15 @@ export function restoreHistory(
       ? []
       : missFinders.flatMap((findMisses) => findMisses(body.runs));
   const owed = marked.length > 0 ? [] : resultsOwed(job, body.head);
-  if (!lesson && said.length + marked.length + failed.length + owed.length === 0) return undefined;
+  const kept = marksKeptFor(job.lessons, caller, conversation);
+  if (!lesson && said.length + marked.length + failed.length + owed.length + kept.length === 0) return undefined;
 
   const sparse = new SparseEntries(bytes, body);
   const { format, bounds } = body;
   const dialect = DIALECTS[route.format];
   const isModels = (entry: JsonRecord): boolean => dialect.piecesOf(entry) !== undefined;
-  for (const index of [...marked, ...failed, sparse.list.length]) sparse.readAround(index, isModels);
+  const remarked = putMarksBack(dialect, sparse, kept);
+  for (const index of [...marked, ...remarked, ...failed, sparse.list.length]) sparse.readAround(index, isModels);
   const hasStaleThinking =
     lesson !== undefined || marked.some((index) => JSON.stringify(sparse.list[index]).includes(FRESH_THINKING));
   const given = (hasStaleThinking ? sparse.list.map(sparse.parsed) : sparse.list).concat(said);

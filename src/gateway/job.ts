@@ -20,6 +20,14 @@ export interface Lesson {
   readonly staleEnds?: readonly number[];
   /** The ids of the recalls that a response ended with. */
   readonly unanswered?: readonly string[];
+  readonly kept?: readonly KeptMarks[];
+}
+
+/** The marks that one answer had no room for. It is known again by its index and a hash of its calls. */
+export interface KeptMarks {
+  readonly index: number;
+  readonly calls: string;
+  readonly marks: readonly string[];
 }
 
 export interface Job {
@@ -36,6 +44,8 @@ export interface Facts extends TurnRules {
   readonly model?: string;
   readonly conversation: string;
   readonly entries: number;
+  /** Before any recall was written out. */
+  readonly clientEntries: number;
   readonly capacity: Capacity;
   /** By our count, with no margin. */
   readonly sentTokens: number;

@@ -47,6 +47,7 @@ export function createPreparer(settings: Settings): Prepare {
 interface Reading {
   /** Never both, so that the client's own is freed before a restored one is parsed. */
   readonly history: OpenRequest | Restored;
+  readonly clientEntries: number;
   readonly unwrapped: Unwrapped;
   readonly about: Circumstances;
   readonly options: Options;
@@ -67,7 +68,7 @@ class Preparer {
     const started = performance.now();
     const reading = this.#read(job, plain);
     if (!("history" in reading)) return reading;
-    const { history, unwrapped, about, options, mayOffer } = reading;
+    const { history, clientEntries, unwrapped, about, options, mayOffer } = reading;
     const { model, conversation, hasTools } = about;
     const restored = "bytes" in history ? history : undefined;
     const body = "bytes" in history ? this.#open(history.bytes, job, `${job.caller} restored`) : history;
@@ -97,6 +98,7 @@ class Preparer {
       model,
       conversation,
       entries: body.entries.length,
+      clientEntries,
       capacity: capacityOf(options, format.readFields(head)),
       hasTools,
       sentTokens: receipt.tokensAfter / (options.margin ?? 1),
@@ -129,7 +131,7 @@ class Preparer {
     const about = { model, conversation, hasTools: DIALECTS[route.format].toolsOf(head).length > 0 };
     const { options, mayOffer } = this.#optionsFor(job, head, about);
     const restored = restoreHistory(job, { bytes, body: given, conversation }, options, this.#answers);
-    return { history: restored ?? given, unwrapped, about, options, mayOffer };
+    return { history: restored ?? given, clientEntries: given.entries.length, unwrapped, about, options, mayOffer };
   }
 
   #openingFor({ route }: Job): Opening {

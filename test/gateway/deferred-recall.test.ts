@@ -47,6 +47,43 @@ it("a recall is answered ahead of the user's words where the client drops one of
   ]);
 });
 
+describe.each([
+  ["Chat", false, { response_format: { type: "json_object" } }],
+  ["Chat", true, { response_format: { type: "json_object" } }],
+  ["Ollama", true, { format: "json" }],
+] as const)("a structured answer of %s (streaming: %s)", (name, streams, format) => {
+  async function start(script) {
+    const team = await startTeam(SDKS[name], script, { streams, oneInstance: true });
+    Object.assign(team.request, format);
+    return team;
+  }
+
+  it.each([
+    ["beside", () => [{ calls: [recallCall(), call("bash", { command: "ls" })] }]],
+    ["a round before", () => [{ calls: [recallCall()] }, { calls: [call("bash", { command: "ls" })] }]],
+  ])("keeps a recall that came %s the client's call, and shows no mark", async (_place, script) => {
+    const { step, seen } = await start([...script(), { calls: [call("bash", {})] }, { text: "{}" }]);
+    expect(await step()).toMatchObject({ text: "", calls: [{ name: "bash" }] });
+    await step();
+    expect((await step()).text).toBe("{}");
+    expect(seen.flatMap(({ problems }) => problems)).toEqual([]);
+    const [before, last] = seen.slice(-2).map(({ body }) => body.messages);
+    expect(JSON.stringify(before)).toContain(NEEDLE);
+    expect(last.slice(0, before.length)).toEqual(before);
+  });
+
+  it("gives its recall to no other answer in the same place", async () => {
+    const script = [{ calls: [call("bash", { command: "ls" }), recallCall()] }, { calls: [call("bash", {})] }];
+    const { step, seen, request } = await start(script);
+    const { length } = request.messages;
+    await step();
+    request.messages.length = length;
+    await step();
+    await step();
+    expect(seen.at(-1).text).not.toContain(NEEDLE);
+  });
+});
+
 it.each([false, true])("a chain of stored responses brings the recall a result (streaming: %s)", async (stream) => {
   const item = (name: string) => ({ type: "function_call", call_id: `to_${name}`, name, arguments: "{}" });
   const response = { id: "resp_1", output: [item("bash"), item("ledger_recall")] };

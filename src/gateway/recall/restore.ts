@@ -7,7 +7,7 @@ import { MOST_ROUNDS, TOOL } from "./tool.ts";
  * Each recall costs a pass over the history, so only the newest marks are written out, and older ones are dropped.
  * They go in batches, since each time the history changes and the provider's cache is lost.
  */
-const MARKS_IN_A_BATCH = 32;
+export const MARKS_IN_A_BATCH = 32;
 
 const LAST_ROUND = "\n\nThat was the last recall for this step. Go on with what you have.";
 const TOO_MANY = "No more can be recalled in this step. Go on with what you have.";

@@ -15,6 +15,8 @@ export class SplicedTurn implements Turn {
   readonly pieces: Piece[] = [];
   /** The same with every mark, as the next round's request has it. */
   readonly history: Piece[] = [];
+  /** The marks that the client was not given. */
+  readonly withheld: string[] = [];
   isResumed = false;
   continues = false;
   gaveUp = false;
@@ -86,6 +88,7 @@ export class SplicedTurn implements Turn {
     const carrier = dialect.writeCarrier(mark);
     if (!this.#rules?.hidesMarks) return this.pieces[this.#show(carrier)];
     this.history.push(carrier);
+    this.withheld.push(mark);
     return undefined;
   }
 

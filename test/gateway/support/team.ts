@@ -29,10 +29,16 @@ export async function startTeam(
   script: Reply[] | MockProviderOptions["reply"],
   {
     streams = false,
+    oneInstance = false,
     turns = reading(),
     mock = {} as MockProviderOptions,
     ...options
-  }: Partial<GatewayOptions> & { streams?: boolean; turns?: Turn[]; mock?: MockProviderOptions } = {},
+  }: Partial<GatewayOptions> & {
+    streams?: boolean;
+    oneInstance?: boolean;
+    turns?: Turn[];
+    mock?: MockProviderOptions;
+  } = {},
 ) {
   const reply = Array.isArray(script) ? () => script.shift() ?? { text: "Done." } : script;
   const provider = await startMockProvider({ reply, caches: true, ...mock });
@@ -50,7 +56,7 @@ export async function startTeam(
   let asked = 0;
   /** One request. Its answer joins the history, with a result for each call or else the user's next words. */
   async function step(result = "It is fine.") {
-    const said = await sdk.ask(instances[asked++ % 2]?.url as string, request, streams);
+    const said = await sdk.ask(instances[oneInstance ? 0 : asked++ % 2]?.url as string, request, streams);
     request[sdk.key].push(
       ...said.entries,
       ...(said.calls.length > 0 ? sdk.results(said.calls, result) : [sdk.user("Go on.")]),
