@@ -78,7 +78,7 @@ describe("the OpenCode 2 plugin", () => {
     const synthetic = vi.fn(async () => undefined);
     const stored = new Map();
     let visible = [];
-    let listener = async (_event) => {};
+    const listeners = {};
     let deleteSession = (_id) => {};
     const deletion = new Promise((resolve) => {
       deleteSession = (sessionID) => resolve({ type: "session.deleted", data: { sessionID } });
@@ -103,17 +103,25 @@ describe("the OpenCode 2 plugin", () => {
         synthetic,
         context: async () => visible,
         hook: async (name, given) => {
-          if (name === "compaction") listener = given;
+          listeners[name] = given;
         },
       },
     });
     async function compact(id, messages, sessionID = "s") {
       visible = [...messages, compaction(id, "running")];
       const event = { sessionID, messages: [] };
-      await listener(event);
+      await listeners.compaction(event);
       return event.result?.summary;
     }
-    return { compact, synthetic, stored, deleteSession };
+    /** What is sent for these stored messages, once a hook has seen them. */
+    async function fire(name, messages, ...added) {
+      visible = messages;
+      const sent = messages.map(({ id, type }) => ({ id, role: type === "assistant" ? type : "user", content: [] }));
+      const event = { sessionID: "s", model: { id: "m", providerID: "p" }, messages: [...sent, ...added] };
+      await listeners[name]?.(event);
+      return event.messages;
+    }
+    return { compact, fire, synthetic, stored, deleteSession };
   }
 
   it("carries facts over compactions, but not from a stretch that was undone", async () => {
@@ -125,6 +133,13 @@ describe("the OpenCode 2 plugin", () => {
     expect(packet).toContain(ASK);
     expect(packet).toContain("Always use spaces.");
     expect(packet).not.toContain("tabs");
+  });
+
+  it("leaves OpenCode no id at which to cut the packet off, but that of its last summary", async () => {
+    const { fire } = await start({ mode: "augment" });
+    const sent = await fire("compaction", [compaction("first", "completed"), { ...user(ASK), id: "turn" }]);
+    expect(sent.map(({ id }) => id)).toEqual(["first", undefined, undefined]);
+    expect(sent[2].content[0].text).toContain(ASK);
   });
 
   it("starts from the summary of a compaction that it didn't see", async () => {

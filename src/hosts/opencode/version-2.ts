@@ -19,10 +19,16 @@ import { readOpenCode2Messages } from "./read.ts";
 /** OpenCode 2.2 was seen to compact between 85% and 90% of what version 1 allows. */
 const USABLE_SHARE = 0.85;
 
+interface HostMessage {
+  readonly id?: string;
+  readonly role: string;
+  readonly content: readonly object[];
+}
+
 interface CompactionEvent {
   readonly sessionID: string;
   readonly model?: ModelName;
-  messages: { readonly id?: string; readonly role: string; readonly content: readonly object[] }[];
+  messages: HostMessage[];
   result?: { summary: string };
 }
 
@@ -77,6 +83,14 @@ async function askForNote(host: Version2Context, { sessionID, model, messages }:
     messages.splice(place, 0, { role: "user", content: [{ type: "text", text: NOTE_REQUEST }] });
 }
 
+/**
+ * Short of room, OpenCode cuts the summariser's input off at the id of a recent turn, and the packet comes after that.
+ * Where it finds no such id, it shortens the oldest tool output instead.
+ */
+function withoutId({ id: _id, ...message }: HostMessage): HostMessage {
+  return message;
+}
+
 async function forgetDeletedSessions(host: Version2Context, archive: Archive, signal: AbortSignal): Promise<void> {
   for await (const { type, data } of host.event.subscribe({ signal })) {
     if (type === "session.deleted") await archive.forget(asText(asRecord(data).sessionID));
@@ -102,7 +116,10 @@ async function attach(host: Version2Context, { mode, options }: Settings): Promi
     }
     // OpenCode asks the model to update its last summary, so that one stays.
     const { type, id } = asRecord(visible[0]);
-    const kept = event.messages.filter((message) => mode === "augment" || (type === "compaction" && message.id === id));
+    const kept = event.messages.flatMap((message) => {
+      if (type === "compaction" && message.id === id) return message;
+      return mode === "augment" ? withoutId(message) : [];
+    });
     event.messages = [...kept, { role: "user", content: [{ type: "text", text: briefing(packet) }] }];
   }
 

@@ -11,6 +11,7 @@ import {
   expectRecalled,
   LOSSY_SUMMARY,
   packetsIn,
+  type Script,
   startModel,
   writeCrates,
 } from "./story.ts";
@@ -20,6 +21,9 @@ const SWITCHES = Object.fromEntries(
 );
 const WINDOW = 100_000;
 const OLD_OUTPUT = "crate 21 holds";
+
+const isSummaryRequest: Script["isSummaryRequest"] = ({ text }) =>
+  /You MUST summarize|Update the existing checkpoint|anchored summary|prior-summary|single word OK/i.test(text);
 
 /** Without this, OpenCode 1 waits on a download. */
 function provideVersion1Library({ home, project }: Sandbox) {
@@ -31,12 +35,12 @@ function provideVersion1Library({ home, project }: Sandbox) {
   }
 }
 
-function configure({ project }: Sandbox, url: string, context: number) {
-  const models = { model: { limit: { context, output: 4000 } } };
+function configure({ project }: Sandbox, url: string, context: number, output = 4000, keepsTail = false) {
+  const models = { model: { limit: { context, output } } };
   write(join(project, "opencode.json"), {
     share: "disabled",
     model: "mock/model",
-    compaction: { tail_turns: 0, preserve_recent_tokens: 0 },
+    compaction: keepsTail ? undefined : { tail_turns: 0, preserve_recent_tokens: 0 },
     provider: {
       mock: { npm: "@ai-sdk/openai-compatible", options: { baseURL: `${url}/v1`, apiKey: "dummy" }, models },
     },
@@ -59,10 +63,7 @@ describe.each([
         overflow,
         { name: "recall", input: { query: "zeppelin" } },
       ],
-      isSummaryRequest: (request) =>
-        /You MUST summarize|Update the existing checkpoint|anchored summary|prior-summary|single word OK/i.test(
-          request.text,
-        ),
+      isSummaryRequest,
     });
     const sandbox = createSandbox(SWITCHES);
     writeCrates(sandbox);
@@ -119,6 +120,22 @@ describe.each([
     expectOnePacket(summariser[1], "crates-1.txt", "crates-2.txt");
     expectRecalled(agent[4], agent[5]);
     expect(warnings).toEqual([]);
+  });
+
+  it("adds the packet though the summariser has no room for the newest turn", async () => {
+    const steps: Script["steps"] = [{ name: shell, input: { command: "cat crates-1.txt", description: "Read" } }];
+    const model = await startModel({ steps, isSummaryRequest });
+    const sandbox = createSandbox(SWITCHES);
+    writeCrates(sandbox);
+    configure(sandbox, model.url, 128_000, 16_000, true);
+    await sandbox.init("opencode");
+    if (host === "opencode-1") provideVersion1Library(sandbox);
+    await sandbox.run(executableOf(host), "run", ...flags, PROMPT);
+    steps[model.agent.length] = { name: shell, input: { command: "true", description: "Wait" }, inputTokens: 113_000 };
+    await sandbox.run(executableOf(host), "run", ...flags, "--continue", "Now check the totals.");
+    expect(model.summariser).toHaveLength(1);
+    expectOnePacket(model.summariser[0], "crates-1.txt");
+    expect(conversationOf(model.summariser[0])).toContain(OLD_OUTPUT);
   });
 
   it("gives the summariser the packet instead of the history, when set up for the user", async () => {
