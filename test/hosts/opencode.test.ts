@@ -1,6 +1,7 @@
 // What the real hosts can't be made to do on demand. The ordinary paths are in real/.
 import { describe, expect, it, vi } from "vitest";
 import { fileSchema } from "../../src/cli/config-schema.ts";
+import { NOTE_REQUEST } from "../../src/compact/note.ts";
 import { createPlugin } from "../../src/hosts/opencode/index.ts";
 import { notePlaces, noteTrigger } from "../../src/hosts/opencode/note.ts";
 import { readSettings } from "../../src/hosts/opencode/options.ts";
@@ -98,6 +99,9 @@ describe("the OpenCode 2 plugin", () => {
           yield await deletion;
         },
       },
+      model: {
+        list: async () => ({ data: [{ id: "m", providerID: "p", limit: { context: 100_000, output: 4000 } }] }),
+      },
       tool: { transform: async () => undefined },
       session: {
         synthetic,
@@ -114,10 +118,10 @@ describe("the OpenCode 2 plugin", () => {
       return event.result?.summary;
     }
     /** What is sent for these stored messages, once a hook has seen them. */
-    async function fire(name, messages, ...added) {
+    async function fire(name, messages) {
       visible = messages;
       const sent = messages.map(({ id, type }) => ({ id, role: type === "assistant" ? type : "user", content: [] }));
-      const event = { sessionID: "s", model: { id: "m", providerID: "p" }, messages: [...sent, ...added] };
+      const event = { sessionID: "s", model: { id: "m", providerID: "p" }, messages: sent };
       await listeners[name]?.(event);
       return event.messages;
     }
@@ -140,6 +144,19 @@ describe("the OpenCode 2 plugin", () => {
     const sent = await fire("compaction", [compaction("first", "completed"), { ...user(ASK), id: "turn" }]);
     expect(sent.map(({ id }) => id)).toEqual(["first", undefined, undefined]);
     expect(sent[2].content[0].text).toContain(ASK);
+  });
+
+  it.each([
+    ["the summariser", "compaction", { mode: "augment" }],
+    ["OpenCode's own compaction", "compaction", { budget: 1 }],
+    ["a side question", "generate", {}],
+  ])("repeats an answered request for a note to %s, and makes no new one", async (_name, hook, options) => {
+    const { fire } = await start(options);
+    const reply = (id, input) => ({ type: "assistant", id, content: [text("On it.")], tokens: { input } });
+    const history = [user(ASK), reply("a", 80_000), reply("b", 81_000), user("Go on.")];
+    const asked = (sent) => sent.flatMap(({ content }, at) => (content[0]?.text === NOTE_REQUEST ? at : []));
+    expect(asked(await fire("context", history))).toEqual([2, 5]);
+    expect(asked(await fire(hook, history))).toEqual([2]);
   });
 
   it("starts from the summary of a compaction that it didn't see", async () => {

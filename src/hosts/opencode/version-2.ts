@@ -56,7 +56,10 @@ export interface Version2Context {
   readonly session: {
     context(request: { sessionID: string }): Promise<readonly unknown[]>;
     synthetic(note: { sessionID: string; text: string; description: string; resume: boolean }): Promise<unknown>;
-    hook(name: "compaction" | "context", listener: (event: CompactionEvent) => Promise<void>): Promise<unknown>;
+    hook(
+      name: "compaction" | "context" | "generate",
+      listener: (event: CompactionEvent) => Promise<void>,
+    ): Promise<unknown>;
   };
 }
 
@@ -74,13 +77,26 @@ async function onCompaction(host: Version2Context, listener: (event: CompactionE
   );
 }
 
-async function askForNote(host: Version2Context, { sessionID, model, messages }: CompactionEvent): Promise<void> {
+async function placesOfNotes(
+  host: Version2Context,
+  { sessionID, model, messages }: CompactionEvent,
+): Promise<number[]> {
   const [{ data: models }, stored] = await Promise.all([host.model.list(), host.session.context({ sessionID })]);
   const limit = models.find(({ id, providerID }) => id === model?.id && providerID === model.providerID)?.limit;
   const usage = new Map(stored.map(asRecord).map(({ id, tokens }) => [id, tokens]));
   const turns = messages.map(({ id, role }) => ({ role, tokens: usage.get(id) }));
-  for (const place of notePlaces(turns, noteTrigger(limit) * USABLE_SHARE))
-    messages.splice(place, 0, { role: "user", content: [{ type: "text", text: NOTE_REQUEST }] });
+  return notePlaces(turns, noteTrigger(limit) * USABLE_SHARE);
+}
+
+/**
+ * OpenCode stores no request for a note, so whatever sends the history has to repeat those that were answered. Otherwise
+ * the cache is lost, and a provider refuses the thinking after them. Only the agent is asked anew.
+ */
+async function askForNotes(host: Version2Context, event: CompactionEvent, which: "all" | "answered"): Promise<void> {
+  // Without a note the packet is still whole, so a failure here is no cause for a warning.
+  const places = await placesOfNotes(host, event).catch(() => []);
+  for (const place of places.filter((each) => which === "all" || each < event.messages.length))
+    event.messages.splice(place, 0, { role: "user", content: [{ type: "text", text: NOTE_REQUEST }] });
 }
 
 /**
@@ -106,6 +122,8 @@ async function attach(host: Version2Context, { mode, options }: Settings): Promi
   }
 
   async function compact(event: CompactionEvent): Promise<void> {
+    // First, since OpenCode's own compaction needs them too.
+    if (options.note !== false) await askForNotes(host, event, "answered");
     const { sessionID } = event;
     const visible = await host.session.context({ sessionID });
     await archive.file(sessionID, visible);
@@ -124,8 +142,11 @@ async function attach(host: Version2Context, { mode, options }: Settings): Promi
   }
 
   await onCompaction(host, compact);
-  // Without a note the packet is still whole, so a failure here is no cause for a warning.
-  if (options.note !== false) await host.session.hook("context", (event) => askForNote(host, event).catch(() => {}));
+  if (options.note !== false) {
+    await host.session.hook("context", (event) => askForNotes(host, event, "all"));
+    // A side question, such as `/btw`.
+    await host.session.hook("generate", (event) => askForNotes(host, event, "answered"));
+  }
   await host.tool.transform((tools) =>
     tools.add({
       name: RECALL_TOOL_NAME,

@@ -35,14 +35,19 @@ function provideVersion1Library({ home, project }: Sandbox) {
   }
 }
 
-function configure({ project }: Sandbox, url: string, context: number, output = 4000, keepsTail = false) {
+function configure(
+  { project }: Sandbox,
+  url: string,
+  context: number,
+  { output = 4000, keepsTail = false, npm = "@ai-sdk/openai-compatible" } = {},
+) {
   const models = { model: { limit: { context, output } } };
   write(join(project, "opencode.json"), {
     share: "disabled",
     model: "mock/model",
     compaction: keepsTail ? undefined : { tail_turns: 0, preserve_recent_tokens: 0 },
     provider: {
-      mock: { npm: "@ai-sdk/openai-compatible", options: { baseURL: `${url}/v1`, apiKey: "dummy" }, models },
+      mock: { npm, options: { baseURL: `${url}/v1`, apiKey: "dummy" }, models },
     },
   });
 }
@@ -127,7 +132,7 @@ describe.each([
     const model = await startModel({ steps, isSummaryRequest });
     const sandbox = createSandbox(SWITCHES);
     writeCrates(sandbox);
-    configure(sandbox, model.url, 128_000, 16_000, true);
+    configure(sandbox, model.url, 128_000, { output: 16_000, keepsTail: true });
     await sandbox.init("opencode");
     if (host === "opencode-1") provideVersion1Library(sandbox);
     await sandbox.run(executableOf(host), "run", ...flags, PROMPT);
@@ -136,6 +141,23 @@ describe.each([
     expect(model.summariser).toHaveLength(1);
     expectOnePacket(model.summariser[0], "crates-1.txt");
     expect(conversationOf(model.summariser[0])).toContain(OLD_OUTPUT);
+  });
+
+  it("compacts a history with signed thinking after a request for a note", async () => {
+    const steps = [108_000, 108_100, 113_000].map((inputTokens) => ({
+      name: shell,
+      input: { command: `echo ${inputTokens}`, description: "Wait" },
+      inputTokens,
+      thinking: "Hm.",
+    }));
+    const model = await startModel({ steps, isSummaryRequest });
+    const sandbox = createSandbox(SWITCHES);
+    configure(sandbox, model.url, 128_000, { output: 16_000, npm: "@ai-sdk/anthropic" });
+    await sandbox.init("opencode");
+    if (host === "opencode-1") provideVersion1Library(sandbox);
+    await sandbox.run(executableOf(host), "run", ...flags, PROMPT);
+    expect(conversationOf(model.agent[2])).toContain("<ledger-note>");
+    expectOnePacket(model.summariser[0]);
   });
 
   it("gives the summariser the packet instead of the history, when set up for the user", async () => {

@@ -12,7 +12,7 @@ export type Call = Omit<NonNullable<Reply["calls"]>[number], "id">;
 
 export interface Script {
   /** One call for each of the agent's requests. After the last, it says that it is done. */
-  steps: (Call & Pick<Reply, "inputTokens">)[];
+  steps: (Call & Pick<Reply, "inputTokens" | "thinking">)[];
   isSummaryRequest: (request: Received) => boolean;
 }
 
@@ -34,8 +34,8 @@ export async function startModel({ steps, isSummaryRequest }: Script) {
       if (!request.body.tools?.length) return { text: "A title" };
       const step = steps[agent.push(request) - 1];
       if (!step) return { text: "Done." };
-      const { inputTokens, ...call } = step;
-      return { inputTokens, calls: [{ id: `call_${agent.length}`, ...call }] };
+      const { inputTokens, thinking, ...call } = step;
+      return { inputTokens, thinking, calls: [{ id: `call_${agent.length}`, ...call }] };
     },
   });
   onTestFinished(async () => {
