@@ -3,7 +3,7 @@ import { describe, expect, it, vi } from "vitest";
 import { fileSchema } from "../../src/cli/config-schema.ts";
 import { NOTE_REQUEST } from "../../src/compact/note.ts";
 import { createPlugin } from "../../src/hosts/opencode/index.ts";
-import { notePlaces, noteTrigger } from "../../src/hosts/opencode/note.ts";
+import { notePlaces, noteTrigger, version2NoteTrigger } from "../../src/hosts/opencode/note.ts";
 import { readSettings } from "../../src/hosts/opencode/options.ts";
 import { configSchema } from "../../src/node/config-file.ts";
 import { ASK, openCode1Export, openCode2Export, text } from "../support/logs.ts";
@@ -188,4 +188,14 @@ it("a note is asked for once near OpenCode's limit, and again after the user spe
   expect([4, 5, 6, 7].map((length) => notePlaces(turns.slice(0, length), limit))).toEqual([[], [5], [5], [7, 5]]);
   expect(notePlaces(turns, noteTrigger(undefined))).toEqual([]);
   expect(notePlaces(turns, noteTrigger({ context: 97_024, output: 1024 }))).toEqual([]);
+});
+
+it.each([
+  [{ context: 32_768, output: 4000 }, 16_768],
+  [{ context: 64_000, output: 4000 }, 48_000],
+  [{ context: 200_000, output: 64_000 }, 170_000],
+  [{ context: 400_000, input: 272_000, output: 128_000 }, 231_200],
+])("with %o, a note is due shortly before OpenCode 2 compacts at %i", (limit, compactsAt) => {
+  expect(version2NoteTrigger(limit)).toBeLessThan(compactsAt);
+  expect(version2NoteTrigger(limit)).toBeGreaterThan(0.9 * compactsAt);
 });

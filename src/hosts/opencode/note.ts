@@ -6,6 +6,12 @@ import { isAnswerShort } from "../../transcript/requests/answer-room.ts";
 const LONGEST_ANSWER = 32_000;
 const LONGEST_RESERVE = 20_000;
 
+/** OpenCode 2 leaves a share of the window free, and at least so many tokens of a window that has twice as many. */
+const FREE_SHARE = 0.15;
+const LEAST_FREE = 16_000;
+/** It also counts the newest results, which no stored usage does. */
+const SHARE_BEFORE_RESULTS = 0.95;
+
 /** A message since the last compaction. */
 export interface Turn {
   readonly role: unknown;
@@ -18,10 +24,23 @@ export interface Turn {
  * that is unknown or a note would crowd out the answer.
  */
 export function noteTrigger(limit: unknown): number {
-  const [context = 0, input, output] = ["context", "input", "output"].map((key) => asNumber(asRecord(limit)[key]));
+  const [context = 0, input, output] = sizesIn(limit);
   if (isAnswerShort(output, [])) return 0;
   const answer = Math.min(output || LONGEST_ANSWER, LONGEST_ANSWER);
   return Math.max(0, input ? input - Math.min(answer, LONGEST_RESERVE) : context - answer);
+}
+
+/** Likewise for OpenCode 2, whose limit doesn't depend on the answer's length. */
+export function version2NoteTrigger(limit: unknown): number {
+  const [context = 0, input, output] = sizesIn(limit);
+  if (isAnswerShort(output, [])) return 0;
+  const window = Math.min(input || context, context || input || 0);
+  const free = Math.max(window * FREE_SHARE, window >= 2 * LEAST_FREE ? LEAST_FREE : 0);
+  return (window - free) * SHARE_BEFORE_RESULTS;
+}
+
+function sizesIn(limit: unknown): (number | undefined)[] {
+  return ["context", "input", "output"].map((key) => asNumber(asRecord(limit)[key]));
 }
 
 function usedTokens(tokens: unknown): number {

@@ -12,12 +12,9 @@ import { hostPacket } from "../host-packet.ts";
 import { recallFrom } from "../recall-tool.ts";
 import { Archive, type Storage } from "./archive.ts";
 import { briefing, FALLBACK } from "./mode.ts";
-import { notePlaces, noteTrigger } from "./note.ts";
+import { notePlaces, version2NoteTrigger } from "./note.ts";
 import { readSettings, type Settings } from "./options.ts";
 import { readOpenCode2Messages } from "./read.ts";
-
-/** OpenCode 2.2 was seen to compact between 85% and 90% of what version 1 allows. */
-const USABLE_SHARE = 0.85;
 
 interface HostMessage {
   readonly id?: string;
@@ -85,7 +82,7 @@ async function placesOfNotes(
   const limit = models.find(({ id, providerID }) => id === model?.id && providerID === model.providerID)?.limit;
   const usage = new Map(stored.map(asRecord).map(({ id, tokens }) => [id, tokens]));
   const turns = messages.map(({ id, role }) => ({ role, tokens: usage.get(id) }));
-  return notePlaces(turns, noteTrigger(limit) * USABLE_SHARE);
+  return notePlaces(turns, version2NoteTrigger(limit));
 }
 
 /**

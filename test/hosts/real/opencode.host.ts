@@ -160,6 +160,23 @@ describe.each([
     expectOnePacket(model.summariser[0]);
   });
 
+  it("asks for a note before it compacts a small window", async () => {
+    const sizes = Array.from({ length: 12 }, (_, at) => 40_000 + at * 2000);
+    const steps = sizes.map((inputTokens) => ({
+      name: shell,
+      input: { command: `echo ${inputTokens}`, description: "Wait" },
+      inputTokens,
+    }));
+    const model = await startModel({ steps, isSummaryRequest });
+    const sandbox = createSandbox(SWITCHES);
+    configure(sandbox, model.url, 64_000);
+    await sandbox.init("opencode");
+    if (host === "opencode-1") provideVersion1Library(sandbox);
+    await sandbox.run(executableOf(host), "run", ...flags, PROMPT);
+    const compacted = model.agent.findIndex(({ text }) => text.includes("Some work was done"));
+    expect(conversationOf(model.agent[compacted - 1])).toContain("<ledger-note>");
+  });
+
   it("gives the summariser the packet instead of the history, when set up for the user", async () => {
     const { agent, summariser } = await drive(({ init }) => init("opencode", "--mode", "replace", "--global"));
     expect(summariser).toHaveLength(2);
