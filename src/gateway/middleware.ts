@@ -3,11 +3,11 @@ import { matchedRoutes } from "hono/route";
 import { emptyResponse } from "../http/message.ts";
 import { fromHeaders, fromResponse, fromStream, toRequestInit, toResponse } from "../http/web.ts";
 import { parseWith } from "../options.ts";
+import { asNumber, asRecord } from "../transcript/json.ts";
 import { hungUp } from "./call.ts";
 import type { Send } from "./calls.ts";
 import { callerOf } from "./credentials.ts";
 import { exchange } from "./exchange.ts";
-import { statusAfterError } from "./host-status.ts";
 import { createInstance } from "./instance.ts";
 import { type MiddlewareOptions, middlewareOptionsSchema } from "./options.ts";
 import { type Answer, addReportHeaders, logWhenEnded, reasonFor, routeName } from "./report.ts";
@@ -46,7 +46,7 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
         if (!isRetry || hasAnswer || signal.aborted) throw error;
         // The exchange ends as it does on a failed call, so its report keeps what the earlier calls cost.
         thrown = { error };
-        return emptyResponse(500);
+        return emptyResponse(statusOf(error));
       }
       isRetry = true;
       return fromResponse(context.res);
@@ -61,8 +61,7 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
     });
     hasAnswer = true;
     if (thrown) {
-      const { report } = answer;
-      void statusAfterError(context, thrown.error).then((status) => log({ response: emptyResponse(status), report }));
+      log(answer);
       throw thrown.error;
     }
     addReportHeaders(answer);
@@ -70,6 +69,12 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
     context.res = toResponse(answer.response);
     log(answer);
   };
+}
+
+/** A middleware can't see what `onError` makes of an error, but Hono's `HTTPException` has a status. */
+function statusOf(error: unknown): number {
+  const status = asNumber(asRecord(error).status) ?? 0;
+  return status >= 400 && status < 600 ? status : 500;
 }
 
 /** Hono lets `next` be called only once, so the retry walks the remaining handlers itself. */

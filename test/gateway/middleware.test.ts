@@ -1,8 +1,9 @@
 import { Hono, type MiddlewareHandler } from "hono";
 import { compress } from "hono/compress";
 import { cors } from "hono/cors";
+import { HTTPException } from "hono/http-exception";
 import { proxy } from "hono/proxy";
-import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished, vi } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, it } from "vitest";
 import { compactionMiddleware, createGateway } from "../../src/gateway/index.ts";
 import { generateConversation } from "../support/conversation.ts";
 import type { Reply } from "../support/providers/replies.ts";
@@ -110,7 +111,7 @@ it("passes on a refusal that it has looked into", async () => {
 it("leaves a handler's error to the host", async () => {
   const app = new Hono()
     .use(compaction())
-    .post("/v1/messages", () => Promise.reject(new Error("Over quota")))
+    .post("/v1/messages", () => Promise.reject(new HTTPException(402, { message: "Over quota" })))
     .onError((error, context) => context.text(error.message, 402));
   const response = await post(app, "/v1/messages", longRequest());
   expect([response.status, await response.text()]).toEqual([402, "Over quota"]);
@@ -121,7 +122,9 @@ function throwingAtSecondCall(first: (request: Request) => Response | Promise<Re
   let calls = 0;
   const app = new Hono()
     .use(compactionMiddleware({ ...LIMITS, log: (entry) => log.push(entry) }))
-    .post("/v1/messages", ({ req }) => (calls++ === 0 ? first(req.raw) : Promise.reject(new Error("Over quota"))));
+    .post("/v1/messages", ({ req }) =>
+      calls++ === 0 ? first(req.raw) : Promise.reject(new HTTPException(402, { message: "Over quota" })),
+    );
   return { app, log };
 }
 
@@ -136,23 +139,12 @@ it.each([
     },
     { status: "compacted", recalls: 1, usage: { inputTokens: expect.any(Number) } },
   ],
-])("logs the host's own answer to a handler that throws in %s", async (_name, request, first, report) => {
+])("logs the status and the earlier calls of a handler that throws in %s", async (_name, request, first, report) => {
   const { app, log } = throwingAtSecondCall(first);
-  app.onError(async (error, context) => context.text(await new Response(error.message).text(), 402));
   const response = await post(app, "/v1/messages", request());
   expect([response.status, await response.text()]).toEqual([402, "Over quota"]);
   expect(log).toMatchObject([{ httpStatus: 402, ...report }]);
   expect(log[0].reason).toBeUndefined();
-});
-
-it("logs 500 where the host throws a retry's error on", async () => {
-  vi.useFakeTimers({ toFake: ["setTimeout"] });
-  onTestFinished(() => void vi.useRealTimers());
-  const { app, log } = throwingAtSecondCall(() => staleThinking());
-  app.onError((error) => Promise.reject(error));
-  await expect(post(app, "/v1/messages", unsigned())).rejects.toThrow("Over quota");
-  await vi.runAllTimersAsync();
-  expect(log).toMatchObject([{ httpStatus: 500, retried: true }]);
 });
 
 it("leaves no error on the context once a retry has made up for it", async () => {
