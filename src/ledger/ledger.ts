@@ -47,10 +47,7 @@ export interface Ledger {
   readonly directory: string | undefined;
   /** Where an earlier packet left off. */
   readonly earlier: LeftOff;
-  /**
-   * The folder that paths are given from. An earlier packet's stays, since its lines carry on as they were written.
-   * Otherwise it is the directory, or else the prefix that most paths share.
-   */
+  /** The folder that paths are given from: the directory, an earlier packet's, or the prefix that most of them share. */
   readonly root: string | undefined;
   readonly repository: Repository;
   /** Whether the tool calls go back to the start. Behind a summary or a packet, what is not seen may still have been. */
@@ -82,7 +79,7 @@ export function buildLedger(
   function readFrom(directory?: string): Pick<Ledger, "actions" | "utterances" | "earlier"> {
     const actions = readActions(origins, options, mostStatements, directory);
     const utterances = splitNotes(readUtterances(origins, actions, readPacket));
-    const earlier = findLeftOff(utterances);
+    const earlier = findLeftOff(utterances, actions);
     // The message that stated the directory may be among those that a packet stands for.
     const isStated = startingDirectory(actions) !== undefined || earlier.directory === undefined;
     return isStated || directory ? { actions, utterances, earlier } : readFrom(earlier.session ?? earlier.directory);
@@ -131,7 +128,7 @@ export function buildLedger(
     scan,
     directory,
     earlier,
-    root: earlier.root ?? directory ?? sharedFolder(files.all),
+    root: directory ?? earlier.root ?? sharedFolder(files.all),
     repository,
     isWhole,
     jobs,

@@ -2,7 +2,7 @@ import { hashWords } from "../bindings/js/words.ts";
 import type { Warning } from "../errors.ts";
 import { type LedgerEvent, textOf } from "../ledger/event.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { relativeTo, resolvePath } from "../ledger/shell/paths.ts";
+import { relativeTo } from "../ledger/shell/paths.ts";
 import type { Action } from "../ledger/tools/action.ts";
 import type { Utterance } from "../ledger/voice/utterances.ts";
 import type { Computed, ComputedKind, Marks } from "../rank/candidate.ts";
@@ -11,6 +11,7 @@ import type { Tier } from "../rank/tiers.ts";
 import type { Span } from "../span.ts";
 import type { Part } from "../transcript/transcript.ts";
 import { type Block, type BlockSpec, Draft, type Excerpt, excerpt, excerptOf, type Piece } from "./block.ts";
+import { rebased } from "./rebase.ts";
 import { type Setting, spansByPart } from "./setting.ts";
 
 const LONGEST_OUTPUT_LINE = 220;
@@ -87,12 +88,17 @@ export class Page {
   /** Carries such a line on, unless something has superseded it. */
   addCarried(parent: Block, line: LedgerEvent, kind: ComputedKind, marks?: Marks, tier?: Tier): Block {
     const subject = line.supersededBy ? undefined : this.computed(kind, line, textOf(line), marks);
-    return this.add(parent, { head: [excerptOf(line)], quotes: [line], subject, tier: subject && tier });
+    const text = rebased(this.ledger, this.ledger.utteranceOf(line)?.carried?.section ?? "", textOf(line));
+    return this.add(parent, {
+      head: [text === textOf(line) ? excerptOf(line) : excerpt(text)],
+      quotes: [line],
+      subject,
+      tier: subject && tier,
+    });
   }
 
   path(path: string): Excerpt {
-    const { root, directory = root } = this.ledger;
-    return excerpt(relativeTo(root, directory === root ? path : resolvePath(directory, path)), LONGEST_PATH);
+    return excerpt(relativeTo(this.ledger.root, path), LONGEST_PATH);
   }
 
   /** The subject of a line that is worked out from a call or an event, and as old as that. */

@@ -59,3 +59,11 @@ it("in an ordinary chat, an observation after a fenced command is the user's own
     /^user \[\w+\]: "Observation: you must/m,
   );
 });
+
+it("one observation is no sign, even where it is the only answer", () => {
+  const { text } = buildPacket([
+    { role: "user", content: "Tidy the folder." },
+    ...step("Shall I?", "rm notes.md", "Observation: that would delete my notes."),
+  ]);
+  expect([text.includes("(deleted)"), text.includes('"Observation: that would')]).toEqual([false, true]);
+});

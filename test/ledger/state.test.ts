@@ -94,7 +94,7 @@ describe("the rest of the working state", () => {
       .tool("TaskCreate", { subject: "Write the parser" }, "Task #1 created")
       .tool("TaskCreate", { subject: "Write the docs" }, "Task #2 created")
       .tool("TaskUpdate", { taskId: "1", status: "completed" }, "Updated task #1");
-    expect(under("Tasks", talk)).toContain("completed: Write the parser\npending: Write the docs");
+    expect(under("Tasks", talk)).toContain("completed: Write the parser (task 1)\npending: Write the docs (task 2)");
   });
 
   it("lists effects outside the repository, but not refused ones", () => {

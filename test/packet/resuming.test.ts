@@ -19,7 +19,11 @@ describe("uncommitted edits behind a packet", () => {
   it.each([
     ["another edit", (talk) => talk.edit("/repo/c.ts").edit("/repo/a.ts"), /seen: a\.ts, c\.ts, b\.ts\./],
     ["a shell edit", (talk) => talk.run("sed -i s/x/y/ a.ts", ""), /seen: a\.ts, b\.ts\./],
-    ["a commit of one", (talk) => talk.run("git add a.ts && git commit -m A", "[main 1a2b3c4] A"), /seen: b\.ts\./],
+    [
+      "a commit of one",
+      (talk) => talk.run("git add a.ts && git commit -m A", "[main 1a2b3c4] A\n 1 file changed"),
+      /seen: b\.ts\./,
+    ],
     ["a reset of another repository", (talk) => talk.run("git -C /other reset --hard", ""), /seen: b\.ts, a\.ts\./],
     ["a clean tree and an edit", (talk) => talk.run("git status -s", "").edit("/repo/c.ts"), /seen: c\.ts\.$/m],
     [
@@ -29,19 +33,36 @@ describe("uncommitted edits behind a packet", () => {
     ],
   ])("follow %s", (_, after, pattern) => expectBothWays("State", edited, after, pattern));
 
-  it("keep the count of those that were not named, until all is committed", () => {
+  it("allow for those that were not named, until all is committed", () => {
     const many = (talk) => [..."abcdefghij"].reduce((each, name) => each.edit(`/repo/${name}.ts`), talk);
-    expect(resumed(many, (talk) => talk.edit("/repo/k.ts"))).toMatch(/seen: k\.ts, j\.ts, .*e\.ts and up to 4 more\./);
+    expect(resumed(many, (talk) => talk.edit("/repo/k.ts"))).toMatch(/seen: k\.ts, j\.ts, .*e\.ts and perhaps more\./);
     const committed = (talk) => talk.run("git commit -am All", "[main 1a2b3c4] All").edit("/repo/k.ts");
     expectBothWays("State", many, committed, /seen: k\.ts\.$/m);
   });
 
   it("stay in git's own listing while all of it holds", () => {
-    const listed = (talk) => talk.run("git status -s", " M a.ts\n M b.ts");
+    const listed = (talk) => edited(talk).run("git status -s", " M a.ts\n M b.ts");
     expect(resumed(listed, (talk) => talk.edit("/repo/c.ts"))).toMatch(
-      /seen: c\.ts\. Earlier: git status .*: a\.ts, b\.ts\./,
+      /seen: c\.ts\. Earlier: git status .*: b\.ts, a\.ts\./,
     );
     expect(resumed(listed, (talk) => talk.run("git restore a.ts", ""))).toMatch(/seen: b\.ts\.$/m);
+  });
+
+  it.each([
+    ["staged before the packet", (talk) => talk.edit("/repo/a.ts").run("git add a.ts", ""), 2],
+    ["listed as a folder", (talk) => talk.run("git status -s", "?? lib/"), 1],
+  ])("go with a commit that may have held them, %s", (_, before, count) => {
+    const commit = (talk) =>
+      talk
+        .edit("/repo/lib/b.ts")
+        .run("git add lib/b.ts && git commit -m B", `[main 1a2b3c4] B\n ${count} files changed`);
+    expectBothWays("State", before, commit, /"B", no push seen since\.$/m);
+  });
+
+  it("are named once where no directory is known", () => {
+    const edit = (talk) => talk.run("sed -i s/x/y/ lib/c.ts", "");
+    const earlier = packet(edit(new Talk().user("Fix it.").edit("/srv/shop/a.ts")));
+    expect(packet(edit(new Talk().user(earlier)))).toContain("seen: lib/c.ts, a.ts.");
   });
 });
 
@@ -53,12 +74,27 @@ describe("the place of a packet's work", () => {
     expectBothWays("State", committed, (talk) => talk.user(cwd("/repo/web")).read("/repo/web/a.ts"), /^In \/repo, on/m);
   });
 
-  it("stays the root of paths when the work moves, through any number of packets", () => {
-    const moved = resumed(committed, movesOn);
+  it("is spelled out in its lines when the work moves, through any number of packets", () => {
+    const checked = (talk) => committed(talk).read("/repo/lib/c.ts").run("npm test", "1 failed", true);
+    const moved = resumed(checked, (talk) => movesOn(talk.read("/repo/a.ts")));
     for (const text of [moved, packet(new Talk().user(moved).read("/other/c.ts"))]) {
-      expect(text).toMatch(/^In \/other\. Paths are from \/repo\. .*Also committed in \/repo, last 1a2b3c4 "A"\.$/m);
-      expect(section(text, "Files changed")).toMatch(/^\/other\/b\.ts \(edited\).*\na\.ts \(edited\)/m);
+      expect(text).toMatch(/^In \/other\. .*Also committed in \/repo, last 1a2b3c4 "A"\.$/m);
+      expect(section(text, "Files changed")).toMatch(/^b\.ts \(edited\).*\n\/repo\/a\.ts \(edited\)/m);
+      expect(text).toMatch(/^\/repo\/lib\/ c\.ts$/m);
+      expect(text).toMatch(/`npm test` in \/repo \[\w+\] failed/);
     }
+  });
+
+  it("is the project's new folder, where the history resumes in an unrelated one", () => {
+    const text = resumed((talk) => talk.edit("/repo/a.ts"), movesOn);
+    expect(text).toContain("In /other. Uncommitted, as far as seen: b.ts, a.ts.");
+  });
+
+  it("is not that of a history that the packet was pasted into", () => {
+    const talk = new Talk().user("Fix the mailer.").edit("/mail/a.ts").edit("/mail/b.ts");
+    const text = packet(talk.user(packet(committed(begin()))).read("/mail/c.ts"));
+    expect(text).not.toMatch(/^In \/repo/m);
+    expect(text).toMatch(/Uncommitted, as far as seen: \/mail\/b\.ts, \/mail\/a\.ts\./);
   });
 
   it("marks a commit that git has moved on from", () => {
@@ -83,6 +119,8 @@ describe("a file behind a packet", () => {
 
   it("stays unchecked until a check runs", () => {
     expectBothWays("Loose ends", created, (talk) => talk.edit("/repo/b.ts"), /changes to b\.ts, lib\/a\.ts$/m);
+    const edited = (talk) => talk.edit("/repo/a.ts");
+    expect(resumed(edited, (talk) => talk.run("git restore a.ts", ""))).not.toContain("Loose ends");
     expect(resumed(created, (talk) => talk.run("npm test", "4 passed"))).not.toContain("Loose ends");
   });
 });
@@ -108,9 +146,14 @@ describe("a failure behind a packet", () => {
     expect(stands("make lint && make test", passing("make test", "make lint"))).toBe(false);
   });
 
-  it("ends when a command too long to show passes", () => {
+  it("stands after a command that differs only in what was too long to show", () => {
     const command = `pytest ${Array.from({ length: 20 }, (_, at) => `tests/t${at}.py`).join(" ")}`;
-    expect(stands(command, passing(command))).toBe(false);
+    expect(stands(`${command} a.py`, passing(`${command} b.py`))).toBe(true);
+  });
+
+  it("stands after a pass in another subshell, or a second look that hides the verdict", () => {
+    expect(stands("(cd web && npm test)", passing("(cd api && npm test)"))).toBe(true);
+    expect(stands("npm test", (talk) => talk.run("npm test | head -1", "> shop@1.0.0 test"))).toBe(true);
   });
 
   it("of CI ends with a push", () => {
@@ -125,8 +168,19 @@ describe("tasks behind a packet", () => {
 
   it("are ticked off by their ids, and stay beside new ones", () => {
     const after = (talk) => create(talk.tool("TaskUpdate", { taskId: "1", status: "completed" }, "Updated"), 3, "Ship");
-    const list = /^completed: Round totals\npending: Round taxes \(#12\) \(task 2\)\npending: Ship \(task 3\)$/m;
+    const list =
+      /^completed: Round totals \(task 1\)\npending: Round taxes \(#12\) \(task 2\)\npending: Ship \(task 3\)$/m;
     expectBothWays("Tasks", planned, after, list);
+  });
+
+  it("can be reopened", () => {
+    const update = (status) => (talk) => talk.tool("TaskUpdate", { taskId: "1", status }, "Updated");
+    expectBothWays(
+      "Tasks",
+      (talk) => update("completed")(planned(talk)),
+      update("in_progress"),
+      /^in progress: Round totals/m,
+    );
   });
 
   it("give way to a whole new list", () => {

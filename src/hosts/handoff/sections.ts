@@ -6,7 +6,7 @@ import type { Section } from "../../packet/section.ts";
 import { pathList } from "../../packet/sections/describe.ts";
 import { SECTIONS } from "../../packet/sections/index.ts";
 import { commitPieces, pullRequest, state } from "../../packet/sections/state.ts";
-import { SAYS } from "../../packet/sections/state-sentences.ts";
+import { PLACES, SAYS } from "../../packet/sections/state-sentences.ts";
 import { COVERS } from "../logs/chain.ts";
 import type { GitCommit, GitState } from "./git.ts";
 import type { WorkingTree } from "./working-tree.ts";
@@ -39,7 +39,7 @@ function gitSentences(page: Page, tree: WorkingTree, git: GitState): Piece[][] {
   const listed = [`lists ${plural(uncommitted.length, "uncommitted path")}: `, ...paths(page, tree, uncommitted)];
   return [
     [
-      SAYS.place,
+      PLACES.directory,
       { ...excerpt(tree.directory), abridges: false },
       ...(branch ? [", on branch ", excerpt(branch)] : [", HEAD detached"]),
     ],

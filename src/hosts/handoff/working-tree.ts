@@ -55,12 +55,12 @@ function changedMs(path: string): number {
 }
 
 export async function readWorkingTree(ledger: Ledger, log: string): Promise<WorkingTree> {
-  const { root, directory: workedIn = root, files, repository } = ledger;
+  const { root, files, repository } = ledger;
   const [directory, endedMs] = await Promise.all([directoryOf(ledger), endOf(log)]);
   const { head, movedBy } = repository.checkout;
   const git = await readGit(directory, { endedMs: endedMs ?? Date.now(), hash: movedBy ? undefined : head?.hash });
 
-  const known = new Map(files.all.map((file) => [resolve(directory, relativeTo(workedIn, file.path)), file]));
+  const known = new Map(files.all.map((file) => [resolve(directory, relativeTo(root, file.path)), file]));
   const listed = new Set([...(git?.uncommitted ?? []), ...(git?.moved?.paths ?? [])]);
   function isChanged(path: string): boolean {
     const file = known.get(path);

@@ -19,13 +19,15 @@ export interface LeftOff {
   /** The folder that its paths are from. */
   readonly root?: string;
   /** Where the work was. */
-  readonly directory?: string;
+  readonly directory?: string | undefined;
   /** Where the session was running, if elsewhere. */
-  readonly session?: string;
-  readonly branch?: string;
-  /** The latest first, and how many more were only counted. */
+  readonly session?: string | undefined;
+  readonly branch?: string | undefined;
+  /** The latest first. */
   readonly uncommitted?: readonly string[];
-  readonly unlisted?: number;
+  readonly listedByGit?: readonly string[];
+  /** More was uncommitted than it names. */
+  readonly hasMore?: boolean;
   readonly files?: readonly ListedFile[];
   readonly tasks?: readonly ListedTask[];
 }

@@ -23,6 +23,8 @@ export interface Edit {
   stagedWrites: number;
   /** Whether the index has the file as it stands. */
   isStaged: boolean;
+  /** It comes from an earlier packet, which doesn't say. */
+  mayBeStaged?: boolean | undefined;
   /** Whether the index has it in any form. */
   isSurelyAdded: boolean;
   /** The first of the writes made the file. */
@@ -37,7 +39,7 @@ export interface Edit {
   changedIn: number;
 }
 
-export type EditTraits = Pick<Edit, "isNew" | "mayBeNew" | "isStaged">;
+export type EditTraits = Pick<Edit, "isNew" | "mayBeNew" | "isStaged" | "mayBeStaged">;
 
 export interface Stash {
   /** All that may be in it. */
@@ -125,7 +127,8 @@ export class Checkout {
     this.status = undefined;
   }
 
-  addEdit(path: string, write: Write | undefined, { isNew, mayBeNew, isStaged }: EditTraits, stretch: number): void {
+  addEdit(path: string, write: Write | undefined, traits: EditTraits, stretch: number): void {
+    const { isNew, mayBeNew, isStaged, mayBeStaged } = traits;
     const edit = this.edits.get(path) ?? {
       writes: [],
       stagedWrites: 0,
@@ -140,6 +143,7 @@ export class Checkout {
     if (edit.changedIn !== stretch) [edit.doubtedWrites, edit.changedIn] = [edit.writes.length, stretch];
     if (write) edit.writes.push(write);
     edit.isStaged = isStaged;
+    edit.mayBeStaged = mayBeStaged;
     if (isStaged) [edit.stagedWrites, edit.isSurelyAdded] = [edit.writes.length, true];
     this.edits.delete(path);
     this.edits.set(path, edit);

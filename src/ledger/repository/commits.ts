@@ -86,6 +86,16 @@ function forgetListed({ checkout, output, earlier, later }: Context): void {
   for (const [, path = ""] of output.all("modeChange")) checkout.edits.delete(resolvePath(checkout.root, path));
 }
 
+/** What an earlier packet left may have been staged before it, unless the commit has no file to spare. */
+function wasInIndex({ checkout: { edits }, output }: Context): (path: string) => boolean {
+  const staged = [...edits.values()].filter(({ isStaged }) => isStaged).length;
+  const committed = Number.parseInt(output.all("commitTotals")[0]?.[0] ?? "", 10);
+  return (path) => {
+    const { isStaged = false, mayBeStaged = false } = edits.get(path) ?? {};
+    return isStaged || (mayBeStaged && !(committed <= staged));
+  };
+}
+
 export function commit(context: Context): void {
   const { checkout, outcome, output, effect } = context;
   const words = context.words.filter((_, at) => !MESSAGE_FLAG.test(context.words[at - 1] ?? ""));
@@ -109,9 +119,7 @@ export function commit(context: Context): void {
   // Where the agent staged none of its edits, someone else chose what went in.
   const takesAll =
     hasLetter(words, "a") || hasFlag(words, "--all") || !(checkout.hasStaged || hasFlag(words, "--allow-empty"));
-  checkout.forget(
-    named.length > 0 || takesAll ? matching(context, named) : (path) => checkout.edits.get(path)?.isStaged === true,
-  );
+  checkout.forget(named.length > 0 || takesAll ? matching(context, named) : wasInIndex(context));
   forgetListed(context);
   checkout.commitIndex();
   checkout.endMerge();

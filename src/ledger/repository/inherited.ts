@@ -3,7 +3,7 @@ import { resolvePath } from "../shell/paths.ts";
 import type { Write } from "../tools/action.ts";
 import type { Checkouts } from "./checkouts.ts";
 
-/** Stands for the paths that a packet only counted. Whatever takes in the whole tree takes it too. */
+/** Stands for the paths that a packet leaves unnamed. Whatever takes in the whole tree takes it too. */
 const UNLISTED = "…";
 /** The work behind a packet is a stretch of its own, after which anyone may have committed. */
 const EARLIER_STRETCH = -1;
@@ -15,14 +15,19 @@ export class Inherited {
   readonly writes = new Map<string, Write>();
   #unlistedPath: string | undefined;
 
-  takeIn({ root, directory = root, uncommitted = [], unlisted = 0 }: LeftOff, { current }: Checkouts): void {
+  takeIn({ root, directory = root, uncommitted = [], hasMore }: LeftOff, { current }: Checkouts): void {
     const listed = uncommitted.slice(0, MOST_INHERITED).map((path) => resolvePath(root, path));
-    if (unlisted > 0) this.#unlistedPath = resolvePath(directory, UNLISTED);
+    if (hasMore || uncommitted.length > MOST_INHERITED) this.#unlistedPath = resolvePath(directory, UNLISTED);
     // A packet lists the latest first.
     for (const path of new Set(listed.concat(this.#unlistedPath ?? []).reverse())) {
       const write: Write = { path, change: "edited", added: "", removed: "" };
       this.writes.set(path, write);
-      current.addEdit(path, write, { isNew: false, mayBeNew: true, isStaged: false }, EARLIER_STRETCH);
+      current.addEdit(
+        path,
+        write,
+        { isNew: false, mayBeNew: true, isStaged: false, mayBeStaged: true },
+        EARLIER_STRETCH,
+      );
     }
   }
 

@@ -40,7 +40,7 @@ export interface Repository {
   /** Those made in any of them. */
   readonly commits: Readonly<Checkout["commits"]>;
   readonly changedSince: readonly string[];
-  /** Whether the paths that an earlier packet only counted may be uncommitted still. */
+  /** Whether the paths that an earlier packet left unnamed may be uncommitted still. */
   readonly hasUnlisted: boolean;
   /** By path, what stands for the writes behind an earlier packet. */
   readonly inherited: ReadonlyMap<string, Write>;

@@ -57,7 +57,7 @@ export interface Check {
 }
 
 export interface Changes {
-  /** The calls that changed files. */
+  /** The calls that changed files, git's among them. */
   readonly edits: number;
   /** A helper may have changed more. */
   readonly byHelper: boolean;

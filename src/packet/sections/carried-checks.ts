@@ -6,9 +6,10 @@ import { covers, isRemote, type Run, runsOf } from "../../ledger/state/covers.ts
 import { type Block, excerpt } from "../block.ts";
 import type { Page } from "../page.ts";
 import { CUT } from "../print.ts";
+import { rebased } from "../rebase.ts";
 import { commandOf, EARLIER, FRESH, placeOf, STALE, UNLESS_HELPER } from "./describe.ts";
 
-const LINE = /^[^`]*`(.+?)`(?: in ([^[\n]+?))?(?: outside the sandbox)? \[\w{7}\]/s;
+const CHECK_LINE = /^[^`]{0,40}`(.{1,600}?)`(?: in ([^[\n]{1,200}?))?(?: outside the sandbox)? \[\w{7}\]/s;
 const FAILURE = /\] (?:→ )?failed(?!, but)/;
 const FRESHNESS = new RegExp(`${FRESH}(?:${UNLESS_HELPER})?`);
 const STALENESS = new RegExp(`${STALE}(?:\\d+ edit|a git ).*`);
@@ -18,29 +19,32 @@ interface CarriedCheck {
   readonly command: string;
   /** It may have had more checks than are shown. */
   readonly isCut: boolean;
+  readonly fails: boolean;
   readonly directory: string;
   readonly runs: readonly Run[];
 }
 
-function readLine({ ledger: { earlier } }: Page, line: string): CarriedCheck | undefined {
-  const [, shown, place = "."] = LINE.exec(line) ?? [];
+function readCheck({ ledger: { earlier } }: Page, line: string): CarriedCheck | undefined {
+  const [, shown, place = "."] = CHECK_LINE.exec(line) ?? [];
   if (shown === undefined) return undefined;
   const whole = shown.replaceAll(`${CUT}/`, `${earlier.root}/`);
   const isCut = whole.endsWith(CUT);
   const command = isCut ? whole.slice(0, -CUT.length) : whole;
   const directory = resolvePath(earlier.root, place);
   const checks = readShell(command).filter((effect) => effect.type === "check");
-  return { command, isCut, directory, runs: runsOf({ checks, directory }) };
+  return { command, isCut, fails: FAILURE.test(line), directory, runs: runsOf({ checks, directory }) };
 }
 
 /** The check since that has run the command again, or the newest of those that ran all that it did. */
-function findRerun(
-  { ledger: { checks, root } }: Page,
-  { command, isCut, directory, runs }: CarriedCheck,
-): Check | undefined {
+function findRerun({ ledger: { checks, changes, root } }: Page, earlier: CarriedCheck): Check | undefined {
+  const { command, isCut, fails, directory, runs } = earlier;
+  // What was cut from a command may be what failed.
+  if (isCut && fails) return undefined;
   const same = checks.find((check) => {
     const isHere = check.isRemote || resolvePath(root, placeOf(check.action, check.command) ?? ".") === directory;
-    return isHere && (isCut ? commandOf(check).startsWith(command) : commandOf(check) === command);
+    // A second look at the same code that gives no verdict leaves a failure standing.
+    const isNews = !fails || check.verdict !== undefined || check.isRemote || check.editsSince < changes.edits;
+    return isHere && isNews && (isCut ? commandOf(check).startsWith(command) : commandOf(check) === command);
   });
   if (same || isCut) return same;
   const decided = checks.filter(({ verdict }) => verdict !== undefined);
@@ -65,7 +69,7 @@ export function addCarriedChecks(page: Page, section: Block, name: string): void
   const { checks, changes, actions } = page.ledger;
   for (const line of page.carried(name)) {
     const text = textOf(line);
-    const check = readLine(page, text);
+    const check = readCheck(page, text);
     const rerun = check && findRerun(page, check);
     line.supersededBy = rerun?.action.call;
     const fails = FAILURE.test(text);
@@ -73,7 +77,8 @@ export function addCarriedChecks(page: Page, section: Block, name: string): void
       changes.werePushed && !!check?.runs.length && check.runs.every(({ effect }) => isRemote(effect));
     const isOvertaken = rerun || isPushedOver || (fails && checks.length > 0 && isLongAgo(changes));
     const subject = isOvertaken ? undefined : page.computed("check", line, text, { unresolved: fails });
-    const head = [excerpt(actions.all.length > 0 ? EARLIER + aged(text.replace(EARLIER, ""), changes) : text)];
+    const told = rebased(page.ledger, name, text);
+    const head = [excerpt(actions.all.length > 0 ? EARLIER + aged(told.replace(EARLIER, ""), changes) : told)];
     page.add(section, { head, reports: [line], subject, tier: subject && "record" });
   }
 }

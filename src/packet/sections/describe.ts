@@ -1,4 +1,4 @@
-import { enter } from "../../ledger/shell/paths.ts";
+import { enter, relativeTo } from "../../ledger/shell/paths.ts";
 import type { Check } from "../../ledger/state/checks.ts";
 import { succeeded } from "../../ledger/state/verdict.ts";
 import { type Action, isCheck, isUsers, leftSandbox, onlyLooks } from "../../ledger/tools/action.ts";
@@ -11,7 +11,7 @@ import { CUT } from "../print.ts";
 const LONGEST_COMMAND = 180;
 const LONGEST_TARGET = 100;
 const MOST_PATHS = 4;
-const MORE = / and (?:up to )?(\d{1,9}) more$/;
+const MORE = / and (?:(?:at least )?\d{1,9}|perhaps) more$/;
 const HEREDOC = /(?:"\$\(cat )?<<-?\s?['"]?\w/;
 
 /** Stands before a line of an earlier packet, once the agent has acted since. */
@@ -72,7 +72,9 @@ export function placeOf(action: Action, span?: Span): string | undefined {
   let directory = action.startDirectory;
   for (const effect of action.effects)
     if (effect.type === "cd" && effect.span.start < start) directory = enter(directory, effect.directory);
-  return directory;
+  // The subshell around a part is not shown.
+  const within = span && action.effects.find((effect) => effect.span.start === start)?.within;
+  return within === undefined ? directory : enter(directory, within);
 }
 
 /** The command line, and its place if that is not the root. */
@@ -82,22 +84,30 @@ export function placedCommand(page: Page, action: Action, span?: Span): Piece[] 
   return [...commandPieces(action, span), ...(place && place.text !== "." ? [" in ", place] : [])];
 }
 
-/** @param perhapsMore How many an earlier packet only counted. Some may be among the paths. */
-export function pathList(page: Page, paths: readonly string[], most: number = MOST_PATHS, perhapsMore = 0): Piece[] {
-  const distinct = [...new Set(paths)];
+/** @param mayHaveMore An earlier packet left some unnamed, which may or may not be among these. */
+export function pathList(
+  page: Page,
+  paths: readonly string[],
+  most: number = MOST_PATHS,
+  mayHaveMore = false,
+): Piece[] {
+  // Without a directory, one file may come both with and without the root.
+  const { directory, root } = page.ledger;
+  const distinct = [...new Set(directory === undefined ? paths.map((path) => relativeTo(root, path)) : paths)];
   // Naming the last one takes no more room than counting it.
   const count = distinct.length > most + 1 ? most : distinct.length;
   const listed = joined(
     distinct.slice(0, count).map((path) => [page.path(path)]),
     ", ",
   );
-  const more = count === 0 ? 0 : distinct.length - count + perhapsMore;
-  return more > 0 ? [...listed, ` and ${perhapsMore > 0 ? "up to " : ""}${more} more`] : listed;
+  if (distinct.length > count)
+    return [...listed, ` and ${mayHaveMore ? "at least " : ""}${distinct.length - count} more`];
+  return mayHaveMore && count > 0 ? [...listed, " and perhaps more"] : listed;
 }
 
-export function readPathList(list: string): { paths: string[]; more: number } {
+export function readPathList(list: string): { paths: string[]; hasMore: boolean } {
   const ending = MORE.exec(list);
-  return { paths: list.slice(0, ending?.index).split(", "), more: Number(ending?.[1] ?? 0) };
+  return { paths: list.slice(0, ending?.index).split(", "), hasMore: ending !== null };
 }
 
 /** What has changed the files since a check, such as "2 edits and a git pull". */

@@ -18,7 +18,7 @@ const MOST_DETAILED_FILES = 40;
 const MOST_DECLARATIONS = 12;
 const MOST_DEFINITIONS = 5;
 const LONGEST_COMMENT = 220;
-const LINE = /^(.{1,200}?) \((created|moved from|edited|deleted(?:, and back)?|perhaps)/;
+const FILE_LINE = /^(.{1,200}?) \((created|moved from|edited|deleted(?:, and back)?|perhaps)/;
 const NAMES = /^.{1,600}?\): (.{1,2000})/;
 /** Of a file that is back, or perhaps changed, it is not known what became. */
 const STATUSES: Readonly<Record<string, ListedFile["status"]>> = {
@@ -87,8 +87,8 @@ function isTidiedAway({ status, perhaps, reads }: FileRecord): boolean {
   return (status === "seen" ? perhaps : status) === "deleted" && reads.length === 0;
 }
 
-function readLine(entry: CarriedEntry, text: string): CarriedEntry {
-  const [, path = "", said = ""] = LINE.exec(text.slice(entry.start, entry.end)) ?? [];
+function readFile(entry: CarriedEntry, text: string): CarriedEntry {
+  const [, path = "", said = ""] = FILE_LINE.exec(text.slice(entry.start, entry.end)) ?? [];
   const status = STATUSES[said];
   return status ? { ...entry, leftOff: { files: [{ path, status }] } } : entry;
 }
@@ -97,7 +97,7 @@ function readLine(entry: CarriedEntry, text: string): CarriedEntry {
 function carriedFiles(page: Page): [LedgerEvent, FileRecord | undefined][] {
   const { files, earlier } = page.ledger;
   return listedBefore(page, filesChanged.name).map((line) => {
-    const path = LINE.exec(textOf(line))?.[1];
+    const path = FILE_LINE.exec(textOf(line))?.[1];
     return [line, path === undefined ? undefined : files.find(resolvePath(earlier.root, path))];
   });
 }
@@ -167,6 +167,6 @@ export const filesChanged: Section = {
         page.addCarried(heading, line, "changedFile", { place: changed.length + at }, "record");
     });
   },
-  readBack: (entries, text) => entries.map((entry) => readLine(entry, text)),
+  readBack: (entries, text) => entries.map((entry) => readFile(entry, text)),
   closing: (page, leftOut) => remainder(page, filesChanged.name, leftOut, "file"),
 };

@@ -4,7 +4,15 @@ import { resolvePath } from "../../ledger/shell/paths.ts";
 import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
 import type { Job } from "../../ledger/state/jobs.ts";
 import { findStopped } from "../../ledger/state/stopped.ts";
-import { type Action, isCheck, madeBy, runsGit, tookEffect, wasStopped } from "../../ledger/tools/action.ts";
+import {
+  type Action,
+  isCheck,
+  madeBy,
+  runsGit,
+  tookEffect,
+  type Write,
+  wasStopped,
+} from "../../ledger/tools/action.ts";
 import { firstString } from "../../ledger/tools/table.ts";
 import { SPEAKER_OF } from "../../ledger/voice/form.ts";
 import { type Block, excerpt, excerptOf, type Piece } from "../block.ts";
@@ -82,18 +90,21 @@ function unchecked(page: Page): Piece[] {
   const newest = checks[0]?.action;
   const checked = all.findLastIndex((action) => isCheck(action) && (!wasStopped(action) || action === newest));
   const carried = checked < 0 ? carriedLines(page, UNCHECKED).at(-1) : undefined;
-  const { paths: before = [], more = 0 } = carried ? readPathList(textOf(carried).slice(UNCHECKED.length)) : {};
+  const { paths: before = [], hasMore } = carried ? readPathList(textOf(carried).slice(UNCHECKED.length)) : {};
   const since = all
     .slice(checked + 1)
     .flatMap((action) => (tookEffect(action) ? action.writes : []))
     .filter((write) => repository.thrownAway.get(write) !== "sure");
-  const paths = [...before.map((path) => resolvePath(earlier.root, path)).reverse(), ...since.map(({ path }) => path)];
+  const kept = before
+    .map((path) => resolvePath(earlier.root, path))
+    .filter((path) => !repository.thrownAway.has(repository.inherited.get(path) as Write));
+  const paths = [...kept.reverse(), ...since.map(({ path }) => path)];
   function wasDeleted(path: string): boolean {
     const { status, perhaps } = page.ledger.files.find(path) ?? {};
     return status === "deleted" || status === "restored" || perhaps === "deleted";
   }
   const code = paths.filter((path) => !isScratch(path) && !holdsProse(path) && !wasDeleted(path));
-  return code.length > 0 ? [UNCHECKED, ...pathList(page, code.reverse(), undefined, more)] : [];
+  return code.length > 0 ? [UNCHECKED, ...pathList(page, code.reverse(), undefined, hasMore)] : [];
 }
 
 /** Only the user's next words tell whether the command was put off or forbidden. */
@@ -111,9 +122,9 @@ function interrupted({ ledger: { actions, utterances } }: Page): Piece[] {
 /** What is unfinished and no other section tells. These are facts, not orders. */
 function draft(page: Page, section: Block): void {
   const { jobs } = page.ledger;
-  const add = (head: Piece[]): void => {
+  const add = (head: Piece[], reports?: LedgerEvent[]): void => {
     const subject = page.computed("state", undefined, "", { unresolved: true });
-    if (head.length > 0) page.add(section, { head, subject, tier: "status" });
+    if (head.length > 0) page.add(section, { head, reports, subject, tier: "status" });
   };
   const running = jobs.running.filter((job) => !hasCommitted(page, job)).slice(-MOST_JOBS);
   const carried = carriedLines(page, IN_FLIGHT).filter(
@@ -126,7 +137,7 @@ function draft(page: Page, section: Block): void {
   // Beside newer messages, the rest would be out of date as it is read.
   if (page.setting.later) return;
   add(unmended(page));
-  add(unchecked(page));
+  add(unchecked(page), carriedLines(page, UNCHECKED));
   add(interrupted(page));
 }
 

@@ -5,13 +5,13 @@ import { runsGit } from "../../ledger/tools/action.ts";
 import { excerpt, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
 import { pointerPiece } from "./describe.ts";
-import { ON_BRANCH, SAYS } from "./state-sentences.ts";
+import { ON_BRANCH, PLACES, SAYS } from "./state-sentences.ts";
 
 // The sentences of the state of play that say where the work is.
 
 const DETACHED_HEAD = ", HEAD detached";
 const PLACE = new RegExp(
-  `^(?:(${SAYS.place}|${SAYS.root}|${SAYS.session})(.+?)(?:${ON_BRANCH}(\\S+)|(${DETACHED_HEAD}))?|${SAYS.branch}(\\S+))\\.$`,
+  `^(?:(${PLACES.directory}|${PLACES.root}|${SAYS.session})(.+?)(?:${ON_BRANCH}(\\S+)|(${DETACHED_HEAD}))?|${PLACES.branch}(\\S+))\\.$`,
 );
 
 export function readPlace(sentence: string): LeftOff | undefined {
@@ -20,7 +20,7 @@ export function readPlace(sentence: string): LeftOff | undefined {
   if (whole === undefined) return undefined;
   return {
     ...(folder && (opening === SAYS.session ? { session: folder } : { root: folder })),
-    ...(folder && opening === SAYS.place && { directory: folder }),
+    ...(folder && opening === PLACES.directory && { directory: folder }),
     ...(branch && { branch }),
   };
 }
@@ -34,14 +34,9 @@ export function place(page: Page): Piece[] {
   const { directory, root, repository } = page.ledger;
   const { branch } = repository.checkout;
   const isNamed = branch !== undefined && branch !== DETACHED;
-  if (root === undefined) return isNamed ? [SAYS.branch, excerpt(branch)] : [];
-  const folder = [directory === undefined ? SAYS.root : SAYS.place, { ...excerpt(directory ?? root), abridges: false }];
+  if (root === undefined) return isNamed ? [PLACES.branch, excerpt(branch)] : [];
+  const folder = [directory === undefined ? PLACES.root : PLACES.directory, { ...excerpt(root), abridges: false }];
   return [...folder, ...(isNamed ? [ON_BRANCH, excerpt(branch)] : [branch ? DETACHED_HEAD : ""])];
-}
-
-/** Where the work has left the folder that an earlier packet's paths are from. */
-export function formerRoot({ ledger: { root = "", directory = root } }: Page): Piece[] {
-  return root === directory ? [] : [SAYS.root, { ...excerpt(root), abridges: false }];
 }
 
 /** Where the work is elsewhere, since a bare `git commit` would run here. */

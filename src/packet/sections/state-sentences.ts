@@ -5,9 +5,6 @@ export const STATE = "state";
 
 /** How each sentence opens, for the writer and the reader alike. Stored packets hold these: add, don't reword. */
 export const SAYS = {
-  place: "In ",
-  root: "Paths are from ",
-  branch: "On branch ",
   commit: "Last commit",
   head: "HEAD was last seen at",
   ahead: "Ahead of ",
@@ -23,6 +20,9 @@ export const SAYS = {
   session: "The session was running in ",
   vacated: "The worktree ",
 } as const;
+/** Likewise for the first sentence. */
+export const PLACES = { directory: "In ", root: "Paths are from ", branch: "On branch " } as const;
+export const MOST_LISTED = 6;
 export const ON_BRANCH = ", on branch ";
 
 /** The sentences of an earlier packet's state that open in one of these ways. */

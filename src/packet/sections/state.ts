@@ -3,10 +3,11 @@ import { type Checkout, type Commit, DETACHED, HELPER } from "../../ledger/repos
 import { runsGit } from "../../ledger/tools/action.ts";
 import { type Block, excerpt, type Piece } from "../block.ts";
 import { type Page, plural } from "../page.ts";
+import { rebased } from "../rebase.ts";
 import type { Section } from "../section.ts";
 import { EARLIER, pathList, pointerPiece } from "./describe.ts";
-import { formerRoot, hasMovedOn, isStillVacated, place, readPlace, sessionPlace, vacatedPlace } from "./place.ts";
-import { carried, ON_BRANCH, SAYS, STATE } from "./state-sentences.ts";
+import { hasMovedOn, isStillVacated, place, readPlace, sessionPlace, vacatedPlace } from "./place.ts";
+import { carried, MOST_LISTED, ON_BRANCH, SAYS, STATE } from "./state-sentences.ts";
 import { changes, readChanges, standingListing } from "./uncommitted.ts";
 
 const IN_PROGRESS = " is in progress";
@@ -15,12 +16,11 @@ const PUSHED = ", pushed";
 const UNPUSHED = ", no push seen since";
 const MOVER = /(?:; a (?:helper may have committed since|git [\w-]+ came after it))?\.$/;
 
-const OPENINGS = [EARLIER, SAYS.root, ...Object.values(SAYS).slice(3), `A [\\w-]+${IN_PROGRESS}`].join("|");
+const OPENINGS = [EARLIER, ...Object.values(SAYS), `A [\\w-]+${IN_PROGRESS}`].join("|");
 const SENTENCE = new RegExp(`(?:${EARLIER})?(\\S.*?\\.)(?= (?:${OPENINGS})|$)`, "gs");
 
 const LONGEST_SUBJECT = 110;
 const LONGEST_STATE = 20_000;
-const MOST_LISTED = 6;
 const MOST_OTHERS = 2;
 
 export function commitPieces({ hash, subject }: Pick<Commit, "hash" | "subject">): Piece[] {
@@ -125,7 +125,6 @@ function draft(page: Page, section: Block): void {
     paths.length > 0 ? [opening, ...pathList(page, paths)] : [];
   const sentences = [
     place(page),
-    formerRoot(page),
     lastCommit(page),
     ahead(page),
     trouble(page),
@@ -144,17 +143,13 @@ function draft(page: Page, section: Block): void {
     sessionPlace(page),
     vacatedPlace(page),
   ];
-  for (const words of sentences.filter(({ length }) => length > 0)) {
-    page.add(section, { head: [...words, "."], subject: page.computed("state", undefined, ""), tier: "status" });
-  }
-  for (const text of stillHolding(page)) {
-    const head = [actions.all.length > 0 ? EARLIER : "", { ...excerpt(text), abridges: false }];
-    page.add(section, {
-      head,
-      reports: page.carried(STATE),
-      subject: page.computed("state", undefined, ""),
-      tier: "status",
-    });
+  const holding = stillHolding(page).map((text) => [
+    actions.all.length > 0 ? EARLIER : "",
+    { ...excerpt(rebased(page.ledger, STATE, text)), abridges: false },
+  ]);
+  for (const head of [...sentences.filter(({ length }) => length > 0).map((words) => [...words, "."]), ...holding]) {
+    const subject = page.computed("state", undefined, "");
+    page.add(section, { head, reports: page.carried(STATE), subject, tier: "status" });
   }
 }
 

@@ -11,15 +11,15 @@ const REQUESTS_TO_ABANDON = 3;
 const LONGEST_TASK = 200;
 const LONGEST_DESCRIPTION = 700;
 const LONGEST_ID = 40;
-const LINE = /^(pending|in progress|completed): (.+?)(?: \(task (\S+)\))?(?:\r?\n "(.*)")?$/s;
+const TASK_LINE = /^(pending|in progress|completed): (.{1,400}?)(?: \(task (\S{1,80})\))?(?:\r?\n "(.{0,1400})")?$/s;
 
 /** @param setBy The call that last set it, or its line in an earlier packet. */
 function addTask(page: Page, section: Block, { text, id, description, status }: Task, setBy?: LedgerEvent): void {
   const unresolved = status !== "completed";
   // A task stays news for as long as it is open.
   const source = unresolved ? undefined : setBy;
-  // The agent needs the id to tick it off.
-  const handle = unresolved && id !== undefined ? [" (task ", excerpt(id, LONGEST_ID), ")"] : [];
+  // The agent needs the id to update it.
+  const handle = id !== undefined ? [" (task ", excerpt(id, LONGEST_ID), ")"] : [];
   const task = page.add(section, {
     head: [`${status}: `, excerpt(text, LONGEST_TASK), ...handle],
     layout: "indented",
@@ -38,8 +38,11 @@ function addTask(page: Page, section: Block, { text, id, description, status }: 
 
 function draftTasks(page: Page, section: Block): void {
   const { tasks: list, actions, turns, goal } = page.ledger;
+  const lines = new Map(page.carried(tasks.name).map((line) => [TASK_LINE.exec(textOf(line))?.[2], line]));
   const finished = list.every(({ status }) => status === "completed");
   const lastUpdate = actions.all.findLast(({ role }) => role === "todo");
+  const untouched = new Set(list.flatMap(({ action, text }) => (action ? [] : text)));
+  for (const [text = "", line] of lines) if (!untouched.has(text)) line.supersededBy = lastUpdate?.call;
   const editsSince = actions.all
     .slice(lastUpdate ? actions.all.indexOf(lastUpdate) : 0)
     .filter((action) => action.writes.length > 0 && tookEffect(action)).length;
@@ -57,12 +60,11 @@ function draftTasks(page: Page, section: Block): void {
     const since = isCarried ? "from an earlier record" : `as last updated, ${lapse} ago`;
     section.needs.push(page.add(section, { head: [`(${since}; some may be done by now)`] }));
   }
-  const lines = new Map(page.carried(tasks.name).map((line) => [LINE.exec(textOf(line))?.[2], line]));
   for (const task of list) addTask(page, section, task, task.action?.call ?? lines.get(task.text));
 }
 
-function readLine(entry: CarriedEntry, packet: string): CarriedEntry[] {
-  const [, status, text = "", id, description] = LINE.exec(packet.slice(entry.start, entry.end)) ?? [];
+function readTask(entry: CarriedEntry, packet: string): CarriedEntry[] {
+  const [, status, text = "", id, description] = TASK_LINE.exec(packet.slice(entry.start, entry.end)) ?? [];
   const task = { status: status as ListedTask["status"], text, id, description };
   return status === undefined ? [] : [{ ...entry, leftOff: { tasks: [task] } }];
 }
@@ -71,5 +73,5 @@ export const tasks: Section = {
   name: "tasks",
   heading: "## Tasks",
   draft: draftTasks,
-  readBack: (entries, text) => entries.flatMap((entry) => readLine(entry, text)),
+  readBack: (entries, text) => entries.flatMap((entry) => readTask(entry, text)),
 };

@@ -4,42 +4,35 @@ import { isScratch } from "../../ledger/state/file-kinds.ts";
 import type { Piece } from "../block.ts";
 import { type Page, plural } from "../page.ts";
 import { pathList, pointerPiece, readPathList } from "./describe.ts";
-import { carried, SAYS } from "./state-sentences.ts";
+import { carried, MOST_LISTED, SAYS } from "./state-sentences.ts";
 
 // The sentences of the state of play that say what is uncommitted.
 
-const MOST_LISTED = 6;
 const LISTING = new RegExp(`^(?:${SAYS.uncommitted}|(?:${SAYS.changedSince}|${SAYS.status} )[^:]*: )(.+)\\.$`, "s");
 
 export function readChanges(sentence: string): LeftOff | undefined {
   const list = LISTING.exec(sentence)?.[1];
   if (list === undefined) return undefined;
-  const { paths, more } = readPathList(list);
-  return { uncommitted: paths, unlisted: more };
+  const { paths, hasMore } = readPathList(list);
+  return sentence.startsWith(SAYS.status) ? { listedByGit: paths, hasMore } : { uncommitted: paths, hasMore };
 }
 
-function pathsListedIn({ ledger: { earlier } }: Page, sentence: string): string[] {
-  return (readChanges(sentence)?.uncommitted ?? []).map((path) => resolvePath(earlier.root, path));
-}
-
-/** What git listed for an earlier packet, for as long as all of it holds. */
+/** What git listed for an earlier packet, for as long as all of it may hold. */
 export function standingListing(page: Page): string[] {
-  const { checkout, commits } = page.ledger.repository;
-  const listing = checkout.status || commits.length > 0 ? [] : carried(page, `${SAYS.status} `).slice(-1);
-  return listing.filter(
-    (sentence) => readChanges(sentence) && pathsListedIn(page, sentence).every((path) => checkout.edits.has(path)),
-  );
+  const { earlier, repository } = page.ledger;
+  const { checkout, commits, inherited } = repository;
+  const holds =
+    !checkout.status && commits.length === 0 && [...inherited.keys()].every((path) => checkout.edits.has(path));
+  return holds && earlier.listedByGit ? carried(page, `${SAYS.status} `).slice(-1) : [];
 }
 
 /** The edits that no listing of git's tells of, the latest first. */
 function unlistedEdits(page: Page, isListed: (path: string) => boolean): Piece[] {
   const { repository, earlier } = page.ledger;
-  const [listing] = standingListing(page);
-  const told = new Set(listing === undefined ? [] : pathsListedIn(page, listing));
+  const stands = standingListing(page).length > 0;
+  const told = new Set(stands ? earlier.listedByGit?.map((path) => resolvePath(earlier.root, path)) : []);
   const paths = repository.changedSince.filter((path) => !isScratch(path) && !isListed(path) && !told.has(path));
-  const counted = (earlier.unlisted ?? 0) - (readChanges(listing ?? "")?.unlisted ?? 0);
-  const perhapsMore = repository.hasUnlisted && !repository.checkout.status ? counted : 0;
-  return pathList(page, paths.reverse(), MOST_LISTED, perhapsMore);
+  return pathList(page, paths.reverse(), MOST_LISTED, repository.hasUnlisted && !stands && !repository.checkout.status);
 }
 
 /** What git listed, and then the edits that it can't have seen. */

@@ -1,0 +1,49 @@
+import type { Ledger } from "../ledger/ledger.ts";
+import { relativeTo, resolvePath } from "../ledger/shell/paths.ts";
+import { CUT } from "./print.ts";
+
+// An earlier packet gave its paths from its own root, which the work may since have left.
+
+type Move = (path: string) => string;
+
+const COMMAND_PLACE =
+  /^([^`\n]{0,40}`.{1,600}?`)(?: in ([^[\n]{1,200}?))?(?=(?: outside the sandbox| \d+×)? \[\w{7}\])/s;
+const CHANGED_FILES =
+  /^((?:edited|wrote|deleted|tried to change) )(.{1,900}?)(?=(?: and \d+ more)?(?: \d+×)? \[\w{7}\])/;
+const FILE_READ = /^(read )(.{1,200}?)(?=(?: L[\d-]+)?(?: \d+×)?(?: \[\w{7}\].{0,60})?$)/m;
+const LISTED_FILES = /^((?:Stashed|Perhaps stashed|Discarded .{1,40}): )(.{1,900}?)(?=(?: and \d+ more)?\.$)/;
+
+function withPlace(line: string, move: Move): string {
+  return line.replace(COMMAND_PLACE, (_, command: string, place = ".") =>
+    move(place) === "." ? command : `${command} in ${move(place)}`,
+  );
+}
+
+/** @param pattern Its groups are what stands before a list of paths, and the list. */
+function withPaths(line: string, move: Move, pattern: RegExp): string {
+  return line.replace(pattern, (_, before: string, list: string) => before + list.split(", ").map(move).join(", "));
+}
+
+function step(line: string, move: Move): string {
+  return withPlace(withPaths(withPaths(line, move, CHANGED_FILES), move, FILE_READ), move);
+}
+
+/** By the name of the section that a line stood in. */
+const REBASERS: Readonly<Record<string, (line: string, move: Move) => string>> = {
+  state: (line, move) => withPaths(line, move, LISTED_FILES),
+  checks: withPlace,
+  "loose-ends": withPlace,
+  files: (line, move) => withPaths(withPaths(line, move, /^()(.{1,200}?)(?= \()/), move, /( \(moved from )([^,;)]+)/),
+  read: (line, move) => line.replace(/^\S+\/(?= )/, (folder) => `${move(folder)}/`),
+  earlier: step,
+  "since-goal": step,
+  "since-newest": step,
+};
+
+/** A computed line of an earlier packet, with its paths given from today's root. */
+export function rebased({ earlier, root }: Ledger, section: string, line: string): string {
+  if (earlier.root === undefined || earlier.root === root) return line;
+  const move: Move = (path) => relativeTo(root, resolvePath(earlier.root, path));
+  const spelledOut = line.replaceAll(`${CUT}/`, () => `${earlier.root}/`);
+  return REBASERS[section]?.(spelledOut, move) ?? spelledOut;
+}
