@@ -54,3 +54,9 @@ it("a version 1 context-ledger.json is obeyed", async () => {
   expect(receipt.budget).toBe(2000);
   expect(text).toContain('pin: "Release on Friday"');
 });
+
+it("finds the task behind a released packet, whose goal was the newest message", () => {
+  const released = readFileSync(new URL("packet-v1.txt", import.meta.url), "utf8");
+  const { text } = buildPacket(new Talk().user(released).edit("/repo/src/db.ts").request);
+  expect(text).toMatch(/## Goal\nuser \[ycvu320\]: "Speed up the importer/);
+});

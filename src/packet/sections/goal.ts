@@ -100,8 +100,12 @@ export const goal: Section = {
   },
   readBack(entries, text) {
     const own = entries.filter((entry) => opensWith(entry, text, REPLIED, LATEST_PLAN, EARLIER_PLAN));
-    // Released packets gave the status under this heading.
-    return [...readBackStatus(entries, text), ...own];
+    const rest = entries.filter((entry) => entry.form === "record" || entry.form === "reply");
+    if (rest.length === own.length) return entries;
+    // Released packets gave the newest message under this heading, whatever the task was, and the status after it.
+    return readBackStatus(entries, text).map((entry) =>
+      entry.form === "typed" || entry.form === "correction" ? { ...entry, section: newestMessage.name } : entry,
+    );
   },
 };
 
