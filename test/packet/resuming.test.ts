@@ -117,6 +117,23 @@ describe("a file behind a packet", () => {
     ["is new under any name", (talk) => talk.run("mv lib/a.ts lib/b.ts", ""), /^lib\/b\.ts \(created\)/m],
   ])("%s", (_, after, pattern) => expectBothWays("Files changed", created, after, pattern));
 
+  it("keeps the name that it was moved from", () => {
+    const moved = (talk) => talk.run("mv old.ts new.ts", "");
+    expectBothWays(
+      "Files changed",
+      moved,
+      (talk) => talk.edit("/repo/new.ts"),
+      /^new\.ts \(moved from old\.ts, and edited\)/m,
+    );
+  });
+
+  it("that was read is not new when it is written, and is listed once", () => {
+    const read = (talk) => talk.read("/repo/lib/a.ts").read("/repo/lib/b.ts").read("/repo/lib/c.ts");
+    const after = (talk) => talk.run("echo 1 > lib/a.ts", "").read("/repo/lib/b.ts");
+    expectBothWays("Files changed", read, after, /^lib\/a\.ts \(edited\)/m);
+    expectBothWays("Files read", read, after, /^Files read\nlib\/ b\.ts · c\.ts\n\n/);
+  });
+
   it("stays unchecked until a check runs", () => {
     expectBothWays("Loose ends", created, (talk) => talk.edit("/repo/b.ts"), /changes to b\.ts, lib\/a\.ts$/m);
     const edited = (talk) => talk.edit("/repo/a.ts");

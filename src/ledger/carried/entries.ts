@@ -11,7 +11,9 @@ export interface ListedTask {
 
 export interface ListedFile {
   readonly path: string;
-  readonly status: "created" | "edited" | "deleted";
+  readonly status: "read" | "created" | "edited" | "deleted";
+  readonly movedFrom?: string | undefined;
+  readonly wasEditedBefore?: boolean;
 }
 
 /** The state that a packet's computed lines give, which the calls after it go on from. */

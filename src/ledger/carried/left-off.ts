@@ -10,7 +10,7 @@ function isWhole(path: string): boolean {
 
 function merged(facts: readonly LeftOff[]): LeftOff {
   const files = facts.flatMap(({ files = [] }) => files);
-  const changed = new Set(files.map(({ path }) => path));
+  const changed = new Set(files.flatMap(({ path, status }) => (status === "read" ? [] : path)));
   const edited = facts.flatMap(({ uncommitted = [] }) => uncommitted);
   const listed = facts.flatMap(({ listedByGit = [] }) => listedByGit);
   // What git lists may be a folder, or be given from another one.

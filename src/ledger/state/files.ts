@@ -11,7 +11,7 @@ export interface FileRecord {
   path: string;
   /** `seen` is a file that was named but never opened, and `restored` one that is back after it was deleted. */
   status: "seen" | "read" | "edited" | "created" | "deleted" | "restored";
-  /** What an earlier packet gave it as. The writes behind that are not here. */
+  /** The change that an earlier packet gave. The writes behind that are not here. */
   earlierStatus?: ListedFile["status"];
   readonly writes: Write[];
   /** What a command that may have been passed over would have done to it since. */
@@ -148,16 +148,24 @@ function restore(file: FileRecord | undefined): void {
   if (file?.status === "deleted") file.status = "restored";
 }
 
+function inherit(
+  files: FileTable,
+  { path, status, movedFrom, wasEditedBefore }: ListedFile,
+  root?: string,
+): FileRecord {
+  const file = files.record(resolvePath(root, path));
+  if (status === "read") return file.status === "seen" ? Object.assign(file, { status }) : file;
+  const source = movedFrom === undefined ? undefined : files.record(resolvePath(root, movedFrom));
+  if (source?.status === "seen") source.status = "deleted";
+  return Object.assign(file, { status, earlierStatus: status, movedFrom: source, wasEditedBefore });
+}
+
 /** Replays reads and writes. A later look at a file, or a change to it, supersedes an earlier read. */
 export function readFiles(actions: readonly Action[], earlier: LeftOff = {}): FileTable {
   const files = new FileTable();
   const removals = new Removals();
   const seenAt = new Map<FileRecord, number>();
-  for (const { path, status } of earlier.files ?? []) {
-    const file = files.record(resolvePath(earlier.root, path));
-    file.status = file.earlierStatus = status;
-    seenAt.set(file, removals.order);
-  }
+  for (const listed of earlier.files ?? []) seenAt.set(inherit(files, listed, earlier.root), removals.order);
   function touch(path: string, action: Action): FileRecord {
     const file = files.record(path);
     const last = file.lastTouch;

@@ -19,11 +19,12 @@ const MOST_DECLARATIONS = 12;
 const MOST_DEFINITIONS = 5;
 const LONGEST_COMMENT = 220;
 const FILE_LINE = /^(.{1,200}?) \((created|moved from|edited|deleted(?:, and back)?|perhaps)/;
+const MOVED = /^ \(moved from (.{1,200}?)(, and edited)?[;)]/;
 const NAMES = /^.{1,600}?\): (.{1,2000})/;
 /** Of a file that is back, or perhaps changed, it is not known what became. */
 const STATUSES: Readonly<Record<string, ListedFile["status"]>> = {
   created: "created",
-  "moved from": "edited",
+  "moved from": "created",
   edited: "edited",
   deleted: "deleted",
 };
@@ -52,7 +53,7 @@ function statusPieces(page: Page, file: FileRecord): Piece[] {
   const ending = `${loss ? `; ${loss}` : ""}${doubt})`;
   if (!movedFrom || status !== "created")
     return [` (${status}${status === "edited" && edits > 1 && !earlierStatus ? ` ${edits}×` : ""}`, ending];
-  const isEdited = edits > 1 || wasEditedBefore;
+  const isEdited = edits > (earlierStatus ? 0 : 1) || wasEditedBefore;
   return [" (moved from ", page.path(movedFrom.path), isEdited ? ", and edited" : "", ending];
 }
 
@@ -88,9 +89,11 @@ function isTidiedAway({ status, perhaps, reads }: FileRecord): boolean {
 }
 
 function readFile(entry: CarriedEntry, text: string): CarriedEntry {
-  const [, path = "", said = ""] = FILE_LINE.exec(text.slice(entry.start, entry.end)) ?? [];
+  const line = text.slice(entry.start, entry.end);
+  const [, path = "", said = ""] = FILE_LINE.exec(line) ?? [];
+  const [, movedFrom, edited] = MOVED.exec(line.slice(path.length)) ?? [];
   const status = STATUSES[said];
-  return status ? { ...entry, leftOff: { files: [{ path, status }] } } : entry;
+  return status ? { ...entry, leftOff: { files: [{ path, status, movedFrom, wasEditedBefore: !!edited }] } } : entry;
 }
 
 /** The lines of an earlier packet, each with its file. */

@@ -1,4 +1,6 @@
-import { baseName, relativeTo } from "../../ledger/shell/paths.ts";
+import type { CarriedEntry } from "../../ledger/carried/entries.ts";
+import { textOf } from "../../ledger/event.ts";
+import { baseName, relativeTo, resolvePath } from "../../ledger/shell/paths.ts";
 import { isScratch } from "../../ledger/state/file-kinds.ts";
 import { byLastTouch } from "../../ledger/state/files.ts";
 import { type Block, excerpt } from "../block.ts";
@@ -9,6 +11,18 @@ const LONGEST_NAME = 120;
 const MOST_FILES = 200;
 /** After this many steps, which lines were read no longer says where the work is. */
 const FRESH_READ = 30;
+const OTHERS = "… and others";
+const FOLDER_LINE = /^(?!.*(?: \(read\b|: ))(.{0,120}?\/) (.+)$/;
+
+function pathsIn(line: string): string[] {
+  const [, folder, names] = FOLDER_LINE.exec(line) ?? [];
+  return names?.split(" · ").map((name) => folder + name.replace(/ L[\d-]+$/, "")) ?? [];
+}
+
+function readFolder(entry: CarriedEntry, text: string): CarriedEntry {
+  const files = pathsIn(text.slice(entry.start, entry.end)).map((path) => ({ path, status: "read" as const }));
+  return { ...entry, leftOff: { files } };
+}
 
 /** Files that were opened and not changed, by folder and newest first. What they hold can be read again. */
 export const filesRead: Section = {
@@ -16,7 +30,11 @@ export const filesRead: Section = {
   heading: "## Files read",
   formerHeadings: ["## For look-up: files read or named, with names seen in them"],
   draft(page, heading): void {
-    const { files, root } = page.ledger;
+    const { files, root, earlier } = page.ledger;
+    const carried = page.carried(filesRead.name);
+    const listedIn = new Map(
+      carried.flatMap((line) => pathsIn(textOf(line)).map((path) => [resolvePath(earlier.root, path), line])),
+    );
     const folders = new Map<string, Block>();
     const read = files.all.filter(({ status }) => status === "read").sort(byLastTouch);
     for (const [place, { path, lines, lastTouch, reads }] of read.slice(0, MOST_FILES).entries()) {
@@ -26,15 +44,21 @@ export const filesRead: Section = {
       const folder =
         folders.get(prefix) ?? page.add(heading, { head: [excerpt(prefix, LONGEST_NAME)], layout: "files" });
       folders.set(prefix, folder);
+      const source = lastTouch?.call ?? listedIn.get(path);
       page.add(folder, {
         head: [excerpt(name, LONGEST_NAME), lines && page.ageOf(lastTouch) <= FRESH_READ ? ` ${spanText(lines)}` : ""],
-        subject: page.computed("readFile", lastTouch, name, { place, times: reads.length, minor: isScratch(path) }),
-        reports: lastTouch && [lastTouch.call],
+        subject: page.computed("readFile", source, name, {
+          place,
+          times: reads.length,
+          minor: isScratch(path),
+        }),
+        reports: source && [source],
       });
     }
-    page.carried(filesRead.name).forEach((line, at) => {
-      page.addCarried(heading, line, "readFile", { place: read.length + at });
-    });
+    // Released packets listed names beside the files.
+    for (const line of carried.filter((line) => !FOLDER_LINE.test(textOf(line)) && textOf(line) !== OTHERS))
+      page.addCarried(heading, line, "readFile", { place: read.length });
   },
-  closing: (_, leftOut) => (leftOut > 0 ? "\n… and others" : ""),
+  readBack: (entries, text) => entries.map((entry) => readFolder(entry, text)),
+  closing: (_, leftOut) => (leftOut > 0 ? `\n${OTHERS}` : ""),
 };
