@@ -65,6 +65,22 @@ export const CROWDS: Readonly<Record<string, Crowd>> = {
     user(`<context-ledger>\n## Goal\nStep ${index}\n</context-ledger>`),
     agent("ok"),
   ]),
+  "lines of an earlier packet": (count) => {
+    const lines = (make: (index: number) => string): string => times(count, make).join("\n");
+    const sections = [
+      "State of play\nPaths are from /old.",
+      `Checks\n${lines((index) => `\`pytest t${index}.py\` [kqfx271] failed`)}`,
+      `Tasks\n${lines((index) => `pending: Port module ${index} (task ${index})`)}`,
+      `Files changed\n${lines((index) => `part${index}/index.ts (edited): load${index}`)}`,
+      `Files read\n${lines((index) => `part${index}/ a.ts · b.ts`)}`,
+    ];
+    const packet = `<context-ledger>\n## ${sections.join("\n\n## ")}\n</context-ledger>`;
+    return around([user(packet), run("cd /repo && git reset --hard && pytest", "1 passed")].flat());
+  },
+  "fenced commands": each((index) => [
+    agent(`Next.\n\`\`\`bash\ntouch ${file(index)}\n\`\`\``),
+    user("<returncode>0</returncode>\n<output>\n</output>"),
+  ]),
   "parallel calls": (count) => parallelCalls(count, (index) => `call_${index}`),
   "parallel calls of one id": (count) => parallelCalls(count, () => "call"),
   "polls of one command": each(

@@ -85,7 +85,10 @@ const PLACES: Readonly<Record<string, (text: string) => Message[]>> = {
       user(`Ran \`${text.slice(0, 4000)}\`\n\`\`\`\n${text}\n\`\`\``),
     ].flat(),
   summary: (text) => user(`${SUMMARY_OPENING}\n${text}`),
-  "earlier packet": (text) => user(`<context-ledger>\n## Goal\n${text}\n\n## Checks\n${text}\n</context-ledger>`),
+  "earlier packet": (text) => {
+    const headings = ["Goal", "State of play", "Checks", "Tasks", "Files changed", "Files read"];
+    return user(`<context-ledger>${headings.map((heading) => `\n## ${heading}\n${text}\n`).join("")}</context-ledger>`);
+  },
 };
 
 export const PLACE_NAMES = Object.keys(PLACES);
