@@ -10,7 +10,6 @@ const MARKERS: readonly Marker[] = [
     form: "instructions",
     standing: { kind: "instructions", name: TAG_NAME },
   },
-  { tag: /^explicit_instructions$/, form: "skill", standing: { kind: "command", name: /type="([^"\n]+)/ } },
   { tag: /^user_info$/, form: "notice", standing: { kind: "environment", name: TAG_NAME } },
   { tag: /^(?:ide[_-]|system[_-]|environment_|attached_|additional_|file_content$)/, form: "notice" },
   { tag: /[_-](?:reminder|notification|hook)$/, form: "notice" },
@@ -37,20 +36,18 @@ const ENVELOPES: readonly Envelope[] = [
   },
 ];
 
-/** What agents without a log reader of their own have in common: Cursor, Cline, Copilot, SWE-agent and the like. */
+/** What agents without a log reader of their own have in common: Cursor, Copilot, SWE-agent and the like. */
 export const others: Harness = {
   title: "other agents",
   markers: MARKERS,
   tools: {
     read: "view view_file open open_file",
-    search:
-      "list_dir list_files find_file search search_dir search_file search_files codebase_search file_search fetch",
-    edit: "edit_file apply_diff replace_in_file search_replace str_replace insert str_replace_editor str_replace_based_edit_tool",
-    write: "write_to_file create create_file",
-    run: "sh run_command execute_command execute_bash run_terminal_cmd run_in_terminal terminal",
+    search: "list_dir find_file search search_dir search_file codebase_search file_search fetch",
+    edit: "edit_file search_replace str_replace insert str_replace_editor str_replace_based_edit_tool",
+    write: "create create_file",
+    run: "sh run_command execute_bash run_terminal_cmd run_in_terminal terminal",
     poll: "get_terminal_output command_status",
-    todo: "update_todo_list manage_todo_list",
-    ask: "ask_followup_question",
+    todo: "manage_todo_list",
     ignore: "think recall ledger_recall submit finish",
   },
   envelopes: ENVELOPES,

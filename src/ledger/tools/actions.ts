@@ -1,4 +1,5 @@
-import type { FencedBlock } from "../../harnesses/fences.ts";
+import { CLINE_TOOLS, MISSING_RESULT } from "../../harnesses/cline.ts";
+import { directoryIn, type Frame, headingOf, readFrame } from "../../harnesses/cline-frame.ts";
 import { HARNESSES } from "../../harnesses/registry.ts";
 import { readUserRun } from "../../harnesses/user-shell.ts";
 import type { Options, ToolDeclaration } from "../../options.ts";
@@ -17,10 +18,10 @@ import { shellReader } from "../shell/read-shell.ts";
 import { writesFirst } from "../shell/writes-first.ts";
 import { tooHeavy, weightOf } from "../weight.ts";
 import { type Action, type Intent, type Outcome, type Output, outputText } from "./action.ts";
-import { findFencedRuns } from "./fenced-runs.ts";
 import { folderTest } from "./folders.ts";
 import { intentOf, shellIntent } from "./intent.ts";
 import { handleIn } from "./table.ts";
+import { findTextCalls, type TextCall } from "./text-calls.ts";
 
 const REFUSAL =
   /^(?:Error: )?(?:The user (?:doesn't want to (?:proceed|take)|rejected|denied|has denied)|\[Request interrupted by user|(?:exec command |patch )?rejected by user|aborted by user|\[Operation Cancelled\]|Permission .{0,200}?denied by (?:the )?user)/;
@@ -28,7 +29,7 @@ const INTERRUPTION = /^(?:\[Request interrupted by user|aborted by user)/m;
 /** How tools report failure in formats that have no flag for it. */
 const FAILURE = /^(?:Error:|<tool_use_error>|apply_patch verification failed|collab spawn failed: )/;
 const STATED_DIRECTORY =
-  /<cwd>([^<\n]{1,500})<\/cwd>|^[ -]{0,4}(?:Primary w|Current w|W)orking directory: (.{1,500})$/m;
+  /<cwd>([^<\n]{1,500})<\/cwd>|^[ -]{0,4}(?:(?:Primary w|Current w|W)orking d|Current Work(?:ing|space) D)irectory: (.{1,500})$/m;
 
 const ENTERED_WORKTREE =
   /\b(?:worktree at|back in|working in) ((?:\/|[A-Za-z]:[\\/]).{1,500}?)(?: on branch \S+)?\.(?: |$)/m;
@@ -93,12 +94,25 @@ function directoryAt({ message, part, text }: Origin): string | undefined {
   return tagged ?? (isHarness ? labelled?.replace(/ \(was .*/, "").trim() : undefined);
 }
 
+function nativeFrame({ tool }: Action, { text }: ResultPart): Frame | undefined {
+  return CLINE_TOOLS.has(tool) || headingOf(text) === tool || text.startsWith("[use_mcp_tool ")
+    ? readFrame(text, tool)
+    : undefined;
+}
+
+/** The text with all but a span blanked, so that offsets stay as they are. */
+function only(text: string, { start, end }: Span): string {
+  const from = text.lastIndexOf("\n", start) + 1;
+  // Leading spaces may carry meaning.
+  const first = text.slice(from, start).trim() === "" ? Math.min(from, start) : start;
+  return "\n".repeat(first) + text.slice(first, end);
+}
+
 function isUserText(origin: Origin | undefined): origin is Origin {
   return origin?.part.type === "text" && origin.message.role === "user";
 }
 
 const USER_SHELL = "user_shell";
-const FENCED_SHELL = "bash";
 const FLAGS_FAILURE = new Set(HARNESSES.flatMap(({ flagsFailure = [] }) => flagsFailure));
 const KEEPS_DIRECTORY = new Set(HARNESSES.flatMap(({ keepsDirectory = [] }) => keepsDirectory));
 
@@ -118,6 +132,8 @@ export interface Actions {
   readonly byOrigin: Pick<ReadonlyMap<Origin, Action>, "get">;
   /** For a result that went to the command whose output it holds, the call that collected it. */
   readonly collectors: ReadonlyMap<Origin, Action>;
+  /** The texts and results that Cline made, taken apart. */
+  readonly frames: ReadonlyMap<Origin, Frame>;
   /** The session's working directory, where the history states it. */
   readonly directory: string | undefined;
   /** In statements. */
@@ -146,6 +162,7 @@ export function readActions(
   const collectors = new Map<Origin, Action>();
   /** A tool that has been seen to report one failure reports them all. */
   const reporting = new Set(FLAGS_FAILURE);
+  const { calls, results, frames } = findTextCalls(origins);
   let directory = firstDirectory;
   let openFile: string | undefined;
   let weight = 0;
@@ -194,12 +211,17 @@ export function readActions(
   }
 
   function finish(origin: Origin, result: ResultPart): void {
-    const call = open.get(result.callId)?.shift();
+    const call = result.text === MISSING_RESULT ? undefined : open.get(result.callId)?.shift();
     if (!call) return;
+    const frame = origin.part.type === "result" ? nativeFrame(call, result) : frames.get(origin);
+    if (frame) frames.set(origin, frame);
+    const printedText = frame ? only(result.text, frame.body) : result.text;
     const unwrap = call.role === "run" && !FLAGS_FAILURE.has(call.tool) ? unwrapRun : unwrapResult;
-    const { body, readable: text = result.text, exitCode: printed, runningAs, wasCancelled } = unwrap(result.text);
+    const { body, readable: text = result.text, exitCode: printed, runningAs, wasCancelled } = unwrap(printedText);
     const exitCode = result.exitCode ?? (call.role === "read" ? undefined : printed);
-    const outcome = wasCancelled && call.role === "run" ? "interrupted" : outcomeOf(call, result, exitCode);
+    const said = frame ? { ...result, text: result.text.slice(frame.body.start, frame.body.end) } : result;
+    const outcome =
+      wasCancelled && call.role === "run" ? "interrupted" : (frame?.outcome ?? outcomeOf(call, said, exitCode));
     // A poll that fails by itself says nothing of the command.
     const collects = call.role === "poll" && (outcome === "ok" || exitCode !== undefined);
     const action = (collects && running.get(handleIn(call.input))) || call;
@@ -238,26 +260,29 @@ export function readActions(
     bySequence[source.sequence] = action;
   }
 
-  function addFencedRun(reply: Origin, block: FencedBlock, answer: Origin): void {
-    const call: CallPart = { type: "call", id: "", name: FENCED_SHELL, input: { command: block.code } };
-    open.set(call.id, [addAction(reply, call, { start: block.start, end: block.end }, { does: "run" })]);
+  function startWritten(reply: Origin, written: readonly TextCall[]): void {
+    for (const call of written)
+      open.set(call.id, [addAction(reply, call, call, call.does ? { does: call.does } : declarations.get(call.name))]);
     // The rest of the reply is the agent's prose.
     bySequence[reply.sequence] = undefined;
-    finish(answer, { type: "result", callId: call.id, text: answer.text, failed: false });
   }
 
-  const fencedRuns = findFencedRuns(origins);
   origins.forEach((origin, sequence) => {
-    const fenced = fencedRuns.get(origin);
-    directory = (fenced ? undefined : directoryAt(origin)) ?? directory;
-    if (fenced) addFencedRun(origins[sequence - 1] as Origin, fenced, origin);
+    const isText = origin.part.type === "text";
+    const written = isText ? calls.get(origin) : undefined;
+    const callId = isText ? results.get(origin) : undefined;
+    const isFramed = isText && frames.has(origin);
+    directory =
+      (isFramed ? directoryIn(origin.text) : callId === undefined ? directoryAt(origin) : undefined) ?? directory;
+    if (written) startWritten(origin, written);
+    else if (callId !== undefined) finish(origin, { type: "result", callId, text: origin.text, failed: false });
     else if (origin.part.type === "call") start(origin, origin.part);
     else if (origin.part.type === "result") finish(origin, origin.part);
-    else if (isUserText(origin)) addUserRun(origin, origins[sequence + 1]);
+    else if (isUserText(origin) && !isFramed) addUserRun(origin, origins[sequence + 1]);
   });
   for (const action of all) {
     action.reportsExit = action.exitCode !== undefined || reporting.has(action.tool);
     if (action.role === "run") reconcile(action, isFolder);
   }
-  return { all, byOrigin: { get: ({ sequence }) => bySequence[sequence] }, collectors, directory, weight };
+  return { all, byOrigin: { get: ({ sequence }) => bySequence[sequence] }, collectors, frames, directory, weight };
 }

@@ -20,6 +20,11 @@ function linesRead(input: JsonRecord): LineRange | undefined {
   return last !== undefined && last > 0 ? { first: Math.max(first ?? 1, 1), last } : undefined;
 }
 
+/** For a tool that takes several files at once. */
+function filesIn({ files }: JsonRecord): string[] {
+  return asArray(files).flatMap((file) => firstString(asRecord(file), ARGUMENTS.path) ?? []);
+}
+
 function patchWrites(patch: string, directory: string | undefined): Write[] {
   return readPatch(patch).map(({ path, change, added }) => ({
     path: resolvePath(directory, path),
@@ -109,7 +114,14 @@ export function intentOf(
   let target = path ?? "";
   let reads: readonly FileHint[] = NONE;
   let writes: readonly Write[] = NONE;
-  if (role === "read" && path !== undefined) reads = [{ path: resolvePath(directory, path), lines: linesRead(input) }];
+  const files = path === undefined && (role === "read" || role === "edit") ? filesIn(input) : NONE;
+  if (files.length > 0) {
+    target = files.join(", ");
+    const paths = files.map((file) => resolvePath(directory, file));
+    if (role === "read") reads = paths.map((file) => ({ path: file }));
+    else writes = paths.flatMap((file) => fileWrites(role, file, input));
+  } else if (role === "read" && path !== undefined)
+    reads = [{ path: resolvePath(directory, path), lines: linesRead(input) }];
   else if (role === "edit" || role === "write") {
     const patch = path === undefined ? (freeText ?? firstString(input, ARGUMENTS.patch)) : undefined;
     const file = path === undefined ? openFile : resolvePath(directory, path);

@@ -25,8 +25,9 @@ const RECEIPT = /^(?:\{.{0,200}$|\{"success":true,)/s;
 const HEREDOC = /<<-?\s?['"]?(\w{1,20})['"]?\n/;
 
 /** Where an argument's value lies in the call's text. */
-function argument({ call: { origin } }: Action, value: string | undefined, form: Form): PlacedStretch[] {
-  const start = value ? origin.text.indexOf(value) : -1;
+export function argument({ call }: Action, value: string | undefined, form: Form): PlacedStretch[] {
+  const { origin } = call;
+  const start = value ? origin.text.slice(0, call.end).indexOf(value, call.start) : -1;
   return value && start >= 0 ? [{ origin, start, end: start + value.length, form }] : [];
 }
 
@@ -47,12 +48,13 @@ function refusalWords({ origin, body }: Output): PlacedStretch[] {
   return marker ? typedIn(origin, { start: marker.index + marker[0].length, end: body.end }, "correction") : [];
 }
 
+function questionsIn(action: Action): PlacedStretch[] {
+  const questions = [action.input, ...asArray(action.input.questions).map(asRecord)];
+  return questions.flatMap(({ question }) => argument(action, asString(question), "asked"));
+}
+
 function answers(action: Action, { origin, body }: Output): PlacedStretch[] {
-  if (!ANSWERS_OPENING.test(origin.text)) {
-    const questions = [action.input, ...asArray(action.input.questions).map(asRecord)];
-    const asked = questions.flatMap(({ question }) => argument(action, asString(question), "asked"));
-    return [...asked, ...typedIn(origin, body, "answer")];
-  }
+  if (!ANSWERS_OPENING.test(origin.text)) return [...questionsIn(action), ...typedIn(origin, body, "answer")];
   return [...origin.text.slice(0, MOST_ANSWERS_LENGTH).matchAll(ANSWER)].flatMap((match) => {
     const [, asked, answer = "", notes] = match;
     const group = (at: number, form: Form): PlacedStretch => {
@@ -89,16 +91,19 @@ function heredocBody(action: Action): PlacedStretch[] {
   return argument(action, body.split(TRAILER, 1)[0]?.trim(), "written");
 }
 
-/** The prose that reaches the conversation through a tool: refusals, answers, plans, reports and templates. */
-export function toolProse(action: Action, output: Output): PlacedStretch[] {
-  if (action.outcome === "refused") return refusalWords(output);
+/**
+ * The prose that reaches the conversation through a tool: refusals, answers, plans, reports and templates.
+ * @param tagsWords Whether the harness tags the user's words, so that the rest of the result holds none.
+ */
+export function toolProse(action: Action, output: Output, tagsWords: boolean): PlacedStretch[] {
+  if (action.outcome === "refused") return tagsWords ? [] : refusalWords(output);
   if (action.outcome !== "ok") return [];
   if (action.reads.length === 1 && action.effects.length <= 2 && INSTRUCTION_FILE.test(action.reads[0]?.path ?? "")) {
     return [{ origin: output.origin, form: "instructions", ...output.body }];
   }
   switch (action.role) {
     case "ask":
-      return answers(action, output);
+      return tagsWords ? questionsIn(action) : answers(action, output);
     case "plan":
       return approvedPlan(action, output);
     case "delegate":

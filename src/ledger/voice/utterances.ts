@@ -1,5 +1,7 @@
+import { CUT_OFF } from "../../harnesses/cline.ts";
+import type { Frame } from "../../harnesses/cline-frame.ts";
 import { expandedCommand, isLocalCommand } from "../../harnesses/injected.ts";
-import { type Span, trimmed } from "../../span.ts";
+import { trimmed } from "../../span.ts";
 import type { TextPart } from "../../transcript/transcript.ts";
 import type { CarriedEntry, PacketReader } from "../carried/entries.ts";
 import type { LedgerEvent } from "../event.ts";
@@ -7,6 +9,7 @@ import type { Origin } from "../origin.ts";
 import { type Action, isUsers, type Output } from "../tools/action.ts";
 import type { Actions } from "../tools/actions.ts";
 import type { Form, Stretch } from "./form.ts";
+import { framedProse, replyIn } from "./framed.ts";
 import { relayedIn, splitVoices } from "./split-voices.ts";
 import { toolProse } from "./tool-prose.ts";
 
@@ -31,11 +34,15 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
   /** By step, the part up to which the agent is on its way to a result. A provider's own tool answers within the step. */
   const callingUntil = new Uint32Array((origins.at(-1)?.step ?? 0) + 1);
   const results = new Array<{ action: Action; output: Output } | undefined>(origins.length);
-  /** The commands that stand in the agent's text. */
-  const fenced = new Map<Origin, Span>();
+  /** The first and the last of the calls that stand in the agent's text. */
+  const written = new Map<Origin, { first: Action; last: Action }>();
+  const lastOfStep: Action[] = [];
   for (const action of actions.all) {
-    if (!isUsers(action) && action.call.origin.part.type === "text") fenced.set(action.call.origin, action.call);
-    const { step } = action.call.origin;
+    const { origin } = action.call;
+    if (!isUsers(action) && origin.part.type === "text")
+      written.set(origin, { first: written.get(origin)?.first ?? action, last: action });
+    const { step } = origin;
+    if (actions.frames.size > 0) lastOfStep[step] = action;
     const answer = action.outputs[0]?.origin;
     const until = answer?.step === step && answer.message.role === "assistant" ? answer.sequence : origins.length;
     if (!isUsers(action)) callingUntil[step] = Math.max(callingUntil[step] ?? 0, until);
@@ -83,14 +90,31 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
   function addAgentText(origin: Origin): void {
     const form = origin.sequence < (callingUntil[origin.step] ?? 0) ? "narration" : "reply";
     const { length } = origin.text;
-    const command = fenced.get(origin);
-    add(origin, { start: 0, end: command?.start ?? length, form });
-    if (command) add(origin, { ...trimmed(origin.text, command.end, length), form });
+    const calls = written.get(origin);
+    add(origin, { start: 0, end: calls?.first.call.start ?? length, form });
+    if (!calls) return;
+    addReply(calls.last);
+    const after = trimmed(origin.text, calls.last.call.end, length);
+    if (!CUT_OFF.test(origin.text.slice(after.start, after.end))) add(origin, { ...after, form });
+  }
+
+  function addReply(action: Action | undefined): void {
+    if (action?.role === "ignore") for (const stretch of replyIn(action)) add(stretch.origin, stretch);
+  }
+
+  function addFramed(origin: Origin, frame: Frame, action: Action | undefined): void {
+    for (const stretch of framedProse(origin.text, frame, action)) {
+      if (stretch.form === "packet") addPacket(origin, stretch);
+      else add(origin, stretch, action);
+    }
   }
 
   function addResult(action: Action, output: Output): void {
     const { origin } = output;
-    for (const stretch of toolProse(action, output)) add(stretch.origin, stretch, action);
+    const frame = actions.frames.get(origin);
+    const tagsWords = frame !== undefined && (frame.body.start > 0 || origin.part.type === "text");
+    for (const stretch of toolProse(action, output, tagsWords)) add(stretch.origin, stretch, action);
+    if (frame) addFramed(origin, frame, action);
     for (const stretch of relayedIn(origin.text, output.body.end)) add(origin, stretch);
     // Claude Code acknowledges a skill in the result, and sends its body next as if the user had.
     if (action.role === "skill" && origin.text.startsWith("Launching skill")) unmarked = "skill";
@@ -104,8 +128,11 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
       unmarked = "typed";
       interrupted = false;
       if (part.type === "text") addAgentText(origin);
+      else addReply(actions.byOrigin.get(origin));
     } else if (part.type === "text") {
-      if (message.role === "tool") add(origin, { start: 0, end: part.text.length, form: "notice" });
+      const frame = actions.frames.get(origin);
+      if (frame) addFramed(origin, frame, lastOfStep[origin.step]);
+      else if (message.role === "tool") add(origin, { start: 0, end: part.text.length, form: "notice" });
       else addUserText(origin, part);
     }
   }

@@ -1,0 +1,128 @@
+import { type Span, trimmed } from "../span.ts";
+import { addressesUser, OUTCOMES } from "./cline.ts";
+
+/** What the user typed, without the tags that Cline puts around it. */
+export interface Words extends Span {
+  readonly isAnswer: boolean;
+  /** Whether a tool's output could stand in the same place. */
+  readonly isForgeable: boolean;
+}
+
+/** One of Cline's texts, taken apart. Some providers get all the texts of a message joined into one. */
+export interface Frame {
+  /** The tool whose result it is. */
+  readonly tool: string | undefined;
+  readonly words: readonly Words[];
+  /** What is left between the opening heading and words, and the closing notices. */
+  readonly body: Span;
+  readonly outcome: (typeof OUTCOMES)[number][0] | undefined;
+}
+
+const HEADING = /\[([a-z][a-z_]{2,40})(?: [\s\S]*?)?\] Result:(?: Done$)?/my;
+const LEAD =
+  "(?:The user (?:has |also )?(?:provided|denied|approved|did not submit) |You seem to be having trouble |New (?:instructions for task|message to respond) ).{0,200}\\n{1,2}";
+const PREAMBLE =
+  "\\[(?:TASK RESUMPTION\\]|The user has switched to )[\\s\\S]{0,2000}?\\n|<explicit_instructions[\\s\\S]*?</explicit_instructions>\\s{0,8}";
+const TAG = "<(?<tag>task|feedback|answer|user_message)>";
+const OPENING_WORDS = new RegExp(`(?<lead>(?:${PREAMBLE})?(?:${LEAD})?)${TAG}`, "y");
+const LATER_WORDS = new RegExp(`^${LEAD}${TAG}`, "gm");
+/** Roo Code's form of them in a native result. */
+const JSON_WORDS = /\{"status":"(?:denied|approved|guidance)","feedback":"(?<words>[^"\\]*(?:\\.[^"\\]*)*)"\}/dy;
+const NOTHING = "(tool did not return anything)";
+
+const DETAILS = "<environment_details>";
+const DETAILS_END = "</environment_details>";
+const PROGRESS_NOTICE = /^\t{0,8}# (?:task_progress|TODO LIST UPDATE) /m;
+const DIRECTORY = /^# Current Work(?:ing|space) Directory \(((?:\/|[A-Za-z]:).{0,500})\) Files$/m;
+const OPENING_LENGTH = 3000;
+
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+/** Where the account of the editor's state starts, with which Cline ends each message, or else -1. */
+export function detailsAt(text: string): number {
+  return text.endsWith(DETAILS_END, trimmed(text, 0, text.length).end) ? text.lastIndexOf(DETAILS) : -1;
+}
+
+export function directoryIn(text: string): string | undefined {
+  const start = detailsAt(text);
+  return start < 0 ? undefined : DIRECTORY.exec(text.slice(start))?.[1];
+}
+
+export function headingOf(text: string): string | undefined {
+  return text[0] === "[" ? matchAt(HEADING, text, 0)?.[1] : undefined;
+}
+
+function withoutNotices(text: string): string {
+  const details = detailsAt(text);
+  if (details < 0) return text;
+  const progress = text.slice(0, details).search(PROGRESS_NOTICE);
+  // A notice comes after all of the user's words.
+  const isLast = progress >= 0 && !/<\/(?:task|feedback|answer|user_message)>/.test(text.slice(progress, details));
+  return text.slice(0, isLast ? progress : details);
+}
+
+/** Files that the user mentioned follow the words, so the first closing tag counts. Cline gives it a line of its own. */
+function taggedAfter(text: string, { 0: opening, index, groups }: RegExpExecArray): Span & { next: number } {
+  const start = index + opening.length;
+  const closing = `${text[start] === "\n" ? "\n" : ""}</${groups?.tag}>`;
+  const end = text.indexOf(closing, start);
+  return end < 0 ? { start, end: start, next: text.length } : { start, end, next: end + closing.length };
+}
+
+function outcomeAt(text: string, at: number): Frame["outcome"] {
+  const opening = text.slice(at, at + OPENING_LENGTH);
+  return OUTCOMES.find(([, pattern]) => pattern.test(opening))?.[0];
+}
+
+/** @param tool Set where the text is known to be this tool's result, though it may have no heading. */
+export function readFrame(source: string, tool?: string): Frame {
+  const text = withoutNotices(source);
+  const words: Words[] = [];
+  let outcome: Frame["outcome"];
+  let start = 0;
+  function addWords({ start, end }: Span, isForgeable: boolean, isAnswer = false): void {
+    words.push({ ...trimmed(text, start, end), isAnswer, isForgeable });
+  }
+
+  for (;;) {
+    const at = trimmed(text, start, text.length).start;
+    const isOutput = tool !== undefined && !addressesUser(tool);
+    const heading = matchAt(HEADING, text, at);
+    // A heading may recur, but one that names another tool is part of the output.
+    if (heading && (tool === undefined || tool === heading[1] || heading[1] === "use_mcp_tool")) {
+      tool = heading[1];
+      start = HEADING.lastIndex;
+      continue;
+    }
+    outcome ??= outcomeAt(text, at);
+    const tagged = matchAt(OPENING_WORDS, text, at);
+    const [from, to] = matchAt(JSON_WORDS, text, at)?.indices?.groups?.words ?? [];
+    // What follows the user's words may be a file that they mentioned.
+    const isForgeable = isOutput || words.length > 0;
+    if (from !== undefined && to !== undefined) {
+      addWords({ start: from, end: to }, isForgeable);
+      start = JSON_WORDS.lastIndex;
+    } else if (tagged && (tagged.groups?.lead || !isOutput)) {
+      const span = taggedAfter(text, tagged);
+      if (span.start === span.end && span.next === text.length) break;
+      addWords(span, isForgeable, tagged.groups?.tag === "answer");
+      start = span.next;
+    } else break;
+  }
+
+  // The user may break into a running command. Otherwise words follow other text only where texts were joined.
+  let end = text.length;
+  const goesOn = outcome === "running" || text.length < source.length || (tool !== undefined && addressesUser(tool));
+  for (let tagged = goesOn ? matchAt(LATER_WORDS, text, start) : null; tagged; ) {
+    const span = taggedAfter(text, tagged);
+    if (span.start < span.end) addWords(span, true);
+    if (span.start < span.end) end = Math.min(end, tagged.index);
+    tagged = matchAt(LATER_WORDS, text, span.next);
+  }
+  const body = trimmed(text, start, end);
+  const isEmpty = body.start === body.end || text.slice(body.start, body.end) === NOTHING;
+  return { tool, words, body: isEmpty ? { start: body.end, end: body.end } : body, outcome };
+}

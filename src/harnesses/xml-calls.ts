@@ -1,0 +1,62 @@
+import type { Span } from "../span.ts";
+import type { JsonRecord } from "../transcript/json.ts";
+
+/** A call that the agent wrote into its reply. */
+export interface WrittenCall extends Span {
+  readonly name: string;
+  readonly input: JsonRecord;
+}
+
+interface Element extends Span {
+  readonly name: string;
+  readonly content: string;
+}
+
+/** A tag in backticks is being talked about. */
+const CALL = /(?<!`)<([a-z_]{3,40})>(?=\s{0,80}<)/g;
+const ARGUMENT = /<([a-z_]{2,40})>/g;
+
+/** Nothing is escaped, so this can't be parsed as XML: an element runs to its closing tag, whatever lies between. */
+function elementsIn(text: string, opening: RegExp, isWanted: (name: string) => boolean = () => true): Element[] {
+  const elements: Element[] = [];
+  const unclosed = new Set<string>();
+  opening.lastIndex = 0;
+  for (let match = opening.exec(text); match; match = opening.exec(text)) {
+    const name = match[1] as string;
+    if (!isWanted(name) || unclosed.has(name)) continue;
+    const closing = `</${name}>`;
+    const close = text.indexOf(closing, opening.lastIndex);
+    if (close < 0) {
+      // Each costs a search to the end.
+      if (unclosed.add(name).size > 16) break;
+      continue;
+    }
+    const end = close + closing.length;
+    elements.push({ name, start: match.index, end, content: text.slice(opening.lastIndex, close) });
+    opening.lastIndex = end;
+  }
+  return elements;
+}
+
+/** Of two with one name the first counts, since a file's content may spell tags. */
+function argumentsIn(text: string): Record<string, string> {
+  const elements = elementsIn(text, ARGUMENT).reverse();
+  return Object.fromEntries(elements.map(({ name, content }) => [name, content.trim()]));
+}
+
+function inputIn(text: string): JsonRecord {
+  const input = argumentsIn(text);
+  // Roo Code names several files in one call.
+  if (input.args === undefined) return input;
+  return { files: elementsIn(input.args, ARGUMENT).map(({ content }) => argumentsIn(content)) };
+}
+
+/** The calls such as `<read_file><path>a.ts</path></read_file>` in a reply. */
+export function xmlCallsIn(reply: string, isTool: (name: string) => boolean): WrittenCall[] {
+  return elementsIn(reply, CALL, isTool).map(({ name, start, end, content }) => ({
+    name,
+    start,
+    end,
+    input: inputIn(content),
+  }));
+}

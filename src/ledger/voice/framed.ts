@@ -1,0 +1,46 @@
+import { REPLY_ARGUMENTS, SUMMARY_TOOL } from "../../harnesses/cline.ts";
+import type { Frame } from "../../harnesses/cline-frame.ts";
+import type { Span } from "../../span.ts";
+import { asString } from "../../transcript/json.ts";
+import type { Action } from "../tools/action.ts";
+import { type Form, SPEAKER_OF, type Stretch } from "./form.ts";
+import { splitVoices } from "./split-voices.ts";
+import { argument, type PlacedStretch } from "./tool-prose.ts";
+
+/** The agent's closing words, where it hands back through a tool. */
+export function replyIn(action: Action): PlacedStretch[] {
+  const key = REPLY_ARGUMENTS.get(action.tool);
+  return key === undefined ? [] : argument(action, asString(action.input[key]), "reply");
+}
+
+/** A packet or a skill may stand before the user's words, but nothing that they typed. */
+function beforeWords(text: string, { tool, body, words }: Frame): Stretch[] {
+  if (tool !== undefined) return tool === SUMMARY_TOOL ? [{ ...body, form: "summary" }] : [];
+  return splitVoices({ type: "text", text: text.slice(0, words[0]?.start), origin: "injected" }).filter(
+    ({ form }) => SPEAKER_OF[form] !== "user" && form !== "paste",
+  );
+}
+
+function typedIn(text: string, { start, end }: Span, form: Form): Stretch[] {
+  return splitVoices({ type: "text", text: text.slice(start, end) }).map((stretch) => ({
+    start: start + stretch.start,
+    end: start + stretch.end,
+    form: stretch.form === "typed" ? form : stretch.form,
+  }));
+}
+
+/**
+ * The prose in a text of Cline's making.
+ * @param latest The call that the text answers, or the last of its step.
+ */
+export function framedProse(text: string, frame: Frame, latest: Action | undefined): Stretch[] {
+  // A heading repeats the question, in which the agent could have spelled the heading's end.
+  const isSpelled = frame.words.length > 0 && asString(latest?.input.question)?.includes("] Result:");
+  const form = latest?.outcome === "refused" ? "correction" : "typed";
+  const said = frame.words.flatMap(({ start, end, isForgeable, isAnswer }): Stretch[] =>
+    isForgeable || isSpelled
+      ? [{ start, end, form: "relayed" }]
+      : typedIn(text, { start, end }, isAnswer ? "answer" : form),
+  );
+  return [...beforeWords(text, frame), ...said];
+}
