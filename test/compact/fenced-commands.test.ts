@@ -67,3 +67,17 @@ it("one observation is no sign, even where it is the only answer", () => {
   ]);
   expect([text.includes("(deleted)"), text.includes('"Observation: that would')]).toEqual([false, true]);
 });
+
+it("a note beside a fenced command is taken once", () => {
+  const note = "<ledger-note>\nNext: round the tax as well.\n</ledger-note>";
+  const request = {
+    messages: [
+      { role: "user", content: "Make the cart round its totals." },
+      { role: "assistant", content: `${note}\n\`\`\`bash\nls\n\`\`\`\nThen I'll go on.` },
+      { role: "user", content: observed("cart.py") },
+      ...padding(observed),
+    ],
+  };
+  const { receipt } = compact(request, { budget: 4000 });
+  expect(receipt.events.filter(({ text }) => text.includes("round the tax"))).toHaveLength(1);
+});

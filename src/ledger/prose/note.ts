@@ -41,7 +41,8 @@ export function splitNotes(utterances: readonly Utterance[]): Utterance[] {
   for (const utterance of utterances) {
     const { origin, form, carried } = utterance;
     const note = !carried && (form === "reply" || form === "narration") ? findNote(origin.text) : undefined;
-    if (note) parted.push(...partedAt(note, utterance));
+    // A reply with calls written into it is several utterances.
+    if (note && utterance.start <= note.start && note.end <= utterance.end) parted.push(...partedAt(note, utterance));
     else parted.push(utterance);
   }
   return parted;
