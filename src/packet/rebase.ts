@@ -12,6 +12,8 @@ const CHANGED_FILES =
   /^((?:edited|wrote|deleted|tried to change) )(.{1,900}?)(?=(?: and \d+ more)?(?: \d+×)? \[\w{7}\])/;
 const FILE_READ = /^(read )(.{1,200}?)(?=(?: L[\d-]+)?(?: \d+×)?(?: \[\w{7}\].{0,60})?$)/m;
 const LISTED_FILES = /^((?:Stashed|Perhaps stashed|Discarded .{1,40}): )(.{1,900}?)(?=(?: and \d+ more)?\.$)/;
+const CHANGED_FILE = /^.{1,200}?(?= \((?:created|moved|edited|deleted|perhaps))/;
+const FORMER_NAME = /(?<= \(moved from ).{1,200}?(?=, and edited|[;)])/;
 
 function withPlace(line: string, move: Move): string {
   return line.replace(COMMAND_PLACE, (_, command: string, place = ".") =>
@@ -33,7 +35,7 @@ const REBASERS: Readonly<Record<string, (line: string, move: Move) => string>> =
   state: (line, move) => withPaths(line, move, LISTED_FILES),
   checks: withPlace,
   "loose-ends": withPlace,
-  files: (line, move) => withPaths(withPaths(line, move, /^()(.{1,200}?)(?= \()/), move, /( \(moved from )([^,;)]+)/),
+  files: (line, move) => line.replace(CHANGED_FILE, (path) => move(path)).replace(FORMER_NAME, (path) => move(path)),
   read: (line, move) => line.replace(/^\S+\/(?= )/, (folder) => `${move(folder)}/`),
   earlier: step,
   "since-goal": step,

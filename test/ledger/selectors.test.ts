@@ -38,3 +38,11 @@ it.each([
 ])("a failure of `%s` ends with a pass of `%s`", (failed, passed) => {
   expect(staysOpen(failed, passed)).toBe(false);
 });
+
+it.each([
+  ["(cd web && npm test)", "` in web ["],
+  ["(cd web && npm run lint) && npm test", "` ["],
+  ["for d in a b; do (cd $d && npm test); done", "` ["],
+])("places `%s` only where all of it ran", (command, ending) => {
+  expect(/^Last verified: .*/m.exec(packet(begin().run(command, "1 failed", true)))?.[0]).toContain(ending);
+});

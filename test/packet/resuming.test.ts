@@ -117,6 +117,28 @@ describe("a file behind a packet", () => {
     ["is new under any name", (talk) => talk.run("mv lib/a.ts lib/b.ts", ""), /^lib\/b\.ts \(created\)/m],
   ])("%s", (_, after, pattern) => expectBothWays("Files changed", created, after, pattern));
 
+  it("loses its names when it is written whole", () => {
+    const rewritten = (talk) =>
+      talk.tool("Write", { file_path: "/repo/lib/a.ts", content: "export function roundTax() {}" }, "Done");
+    expectBothWays("Files changed", created, rewritten, /^lib\/a\.ts \(created\): roundTax$/m);
+  });
+
+  it("keeps the word of a discard, and the lines that were read", () => {
+    const dropped = (talk) =>
+      talk
+        .edit("/repo/a.ts")
+        .run("git restore a.ts", "")
+        .tool("Read", { file_path: "/repo/b.ts", offset: 5, limit: 10 }, "x");
+    const after = (talk) => talk.run("test -f x && rm a.ts; ls", "");
+    expectBothWays("Files changed", dropped, after, /drop its uncommitted edits; perhaps deleted since\)/);
+    expectBothWays("Files read", dropped, after, /b\.ts L5-14/);
+  });
+
+  it("keeps a comma in its name when the root moves", () => {
+    const moves = (talk) => talk.read("/repo/c.ts").user(cwd("/other")).edit("/other/b.ts");
+    expectBothWays("Files changed", (talk) => talk.edit("/repo/a, b.txt"), moves, /^\/repo\/a, b\.txt \(edited/m);
+  });
+
   it("keeps the name that it was moved from", () => {
     const moved = (talk) => talk.run("mv old.ts new.ts", "");
     expectBothWays(

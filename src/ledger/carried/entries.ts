@@ -1,4 +1,4 @@
-import type { Span } from "../../span.ts";
+import type { LineRange, Span } from "../../span.ts";
 import type { Form, Stretch } from "../voice/form.ts";
 
 export interface ListedTask {
@@ -12,6 +12,7 @@ export interface ListedTask {
 export interface ListedFile {
   readonly path: string;
   readonly status: "read" | "created" | "edited" | "deleted";
+  readonly lines?: LineRange | undefined;
   readonly movedFrom?: string | undefined;
   readonly wasEditedBefore?: boolean;
 }

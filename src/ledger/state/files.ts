@@ -150,11 +150,11 @@ function restore(file: FileRecord | undefined): void {
 
 function inherit(
   files: FileTable,
-  { path, status, movedFrom, wasEditedBefore }: ListedFile,
+  { path, status, lines, movedFrom, wasEditedBefore }: ListedFile,
   root?: string,
 ): FileRecord {
   const file = files.record(resolvePath(root, path));
-  if (status === "read") return file.status === "seen" ? Object.assign(file, { status }) : file;
+  if (status === "read") return file.status === "seen" ? Object.assign(file, { status, lines }) : file;
   const source = movedFrom === undefined ? undefined : files.record(resolvePath(root, movedFrom));
   if (source?.status === "seen") source.status = "deleted";
   return Object.assign(file, { status, earlierStatus: status, movedFrom: source, wasEditedBefore });

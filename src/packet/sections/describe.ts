@@ -1,4 +1,5 @@
 import { enter, relativeTo } from "../../ledger/shell/paths.ts";
+import { isLiteral } from "../../ledger/shell/words.ts";
 import type { Check } from "../../ledger/state/checks.ts";
 import { succeeded } from "../../ledger/state/verdict.ts";
 import { type Action, isCheck, isUsers, leftSandbox, onlyLooks } from "../../ledger/tools/action.ts";
@@ -73,8 +74,12 @@ export function placeOf(action: Action, span?: Span): string | undefined {
   for (const effect of action.effects)
     if (effect.type === "cd" && effect.span.start < start) directory = enter(directory, effect.directory);
   // The subshell around a part is not shown.
-  const within = span && action.effects.find((effect) => effect.span.start === start)?.within;
-  return within === undefined ? directory : enter(directory, within);
+  const shown = span
+    ? action.effects.filter((effect) => effect.span.start >= start && effect.span.end <= span.end)
+    : [];
+  const within = shown[0]?.within;
+  const isShared = within !== undefined && isLiteral(within) && shown.every((effect) => effect.within === within);
+  return isShared ? enter(directory, within) : directory;
 }
 
 /** The command line, and its place if that is not the root. */

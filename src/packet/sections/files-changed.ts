@@ -1,7 +1,6 @@
-import type { CarriedEntry, ListedFile } from "../../ledger/carried/entries.ts";
 import { type LedgerEvent, textOf } from "../../ledger/event.ts";
 import type { Discard } from "../../ledger/repository/thrown-away.ts";
-import { relativeTo, resolvePath } from "../../ledger/shell/paths.ts";
+import { relativeTo } from "../../ledger/shell/paths.ts";
 import { type Declaration, declarationsOf } from "../../ledger/state/declarations.ts";
 import { commentOf, definitionOf } from "../../ledger/state/definitions.ts";
 import { holdsProse, holdsTests, isScratch } from "../../ledger/state/file-kinds.ts";
@@ -11,23 +10,14 @@ import { type Block, excerpt, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
 import { CUT } from "../print.ts";
 import type { Section } from "../section.ts";
-import { listedBefore, remainder } from "./remainder.ts";
+import { carriedFiles, namesLeft, readFile } from "./carried-files.ts";
+import { remainder } from "./remainder.ts";
 
 /** Older files than these could never win a place for their declarations. */
 const MOST_DETAILED_FILES = 40;
 const MOST_DECLARATIONS = 12;
 const MOST_DEFINITIONS = 5;
 const LONGEST_COMMENT = 220;
-const FILE_LINE = /^(.{1,200}?) \((created|moved from|edited|deleted(?:, and back)?|perhaps)/;
-const MOVED = /^ \(moved from (.{1,200}?)(, and edited)?[;)]/;
-const NAMES = /^.{1,600}?\): (.{1,2000})/;
-/** Of a file that is back, or perhaps changed, it is not known what became. */
-const STATUSES: Readonly<Record<string, ListedFile["status"]>> = {
-  created: "created",
-  "moved from": "created",
-  edited: "edited",
-  deleted: "deleted",
-};
 const LOSSES = {
   "folder moved": "its folder has since been moved",
   "worktree removed": "its worktree has since been removed",
@@ -42,14 +32,18 @@ function discardOf({ ledger: { repository } }: Page, { path, status, writes }: F
   return write && status !== "deleted" ? repository.thrownAway.get(write) : undefined;
 }
 
-function statusPieces(page: Page, file: FileRecord): Piece[] {
+/** @param earlier Its line in an earlier packet. */
+function statusPieces(page: Page, file: FileRecord, earlier: LedgerEvent | undefined): Piece[] {
   const { status, earlierStatus, perhaps, movedFrom, wasEditedBefore, lost, writes } = file;
   const edits = writes.length;
   if (edits === 0 && !earlierStatus) return [` (perhaps ${perhaps})`];
   const doubt = perhaps ? `; perhaps ${perhaps} since` : "";
   if (status === "read" || status === "restored") return [` (deleted, and back since${doubt})`];
   const discard = discardOf(page, file);
-  const loss = lost ? LOSSES[lost] : discard && DISCARDS[discard];
+  const isTold = (words: string): boolean => !!earlier && textOf(earlier).includes(`; ${words}`);
+  const earlierLoss =
+    edits === 0 && status !== "deleted" ? Object.values({ ...LOSSES, ...DISCARDS }).find(isTold) : undefined;
+  const loss = lost ? LOSSES[lost] : discard ? DISCARDS[discard] : earlierLoss;
   const ending = `${loss ? `; ${loss}` : ""}${doubt})`;
   if (!movedFrom || status !== "created")
     return [` (${status}${status === "edited" && edits > 1 && !earlierStatus ? ` ${edits}×` : ""}`, ending];
@@ -62,6 +56,20 @@ function addNames(page: Page, line: Block, file: FileRecord, declarations: reado
     const subject = page.computed("declaration", file.lastTouch, name, { place });
     page.add(line, { head: change === "written" ? [excerpt(name)] : [excerpt(name), ` (${change})`], subject });
     page.told.add(name);
+  });
+}
+
+function addCarriedNames(
+  page: Page,
+  line: Block,
+  earlier: LedgerEvent,
+  names: readonly string[],
+  since: readonly Declaration[],
+): void {
+  const others = names.filter((text) => !since.some(({ name }) => text === name || text.startsWith(`${name} (`)));
+  others.slice(0, MOST_DECLARATIONS - since.length).forEach((text, at) => {
+    const subject = page.computed("declaration", earlier, text, { place: since.length + at });
+    page.add(line, { head: [excerpt(text)], subject });
   });
 }
 
@@ -88,34 +96,6 @@ function isTidiedAway({ status, perhaps, reads }: FileRecord): boolean {
   return (status === "seen" ? perhaps : status) === "deleted" && reads.length === 0;
 }
 
-function readFile(entry: CarriedEntry, text: string): CarriedEntry {
-  const line = text.slice(entry.start, entry.end);
-  const [, path = "", said = ""] = FILE_LINE.exec(line) ?? [];
-  const [, movedFrom, edited] = MOVED.exec(line.slice(path.length)) ?? [];
-  const status = STATUSES[said];
-  return status ? { ...entry, leftOff: { files: [{ path, status, movedFrom, wasEditedBefore: !!edited }] } } : entry;
-}
-
-/** The lines of an earlier packet, each with its file. */
-function carriedFiles(page: Page): [LedgerEvent, FileRecord | undefined][] {
-  const { files, earlier } = page.ledger;
-  return listedBefore(page, filesChanged.name).map((line) => {
-    const path = FILE_LINE.exec(textOf(line))?.[1];
-    return [line, path === undefined ? undefined : files.find(resolvePath(earlier.root, path))];
-  });
-}
-
-/** What an earlier packet gave as declared in a file, and the writes since have left alone. */
-function addCarriedNames(page: Page, line: Block, earlier: LedgerEvent, since: readonly Declaration[]): void {
-  const names = (NAMES.exec(textOf(earlier))?.[1]?.split(", ") ?? []).filter(
-    (text) => !text.includes(CUT) && !since.some(({ name }) => text === name || text.startsWith(`${name} (`)),
-  );
-  names.slice(0, MOST_DECLARATIONS - since.length).forEach((text, at) => {
-    const subject = page.computed("declaration", earlier, text, { place: since.length + at });
-    page.add(line, { head: [excerpt(text)], subject });
-  });
-}
-
 /** Whether anything has become of a file, though no call since an earlier packet has written to it. */
 function hasFared(page: Page, file: FileRecord): boolean {
   return file.status !== file.earlierStatus || !!file.lost || !!discardOf(page, file);
@@ -134,7 +114,7 @@ export const filesChanged: Section = {
     );
     const isFormerName = (file: FileRecord): boolean =>
       file.status === "deleted" && (moved.has(file) || file.movedFrom?.status === "deleted");
-    const carried = carriedFiles(page);
+    const carried = carriedFiles(page, filesChanged.name);
     const earlierLines = new Map(carried.map(([line, file]) => [file, line]));
     const hasNews = (file: FileRecord): boolean =>
       file.writes.length > 0 || !!file.perhaps || (!!file.earlierStatus && hasFared(page, file));
@@ -146,8 +126,9 @@ export const filesChanged: Section = {
       const minor = isScratch(path) || isTidiedAway(file);
       const unresolved = uncommitted.has(file);
       const name = relativeTo(root, path);
+      const earlier = earlierLines.get(file);
       const line = page.add(heading, {
-        head: [page.path(path), ...statusPieces(page, file)],
+        head: [page.path(path), ...statusPieces(page, file, earlier)],
         layout: "names",
         subject: page.computed("changedFile", lastTouch, name, { minor, unresolved, place, times: writes.length }),
         tier: minor ? undefined : "record",
@@ -157,8 +138,8 @@ export const filesChanged: Section = {
 
       const declarations = declarationsOf(file, repository.thrownAway).slice(0, MOST_DECLARATIONS);
       addNames(page, line, file, declarations);
-      const earlier = file.status === "deleted" ? undefined : earlierLines.get(file);
-      if (earlier) addCarriedNames(page, line, earlier, declarations);
+      if (earlier && file.status !== "deleted" && !discardOf(page, file))
+        addCarriedNames(page, line, earlier, namesLeft(earlier, file), declarations);
       // A test's name says what it is for.
       const defined = holdsTests(name) ? [] : declarations.filter(({ change }) => change !== "removed");
       defined.slice(0, MOST_DEFINITIONS).forEach((declaration, before) => {

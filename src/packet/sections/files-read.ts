@@ -1,4 +1,4 @@
-import type { CarriedEntry } from "../../ledger/carried/entries.ts";
+import type { CarriedEntry, ListedFile } from "../../ledger/carried/entries.ts";
 import { textOf } from "../../ledger/event.ts";
 import { baseName, relativeTo, resolvePath } from "../../ledger/shell/paths.ts";
 import { isScratch } from "../../ledger/state/file-kinds.ts";
@@ -12,16 +12,20 @@ const MOST_FILES = 200;
 /** After this many steps, which lines were read no longer says where the work is. */
 const FRESH_READ = 30;
 const OTHERS = "… and others";
+const LINE_RANGE = / L(\d{1,9})(?:-(\d{1,9}))?$/;
 const FOLDER_LINE = /^(?!.*(?: \(read\b|: ))(.{0,120}?\/) (.+)$/;
 
-function pathsIn(line: string): string[] {
+function filesIn(line: string): ListedFile[] {
   const [, folder, names] = FOLDER_LINE.exec(line) ?? [];
-  return names?.split(" · ").map((name) => folder + name.replace(/ L[\d-]+$/, "")) ?? [];
+  return (names?.split(" · ") ?? []).map((name) => {
+    const range = LINE_RANGE.exec(name);
+    const lines = range ? { first: Number(range[1]), last: Number(range[2] ?? range[1]) } : undefined;
+    return { path: folder + name.slice(0, range?.index), status: "read", lines };
+  });
 }
 
 function readFolder(entry: CarriedEntry, text: string): CarriedEntry {
-  const files = pathsIn(text.slice(entry.start, entry.end)).map((path) => ({ path, status: "read" as const }));
-  return { ...entry, leftOff: { files } };
+  return { ...entry, leftOff: { files: filesIn(text.slice(entry.start, entry.end)) } };
 }
 
 /** Files that were opened and not changed, by folder and newest first. What they hold can be read again. */
@@ -33,7 +37,7 @@ export const filesRead: Section = {
     const { files, root, earlier } = page.ledger;
     const carried = page.carried(filesRead.name);
     const listedIn = new Map(
-      carried.flatMap((line) => pathsIn(textOf(line)).map((path) => [resolvePath(earlier.root, path), line])),
+      carried.flatMap((line) => filesIn(textOf(line)).map(({ path }) => [resolvePath(earlier.root, path), line])),
     );
     const folders = new Map<string, Block>();
     const read = files.all.filter(({ status }) => status === "read").sort(byLastTouch);
@@ -46,7 +50,7 @@ export const filesRead: Section = {
       folders.set(prefix, folder);
       const source = lastTouch?.call ?? listedIn.get(path);
       page.add(folder, {
-        head: [excerpt(name, LONGEST_NAME), lines && page.ageOf(lastTouch) <= FRESH_READ ? ` ${spanText(lines)}` : ""],
+        head: [excerpt(name, LONGEST_NAME), lines && page.ageOf(source) <= FRESH_READ ? ` ${spanText(lines)}` : ""],
         subject: page.computed("readFile", source, name, {
           place,
           times: reads.length,
