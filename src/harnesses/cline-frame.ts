@@ -1,5 +1,5 @@
 import { type Span, trimmed } from "../span.ts";
-import { addressesUser, OUTCOMES } from "./cline.ts";
+import { addressesUser, BOILERPLATE, CLINE_TOOLS, OUTCOMES } from "./cline.ts";
 
 /** What the user typed, without the tags that Cline puts around it. */
 export interface Words extends Span {
@@ -13,6 +13,8 @@ export interface Frame {
   /** The tool whose result it is. */
   readonly tool: string | undefined;
   readonly words: readonly Words[];
+  /** What follows the words with no sign that it is a tool's or the harness's. */
+  readonly untagged: readonly Span[];
   /** What is left between the opening heading and words, and the closing notices. */
   readonly body: Span;
   readonly outcome: (typeof OUTCOMES)[number][0] | undefined;
@@ -27,12 +29,18 @@ const TAG = "<(?<tag>task|feedback|answer|user_message)>";
 const OPENING_WORDS = new RegExp(`(?<lead>(?:${PREAMBLE})?(?:${LEAD})?)${TAG}`, "y");
 const LATER_WORDS = new RegExp(`^${LEAD}${TAG}`, "gm");
 /** Roo Code's form of them in a native result. */
-const JSON_WORDS = /\{"status":"(?:denied|approved|guidance)","feedback":"(?<words>[^"\\]*(?:\\.[^"\\]*)*)"\}/dy;
-const NOTHING = "(tool did not return anything)";
+const JSON_WORDS =
+  /\{"status":"(?:denied|approved|guidance)",(?:"message":"[^"]{0,200}",)?"feedback":"(?<words>[^"\\]*(?:\\.[^"\\]*)*)"\}/dy;
+/** These stand beside a call's real result. */
+const NOTHING = /^(?:\(tool did not return anything\)$|Successfully created new task\b)/;
+
+const MENTIONS = ["file_content", "folder_content", "url_content"];
+const MENTION = new RegExp(`^<(?:${MENTIONS.join("|")})[ >]`, "m");
+const JOINED_TEXT = new RegExp(`${BOILERPLATE.source}|^\\[[a-z_]{3,41}(?: for '|\\] Result:)`, "m");
 
 const DETAILS = "<environment_details>";
 const DETAILS_END = "</environment_details>";
-const PROGRESS_NOTICE = /^\t{0,8}# (?:task_progress|TODO LIST UPDATE) /m;
+const PROGRESS_NOTICE = /^\t{0,8}# (?:task_progress|TODO LIST UPDATE)\s/m;
 const DIRECTORY = /^# Current Work(?:ing|space) Directory \(((?:\/|[A-Za-z]:).{0,500})\) Files$/m;
 const OPENING_LENGTH = 3000;
 
@@ -59,8 +67,9 @@ function withoutNotices(text: string): string {
   const details = detailsAt(text);
   if (details < 0) return text;
   const progress = text.slice(0, details).search(PROGRESS_NOTICE);
-  // A notice comes after all of the user's words.
-  const isLast = progress >= 0 && !/<\/(?:task|feedback|answer|user_message)>/.test(text.slice(progress, details));
+  // A notice comes after all of the user's words, and the files that they mention.
+  const isLast =
+    progress >= 0 && !/<\/(?:task|feedback|answer|user_message|[a-z]+_content)>/.test(text.slice(progress, details));
   return text.slice(0, isLast ? progress : details);
 }
 
@@ -70,6 +79,21 @@ function taggedAfter(text: string, { 0: opening, index, groups }: RegExpExecArra
   const closing = `${text[start] === "\n" ? "\n" : ""}</${groups?.tag}>`;
   const end = text.indexOf(closing, start);
   return end < 0 ? { start, end: start, next: text.length } : { start, end, next: end + closing.length };
+}
+
+/** The spans around the mentioned files, up to the next of the harness's texts. A file may spell its closing tag. */
+function untaggedFrom(text: string, from: number, isJoined: boolean): Span[] {
+  const opening = text.slice(from).search(MENTION);
+  const closing = Math.max(...MENTIONS.map((tag) => text.lastIndexOf(`</${tag}>`)));
+  const before = { start: from, end: opening < 0 ? text.length : from + opening };
+  const after = { start: closing < before.end ? text.length : text.indexOf(">", closing) + 1, end: text.length };
+  const spans: Span[] = [];
+  for (const { start, end } of [before, after]) {
+    const length = isJoined ? text.slice(start, end).search(JOINED_TEXT) : -1;
+    spans.push({ start, end: length < 0 ? end : start + length });
+    if (length >= 0) break;
+  }
+  return spans;
 }
 
 function outcomeAt(text: string, at: number): Frame["outcome"] {
@@ -100,22 +124,28 @@ export function readFrame(source: string, tool?: string): Frame {
     outcome ??= outcomeAt(text, at);
     const tagged = matchAt(OPENING_WORDS, text, at);
     const [from, to] = matchAt(JSON_WORDS, text, at)?.indices?.groups?.words ?? [];
-    // What follows the user's words may be a file that they mentioned.
-    const isForgeable = isOutput || words.length > 0;
     if (from !== undefined && to !== undefined) {
-      addWords({ start: from, end: to }, isForgeable);
+      addWords({ start: from, end: to }, isOutput);
       start = JSON_WORDS.lastIndex;
     } else if (tagged && (tagged.groups?.lead || !isOutput)) {
       const span = taggedAfter(text, tagged);
       if (span.start === span.end && span.next === text.length) break;
-      addWords(span, isForgeable, tagged.groups?.tag === "answer");
+      addWords(span, isOutput, tagged.groups?.tag === "answer");
       start = span.next;
     } else break;
   }
 
+  const isJoined = text.length < source.length;
+  const isResponse = tool !== undefined && addressesUser(tool);
+  const untagged = words.length > 0 && (tool === undefined || isResponse) ? untaggedFrom(text, start, isJoined) : [];
+  start = untagged.at(-1)?.end ?? start;
+
   // The user may break into a running command. Otherwise words follow other text only where texts were joined.
   let end = text.length;
-  const goesOn = outcome === "running" || text.length < source.length || (tool !== undefined && addressesUser(tool));
+  const goesOn =
+    tool === undefined
+      ? isJoined && (start > 0 || BOILERPLATE.test(text))
+      : isJoined || isResponse || outcome === "running";
   for (let tagged = goesOn ? matchAt(LATER_WORDS, text, start) : null; tagged; ) {
     const span = taggedAfter(text, tagged);
     if (span.start < span.end) addWords(span, true);
@@ -123,6 +153,22 @@ export function readFrame(source: string, tool?: string): Frame {
     tagged = matchAt(LATER_WORDS, text, span.next);
   }
   const body = trimmed(text, start, end);
-  const isEmpty = body.start === body.end || text.slice(body.start, body.end) === NOTHING;
-  return { tool, words, body: isEmpty ? { start: body.end, end: body.end } : body, outcome };
+  const isEmpty = body.start === body.end || NOTHING.test(text.slice(body.start, body.end));
+  return { tool, words, untagged, body: isEmpty ? { start: body.end, end: body.end } : body, outcome };
+}
+
+/** Takes apart a native result, if it may be Cline's. */
+export function nativeFrame(tool: string, text: string): Frame | undefined {
+  const isClines = CLINE_TOOLS.has(tool) || headingOf(text) === tool || text.startsWith("[use_mcp_tool ");
+  return isClines ? readFrame(text, tool) : undefined;
+}
+
+/** Whether it tells what came of the call. */
+export function settles({ tool, body, outcome }: Frame): boolean {
+  return body.start < body.end || outcome !== undefined || addressesUser(tool ?? "");
+}
+
+/** What the user said of a call may fill its native result. The call's own then follows as text. */
+export function isOnlyFeedback(frame: Frame | undefined): boolean {
+  return frame !== undefined && frame.words.length > 0 && !settles(frame);
 }

@@ -11,10 +11,11 @@ const TOOLS = {
   run: "execute_command",
   todo: "update_todo_list",
   ask: "ask_followup_question",
-  ignore: "attempt_completion plan_mode_respond act_mode_respond switch_mode",
+  delegate: "new_task",
+  ignore: "attempt_completion plan_mode_respond act_mode_respond condense switch_mode",
 };
 /** These have their roles from other harnesses, or from their arguments. */
-const OTHER_TOOLS = "apply_patch edit_file search_replace use_mcp_tool access_mcp_resource browser_action new_task";
+const OTHER_TOOLS = "apply_patch edit_file search_replace use_mcp_tool access_mcp_resource browser_action";
 
 export const CLINE_TOOLS: ReadonlySet<string> = new Set([...Object.values(TOOLS), OTHER_TOOLS].join(" ").split(" "));
 
@@ -23,6 +24,16 @@ export const REPLY_ARGUMENTS: ReadonlyMap<string, string> = new Map([
   ["attempt_completion", "result"],
   ["plan_mode_respond", "response"],
 ]);
+
+/** Likewise for the tools through which it speaks and then goes on. */
+export const REMARK_ARGUMENTS: ReadonlyMap<string, string> = new Map([
+  ["act_mode_respond", "response"],
+  ["condense", "context"],
+  ["new_task", "context"],
+]);
+
+/** These may return a picture, and such a result comes without a heading. */
+export const PICTURE_TOOLS = ["browser_action", "use_mcp_tool", "access_mcp_resource"];
 
 /** Whether the tool's result is the user's response, with no output that could pass for one. */
 export function addressesUser(tool: string): boolean {
@@ -36,9 +47,18 @@ export const MISSING_RESULT = "result missing";
 /** Added to a reply that was cut off at its call. */
 export const CUT_OFF = /^\[Response interrupted by [^\]\n]{1,200}\]$/;
 
-/** Texts of the harness's own, in a message that need hold nothing else of its making. */
-export const BOILERPLATE =
-  /^\s{0,16}(?:\[(?:ERROR\] You did not use a tool|TASK RESUMPTION\]|NOTE\] Some previous|Continue assisting the user!\])|# (?:task_progress|TODO LIST UPDATE) |Tool (?:\[\w+\] (?:was not executed|has been called)|was interrupted and not executed)|Skipping tool |Files attached by the user:|The user provided additional content:|<hook_context )/;
+const OWN_OPENINGS = [
+  /\[(?:ERROR\] You did not use a tool|TASK RESUMPTION\]|NOTE\] Some previous|Continue assisting the user!\])/,
+  /# (?:task_progress|TODO LIST (?:UPDATE|CREATION))\s/,
+  /Tool (?:\[.{1,500}\] (?:was not executed|was interrupted|has been called)|was interrupted and not executed)/,
+  /Skipping tool (?:\[|due to user rejecting)/,
+  /The user (?:provided additional content:|has provided feedback on the results\.|denied this operation\.)/,
+  /\(The user did not provide a new message\./,
+  /The browser (?:action has been executed|has been closed)\./,
+  /Files attached by the user:|\[read_file for '.{1,500}'\]\n|<hook_context /,
+];
+/** How the harness's own texts open. */
+export const BOILERPLATE = new RegExp(`^\\s{0,16}(?:${OWN_OPENINGS.map(({ source }) => source).join("|")})`);
 
 /** How a result opens where the call did not simply run to its end. The first that fits counts. */
 export const OUTCOMES = [
@@ -47,9 +67,22 @@ export const OUTCOMES = [
   ["running", /^Command (?:is still running in |(?:execution )?timed out after \d+ seconds\.)/],
   [
     "failed",
-    /^(?:The tool execution failed|\{"status":"error","(?:message":"The tool|type":")|Access to .{1,500} is blocked by the \.\w+ignore|Command execution blocked by|Unable to apply (?:all )?diff|File does not exist at path|<error_details>|<files>\s<file><path>[^<]{1,500}<\/path><error>[^<]{0,2000}<\/error><\/file>\s<\/files>)/,
+    /^(?:The tool execution failed|\{"status":"error","(?:message":"The tool|type":")|Access to .{1,500} is blocked by the \.\w+ignore|Command execution blocked by|Unable to apply (?:all )?diff|File does not exist at path|<error_details>|No changes needed for '|Tool call repetition limit reached)/,
+  ],
+  // Roo Code's reads, where none of the files was read
+  [
+    "refused",
+    /^(?:<files>\s(?:<file><path>[^<]+<\/path><status>Denied by user<\/status><\/file>\s)+<\/files>|(?:File: .+\nStatus: Denied by user(?:\n+---\n+|\s*$))+$)/,
+  ],
+  [
+    "failed",
+    /^(?:<files>\s(?:<file><path>[^<]+<\/path><error>[^<]*<\/error><\/file>\s)+<\/files>|(?:File: .+\nError: .+(?:\n+---\n+|\s*$))+$)/,
   ],
 ] as const;
+
+/** How Roo Code marks a file that it did not read, among others that it did. */
+export const UNREAD =
+  /^(?:<file><path>([^<\n]{1,500})<\/path><(?:error>|status>Denied)|File: (.{1,500})\n(?:Error: |Status: Denied))/gm;
 
 export const cline: Harness = {
   title: "Cline",

@@ -1,5 +1,7 @@
-import type { Span } from "../span.ts";
+import { overlapping, type Span } from "../span.ts";
 import type { JsonRecord } from "../transcript/json.ts";
+import { CLINE_TOOLS } from "./cline.ts";
+import { fencedBlocks } from "./fences.ts";
 
 /** A call that the agent wrote into its reply. */
 export interface WrittenCall extends Span {
@@ -13,7 +15,7 @@ interface Element extends Span {
 }
 
 /** A tag in backticks is being talked about. */
-const CALL = /(?<!`)<([a-z_]{3,40})>(?=\s{0,80}<)/g;
+const CALL = /(?<!`)<([a-z_]{3,40})>(?:(?<=<thinking>)|(?=\s{0,80}<))/g;
 const ARGUMENT = /<([a-z_]{2,40})>/g;
 
 /** Nothing is escaped, so this can't be parsed as XML: an element runs to its closing tag, whatever lies between. */
@@ -51,12 +53,17 @@ function inputIn(text: string): JsonRecord {
   return { files: elementsIn(input.args, ARGUMENT).map(({ content }) => argumentsIn(content)) };
 }
 
-/** The calls such as `<read_file><path>a.ts</path></read_file>` in a reply. */
-export function xmlCallsIn(reply: string, isTool: (name: string) => boolean): WrittenCall[] {
-  return elementsIn(reply, CALL, isTool).map(({ name, start, end, content }) => ({
-    name,
-    start,
-    end,
-    input: inputIn(content),
-  }));
+/**
+ * The calls such as `<read_file><path>a.ts</path></read_file>` in a reply. Those that it thinks about or shows are none.
+ * @param answered The tools that a result names. Some models put a real call in a code fence.
+ */
+export function xmlCallsIn(reply: string, answered: ReadonlySet<string>): WrittenCall[] {
+  const isWanted = (name: string): boolean => name === "thinking" || CLINE_TOOLS.has(name) || answered.has(name);
+  const elements = elementsIn(reply, CALL, isWanted).filter(({ name }) => name !== "thinking");
+  const fences = elements.length > 0 ? fencedBlocks(reply) : [];
+  const isBare = ({ start }: Span): boolean => overlapping(fences, { start, end: start + 1 }).length === 0;
+  const bare = new Set(elements.filter(isBare).map(({ name }) => name));
+  return elements
+    .filter((element) => isBare(element) || (answered.has(element.name) && !bare.has(element.name)))
+    .map(({ name, start, end, content }) => ({ name, start, end, input: inputIn(content) }));
 }

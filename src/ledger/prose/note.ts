@@ -1,4 +1,5 @@
 import { type Span, trimmed } from "../../span.ts";
+import type { Origin } from "../origin.ts";
 import type { Utterance } from "../voice/utterances.ts";
 
 const OPENING = "<ledger-note>";
@@ -38,10 +39,13 @@ function partedAt(note: Span, utterance: Utterance): Utterance[] {
 /** Parts the agent's notes from the words around them. No other voice can write one. */
 export function splitNotes(utterances: readonly Utterance[]): Utterance[] {
   const parted: Utterance[] = [];
+  // A reply with calls written into it is several utterances, and is searched once.
+  let searched: { origin: Origin; note: Span | undefined } | undefined;
   for (const utterance of utterances) {
     const { origin, form, carried } = utterance;
-    const note = !carried && (form === "reply" || form === "narration") ? findNote(origin.text) : undefined;
-    // A reply with calls written into it is several utterances.
+    const isAgents = !carried && (form === "reply" || form === "narration");
+    if (isAgents && searched?.origin !== origin) searched = { origin, note: findNote(origin.text) };
+    const note = isAgents ? searched?.note : undefined;
     if (note && utterance.start <= note.start && note.end <= utterance.end) parted.push(...partedAt(note, utterance));
     else parted.push(utterance);
   }

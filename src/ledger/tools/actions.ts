@@ -1,5 +1,5 @@
-import { CLINE_TOOLS, MISSING_RESULT } from "../../harnesses/cline.ts";
-import { directoryIn, type Frame, headingOf, readFrame } from "../../harnesses/cline-frame.ts";
+import { MISSING_RESULT, UNREAD } from "../../harnesses/cline.ts";
+import { directoryIn, type Frame, isOnlyFeedback, nativeFrame } from "../../harnesses/cline-frame.ts";
 import { HARNESSES } from "../../harnesses/registry.ts";
 import { readUserRun } from "../../harnesses/user-shell.ts";
 import type { Options, ToolDeclaration } from "../../options.ts";
@@ -94,10 +94,10 @@ function directoryAt({ message, part, text }: Origin): string | undefined {
   return tagged ?? (isHarness ? labelled?.replace(/ \(was .*/, "").trim() : undefined);
 }
 
-function nativeFrame({ tool }: Action, { text }: ResultPart): Frame | undefined {
-  return CLINE_TOOLS.has(tool) || headingOf(text) === tool || text.startsWith("[use_mcp_tool ")
-    ? readFrame(text, tool)
-    : undefined;
+/** One call may name several files, and get only some of them. */
+function withoutUnread({ reads, startDirectory }: Action, text: string): Action["reads"] {
+  const unread = new Set([...text.matchAll(UNREAD)].map(([, a, b]) => resolvePath(startDirectory, a ?? b ?? "")));
+  return reads.filter(({ path }) => !unread.has(path));
 }
 
 /** The text with all but a span blanked, so that offsets stay as they are. */
@@ -213,20 +213,23 @@ export function readActions(
   function finish(origin: Origin, result: ResultPart): void {
     const call = result.text === MISSING_RESULT ? undefined : open.get(result.callId)?.shift();
     if (!call) return;
-    const frame = origin.part.type === "result" ? nativeFrame(call, result) : frames.get(origin);
+    const frame = origin.part.type === "result" ? nativeFrame(call.tool, result.text) : frames.get(origin);
     if (frame) frames.set(origin, frame);
     const printedText = frame ? only(result.text, frame.body) : result.text;
     const unwrap = call.role === "run" && !FLAGS_FAILURE.has(call.tool) ? unwrapRun : unwrapResult;
     const { body, readable: text = result.text, exitCode: printed, runningAs, wasCancelled } = unwrap(printedText);
     const exitCode = result.exitCode ?? (call.role === "read" ? undefined : printed);
     const said = frame ? { ...result, text: result.text.slice(frame.body.start, frame.body.end) } : result;
-    const outcome =
-      wasCancelled && call.role === "run" ? "interrupted" : (frame?.outcome ?? outcomeOf(call, said, exitCode));
+    const isOpen = isOnlyFeedback(frame);
+    if (isOpen) open.get(result.callId)?.unshift(call);
+    const stated = isOpen ? "pending" : frame?.outcome;
+    const outcome = wasCancelled && call.role === "run" ? "interrupted" : (stated ?? outcomeOf(call, said, exitCode));
     // A poll that fails by itself says nothing of the command.
     const collects = call.role === "poll" && (outcome === "ok" || exitCode !== undefined);
     const action = (collects && running.get(handleIn(call.input))) || call;
     action.outputs.push({ origin, text, body, runningAs });
     action.outcome = outcome;
+    if (frame && outcome === "ok" && action.reads.length > 1) action.reads = withoutUnread(action, result.text);
     action.exitCode = exitCode;
     bySequence[origin.sequence] = action;
     if (action !== call) collectors.set(origin, call);

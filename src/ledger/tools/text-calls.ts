@@ -1,5 +1,21 @@
-import { addressesUser, BOILERPLATE, CLINE_TOOLS } from "../../harnesses/cline.ts";
-import { detailsAt, type Frame, headingOf, readFrame } from "../../harnesses/cline-frame.ts";
+import {
+  addressesUser,
+  BOILERPLATE,
+  CLINE_TOOLS,
+  MISSING_RESULT,
+  PICTURE_TOOLS,
+  REPLY_ARGUMENTS,
+  SUMMARY_TOOL,
+} from "../../harnesses/cline.ts";
+import {
+  detailsAt,
+  type Frame,
+  headingOf,
+  isOnlyFeedback,
+  nativeFrame,
+  readFrame,
+  settles,
+} from "../../harnesses/cline-frame.ts";
 import { areMostlyObservations, isObservation, lastCommandIn } from "../../harnesses/fenced-commands.ts";
 import { type WrittenCall, xmlCallsIn } from "../../harnesses/xml-calls.ts";
 import type { CallPart } from "../../transcript/transcript.ts";
@@ -42,80 +58,91 @@ function addFenced(origins: readonly Origin[], texts: readonly Origin[], { calls
   }
 }
 
-/** By tool, the ids of a step's unanswered calls, the first one last. */
+/** For each tool that a step calls, the ids of its unanswered calls, the first one last. */
 type Waiting = Map<string, string[]>;
 
-/** A result with a picture comes without a heading, and the picture may have been dropped. */
-function unheaded(origin: Origin, frame: Frame, waiting: Waiting, opensAnswer: boolean): Frame {
-  const { tool, body, words } = frame;
-  const hasPicture = origin.message.parts[origin.partIndex + 1]?.type === "opaque";
-  const isBare = opensAnswer && !tool && words.length === 0 && body.start < body.end && !BOILERPLATE.test(origin.text);
-  const [first] = isBare || (hasPicture && !waiting.has(tool ?? "")) ? waiting.keys() : [];
-  if (first === undefined || (addressesUser(first) && waiting.size === 1)) return frame;
-  const relayed = words.map((each) => ({ ...each, isForgeable: true }));
-  return { ...frame, tool: words.length > 0 ? undefined : first, words: relayed };
+function waitingIn(step: readonly Origin[], written: ReadonlyMap<Origin, readonly TextCall[]>): Waiting {
+  const waiting: Waiting = new Map();
+  const native = new Map<string, string>();
+  for (const origin of step.toReversed()) {
+    const { part } = origin;
+    if (part.type === "result" && part.text !== MISSING_RESULT) native.set(part.callId, part.text);
+    for (const { name, id } of part.type === "call" ? [part] : (written.get(origin)?.toReversed() ?? [])) {
+      const result = native.get(id);
+      if (!waiting.has(name)) waiting.set(name, []);
+      if (result === undefined || isOnlyFeedback(nativeFrame(name, result))) waiting.get(name)?.push(id);
+    }
+  }
+  return waiting;
 }
 
-/** Reads the texts of one message. */
-function addFrames(
-  texts: readonly Origin[],
-  waiting: Waiting,
-  followsXml: boolean,
-  { results, frames }: TextCalls,
-): void {
+/** A result with a picture comes without a heading, so one that it seems to have is the tool's own. */
+function pictured({ message, partIndex, text }: Origin, frame: Frame, waiting: Waiting): Frame {
+  if (message.parts[partIndex + 1]?.type !== "opaque" || waiting.has(frame.tool ?? "")) return frame;
+  const tool = PICTURE_TOOLS.find((name) => waiting.get(name)?.length);
+  if (tool === undefined) return frame;
+  const words = frame.words.map((each) => ({ ...each, isForgeable: true }));
+  return words.length > 0 ? { ...frame, tool: undefined, words, untagged: [] } : readFrame(text, tool);
+}
+
+/** Reads the texts of a step, and gives the ids of the calls that they answer, if only with a heading. */
+function addFrames(texts: readonly Origin[], waiting: Waiting, { results, frames }: TextCalls): Set<string> {
+  const answered = new Set<string>();
   let headed: string | undefined;
-  const read = texts.map((origin, at): [Origin, Frame] => {
+  for (const [at, origin] of texts.entries()) {
+    // A packet or a person's own message may stand beside the results.
+    if (origin.message !== texts[at - 1]?.message) headed = undefined;
     const own = readFrame(origin.text, headed);
-    const frame = headed ? own : unheaded(origin, own, waiting, followsXml && at === 0);
-    const { tool, body, words, outcome } = frame;
-    const isBare = body.start === body.end && outcome === undefined;
-    headed = isBare && words.length === 0 && origin.text.trimEnd().endsWith("Result:") ? tool : undefined;
-    if (tool !== undefined && (!isBare || (addressesUser(tool) && !headed))) {
-      const id = waiting.get(tool)?.pop();
-      if (id !== undefined) results.set(origin, id);
-      if (waiting.get(tool)?.length === 0) waiting.delete(tool);
+    const frame = headed ? own : pictured(origin, own, waiting);
+    const { tool, body, words } = frame;
+    const isEmpty = body.start === body.end && words.length === 0;
+    headed = undefined;
+    if (tool === undefined) {
+      if (isEmpty || words.length > 0 || BOILERPLATE.test(origin.text)) frames.set(origin, frame);
+      continue;
     }
-    return [origin, frame];
-  });
-  // Cline tags all that the user types. Other agents append the same details to bare words.
-  const tagsWords = read.some(([, { tool, words }]) => tool !== undefined || words.length > 0);
-  for (const [origin, frame] of read) if (tagsWords || BOILERPLATE.test(origin.text)) frames.set(origin, frame);
+    // Cline cuts calls out of a long history, and may leave their results.
+    if (!waiting.has(tool) && !CLINE_TOOLS.has(tool) && tool !== SUMMARY_TOOL) continue;
+    frames.set(origin, frame);
+    if (isEmpty && /Result:(?: Done)?$/.test(origin.text.trimEnd())) headed = tool;
+    const id = waiting.get(tool)?.at(-1);
+    if (id === undefined) continue;
+    answered.add(id);
+    if (headed || !settles(frame)) continue;
+    results.set(origin, id);
+    waiting.get(tool)?.pop();
+  }
+  return answered;
 }
 
 /**
- * People write such tags and headings too, so a step is read as Cline's only on a clear sign: a heading that names a
- * call of the reply before it, or the details that Cline appends to each message.
+ * People write such tags and headings too, so a history is read as Cline's only where it has the details that Cline
+ * appends to each message. A step must have them itself, or a heading that names a call of its reply.
  */
 function addXml(origins: readonly Origin[], texts: readonly Origin[], found: TextCalls): void {
-  if (!texts.some(({ text }) => headingOf(text) !== undefined || detailsAt(text) >= 0)) return;
+  if (!texts.some(({ text }) => detailsAt(text) >= 0)) return;
   const steps = Array.from({ length: (origins.at(-1)?.step ?? 0) + 1 }, (): Origin[] => []);
   for (const origin of origins) steps[origin.step]?.push(origin);
   let followsCline = false;
   for (const step of steps) {
     const said = step.filter((origin) => speaks(origin, "user"));
     const named = new Set(said.flatMap(({ text }) => headingOf(text) ?? []));
-    const hasDetails = said.some(({ text }) => detailsAt(text) >= 0);
     const written = new Map<Origin, TextCall[]>();
-    const waiting: Waiting = new Map();
-    for (const origin of step.toReversed()) {
-      const calls = speaks(origin, "assistant")
-        ? xmlCallsIn(origin.text, (name) => CLINE_TOOLS.has(name) || named.has(name)).map((call) =>
-            withId(origin, call),
-          )
-        : [];
-      if (calls.length > 0) written.set(origin, calls);
-      for (const { name, id } of origin.part.type === "call" ? [origin.part] : calls.toReversed())
-        if (!waiting.get(name)?.push(id)) waiting.set(name, [id]);
-    }
-    const isCline = hasDetails || [...named].some((name) => waiting.has(name));
-    if (isCline || (followsCline && said.length === 0)) for (const each of written) found.calls.set(...each);
-    // A message is judged by itself, since a packet or a person's own words may stand beside it.
-    for (let from = 0, at = 1; isCline && at <= said.length; at++) {
-      if (said[at]?.message === said[from]?.message) continue;
-      addFrames(said.slice(from, at), waiting, written.size > 0 && named.size === 0, found);
-      from = at;
-    }
+    for (const reply of step.filter((origin) => speaks(origin, "assistant")))
+      written.set(
+        reply,
+        xmlCallsIn(reply.text, named).map((call) => withId(reply, call)),
+      );
+    const waiting = waitingIn(step, written);
+    const isCline = said.some(({ text }) => detailsAt(text) >= 0) || [...named].some((name) => waiting.has(name));
+    const isLatest = followsCline && said.length === 0;
     followsCline = isCline;
+    if (!isCline && !isLatest) continue;
+    const answered = addFrames(said, waiting, found);
+    // A call that was passed over stays prose, and so does an open question. Closing words need no answer.
+    const isCall = ({ id, name }: TextCall): boolean =>
+      answered.has(id) || REPLY_ARGUMENTS.has(name) || (isLatest && !addressesUser(name));
+    for (const [reply, calls] of written) if (calls.some(isCall)) found.calls.set(reply, calls.filter(isCall));
   }
 }
 

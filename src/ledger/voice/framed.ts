@@ -1,4 +1,4 @@
-import { REPLY_ARGUMENTS, SUMMARY_TOOL } from "../../harnesses/cline.ts";
+import { REMARK_ARGUMENTS, REPLY_ARGUMENTS, SUMMARY_TOOL } from "../../harnesses/cline.ts";
 import type { Frame } from "../../harnesses/cline-frame.ts";
 import type { Span } from "../../span.ts";
 import { asString } from "../../transcript/json.ts";
@@ -7,10 +7,11 @@ import { type Form, SPEAKER_OF, type Stretch } from "./form.ts";
 import { splitVoices } from "./split-voices.ts";
 import { argument, type PlacedStretch } from "./tool-prose.ts";
 
-/** The agent's closing words, where it hands back through a tool. */
-export function replyIn(action: Action): PlacedStretch[] {
-  const key = REPLY_ARGUMENTS.get(action.tool);
-  return key === undefined ? [] : argument(action, asString(action.input[key]), "reply");
+/** The agent's words, where it speaks through a tool. */
+export function spokenIn(action: Action): PlacedStretch[] {
+  const reply = REPLY_ARGUMENTS.get(action.tool);
+  const key = reply ?? REMARK_ARGUMENTS.get(action.tool);
+  return key === undefined ? [] : argument(action, asString(action.input[key]), reply ? "reply" : "narration");
 }
 
 /** A packet or a skill may stand before the user's words, but nothing that they typed. */
@@ -42,5 +43,6 @@ export function framedProse(text: string, frame: Frame, latest: Action | undefin
       ? [{ start, end, form: "relayed" }]
       : typedIn(text, { start, end }, isAnswer ? "answer" : form),
   );
-  return [...beforeWords(text, frame), ...said];
+  const untagged = isSpelled ? [] : frame.untagged.flatMap((span) => typedIn(text, span, form));
+  return [...beforeWords(text, frame), ...[...said, ...untagged].sort((a, b) => a.start - b.start)];
 }

@@ -50,7 +50,12 @@ function refusalWords({ origin, body }: Output): PlacedStretch[] {
 
 function questionsIn(action: Action): PlacedStretch[] {
   const questions = [action.input, ...asArray(action.input.questions).map(asRecord)];
-  return questions.flatMap(({ question }) => argument(action, asString(question), "asked"));
+  // An answer such as "the first one" needs the options, which a written call holds as one text.
+  const options =
+    action.call.origin.part.type === "text" ? (action.input.options ?? action.input.follow_up) : undefined;
+  return [...questions.map(({ question }) => question), options].flatMap((each) =>
+    argument(action, asString(each), "asked"),
+  );
 }
 
 function answers(action: Action, { origin, body }: Output): PlacedStretch[] {

@@ -1,7 +1,7 @@
 import { CUT_OFF } from "../../harnesses/cline.ts";
-import type { Frame } from "../../harnesses/cline-frame.ts";
+import { type Frame, headingOf } from "../../harnesses/cline-frame.ts";
 import { expandedCommand, isLocalCommand } from "../../harnesses/injected.ts";
-import { trimmed } from "../../span.ts";
+import { trimmed, wholeOf } from "../../span.ts";
 import type { TextPart } from "../../transcript/transcript.ts";
 import type { CarriedEntry, PacketReader } from "../carried/entries.ts";
 import type { LedgerEvent } from "../event.ts";
@@ -9,7 +9,7 @@ import type { Origin } from "../origin.ts";
 import { type Action, isUsers, type Output } from "../tools/action.ts";
 import type { Actions } from "../tools/actions.ts";
 import type { Form, Stretch } from "./form.ts";
-import { framedProse, replyIn } from "./framed.ts";
+import { framedProse, spokenIn } from "./framed.ts";
 import { relayedIn, splitVoices } from "./split-voices.ts";
 import { toolProse } from "./tool-prose.ts";
 
@@ -34,13 +34,13 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
   /** By step, the part up to which the agent is on its way to a result. A provider's own tool answers within the step. */
   const callingUntil = new Uint32Array((origins.at(-1)?.step ?? 0) + 1);
   const results = new Array<{ action: Action; output: Output } | undefined>(origins.length);
-  /** The first and the last of the calls that stand in the agent's text. */
-  const written = new Map<Origin, { first: Action; last: Action }>();
+  /** The calls that stand in the agent's text. */
+  const written = new Map<Origin, Action[]>();
   const lastOfStep: Action[] = [];
   for (const action of actions.all) {
     const { origin } = action.call;
-    if (!isUsers(action) && origin.part.type === "text")
-      written.set(origin, { first: written.get(origin)?.first ?? action, last: action });
+    if (!isUsers(action) && origin.part.type === "text" && !written.get(origin)?.push(action))
+      written.set(origin, [action]);
     const { step } = origin;
     if (actions.frames.size > 0) lastOfStep[step] = action;
     const answer = action.outputs[0]?.origin;
@@ -89,17 +89,22 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
 
   function addAgentText(origin: Origin): void {
     const form = origin.sequence < (callingUntil[origin.step] ?? 0) ? "narration" : "reply";
-    const { length } = origin.text;
-    const calls = written.get(origin);
-    add(origin, { start: 0, end: calls?.first.call.start ?? length, form });
-    if (!calls) return;
-    addReply(calls.last);
-    const after = trimmed(origin.text, calls.last.call.end, length);
-    if (!CUT_OFF.test(origin.text.slice(after.start, after.end))) add(origin, { ...after, form });
+    const { text } = origin;
+    let start = 0;
+    for (const action of written.get(origin) ?? []) {
+      add(origin, {
+        ...(start > 0 ? trimmed(text, start, action.call.start) : { start, end: action.call.start }),
+        form,
+      });
+      addSpoken(action);
+      start = action.call.end;
+    }
+    const rest = start > 0 ? trimmed(text, start, text.length) : wholeOf(text);
+    if (start === 0 || !CUT_OFF.test(text.slice(rest.start, rest.end))) add(origin, { ...rest, form });
   }
 
-  function addReply(action: Action | undefined): void {
-    if (action?.role === "ignore") for (const stretch of replyIn(action)) add(stretch.origin, stretch);
+  function addSpoken(action: Action | undefined): void {
+    for (const stretch of action ? spokenIn(action) : []) add(stretch.origin, stretch);
   }
 
   function addFramed(origin: Origin, frame: Frame, action: Action | undefined): void {
@@ -112,7 +117,9 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
   function addResult(action: Action, output: Output): void {
     const { origin } = output;
     const frame = actions.frames.get(origin);
-    const tagsWords = frame !== undefined && (frame.body.start > 0 || origin.part.type === "text");
+    const tagsWords =
+      frame !== undefined &&
+      (frame.words.length > 0 || origin.part.type === "text" || headingOf(origin.text) !== undefined);
     for (const stretch of toolProse(action, output, tagsWords)) add(stretch.origin, stretch, action);
     if (frame) addFramed(origin, frame, action);
     for (const stretch of relayedIn(origin.text, output.body.end)) add(origin, stretch);
@@ -128,7 +135,7 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
       unmarked = "typed";
       interrupted = false;
       if (part.type === "text") addAgentText(origin);
-      else addReply(actions.byOrigin.get(origin));
+      else addSpoken(actions.byOrigin.get(origin));
     } else if (part.type === "text") {
       const frame = actions.frames.get(origin);
       if (frame) addFramed(origin, frame, lastOfStep[origin.step]);
