@@ -17,7 +17,8 @@ const UNPUSHED = ", no push seen since";
 const MOVER = /(?:; a (?:helper may have committed since|git [\w-]+ came after it))?\.$/;
 
 const OPENINGS = [EARLIER, ...Object.values(SAYS), `A [\\w-]+${IN_PROGRESS}`].join("|");
-const SENTENCE = new RegExp(`(?:${EARLIER})?(\\S.*?\\.)(?= (?:${OPENINGS})|$)`, "gs");
+/** Sticky, or else words without an end would be searched again from each of their characters. */
+const SENTENCE = new RegExp(` ?(?:${EARLIER})?(\\S.*?\\.)(?= (?:${OPENINGS})|$)`, "gsy");
 
 const LONGEST_SUBJECT = 110;
 const LONGEST_STATE = 20_000;
