@@ -1,7 +1,7 @@
 import type { Span } from "../span.ts";
 import { partText, pointerTo } from "../transcript/pointer.ts";
 import type { Message, Part } from "../transcript/transcript.ts";
-import { findCallSecrets, maskerOf, maskSpans } from "./secrets.ts";
+import { findCallSecrets, findSecrets, maskerOf, maskSpans } from "./secrets.ts";
 
 /** One part of the transcript and its place in time: the provenance of every event cut from it. */
 export class Origin {
@@ -30,14 +30,17 @@ export class Origin {
     this.text = partText(this.part);
   }
 
-  /** A slice of the text with its secrets masked. Only a call's own input tells which arguments are secret. */
+  /** Sorted and disjoint. Only a call's own input tells which of its arguments are secret. */
+  get secrets(): readonly Span[] {
+    this.#secrets ??= this.part.type === "call" ? findCallSecrets(this.text, this.part.input) : findSecrets(this.text);
+    return this.#secrets;
+  }
+
+  /** A slice of the text with its secrets masked. */
   masked(span: Span): string {
-    if (this.part.type !== "call") {
-      this.#mask ??= maskerOf(this.text, this.unhinted);
-      return this.#mask(span);
-    }
-    this.#secrets ??= findCallSecrets(this.text, this.part.input);
-    return maskSpans(this.text, span, this.#secrets);
+    if (this.part.type === "call") return maskSpans(this.text, span, this.secrets);
+    this.#mask ??= maskerOf(this.text, this.unhinted);
+    return this.#mask(span);
   }
 
   /** Hashed on first use, since a packet cites few of the parts. */

@@ -48,6 +48,7 @@ export class Page {
   /** The spans of each part that are not to be quoted, in order. */
   readonly unquoted: ReadonlyMap<Part, readonly Span[]>;
   readonly #carried = new Map<string, LedgerEvent[]>();
+  readonly #sectionOf = new Map<LedgerEvent, string>();
   readonly #summary: Novelty | undefined;
 
   constructor(ledger: Ledger, setting: Setting) {
@@ -57,6 +58,7 @@ export class Page {
       if (form !== "record" || !carried) continue;
       if (!this.#carried.has(carried.section)) this.#carried.set(carried.section, []);
       this.#carried.get(carried.section)?.push(...statements);
+      for (const line of statements) this.#sectionOf.set(line, carried.section);
     }
     if (ledger.unread.size > 0) this.warnings.push(UNREAD_PROSE);
     this.unquoted = spansByPart(setting.unquoted);
@@ -85,10 +87,15 @@ export class Page {
     return this.#carried.get(section) ?? [];
   }
 
+  /** Those of them that open in one of these ways. */
+  carriedOpening(section: string, ...openings: string[]): LedgerEvent[] {
+    return this.carried(section).filter((line) => openings.some((opening) => textOf(line).startsWith(opening)));
+  }
+
   /** Carries such a line on, unless something has superseded it. */
   addCarried(parent: Block, line: LedgerEvent, kind: ComputedKind, marks?: Marks, tier?: Tier): Block {
     const subject = line.supersededBy ? undefined : this.computed(kind, line, textOf(line), marks);
-    const text = rebased(this.ledger, this.ledger.utteranceOf(line)?.carried?.section ?? "", textOf(line));
+    const text = rebased(this.ledger, this.#sectionOf.get(line) ?? "", textOf(line));
     return this.add(parent, {
       head: [text === textOf(line) ? excerptOf(line) : excerpt(text)],
       quotes: [line],

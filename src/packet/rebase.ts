@@ -42,10 +42,15 @@ const REBASERS: Readonly<Record<string, (line: string, move: Move) => string>> =
   "since-newest": step,
 };
 
+/** Undoes the abridging of long paths. */
+export function withRootSpelledOut(text: string, root: string | undefined): string {
+  return root === undefined ? text : text.replaceAll(`${CUT}/`, () => `${root}/`);
+}
+
 /** A computed line of an earlier packet, with its paths given from today's root. */
 export function rebased({ earlier, root }: Ledger, section: string, line: string): string {
   if (earlier.root === undefined || earlier.root === root) return line;
   const move: Move = (path) => relativeTo(root, resolvePath(earlier.root, path));
-  const spelledOut = line.replaceAll(`${CUT}/`, () => `${earlier.root}/`);
+  const spelledOut = withRootSpelledOut(line, earlier.root);
   return REBASERS[section]?.(spelledOut, move) ?? spelledOut;
 }

@@ -1,6 +1,6 @@
 import { CLOSING_TAG } from "../../ledger/carried/frame.ts";
 import { type Origin, originsOf } from "../../ledger/origin.ts";
-import { findCallSecrets, findSecrets, maskSpans } from "../../ledger/secrets.ts";
+import { maskSpans } from "../../ledger/secrets.ts";
 import { type Action, holdsOutput } from "../../ledger/tools/action.ts";
 import { type Actions, readActions } from "../../ledger/tools/actions.ts";
 import { SPEAKER_OF } from "../../ledger/voice/form.ts";
@@ -22,7 +22,7 @@ export class SearchableHistory {
   readonly #actions: Actions;
   readonly #utterances = new Map<Origin, Utterance[]>();
   readonly #packetHolders: ReadonlySet<Origin>;
-  readonly #secrets: Map<Origin, readonly Span[]> | undefined;
+  readonly #masks: boolean;
 
   constructor({ messages }: Transcript, options: Options, mostStatements?: number) {
     this.origins = originsOf(messages);
@@ -30,7 +30,7 @@ export class SearchableHistory {
     this.#packetHolders = new Set(
       this.origins.filter(({ part }) => part.type === "text" && part.text.includes(CLOSING_TAG)),
     );
-    this.#secrets = options.maskSecrets === false ? undefined : new Map();
+    this.#masks = options.maskSecrets !== false;
     for (const utterance of readUtterances(this.origins, this.#actions, readPacket)) {
       // Whoever an earlier packet quotes, what is recalled from it is the packet.
       if (utterance.carried) continue;
@@ -53,12 +53,7 @@ export class SearchableHistory {
   }
 
   secretsOf(origin: Origin): readonly Span[] {
-    if (!this.#secrets) return [];
-    const { part, text } = origin;
-    const secrets =
-      this.#secrets.get(origin) ?? (part.type === "call" ? findCallSecrets(text, part.input) : findSecrets(text));
-    this.#secrets.set(origin, secrets);
-    return secrets;
+    return this.#masks ? origin.secrets : [];
   }
 
   quote(origin: Origin, span: Span): string {

@@ -1,11 +1,8 @@
-import { findCallSecrets, findSecrets } from "../../ledger/secrets.ts";
-import { partText } from "../../transcript/pointer.ts";
-import type { Message, Part } from "../../transcript/transcript.ts";
+import { type Origin, originsOf } from "../../ledger/origin.ts";
+import type { Message } from "../../transcript/transcript.ts";
 import { LONGEST_WORD, namesIn } from "./names.ts";
 
-function secretNamesIn(part: Part): string[] {
-  const text = partText(part);
-  const secrets = part.type === "call" ? findCallSecrets(text, part.input) : findSecrets(text);
+function secretNamesIn({ text, secrets }: Origin): string[] {
   return secrets.flatMap(({ start, end }) => {
     const [before, value] = [text.slice(Math.max(0, start - LONGEST_WORD), start), text.slice(start, end)];
     const after = text.slice(end, end + LONGEST_WORD);
@@ -17,5 +14,5 @@ function secretNamesIn(part: Part): string[] {
 
 /** The names that hold some of a secret. Only the words around a password give it away, and a name has lost them. */
 export function secretNames(messages: readonly Message[]): Set<string> {
-  return new Set(messages.flatMap(({ parts }) => parts.flatMap(secretNamesIn)));
+  return new Set(originsOf(messages).flatMap(secretNamesIn));
 }

@@ -25,7 +25,7 @@ import {
 /** Older distinct commands than these are one-off variants that nobody will run again. */
 const MOST_CHECKS = 16;
 /** After so many edits and other checks, a failure that nobody has looked at again says nothing of the code. */
-const LONG_AGO = 20;
+export const LONG_AGO = 20;
 /** Within so many calls of a task, its failing part is run by itself to see the error. */
 const DIAGNOSING_CALLS = 3;
 const SWAPPING_VERBS = setOf("checkout switch restore stash pull merge rebase cherry-pick revert apply");
@@ -62,10 +62,6 @@ export interface Changes {
   /** A helper may have changed more. */
   readonly byHelper: boolean;
   readonly werePushed: boolean;
-}
-
-export function isLongAgo({ edits }: Pick<Changes, "edits">): boolean {
-  return edits >= LONG_AGO;
 }
 
 export function stillFails({ verdict, overtaken }: Check): boolean {
@@ -179,7 +175,7 @@ export function readChecks(
     );
     const [start = 0, end = 0] = [effects[0]?.span.start, effects.at(-1)?.span.end];
     const onlyFormats = effects.every(({ category }) => category === "format");
-    const isAbandoned = verdict === "failed" && isLongAgo({ edits: editsSince }) && checks.length > 0;
+    const isAbandoned = verdict === "failed" && editsSince >= LONG_AGO && checks.length > 0;
     checks.push({
       action,
       command: { start, end: action.target.endsWith(MERGED_STREAMS, end) ? end - MERGED_STREAMS.length : end },

@@ -161,7 +161,7 @@ function inherit(
 }
 
 /** Replays reads and writes. A later look at a file, or a change to it, supersedes an earlier read. */
-export function readFiles(actions: readonly Action[], earlier: LeftOff = {}): FileTable {
+export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTable {
   const files = new FileTable();
   const removals = new Removals();
   const seenAt = new Map<FileRecord, number>();

@@ -1,12 +1,12 @@
 import { textOf } from "../../ledger/event.ts";
 import { resolvePath } from "../../ledger/shell/paths.ts";
 import { readShell } from "../../ledger/shell/read-shell.ts";
-import { type Changes, type Check, isLongAgo } from "../../ledger/state/checks.ts";
+import { type Changes, type Check, LONG_AGO } from "../../ledger/state/checks.ts";
 import { covers, isRemote, type Run, runsOf } from "../../ledger/state/covers.ts";
 import { type Block, excerpt } from "../block.ts";
 import type { Page } from "../page.ts";
 import { CUT } from "../print.ts";
-import { rebased } from "../rebase.ts";
+import { rebased, withRootSpelledOut } from "../rebase.ts";
 import { commandOf, EARLIER, FRESH, placeOf, STALE, UNLESS_HELPER } from "./describe.ts";
 
 const CHECK_LINE = /^[^`]{0,40}`(.{1,600}?)`(?: in ([^[\n]{1,200}?))?(?: outside the sandbox)? \[\w{7}\]/s;
@@ -19,7 +19,6 @@ interface CarriedCheck {
   readonly command: string;
   /** It may have had more checks than are shown. */
   readonly isCut: boolean;
-  readonly fails: boolean;
   readonly directory: string;
   readonly runs: readonly Run[];
 }
@@ -27,17 +26,21 @@ interface CarriedCheck {
 function readCheck({ ledger: { earlier } }: Page, line: string): CarriedCheck | undefined {
   const [, shown, place = "."] = CHECK_LINE.exec(line) ?? [];
   if (shown === undefined) return undefined;
-  const whole = shown.replaceAll(`${CUT}/`, `${earlier.root}/`);
+  const whole = withRootSpelledOut(shown, earlier.root);
   const isCut = whole.endsWith(CUT);
   const command = isCut ? whole.slice(0, -CUT.length) : whole;
   const directory = resolvePath(earlier.root, place);
   const checks = readShell(command).filter((effect) => effect.type === "check");
-  return { command, isCut, fails: FAILURE.test(line), directory, runs: runsOf({ checks, directory }) };
+  return { command, isCut, directory, runs: runsOf({ checks, directory }) };
 }
 
 /** The check since that has run the command again, or the newest of those that ran all that it did. */
-function findRerun({ ledger: { checks, changes, root } }: Page, earlier: CarriedCheck): Check | undefined {
-  const { command, isCut, fails, directory, runs } = earlier;
+function findRerun(
+  { ledger: { checks, changes, root } }: Page,
+  earlier: CarriedCheck,
+  fails: boolean,
+): Check | undefined {
+  const { command, isCut, directory, runs } = earlier;
   // What was cut from a command may be what failed.
   if (isCut && fails) return undefined;
   const same = checks.find((check) => {
@@ -70,12 +73,12 @@ export function addCarriedChecks(page: Page, section: Block, name: string): void
   for (const line of page.carried(name)) {
     const text = textOf(line);
     const check = readCheck(page, text);
-    const rerun = check && findRerun(page, check);
-    line.supersededBy = rerun?.action.call;
     const fails = FAILURE.test(text);
+    const rerun = check && findRerun(page, check, fails);
+    line.supersededBy = rerun?.action.call;
     const isPushedOver =
       changes.werePushed && !!check?.runs.length && check.runs.every(({ effect }) => isRemote(effect));
-    const isOvertaken = rerun || isPushedOver || (fails && checks.length > 0 && isLongAgo(changes));
+    const isOvertaken = rerun || isPushedOver || (fails && checks.length > 0 && changes.edits >= LONG_AGO);
     const subject = isOvertaken ? undefined : page.computed("check", line, text, { unresolved: fails });
     const told = rebased(page.ledger, name, text);
     const head = [excerpt(actions.all.length > 0 ? EARLIER + aged(told.replace(EARLIER, ""), changes) : told)];

@@ -21,10 +21,6 @@ export function saysReplied(entries: readonly CarriedEntry[], text: string): boo
   return entries.some((entry) => opensWith(entry, text, REPLIED));
 }
 
-function carriedLine(page: Page, ...openings: string[]): LedgerEvent | undefined {
-  return page.carried(goal.name).findLast((line) => openings.some((opening) => textOf(line).startsWith(opening)));
-}
-
 function addRequest(page: Page, heading: Block, turn: number): void {
   for (const utterance of (page.ledger.turns[turn] as Turn).request) {
     addQuote(page, heading, utterance, turn);
@@ -54,7 +50,7 @@ function addCarriedTitle(page: Page, heading: Block, line: LedgerEvent, opening:
 /** Whether the goal was dealt with. An earlier packet may have had no room for the reply that it told of. */
 function addProgress(page: Page, heading: Block, isSameTask: boolean): void {
   const { turns, goal: at, repository } = page.ledger;
-  const told = isSameTask ? carriedLine(page, REPLIED) : undefined;
+  const told = isSameTask ? page.carriedOpening(goal.name, REPLIED).at(-1) : undefined;
   if (!told && !turns.slice(at, -1).some(({ reply }) => reply)) return;
   const hasCommitted =
     (told && textOf(told).includes(COMMITTED)) ||
@@ -89,7 +85,10 @@ export const goal: Section = {
     const plan = [...page.ledger.briefs].find(({ form }) => form === "plan");
     const isNewer = plan !== undefined && plan.origin.sequence > (turns[at]?.request.at(-1)?.origin.sequence ?? 0);
     const isSameTask = wasGoal(turns[at] as Turn);
-    const title = plan?.carried || (isSameTask && !plan) ? carriedLine(page, LATEST_PLAN, EARLIER_PLAN) : undefined;
+    const title =
+      plan?.carried || (isSameTask && !plan)
+        ? page.carriedOpening(goal.name, LATEST_PLAN, EARLIER_PLAN).at(-1)
+        : undefined;
     const titleLeads = title !== undefined && isSameTask && textOf(title).startsWith(LATEST_PLAN);
     if (titleLeads) addCarriedTitle(page, heading, title, LATEST_PLAN);
     else if (plan && isNewer) addPlanTitle(page, heading, plan);

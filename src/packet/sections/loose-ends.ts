@@ -28,10 +28,6 @@ const MOST_JOBS = 8;
 const LONGEST_BRIEF = 120;
 const PLUMBING = new Set<ShellEffect["type"]>(["cd", "read", "inspect", "write"]);
 
-function carriedLines(page: Page, opening: string): LedgerEvent[] {
-  return page.carried(looseEnds.name).filter((line) => textOf(line).startsWith(opening));
-}
-
 function jobPieces(page: Page, { handle, action }: Job): Piece[] {
   const description = firstString(action.input, ["description"]);
   const brief = ['"', excerpt((description ?? action.target).split("\n", 1)[0] ?? "", LONGEST_BRIEF), '"'];
@@ -89,7 +85,7 @@ function unchecked(page: Page): Piece[] {
   } = page.ledger;
   const newest = checks[0]?.action;
   const checked = all.findLastIndex((action) => isCheck(action) && (!wasStopped(action) || action === newest));
-  const carried = checked < 0 ? carriedLines(page, UNCHECKED).at(-1) : undefined;
+  const carried = checked < 0 ? page.carriedOpening(looseEnds.name, UNCHECKED).at(-1) : undefined;
   const { paths: before = [], hasMore } = carried ? readPathList(textOf(carried).slice(UNCHECKED.length)) : {};
   const since = all
     .slice(checked + 1)
@@ -127,9 +123,9 @@ function draft(page: Page, section: Block): void {
     if (head.length > 0) page.add(section, { head, reports, subject, tier: "status" });
   };
   const running = jobs.running.filter((job) => !hasCommitted(page, job)).slice(-MOST_JOBS);
-  const carried = carriedLines(page, IN_FLIGHT).filter(
-    (line) => !jobs.isSettled(textOf(line).split(HANDLE).at(-1) ?? ""),
-  );
+  const carried = page
+    .carriedOpening(looseEnds.name, IN_FLIGHT)
+    .filter((line) => !jobs.isSettled(textOf(line).split(HANDLE).at(-1) ?? ""));
   for (const line of carried.slice(Math.max(0, carried.length + running.length - MOST_JOBS))) {
     page.addCarried(section, line, "state", { unresolved: true }, "status");
   }
@@ -137,7 +133,7 @@ function draft(page: Page, section: Block): void {
   // Beside newer messages, the rest would be out of date as it is read.
   if (page.setting.later) return;
   add(unmended(page));
-  add(unchecked(page), carriedLines(page, UNCHECKED));
+  add(unchecked(page), page.carriedOpening(looseEnds.name, UNCHECKED));
   add(interrupted(page));
 }
 

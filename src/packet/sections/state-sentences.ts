@@ -27,8 +27,5 @@ export const ON_BRANCH = ", on branch ";
 
 /** The sentences of an earlier packet's state that open in one of these ways. */
 export function carried(page: Page, ...openings: string[]): string[] {
-  return page
-    .carried(STATE)
-    .map(textOf)
-    .filter((text) => openings.some((opening) => text.startsWith(opening)));
+  return page.carriedOpening(STATE, ...openings).map(textOf);
 }

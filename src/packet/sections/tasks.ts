@@ -43,6 +43,7 @@ function draftTasks(page: Page, section: Block): void {
   const lastUpdate = actions.all.findLast(({ role }) => role === "todo");
   const untouched = new Set(list.flatMap(({ action, text }) => (action ? [] : text)));
   for (const [text = "", line] of lines) if (!untouched.has(text)) line.supersededBy = lastUpdate?.call;
+  if (list.length === 0) return;
   const editsSince = actions.all
     .slice(lastUpdate ? actions.all.indexOf(lastUpdate) : 0)
     .filter((action) => action.writes.length > 0 && tookEffect(action)).length;
@@ -53,7 +54,7 @@ function draftTasks(page: Page, section: Block): void {
   // Agents seldom tick off a list as they finish, so one that other work has long overtaken says nothing.
   const isAbandoned = requestsSince >= REQUESTS_TO_ABANDON && editsSince > 0 && updatedIn < goal;
   // A list that is finished is told by the turns that it belonged to.
-  if (list.length === 0 || isAbandoned || (finished && requestsSince > 0)) return;
+  if (isAbandoned || (finished && requestsSince > 0)) return;
   const isCarried = !list.some(({ action }) => action);
   if (!finished && (isCarried || editsSince + requestsSince > 0)) {
     const lapse = requestsSince > 0 ? plural(requestsSince, "request") : plural(editsSince, "edit");

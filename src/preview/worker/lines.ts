@@ -1,5 +1,5 @@
 import { type Origin, originsOf } from "../../ledger/origin.ts";
-import { findCallSecrets, findSecrets, maskSpans } from "../../ledger/secrets.ts";
+import { maskSpans } from "../../ledger/secrets.ts";
 import type { Fate, ReceiptEvent } from "../../packet/receipt.ts";
 import { linesOf, type Span, wholeOf } from "../../span.ts";
 import type { Message } from "../../transcript/transcript.ts";
@@ -56,7 +56,6 @@ function stretchesOf(origin: Origin, events: readonly ReceiptEvent[]): Line[] {
 /** A conversation's text, ready to be laid out for one receipt after another. */
 export class Script {
   readonly #origins: readonly Origin[];
-  readonly #secrets = new Map<Origin, readonly Span[]>();
 
   constructor(messages: readonly Message[]) {
     this.#origins = originsOf(messages);
@@ -85,11 +84,6 @@ export class Script {
   }
 
   text(origin: Origin, span: Span, masks: boolean): string {
-    const { text, part } = origin;
-    if (!masks) return text.slice(span.start, span.end);
-    const secrets =
-      this.#secrets.get(origin) ?? (part.type === "call" ? findCallSecrets(text, part.input) : findSecrets(text));
-    this.#secrets.set(origin, secrets);
-    return maskSpans(text, span, secrets);
+    return masks ? maskSpans(origin.text, span, origin.secrets) : origin.text.slice(span.start, span.end);
   }
 }

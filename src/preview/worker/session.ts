@@ -81,6 +81,7 @@ export class Session {
   readonly #writeForCurve: (settings: Settings) => Packet;
   #outline: Outline | undefined;
   readonly #run = lastOf((settings: Settings): Run => run(this.#exact, settings, this.#write));
+  #tokenizerTotals: readonly number[] | undefined;
   readonly #names = lastOf((cut: number): string[] => recurringNames(this.#transcript.messages.slice(0, cut)));
   readonly #subject = lastOf((settings: Settings): Subject => {
     const { text, receipt } = this.#run(settings);
@@ -137,7 +138,9 @@ export class Session {
 
   #totals({ options }: Settings): readonly number[] {
     if (options.tokenizer === undefined) return this.outline().totals;
-    return runningTotals(this.#transcript.messages, counterOf(options));
+    // The page has one tokenizer for as long as it is open.
+    this.#tokenizerTotals ??= runningTotals(this.#transcript.messages, counterOf(options));
+    return this.#tokenizerTotals;
   }
 
   details(settings: Settings): Details {
