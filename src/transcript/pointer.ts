@@ -1,4 +1,4 @@
-import type { Part } from "./transcript.ts";
+import type { OpaquePart, Part } from "./transcript.ts";
 
 // Pointers live on in users' conversations, so the hash, its input and its spelling must never change.
 
@@ -18,11 +18,16 @@ export function argumentValues(input: unknown): string[] {
   return values;
 }
 
+/** What stands for an attachment that has no text. */
+export function labelText({ label }: OpaquePart): string {
+  return `(${label})`;
+}
+
 /** The text that a part's pointer stands for. A call is its tool's name, then one argument value a line. */
 export function partText(part: Part): string {
   // Adding strings copies nothing until the sum is read, and most calls that write a file never are.
   if (part.type === "call") return argumentValues(part.input).reduce((text, value) => `${text}\n${value}`, part.name);
-  return part.type === "opaque" ? (part.text ?? `(${part.label})`) : part.text;
+  return part.type === "opaque" ? (part.text ?? labelText(part)) : part.text;
 }
 
 /**

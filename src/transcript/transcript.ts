@@ -53,6 +53,8 @@ export interface OpaquePart {
   readonly isDocument?: true;
   /** The content of a plain-text document. */
   readonly text?: string;
+  /** Stored pointers were made without this text, so it is not joined to that of a result. */
+  readonly standsApart?: true;
 }
 
 export type Part = TextPart | ThinkingPart | CallPart | ResultPart | OpaquePart;

@@ -39,6 +39,25 @@ describe("a version 1 packet", () => {
   });
 });
 
+describe("pointers stored for text files in the base64 for URLs", () => {
+  const text = "Why??? Because >>> says so.";
+  const file = { mimeType: "text/plain", data: Buffer.from(text).toString("base64url") };
+  const response = { name: "fetch", response: { output: "Fetched." }, parts: [{ inlineData: file }] };
+  const contents = [
+    { role: "user", parts: [{ text: "Fetch it." }, { inlineData: { ...file, displayName: "why.txt" } }] },
+    { role: "model", parts: [{ functionCall: { name: "fetch", args: {} } }] },
+    { role: "user", parts: [{ functionResponse: response }] },
+  ];
+
+  it.each([
+    ["the result that holds one", "uulm907", "Fetched."],
+    ["the file in that result", "gfke098", text],
+    ["a file that the user attached", "ymoz176", text],
+  ])("resolve to %s", (_, pointer, expected) => {
+    expect(recall({ contents }, pointer)[0]?.text).toBe(expected);
+  });
+});
+
 it("a version 1 fog ledger opens", async () => {
   const { stdout, stderr } = await cli("fog", stored("fog-v1.jsonl"), "--json");
   expect(stderr).toBe("");

@@ -1,6 +1,7 @@
 import { findPacket } from "../../ledger/carried/frame.ts";
 import type { Origin } from "../../ledger/origin.ts";
 import { characterBoundary, type Span } from "../../span.ts";
+import { labelText, pointerTo } from "../../transcript/pointer.ts";
 import { hitFor, PAGE_CHARACTERS, pageFrom, type RecallHit } from "./hit.ts";
 import type { SearchableHistory } from "./searchable.ts";
 
@@ -9,9 +10,14 @@ const ENTRY_CHARACTERS = 2000;
 const MOST_HITS = 5;
 const ORIGINAL_IS_GONE = "The original is not in this history. An earlier packet says this of it:\n";
 
+/** Stored packets cite a document that stands apart by its label alone. */
+function labelPointer({ part }: Origin): string | undefined {
+  return part.type === "opaque" && part.isDocument && part.standsApart ? pointerTo(labelText(part)) : undefined;
+}
+
 /** The parts that a pointer stands for: the newest with each text. There are two only where hashes collide. */
 export function originalsOf(history: SearchableHistory, pointer: string): Origin[] {
-  const matching = history.origins.filter((origin) => origin.pointer === pointer);
+  const matching = history.origins.filter((origin) => origin.pointer === pointer || labelPointer(origin) === pointer);
   return [...new Map(matching.map((origin) => [origin.text, origin])).values()].reverse();
 }
 

@@ -7,7 +7,6 @@ import type { BlockReader, Carried, RequestPart, ResultRewriter } from "./entry.
 
 const CHARACTERS_PER_UNKNOWN_TOKEN = 3;
 const BYTES_PER_TOKEN = 4;
-const ABOUT_DOCUMENT = "about a document";
 const LONGEST_TITLE = 120;
 const BYTES_PER_BASE64_CHARACTER = 3 / 4;
 
@@ -79,12 +78,12 @@ export function attachment(title: unknown, text?: string, tokens = 0): OpaquePar
 /** What the sender says about a document, such as where it is from. The model reads that too. */
 export function aboutDocument(...fields: unknown[]): OpaquePart[] {
   const text = fields.filter(asString).join("\n");
-  return text ? [{ type: "opaque", label: ABOUT_DOCUMENT, tokens: 0, text }] : [];
+  return text ? [{ type: "opaque", label: "about a document", tokens: 0, text, standsApart: true }] : [];
 }
 
-/** It stays out of a result's text, which stored pointers are made from. */
-function isAboutDocument(part: RequestPart): boolean {
-  return part.type === "opaque" && part.label === ABOUT_DOCUMENT && !part.isDocument;
+/** Whether a part's text goes into that of the result or the document that holds it. */
+function isJoined(part: RequestPart): part is RequestPart & { readonly text: string } {
+  return part.type === "opaque" ? Boolean(part.text) && !part.standsApart : part.type === "text";
 }
 
 /** A block that goes over a cut as it is. */
@@ -104,7 +103,7 @@ export function resultParts(
   more?: Pick<RequestPart, "carried" | "loads" | "running" | "citation">,
 ): RequestPart[] {
   const result = resultPart(callId, joinedText(content), failed);
-  const media = content.filter((part) => part.type === "opaque" && (!part.text || isAboutDocument(part)));
+  const media = content.filter((part) => part.type === "opaque" && !isJoined(part));
   if (content.some(({ citation }) => citation === "source")) more = { ...more, citation: "source" };
   return [more ? { ...result, ...more } : result, ...media];
 }
@@ -112,9 +111,7 @@ export function resultParts(
 export function joinedText(parts: readonly RequestPart[]): string {
   const [first] = parts;
   if (parts.length === 1 && first?.type === "text") return first.text;
-  const isSaid = (part: RequestPart): boolean =>
-    part.type === "text" || (part.type === "opaque" && !isAboutDocument(part));
-  return parts.flatMap((part) => (isSaid(part) && "text" in part ? (part.text ?? []) : [])).join("\n");
+  return parts.flatMap((part) => (isJoined(part) ? part.text : [])).join("\n");
 }
 
 /** Texts become blocks, and the last block takes the cache mark. */
@@ -127,9 +124,7 @@ export function writeBlocks(content: readonly unknown[], cacheMark?: JsonRecord,
 
 /** Whether rewritten text stands for a block. A PDF is none, whatever is said about it. */
 export function isText(block: unknown, readBlock: BlockReader): boolean {
-  return readContent([block], readBlock).some((part) =>
-    part.type === "opaque" ? part.isDocument && part.text : part.type === "text",
-  );
+  return readContent([block], readBlock).some(isJoined);
 }
 
 /** A result's content in the shape it had. Rewritten text takes one block, and pictures stay. */

@@ -34,11 +34,15 @@ export function filePart(data: unknown, mediaType?: unknown, title?: unknown): O
   if (type.startsWith("image")) return picturePart(data);
   const { length, at } = bytesOf(data);
   const text = /^text\/|\/(?:json|xml)$/.test(type) ? decode(data) : undefined;
-  if (text) return attachment(title, text);
+  if (text) return hasUrlAlphabet(data) ? { ...attachment(title), text, standsApart: true } : attachment(title, text);
   const isPdf = String.fromCharCode(at(0), at(1), at(2), at(3)) === "%PDF";
   if (isPdf) return attachment(title, undefined, countPages(decode(data) ?? "") * PAGE_TOKENS);
   const bytesPerToken = /^(?:audio|video)/.test(type) ? RECORDING_BYTES_PER_TOKEN : OTHER_BYTES_PER_TOKEN;
   return attachment(title, undefined, Math.max(UNMEASURED_TOKENS, Math.ceil(length / bytesPerToken)));
+}
+
+function hasUrlAlphabet(data: unknown): boolean {
+  return typeof data === "string" && /[-_]/.test(data.slice(data.indexOf(",") + 1));
 }
 
 /** Google's Python SDK writes the alphabet for URLs. A file's id only looks like that. */
