@@ -6,9 +6,10 @@ import type { Utterance } from "../ledger/voice/utterances.ts";
 import type { Statement } from "../rank/candidate.ts";
 import { isRequired, type Tier } from "../rank/tiers.ts";
 import { overlapping } from "../span.ts";
-import { type Block, excerptOf } from "./block.ts";
+import { type Block, excerpt, excerptOf, type Piece } from "./block.ts";
 import { attribution, pointerOf } from "./labels.ts";
 import type { Page } from "./page.ts";
+import { rebased } from "./rebase.ts";
 
 /** A request of no more characters is shown whole or not at all. */
 const SHORT_REQUEST = 400;
@@ -41,14 +42,21 @@ function openQuote(page: Page, parent: Block, utterance: Utterance, revisedBy: L
   return page.add(parent, { head: () => [attribution(utterance)], layout: "quote", closing });
 }
 
+/** Where a statement is not printed as it stands. The user's always is. */
+function reworded({ ledger }: Page, { event, utterance }: Statement): Piece[] | undefined {
+  if (event.speaker === "user") return undefined;
+  const marks = has(event, Trait.heading) ? (HEADING_MARKS.exec(textOf(event))?.[0].length ?? 0) : 0;
+  const carried = utterance.carried && rebased(ledger, textOf(event));
+  if (carried && carried !== textOf(event)) return [excerpt(carried.slice(marks))];
+  return marks > 0 ? [{ ...excerptOf(event), start: event.start + marks }] : undefined;
+}
+
 function addStatement(page: Page, quote: Block, statement: Statement, isRemark: boolean): Block {
   const { event, utterance } = statement;
-  const isMarked = event.speaker !== "user" && has(event, Trait.heading);
-  const marks = isMarked ? (HEADING_MARKS.exec(textOf(event))?.[0].length ?? 0) : 0;
   const bids = event.standsAlone && !event.supersededBy;
   const mayBeOwed = bids || (event.mustPreserve && !event.supersededBy);
   return page.add(quote, {
-    head: marks > 0 ? [{ ...excerptOf(event), start: event.start + marks }] : undefined,
+    head: reworded(page, statement),
     quotes: [event],
     subject: bids ? statement : undefined,
     tier: mayBeOwed ? tierOf(event, utterance, page.ledger, isRemark) : undefined,

@@ -47,8 +47,11 @@ export function withRootSpelledOut(text: string, root: string | undefined): stri
   return root === undefined ? text : text.replaceAll(`${CUT}/`, () => `${root}/`);
 }
 
-/** A computed line of an earlier packet, with its paths given from today's root. */
-export function rebased({ earlier, root }: Ledger, section: string, line: string): string {
+/**
+ * Words of an earlier packet, with their paths given from today's root.
+ * @param section Where they stood, if they are a computed line.
+ */
+export function rebased({ earlier, root }: Ledger, line: string, section = ""): string {
   if (earlier.root === undefined || earlier.root === root) return line;
   const move: Move = (path) => relativeTo(root, resolvePath(earlier.root, path));
   const spelledOut = withRootSpelledOut(line, earlier.root);

@@ -13,6 +13,15 @@ function expectBothWays(heading, before, after, pattern) {
   expect(section(resumed(before, after), heading)).toMatch(pattern);
 }
 
+it("a quoted path still names its file when the root has moved", () => {
+  const [first, second] = ["/home/dev/projects/shop", "/home/dev/projects/site"];
+  const said = `We'll use ${first}/src/cart.ts, because it has the totals.`;
+  const earlier = packet(new Talk().user(cwd(first)).user("Find where totals are computed.").agent(said));
+  expect(earlier).toContain("use …/src/cart.ts");
+  const later = new Talk().user(earlier).read(`${first}/a.ts`).user(cwd(second)).edit(`${second}/b.ts`);
+  expect(packet(later)).toContain(said);
+});
+
 describe("uncommitted edits behind a packet", () => {
   const edited = (talk) => talk.run("git branch --show-current", "main").edit("/repo/a.ts").edit("/repo/b.ts");
 

@@ -80,7 +80,7 @@ export function addCarriedChecks(page: Page, section: Block, name: string): void
       changes.werePushed && !!check?.runs.length && check.runs.every(({ effect }) => isRemote(effect));
     const isOvertaken = rerun || isPushedOver || (fails && checks.length > 0 && changes.edits >= LONG_AGO);
     const subject = isOvertaken ? undefined : page.computed("check", line, text, { unresolved: fails });
-    const told = rebased(page.ledger, name, text);
+    const told = rebased(page.ledger, text, name);
     const head = [excerpt(actions.all.length > 0 ? EARLIER + aged(told.replace(EARLIER, ""), changes) : told)];
     page.add(section, { head, reports: [line], subject, tier: subject && "record" });
   }

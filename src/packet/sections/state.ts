@@ -146,7 +146,7 @@ function draft(page: Page, section: Block): void {
   ];
   const holding = stillHolding(page).map((text) => [
     actions.all.length > 0 ? EARLIER : "",
-    { ...excerpt(rebased(page.ledger, STATE, text)), abridges: false },
+    { ...excerpt(rebased(page.ledger, text, STATE)), abridges: false },
   ]);
   for (const head of [...sentences.filter(({ length }) => length > 0).map((words) => [...words, "."]), ...holding]) {
     const subject = page.computed("state", undefined, "");
