@@ -10,9 +10,9 @@ const ENTRY_CHARACTERS = 2000;
 const MOST_HITS = 5;
 const ORIGINAL_IS_GONE = "The original is not in this history. An earlier packet says this of it:\n";
 
-/** Stored packets cite a document that stands apart by its label alone. */
+/** Stored packets cite an attachment that stands apart by its label alone. */
 function labelPointer({ part }: Origin): string | undefined {
-  return part.type === "opaque" && part.isDocument && part.standsApart ? pointerTo(labelText(part)) : undefined;
+  return part.type === "opaque" && part.standsApart ? pointerTo(labelText(part)) : undefined;
 }
 
 /** The parts that a pointer stands for: the newest with each text. There are two only where hashes collide. */

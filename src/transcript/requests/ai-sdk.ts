@@ -22,15 +22,18 @@ import {
 } from "./content.ts";
 import type { BlockReader, RequestPart, ResultRewriter } from "./entry.ts";
 import { defineFormat, type RequestFormat } from "./format.ts";
-import { filePart, picturePart } from "./media.ts";
+import { asAddress, filePart, picturePart } from "./media.ts";
 
 const THINKING_KEYS = ["thinking", "think", "thinkingConfig", "reasoning", "reasoningConfig", "reasoningEffort"];
 
 /** Serves both the model messages that a caller writes and the language-model prompt that middleware sees. */
 
 const readPicture: BlockReader = (block) => picturePart(block.image ?? block.data ?? block.url);
-const readFile: BlockReader = (block) =>
-  filePart(asRecord(block.data).data ?? block.data ?? block.url, block.mediaType, block.filename ?? addressOf(block));
+
+function readFile({ data, url, mediaType, filename }: JsonRecord): RequestPart {
+  const source = asRecord(data).data ?? asAddress(asRecord(data).url) ?? data ?? url;
+  return filePart(source, mediaType, filename ?? asAddress(source));
+}
 
 /** Marks Claude's thinking, through either of its providers. Other models' reasoning survives a rewrite. */
 function signatureOf(block: JsonRecord): unknown {
@@ -179,9 +182,3 @@ export const aiSdk: RequestFormat = defineFormat({
     ),
   withoutThinking: (entry, previous) => withoutBlocks(entry, previous, (block) => signatureOf(block) !== undefined),
 });
-
-function addressOf({ data, url }: JsonRecord): string | undefined {
-  const given = asRecord(data).url ?? data ?? url;
-  const address = given instanceof URL ? given.href : asString(given);
-  return address && /^(?:https?|gs|s3):/.test(address) ? address : undefined;
-}

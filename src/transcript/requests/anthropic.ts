@@ -102,7 +102,7 @@ function markIn({ content }: JsonRecord): unknown {
 const BLOCKS: Readonly<Record<string, BlockReader>> = {
   // The packet records these, or names them with a pointer.
   text: readText,
-  image: ({ source }) => picturePart(asRecord(source).data),
+  image: ({ source }) => picturePart(asRecord(source).data ?? asRecord(source).url),
   document: readDocument,
   search_result: readDocument,
   // A call, its results and the calls that it made stay or go together.

@@ -57,7 +57,7 @@ const BLOCKS: Readonly<Record<string, BlockReader>> = {
   citationsContent: (block) => ({ type: "text", text: citedText(block), citation: "reference" }),
   guardContent: ({ guardContent: guarded }) =>
     asRecord(guarded).image ? readBlock(asRecord(guarded)) : textParts(asRecord(asRecord(guarded).text).text),
-  image: ({ image }) => picturePart(bytesIn(image)),
+  image: ({ image }) => picturePart(bytesIn(image) ?? asRecord(asRecord(asRecord(image).source).s3Location).uri),
   audio: ({ audio }) => filePart(bytesIn(audio), "audio"),
   video: ({ video }) => filePart(bytesIn(video), "video"),
   document: ({ document }) => readDocument(asRecord(document)),

@@ -12,7 +12,7 @@ import {
 } from "./content.ts";
 import type { BlockReader, RequestPart, ResultRewriter } from "./entry.ts";
 import { defineFormat, type Earlier, type RequestFormat } from "./format.ts";
-import { filePart } from "./media.ts";
+import { asAddress, filePart } from "./media.ts";
 import { pairByOrder } from "./pairing.ts";
 
 const snakeCase = (key: string): string => key.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
@@ -23,7 +23,8 @@ function field(record: unknown, key: string): unknown {
 }
 
 function readFile(file: JsonRecord): RequestPart {
-  return filePart(file.data, field(file, "mimeType"), field(file, "displayName") ?? field(file, "fileUri"));
+  const uri = field(file, "fileUri");
+  return filePart(file.data ?? asAddress(uri), field(file, "mimeType"), field(file, "displayName") ?? uri);
 }
 
 /** A response is any object, but nearly always one string under a key such as `output` or `error`. */

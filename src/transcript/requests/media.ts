@@ -20,8 +20,16 @@ interface Bytes {
   readonly at: ByteReader;
 }
 
-/** A picture costs by its dimensions. `data` is base64, a data URL or bytes; anything else can't be measured. */
+/** Where the provider is to fetch an attachment from. */
+export function asAddress(data: unknown): string | undefined {
+  const text = data instanceof URL ? data.href : asString(data);
+  return text && /^(?:https?|gs|s3):/.test(text) ? text : undefined;
+}
+
+/** A picture costs by its dimensions, where `data` is base64, a data URL or bytes. An address is kept for recall. */
 export function picturePart(data: unknown): OpaquePart {
+  const address = asAddress(data);
+  if (address) return { type: "opaque", label: "image", tokens: UNMEASURED_TOKENS, text: address, standsApart: true };
   const size = pictureSize(bytesOf(data).at);
   if (!size) return { type: "opaque", label: "image", tokens: UNMEASURED_TOKENS };
   const patches = Math.ceil(size.width / PATCH_PIXELS) * Math.ceil(size.height / PATCH_PIXELS);

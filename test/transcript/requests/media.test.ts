@@ -1,4 +1,6 @@
 import { expect, test } from "vitest";
+import { recall } from "../../../src/index.ts";
+import { pointerTo } from "../../../src/transcript/pointer.ts";
 import { detectRequest } from "../../../src/transcript/requests/detect.ts";
 import { filePart, picturePart } from "../../../src/transcript/requests/media.ts";
 
@@ -63,4 +65,29 @@ test("base64 in the alphabet for URLs reads the same", () => {
 test("an address or a file's id is not decoded as a text", () => {
   for (const data of ["https://example.com/a.txt", "file-AbCdEfGhIjKlMnOpQrStUv", "file_011CNha8iCJcU1wXNR6q4V8w"])
     expect(filePart(data, "text/plain").text).toBeUndefined();
+});
+
+const url = "https://example.com/shots/login.png";
+const user = (block) => ({ messages: [{ role: "user", content: [block] }] });
+
+test.each([
+  ["Anthropic", user({ type: "image", source: { type: "url", url } })],
+  ["Chat Completions", user({ type: "image_url", image_url: { url } })],
+  ["Responses", { input: [{ role: "user", content: [{ type: "input_image", image_url: url }] }] }],
+  ["the AI SDK", user({ type: "image", image: new URL(url) })],
+  ["Bedrock", user({ image: { format: "png", source: { s3Location: { uri: url } } } })],
+  ["Gemini", { contents: [{ role: "user", parts: [{ fileData: { mimeType: "image/png", fileUri: url } }] }] }],
+])("recall finds a picture's address in a request of %s", (_, request) => {
+  expect(recall(request, "login.png")[0]?.text).toBe(url);
+  // What stored packets have for any picture.
+  expect(recall(request, pointerTo("(image)"))[0]?.text).toBe(url);
+});
+
+test("a picture's address is no part of the result that holds it", () => {
+  const content = [
+    { type: "text", text: "Shot taken." },
+    { type: "image", source: { type: "url", url } },
+  ];
+  const request = user({ type: "tool_result", tool_use_id: "a", content });
+  expect(recall(request, pointerTo("Shot taken."))[0]?.text).toBe("Shot taken.");
 });
