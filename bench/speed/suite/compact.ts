@@ -75,6 +75,13 @@ export function raceMove(library: Library, conversation: Conversation, clock: Cl
   const options = { budget: BUDGET, trigger: 2 * BUDGET };
   const moves = (request: Conversation): boolean => library.compactBytes(bodyOf(request), options).receipt.movedCut;
   const moving = lastRequests(conversation, conversation.messages.length).findLast(moves) ?? conversation;
+  const uncached =
+    (engine: EngineName): Contender =>
+    () => {
+      const body = bodyOf(unseen(moving));
+      evict(library, engine);
+      return () => wholeJob(library, body, { ...options, engine });
+    };
   const contenders = {
     [Name.json]: () => {
       const body = bodyOf(moving);
@@ -85,11 +92,8 @@ export function raceMove(library: Library, conversation: Conversation, clock: Cl
       wholeJob(library, before, options);
       return () => wholeJob(library, body ?? before, options);
     },
-    [Name.unseen]: () => {
-      const body = bodyOf(unseen(moving));
-      evict(library, "wasm");
-      return () => wholeJob(library, body, options);
-    },
+    [Name.unseen]: uncached("wasm"),
+    [Name.unseenJs]: uncached("js"),
   };
   return race(contenders, COLD_ROUNDS, clock);
 }

@@ -6,6 +6,7 @@ export const Name = {
   objects: "`compact` on objects, WASM",
   seen: "WASM, the request before it cached",
   unseen: "WASM, nothing cached",
+  unseenJs: "JS, nothing cached",
   gpt: "gpt-tokenizer",
   tiktoken: "js-tiktoken",
   trim: "LangChain `trimMessages`, gpt-tokenizer",
