@@ -2,10 +2,11 @@ import fc from "fast-check";
 import { Tiktoken } from "js-tiktoken/lite";
 import gpt2 from "js-tiktoken/ranks/gpt2";
 import { describe, expect, it } from "vitest";
-import { buildPacket, compactionInput, measureFog } from "../../src/index.ts";
+import { buildPacket, compactionInput, countTokens, measureFog } from "../../src/index.ts";
 import { readTranscript } from "../../src/input/read.ts";
 import { loadEncoding } from "../../src/preview/worker/encoding.ts";
 import { Script } from "../../src/preview/worker/lines.ts";
+import { runningTotals } from "../../src/preview/worker/outline.ts";
 import { Session } from "../../src/preview/worker/session.ts";
 import { sampleRequest } from "../../src/sample/sample.ts";
 import { partText } from "../../src/transcript/pointer.ts";
@@ -109,6 +110,13 @@ describe("the outline", () => {
     const steps = transcript.messages.slice(fogStart, fogEnd).filter(({ role }) => role === "assistant");
     expect([at, steps.length]).toEqual([6, measureFog(compactedLog).postSteps]);
     expect([failedSteps, summaries]).toEqual([[10], [{ message: 6, cut: 6 }]]);
+  });
+
+  it("counts the text of an attached document", () => {
+    const data = "Refunds are paid within thirty days. ".repeat(100);
+    const content = [{ type: "document", source: { type: "text", media_type: "text/plain", data } }];
+    const { messages } = readTranscript({ messages: [{ role: "user", content }] });
+    expect(runningTotals(messages)).toEqual([0, countTokens(data)]);
   });
 
   it("compares a summary with the history that it covers, not with the tail that was retained", () => {

@@ -38,7 +38,8 @@ export function runningTotals(messages: readonly Message[], count: (text: string
   let total = 0;
   const totals = [total];
   for (const { parts } of messages) {
-    for (const part of parts) total += part.type === "opaque" ? part.tokens : count(partText(part));
+    for (const part of parts)
+      total += part.type === "opaque" ? part.tokens + count(part.text ?? "") : count(partText(part));
     totals.push(total);
   }
   return totals;
