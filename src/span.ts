@@ -47,6 +47,17 @@ export function linesOf(text: string, span: Span): Span[] {
   return lines;
 }
 
+/** What is left of a span around others that lie within it, in order. */
+export function between(whole: Span, others: readonly Span[]): Span[] {
+  const gaps: Span[] = [];
+  let covered = whole.start;
+  for (const { start, end } of others) {
+    if (covered < start) gaps.push({ start: covered, end: start });
+    covered = Math.max(covered, end);
+  }
+  return covered < whole.end ? [...gaps, { start: covered, end: whole.end }] : gaps;
+}
+
 /** Those that overlap a span, among spans that are in order and don't overlap each other. */
 export function overlapping<Item extends Span>(items: readonly Item[], { start, end }: Span): Item[] {
   let first = 0;

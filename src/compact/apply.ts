@@ -1,5 +1,7 @@
 import type { JsonRecord } from "../transcript/json.ts";
-import type { ResultPart } from "../transcript/transcript.ts";
+import type { ResultRewriter } from "../transcript/requests/entry.ts";
+import { withOwnTexts } from "../transcript/requests/own-texts.ts";
+import type { Part } from "../transcript/transcript.ts";
 import type { CutPoint } from "./cut.ts";
 import type { History } from "./history.ts";
 import { NOTE_REQUEST } from "./note.ts";
@@ -56,14 +58,23 @@ function newestTurn(history: History, end: number): number {
   return history.outline(message).role === "assistant" ? -1 : message;
 }
 
-/** A format's rewriter knows results only by their text, so equal ones are told apart by their order. */
 function withTexts(history: History, message: number, texts: ReadonlyMap<number, string>): JsonRecord {
+  const { parts } = history.message(message);
+  const entry = history.format.withResults(history.entry(message), rewriterOf(parts, "result", texts));
+  const changesText = [...texts.keys()].some((part) => parts[part]?.type === "text");
+  return changesText ? withOwnTexts(entry, rewriterOf(parts, "text", texts)) : entry;
+}
+
+/** A rewriter knows parts only by their text, so equal ones are told apart by their order. */
+function rewriterOf(
+  parts: readonly Part[],
+  type: "result" | "text",
+  texts: ReadonlyMap<number, string>,
+): ResultRewriter {
   const queues = new Map<string, (string | undefined)[]>();
-  for (const [part, content] of history.message(message).parts.entries()) {
-    const { type, text } = content as ResultPart;
-    if (type === "result") queues.get(text)?.push(texts.get(part)) ?? queues.set(text, [texts.get(part)]);
-  }
-  return history.format.withResults(history.entry(message), (text) => queues.get(text)?.shift() ?? text);
+  for (const [at, part] of parts.entries())
+    if (part.type === type) queues.get(part.text)?.push(texts.get(at)) ?? queues.set(part.text, [texts.get(at)]);
+  return (text) => queues.get(text)?.shift() ?? text;
 }
 
 function withNoteRequest({ format }: History, entry: JsonRecord): JsonRecord[] {

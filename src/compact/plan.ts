@@ -5,6 +5,7 @@ import type { History } from "./history.ts";
 import type { Limits } from "./limits.ts";
 import { holdsRecalled } from "./situation.ts";
 import { Steps } from "./steps.ts";
+import { unreadTextResults } from "./text-results.ts";
 import type { TokenSums } from "./token-sums.ts";
 
 const LARGEST_DEFAULT_PACKET = 8000;
@@ -80,6 +81,7 @@ export function cutWithin(
   const firm = tokensOf({ ...load, texts: load.texts.filter((text) => !servesTask(text)) });
   const fixed = preamble + tokensOf(load);
   const roomy = Math.min(limits.mostBudget, fixed + Math.floor((limits.mostBudget - fixed) * LEAST_FREE_SHARE));
+  const textResults = unreadTextResults(history, steps);
   let shortensRecalled = false;
   for (let budget = Math.max(limits.budget, roomy); ; ) {
     const room = budget - preamble - TEXT_OVERHEAD;
@@ -90,6 +92,7 @@ export function cutWithin(
       history,
       sums,
       steps,
+      textResults,
       load,
       room,
       allowance,

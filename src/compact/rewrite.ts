@@ -63,11 +63,11 @@ export function render(job: Job, cut?: CutPoint): { rendered: Rendered; details:
 
 function shortenAll(job: Job, cut: CutPoint | undefined): Rendered["results"] {
   const { history, sums, options } = job;
-  return (cut?.shortened ?? []).map(({ message, part, tokens }) => {
+  return (cut?.shortened ?? []).map(({ message, part, tokens, outputs, fixedTokens = 0 }) => {
     const reread = sums.rereads.get(message)?.find((each) => each.part === part && each.previous < (cut?.cut ?? 0));
     const whole = textAt(history, reread?.original ?? { message, part });
-    const text = shortenResult(whole, tokens - PART_OVERHEAD, sums.count, options.recallTool);
-    return { text, tokens: PART_OVERHEAD + sums.count(text) };
+    const text = shortenResult(whole, fixedTokens + tokens - PART_OVERHEAD, sums.count, options.recallTool, outputs);
+    return { text, tokens: PART_OVERHEAD + sums.count(text) - fixedTokens };
   });
 }
 

@@ -1,5 +1,5 @@
 import { readOutput } from "../ledger/output/read-output.ts";
-import { characterBoundary, type Span } from "../span.ts";
+import { between, characterBoundary, type Span, wholeOf } from "../span.ts";
 import { pointerAt, pointerTo } from "../transcript/pointer.ts";
 import type { Counter } from "./cost.ts";
 
@@ -9,21 +9,38 @@ const MOST_FAILURES = 8;
 /**
  * Keeps the start and the end of a result, and the lines between them that report a failure. Each gap is marked
  * with the pointer that gives it back.
+ * @param outputs Where the text holds more than output: the stretches that may be cut, in order.
  */
-export function shortenResult(text: string, tokens: number, count: Counter, recallTool?: string): string {
+export function shortenResult(
+  text: string,
+  tokens: number,
+  count: Counter,
+  recallTool?: string,
+  outputs: readonly Span[] = [wholeOf(text)],
+): string {
   const pointer = pointerTo(text);
-  const failures = readOutput(text).failures.slice(0, MOST_FAILURES);
+  const keepers = outputs.map((output) => keeperOf(text, output));
+  const around = between(wholeOf(text), outputs);
   const mark = ({ start, end }: Span): string =>
     `\n[… ${end - start} characters left out${recallTool ? `; ${recallTool}` : ", at"} ${pointerAt(pointer, start)} …]\n`;
 
   let characters = Math.min(text.length - 1, tokens * FIRST_GUESS_CHARACTERS_PER_TOKEN);
   for (;;) {
-    const shortened = joinSpans(text, keptSpans(text, characters, failures), mark);
+    const kept = [...around, ...keepers.flatMap((keep) => keep(characters))].sort((a, b) => a.start - b.start);
+    const shortened = joinSpans(text, kept, mark);
     const cost = count(shortened);
     if (cost <= tokens) return shortened;
-    if (characters === 0) return "…";
+    if (characters === 0) return joinSpans(text, kept, () => "…");
     characters = Math.floor(characters * Math.min(0.95, tokens / cost));
   }
+}
+
+/** Gives what stays of an output that may have so many characters. */
+function keeperOf(text: string, output: Span): (characters: number) => Span[] {
+  const own = text.slice(output.start, output.end);
+  const failures = readOutput(own).failures.slice(0, MOST_FAILURES);
+  const placed = ({ start, end }: Span): Span => ({ start: output.start + start, end: output.start + end });
+  return (characters) => (own.length <= characters ? [output] : keptSpans(own, characters, failures).map(placed));
 }
 
 function keptSpans(text: string, characters: number, failures: readonly (readonly Span[])[]): Span[] {
@@ -37,7 +54,7 @@ function keptSpans(text: string, characters: number, failures: readonly (readonl
   const half = Math.floor(left / 2);
   const head = { start: 0, end: lineEndNear(text, half) };
   const tail = { start: lineStartNear(text, text.length - half), end: text.length };
-  return [head, ...middle, tail].sort((a, b) => a.start - b.start);
+  return [head, ...middle, tail];
 }
 
 /** Cuts fall between lines, unless that would give up more than half of the stretch. */

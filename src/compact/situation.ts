@@ -1,10 +1,12 @@
 import { relayedIn, splitVoices } from "../ledger/voice/split-voices.ts";
-import type { Message, Part } from "../transcript/transcript.ts";
+import { between, type Span, wholeOf } from "../span.ts";
+import type { Message, Part, TextPart } from "../transcript/transcript.ts";
 import type { Load } from "./carry.ts";
 import type { History } from "./history.ts";
 import type { Outline } from "./outline.ts";
 import type { Place } from "./rereads.ts";
 import { type Boundary, messagesBetween, type Steps } from "./steps.ts";
+import type { TextResult } from "./text-results.ts";
 import type { TokenSums } from "./token-sums.ts";
 
 /** A request that needs a cut. This file says what its newest step can give up. */
@@ -13,6 +15,7 @@ export interface Situation {
   readonly sums: TokenSums;
   /** Walked up to the end of the request in question. */
   readonly steps: Steps;
+  readonly textResults: readonly TextResult[];
   readonly load: Load;
   /** Tokens for the load, the packet and the kept steps together, and the packet's usual share of them. */
   readonly room: number;
@@ -26,6 +29,9 @@ export interface Situation {
 
 export interface Result extends Place {
   readonly tokens: number;
+  /** Of a result that came as text: the stretches that may be cut, and the cost of the rest, which `tokens` leaves out. */
+  readonly outputs?: readonly Span[];
+  readonly fixedTokens?: number;
 }
 
 /** The messages after the newest assistant message. */
@@ -40,10 +46,13 @@ export function anyUnread(where: Pick<Situation, "history" | "steps">, test: (ou
 /**
  * The step whose results the model has yet to read, where a user message follows them. Some hosts add one after
  * every result, so a cut at that message would hide a large result however often the model asked for it.
+ * Where the results are that message's text, such a cut would part them from their calls.
  */
 export function stepBeforeUser(situation: Situation): Boundary | undefined {
-  const { steps, earliestCut } = situation;
-  if (steps.turnStart < steps.resultsStart || !anyUnread(situation, ({ holdsResult }) => holdsResult)) return undefined;
+  const { steps, textResults, earliestCut } = situation;
+  const hasResults =
+    anyUnread(situation, ({ holdsResult }) => holdsResult) || textResults.some(({ answersCall }) => answersCall);
+  if (steps.turnStart < steps.resultsStart || !hasResults) return undefined;
   const step = steps.boundaries.findLast(({ index }) => index < steps.resultsStart);
   return step && step.index >= earliestCut ? step : undefined;
 }
@@ -81,7 +90,15 @@ function mustStay(part: Part, role: Message["role"]): boolean {
 
 export function newestResults(situation: Situation, cut: number): Result[] {
   const kept = unread(situation).filter((message) => message >= cut);
-  return resultsIn(situation, kept, cut);
+  const texts = situation.textResults.filter(({ message }) => message >= cut);
+  return [...resultsIn(situation, kept, cut), ...texts.map((text) => weighed(situation, text))];
+}
+
+function weighed({ history, sums }: Situation, { message, part, outputs }: TextResult): Result {
+  const { text } = history.message(message).parts[part] as TextPart;
+  const fixed = between(wholeOf(text), outputs).map(({ start, end }) => text.slice(start, end));
+  const fixedTokens = sums.count(fixed.join(""));
+  return { message, part, tokens: sums.part({ message, part }) - fixedTokens, outputs, fixedTokens };
 }
 
 /** The results that can be shortened. Others, such as a list of tools, have a fixed shape. */

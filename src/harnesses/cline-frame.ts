@@ -54,6 +54,12 @@ export function detailsAt(text: string): number {
   return text.endsWith(DETAILS_END, trimmed(text, 0, text.length).end) ? text.lastIndexOf(DETAILS) : -1;
 }
 
+/** That account within its tags. It repeats what the terminals have printed, and so can be as long as any result. */
+export function detailsIn(text: string): Span | undefined {
+  const start = detailsAt(text);
+  return start < 0 ? undefined : trimmed(text, start + DETAILS.length, text.lastIndexOf(DETAILS_END));
+}
+
 export function directoryIn(text: string): string | undefined {
   const start = detailsAt(text);
   return start < 0 ? undefined : DIRECTORY.exec(text.slice(start))?.[1];
