@@ -1,5 +1,5 @@
 import { type Span, trimmed } from "../span.ts";
-import { addressesUser, BOILERPLATE, CLINE_TOOLS, OUTCOMES } from "./cline.ts";
+import { addressesUser, BOILERPLATE, CLINE_TOOLS, MENTIONED_OUTPUT, MENTIONED_SOURCES, OUTCOMES } from "./cline.ts";
 
 /** What the user typed, without the tags that Cline puts around it. */
 export interface Words extends Span {
@@ -34,8 +34,11 @@ const JSON_WORDS =
 /** These stand beside a call's real result. */
 const NOTHING = /^(?:\(tool did not return anything\)$|Successfully created new task\b)/;
 
-const MENTIONS = ["file_content", "folder_content", "url_content"];
+const MENTIONS = [...MENTIONED_SOURCES, ...MENTIONED_OUTPUT];
 const MENTION = new RegExp(`^<(?:${MENTIONS.join("|")})[ >]`, "m");
+/** It stops short of the first closing tag, behind which the output could pass for anything. */
+const PASTED = new RegExp(`(?<=^|\\n)<(${MENTIONED_OUTPUT.join("|")})>\\n[\\s\\S]*?(?=</\\1|$)`, "g");
+const CLOSING = new RegExp(`</(?:task|feedback|answer|user_message|[a-z]+_content|${MENTIONS.join("|")})>`);
 const JOINED_TEXT = new RegExp(`${BOILERPLATE.source}|^\\[[a-z_]{3,41}(?: for '|\\] Result:)`, "m");
 
 const DETAILS = "<environment_details>";
@@ -74,8 +77,7 @@ function withoutNotices(text: string): string {
   if (details < 0) return text;
   const progress = text.slice(0, details).search(PROGRESS_NOTICE);
   // A notice comes after all of the user's words, and the files that they mention.
-  const isLast =
-    progress >= 0 && !/<\/(?:task|feedback|answer|user_message|[a-z]+_content)>/.test(text.slice(progress, details));
+  const isLast = progress >= 0 && !CLOSING.test(text.slice(progress, details));
   return text.slice(0, isLast ? progress : details);
 }
 
@@ -87,19 +89,28 @@ function taggedAfter(text: string, { 0: opening, index, groups }: RegExpExecArra
   return end < 0 ? { start, end: start, next: text.length } : { start, end, next: end + closing.length };
 }
 
-/** The spans around the mentioned files, up to the next of the harness's texts. A file may spell its closing tag. */
+function pastedIn(text: string, start: number, end: number): Span[] {
+  return Array.from(text.slice(start, end).matchAll(PASTED), ({ 0: pasted, index }) => ({
+    start: start + index,
+    end: start + index + pasted.length,
+  }));
+}
+
+/**
+ * The spans around what the user mentioned, and the output among that, up to the next of the harness's texts.
+ * A file may spell its closing tag.
+ */
 function untaggedFrom(text: string, from: number, isJoined: boolean): Span[] {
   const opening = text.slice(from).search(MENTION);
   const closing = Math.max(...MENTIONS.map((tag) => text.lastIndexOf(`</${tag}>`)));
   const before = { start: from, end: opening < 0 ? text.length : from + opening };
   const after = { start: closing < before.end ? text.length : text.indexOf(">", closing) + 1, end: text.length };
-  const spans: Span[] = [];
-  for (const { start, end } of [before, after]) {
+  function upToJoined({ start, end }: Span): Span {
     const length = isJoined ? text.slice(start, end).search(JOINED_TEXT) : -1;
-    spans.push({ start, end: length < 0 ? end : start + length });
-    if (length >= 0) break;
+    return { start, end: length < 0 ? end : start + length };
   }
-  return spans;
+  const first = upToJoined(before);
+  return first.end < before.end ? [first] : [first, ...pastedIn(text, before.end, after.start), upToJoined(after)];
 }
 
 function outcomeAt(text: string, at: number): Frame["outcome"] {

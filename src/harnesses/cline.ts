@@ -47,6 +47,11 @@ export const MISSING_RESULT = "result missing";
 /** Added to a reply that was cut off at its call. */
 export const CUT_OFF = /^\[Response interrupted by [^\]\n]{1,200}\]$/;
 
+/** The tags of what follows the user's words where they mention a file, a page or a change, which can be read again. */
+export const MENTIONED_SOURCES = ["file_content", "folder_content", "url_content", "git_working_state", "git_commit"];
+/** Likewise for the editor's problems and a terminal. What those showed then is gone, so it counts as pasted. */
+export const MENTIONED_OUTPUT = ["workspace_diagnostics", "terminal_output"];
+
 const OWN_OPENINGS = [
   /\[(?:ERROR\] You did not use a tool|TASK RESUMPTION\]|NOTE\] Some previous|Continue assisting the user!\])/,
   /# (?:task_progress|TODO LIST (?:UPDATE|CREATION))\s/,
@@ -55,7 +60,7 @@ const OWN_OPENINGS = [
   /The user (?:provided additional content:|has provided feedback on the results\.|denied this operation\.)/,
   /\(The user did not provide a new message\./,
   /The browser (?:action has been executed|has been closed)\./,
-  /Files attached by the user:|\[read_file for '.{1,500}'\]\n|<hook_context /,
+  /Files attached by the user:|\[(?:read_file for(?: folder)?|url_content for) '.{1,2000}'\]\n|<hook_context /,
 ];
 /** How the harness's own texts open. */
 export const BOILERPLATE = new RegExp(`^\\s{0,16}(?:${OWN_OPENINGS.map(({ source }) => source).join("|")})`);
@@ -86,7 +91,10 @@ export const UNREAD =
 
 export const cline: Harness = {
   title: "Cline",
-  markers: [{ tag: /^explicit_instructions$/, form: "skill", standing: { kind: "command", name: /type="([^"\n]+)/ } }],
+  markers: [
+    { tag: /^explicit_instructions$/, form: "skill", standing: { kind: "command", name: /type="([^"\n]+)/ } },
+    { tag: new RegExp(`^(?:${MENTIONED_OUTPUT.join("|")})$`), form: "paste" },
+  ],
   tools: TOOLS,
   envelopes: [
     {
