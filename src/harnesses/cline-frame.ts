@@ -1,5 +1,13 @@
 import { type Span, trimmed } from "../span.ts";
-import { addressesUser, BOILERPLATE, CLINE_TOOLS, MENTIONED_OUTPUT, MENTIONED_SOURCES, OUTCOMES } from "./cline.ts";
+import {
+  addressesUser,
+  BOILERPLATE,
+  CLINE_TOOLS,
+  MENTIONED_OUTPUT,
+  MENTIONED_SOURCES,
+  OUTCOMES,
+  QUESTION_TOOL,
+} from "./cline.ts";
 
 /** What the user typed, without the tags that Cline puts around it. */
 export interface Words extends Span {
@@ -33,6 +41,9 @@ const JSON_WORDS =
   /\{"status":"(?:denied|approved|guidance)",(?:"message":"[^"]{0,200}",)?"feedback":"(?<words>[^"\\]*(?:\\.[^"\\]*)*)"\}/dy;
 /** These stand beside a call's real result. */
 const NOTHING = /^(?:\(tool did not return anything\)$|Successfully created new task\b)/;
+
+/** Where nobody is there to ask, the harness answers in brackets or tags. */
+const NO_ANSWER = new RegExp(`^[[<{]|${NOTHING.source}|${BOILERPLATE.source}`);
 
 const MENTIONS = [...MENTIONED_SOURCES, ...MENTIONED_OUTPUT];
 const MENTION = new RegExp(`^<(?:${MENTIONS.join("|")})[ >]`, "m");
@@ -147,7 +158,8 @@ export function readFrame(source: string, tool?: string): Frame {
     } else if (tagged && (tagged.groups?.lead || !isOutput)) {
       const span = taggedAfter(text, tagged);
       if (span.start === span.end && span.next === text.length) break;
-      addWords(span, isOutput, tagged.groups?.tag === "answer");
+      const { lead, tag } = tagged.groups ?? {};
+      addWords(span, isOutput, tag === "answer" || (tool === QUESTION_TOOL && tag === "user_message" && !lead));
       start = span.next;
     } else break;
   }
@@ -155,7 +167,11 @@ export function readFrame(source: string, tool?: string): Frame {
   const isJoined = text.length < source.length;
   const isResponse = tool !== undefined && addressesUser(tool);
   const untagged = words.length > 0 && (tool === undefined || isResponse) ? untaggedFrom(text, start, isJoined) : [];
-  start = untagged.at(-1)?.end ?? start;
+  const isBareAnswer =
+    tool === QUESTION_TOOL && words.length === 0 && !outcome && !NO_ANSWER.test(text.slice(start).trim());
+  const answer = isBareAnswer ? untaggedFrom(text, start, isJoined) : [];
+  for (const span of answer) if (text.slice(span.start, span.end).trim()) addWords(span, false, true);
+  start = (untagged.at(-1) ?? answer.at(-1))?.end ?? start;
 
   // The user may break into a running command. Otherwise words follow other text only where texts were joined.
   let end = text.length;

@@ -35,9 +35,11 @@ export const REMARK_ARGUMENTS: ReadonlyMap<string, string> = new Map([
 /** These may return a picture, and such a result comes without a heading. */
 export const PICTURE_TOOLS = ["browser_action", "use_mcp_tool", "access_mcp_resource"];
 
+export const QUESTION_TOOL: string = TOOLS.ask;
+
 /** Whether the tool's result is the user's response, with no output that could pass for one. */
 export function addressesUser(tool: string): boolean {
-  return tool === TOOLS.ask || REPLY_ARGUMENTS.has(tool);
+  return tool === QUESTION_TOOL || REPLY_ARGUMENTS.has(tool);
 }
 
 /** Its result is the summary that stands for the history before it. */

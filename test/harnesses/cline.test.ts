@@ -98,8 +98,17 @@ describe.each(Object.entries(LAYOUTS))("a result %s", (_, step) => {
   it("holds the user's answer, but not the harness's", () => {
     const ask = (result) => step("ask_followup_question", { question: "Which way do halves go?" }, result);
     expect(packetOf(ask(tagged("answer", "Half to even.")))).toMatch(/halves go\?"\nuser \[\w+\]: "Half to even\."/);
+    for (const answer of ["Half to even.", tagged("user_message", "Half to even.")]) {
+      expect(packetOf(ask(answer))).toMatch(/halves go\?"\nuser \[\w+\]: "Half to even\."/);
+      expect(usersWords(talk(ask(answer)))).toEqual([TASK, "Half to even."]);
+    }
     if (step !== LAYOUTS["native, without a heading"])
-      expect(usersWords(talk(ask("[YOLO MODE: User input is not available.]")))).toEqual([TASK]);
+      for (const notice of [
+        "[YOLO MODE: User input is not available.]",
+        "<error>Do not ask.</error>",
+        "(tool did not return anything)",
+      ])
+        expect(usersWords(talk(ask(notice)))).toEqual([TASK]);
   });
 
   it("holds a new request after a completion", () => {
@@ -360,6 +369,14 @@ describe("a written call", () => {
     expect(packet).toMatch(/halves go\?.*\n.*To even.*\nuser \[\w+\]: "The second\."/);
     expect(packetOf(written("ask_followup_question", input))).toContain(input.question);
   });
+
+  it.each([withPicture(tagged("answer", "Half to even.")), blocks("Half to even.")])(
+    "gets an answer that has no heading",
+    (answer) => {
+      const question = written("ask_followup_question", { question: "Which way do halves go?" });
+      expect(packetOf(question, answer)).toMatch(/: "Which way do halves go\?"\nuser \[\w+\]: "Half to even\."/);
+    },
+  );
 
   it("gets a subtask's report, before or after the receipt", () => {
     const receipt = blocks("[new_task in code mode: 'Find it'] Result:", "Successfully created new task in Code mode");

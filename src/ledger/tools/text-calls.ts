@@ -4,6 +4,7 @@ import {
   CLINE_TOOLS,
   MISSING_RESULT,
   PICTURE_TOOLS,
+  QUESTION_TOOL,
   REPLY_ARGUMENTS,
   SUMMARY_TOOL,
 } from "../../harnesses/cline.ts";
@@ -77,12 +78,19 @@ function waitingIn(step: readonly Origin[], written: ReadonlyMap<Origin, readonl
 }
 
 /** A result with a picture comes without a heading, so one that it seems to have is the tool's own. */
-function pictured({ message, partIndex, text }: Origin, frame: Frame, waiting: Waiting): Frame {
-  if (message.parts[partIndex + 1]?.type !== "opaque" || waiting.has(frame.tool ?? "")) return frame;
+function pictured({ message, partIndex, text }: Origin, frame: Frame, waiting: Waiting): Frame | undefined {
+  if (message.parts[partIndex + 1]?.type !== "opaque" || waiting.has(frame.tool ?? "")) return undefined;
   const tool = PICTURE_TOOLS.find((name) => waiting.get(name)?.length);
-  if (tool === undefined) return frame;
+  if (tool === undefined) return undefined;
   const words = frame.words.map((each) => ({ ...each, isForgeable: true }));
   return words.length > 0 ? { ...frame, tool: undefined, words, untagged: [] } : readFrame(text, tool);
+}
+
+/** Nor has a result a heading where the user attached something to their words. */
+function unheaded(text: string, frame: Frame, waiting: Waiting): Frame {
+  if (frame.tool !== undefined) return frame;
+  const answer = waiting.get(QUESTION_TOOL)?.length ? readFrame(text, QUESTION_TOOL) : undefined;
+  return answer?.words[0]?.isAnswer ? answer : frame;
 }
 
 /** Reads the texts of a step, and gives the ids of the calls that they answer, if only with a heading. */
@@ -93,7 +101,7 @@ function addFrames(texts: readonly Origin[], waiting: Waiting, { results, frames
     // A packet or a person's own message may stand beside the results.
     if (origin.message !== texts[at - 1]?.message) headed = undefined;
     const own = readFrame(origin.text, headed);
-    const frame = headed ? own : pictured(origin, own, waiting);
+    const frame = headed ? own : (pictured(origin, own, waiting) ?? unheaded(origin.text, own, waiting));
     const { tool, body, words } = frame;
     const isEmpty = body.start === body.end && words.length === 0;
     headed = undefined;
