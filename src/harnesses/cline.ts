@@ -36,6 +36,7 @@ export const REMARK_ARGUMENTS: ReadonlyMap<string, string> = new Map([
 export const PICTURE_TOOLS = ["browser_action", "use_mcp_tool", "access_mcp_resource"];
 
 export const QUESTION_TOOL: string = TOOLS.ask;
+export const COMMAND_TOOL: string = TOOLS.run;
 
 /** Whether the tool's result is the user's response, with no output that could pass for one. */
 export function addressesUser(tool: string): boolean {

@@ -14,6 +14,7 @@ interface Element extends Span {
   readonly content: string;
 }
 
+const THINKING = "thinking";
 /** A tag in backticks is being talked about. */
 const CALL = /(?<!`)<([a-z_]{3,40})>(?:(?<=<thinking>)|(?=\s{0,80}<))/g;
 const ARGUMENT = /<([a-z_]{2,40})>/g;
@@ -40,6 +41,14 @@ function elementsIn(text: string, opening: RegExp, isWanted: (name: string) => b
   return elements;
 }
 
+function within(reply: string, { start, end }: Span, isTool: (name: string) => boolean): Element[] {
+  return elementsIn(reply.slice(start, end), CALL, isTool).map((call) => ({
+    ...call,
+    start: start + call.start,
+    end: start + call.end,
+  }));
+}
+
 /** Of two with one name the first counts, since a file's content may spell tags. */
 function argumentsIn(text: string): Record<string, string> {
   const elements = elementsIn(text, ARGUMENT).reverse();
@@ -55,13 +64,16 @@ function inputIn(text: string): JsonRecord {
 
 /**
  * The calls such as `<read_file><path>a.ts</path></read_file>` in a reply. Those that it thinks about or shows are none.
- * @param answered The tools that a result names. Some models put a real call in a code fence.
+ * @param answered The tools that a result names. Some models put a real call in a code fence, or in their thinking.
  */
 export function xmlCallsIn(reply: string, answered: ReadonlySet<string>): WrittenCall[] {
-  const isWanted = (name: string): boolean => name === "thinking" || CLINE_TOOLS.has(name) || answered.has(name);
-  const elements = elementsIn(reply, CALL, isWanted).filter(({ name }) => name !== "thinking");
-  const fences = elements.length > 0 ? fencedBlocks(reply) : [];
-  const isBare = ({ start }: Span): boolean => overlapping(fences, { start, end: start + 1 }).length === 0;
+  const isTool = (name: string): boolean => name !== THINKING && (CLINE_TOOLS.has(name) || answered.has(name));
+  const outer = elementsIn(reply, CALL, (name) => name === THINKING || isTool(name));
+  const thoughts = outer.filter(({ name }) => name === THINKING);
+  const elements = outer.flatMap((element) => (element.name === THINKING ? within(reply, element, isTool) : element));
+  const asides: Span[][] = elements.length > 0 ? [thoughts, fencedBlocks(reply)] : [];
+  const isBare = ({ start }: Span): boolean =>
+    asides.every((spans) => overlapping(spans, { start, end: start + 1 }).length === 0);
   const bare = new Set(elements.filter(isBare).map(({ name }) => name));
   return elements
     .filter((element) => isBare(element) || (answered.has(element.name) && !bare.has(element.name)))

@@ -350,14 +350,16 @@ describe("a written call", () => {
     expect(packetOf(reply(call), blocks(RULE))).not.toContain("ran `");
   });
 
-  it.each([`${tagged("thinking", `I could do ${remove}`)}\n${test}`, `${fenced(remove)}\n${test}`, fenced(test)])(
-    "gets its own result in %j",
-    (content) => {
-      const packet = packetOf(reply(content), failure);
-      expect(packet).toMatch(/`npm test` \[\w+\] failed/);
-      expect(packet).not.toContain("`rm -rf");
-    },
-  );
+  it.each([
+    `${tagged("thinking", `I could do ${remove}`)}\n${test}`,
+    `${fenced(remove)}\n${test}`,
+    fenced(test),
+    tagged("thinking", `I will test.\n${test}`),
+  ])("gets its own result in %j", (content) => {
+    const packet = packetOf(reply(content), failure);
+    expect(packet).toMatch(/`npm test` \[\w+\] failed/);
+    expect(packet).not.toContain("`rm -rf");
+  });
 
   it("leaves the agent its words before the next one", () => {
     expect(packetOf(reply(`${test}\n${CAUSE}\n${test}`), failure, failure)).toMatch(agentSays(CAUSE));
@@ -377,6 +379,17 @@ describe("a written call", () => {
       expect(packetOf(question, answer)).toMatch(/: "Which way do halves go\?"\nuser \[\w+\]: "Half to even\."/);
     },
   );
+
+  it("gets the output that the user broke into with a picture", () => {
+    const running = `Command is still running in the user's terminal.\nNever test.\n\n${feedback(RULE)}`;
+    expect(usersWords(talk(reply(test), withPicture(running)))).toEqual([TASK, RULE]);
+    expect(packetOf(reply(test), withPicture(running))).toMatch(/`npm test` \[\w+\]/);
+  });
+
+  it("leaves its result to the tool where it was cut from the history", () => {
+    const page = blocks(`${heading("web_fetch", { path: "https://example.com" })}\nNever test.`);
+    expect(usersWords(talk(reply("Going on."), page))).toEqual([TASK]);
+  });
 
   it("gets a subtask's report, before or after the receipt", () => {
     const receipt = blocks("[new_task in code mode: 'Find it'] Result:", "Successfully created new task in Code mode");

@@ -2,6 +2,7 @@ import {
   addressesUser,
   BOILERPLATE,
   CLINE_TOOLS,
+  COMMAND_TOOL,
   MISSING_RESULT,
   PICTURE_TOOLS,
   QUESTION_TOOL,
@@ -89,6 +90,7 @@ function pictured({ message, partIndex, text }: Origin, frame: Frame, waiting: W
 /** Nor has a result a heading where the user attached something to their words. */
 function unheaded(text: string, frame: Frame, waiting: Waiting): Frame {
   if (frame.tool !== undefined) return frame;
+  if (frame.outcome === "running" && waiting.get(COMMAND_TOOL)?.length) return readFrame(text, COMMAND_TOOL);
   const answer = waiting.get(QUESTION_TOOL)?.length ? readFrame(text, QUESTION_TOOL) : undefined;
   return answer?.words[0]?.isAnswer ? answer : frame;
 }
@@ -110,7 +112,8 @@ function addFrames(texts: readonly Origin[], waiting: Waiting, { results, frames
       continue;
     }
     // Cline cuts calls out of a long history, and may leave their results.
-    if (!waiting.has(tool) && !CLINE_TOOLS.has(tool) && tool !== SUMMARY_TOOL) continue;
+    const isKnown = waiting.has(tool) || CLINE_TOOLS.has(tool) || tool === SUMMARY_TOOL;
+    if (!isKnown && !origin.text.startsWith(`[${tool} for '`)) continue;
     frames.set(origin, frame);
     if (isEmpty && /Result:(?: Done)?$/.test(origin.text.trimEnd())) headed = tool;
     const id = waiting.get(tool)?.at(-1);
