@@ -8,7 +8,7 @@ import { maskSecrets } from "../ledger/secrets.ts";
 import type { Ranking } from "../rank/ranking.ts";
 import type { Choice, Selection } from "../rank/selection.ts";
 import { isRequired } from "../rank/tiers.ts";
-import { overlapping, type Span } from "../span.ts";
+import { between, overlapping, type Span, trimmed } from "../span.ts";
 import { pointerAt } from "../transcript/pointer.ts";
 import type { Part } from "../transcript/transcript.ts";
 import type { Block, Draft } from "./block.ts";
@@ -40,22 +40,44 @@ function pointerOf({ origin, start }: LedgerEvent): string {
   return pointerAt(origin.pointer, start);
 }
 
+/** What one entry of the receipt stands for. */
+interface Listed extends Span {
+  readonly event: LedgerEvent;
+  /** What is left of it around the events that lie inside it, as a plan does in its call. */
+  readonly own: readonly Span[];
+}
+
+/** A call that does nothing but carry the agent's words is listed only as the markup around them. */
+function listedIn(ledger: Ledger, extra?: Iterable<LedgerEvent>): Listed[] {
+  const events = allEvents(ledger, extra);
+  const wrappers = new Set(ledger.actions.all.flatMap(({ role, call }) => (role === "ignore" ? call : [])));
+  return events.flatMap((event, at) => {
+    const { origin, start, end } = event;
+    let next = at + 1;
+    while (events[next]?.origin === origin && (events[next] as LedgerEvent).start < end) next++;
+    const own = between(event, events.slice(at + 1, next));
+    if (next === at + 1 || !wrappers.has(event)) return { event, start, end, own };
+    const markup = own.map((span) => trimmed(origin.text, span.start, span.end));
+    return markup.flatMap((span) => (span.start < span.end ? { event, ...span, own: [span] } : []));
+  });
+}
+
 function entryFor(
   workings: Workings,
   ledger: Ledger,
-  event: LedgerEvent,
+  { event, start, end, own }: Listed,
   judgement: Judgement,
   packetLines: number[],
 ): ReceiptEvent {
-  const { origin, start, end, kind, speaker } = event;
+  const { origin, kind, speaker } = event;
   const mask = (text: string): string => (workings.maskSecrets ? maskSecrets(text) : text);
-  const original = origin.text.slice(start, end);
+  const textIn = (span: Span): string => origin.text.slice(span.start, span.end);
   const tool = ledger.actions.byOrigin.get(origin)?.tool;
   const features = workings.ranking.explain(workings.draft.showing(event));
   return {
-    pointer: pointerOf(event),
+    pointer: pointerAt(origin.pointer, start),
     kind,
-    text: workings.maskSecrets ? origin.masked(event) : original,
+    text: workings.maskSecrets ? origin.masked({ start, end }) : textIn({ start, end }),
     source: {
       speaker,
       ...origin.message.position,
@@ -65,7 +87,7 @@ function entryFor(
       end,
       ...(tool && { tool }),
     },
-    tokens: origin.part.type === "opaque" ? origin.part.tokens : workings.count(original),
+    tokens: origin.part.type === "opaque" ? origin.part.tokens : workings.count(own.map(textIn).join("")),
     recoverability: recoverabilityOf(ledger, event),
     mustPreserve: event.mustPreserve && !event.supersededBy,
     files: filesOf(ledger, event).map(({ path, lines }) =>
@@ -108,14 +130,15 @@ function replacedEvents(workings: Workings, standing: ReadonlyMap<Part, readonly
       (_, at) => first + at,
     );
   }
-  return allEvents(ledger, showings.keys()).map((event) => {
+  return listedIn(ledger, showings.keys()).map((listed) => {
+    const { event } = listed;
     const shown = showings.get(event);
     const isStanding = overlapping(standing.get(event.origin.part) ?? [], event).length > 0;
     const judgement = isStanding ? STANDING : shown ? judgeShown(event, shown) : judgeOmitted(ledger, event);
     return entryFor(
       workings,
       ledger,
-      event,
+      listed,
       judgement,
       [...new Set(shown?.flatMap(linesOf))].sort((a, b) => a - b),
     );
@@ -127,13 +150,13 @@ function listEvents(workings: Workings, kept: KeptMessages | undefined): Receipt
   if (!kept) return replaced;
   const ledger = kept.ledger();
   const firstReplaced = workings.ledger.origins[0]?.messageIndex ?? kept.cut;
-  const entries = allEvents(ledger)
-    .filter(({ origin }) => origin.messageIndex < firstReplaced || origin.messageIndex >= kept.cut)
-    .map((event) => {
-      const judgement: Judgement = kept.shortened?.has(event.origin.part)
+  const entries = listedIn(ledger)
+    .filter(({ event: { origin } }) => origin.messageIndex < firstReplaced || origin.messageIndex >= kept.cut)
+    .map((listed) => {
+      const judgement: Judgement = kept.shortened?.has(listed.event.origin.part)
         ? { fate: "shortened", reason: "part of a result that was too large to pass on whole" }
         : { fate: "kept", reason: "passed on word for word" };
-      return entryFor(workings, ledger, event, judgement, []);
+      return entryFor(workings, ledger, listed, judgement, []);
     });
   return [...entries, ...replaced].sort((a, b) => a.source.message - b.source.message);
 }

@@ -22,6 +22,7 @@ export interface ReceiptEvent {
   readonly kind: EventKind;
   readonly text: string;
   readonly source: Source;
+  /** Without those of the events that lie inside it, so that a sum counts nothing twice. */
   readonly tokens: number;
   readonly recoverability: Recoverability;
   readonly mustPreserve: boolean;

@@ -118,6 +118,13 @@ describe.each(Object.entries(LAYOUTS))("a result %s", (_, step) => {
     expect(packet).toMatch(/^agent \[\w+\]: "Totals now round to cents\."/m);
   });
 
+  it("lists the closing words once, whether their message is replaced or kept", () => {
+    const closing = step("attempt_completion", { result: CAUSE }, feedback(NEXT));
+    const request = { model: "test", messages: talk(closing) };
+    for (const { events } of [buildPacket(request).receipt, compact(request, { budget: 4000 }).receipt])
+      expect(events.filter(({ text }) => text.includes(CAUSE))).toMatchObject([{ text: CAUSE, fate: "kept" }]);
+  });
+
   it.each([
     `The user denied this operation and provided the following feedback:\n${tagged("feedback", "Never use npm.")}`,
     `Command is still running in the user's terminal.\nHere's the output so far:\nhm\n\n${feedback("Never use npm.")}`,

@@ -121,6 +121,15 @@ describe.each(["wasm", "js"])("guarantees of a packet, on %s", (engine) => {
     });
   });
 
+  it("counts a plan's tokens once, though its call holds it too", () => {
+    const plan = "Move the rounding into the cart, because the tax module truncates.";
+    const talk = new Talk().user("Plan it.").tool("ExitPlanMode", { plan }, "User has approved your plan.");
+    const holding = buildPacket(talk.request, { engine }).receipt.events.filter(({ text }) => text.includes(plan));
+    expect(holding.map(({ tokens }) => tokens)).toEqual(
+      ["ExitPlanMode\n", plan].map((text) => encoding.encode(text).length),
+    );
+  });
+
   it("gives every event a pointer that leads back to it", () => {
     holds(({ receipt: { events } }, request) => {
       for (const { pointer, text } of events.slice(-8)) expect(recall(request, pointer)[0].text).toContain(text);
