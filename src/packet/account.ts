@@ -10,7 +10,7 @@ import type { Choice, Selection } from "../rank/selection.ts";
 import { isRequired } from "../rank/tiers.ts";
 import { between, overlapping, type Span, trimmed } from "../span.ts";
 import { pointerAt } from "../transcript/pointer.ts";
-import type { Part } from "../transcript/transcript.ts";
+import type { OpaquePart, Part } from "../transcript/transcript.ts";
 import type { Block, Draft } from "./block.ts";
 import { type Judgement, judgeOmitted, judgeShown, type Showing } from "./fates.ts";
 import type { Receipt, ReceiptEvent } from "./receipt.ts";
@@ -62,6 +62,11 @@ function listedIn(ledger: Ledger, extra?: Iterable<LedgerEvent>): Listed[] {
   });
 }
 
+/** Such as a picture, which costs more than the address or the label that stands for it. */
+function isMedia(part: Part): part is OpaquePart {
+  return part.type === "opaque" && part.tokens > 0;
+}
+
 function entryFor(
   workings: Workings,
   ledger: Ledger,
@@ -87,7 +92,7 @@ function entryFor(
       end,
       ...(tool && { tool }),
     },
-    tokens: origin.part.type === "opaque" ? origin.part.tokens : workings.count(own.map(textIn).join("")),
+    tokens: isMedia(origin.part) ? origin.part.tokens : workings.count(own.map(textIn).join("")),
     recoverability: recoverabilityOf(ledger, event),
     mustPreserve: event.mustPreserve && !event.supersededBy,
     files: filesOf(ledger, event).map(({ path, lines }) =>

@@ -130,6 +130,13 @@ describe.each(["wasm", "js"])("guarantees of a packet, on %s", (engine) => {
     );
   });
 
+  it("counts an attached document by its text", () => {
+    const data = "Refunds are paid within thirty days";
+    const content = [{ type: "document", source: { type: "text", media_type: "text/plain", data } }];
+    const { events } = buildPacket({ messages: [{ role: "user", content }] }, { engine }).receipt;
+    expect(events).toMatchObject([{ kind: "attachment", tokens: encoding.encode(data).length }]);
+  });
+
   it("gives every event a pointer that leads back to it", () => {
     holds(({ receipt: { events } }, request) => {
       for (const { pointer, text } of events.slice(-8)) expect(recall(request, pointer)[0].text).toContain(text);
