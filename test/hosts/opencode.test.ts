@@ -79,6 +79,7 @@ describe("the OpenCode 2 plugin", () => {
     const synthetic = vi.fn(async () => undefined);
     const stored = new Map();
     let visible = [];
+    const context = vi.fn(async () => visible);
     const listeners = {};
     let deleteSession = (_id) => {};
     const deletion = new Promise((resolve) => {
@@ -105,7 +106,7 @@ describe("the OpenCode 2 plugin", () => {
       tool: { transform: async () => undefined },
       session: {
         synthetic,
-        context: async () => visible,
+        context,
         hook: async (name, given) => {
           listeners[name] = given;
         },
@@ -125,7 +126,7 @@ describe("the OpenCode 2 plugin", () => {
       await listeners[name]?.(event);
       return event.messages;
     }
-    return { compact, fire, synthetic, stored, deleteSession };
+    return { compact, fire, context, synthetic, stored, deleteSession };
   }
 
   it("carries facts over compactions, but not from a stretch that was undone", async () => {
@@ -137,6 +138,12 @@ describe("the OpenCode 2 plugin", () => {
     expect(packet).toContain(ASK);
     expect(packet).toContain("Always use spaces.");
     expect(packet).not.toContain("tabs");
+  });
+
+  it("fetches the session once for a compaction", async () => {
+    const { compact, context } = await start();
+    expect(await compact("first", openCode2Export.messages)).toContain(ASK);
+    expect(context).toHaveBeenCalledTimes(1);
   });
 
   it("leaves OpenCode no id at which to cut the packet off, but that of its last summary", async () => {

@@ -77,8 +77,12 @@ async function onCompaction(host: Version2Context, listener: (event: CompactionE
 async function placesOfNotes(
   host: Version2Context,
   { sessionID, model, messages }: CompactionEvent,
+  visible?: readonly unknown[],
 ): Promise<number[]> {
-  const [{ data: models }, stored] = await Promise.all([host.model.list(), host.session.context({ sessionID })]);
+  const [{ data: models }, stored] = await Promise.all([
+    host.model.list(),
+    visible ?? host.session.context({ sessionID }),
+  ]);
   const limit = models.find(({ id, providerID }) => id === model?.id && providerID === model.providerID)?.limit;
   const usage = new Map(stored.map(asRecord).map(({ id, tokens }) => [id, tokens]));
   const turns = messages.map(({ id, role }) => ({ role, tokens: usage.get(id) }));
@@ -88,10 +92,16 @@ async function placesOfNotes(
 /**
  * OpenCode stores no request for a note, so whatever sends the history has to repeat those that were answered. Otherwise
  * the cache is lost, and a provider refuses the thinking after them. Only the agent is asked anew.
+ * @param visible The session's stored messages, where they have been fetched already.
  */
-async function askForNotes(host: Version2Context, event: CompactionEvent, which: "all" | "answered"): Promise<void> {
+async function askForNotes(
+  host: Version2Context,
+  event: CompactionEvent,
+  which: "all" | "answered",
+  visible?: readonly unknown[],
+): Promise<void> {
   // Without a note the packet is still whole, so a failure here is no cause for a warning.
-  const places = await placesOfNotes(host, event).catch(() => []);
+  const places = await placesOfNotes(host, event, visible).catch(() => []);
   for (const place of places.filter((each) => which === "all" || each < event.messages.length))
     event.messages.splice(place, 0, { role: "user", content: [{ type: "text", text: NOTE_REQUEST }] });
 }
@@ -113,18 +123,18 @@ async function forgetDeletedSessions(host: Version2Context, archive: Archive, si
 async function attach(host: Version2Context, { mode, options }: Settings): Promise<() => void> {
   const archive = new Archive(host.storage);
 
-  async function transcriptOf(sessionID: string): Promise<Transcript> {
-    const history = await archive.wholeHistory(sessionID, await host.session.context({ sessionID }));
+  async function transcriptOf(sessionID: string, visible?: readonly unknown[]): Promise<Transcript> {
+    const history = await archive.wholeHistory(sessionID, visible ?? (await host.session.context({ sessionID })));
     return readOpenCode2Messages([{ type: "location-switched", location: host.location }, ...history]);
   }
 
   async function compact(event: CompactionEvent): Promise<void> {
-    // First, since OpenCode's own compaction needs them too.
-    if (options.note !== false) await askForNotes(host, event, "answered");
     const { sessionID } = event;
     const visible = await host.session.context({ sessionID });
+    // Before anything else can fail, since OpenCode's own compaction needs them too.
+    if (options.note !== false) await askForNotes(host, event, "answered", visible);
     await archive.file(sessionID, visible);
-    const packet = await hostPacket(await transcriptOf(sessionID), options);
+    const packet = await hostPacket(await transcriptOf(sessionID, visible), options);
     if (mode === "summary") {
       event.result = { summary: packet };
       return;
