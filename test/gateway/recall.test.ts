@@ -2,7 +2,7 @@ import { describe, expect, it, vi } from "vitest";
 import { writeMark } from "../../src/gateway/recall/mark.ts";
 import { recallFrom } from "../../src/hosts/recall-tool.ts";
 import { pointerTo } from "../../src/transcript/pointer.ts";
-import { crates, NEEDLE } from "../hosts/support.ts";
+import { crates, looseRecalls, NEEDLE, pageOf } from "../hosts/support.ts";
 import { promptOf, type Received } from "../support/providers/server.ts";
 import type { Json } from "../support/requests.ts";
 import { longRequest, PATHS, WIRE_FORMATS } from "./support/bodies.ts";
@@ -22,6 +22,12 @@ function expectOneHistory(seen: Received[]) {
   for (const [at, earlier] of prompts.slice(0, -1).entries())
     expect(prompts[at + 1]?.slice(0, earlier.length)).toEqual(earlier);
 }
+
+it.each(looseRecalls("zeppelin"))("answers a recall of %j", async (request, page) => {
+  const { step, seen } = await startTeam(SDKS.Chat, [{ calls: [recallCall(request)] }]);
+  await step();
+  expect(seen[1].body.messages.at(-1).content).toContain(pageOf(NEEDLE, page));
+});
 
 describe.each(Object.entries(SDKS))("through the client of %s", (_name, sdk) => {
   describe.each([false, true])("streaming: %s", (streams) => {

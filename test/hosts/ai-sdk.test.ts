@@ -3,7 +3,7 @@ import { MockLanguageModelV3 } from "ai/test";
 import { describe, expect, it, vi } from "vitest";
 import { contextLedgerMiddleware, recallTool } from "../../src/hosts/ai-sdk.ts";
 import { validate } from "../support/providers/validate.ts";
-import { crates, NEEDLE, PROMPT, RULE } from "./support.ts";
+import { crates, looseRecalls, NEEDLE, PLAIN_ARGUMENTS, PROMPT, pageOf, RULE } from "./support.ts";
 
 const READS = 12;
 const LIMITS = { trigger: 14_000, budget: 7000 };
@@ -79,6 +79,15 @@ describe("the AI SDK middleware", () => {
     expect(received[0].tools[1].inputSchema.properties.pointer.description).toContain("pointer");
     expect(received[READS + 1].prompt.at(-1).content[0].output.value).toContain(PROMPT);
     expect(received[READS + 2].prompt.at(-1).content[0].output.value).toContain(NEEDLE);
+  });
+
+  it.each(looseRecalls("zeppelin"))("answers a recall of %j", async (request, page) => {
+    const { received } = await runAgent(LIMITS, { recall: recallTool() }, [["recall", () => request]]);
+    expect(received[0].tools[1].inputSchema.properties).toEqual(PLAIN_ARGUMENTS);
+    expect(received[READS + 1].prompt.at(-1).content[0].output).toEqual({
+      type: "text",
+      value: expect.stringContaining(pageOf(NEEDLE, page)),
+    });
   });
 
   it.each([

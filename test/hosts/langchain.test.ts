@@ -1,8 +1,9 @@
 import { BaseChatModel } from "@langchain/core/language_models/chat_models";
+import { convertToOpenAITool } from "@langchain/core/utils/function_calling";
 import { AIMessage, createAgent, HumanMessage, ToolMessage, tool } from "langchain";
 import { describe, expect, it, vi } from "vitest";
 import { contextLedgerMiddleware, recallTool } from "../../src/hosts/langchain/index.ts";
-import { crates, NEEDLE, PROMPT, RULE } from "./support.ts";
+import { crates, looseRecalls, NEEDLE, PLAIN_ARGUMENTS, PROMPT, pageOf, RULE } from "./support.ts";
 
 const LIMITS = { trigger: 14_000, budget: 7000 };
 
@@ -64,6 +65,13 @@ describe("the LangChain middleware", () => {
     const { last } = await runAgent(LIMITS, [...reads(), call("r", "recall", { query: "zeppelin" })], [recallTool()]);
     expect(last[1].text).toContain("The recall tool gives the original");
     expect(last.at(-1).text).toContain(NEEDLE);
+  });
+
+  it.each(looseRecalls("zeppelin"))("answers a recall of %j", async (request, page) => {
+    const { last } = await runAgent(LIMITS, [reads()[0], call("r", "recall", request)], [recallTool()]);
+    expect(last.at(-1).text).toContain(pageOf(NEEDLE, page));
+    const { properties, required } = convertToOpenAITool(recallTool()).function.parameters;
+    expect([properties, required]).toEqual([PLAIN_ARGUMENTS, undefined]);
   });
 
   it("drops only the thinking that a cut has made invalid", async () => {

@@ -6,7 +6,7 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { pointerTo } from "../../src/transcript/pointer.ts";
 import { ASK, claudeCodeLog, claudeReply, claudeUser, codexSays, jsonLines, OUTPUT } from "../support/logs.ts";
 import { installedPackage } from "../support/packed.ts";
-import { folderWith, write } from "./support.ts";
+import { folderWith, looseRecalls, PLAIN_ARGUMENTS, pageOf, write } from "./support.ts";
 
 async function connect(cwd: string, args: string[] = [], env = {}, name = "test") {
   const { root } = await installedPackage();
@@ -31,16 +31,20 @@ describe("context-ledger mcp", () => {
     expect(tools).toMatchObject([
       { name: "recall", annotations: { readOnlyHint: true }, _meta: { "anthropic/alwaysLoad": true } },
     ]);
-    expect(tools[0].inputSchema.properties).toMatchObject({
-      pointer: { description: expect.any(String) },
-      query: { type: "string" },
-    });
+    expect(tools[0].inputSchema.properties).toEqual(PLAIN_ARGUMENTS);
+    expect(tools[0].inputSchema.required).toBeUndefined();
 
     expect((await recall({ pointer: pointerTo(ASK) })).text).toContain(ASK);
     expect((await recall({ query: "clock_test.c" })).text).toContain(OUTPUT.trim());
     expect((await recall({})).text).toContain("Give either a pointer");
     appendFileSync(join(folder, "log.jsonl"), jsonLines([claudeUser("Use the zeppelin branch.")]));
     expect((await recall({ query: "zeppelin" })).text).toContain("Use the zeppelin branch.");
+  });
+
+  it("takes arguments as models spell them", async () => {
+    const { recall } = await connect(folderWith({ "log.jsonl": jsonLines(claudeCodeLog) }), ["log.jsonl"]);
+    for (const [request, page] of looseRecalls("flaky"))
+      expect(await recall(request)).toEqual({ text: expect.stringContaining(pageOf(ASK, page)), isError: false });
   });
 
   it("starts before the project has a log, and finds it later", async () => {

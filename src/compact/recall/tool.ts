@@ -18,9 +18,29 @@ export const recallRequestSchema = z.object({
 
 export type RecallRequest = z.infer<typeof recallRequestSchema>;
 
-/** The same as JSON Schema, for hosts that don't take zod. */
+/** A value that doesn't fit counts as not given. */
+function lenient<Value>(
+  field: z.ZodMiniOptional<z.ZodMiniType<Value>>,
+  reader: z.ZodMiniType<Value> = field.def.innerType,
+): z.ZodMiniOptional<z.ZodMiniType<Value | undefined>> {
+  return option(z.catch(z.optional(reader), undefined), z.globalRegistry.get(field)?.description ?? "");
+}
+
+const { pointer, query, page } = recallRequestSchema.shape;
+
+/**
+ * What a host checks a model's call by. Models fill unused arguments with null, "" or 0, and quote numbers. They are
+ * still shown one type for each, since Gemini refuses a tool with more.
+ */
+export const recallArgumentsSchema = z.object({
+  pointer: lenient(pointer),
+  query: lenient(query),
+  page: lenient(page, z.coerce.number().check(z.int(), z.positive())),
+});
+
+/** The same as JSON Schema. It carries zod's check as a Standard Schema, which OpenCode 2 uses. */
 export function recallRequestJsonSchema(): z.core.JSONSchema.BaseSchema {
-  return z.toJSONSchema(recallRequestSchema, { target: "draft-7" });
+  return z.toJSONSchema(recallArgumentsSchema, { target: "draft-7" });
 }
 
 /** Hosts put the server's name before an MCP tool's. */

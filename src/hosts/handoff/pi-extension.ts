@@ -11,6 +11,8 @@ export function piExtension(earlierLog: string): string {
   };
   return `export default (pi) => pi.registerTool({
   ...${JSON.stringify(tool)},
+  // Models fill unused arguments with null, "" or 0, which pi's check of the page would refuse.
+  prepareArguments: (given) => Object.fromEntries(Object.entries(given ?? {}).filter(([, value]) => value)),
   async execute(_id, { pointer, query, page = 1 }, signal, _onUpdate, { sessionManager }) {
     const log = sessionManager.getSessionFile() ?? ${JSON.stringify(earlierLog)};
     const args = [${JSON.stringify(OWN_COMMAND)}, "recall", "--page", String(page), "--", log, pointer || query || ""];

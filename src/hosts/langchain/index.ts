@@ -7,12 +7,7 @@ import {
   type StructuredTool,
   tool,
 } from "langchain";
-import {
-  RECALL_TOOL_DESCRIPTION,
-  RECALL_TOOL_NAME,
-  type RecallRequest,
-  recallRequestJsonSchema,
-} from "../../compact/recall.ts";
+import { RECALL_TOOL_DESCRIPTION, RECALL_TOOL_NAME, recallArgumentsSchema } from "../../compact/recall/tool.ts";
 import { type Options, parseOptions } from "../../options.ts";
 import { asArray, asNumber, asRecord, asString } from "../../transcript/json.ts";
 import { aiSdk } from "../../transcript/requests/ai-sdk.ts";
@@ -62,12 +57,12 @@ export function recallTool(options?: Options): StructuredTool {
   return tool(
     async (request, runtime) => {
       const messages = asArray(asRecord(asRecord(runtime).state).messages) as readonly BaseMessage[];
-      return (await recallFrom(() => aiSdk.read(messages.map(toEntry)), request as RecallRequest, parsed)).text;
+      return (await recallFrom(() => aiSdk.read(messages.map(toEntry)), request, parsed)).text;
     },
     {
       name: parsed.recallTool ?? RECALL_TOOL_NAME,
       description: RECALL_TOOL_DESCRIPTION,
-      schema: recallRequestJsonSchema() as object,
+      schema: recallArgumentsSchema,
     },
   );
 }

@@ -3,8 +3,8 @@ import {
   RECALL_TOOL_DESCRIPTION,
   RECALL_TOOL_NAME,
   type RecallRequest,
-  recallRequestSchema,
-} from "../../compact/recall.ts";
+  recallArgumentsSchema,
+} from "../../compact/recall/tool.ts";
 import { ContextLedgerError } from "../../errors.ts";
 import { describeFailure } from "../failure.ts";
 import { hostPacket } from "../host-packet.ts";
@@ -110,7 +110,7 @@ export async function startVersion1({ client, directory }: Version1Input, given:
     tool: {
       [RECALL_TOOL_NAME]: {
         description: RECALL_TOOL_DESCRIPTION,
-        args: recallRequestSchema.shape,
+        args: recallArgumentsSchema.shape,
         execute: async (request, { sessionID }) =>
           (await recallFrom(async () => readOpenCode1Messages(await messagesOf(sessionID)), request, options)).text,
       },

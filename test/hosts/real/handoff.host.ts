@@ -68,7 +68,7 @@ async function startProject() {
     function recall(text: string, key: string, value: string) {
       const name = /The (\S+) tool gives the original/.exec(text)?.[1];
       return name
-        ? { name, input: { [key]: value } }
+        ? { name, input: { pointer: null, query: null, page: null, [key]: value } }
         : AGENTS[to].run(`${/run `(.+?) POINTER/.exec(text)?.[1]} ${value}`);
     }
     prepare(

@@ -66,7 +66,7 @@ describe.each([
         overflow,
         read("crates-2.txt"),
         overflow,
-        { name: "recall", input: { query: "zeppelin" } },
+        { name: "recall", input: { pointer: null, query: "zeppelin", page: 0 } },
       ],
       isSummaryRequest,
     });
