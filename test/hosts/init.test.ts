@@ -97,9 +97,12 @@ describe("init", () => {
     const theirs = { type: "command", command: "echo hi" };
     const group = {
       matcher: "compact|resume",
-      hooks: [{ type: "command", command: "npx context-ledger hook codex" }, theirs],
+      hooks: [{ type: "command", command: "npx --no-install context-ledger hook codex --recall-tool r" }, theirs],
     };
-    const folder = project({ ".codex/hooks.json": { hooks: { SessionStart: [group] } } });
+    const folder = project({
+      ".codex/hooks.json": { hooks: { SessionStart: [group] } },
+      "node_modules/context-ledger/package.json": {},
+    });
     const groups = () => JSON.parse(filesIn(folder)[".codex/hooks.json"]).hooks.SessionStart;
     await cli("init", "codex");
     expect(groups()).toEqual([group]);
@@ -136,7 +139,8 @@ describe("init", () => {
   });
 
   it("carries flags that the user has edited over to the plugin", async () => {
-    const hooks = [{ type: "command", command: "context-ledger hook claude-code --budget=900 --recall-tool back" }];
+    const command = "npx --no-install context-ledger hook claude-code --budget=900 --recall-tool back";
+    const hooks = [{ type: "command", command }];
     const settings = JSON.stringify({ hooks: { SessionStart: [{ matcher: "compact", hooks }] } });
     const folder = project({ ".claude/settings.json": `\ufeff${settings}` });
     await cli("init", "claude-code", "--plugin");
@@ -238,6 +242,41 @@ describe("what the user wrote", () => {
     expect((await cli("init", "claude-code", "--plugin")).stderr).toContain("holds more than init wrote");
     expect((await cli("init", "claude-code", "--remove")).stdout).toContain("so it was left");
     expect(handlersIn(folder)).toEqual([{ type: "command", command: revised, timeout: 9 }]);
+  });
+
+  it.each([
+    "context-ledger hook claude-code --recall-tool back",
+    "npx context-ledger hook claude-code --pin 'no prod'",
+    "npx --no-install context-ledger hook claude-code",
+  ])("adds no hook beside the user's own `%s`, and never takes that out", async (command) => {
+    const folder = project({ ...withHook(command), ...asDependency });
+    const before = filesIn(folder);
+    await cli("init", "claude-code");
+    expect(handlersIn(folder)).toHaveLength(1);
+    expect((await cli("init", "claude-code", "--plugin")).stderr).toContain("take it out first");
+    expect((await cli("init", "claude-code", "--remove")).stdout).toContain("so it was left");
+    expect(filesIn(folder)).toEqual(before);
+  });
+
+  it("removes its own hook, flags and all, from behind one of the user's", async () => {
+    const commands = [
+      "context-ledger hook codex",
+      "npx --no-install context-ledger hook codex --recall-tool r --pin x",
+    ];
+    const groups = commands.map((command) => ({ matcher: "compact", hooks: [{ type: "command", command }] }));
+    const folder = project({ ".codex/hooks.json": { hooks: { SessionStart: groups } } });
+    await cli("init", "codex", "--remove");
+    expect(JSON.parse(filesIn(folder)[".codex/hooks.json"]).hooks.SessionStart).toEqual([groups[0]]);
+  });
+
+  it.each([
+    ["claude-code", ".mcp.json", '{"mcpServers":{"context-ledger":{"command":"npx","args":["context-ledger","mcp"]}}}'],
+    ["codex", ".codex/config.toml", '[mcp_servers.context-ledger]\ncommand = "context-ledger"\nargs = ["mcp"]\n'],
+  ])("init %s doesn't remove a recall server that the user added", async (host, name, content) => {
+    const folder = project({ [name]: content });
+    await cli("init", host);
+    expect((await cli("init", host, "--remove")).stdout).toContain("left as it is");
+    expect(filesIn(folder)).toEqual({ [name]: content });
   });
 
   it("doesn't trade a plugin with the user's own flags for hooks without them", async () => {

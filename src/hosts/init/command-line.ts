@@ -64,6 +64,11 @@ export class Invocation {
     return !this.#words.some(({ source }) => /^[ \t]*[;&|\n]/.test(source));
   }
 
+  /** Whether the package is started in one of the ways that `init` writes. */
+  get hasOwnLauncher(): boolean {
+    return this.#launcher > 0;
+  }
+
   /** The arguments after the subcommand. */
   get arguments(): string[] {
     return this.#values.slice(this.#at + 1, this.#end);

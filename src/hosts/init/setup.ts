@@ -72,8 +72,11 @@ function invocationIn(handler: unknown): Invocation | undefined {
 }
 
 /** Claude Code and Codex lay their hooks out alike. One of ours that the user runs on other occasions is theirs. */
-function pathOf({ event, matcher }: Occasion): Setting["path"] {
-  const isOurs = (handler: unknown): boolean => invocationIn(handler) !== undefined;
+function pathOf({ event, matcher }: Occasion, picks = (_found: Invocation): boolean => true): Setting["path"] {
+  function isOurs(handler: unknown): boolean {
+    const found = invocationIn(handler);
+    return found !== undefined && picks(found);
+  }
   function holdsOurs(group: unknown): boolean {
     const own = asText(asRecord(group).matcher);
     return (/^\.?\*?$/.test(own) || own.includes(matcher)) && asArray(asRecord(group).hooks).some(isOurs);
@@ -86,22 +89,38 @@ export function hookIn(settings: string, occasion: Occasion): Invocation | undef
   return invocationIn(readJson(settings, pathOf(occasion)));
 }
 
+/** A hook that the user wrote may run our command too. Those of `init` have its launcher, and the flag it always gives. */
+function isByInit(found: Invocation, { words }: Hook): boolean {
+  return found.hasOwnLauncher && (!words.includes("--recall-tool") || found.flag("recall-tool") !== undefined);
+}
+
+function hookRemoval(hook: Hook, { remove, notes }: SetupRequest): Revision {
+  const mayGo = (found: Invocation): boolean =>
+    isByInit(found, hook) && found.isAlone && (remove || !found.hasAdditions);
+  return (read) => {
+    if (read(pathOf(hook, (found) => !mayGo(found))) !== undefined) {
+      const reason = `The ${hook.event} hook holds more than init wrote, or is your own`;
+      if (!remove) throw new ContextLedgerError("malformed-input", `${reason}: take it out first`);
+      notes.add(`${reason}, so it was left. Take our command out of it yourself.`);
+    }
+    return [{ path: pathOf(hook, mayGo) }];
+  };
+}
+
 /** Adds a hook, revises the one that is there, or takes it out. */
-export function hookRevision(hook: Hook, { launcher, remove, choices, notes }: SetupRequest): Revision {
-  const path = pathOf(hook);
+export function hookRevision(hook: Hook, request: SetupRequest): Revision {
+  const { launcher, remove, choices } = request;
   // With both hook and plugin, the model would get the packet twice.
-  const isWanted = !remove && !choices.plugin;
+  if (remove || choices.plugin) return hookRemoval(hook, request);
+  const path = pathOf(hook);
   return (read) => {
     const found = invocationIn(read(path));
     const command = joinLine(found?.revised(launcher.hook, hook.flags) ?? wordsOf([...launcher.hook, ...hook.words]));
-    if (isWanted && found) return [{ path: [...path, "command"], value: command }];
-    if (isWanted) return [{ path, value: { type: "command", command, ...hook.keys } }];
-    if (!found) return [];
-    if (found.isAlone && (remove || !found.hasAdditions)) return [{ path }];
-    const reason = `The ${hook.event} hook holds more than init wrote`;
-    if (!remove) throw new ContextLedgerError("malformed-input", `${reason}: take it out first`);
-    notes.add(`${reason}, so it was left. Take our command out of it yourself.`);
-    return [];
+    return [
+      found
+        ? { path: [...path, "command"], value: command }
+        : { path, value: { type: "command", command, ...hook.keys } },
+    ];
   };
 }
 
@@ -110,7 +129,7 @@ export function serverKeys(entry: unknown, request: SetupRequest, newKeys?: Json
   const { launcher, remove, notes } = request;
   const { command, args } = asRecord(entry);
   const found = Invocation.find(wordsOf([command, ...asArray(args)].map((word) => asText(word))), "mcp");
-  if (entry !== undefined && !found) {
+  if (entry !== undefined && (!found || (remove && !found.hasOwnLauncher))) {
     notes.add(`The server named ${SERVER_NAME} is started in a way of your own, so it was left as it is.`);
     return {};
   }
