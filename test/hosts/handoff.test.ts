@@ -2,7 +2,8 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { appendFileSync, chmodSync, rmSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { readChain } from "../../src/hosts/logs/chain.ts";
+import { CARRY_ON, readChain } from "../../src/hosts/logs/chain.ts";
+import { countTokens } from "../../src/index.ts";
 import { pointerTo } from "../../src/transcript/pointer.ts";
 import { claudeReply, claudeUser, codexSays, jsonLines, piSays, text } from "../support/logs.ts";
 import { installedPackage } from "../support/packed.ts";
@@ -138,6 +139,31 @@ describe("a chain of handoffs", () => {
     expect(print(third) + run(["recall", third, "avatar page"]).stdout).not.toContain("avatar");
   });
 
+  it.each([
+    [["--budget", "100"], 100],
+    [["--budget", "400", "--recall-tool", "mcp__context-ledger__recall"], 400],
+    [["--budget", "400", "--policy", "recency"], 400],
+  ])("leads back to the old log as it stood, with %j", async (flags, budget) => {
+    const { log, second, run } = await chain();
+    const opening = run(["handoff", log, "--print", ...flags]).stdout;
+    expect(countTokens(opening.slice(0, opening.indexOf(`\n\n${CARRY_ON}`)))).toBeLessThanOrEqual(budget);
+    write(second, jsonLines([codexSays("user", opening)]));
+    appendFileSync(log, `\n${jsonLines([claudeUser("Now build the avatar page.")])}`);
+    const { messages } = await readChain(second);
+    expect([messages.length, messages[0].parts[0].text]).toEqual([8, PROMPT]);
+  });
+
+  it("reads where the log ended from a packet that says it under its heading", async () => {
+    const { log, second } = await chain();
+    const handoff =
+      "## Handoff\nAnother agent did this work, and you take it over. This covers their log up to record 3.";
+    write(
+      second,
+      jsonLines([codexSays("user", `<context-ledger v="1">\n\n${handoff}\n\nFull log: ${log}\n</context-ledger>`)]),
+    );
+    expect((await readChain(second)).messages).toHaveLength(4);
+  });
+
   it("follows the log that a packet names, where a server was started for another", async () => {
     const { home, second } = await chain();
     const other = join(home, "other.jsonl");
@@ -151,7 +177,7 @@ describe("a chain of handoffs", () => {
     rmSync(log);
     const { stdout, stderr } = run(["handoff", third, "--print"]);
     expect(stdout).toContain(RULE);
-    expect(stdout.match(/Another agent did/g)).toHaveLength(1);
+    expect(stdout.match(/Another agent did|after record/g)).toHaveLength(2);
     expect(stderr).toContain("only its packet is left");
   });
 
@@ -203,7 +229,9 @@ describe("handoff", () => {
     expect(status).toBe(7);
     expect(stdout.split("\n").slice(0, 3)).toEqual([cwd, "exec", "--json"]);
     expect(stdout).toContain(`"mcp","--earlier","${log}"]`);
-    expect(stdout).toMatch(/The recall tool gives.*\n<\/context-ledger>\n\nContinue this work\.\n$/);
+    expect(stdout).toMatch(
+      /The recall tool gives.*\n.*record 7\. Full log: .*\n<\/context-ledger>\n\nContinue this work\.\n$/,
+    );
     expect(filesIn(home)).toEqual(before);
   });
 
@@ -212,6 +240,7 @@ describe("handoff", () => {
     [["LOG", "--to", "emacs"], "Allowed choices"],
     [["LOG", "exec", "--to", "codex"], "after --"],
     [["-", "--to", "codex"], "as a file"],
+    [["LOG", "--print", "--budget", "20"], "No packet fits a budget of 20"],
     [["absent.jsonl", "--print"], "No such file"],
     [["LOG", "--to", "pi"], "Can't run pi: it is not on PATH"],
   ])("refuses %j", async (args, cause) => {

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { Warning } from "../../errors.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import type { Options } from "../../options.ts";
-import { compose } from "../../packet/compose.ts";
+import { type Composition, compose } from "../../packet/compose.ts";
 import { preparePacket } from "../../packet/packet.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import { fittingPacket, hostBudget, type SizeLimit, withoutInstructions } from "../host-packet.ts";
@@ -12,6 +12,7 @@ import { CARRY_ON, readChain, recordOf, withEarlierLogs } from "../logs/chain.ts
 import { type Conversation, readConversation, recentConversations } from "../logs/conversations.ts";
 import { isOpenCodeSession } from "../logs/opencode-store.ts";
 import { OWN_COMMAND } from "../own-copy.ts";
+import { withLink } from "./link.ts";
 import { handoffSections } from "./sections.ts";
 import { readWorkingTree } from "./working-tree.ts";
 
@@ -34,8 +35,9 @@ const ARGUMENT_LIMIT: SizeLimit = {
   measure: (text) => Buffer.byteLength(text),
 };
 
-function ledgerOf({ messages }: Transcript, options: Options): Ledger {
-  return compose(messages, options, undefined, undefined, []).page.ledger;
+/** The ledger and the means to print, with nothing drafted. */
+function blankComposition({ messages }: Transcript, options: Options): Composition {
+  return compose(messages, options, undefined, undefined, []);
 }
 
 /** @param startsAgent False where the text is only printed. */
@@ -44,16 +46,14 @@ export async function prepareHandoff(path: string, options: Options, startsAgent
   const transcript = withoutInstructions(await withEarlierLogs(own, undefined, [path]));
   const lastRecord = own.messages.reduce((last, message) => Math.max(last, recordOf(message)), 0);
   const log = path === "-" || isOpenCodeSession(path) ? path : resolve(path);
-  const tree = await readWorkingTree(ledgerOf(transcript, options), log);
+  const blank = blankComposition(transcript, options);
+  const tree = await readWorkingTree(blank.page.ledger, log);
   const logPath = log === "-" ? undefined : log;
   const sessionId = randomUUID();
   const recall = ["node", OWN_COMMAND, "recall", startsAgent ? `session:${sessionId}` : log];
-  const sections = handoffSections(
-    tree,
-    lastRecord,
-    logPath && !options.recallTool ? joinLine(wordsOf(recall)) : undefined,
-  );
-  const write = preparePacket(transcript, { ...options, logPath }, undefined, undefined, sections);
+  const sections = handoffSections(tree, logPath && !options.recallTool ? joinLine(wordsOf(recall)) : undefined);
+  const unlinked = preparePacket(transcript, { ...options, logPath: undefined }, undefined, undefined, sections);
+  const write = withLink(unlinked, { logPath, lastRecord }, blank);
   const packet = fittingPacket(write, hostBudget(transcript, options), startsAgent ? ARGUMENT_LIMIT : undefined);
   return { text: `${packet}\n\n${CARRY_ON}`, directory: tree.directory, log, sessionId, warnings: transcript.warnings };
 }
@@ -69,7 +69,7 @@ export async function conversationsOnOffer(options: Options): Promise<(Conversat
   const offers = [];
   for (const conversation of await recentConversations(MOST_OFFERED)) {
     const transcript = await readChain(conversation.path).catch(() => undefined);
-    offers.push({ ...conversation, goal: transcript ? goalOf(ledgerOf(transcript, options)) : "" });
+    offers.push({ ...conversation, goal: transcript ? goalOf(blankComposition(transcript, options).page.ledger) : "" });
   }
   return offers.filter(({ goal }) => goal !== "");
 }

@@ -7,7 +7,6 @@ import { pathList } from "../../packet/sections/describe.ts";
 import { SECTIONS } from "../../packet/sections/index.ts";
 import { commitPieces, pullRequest, state } from "../../packet/sections/state.ts";
 import { PLACES, SAYS } from "../../packet/sections/state-sentences.ts";
-import { COVERS } from "../logs/chain.ts";
 import type { GitCommit, GitState } from "./git.ts";
 import type { WorkingTree } from "./working-tree.ts";
 
@@ -68,14 +67,13 @@ function differences(page: Page, tree: WorkingTree): Piece[][] {
   ].filter(({ length }) => length > 0);
 }
 
-function handoffSentences(page: Page, tree: WorkingTree, lastRecord: number, recallCommand?: string): Piece[][] {
+function handoffSentences(page: Page, tree: WorkingTree, recallCommand?: string): Piece[][] {
   const { root = "", checks, jobs } = page.ledger;
   const { endedMs, git, isLogsOwn } = tree;
   const changes = differences(page, tree);
   const verbatim = (text: string): Piece => ({ ...excerpt(text), abridges: false });
   return [
     ["Another agent did this work, and you take it over"],
-    [`${COVERS}${lastRecord}`],
     recallCommand
       ? ["For the original behind a [pointer], or to search, run `", verbatim(recallCommand), " POINTER_OR_WORDS`"]
       : [],
@@ -101,14 +99,14 @@ function paragraph(sentences: (page: Page) => Piece[][]): Pick<Section, "layout"
 }
 
 /** The packet's sections, with git's own state in place of the inferred one, and what is new since the log ended. */
-export function handoffSections(tree: WorkingTree, lastRecord: number, recallCommand?: string): Section[] {
+export function handoffSections(tree: WorkingTree, recallCommand?: string): Section[] {
   const { git } = tree;
   const now = git ? { ...state, ...paragraph((page) => gitSentences(page, tree, git)) } : state;
   // It is true only now. A later packet doesn't know this heading, and carries none of its sentences.
   const handoff = {
     name: "handoff",
     heading: "## Handoff",
-    ...paragraph((page) => handoffSentences(page, tree, lastRecord, recallCommand)),
+    ...paragraph((page) => handoffSentences(page, tree, recallCommand)),
   };
   return SECTIONS.flatMap((section) => (section === state ? [now, handoff] : section));
 }

@@ -12,9 +12,10 @@ import { isOpenCodeSession } from "./opencode-store.ts";
 /** Follows the packet in a handoff. It is too short ever to be taken for the task. */
 export const CARRY_ON = "Continue this work.";
 const FULL_LOG = /Full log: (.+?)\r?\n<\/context-ledger>\s*$/;
-/** The user may go on in the old conversation, and the new agent never sees that. Stored packets hold these words. */
-export const COVERS = "This covers their log up to record ";
-const COVERED = new RegExp(`^## Handoff\\r?\\n.*${COVERS}(\\d+)\\.`, "m");
+/** The user may go on in the old conversation, and the new agent never sees that. It reads back as a footer. */
+export const ENDS_AT = "Left out: any of their log after record ";
+/** Stored packets may say it in the second way. */
+const COVERED = new RegExp(`^(?:${ENDS_AT}|## Handoff\\r?\\n.*This covers their log up to record )(\\d+)\\.`, "m");
 
 interface Opening {
   readonly part: TextPart;
