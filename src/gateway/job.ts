@@ -49,6 +49,8 @@ export interface Facts extends TurnRules {
   readonly capacity: Capacity;
   /** By our count, with no margin. */
   readonly sentTokens: number;
+  /** The longest answer that the request allows. */
+  readonly outputTokens?: number;
   readonly hasTools: boolean;
   readonly wantsStream: boolean;
   readonly startsAfresh: boolean;

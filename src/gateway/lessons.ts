@@ -1,4 +1,5 @@
 import { keepRecent } from "../fog/recent.ts";
+import { ANSWER_SHARE } from "../models/sizes.ts";
 import {
   type Circumstances,
   type Facts,
@@ -16,14 +17,23 @@ const BLIND_SHARES = [0.6, 0.85];
 const HEADROOM = 1.03;
 const MOST_SESSIONS = 16;
 
+/** The window in which so many of our tokens would fill all that the answer leaves. */
+function windowFor(tokens: number, { capacity, outputTokens = 0 }: Facts): number {
+  const { window, margin, inputTokens } = capacity;
+  const input = tokens * margin;
+  const whole = input + (window === undefined ? outputTokens : window - inputTokens * margin);
+  // `capacityOf` keeps no room for an answer that would take nearly all of a window.
+  return input < whole * ANSWER_SHARE ? input : whole;
+}
+
 /** The stated window, less whatever the model counts above our margin. Failing that, guesses. */
-function windowsAfter({ limit, counted }: Refusal & { kind: "overflow" }, { capacity, sentTokens }: Facts): number[] {
+function windowsAfter({ limit, counted }: Refusal & { kind: "overflow" }, facts: Facts): number[] {
+  const { capacity, sentTokens } = facts;
   const { margin, window = Number.POSITIVE_INFINITY, inputTokens } = capacity;
   // Rounded, so that instances which saw different requests mostly agree.
   const observed = Math.ceil((10 * HEADROOM * (counted ?? 0)) / sentTokens) / 10;
   const stated = (limit ?? window) * Math.min(1, margin / observed);
-  const answer = Number.isFinite(window) ? window - inputTokens * margin : 0;
-  const guesses = BLIND_SHARES.map((share) => answer + Math.min(sentTokens, inputTokens) * margin * share);
+  const guesses = BLIND_SHARES.map((share) => windowFor(Math.min(sentTokens, inputTokens) * share, facts));
   return [stated, ...guesses].filter((size) => size < window).map(Math.ceil);
 }
 

@@ -5,7 +5,7 @@ import type { FogRow } from "../fog-sink.ts";
 import type { Bytes } from "../http/message.ts";
 import { capacityOf } from "../models/sizes.ts";
 import type { Options } from "../options.ts";
-import { asString, type JsonRecord } from "../transcript/json.ts";
+import { asNumber, asString, type JsonRecord } from "../transcript/json.ts";
 import { conversationIdOf, type Restored, restoreHistory } from "./conversation.ts";
 import { decompress } from "./decompress.ts";
 import { DIALECTS } from "./dialects/dialects.ts";
@@ -94,12 +94,14 @@ class Preparer {
       bytesAfter: payload.bytes.length,
       compactMs: since(started),
     });
+    const fields = format.readFields(head);
     const facts = {
       model,
       conversation,
       entries: body.entries.length,
       clientEntries,
-      capacity: capacityOf(options, format.readFields(head)),
+      capacity: capacityOf(options, fields),
+      outputTokens: asNumber(fields.outputTokens),
       hasTools,
       sentTokens: receipt.tokensAfter / (options.margin ?? 1),
       wantsStream: head.stream === true,

@@ -8,7 +8,7 @@ import { modelFacts } from "./models.ts";
 export const ASSUMED_WINDOW = 128_000;
 export const DEFAULT_BUDGET = 4000;
 /** Room for the answer where the request names none: this share of the window, and no more than the figure. */
-const ANSWER_SHARE = 1 / 8;
+export const ANSWER_SHARE = 1 / 8;
 const LONGEST_ASSUMED_ANSWER = 16_000;
 
 /** How much the model of one request can read. */

@@ -177,6 +177,10 @@ describe("an overflow", () => {
   const DEFAULTS = { trigger: undefined, budget: undefined };
   const turns = generateConversation({ steps: 150, resultLines: 60 });
   const request = (length = turns.length) => ({ ...toRequest("openai-chat", turns.slice(0, length)), model: "local" });
+  const opening = (content: string, length: number) => {
+    const { messages, ...fields } = request(length);
+    return { ...fields, messages: [{ role: "user", content }, ...messages.filter(({ role }) => role !== "system")] };
+  };
 
   function gatewayBefore(refuse: (tokens: number) => Response | undefined, options = {}) {
     const gateway = stubbedGateway(
@@ -212,15 +216,18 @@ describe("an overflow", () => {
       const tokens = countTokens(text) + (text.includes("A long report.") ? 12_000 : 0);
       return over(16_000, stated)(tokens) ?? Response.json({});
     });
-    const opening = (content: string, length: number) => {
-      const { messages, ...fields } = request(length);
-      return { ...fields, messages: [{ role: "user", content }, ...messages.filter(({ role }) => role !== "system")] };
-    };
     for (const body of [opening("A long report.", 30), opening("Hello.", 30), opening("Hi.", turns.length)])
       await post(body, PATHS["openai-chat"]);
     expect(log).toMatchObject([{ retried: true }, { status: "unchanged" }, { status: "compacted" }]);
     expect(log.map(({ retried }) => retried)).toEqual([true, undefined, undefined]);
     expect(log[1].tokensAfter).toBeGreaterThan(log[0].tokensAfter);
+  });
+
+  it("that states no limit leaves its conversation 60%, however long the answer may be", async () => {
+    const { post, log } = gatewayBefore(over(16_000, () => "Input is too long for requested model."));
+    for (const length of [84, 40])
+      await (await post({ ...opening("One.", length), max_tokens: 8000 }, PATHS["openai-chat"])).text();
+    expect(log).toMatchObject([{ retried: true }, { status: "unchanged" }]);
   });
 
   it("reaches the client unchanged where nothing fits, and teaches nothing", async () => {
