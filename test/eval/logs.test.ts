@@ -24,6 +24,14 @@ describe("what a log's future needs", () => {
     expect([...namesIn(text)]).toEqual(["src/tax.py", "9fceb02", "parseInvoice", "late-412"]);
   });
 
+  it.each([
+    [String.raw`rg '\bparseInvoice\b|def\slate_fees' "\\btax_rules"`, ["parseInvoice", "late_fees", "tax_rules"]],
+    [String.raw`printf 'a\tlate_fees\nsrc/tax.py\n'`, ["late_fees", "src/tax.py"]],
+    [String.raw`type C:\build_dir .\test_data src\tax_rules.py:12`, ["build_dir", "test_data", "tax_rules"]],
+  ])("tells an escape from the start of a name in %s", (text, names) => {
+    expect([...namesIn(text)]).toEqual(names);
+  });
+
   it("is the earlier names that later calls use", () => {
     expect(neededIn(log("a").input)).toEqual([FILES]);
   });
