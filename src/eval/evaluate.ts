@@ -5,7 +5,7 @@ import { LiveLane, type LiveResult } from "./live/lane.ts";
 import { allMethods } from "./methods/methods.ts";
 import { type Settings, setUpBench } from "./options.ts";
 import { type Failure, type ReplayCost, type Run, replayCosts, runCases } from "./run.ts";
-import { conversationsOf, type Omissions, sourcesSchema } from "./sources.ts";
+import { measureEach, sourcesSchema } from "./sources.ts";
 import type { CostSummary, LostCase, SuiteSummary } from "./summarise.ts";
 import { findLostCases, summariseCosts, summariseSuites } from "./summarise.ts";
 
@@ -40,24 +40,26 @@ export async function evaluate(options?: EvaluateOptions): Promise<Evaluation> {
   const bench = setUpBench(given);
   const methods = allMethods();
   const live = given.model && new LiveLane(given.model, bench);
-  const omitted: Omissions = { failures: [], unused: [] };
-  const runs: Run[] = [];
-  const replays: ReplayCost[] = [];
-
   const sources = { ...given, fixtures: given.fixtures ?? given.logs === undefined };
-  for await (const conversation of conversationsOf(sources, bench, omitted)) {
-    for (const run of runCases(conversation, methods, bench)) runs.push(run);
-    const { costs, failures } = replayCosts(conversation, methods, bench);
-    replays.push(...costs);
-    omitted.failures.push(...failures);
-    await live?.probe(conversation);
-  }
+  const { results, ...omitted } = await measureEach(sources, bench, async (conversation, replacesFork) => {
+    const result = { runs: runCases(conversation, methods, bench), ...replayCosts(conversation, methods, bench) };
+    // The other fork's probes have been paid for.
+    if (!replacesFork) await live?.probe(conversation);
+    return result;
+  });
+  const runs = results.flatMap((result) => result.runs);
+  const replays = results.flatMap(({ costs }) => costs);
   return {
     settings: bench.settings,
     suites: summariseSuites(runs, bench.settings.seed),
     costs: summariseCosts(replays),
     lostCases: findLostCases(runs, methods),
-    failures: [omitted.failures, failuresOf(runs), live?.failures() ?? []].flat(),
+    failures: [
+      omitted.failures,
+      results.flatMap(({ failures }) => failures),
+      failuresOf(runs),
+      live?.failures() ?? [],
+    ].flat(),
     unused: omitted.unused,
     live: live?.result() ?? null,
     runs,

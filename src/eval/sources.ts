@@ -39,22 +39,47 @@ function fingerprint({ transcript }: Conversation): string {
   return hashOf(transcript.messages.slice(0, OPENING_MESSAGES).flatMap(({ parts }) => parts.map(partText)));
 }
 
-/** The fixtures and then the logs, one at a time. */
-export async function* conversationsOf(
+/** What is remembered of a log, to weigh a later fork against it. */
+interface Claim {
+  readonly name: string;
+  readonly isLabelled: boolean;
+  readonly messages: number;
+}
+
+function claimOf({ name, cases, transcript }: Conversation): Claim {
+  return { name, isLabelled: cases.some(({ suite }) => suite === "facts"), messages: transcript.messages.length };
+}
+
+/** The longer fork counts, unless only the other has labelled facts. */
+function outranks(later: Claim, earlier: Claim): boolean {
+  return later.isLabelled === earlier.isLabelled ? later.messages > earlier.messages : later.isLabelled;
+}
+
+function asCopy(copy: Claim, kept: Claim): Failure {
+  return { subject: copy.name, reason: `It opens just as ${kept.name} does` };
+}
+
+/**
+ * Measures the fixtures and then the logs, one at a time. A log is read only once, so a fork that outranks an earlier
+ * one is measured too, and its result takes the other's place.
+ */
+export async function measureEach<Result>(
   sources: Sources,
   bench: Bench,
-  omitted: Omissions,
-): AsyncGenerator<Conversation> {
+  measure: (conversation: Conversation, replacesFork: boolean) => Result | Promise<Result>,
+): Promise<Omissions & { readonly results: Result[] }> {
   const { logs = [], onProgress } = sources;
   const { seed, perFamily } = bench.settings;
   const fixtures = sources.fixtures ? generateFixtures({ seed, perFamily }) : [];
   const total = fixtures.length + logs.length;
+  const ofFixtures: Result[] = [];
   for (const [done, fixture] of fixtures.entries()) {
     onProgress?.(done, total, fixture.id);
-    yield fixtureConversation(fixture, bench.settings);
+    ofFixtures.push(await measure(fixtureConversation(fixture, bench.settings), false));
   }
 
-  const originals = new Map<string, string>();
+  const { failures, unused }: Omissions = { failures: [], unused: [] };
+  const kept = new Map<string, Claim & { readonly result: Result }>();
   const names = new Set(fixtures.map(({ id }) => id));
   for (const [index, source] of logs.entries()) {
     let name = `log ${index + 1}`;
@@ -66,16 +91,18 @@ export async function* conversationsOf(
       onProgress?.(fixtures.length + index, total, name);
       conversation = logConversation({ ...log, name }, bench);
     } catch (error) {
-      omitted.failures.push({ subject: name, reason: reasonOf(error) });
+      failures.push({ subject: name, reason: reasonOf(error) });
       continue;
     }
-    const original = originals.get(fingerprint(conversation));
-    if (original !== undefined) omitted.unused.push({ subject: name, reason: `It opens just as ${original} does` });
+    const [opening, claim] = [fingerprint(conversation), claimOf(conversation)];
+    const fork = kept.get(opening);
+    if (fork && !outranks(claim, fork)) unused.push(asCopy(claim, fork));
     else if (conversation.cases.length === 0)
-      omitted.unused.push({ subject: name, reason: "It is too short, or its later steps need too few earlier names" });
+      unused.push({ subject: name, reason: "It is too short, or its later steps need too few earlier names" });
     else {
-      originals.set(fingerprint(conversation), name);
-      yield conversation;
+      if (fork) unused.push(asCopy(fork, claim));
+      kept.set(opening, { ...claim, result: await measure(conversation, fork !== undefined) });
     }
   }
+  return { results: [...ofFixtures, ...Array.from(kept.values(), ({ result }) => result)], failures, unused };
 }

@@ -143,6 +143,23 @@ describe("evaluate", () => {
     expect(runs).toContainEqual(expect.objectContaining({ suite: "facts", method: "compact", recall: 1 }));
   });
 
+  const labels = [{ kind: "rule", fact: "Leave vendor/ alone", evidence: [["vendor/"]] }];
+  it.each([
+    ["the longer", undefined, "long", "short"],
+    ["the one with labelled facts", labels, "short", "long"],
+  ])("counts %s of two forks, in whichever order they come", async (_which, facts, kept, dropped) => {
+    const { input } = log("a");
+    const forks = [
+      { name: "short", input, facts },
+      { name: "long", input: [...input, user("Thanks.")] },
+    ];
+    for (const logs of [forks, forks.toReversed()]) {
+      const { runs, replays, unused } = await evaluate({ ...SMALL, logs });
+      expect(new Set([...runs, ...replays].map(({ conversation }) => conversation))).toEqual(new Set([kept]));
+      expect(unused).toEqual([{ subject: dropped, reason: `It opens just as ${kept} does` }]);
+    }
+  });
+
   it("lists the logs that it couldn't use, and shows progress", async () => {
     const seen: string[] = [];
     const { suites, failures, unused } = await evaluate({

@@ -4,7 +4,7 @@ import { COMPACT, policyMethod } from "../methods/methods.ts";
 import { type CommonOptions, setUpBench } from "../options.ts";
 import { type Run, runCases } from "../run.ts";
 import { settingsSchema } from "../settings-schema.ts";
-import { conversationsOf, type ProgressListener } from "../sources.ts";
+import { measureEach, type ProgressListener } from "../sources.ts";
 import { groupBy, mean } from "../statistics.ts";
 import { mustPreserveLost } from "../summarise.ts";
 
@@ -37,9 +37,11 @@ function scoreOf(runs: readonly Run[]): Score {
 
 export async function measureBaseline(options: CommonOptions, onProgress?: ProgressListener): Promise<Baseline> {
   const bench = setUpBench(options);
-  const runs: Run[] = [];
-  for await (const fixture of conversationsOf({ fixtures: true, onProgress }, bench, { failures: [], unused: [] }))
-    runs.push(...runCases(fixture, [policyMethod(), COMPACT], bench));
+  const methods = [policyMethod(), COMPACT];
+  const { results } = await measureEach({ fixtures: true, onProgress }, bench, (each) =>
+    runCases(each, methods, bench),
+  );
+  const runs = results.flat();
   // Named by role, so that a new default policy is held to the old one's scores.
   const scored = groupBy(runs, ({ method, group }) => `${method === COMPACT.name ? "compact" : "packet"} ${group}`);
   const { seed, perFamily, fixtureBudget: budget } = bench.settings;

@@ -1,11 +1,11 @@
 import { quotient } from "../../fog/counts.ts";
 import { writePacket } from "../../packet/packet.ts";
-import type { Case } from "../case.ts";
+import type { Case, Conversation } from "../case.ts";
 import { failuresOf } from "../evaluate.ts";
 import { policyMethod } from "../methods/methods.ts";
 import type { Bench } from "../options.ts";
 import { type Failure, type Run, replayCosts, runCases } from "../run.ts";
-import { conversationsOf, type Omissions, type Sources } from "../sources.ts";
+import { measureEach, type Sources } from "../sources.ts";
 import { type Estimate, estimate, groupBy, mean, sum } from "../statistics.ts";
 
 export interface Policies {
@@ -51,24 +51,32 @@ function pairUp(subject: Case, [ours, theirs]: readonly [Run, Run], policies: Po
   return { run: theirs, gain: theirs.recall - ours.recall, mustPreserveLost };
 }
 
-export async function gatherEvidence(policies: Policies, sources: Sources, bench: Bench): Promise<Evidence> {
-  const methods = [policyMethod(policies.default), policyMethod(policies.candidate)];
-  const omitted: Omissions = { failures: [], unused: [] };
-  const pairs: Pair[] = [];
-  const costs: (readonly [ours: number, theirs: number])[] = [];
+interface Comparison {
+  readonly pairs: readonly Pair[];
+  readonly costs: readonly (readonly [ours: number, theirs: number])[];
+  readonly failures: readonly Failure[];
+}
 
-  for await (const conversation of conversationsOf(sources, bench, omitted)) {
-    // The cuts at a harness's summary would count some moments twice.
-    for (const subject of conversation.cases.filter(({ ownSummary }) => ownSummary === undefined)) {
-      const runs = runCases({ ...conversation, cases: [subject] }, methods, bench) as [Run, Run];
-      omitted.failures.push(...failuresOf(runs));
-      pairs.push(pairUp(subject, runs, policies, bench));
-    }
-    const replayed = replayCosts(conversation, methods, bench);
-    const [ours, theirs] = replayed.costs;
-    omitted.failures.push(...replayed.failures);
-    if (ours && theirs && ours.compactions > 0) costs.push([ours.cost, theirs.cost]);
+function compareOn(conversation: Conversation, policies: Policies, bench: Bench): Comparison {
+  const methods = [policyMethod(policies.default), policyMethod(policies.candidate)];
+  const pairs: Pair[] = [];
+  const failures: Failure[] = [];
+  // The cuts at a harness's summary would count some moments twice.
+  for (const subject of conversation.cases.filter(({ ownSummary }) => ownSummary === undefined)) {
+    const runs = runCases({ ...conversation, cases: [subject] }, methods, bench) as [Run, Run];
+    failures.push(...failuresOf(runs));
+    pairs.push(pairUp(subject, runs, policies, bench));
   }
+  const replayed = replayCosts(conversation, methods, bench);
+  const [ours, theirs] = replayed.costs;
+  const costs = ours && theirs && ours.compactions > 0 ? [[ours.cost, theirs.cost] as const] : [];
+  return { pairs, costs, failures: [...failures, ...replayed.failures] };
+}
+
+export async function gatherEvidence(policies: Policies, sources: Sources, bench: Bench): Promise<Evidence> {
+  const { results, failures, unused } = await measureEach(sources, bench, (each) => compareOn(each, policies, bench));
+  const pairs = results.flatMap((result) => result.pairs);
+  const costs = results.flatMap((result) => result.costs);
 
   const real = pairs.filter(({ run }) => run.suite !== "fixtures");
   const families = groupBy(
@@ -88,6 +96,7 @@ export async function gatherEvidence(policies: Policies, sources: Sources, bench
       .filter(({ mustPreserveLost }) => mustPreserveLost > 0)
       .map(({ run, mustPreserveLost }) => ({ case: run.case, facts: mustPreserveLost })),
     costRatio: quotient(sum(costs.map(([, theirs]) => theirs)), sum(costs.map(([ours]) => ours))),
-    ...omitted,
+    failures: [...failures, ...results.flatMap((result) => result.failures)],
+    unused,
   };
 }
