@@ -44,7 +44,8 @@ export class Calls implements Rounds {
   report: Report;
 
   readonly #line: Line;
-  readonly #bills: Usage[] = [];
+  /** By round. */
+  readonly #bills = new Map<number, Usage>();
   /** Lessons are kept only once the request that follows them has been accepted. */
   readonly #remedies: Remedy["keys"][] = [];
   #job: Job;
@@ -126,7 +127,7 @@ export class Calls implements Rounds {
   }
 
   bill(usage: Usage | undefined): void {
-    if (usage) this.#bills.push(usage);
+    if (usage) this.#bills.set(this.#job.rounds, usage);
   }
 
   readonly amend = (event: JsonRecord): JsonRecord => {
@@ -145,11 +146,12 @@ export class Calls implements Rounds {
     if (!this.#isRefused) for (const key of this.#remedies.flat()) remember(instance.lessons, this.#job.lessons, key);
     const { facts } = this.#prepared;
     if (facts) keepMarks(instance.lessons, this.#job.caller, facts, this.dialect, turn);
+    const bills = [...this.#bills.values()];
     this.report = Object.assign({}, this.report, {
       recalls: turn.recalls || undefined,
       wroteNote: this.#wroteNote() || undefined,
-      usage: this.#bills.length > 0 ? this.#bills.reduce(addUsage) : undefined,
-      calls: this.#bills.length > 1 ? this.#bills : undefined,
+      usage: bills.length > 0 ? bills.reduce(addUsage) : undefined,
+      calls: bills.length > 1 ? bills : undefined,
       broken: broken && signal.aborted ? "hung-up" : broken,
     });
     // What was sent may still be on its way out, and after a break a round may still be under way.

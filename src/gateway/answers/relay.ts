@@ -22,7 +22,7 @@ export interface Rounds {
   next(): Promise<HttpResponse>;
   /** Calls upstream again, if this error is one that can be put right. */
   retry(error: string): Promise<HttpResponse | undefined>;
-  /** Told what each call used. */
+  /** Told what this round has used so far, at once, since the client may leave before its end. */
   bill(usage: Usage | undefined): void;
   /** Changes an event, or a whole answer, on its way to the client. */
   amend(event: JsonRecord): JsonRecord;
@@ -88,13 +88,13 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds): Chu
   const { dialect, turn } = rounds;
   const splice = dialect.splicer(turn);
   let reader = readerOf(first.body);
-  let usage: Usage | undefined;
   let isCancelled = false;
 
   /** Gives the next call's answer, if there is to be one. */
   async function* relayRound({ body }: HttpResponse): AsyncGenerator<Uint8Array, HttpResponse | undefined> {
     reader = readerOf(body);
     const split = holding(framing.splitter(), splice.waits);
+    let usage: Usage | undefined;
     for (let isDone = false; !isDone; ) {
       const chunk = await reader.read();
       isDone = !chunk;
@@ -109,6 +109,7 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds): Chu
           return retried;
         }
         usage = (event && dialect.usageOf(event, usage)) ?? usage;
+        rounds.bill(usage);
         if (frame.isDone && turn.owesRecall && splice.finish)
           output.push(...splice(splice.finish()).map(framing.write));
         if (turn.continues || (!event && turn.owesRecall)) continue;
@@ -119,13 +120,7 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds): Chu
       if (output.length > 0) yield concatenate(output);
     }
     if (turn.owesRecall) throw new Error(BROKEN);
-    bill();
     return turn.continues && !isCancelled ? rounds.next() : undefined;
-  }
-
-  function bill(): void {
-    rounds.bill(usage);
-    usage = undefined;
   }
 
   async function* chunks(): AsyncGenerator<Uint8Array, void> {
@@ -139,7 +134,6 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds): Chu
       yield framing.write(await errorEventFor(response, dialect));
       if (!dialect.hasDeafClients) return rounds.end("broke-off");
     } catch {
-      bill();
       // A runtime may end a failed stream in good order, so the client is told in its own terms too.
       yield framing.write(dialect.errorEvent(BROKEN, "api_error"));
     }
@@ -155,7 +149,6 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds): Chu
     },
     async cancel() {
       isCancelled = true;
-      bill();
       rounds.end("hung-up");
       await reader.cancel();
     },
