@@ -5,6 +5,7 @@ import type { JsonRecord } from "../transcript/json.ts";
 import { requestFormats } from "../transcript/requests/detect.ts";
 import type { Rounds } from "./answers/relay.ts";
 import { LONGEST_ERROR_BYTES, readUpTo } from "./body.ts";
+import { hungUp } from "./call.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { DIALECTS } from "./dialects/dialects.ts";
 import { markThinking } from "./fresh-thinking.ts";
@@ -14,7 +15,7 @@ import type { Instance } from "./instance.ts";
 import type { Job, Prepared } from "./job.ts";
 import { findRemedy, type Remedy, remember } from "./lessons.ts";
 import type { Lease } from "./memory.ts";
-import { overflowError } from "./provider-errors.ts";
+import { overflowError, providerError } from "./provider-errors.ts";
 import { noteUnanswered } from "./recall/chain.ts";
 import { keepMarks } from "./recall/kept-marks.ts";
 import { SplicedTurn } from "./recall/turn.ts";
@@ -137,6 +138,12 @@ export class Calls implements Rounds {
     noteUnanswered(instance.lessons, this.#job.caller, event, this.turn.deferred);
     return this.#prepared.facts?.isNearLimit ? withFullUsage(marked, headers, this.report.tokensBefore ?? 0) : marked;
   };
+
+  breakOff(message: string): HttpResponse {
+    const { provider } = this.#job.route;
+    this.end("broke-off");
+    return this.#line.signal.aborted ? hungUp(provider).response : providerError(provider, 502, message);
+  }
 
   end(broken?: Report["broken"]): void {
     if (this.#hasEnded) return;

@@ -17,3 +17,15 @@ it("logs what a stream had used when its client left", async () => {
   leaving.abort();
   await vi.waitFor(() => expect(log).toMatchObject([{ broken: "hung-up", usage: { inputTokens: 900 } }]));
 });
+
+it("logs the cut and the earlier rounds of a whole answer that breaks off", async () => {
+  const content = [{ type: "tool_use", id: "c", name: "ledger_recall", input: { query: "tenant" } }];
+  const { post, log } = stubbedGateway({}, (calls) =>
+    calls === 1
+      ? Response.json({ content, usage })
+      : new Response(new ReadableStream({ pull: (source) => source.error(new Error("Reset")) })),
+  );
+  const response = await post(longRequest());
+  expect([response.status, (await response.json()).error.message]).toEqual([502, expect.stringContaining("middle")]);
+  expect(log).toMatchObject([{ status: "compacted", broken: "broke-off", recalls: 1, usage: { inputTokens: 900 } }]);
+});

@@ -26,6 +26,8 @@ export interface Rounds {
   bill(usage: Usage | undefined): void;
   /** Changes an event, or a whole answer, on its way to the client. */
   amend(event: JsonRecord): JsonRecord;
+  /** Ends an answer that broke before any of it went out, and gives the error to send instead. */
+  breakOff(message: string): HttpResponse;
   /** Called once, when nothing more will come. */
   end(broken?: "broke-off" | "hung-up"): void;
 }
@@ -56,7 +58,8 @@ export async function relay(
 async function relayWhole(response: HttpResponse, rounds: Rounds): Promise<HttpResponse> {
   const { dialect, turn } = rounds;
   if (!isOk(response) || !response.body) return response;
-  const bytes = await readUpTo(response, LONGEST_ANSWER_BYTES);
+  const bytes = await readUpTo(response, LONGEST_ANSWER_BYTES).catch(() => undefined);
+  if (!bytes) return rounds.breakOff(BROKEN);
   if ("replay" in bytes) return { ...response, body: bytes.replay() };
   const answer = eventIn(new TextDecoder().decode(bytes));
   if (!answer) return { ...response, body: bytes };
