@@ -76,7 +76,7 @@ export async function pour(chunks: Chunks, target: Writable): Promise<void> {
   const write = (chunk: Uint8Array): Promise<void> =>
     new Promise((resolve) => {
       resume = resolve;
-      if (target.write(chunk, () => resolve()) || target.destroyed) resolve();
+      if (target.write(chunk, (error) => (error ? cancel() : resolve())) || target.destroyed) resolve();
     });
   try {
     for (let chunk = await chunks.read(); chunk; chunk = await chunks.read()) await write(chunk);
