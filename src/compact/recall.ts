@@ -120,7 +120,7 @@ export function answerRecall(
 
 /** Opens the answer of a tool that has no history to look in. */
 export function withoutHistory({ pointer, query }: RecallRequest): string {
-  const place = parsePointer(`${pointer ?? query}`);
+  const place = parsePointer(`${pointer || query}`);
   return place ? `${NO_HISTORY}${pointerAt(place.pointer, place.offset)}. ` : "";
 }
 
