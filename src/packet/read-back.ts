@@ -38,7 +38,8 @@ export function readPacket(text: string, packet: Span): CarriedEntry[] {
   let section: Section | undefined;
   for (const { 0: entry, index } of text.slice(packet.start, packet.end).matchAll(ENTRY)) {
     const opened = BY_HEADING.get(entry);
-    section = opened ?? section;
+    // Nothing is carried from under a heading that isn't known here.
+    if (entry.startsWith("## ")) section = opened;
     if (opened && !found.has(opened)) found.set(opened, []);
     if (section && !opened && !FOOTER.test(entry))
       found.get(section)?.push(readEntry(entry, packet.start + index, section));

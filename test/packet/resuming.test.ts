@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { buildPacket } from "../../src/index.ts";
 import { begin, packet, section, Talk } from "../support/talk.ts";
 
 const cwd = (folder) => `<environment_context><cwd>${folder}</cwd></environment_context>`;
@@ -12,6 +13,15 @@ function expectBothWays(heading, before, after, pattern) {
   expect(section(packet(after(before(begin()))), heading)).toMatch(pattern);
   expect(section(resumed(before, after), heading)).toMatch(pattern);
 }
+
+it("carries nothing from under an unknown heading", () => {
+  const pinned = buildPacket(begin().request, { pins: ["Release on Friday"] }).text;
+  const earlier = pinned.replace(/(?<=Release on Friday"\n)/, "\n## Weather\nIt rains today.\n");
+  expect(earlier).toContain("It rains");
+  const later = packet(new Talk().user(earlier).edit("/repo/a.ts"));
+  expect(later).toContain("Release on Friday");
+  expect(later).not.toContain("It rains");
+});
 
 it("a quoted path still names its file when the root has moved", () => {
   const [first, second] = ["/home/dev/projects/shop", "/home/dev/projects/site"];
