@@ -1,16 +1,14 @@
 import type { Span } from "../../span.ts";
 import { textOf } from "../event.ts";
-import { rewritesFiles } from "../shell/checks.ts";
 import type { CheckCategory, CheckEffect, ShellEffect } from "../shell/effect.ts";
 import { resolvePath } from "../shell/paths.ts";
-import { hasFlag, setOf } from "../shell/words.ts";
-import { runsWritingScript } from "../shell/writes.ts";
+import { hasFlag } from "../shell/words.ts";
 import { type Action, isCheck, runsGit, tookEffect } from "../tools/action.ts";
 import { firstString } from "../tools/table.ts";
 import { covers, isRemote, type Run, runsOf } from "./covers.ts";
 import { failedPart } from "./failed-part.ts";
-import { holdsProse, isScratch } from "./file-kinds.ts";
 import type { OutputEvents } from "./output-events.ts";
+import { type Change, changeBy, changedPaths, type Staleness, stalenessAfter, swapsFiles } from "./staleness.ts";
 import { TaskEchoes } from "./task-echoes.ts";
 import {
   type Findings,
@@ -28,22 +26,17 @@ const MOST_CHECKS = 16;
 export const LONG_AGO = 20;
 /** Within so many calls of a task, its failing part is run by itself to see the error. */
 const DIAGNOSING_CALLS = 3;
-const SWAPPING_VERBS = setOf("checkout switch restore stash pull merge rebase cherry-pick revert apply");
 const READ_ONLY_HELPER = /(?:explorer?|plan|review(?:er)?)$/i;
 const MERGED_STREAMS = " 2>&1";
 
 /** The latest run of a test, lint or build command. */
-export interface Check {
+export interface Check extends Staleness {
   readonly action: Action;
   /** The checking part of the command line. */
   readonly command: Span;
   readonly categories: readonly CheckCategory[];
   readonly verdict: Verdict;
   readonly findings: Findings;
-  /** The calls that have changed files since, and how many of them were git's alone, with the newest one's verb. */
-  readonly editsSince: number;
-  readonly gitSince: { readonly count: number; readonly verb: string } | undefined;
-  readonly onlyDocsSince: boolean;
   /** A helper's own calls are not seen, so it may have edited. */
   readonly helperSince: boolean;
   /** It looks at what was pushed, so local edits don't outdate it. */
@@ -74,13 +67,6 @@ function keysOf({ checks, directory }: Action): string[] {
   );
 }
 
-/** Whether git put other contents into the work tree, which outdates a check as an edit does. */
-function swapsFiles(effect: ShellEffect): boolean {
-  if (effect.type !== "git") return false;
-  if (effect.verb === "reset") return effect.words.includes("--hard");
-  return SWAPPING_VERBS.has(effect.verb) && !hasFlag(effect.words, "-b", "-c", "--staged", "drop", "clear");
-}
-
 /** A stash and its pop cancel out. The checks between them ran without the agent's edits. */
 function findStashed(actions: readonly Action[]): Map<Action, Set<ShellEffect>> {
   const stashed = new Map<Action, Set<ShellEffect>>();
@@ -97,12 +83,6 @@ function findStashed(actions: readonly Action[]): Map<Action, Set<ShellEffect>> 
     }
   }
   return stashed;
-}
-
-function changedPaths(action: Action): string[] {
-  return action.writes.length > 0 && tookEffect(action)
-    ? action.writes.map(({ path }) => path).filter((path) => !isScratch(path))
-    : [];
 }
 
 function mayEditUnseen({ role, outcome, input }: Action): boolean {
@@ -158,8 +138,8 @@ export function readChecks(
   const latestRuns = new Map<string, Action>();
   const runSince: Run[] = [];
   const undecided = new Set<Action>();
-  let [editsSince, onlyDocsSince, pushedSince, helperSince] = [0, true, false, false];
-  let gitSince: Check["gitSince"];
+  const since: Change[] = [];
+  let [pushedSince, helperSince] = [false, false];
 
   function add(action: Action, effects: readonly CheckEffect[], findings: Findings): void {
     const verdict = verdictOf(action, findings);
@@ -175,20 +155,18 @@ export function readChecks(
     );
     const [start = 0, end = 0] = [effects[0]?.span.start, effects.at(-1)?.span.end];
     const onlyFormats = effects.every(({ category }) => category === "format");
-    const isAbandoned = verdict === "failed" && editsSince >= LONG_AGO && checks.length > 0;
+    const isAbandoned = verdict === "failed" && since.length >= LONG_AGO && checks.length > 0;
     checks.push({
       action,
       command: { start, end: action.target.endsWith(MERGED_STREAMS, end) ? end - MERGED_STREAMS.length : end },
       categories: effects.map(({ category }) => category),
       verdict,
       findings,
-      editsSince,
-      gitSince,
-      onlyDocsSince,
+      ...stalenessAfter(since),
       helperSince,
       isRemote: effects.every(isRemote),
       overtaken: onlyFormats
-        ? editsSince > 0
+        ? since.length > 0
         : isAbandoned ||
           telling.every(verdict === "failed" ? isFailureOutdated : isCovered) ||
           (verdict === "failed" && ranWithinTask(action, effects)) ||
@@ -215,7 +193,7 @@ export function readChecks(
       effects.every(({ key }) => key.includes(" ") && outputs.some(({ origin }) => origin.text.includes(key)));
     return actions.slice(Math.max(0, at - DIAGNOSING_CALLS), at).some((task) => {
       const rerun = checks.find((check) => check.action === latestRuns.get(keysOf(task)[0] ?? ""));
-      const isNews = rerun && (rerun.verdict !== undefined || rerun.editsSince < editsSince);
+      const isNews = rerun && (rerun.verdict !== undefined || rerun.editsSince < since.length);
       return isNews && task.directory === action.directory && prints(task);
     });
   }
@@ -223,7 +201,7 @@ export function readChecks(
   /** A second look at the same code, through a filter that hid the verdict, leaves a failure standing. */
   function hidesFailure(rerun: Action, action: Action): boolean {
     const check = checks.at(-1);
-    if (check?.action !== rerun || check.verdict || check.isRemote || check.editsSince !== editsSince) return false;
+    if (check?.action !== rerun || check.verdict || check.isRemote || check.editsSince !== since.length) return false;
     return mayHideLines(rerun) && verdictOf(action, outputs.findings(action)) === "failed";
   }
 
@@ -244,18 +222,9 @@ export function readChecks(
     }
     helperSince ||= mayEditUnseen(action);
     if (!tookEffect(action) || action.effects.length + action.writes.length === 0) continue;
-    const written = changedPaths(action);
-    // A fixer exits with an error over what it couldn't fix.
-    const swapped = action.effects.findLast(
-      (effect) =>
-        ((action.outcome === "ok" && (swapsFiles(effect) || runsWritingScript(effect))) || rewritesFiles(effect)) &&
-        !stashed.get(action)?.has(effect),
-    );
-    if (written.length > 0 || swapped) editsSince++;
-    if (written.length === 0 && swapped?.type === "git")
-      gitSince = { count: (gitSince?.count ?? 0) + 1, verb: gitSince?.verb ?? swapped.verb };
-    onlyDocsSince &&= !swapped && written.every(holdsProse);
+    const change = changeBy(action, stashed.get(action));
+    if (change) since.push(change);
     pushedSince ||= action.outcome === "ok" && runsGit(action, "push");
   }
-  return { checks, changes: { edits: editsSince, byHelper: helperSince, werePushed: pushedSince } };
+  return { checks, changes: { edits: since.length, byHelper: helperSince, werePushed: pushedSince } };
 }
