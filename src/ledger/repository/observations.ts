@@ -3,15 +3,10 @@ import { baseName } from "../shell/paths.ts";
 import { flagValue, hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
 import { DETACHED, type Operation } from "./checkout.ts";
 import { isSameHash } from "./git-output.ts";
+import { isShort, longEntries, type StatusEntry, shortEntries } from "./status-entries.ts";
 import { type Context, matching, type Step } from "./steps.ts";
 
 // What git prints of its own state, which overrules whatever was inferred from the commands.
-
-interface StatusEntry {
-  readonly path: string;
-  readonly isConflicted: boolean;
-  readonly isUntracked: boolean;
-}
 
 interface StatusReport {
   readonly branch: string | undefined;
@@ -21,8 +16,6 @@ interface StatusReport {
   readonly isClean: boolean;
 }
 
-const LONG_ENTRY =
-  /^\t(?:((?:both|added by|deleted by) \w+): +|(?:modified|new file|deleted|renamed|copied|typechange): +)?(.+)/gm;
 const LONG_UPSTREAM = /^Your branch is (?:(?:up.to.date with|behind) '(\S+)'|ahead of '(\S+)' by (\d+))/m;
 const OPERATIONS: readonly (readonly [RegExp, Operation])[] = [
   [/^(?:interactive )?rebase in progress|^You are currently (?:rebasing|editing a commit)/m, "rebase"],
@@ -36,15 +29,12 @@ const LIST_COMMITS = setOf("log show reflog blame cherry rev-list");
 const HARMLESS_FLAG =
   /^-(?:\d+|n\d*|p|s|-(?:oneline|(?:no-)?decorate|stat|shortstat|name-only|name-status|graph|max-count|format|pretty|date|no-patch|no-color|abbrev-commit|first-parent|summary)(?:=.*)?)$/s;
 
-const isShort = ({ words }: Step): boolean =>
-  hasLetter(words, "s") || words.some((word) => /^--(?:short|porcelain)/.test(word));
 const keepsFirstLine = ({ effect }: Step): boolean =>
   effect.filters?.length !== 0 && (effect.filters ?? []).every(([program]) => program === "head" || program === "cat");
 const keepsAllLines = ({ effect, output }: Context): boolean =>
   (effect.filters ?? []).every((filter) => keepsAll(filter, output.text));
 const isAlone = ({ earlier, later }: Context): boolean =>
   later.length === 0 && earlier.every(({ effect }) => effect.type === "cd");
-const pathOf = (entry = ""): string => (entry.split(" -> ").at(-1) ?? "").trim().replaceAll('"', "");
 
 function readLongStatus({ output, checkout }: Context): StatusReport | undefined {
   const [text, branch = DETACHED, clean] = output.all("longStatus").at(-1) ?? [];
@@ -52,28 +42,13 @@ function readLongStatus({ output, checkout }: Context): StatusReport | undefined
   const operation = OPERATIONS.find(([pattern]) => pattern.test(text))?.[1];
   checkout.inProgress = operation && { operation, files: checkout.inProgress?.files ?? [] };
   const [, level, upstream = level, ahead] = LONG_UPSTREAM.exec(text) ?? [];
-  const entries = [...text.matchAll(LONG_ENTRY)].map(([line, conflict, path]) => ({
-    path: pathOf(path),
-    isConflicted: !!conflict,
-    isUntracked: line === `\t${path}`,
-  }));
+  const entries = longEntries(text);
   return { branch, upstream, ahead: Number(ahead ?? 0), entries, isClean: clean !== undefined };
-}
-
-/** A harness that trims each command's output joins the last entry to the heading that is echoed after it. */
-function withoutEcho(entry: string, [next]: Context["later"]): string {
-  const echoed = next?.effect.program === "echo" ? next.words.slice(1).join(" ") : "";
-  // A bare word may as well be the end of a name.
-  return /^\W/.test(echoed) && entry.endsWith(echoed) ? entry.slice(0, -echoed.length) : entry;
 }
 
 function readShortStatus(context: Context): StatusReport {
   const { output, words, outcome, later } = context;
-  const entries = output.all("shortEntry").map((match) => ({
-    path: pathOf(withoutEcho(match[2] ?? "", later)),
-    isConflicted: /U|AA|DD/.test(match[1] ?? ""),
-    isUntracked: match[1] === "??",
-  }));
+  const entries = shortEntries(output, later[0]);
   // Markdown has `##` lines too.
   const headings = hasLetter(words, "b") || hasFlag(words, "--branch") ? output.all("shortBranch") : [];
   const [, branch, upstream, ahead, gone] =

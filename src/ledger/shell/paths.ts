@@ -4,7 +4,7 @@ const WINDOWS_ROOT = /^(?:[A-Za-z]:[\\/]|\\\\)/;
 const TIDY = /^\/?(?!\.\.?(?:\/|$))[^/\\]+(?:\/(?!\.\.?(?:\/|$))[^/\\]+){0,64}$/;
 export const MAX_PATH_LENGTH = 1024;
 const DEEPEST_FOLDER = 24;
-const UNKNOWN_DIRECTORY = "$PWD";
+export const UNKNOWN_DIRECTORY = "$PWD";
 
 /** True for paths that don't depend on the working directory, those under `~` among them. */
 export function isAbsolute(path: string): boolean {

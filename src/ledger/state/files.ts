@@ -5,7 +5,10 @@ import type { FileChange } from "../shell/effect.ts";
 import { baseName, foldersAbove, isAbsolute, resolvePath } from "../shell/paths.ts";
 import { type Action, bodyText, runsGit, tookEffect, type Write } from "../tools/action.ts";
 import { isScratch } from "./file-kinds.ts";
+import { Lookout } from "./lookout.ts";
 import { Removals, removesFolders, restoredBy } from "./removals.ts";
+import { mayHideAbsence, type Sighting } from "./sightings.ts";
+import { swapsFiles } from "./staleness.ts";
 
 export interface FileRecord {
   path: string;
@@ -16,6 +19,8 @@ export interface FileRecord {
   readonly writes: Write[];
   /** What a command that may have been passed over would have done to it since. */
   perhaps: FileChange | undefined;
+  /** Whether the last look for it, since it was last written, found it. */
+  isThere: boolean | undefined;
   /** The file that it was before any move, and whether it was edited under an earlier name. */
   movedFrom?: FileRecord | undefined;
   wasEditedBefore?: boolean;
@@ -71,6 +76,7 @@ export class FileTable {
         status: "seen",
         writes: [],
         perhaps: undefined,
+        isThere: undefined,
         reads: [],
         lines: undefined,
         lastTouch: undefined,
@@ -111,14 +117,25 @@ function noteWrite(files: FileTable, file: FileRecord, write: Write, action: Act
   if (isNew && file.status !== "created") files.creations.add(write);
   if (file.status === "seen") files.firstTouches.add(write);
   file.status = change === "deleted" ? "deleted" : isNew ? "created" : "edited";
-  file.perhaps = undefined;
+  file.perhaps = file.isThere = undefined;
   file.writes.push(write);
 }
 
 function noteConditional(file: FileRecord, { change }: Write): void {
   const isThere = file.status !== "seen" && file.status !== "deleted";
+  file.isThere = undefined;
   if (change === "deleted") file.perhaps = file.status === "deleted" ? undefined : change;
   else file.perhaps = isThere ? "edited" : change;
+}
+
+/** A file that is missing may only be on another branch, so it is not called deleted. */
+function noteSighting(file: FileRecord, { isThere }: Sighting): void {
+  const wasBack =
+    file.status === "restored" || (file.status === "read" && (file.writes.length > 0 || !!file.earlierStatus));
+  if (isThere) restore(file);
+  else if (wasBack) file.status = "deleted";
+  if (isThere && file.perhaps === "deleted") file.perhaps = undefined;
+  file.isThere = isThere;
 }
 
 function followFolders(files: FileTable, removals: Removals, seenAt: ReadonlyMap<FileRecord, number>): void {
@@ -165,7 +182,13 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
   const files = new FileTable();
   const removals = new Removals();
   const seenAt = new Map<FileRecord, number>();
-  for (const listed of earlier.files ?? []) seenAt.set(inherit(files, listed, earlier.root), removals.order);
+  const lookout = new Lookout();
+  const missing: FileRecord[] = [];
+  for (const listed of earlier.files ?? []) {
+    const file = inherit(files, listed, earlier.root);
+    seenAt.set(file, removals.order);
+    if (listed.status !== "read") lookout.follow({ path: file.path, change: listed.status });
+  }
   function touch(path: string, action: Action): FileRecord {
     const file = files.record(path);
     const last = file.lastTouch;
@@ -177,15 +200,22 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
     return file;
   }
 
-  for (const action of actions) {
-    if (!tookEffect(action)) continue;
+  function see(file: FileRecord, sighting: Sighting): void {
+    noteSighting(file, sighting);
+    if (sighting.isThere) seenAt.set(file, removals.order);
+    else missing.push(file);
+  }
+
+  function replay(action: Action, sightings: readonly Sighting[]): void {
     for (const { path, lines } of action.reads) {
+      if (sightings.some((sighting) => sighting.path === path && !sighting.isThere)) continue;
+      const known = files.exactly(path);
+      if ((known?.status === "deleted" || known?.isThere === false) && mayHideAbsence(action)) continue;
       const file = touch(path, action);
       file.reads.push({ action, writesBefore: file.writes.length });
       file.lines = lines;
-      if (file.perhaps === "deleted") file.perhaps = undefined;
-      seenAt.set(file, removals.order);
       if (file.status === "seen" || file.status === "deleted") file.status = "read";
+      see(file, { path, isThere: true });
     }
     const isRecursive = action.writes.some(({ change }) => change === "deleted") && removesFolders(action);
     for (const write of action.writes) {
@@ -195,10 +225,20 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
       if (write.isConditional) noteConditional(file, write);
       else noteWrite(files, file, write, action);
     }
-    for (const path of runsGit(action) ? restoredBy(action) : []) {
+    if (!runsGit(action)) return;
+    if (action.effects.some(swapsFiles)) for (const file of missing.splice(0)) file.isThere ||= undefined;
+    for (const path of restoredBy(action)) {
       removals.undo(path);
       restore(files.find(path));
     }
+  }
+
+  for (const action of actions) {
+    const hasActed = tookEffect(action);
+    if (hasActed) for (const write of action.writes) lookout.follow(write);
+    const sightings = lookout.sightingsBy(action);
+    if (hasActed) replay(action, sightings);
+    for (const sighting of sightings) see(files.record(sighting.path), sighting);
   }
   followFolders(files, removals, seenAt);
   return files;

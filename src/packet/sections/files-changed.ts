@@ -22,6 +22,7 @@ const LOSSES = {
   "folder moved": "its folder has since been moved",
   "worktree removed": "its worktree has since been removed",
 } as const;
+const MISSING = "a later look found no such file";
 const DISCARDS = {
   sure: "git was then told to drop its uncommitted edits",
   doubtful: "git may since have dropped its edits",
@@ -32,18 +33,22 @@ function discardOf({ ledger: { repository } }: Page, { path, status, writes }: F
   return write && status !== "deleted" ? repository.thrownAway.get(write) : undefined;
 }
 
+function tells(line: LedgerEvent | undefined, words: string): boolean {
+  return !!line && textOf(line).includes(`; ${words}`);
+}
+
 /** @param earlier Its line in an earlier packet. */
 function statusPieces(page: Page, file: FileRecord, earlier: LedgerEvent | undefined): Piece[] {
-  const { status, earlierStatus, perhaps, movedFrom, wasEditedBefore, lost, writes } = file;
+  const { status, earlierStatus, perhaps, movedFrom, wasEditedBefore, lost, isThere, writes } = file;
   const edits = writes.length;
   if (edits === 0 && !earlierStatus) return [` (perhaps ${perhaps})`];
   const doubt = perhaps ? `; perhaps ${perhaps} since` : "";
   if (status === "read" || status === "restored") return [` (deleted, and back since${doubt})`];
   const discard = discardOf(page, file);
-  const isTold = (words: string): boolean => !!earlier && textOf(earlier).includes(`; ${words}`);
-  const earlierLoss =
-    edits === 0 && status !== "deleted" ? Object.values({ ...LOSSES, ...DISCARDS }).find(isTold) : undefined;
-  const loss = lost ? LOSSES[lost] : discard ? DISCARDS[discard] : earlierLoss;
+  const isTold = (words: string): boolean => edits === 0 && status !== "deleted" && tells(earlier, words);
+  const isMissing = isThere === undefined ? isTold(MISSING) : !isThere && status !== "deleted";
+  const earlierLoss = Object.values({ ...LOSSES, ...DISCARDS }).find(isTold);
+  const loss = lost ? LOSSES[lost] : discard ? DISCARDS[discard] : (earlierLoss ?? (isMissing && MISSING));
   const ending = `${loss ? `; ${loss}` : ""}${doubt})`;
   if (!movedFrom || status !== "created")
     return [` (${status}${status === "edited" && edits > 1 && !earlierStatus ? ` ${edits}×` : ""}`, ending];
@@ -97,7 +102,8 @@ function isTidiedAway({ status, perhaps, reads }: FileRecord): boolean {
 }
 
 /** Whether anything has become of a file, though no call since an earlier packet has written to it. */
-function hasFared(page: Page, file: FileRecord): boolean {
+function hasFared(page: Page, file: FileRecord, earlier: LedgerEvent | undefined): boolean {
+  if (file.status !== "deleted" && file.isThere === tells(earlier, MISSING)) return true;
   return file.status !== file.earlierStatus || !!file.lost || !!discardOf(page, file);
 }
 
@@ -117,7 +123,9 @@ export const filesChanged: Section = {
     const carried = carriedFiles(page, filesChanged.name);
     const earlierLines = new Map(carried.map(([line, file]) => [file, line]));
     const hasNews = (file: FileRecord): boolean =>
-      file.writes.length > 0 || !!file.perhaps || (!!file.earlierStatus && hasFared(page, file));
+      file.writes.length > 0 ||
+      !!file.perhaps ||
+      (!!file.earlierStatus && hasFared(page, file, earlierLines.get(file)));
     const changed = files.all
       .filter((file) => hasNews(file) && !isByProduct(file) && !isFormerName(file))
       .sort(byLastTouch);

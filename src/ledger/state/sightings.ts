@@ -1,0 +1,76 @@
+import { matchesOf } from "../../matches.ts";
+import { GitOutput } from "../repository/git-output.ts";
+import { isShort, longEntries, shortEntries } from "../repository/status-entries.ts";
+import type { Step } from "../repository/steps.ts";
+import { MOST_COMPLAINTS } from "../shell/blame.ts";
+import { type FileChange, looksAround } from "../shell/effect.ts";
+import { resolvePath } from "../shell/paths.ts";
+import { hasLetter, operands } from "../shell/words.ts";
+import { type Action, outputText } from "../tools/action.ts";
+
+/** What a result shows of a file, whoever made or removed it. */
+export interface Sighting {
+  readonly path: string;
+  readonly isThere: boolean;
+  /** How git says that it differs. */
+  readonly change?: FileChange;
+}
+
+const LONGEST_ERROR = 1200;
+/** A tool's own words, from their start: an edit that found no match quotes the text that it looked for. */
+const TOOL_FOUND_NONE =
+  /^(?:<tool_use_error>|Error: )?(?:File does not exist|File (?:\S{1,1000} )?not found|ENOENT: no such file)/;
+const PROGRAM_FOUND_NONE =
+  /^(\w+): (?:warning: |cannot \w+ |can't read )?['‘]?(.{1,500}?)['’]?(?: for reading)?: No such file or directory/gm;
+const LONG_ROW = /^[-dl][-rwxsStT]{9}.{1,200} (?:\d\d:\d\d|\d{4}) (.+)/;
+
+/** Whether a line may end well, and without a complaint, though a file that it reads is not there. */
+export function mayHideAbsence(action: Action): boolean {
+  return /2> ?\/dev\/null/.test(action.target) && (action.effects.length > 1 || outputText(action) === "");
+}
+
+/** By step, the files that it complained of. The same word in two commands may be two files. */
+export function missedBy(steps: readonly Step[], output: string): Map<Step, string[]> {
+  const missed = new Map<Step, string[]>();
+  const complaints = output.includes("No such file") ? matchesOf(PROGRAM_FOUND_NONE, output) : [];
+  for (const [, program, named = ""] of complaints.slice(0, MOST_COMPLAINTS)) {
+    const [step, rival] = steps.filter(({ effect }) => {
+      const names = effect.type === "read" ? effect.path === named : effect.words.includes(named);
+      return effect.program === program && looksAround(effect) && names;
+    });
+    if (step && (!rival || rival.effect.span === step.effect.span))
+      missed.set(step, [...(missed.get(step) ?? []), resolvePath(step.directory, named)]);
+  }
+  return missed;
+}
+
+export function listedByGit(step: Step, next: Step | undefined, text: string): Sighting[] {
+  const output = new GitOutput(text);
+  const entries = isShort(step) ? shortEntries(output, next) : longEntries(output.all("longStatus")[0]?.[0] ?? "");
+  return entries.flatMap(({ path, change }) =>
+    change ? { path: resolvePath(step.directory, path), isThere: change !== "deleted", change } : [],
+  );
+}
+
+/** @param isWanted Whether a listing of a file or folder is worth reading. */
+export function listedByLs(
+  { words, directory }: Step,
+  output: string,
+  isWanted: (path: string) => boolean,
+): Sighting[] {
+  const [named = ".", ...others] = operands(words);
+  const place = resolvePath(directory, named);
+  if (others.length > 0 || hasLetter(words, "R") || !isWanted(place)) return [];
+  return output
+    .split(/\r?\n/)
+    .flatMap((row) => LONG_ROW.exec(row)?.[1] ?? row.split(/\t| {2,}/))
+    .filter((name) => name !== "" && name !== ".")
+    .map((name) => ({ path: name === named ? place : resolvePath(place, name), isThere: true }));
+}
+
+/** The file that a failed read or edit did not find. */
+export function missedByTool(action: Action): string | undefined {
+  const [file, another] = [...action.reads, ...action.writes];
+  const isPlain = !another && action.role !== "write";
+  return isPlain && TOOL_FOUND_NONE.test(outputText(action).slice(0, LONGEST_ERROR)) ? file?.path : undefined;
+}

@@ -1,0 +1,98 @@
+import { describe, expect, it } from "vitest";
+import { begin, packet, Talk, under } from "../support/talk.ts";
+
+const MISSING = "a later look found no such file";
+const files = (talk: Talk): string => under("Files changed", talk);
+const readFails = (talk: Talk, error = "File does not exist."): Talk =>
+  talk.tool("Read", { file_path: "/repo/src/a.ts" }, error, true);
+
+describe("a file that was deleted", () => {
+  const deleted = (): Talk => begin().read("/repo/src/a.ts").run("rm src/a.ts", "").run("./generate", "");
+
+  it.each([
+    ["git status --short", "M src/a.ts"],
+    ["cd src && git status -s", " M ../b.ts\n?? a.ts"],
+    ["git status", "On branch main\nChanges not staged for commit:\n\tmodified:   src/a.ts\n"],
+    ["ls src", "a.ts\nb.ts"],
+    ["cd src && ls", "b.ts  a.ts"],
+    ["ls -la src/", "total 8\n-rw-r--r--@ 1 ann staff 70 12 Feb 16:53 a.ts"],
+    ["ls -l src/a.ts 2>&1", "-rw-r--r-- 1 ann ann 70 Feb 12  2026 src/a.ts"],
+    ["cat src/a.ts", "export {};"],
+    ["rm -f src/a.ts && ./generate && cat src/a.ts", "export {};"],
+  ])("is back where `%s` prints %j", (command, output) => {
+    expect(files(deleted().run(command, output))).toContain("src/a.ts (deleted, and back since)");
+  });
+
+  it.each([
+    ["git status --short", " D src/a.ts"],
+    ["git status --short", "D  src/a.ts\n?? lib/a.ts"],
+    ["git status", "On branch main\nChanges to be committed:\n\tdeleted:    src/a.ts\n"],
+    ["ls lib", "a.ts"],
+    ["ls src; ls lib", "a.ts"],
+    ["ls src lib", "lib:\na.ts\n\nsrc:"],
+    ["ls -R src", "src:\nold\n\nsrc/old:\na.ts"],
+    ["docker exec app ls src", "a.ts"],
+    ["ls src && rm src/a.ts", "a.ts"],
+    ["cat src/a.ts; echo done", "cat: src/a.ts: No such file or directory\ndone"],
+    ["cat src/a.ts 2>/dev/null || echo gone", "gone"],
+  ])("is not back where `%s` prints %j", (command, output) => {
+    expect(files(deleted().run(command, output))).toContain("src/a.ts (deleted)");
+  });
+
+  it("may go again", () => {
+    expect(files(readFails(deleted().read("/repo/src/a.ts")))).toContain("src/a.ts (deleted)");
+  });
+
+  it("is back with its folder", () => {
+    const talk = begin().edit("/repo/out/a.js").run("rm -r out && ./generate", "").run("ls out", "a.js");
+    expect(files(talk)).toContain("out (deleted, and back since)");
+  });
+});
+
+describe("a file that was edited", () => {
+  const edited = (): Talk => begin().edit("/repo/src/a.ts");
+
+  it.each([
+    "<tool_use_error>File does not exist.</tool_use_error>",
+    "Error: File not found: /repo/src/a.ts",
+    "ENOENT: no such file or directory, access '/repo/src/a.ts'",
+  ])("is missing where a read fails with %j", (error) => {
+    expect(files(readFails(edited(), error))).toContain(`src/a.ts (edited; ${MISSING})`);
+  });
+
+  it.each([
+    ["sed -n 1,40p src/a.ts", "sed: can't read src/a.ts: No such file or directory", true],
+    ["head src/a.ts | cat", "head: cannot open 'src/a.ts' for reading: No such file or directory", false],
+    ["cd src && rg total a.ts b.ts", "rg: a.ts: No such file or directory (os error 2)", true],
+    ["git status -s", "D src/a.ts", false],
+    ["git status", "On branch main\nChanges not staged for commit:\n\tdeleted:    src/a.ts\n", false],
+  ])("is missing where `%s` prints %j", (command, output, failed) => {
+    expect(files(edited().run(command, output, failed))).toContain(`src/a.ts (edited; ${MISSING})`);
+  });
+
+  it.each([
+    ["another error", readFails(edited(), "File content exceeds maximum allowed tokens")],
+    ["a later read", readFails(edited()).read("/repo/src/a.ts")],
+    ["a later listing", readFails(edited()).run("ls src", "a.ts")],
+    ["a change of branch", readFails(edited()).run("git switch fix", "Switched to branch 'fix'")],
+    ["its removal from the index", edited().run("git status -s", "D  src/a.ts")],
+    [
+      "a look from a folder that the shell may have stayed in",
+      edited().run("cd lib", "").run("cat src/a.ts", "cat: src/a.ts: No such file or directory", true),
+    ],
+  ])("is not missing after %s", (_what, talk) => {
+    expect(files(talk)).toContain("src/a.ts (edited)");
+  });
+
+  it("stays missing in a later packet, until it is found", () => {
+    const resumed = (): Talk => new Talk().user(packet(readFails(edited()))).run("./seed", "");
+    expect(files(resumed())).toContain(`src/a.ts (edited; ${MISSING})`);
+    expect(files(resumed().read("/repo/src/a.ts"))).toContain("src/a.ts (edited)");
+    expect(files(readFails(new Talk().user(packet(edited()))))).toContain(`src/a.ts (edited; ${MISSING})`);
+  });
+});
+
+it("a new file that is missing is not uncommitted", () => {
+  const talk = readFails(begin().run("touch src/a.ts src/b.ts", ""));
+  expect(under("State of play", talk)).toContain("Uncommitted, as far as seen: src/b.ts.");
+});
