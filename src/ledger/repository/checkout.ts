@@ -86,6 +86,8 @@ export class Checkout {
   lastPush: { readonly ok: boolean; readonly branch: string | undefined } | undefined;
   /** The agent's edits that are not known to be committed, stashed or undone, the latest last. */
   readonly edits = new Map<string, Edit>();
+  /** The paths of writes that may have been passed over, until git lists or changes the files. */
+  readonly perhapsEdited = new Set<string>();
   /** The last whole `git status`, until git changes the files or the index. */
   status: { readonly paths: readonly string[]; readonly editedSince: Set<string>; readonly origin: Action } | undefined;
   /** The last changes that git listed and was then told to throw away, which were none of the agent's edits. */
@@ -151,6 +153,10 @@ export class Checkout {
     this.status?.editedSince.add(path);
   }
 
+  addDoubtfulEdit(path: string): void {
+    if (this.perhapsEdited.size < MOST_EDITS) this.perhapsEdited.add(path);
+  }
+
   /** By custom, since no transcript need show `.gitignore`. */
   mayBeIgnored(path: string): boolean {
     return OFTEN_IGNORED.test(`/${relativeTo(this.root, path)}`);
@@ -190,6 +196,7 @@ export class Checkout {
   /** Removes the edits that are no longer known to be uncommitted. */
   forget(test: (path: string) => boolean = () => true): void {
     for (const path of this.edits.keys()) if (test(path)) this.edits.delete(path);
+    for (const path of this.perhapsEdited) if (test(path)) this.perhapsEdited.delete(path);
     for (const { mayHaveStayed } of this.stashes.slice(-MOST_STASHES))
       for (const path of mayHaveStayed) if (test(path)) mayHaveStayed.delete(path);
   }

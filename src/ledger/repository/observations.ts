@@ -103,6 +103,7 @@ export function seeStatus(context: Context): void {
   const paths = [...new Set(entries.map(({ path }) => path))].filter((path) => path !== "");
   checkout.wasListedUntracked = listing(entries.filter(({ isUntracked }) => isUntracked));
   for (const edit of checkout.edits.values()) edit.mayBeNew = false;
+  checkout.perhapsEdited.clear();
   checkout.status = { paths, editedSince: new Set(), origin };
   const files = entries.filter(({ isConflicted }) => isConflicted).map(({ path }) => path);
   checkout.inProgress &&= { ...checkout.inProgress, files };

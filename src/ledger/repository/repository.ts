@@ -219,7 +219,10 @@ export class RepositoryTracker {
           checkout,
           checkouts,
         });
-        if (effect.type === "git" && !KEEP_STATUS.has(verb)) checkout.status = undefined;
+        if (effect.type === "git" && !KEEP_STATUS.has(verb)) {
+          checkout.status = undefined;
+          checkout.perhapsEdited.clear();
+        }
         const committed =
           effect.type === "git" &&
           checkout.commits.at(-1)?.origin === origin &&
@@ -310,6 +313,7 @@ export class RepositoryTracker {
     else if (checkout) {
       checkout.status = undefined;
       if (tidiesUp) checkout.forget((edited) => contains(path, edited));
+      else if (effect.isConditional) checkout.addDoubtfulEdit(path);
     }
   }
 

@@ -128,13 +128,23 @@ function noteConditional(file: FileRecord, { change }: Write): void {
   else file.perhaps = isThere ? "edited" : change;
 }
 
+/** What became of a change that may have been passed over, where a sighting tells. */
+function settleDoubt(files: FileTable, file: FileRecord, { isThere, change }: Sighting, action: Action): void {
+  const { path, perhaps, status } = file;
+  if (!perhaps) return;
+  // Git's word may be of an earlier change, and a file that is missing may never have been there.
+  const isFirst = file.writes.length === 0 && !file.earlierStatus;
+  const isMade = perhaps === "deleted" ? !isThere && (!!change || status !== "seen") : change === perhaps && isFirst;
+  if (isMade) noteWrite(files, file, { path, change: perhaps, added: "", removed: "" }, action);
+  else if (isThere === (perhaps === "deleted") || (isThere && status === "deleted")) file.perhaps = undefined;
+}
+
 /** A file that is missing may only be on another branch, so it is not called deleted. */
 function noteSighting(file: FileRecord, { isThere }: Sighting): void {
   const wasBack =
     file.status === "restored" || (file.status === "read" && (file.writes.length > 0 || !!file.earlierStatus));
   if (isThere) restore(file);
   else if (wasBack) file.status = "deleted";
-  if (isThere && file.perhaps === "deleted") file.perhaps = undefined;
   file.isThere = isThere;
 }
 
@@ -200,7 +210,8 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
     return file;
   }
 
-  function see(file: FileRecord, sighting: Sighting): void {
+  function see(file: FileRecord, sighting: Sighting, action: Action): void {
+    settleDoubt(files, file, sighting, action);
     noteSighting(file, sighting);
     if (sighting.isThere) seenAt.set(file, removals.order);
     else missing.push(file);
@@ -215,7 +226,7 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
       file.reads.push({ action, writesBefore: file.writes.length });
       file.lines = lines;
       if (file.status === "seen" || file.status === "deleted") file.status = "read";
-      see(file, { path, isThere: true });
+      see(file, { path, isThere: true }, action);
     }
     const isRecursive = action.writes.some(({ change }) => change === "deleted") && removesFolders(action);
     for (const write of action.writes) {
@@ -238,7 +249,7 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
     if (hasActed) for (const write of action.writes) lookout.follow(write);
     const sightings = lookout.sightingsBy(action);
     if (hasActed) replay(action, sightings);
-    for (const sighting of sightings) see(files.record(sighting.path), sighting);
+    for (const sighting of sightings) see(files.record(sighting.path), sighting, action);
   }
   followFolders(files, removals, seenAt);
   return files;

@@ -9,10 +9,13 @@ import { carried, MOST_LISTED, SAYS } from "./state-sentences.ts";
 // The sentences of the state of play that say what is uncommitted.
 
 const LISTING = new RegExp(`^(?:${SAYS.uncommitted}|(?:${SAYS.changedSince}|${SAYS.status} )[^:]*: )(.+)\\.$`, "s");
+const PERHAPS = "perhaps ";
+const DOUBTS = new RegExp(`(?:^|; )${PERHAPS}`);
 
 export function readChanges(sentence: string): LeftOff | undefined {
-  const list = LISTING.exec(sentence)?.[1];
-  if (list === undefined) return undefined;
+  // A doubt is carried on by the file's own line.
+  const list = LISTING.exec(sentence)?.[1]?.split(DOUBTS, 1)[0];
+  if (!list) return undefined;
   const { paths, hasMore } = readPathList(list);
   return sentence.startsWith(SAYS.status) ? { listedByGit: paths, hasMore } : { uncommitted: paths, hasMore };
 }
@@ -40,13 +43,23 @@ function unlistedEdits(page: Page, isListed: (path: string) => boolean): Piece[]
   return pathList(page, paths.reverse(), MOST_LISTED, repository.hasUnlisted && !stands && !repository.checkout.status);
 }
 
+/** The sure edits, and then those that a condition may have passed over. */
+function withDoubts(page: Page, edits: readonly Piece[]): Piece[] {
+  const { repository, files } = page.ledger;
+  const { perhapsEdited, edits: sure } = repository.checkout;
+  const paths = [...perhapsEdited].filter((path) => !sure.has(path) && !isScratch(path) && files.find(path)?.perhaps);
+  if (paths.length === 0) return [...edits];
+  return [...edits, edits.length > 0 ? "; " : "", PERHAPS, ...pathList(page, paths.reverse())];
+}
+
 /** What git listed, and then the edits that it can't have seen. */
 export function changes(page: Page): Piece[][] {
   const { changedSince, checkout } = page.ledger.repository;
   const { status } = checkout;
   const listedAs = (path: string): string | undefined =>
     status?.paths.find((listed) => `/${path}`.endsWith(`/${listed}`));
-  const edits = unlistedEdits(page, (path) => !!status && (!status.editedSince.has(path) || !!listedAs(path)));
+  const isListed = (path: string): boolean => !!status && (!status.editedSince.has(path) || !!listedAs(path));
+  const edits = withDoubts(page, unlistedEdits(page, isListed));
   if (!status?.paths.length)
     return [edits.length > 0 ? [SAYS.uncommitted, ...edits] : status ? [`${SAYS.status} showed a clean tree`] : []];
   const heading = `${SAYS.status}${pointerPiece(status.origin)} listed ${plural(status.paths.length, "uncommitted path")}: `;

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { begin, packet, under } from "../../support/talk.ts";
+import { begin, packet, Talk, under } from "../../support/talk.ts";
 
 describe("a write in a line that ended well", () => {
   it.each([
@@ -15,7 +15,7 @@ describe("a write in a line that ended well", () => {
   ])("is in doubt after `%s`", (command, line) => {
     const talk = begin().run(command, "");
     expect(under("Files changed", talk)).toContain(line);
-    expect(under("State of play", talk)).not.toContain("a.ts");
+    expect(under("State of play", talk)).toContain("Uncommitted, as far as seen: perhaps a.ts.");
     expect(under("Loose ends", talk).includes("a.ts")).toBe(!line.includes("deleted"));
   });
 
@@ -39,6 +39,50 @@ describe("a write in a line that ended well", () => {
       expect(under("Files changed", talk.read("/repo/src/a.ts"))).toContain("a.ts (edited)");
     },
   );
+});
+
+describe("a write in doubt", () => {
+  const COPY = "[ -f a.ts ] || cp b.ts a.ts";
+  const APPEND = "grep -q x a.ts || echo x >> a.ts";
+  const REMOVE = "if [ -f stop ]; then rm a.ts; fi";
+
+  it.each([
+    [COPY, "git status -s", "?? a.ts", "a.ts (created)"],
+    [APPEND, "git status -s", " M a.ts", "a.ts (edited)"],
+    [REMOVE, "git status -s", " D a.ts", "a.ts (deleted)"],
+    [COPY, "ls", "a.ts", "a.ts (perhaps created)"],
+    [APPEND, "git status -s", "?? a.ts", "a.ts (perhaps edited)"],
+  ])("after `%s`, where `%s` prints %j, is listed as %s", (command, look, output, line) => {
+    expect(under("Files changed", begin().run(command, "").run(look, output))).toContain(line);
+    expect(under("Files changed", begin().run(`${command}; ${look}`, output))).toContain(line);
+  });
+
+  it.each([
+    [COPY, "ls a.ts; true", "ls: a.ts: No such file or directory"],
+    [REMOVE, "ls", "a.ts"],
+  ])("was not made by `%s` where `%s` prints %j", (command, look, output) => {
+    const talk = begin().run(command, "").run(look, output);
+    expect(under("Files changed", talk) + under("State of play", talk)).not.toContain("a.ts");
+  });
+
+  it("is not confirmed by git's word of an earlier edit", () => {
+    const talk = begin().edit("/repo/a.ts").run(APPEND, "").run("git status -s", " M a.ts");
+    expect(under("Files changed", talk)).toContain("a.ts (edited; perhaps edited since)");
+  });
+
+  it.each([
+    ["git add -A && git commit -m Round", "[main 1a2b3c4] Round\n 1 file changed"],
+    ["git status -s", ""],
+  ])("is no longer uncommitted after `%s`", (command, output) => {
+    expect(under("State of play", begin().run(COPY, "").run(command, output))).not.toContain("a.ts");
+  });
+
+  it("follows the sure ones, and is not read back as one of them", () => {
+    const talk = begin().edit("/repo/c.ts").run(COPY, "");
+    expect(under("State of play", talk)).toContain("Uncommitted, as far as seen: c.ts; perhaps a.ts.");
+    const later = new Talk().user(packet(talk)).run("./seed", "");
+    expect(under("State of play", later)).toContain("Uncommitted, as far as seen: c.ts.");
+  });
 });
 
 describe("a command that may have been passed over", () => {
