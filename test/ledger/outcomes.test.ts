@@ -327,6 +327,12 @@ describe("files changed", () => {
     expect(files(edited().run(command, output))).toContain(line);
   });
 
+  it("tells a file that is deleted and written again by how it began", () => {
+    const rewritten = (talk) => lines(talk.run("rm a.ts", "").run("echo 2 > a.ts", ""));
+    expect(rewritten(begin().run("echo 1 > a.ts", ""))).toEqual(["a.ts (created)"]);
+    expect(rewritten(begin())).toEqual(["a.ts (edited 2×)"]);
+  });
+
   it("tells of a deleted file that came back", () => {
     expect(files(edited().run("rm a.ts", "").read("/work/repo/a.ts"))).toContain("a.ts (deleted, and back since)");
   });

@@ -109,6 +109,10 @@ function followMove(file: FileRecord, source: FileRecord): void {
     source.wasEditedBefore || began === "edited" || source.writes.some(({ change }) => change === "edited");
 }
 
+function beganHere({ creations }: FileTable, { earlierStatus, writes: [first] }: FileRecord): boolean {
+  return earlierStatus ? earlierStatus === "created" : first !== undefined && creations.has(first);
+}
+
 function noteWrite(files: FileTable, file: FileRecord, write: Write, action: Action): void {
   const { change, movedFrom } = write;
   const isNew = file.status === "created" || (saysCreated(action) ?? (change === "created" && file.status === "seen"));
@@ -116,7 +120,9 @@ function noteWrite(files: FileTable, file: FileRecord, write: Write, action: Act
   if (source && source !== file && isNew) followMove(file, source);
   if (isNew && file.status !== "created") files.creations.add(write);
   if (file.status === "seen") files.firstTouches.add(write);
-  file.status = change === "deleted" ? "deleted" : isNew ? "created" : "edited";
+  // It is still the conversation's own, though a commit in between may have made it known to git.
+  const isRemade = file.status === "deleted" && !file.movedFrom && beganHere(files, file);
+  file.status = change === "deleted" ? "deleted" : isNew || isRemade ? "created" : "edited";
   file.perhaps = file.isThere = undefined;
   file.writes.push(write);
 }
