@@ -136,6 +136,14 @@ describe("a file behind a packet", () => {
     ["is new under any name", (talk) => talk.run("mv lib/a.ts lib/b.ts", ""), /^lib\/b\.ts \(created\)/m],
   ])("%s", (_, after, pattern) => expectBothWays("Files changed", created, after, pattern));
 
+  it.each([
+    ["a call of it", "return roundTotal(order);", /\(created\): roundTotal$/m],
+    ["its bare name", "roundTotal", /\(created\)$/m],
+  ])("keeps a name unless it is renamed, where an edit replaces %s", (_, old_string, pattern) => {
+    const edit = (talk) => talk.tool("Edit", { file_path: "/repo/lib/a.ts", old_string, new_string: "x" }, "Updated.");
+    expectBothWays("Files changed", created, edit, pattern);
+  });
+
   it("loses its names when it is written whole", () => {
     const rewritten = (talk) =>
       talk.tool("Write", { file_path: "/repo/lib/a.ts", content: "export function roundTax() {}" }, "Done");

@@ -30,6 +30,11 @@ export interface Declaration {
 
 const showsMore = ({ type }: ShellEffect): boolean => type !== "read" && type !== "cd";
 
+/** To replace a bare name is to rename it, in its declaration too. */
+export function renames({ removed }: Write, name: string): boolean {
+  return name.includes(removed) && BARE_NAME.test(removed);
+}
+
 function declaredIn(text: string): Map<string, number> {
   const starts = new Map<string, number>();
   for (const { 0: found, 1: lead = "", 2: name = "", index } of matchesOf(DECLARED_NAME, text))
@@ -63,9 +68,7 @@ export function declarationsOf(file: FileRecord, thrownAway: ReadonlyMap<Write, 
   const lastWhole = writes.findLastIndex(({ change }) => change !== "edited");
   for (const write of writes.slice(Math.max(0, lastWhole, writes.length - MOST_WRITES))) {
     const { added, removed, change } = write;
-    // To replace a bare name is to rename it, in its declaration too.
-    if (BARE_NAME.test(removed))
-      for (const name of declarations.keys()) if (name.includes(removed)) declarations.delete(name);
+    for (const name of declarations.keys()) if (renames(write, name)) declarations.delete(name);
     const before = declaredIn(removed);
     const after = declaredIn(added);
     for (const name of before.keys()) {
