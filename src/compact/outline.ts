@@ -1,3 +1,4 @@
+import { isObservation } from "../harnesses/fenced-commands.ts";
 import { type Standing, standingIn } from "../harnesses/standing.ts";
 import { asRecord, asString, type JsonRecord } from "../transcript/json.ts";
 import type { Carried, RequestMessage, RequestPart } from "../transcript/requests/entry.ts";
@@ -36,6 +37,8 @@ export interface Outline {
   readonly links: readonly Link[];
   readonly standing: readonly Omit<Standing, "call">[];
   readonly holdsResult: boolean;
+  /** It opens as the output of a fenced command does. */
+  readonly observes: boolean;
   /** A result of its says only that an earlier one has the content. */
   readonly refersBack: boolean;
   /** Where it has thinking that is bound to its prefix. */
@@ -99,6 +102,7 @@ export function outlineOf(
     links: NONE,
     standing: standing.length > 0 ? standing.map(({ call: _call, ...rest }) => rest) : NONE,
     holdsResult: false,
+    observes: parts[0]?.type === "text" && isObservation(parts[0].text),
     refersBack: false,
     bound: undefined,
     endsInReasoning: last?.type === "thinking" && !last.bound,

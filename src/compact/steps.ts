@@ -46,6 +46,8 @@ export class Steps {
   turnStart: number;
   /** The first message after the newest assistant message. */
   resultsStart: number;
+  /** Among the user messages that follow a reply, how many more open as a command's output than don't. */
+  observationLead = 0;
   /** The oldest message that a part has needed since this was last reset. */
   oldestNeeded = Number.POSITIVE_INFINITY;
 
@@ -83,13 +85,14 @@ export class Steps {
     }
   }
 
-  #followTurn({ role, bound, holdsResult }: Outline, previous: Outline | undefined): void {
+  #followTurn({ role, bound, holdsResult, observes }: Outline, previous: Outline | undefined): void {
     if (role === "assistant") {
       this.#turnOpensWithThinking ??= bound === "first";
       this.resultsStart = this.end + 1;
     } else if (role === "user" && !holdsResult) {
       this.turnStart = this.end;
       this.#turnOpensWithThinking = undefined;
+      if (previous?.role === "assistant") this.observationLead += observes ? 1 : -1;
       if (previous?.concludes) this.carry.noteConclusion();
     }
   }

@@ -19,15 +19,16 @@ export interface TextResult extends Place {
   readonly answersCall: boolean;
 }
 
-function resultIn(origin: Origin, { results, frames }: TextCalls): Span | undefined {
+/** @param mostlyObserves Of the whole history. In a chat, the last few messages may only happen to look like output. */
+function resultIn(origin: Origin, { results, frames }: TextCalls, mostlyObserves: boolean): Span | undefined {
   const frame = frames.get(origin);
-  if (!frame) return results.has(origin) ? wholeOf(origin.text) : undefined;
+  if (!frame) return mostlyObserves && results.has(origin) ? wholeOf(origin.text) : undefined;
   const { tool, body } = frame;
   return tool === undefined || tool === SUMMARY_TOOL || addressesUser(tool) ? undefined : body;
 }
 
 /** Those after the newest assistant message. */
-export function unreadTextResults(history: History, { resultsStart, end }: Steps): TextResult[] {
+export function unreadTextResults(history: History, { resultsStart, end, observationLead }: Steps): TextResult[] {
   const rewritable = new Set<string>();
   for (const message of messagesBetween(resultsStart, end))
     if (history.outline(message).role === "user")
@@ -40,7 +41,7 @@ export function unreadTextResults(history: History, { resultsStart, end }: Steps
   return origins.flatMap((origin) => {
     const message = first + origin.messageIndex;
     if (message < resultsStart || !rewritable.has(origin.text)) return [];
-    const result = resultIn(origin, found);
+    const result = resultIn(origin, found, observationLead > 0);
     const details = found.frames.has(origin) ? detailsIn(origin.text) : undefined;
     const outputs = [result ?? [], details ?? []].flat();
     return outputs.length > 0 ? { message, part: origin.partIndex, outputs, answersCall: result !== undefined } : [];

@@ -104,6 +104,12 @@ it.each([
   expect(compact(request, { budget: BUDGET }).status).toBe("cannot-fit");
 });
 
+it("never shortens the user's words where only the end of a chat looks like output", () => {
+  const typed = ["No.", "Still no.", "Nor that.", "No luck.", "Observation: slow", "Observation: slower"];
+  const turns = [user(TASK), ...[...typed, `Observation: ${LOG}`].flatMap((text) => [agent(FENCED), user(text)])];
+  expect(compact(toRequest("openai-chat", turns), { budget: BUDGET }).status).toBe("cannot-fit");
+});
+
 it("in a loop, each request extends the last until the cut moves", () => {
   const outputs = ["a", LOG, "b", "c", LOG, "d", "e"];
   const turns = [user(TASK), ...outputs.flatMap((output) => [agent(FENCED), user(observed(output))])];
