@@ -158,9 +158,13 @@ function listEvents(workings: Workings, kept: KeptMessages | undefined): Receipt
   const entries = listedIn(ledger)
     .filter(({ event: { origin } }) => origin.messageIndex < firstReplaced || origin.messageIndex >= kept.cut)
     .map((listed) => {
-      const judgement: Judgement = kept.shortened?.has(listed.event.origin.part)
-        ? { fate: "shortened", reason: "part of a result that was too large to pass on whole" }
-        : { fate: "kept", reason: "passed on word for word" };
+      const { origin, speaker } = listed.event;
+      // Of a result that came as text, only the output is cut.
+      const isSpared = origin.part.type === "text" && speaker === "user";
+      const judgement: Judgement =
+        kept.shortened?.has(origin.part) && !isSpared
+          ? { fate: "shortened", reason: "part of a result that was too large to pass on whole" }
+          : { fate: "kept", reason: "passed on word for word" };
       return entryFor(workings, ledger, listed, judgement, []);
     });
   return [...entries, ...replaced].sort((a, b) => a.source.message - b.source.message);

@@ -90,6 +90,14 @@ it("keeps all that the user said beside the output", () => {
     expect(newestTexts(chat(CALL, ...texts, details())).join("\n")).toContain(feedback);
 });
 
+it("lists the user's words beside a shortened output as kept", () => {
+  const feedback = `The user provided the following feedback:\n<feedback>\n${RULE}\n</feedback>`;
+  const running = `${HEADING}\nCommand is still running in the user's terminal.\n${LOG}\n\n${feedback}`;
+  const { events } = compact(chat(CALL, running, details()), { budget: BUDGET }).receipt;
+  const fateOf = (words) => events.find(({ text }) => text.includes(words)).fate;
+  expect([fateOf(RULE), fateOf(FAILURE)]).toEqual(["kept", "shortened"]);
+});
+
 it("keeps the result where its call is too large to stay", () => {
   const { messages } = fitted(chat(`${LOG}\n${CALL}`, FAILED, details()));
   expect(messages.at(-1).content[0].text).toMatch(/^\[execute_command .*the end of the log$/s);
