@@ -20,7 +20,7 @@ export interface MessageCost {
 
 /** Arguments count as their JSON. */
 function partCost(part: RequestPart, count: Counter): number {
-  if (part.type === "opaque") return PART_OVERHEAD + part.tokens + (part.text ? count(part.text) : 0);
+  if (part.type === "opaque") return PART_OVERHEAD + (part.tokens || (part.text ? count(part.text) : 0));
   const text = part.type === "call" ? count(part.name) + count(part.json ?? toJson(part.input)) : count(part.text);
   return PART_OVERHEAD + text + (part.hiddenTokens ?? 0);
 }

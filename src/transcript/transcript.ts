@@ -48,10 +48,10 @@ export interface OpaquePart {
   readonly type: "opaque";
   /** A document's title, which is the sender's text, or else the kind of thing that it is. */
   readonly label: string;
-  /** Its cost, beside that of `text`. */
+  /** Its cost, or 0 where it costs what its `text` does. */
   readonly tokens: number;
   readonly isDocument?: true;
-  /** The content of a plain-text document. */
+  /** The content of a plain-text document, or a picture's address. */
   readonly text?: string;
   /** Stored pointers were made without this text, so it is not joined to that of a result. */
   readonly standsApart?: true;

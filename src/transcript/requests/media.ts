@@ -28,7 +28,8 @@ export function asAddress(data: unknown): string | undefined {
 
 /** A picture costs by its dimensions, where `data` is base64, a data URL or bytes. An address is kept for recall. */
 export function picturePart(data: unknown): OpaquePart {
-  const address = asAddress(data);
+  // A signature in the query gives access, and has too many spellings to be masked.
+  const address = asAddress(data)?.split(/[?#]/, 1)[0];
   if (address) return { type: "opaque", label: "image", tokens: UNMEASURED_TOKENS, text: address, standsApart: true };
   const size = pictureSize(bytesOf(data).at);
   if (!size) return { type: "opaque", label: "image", tokens: UNMEASURED_TOKENS };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { recall } from "../../../src/index.ts";
+import { buildPacket, compact, recall } from "../../../src/index.ts";
 import { pointerTo } from "../../../src/transcript/pointer.ts";
 import { detectRequest } from "../../../src/transcript/requests/detect.ts";
 import { filePart, picturePart } from "../../../src/transcript/requests/media.ts";
@@ -90,4 +90,17 @@ test("a picture's address is no part of the result that holds it", () => {
   ];
   const request = user({ type: "tool_result", tool_use_id: "a", content });
   expect(recall(request, pointerTo("Shot taken."))[0]?.text).toBe("Shot taken.");
+});
+
+const picture = (address) => user({ type: "image_url", image_url: { url: address } });
+
+test("a picture's signature is in neither recall nor the receipt", () => {
+  const request = picture(`${url}?Expires=1&Signature=Zk3p9QvX2mT8~Lw1yB7cNd4HfJ6aUe0__&Key-Pair-Id=K2JC`);
+  expect(recall(request, "login.png")[0]?.text).toBe(url);
+  expect(buildPacket(request).receipt.events.map(({ text }) => text)).toEqual([url]);
+});
+
+test("a picture's address costs nothing, since the model never reads it", () => {
+  const cost = (address) => compact(picture(address)).receipt.tokensBefore;
+  expect(cost(url)).toBe(cost("data:image/png;base64,"));
 });
