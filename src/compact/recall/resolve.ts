@@ -17,7 +17,8 @@ function labelPointer({ part }: Origin): string | undefined {
 
 /** The parts that a pointer stands for: the newest with each text. There are two only where hashes collide. */
 export function originalsOf(history: SearchableHistory, pointer: string): Origin[] {
-  const matching = history.origins.filter((origin) => origin.pointer === pointer || labelPointer(origin) === pointer);
+  const current = history.origins.filter((origin) => origin.pointer === pointer);
+  const matching = current.length > 0 ? current : history.origins.filter((origin) => labelPointer(origin) === pointer);
   return [...new Map(matching.map((origin) => [origin.text, origin])).values()].reverse();
 }
 

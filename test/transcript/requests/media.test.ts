@@ -104,3 +104,8 @@ test("a picture's address costs nothing, since the model never reads it", () => 
   const cost = (address) => compact(picture(address)).receipt.tokensBefore;
   expect(cost(url)).toBe(cost("data:image/png;base64,"));
 });
+
+test("the pointer of a picture that came as data gives no other picture's address", () => {
+  const messages = [picture("data:image/png;base64,"), picture(url)].flatMap((request) => request.messages);
+  expect(recall({ messages }, pointerTo("(image)")).map(({ text }) => text)).toEqual(["(image)"]);
+});
