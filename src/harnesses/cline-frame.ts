@@ -129,8 +129,11 @@ function outcomeAt(text: string, at: number): Frame["outcome"] {
   return OUTCOMES.find(([, pattern]) => pattern.test(opening))?.[0];
 }
 
-/** @param tool Set where the text is known to be this tool's result, though it may have no heading. */
-export function readFrame(source: string, tool?: string): Frame {
+/**
+ * @param tool Set where the text is known to be this tool's result, though it may have no heading.
+ * @param mayBeBare Whether a text without tags is the answer to a question. A native result may be the tool's failure.
+ */
+export function readFrame(source: string, tool?: string, mayBeBare = true): Frame {
   const text = withoutNotices(source);
   const words: Words[] = [];
   let outcome: Frame["outcome"];
@@ -168,7 +171,7 @@ export function readFrame(source: string, tool?: string): Frame {
   const isResponse = tool !== undefined && addressesUser(tool);
   const untagged = words.length > 0 && (tool === undefined || isResponse) ? untaggedFrom(text, start, isJoined) : [];
   const isBareAnswer =
-    tool === QUESTION_TOOL && words.length === 0 && !outcome && !NO_ANSWER.test(text.slice(start).trim());
+    mayBeBare && tool === QUESTION_TOOL && words.length === 0 && !outcome && !NO_ANSWER.test(text.slice(start).trim());
   const answer = isBareAnswer ? untaggedFrom(text, start, isJoined) : [];
   for (const span of answer) if (text.slice(span.start, span.end).trim()) addWords(span, false, true);
   start = (untagged.at(-1) ?? answer.at(-1))?.end ?? start;
@@ -192,8 +195,9 @@ export function readFrame(source: string, tool?: string): Frame {
 
 /** Takes apart a native result, if it may be Cline's. */
 export function nativeFrame(tool: string, text: string): Frame | undefined {
-  const isClines = CLINE_TOOLS.has(tool) || headingOf(text) === tool || text.startsWith("[use_mcp_tool ");
-  return isClines ? readFrame(text, tool) : undefined;
+  const isHeaded = headingOf(text) === tool;
+  const isClines = CLINE_TOOLS.has(tool) || isHeaded || text.startsWith("[use_mcp_tool ");
+  return isClines ? readFrame(text, tool, isHeaded) : undefined;
 }
 
 /** Whether it tells what came of the call. */

@@ -111,6 +111,12 @@ describe.each(Object.entries(LAYOUTS))("a result %s", (_, step) => {
         expect(usersWords(talk(ask(notice)))).toEqual([TASK]);
   });
 
+  if (step === LAYOUTS["native, without a heading"])
+    it("holds no answer where the question failed", () => {
+      const asked = step("ask_followup_question", { question: "Which way?" }, "Error: no terminal to ask in");
+      expect(usersWords(talk(asked))).toEqual([TASK]);
+    });
+
   it("holds a new request after a completion", () => {
     const result = `The user has provided feedback on the results.\n${tagged("feedback", NEXT)}`;
     const packet = packetOf(work[1], step("attempt_completion", { result: "Totals now round to cents." }, result));
