@@ -11,7 +11,7 @@ import { originalsOf, resolve } from "./recall/resolve.ts";
 import { pageOfResults, search } from "./recall/search.ts";
 import { SearchableHistory } from "./recall/searchable.ts";
 import { showHit } from "./recall/show.ts";
-import { type RecallRequest, recallRequestSchema } from "./recall/tool.ts";
+import type { RecallRequest } from "./recall/tool.ts";
 
 export type { RecallHit } from "./recall/hit.ts";
 export {
@@ -19,7 +19,6 @@ export {
   RECALL_TOOL_NAME,
   type RecallRequest,
   recallRequestJsonSchema,
-  recallRequestSchema,
 } from "./recall/tool.ts";
 
 const DEFAULT_LIMIT = 8;
@@ -29,7 +28,7 @@ const NO_HISTORY = "No history is at hand for the pointer ";
 export const MISSES = [UNKNOWN_POINTER, NO_HISTORY];
 
 export const recallOptionsSchema = z.extend(optionsSchema, {
-  page: recallRequestSchema.shape.page,
+  page: option(z.int().check(z.positive()), "Which page, counted from 1"),
   limit: option(z.int().check(z.positive(), z.lte(100)), "Most search results on a page"),
 });
 

@@ -1,5 +1,5 @@
 import type { LanguageModelMiddleware, Tool } from "ai";
-import { RECALL_TOOL_DESCRIPTION, type RecallRequest, recallArgumentsSchema } from "../compact/recall/tool.ts";
+import { RECALL_TOOL_DESCRIPTION, type RecallRequest, recallRequestSchema } from "../compact/recall/tool.ts";
 import { type Options, parseOptions } from "../options.ts";
 import { aiSdk } from "../transcript/requests/ai-sdk.ts";
 import { Compactor, type MiddlewareOptions } from "./compactor.ts";
@@ -22,7 +22,7 @@ export function recallTool(options?: Options): Tool<RecallRequest, string> {
   const parsed = parseOptions(options);
   return {
     description: RECALL_TOOL_DESCRIPTION,
-    inputSchema: recallArgumentsSchema,
+    inputSchema: recallRequestSchema,
     execute: async (request, { messages }) => (await recallFrom(() => aiSdk.read(messages), request, parsed)).text,
   };
 }

@@ -1,5 +1,5 @@
 import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
-import { RECALL_TOOL_DESCRIPTION, RECALL_TOOL_NAME, recallArgumentsSchema } from "../compact/recall/tool.ts";
+import { RECALL_TOOL_DESCRIPTION, RECALL_TOOL_NAME, recallRequestSchema } from "../compact/recall/tool.ts";
 import type { Options } from "../options.ts";
 import { asRecord } from "../transcript/json.ts";
 import { type Binding, readOwnConversation } from "./logs/own-conversation.ts";
@@ -13,7 +13,7 @@ export function createRecallServer(version: string, binding: Binding, options: O
     RECALL_TOOL_NAME,
     {
       description: RECALL_TOOL_DESCRIPTION,
-      inputSchema: recallArgumentsSchema,
+      inputSchema: recallRequestSchema,
       annotations: { readOnlyHint: true, openWorldHint: false },
       // Claude Code would otherwise hide the tool until the model searched for it.
       _meta: { "anthropic/alwaysLoad": true },

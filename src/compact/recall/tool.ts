@@ -10,37 +10,26 @@ export const RECALL_TOOL_DESCRIPTION =
   "Or give `query` to search the whole history by words, names, paths or error text. " +
   "Results show the past: read a file again before you edit it.";
 
+/** A value that doesn't fit counts as not given. */
+function lenient<Value>(schema: z.ZodMiniType<Value>): z.ZodMiniType<Value | undefined> {
+  return z.catch(z.optional(schema), undefined);
+}
+
+/**
+ * Models fill unused arguments with null, "" or 0, and quote numbers. They are still shown one type for each, since
+ * Gemini refuses a tool with more.
+ */
 export const recallRequestSchema = z.object({
-  pointer: option(z.string(), "A pointer from the packet or from an earlier result, such as kqfx271"),
-  query: option(z.string(), "Words to search for, if you have no pointer"),
-  page: option(z.int().check(z.positive()), "Which page, counted from 1"),
+  pointer: option(lenient(z.string()), "A pointer from the packet or from an earlier result, such as kqfx271"),
+  query: option(lenient(z.string()), "Words to search for, if you have no pointer"),
+  page: option(lenient(z.coerce.number().check(z.int(), z.positive())), "Which page, counted from 1"),
 });
 
 export type RecallRequest = z.infer<typeof recallRequestSchema>;
 
-/** A value that doesn't fit counts as not given. */
-function lenient<Value>(
-  field: z.ZodMiniOptional<z.ZodMiniType<Value>>,
-  reader: z.ZodMiniType<Value> = field.def.innerType,
-): z.ZodMiniOptional<z.ZodMiniType<Value | undefined>> {
-  return option(z.catch(z.optional(reader), undefined), z.globalRegistry.get(field)?.description ?? "");
-}
-
-const { pointer, query, page } = recallRequestSchema.shape;
-
-/**
- * What a host checks a model's call by. Models fill unused arguments with null, "" or 0, and quote numbers. They are
- * still shown one type for each, since Gemini refuses a tool with more.
- */
-export const recallArgumentsSchema = z.object({
-  pointer: lenient(pointer),
-  query: lenient(query),
-  page: lenient(page, z.coerce.number().check(z.int(), z.positive())),
-});
-
 /** The same as JSON Schema. It carries zod's check as a Standard Schema, which OpenCode 2 uses. */
 export function recallRequestJsonSchema(): z.core.JSONSchema.BaseSchema {
-  return z.toJSONSchema(recallArgumentsSchema, { target: "draft-7" });
+  return z.toJSONSchema(recallRequestSchema, { target: "draft-7" });
 }
 
 /** Hosts put the server's name before an MCP tool's. */

@@ -7,7 +7,7 @@ import {
   type StructuredTool,
   tool,
 } from "langchain";
-import { RECALL_TOOL_DESCRIPTION, RECALL_TOOL_NAME, recallArgumentsSchema } from "../../compact/recall/tool.ts";
+import { RECALL_TOOL_DESCRIPTION, RECALL_TOOL_NAME, recallRequestSchema } from "../../compact/recall/tool.ts";
 import { type Options, parseOptions } from "../../options.ts";
 import { asArray, asNumber, asRecord, asString } from "../../transcript/json.ts";
 import { aiSdk } from "../../transcript/requests/ai-sdk.ts";
@@ -62,7 +62,7 @@ export function recallTool(options?: Options): StructuredTool {
     {
       name: parsed.recallTool ?? RECALL_TOOL_NAME,
       description: RECALL_TOOL_DESCRIPTION,
-      schema: recallArgumentsSchema,
+      schema: recallRequestSchema,
     },
   );
 }

@@ -3,7 +3,7 @@ import {
   RECALL_TOOL_DESCRIPTION,
   RECALL_TOOL_NAME,
   type RecallRequest,
-  recallArgumentsSchema,
+  recallRequestSchema,
 } from "../../compact/recall/tool.ts";
 import { ContextLedgerError } from "../../errors.ts";
 import { describeFailure } from "../failure.ts";
@@ -110,7 +110,7 @@ export async function startVersion1({ client, directory }: Version1Input, given:
     tool: {
       [RECALL_TOOL_NAME]: {
         description: RECALL_TOOL_DESCRIPTION,
-        args: recallArgumentsSchema.shape,
+        args: recallRequestSchema.shape,
         execute: async (request, { sessionID }) =>
           (await recallFrom(async () => readOpenCode1Messages(await messagesOf(sessionID)), request, options)).text,
       },
