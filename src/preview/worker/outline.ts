@@ -39,7 +39,7 @@ export function runningTotals(messages: readonly Message[], count: (text: string
   const totals = [total];
   for (const { parts } of messages) {
     for (const part of parts)
-      total += part.type === "opaque" ? part.tokens + count(part.text ?? "") : count(partText(part));
+      total += part.type === "opaque" ? part.tokens || count(part.text ?? "") : count(partText(part));
     totals.push(total);
   }
   return totals;
