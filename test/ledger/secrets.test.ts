@@ -54,6 +54,7 @@ const PLACES: [string, string][] = [
   ["https://§@example.com/shop.git", random(40)],
   ["https://example.com/v1?key=§&page=2", random(24)],
   ["https://example.com/blob?sv=1&sig=§", random(30)],
+  ["https://api.telegram.org/file/bot123456789:§/photos/1.jpg", random(35)],
   ["https://hooks.slack.com/services/§", `T0/B0/${random(24)}`],
   ['curl -H "Authorization: Bearer §" example.com', "abc.def-ghi"],
   ['{"Authorization": "Basic §"}', "dXNlcjpwYXNz"],

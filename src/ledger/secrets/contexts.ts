@@ -20,6 +20,7 @@ export const CONTEXTS: readonly Context[] = [
   { cue: "://", pattern: /:\/\/[^\s/:@"']{0,128}:([^\s/"']{1,256})@(?=[\w[$])/dg },
   { cue: "://", pattern: /:\/\/([\w-]{20,256})@(?=\w)/dg, accepts: looksRandom },
   { cue: "hooks", pattern: /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{20,})/dg },
+  { cue: "telegram.org", pattern: /telegram\.org\/(?:file\/)?bot\d{5,16}:([\w-]{30,})/dg },
   { cue: "sig=|signature=", pattern: /[?&](?:sig|X-(?:Amz|Goog)-Signature)=([\w%+/=-]{16,})/dg },
   {
     cue: "authorization",
