@@ -33,6 +33,18 @@ describe("a file that was deleted", () => {
     ["ls -R src", "src:\nold\n\nsrc/old:\na.ts"],
     ["docker exec app ls src", "a.ts"],
     ["ls src && rm src/a.ts", "a.ts"],
+    ["docker exec app sh -c 'ls src'", "a.ts"],
+    ["git -C src status --porcelain", "M a.ts\n D src/a.ts"],
+    ["git status | head -4", "On branch main\nChanges to be committed:\n\tmodified:   src/a.ts\n"],
+    ["git status -s && git clean -fdq", "?? src/a.ts"],
+    ["git status -s; git stash -uq; git status -s", "?? src/a.ts"],
+    ["ssh build git status -s; git status -s", "M src/a.ts"],
+    ["ls src/a.ts 2>/dev/null || echo src/a.ts", "src/a.ts"],
+    ["./list-stale && ls src", "a.ts\nb.ts"],
+    ["ls src | sed s/.js/.ts/", "a.ts"],
+    ["cd lib || cd /repo/src; ls", "a.ts"],
+    ["rm -f src/a.ts; ./generate && cat src/a.ts; true", ""],
+    ["cat src/a.ts; ./seed", "cat: src/a.ts: No such file or directory"],
     ["cat src/a.ts; echo done", "cat: src/a.ts: No such file or directory\ndone"],
     ["cat src/a.ts 2>/dev/null || echo gone", "gone"],
   ])("is not back where `%s` prints %j", (command, output) => {
@@ -41,6 +53,13 @@ describe("a file that was deleted", () => {
 
   it("may go again", () => {
     expect(files(readFails(deleted().read("/repo/src/a.ts")))).toContain("src/a.ts (deleted)");
+  });
+
+  it("is not back with its folder for a change that is only staged", () => {
+    const status = "Changes to be committed:\n\tmodified:   src/a.ts\n\nChanges not staged for commit:";
+    const talk = begin().edit("/repo/src/a.ts").run("git add src && rm -r src", "");
+    talk.run("git status", `On branch main\n${status}\n\tdeleted:    src/a.ts\n`);
+    expect(files(talk)).toContain("src (deleted)\nsrc/a.ts (deleted)");
   });
 
   it("is back with its folder", () => {
@@ -75,6 +94,9 @@ describe("a file that was edited", () => {
     ["a later read", readFails(edited()).read("/repo/src/a.ts")],
     ["a later listing", readFails(edited()).run("ls src", "a.ts")],
     ["a change of branch", readFails(edited()).run("git switch fix", "Switched to branch 'fix'")],
+    ["a look in a container", edited().run("docker exec app sh -c 'git status -s'", " D src/a.ts")],
+    ["a namesake's removal", edited().run("cd src && git status --porcelain", " D a.ts\n M src/a.ts")],
+    ["a look and then a script", edited().run("ls src/a.ts; ./generate", "ls: src/a.ts: No such file or directory")],
     ["its removal from the index", edited().run("git status -s", "D  src/a.ts")],
     [
       "a look from a folder that the shell may have stayed in",
@@ -88,11 +110,20 @@ describe("a file that was edited", () => {
     const resumed = (): Talk => new Talk().user(packet(readFails(edited()))).run("./seed", "");
     expect(files(resumed())).toContain(`src/a.ts (edited; ${MISSING})`);
     expect(files(resumed().read("/repo/src/a.ts"))).toContain("src/a.ts (edited)");
+    expect(files(resumed().run("ls src", "a.ts"))).toContain("src/a.ts (edited)");
+    expect(files(resumed().run("git switch -q fix", ""))).toContain("src/a.ts (edited)");
     expect(files(readFails(new Talk().user(packet(edited()))))).toContain(`src/a.ts (edited; ${MISSING})`);
   });
 });
 
-it("a new file that is missing is not uncommitted", () => {
-  const talk = readFails(begin().run("touch src/a.ts src/b.ts", ""));
-  expect(under("State of play", talk)).toContain("Uncommitted, as far as seen: src/b.ts.");
+it("a new file that was missing stays uncommitted, since it may be staged or made again", () => {
+  const talk = readFails(begin().run("touch src/a.ts && git add src", ""));
+  expect(under("State of play", talk)).toContain("Uncommitted, as far as seen: src/a.ts.");
+});
+
+it("holds a long listing against a long patch in linear time", () => {
+  const names = Array.from({ length: 20_000 }, (_, at) => `f${at}.ts`);
+  const patch = ["*** Begin Patch", ...names.map((name) => `*** Delete File: ${name}`), "*** End Patch"].join("\n");
+  const talk = begin().run(`git status -s; rm a.ts; apply_patch <<EOF\n${patch}\nEOF`, `?? ${names.join("\n?? ")}`);
+  expect(files(talk)).not.toContain("back since");
 });

@@ -1,5 +1,6 @@
 import type { LineRange } from "../../span.ts";
 import type { LeftOff, ListedFile } from "../carried/entries.ts";
+import type { FileHint } from "../event.ts";
 import type { Vacated } from "../repository/checkouts.ts";
 import type { FileChange } from "../shell/effect.ts";
 import { baseName, foldersAbove, isAbsolute, resolvePath } from "../shell/paths.ts";
@@ -7,7 +8,7 @@ import { type Action, bodyText, runsGit, tookEffect, type Write } from "../tools
 import { isScratch } from "./file-kinds.ts";
 import { Lookout } from "./lookout.ts";
 import { Removals, removesFolders, restoredBy } from "./removals.ts";
-import { mayHideAbsence, type Sighting } from "./sightings.ts";
+import { mayHideAbsence } from "./sightings.ts";
 import { swapsFiles } from "./staleness.ts";
 
 export interface FileRecord {
@@ -19,8 +20,8 @@ export interface FileRecord {
   readonly writes: Write[];
   /** What a command that may have been passed over would have done to it since. */
   perhaps: FileChange | undefined;
-  /** Whether the last look for it, since it was last written, found it. */
-  isThere: boolean | undefined;
+  /** Whether a look found none, and nothing since may have brought it back. Unset where there is no news of it. */
+  isMissing: boolean | undefined;
   /** The file that it was before any move, and whether it was edited under an earlier name. */
   movedFrom?: FileRecord | undefined;
   wasEditedBefore?: boolean;
@@ -76,7 +77,7 @@ export class FileTable {
         status: "seen",
         writes: [],
         perhaps: undefined,
-        isThere: undefined,
+        isMissing: undefined,
         reads: [],
         lines: undefined,
         lastTouch: undefined,
@@ -123,35 +124,34 @@ function noteWrite(files: FileTable, file: FileRecord, write: Write, action: Act
   // It is still the conversation's own, though a commit in between may have made it known to git.
   const isRemade = file.status === "deleted" && !file.movedFrom && beganHere(files, file);
   file.status = change === "deleted" ? "deleted" : isNew || isRemade ? "created" : "edited";
-  file.perhaps = file.isThere = undefined;
+  file.perhaps = undefined;
+  file.isMissing = false;
   file.writes.push(write);
 }
 
 function noteConditional(file: FileRecord, { change }: Write): void {
   const isThere = file.status !== "seen" && file.status !== "deleted";
-  file.isThere = undefined;
+  file.isMissing = false;
   if (change === "deleted") file.perhaps = file.status === "deleted" ? undefined : change;
   else file.perhaps = isThere ? "edited" : change;
 }
 
-/** What became of a change that may have been passed over, where a sighting tells. */
-function settleDoubt(files: FileTable, file: FileRecord, { isThere, change }: Sighting, action: Action): void {
+/** Where a sighting tells what became of a change that may have been passed over. A file that is there may be older. */
+function settleDoubt(files: FileTable, file: FileRecord, isThere: boolean, action: Action): void {
   const { path, perhaps, status } = file;
-  if (!perhaps) return;
-  // Git's word may be of an earlier change, and a file that is missing may never have been there.
-  const isFirst = file.writes.length === 0 && !file.earlierStatus;
-  const isMade = perhaps === "deleted" ? !isThere && (!!change || status !== "seen") : change === perhaps && isFirst;
-  if (isMade) noteWrite(files, file, { path, change: perhaps, added: "", removed: "" }, action);
-  else if (isThere === (perhaps === "deleted") || (isThere && status === "deleted")) file.perhaps = undefined;
+  if (perhaps !== "deleted") {
+    if (status === "deleted" || (status === "seen" && !isThere)) file.perhaps = undefined;
+  } else if (isThere) file.perhaps = undefined;
+  else if (status !== "seen") noteWrite(files, file, { path, change: perhaps, added: "", removed: "" }, action);
 }
 
 /** A file that is missing may only be on another branch, so it is not called deleted. */
-function noteSighting(file: FileRecord, { isThere }: Sighting): void {
+function noteSighting(file: FileRecord, isThere: boolean): void {
   const wasBack =
     file.status === "restored" || (file.status === "read" && (file.writes.length > 0 || !!file.earlierStatus));
   if (isThere) restore(file);
   else if (wasBack) file.status = "deleted";
-  file.isThere = isThere;
+  file.isMissing = !isThere;
 }
 
 function followFolders(files: FileTable, removals: Removals, seenAt: ReadonlyMap<FileRecord, number>): void {
@@ -199,11 +199,13 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
   const removals = new Removals();
   const seenAt = new Map<FileRecord, number>();
   const lookout = new Lookout();
-  const missing: FileRecord[] = [];
+  const mayBeMissing: FileRecord[] = [];
   for (const listed of earlier.files ?? []) {
     const file = inherit(files, listed, earlier.root);
     seenAt.set(file, removals.order);
-    if (listed.status !== "read") lookout.follow({ path: file.path, change: listed.status });
+    if (listed.status === "read") continue;
+    lookout.follow(file.path);
+    mayBeMissing.push(file);
   }
   function touch(path: string, action: Action): FileRecord {
     const file = files.record(path);
@@ -216,34 +218,38 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
     return file;
   }
 
-  function see(file: FileRecord, sighting: Sighting, action: Action): void {
-    settleDoubt(files, file, sighting, action);
-    noteSighting(file, sighting);
-    if (sighting.isThere) seenAt.set(file, removals.order);
-    else missing.push(file);
+  function see(file: FileRecord, isThere: boolean, action: Action): void {
+    settleDoubt(files, file, isThere, action);
+    noteSighting(file, isThere);
+    if (isThere) seenAt.set(file, removals.order);
+    else mayBeMissing.push(file);
   }
 
-  function replay(action: Action, sightings: readonly Sighting[]): void {
-    for (const { path, lines } of action.reads) {
-      if (sightings.some((sighting) => sighting.path === path && !sighting.isThere)) continue;
-      const known = files.exactly(path);
-      if ((known?.status === "deleted" || known?.isThere === false) && mayHideAbsence(action)) continue;
+  function isDoubted({ path }: FileHint): boolean {
+    const file = files.exactly(path);
+    return file?.status === "deleted" || file?.perhaps === "deleted" || file?.isMissing === true;
+  }
+
+  function replay(action: Action): void {
+    const mayHaveMissed = action.reads.some(isDoubted) && mayHideAbsence(action);
+    for (const { path, lines } of mayHaveMissed ? action.reads.filter((read) => !isDoubted(read)) : action.reads) {
       const file = touch(path, action);
       file.reads.push({ action, writesBefore: file.writes.length });
       file.lines = lines;
       if (file.status === "seen" || file.status === "deleted") file.status = "read";
-      see(file, { path, isThere: true }, action);
+      see(file, true, action);
     }
     const isRecursive = action.writes.some(({ change }) => change === "deleted") && removesFolders(action);
     for (const write of action.writes) {
       const file = touch(write.path, action);
+      lookout.follow(write.path);
       removals.note(write, isRecursive);
       seenAt.set(file, removals.order);
       if (write.isConditional) noteConditional(file, write);
       else noteWrite(files, file, write, action);
     }
     if (!runsGit(action)) return;
-    if (action.effects.some(swapsFiles)) for (const file of missing.splice(0)) file.isThere ||= undefined;
+    if (action.effects.some(swapsFiles)) for (const file of mayBeMissing.splice(0)) file.isMissing = false;
     for (const path of restoredBy(action)) {
       removals.undo(path);
       restore(files.find(path));
@@ -251,11 +257,8 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
   }
 
   for (const action of actions) {
-    const hasActed = tookEffect(action);
-    if (hasActed) for (const write of action.writes) lookout.follow(write);
-    const sightings = lookout.sightingsBy(action);
-    if (hasActed) replay(action, sightings);
-    for (const sighting of sightings) see(files.record(sighting.path), sighting, action);
+    if (tookEffect(action)) replay(action);
+    for (const { path, isThere } of lookout.sightingsBy(action)) see(files.record(path), isThere, action);
   }
   followFolders(files, removals, seenAt);
   return files;

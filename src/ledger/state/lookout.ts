@@ -1,11 +1,13 @@
-import { readSteps, type Step } from "../repository/steps.ts";
+import { readSteps } from "../repository/steps.ts";
 import { looksAround, type ShellEffect } from "../shell/effect.ts";
-import { contains, resolvePath, UNKNOWN_DIRECTORY } from "../shell/paths.ts";
-import { type Action, outputText, type Write } from "../tools/action.ts";
-import { listedByGit, listedByLs, mayHideAbsence, missedBy, missedByTool, type Sighting } from "./sightings.ts";
-import { swapsFiles } from "./staleness.ts";
+import { resolvePath, UNKNOWN_DIRECTORY } from "../shell/paths.ts";
+import { setOf } from "../shell/words.ts";
+import { type Action, outputText } from "../tools/action.ts";
+import { listedByGit, listedByLs, missedBy, type Sighting, seenByTool } from "./sightings.ts";
 
 const NONE: readonly Sighting[] = [];
+/** Filters that leave the lines that they pass as they are. */
+const SIEVES = setOf("head tail cat sort grep rg");
 
 function lists({ type, program, words }: ShellEffect): boolean {
   return program === "ls" || (type === "inspect" && program === "git" && words.includes("status"));
@@ -16,68 +18,64 @@ function mayStartAstray({ startDirectory, sessionDirectory, call }: Action): boo
   return startDirectory === sessionDirectory && call.origin.message.directory === undefined;
 }
 
+/** Whether some of a line may have run in another place than its steps say. */
+function mayRunElsewhere({ target, effects }: Action): boolean {
+  return /\bdocker exec\b/.test(target) || effects.some(({ type, isConditional }) => type === "cd" && isConditional);
+}
+
+/** Whether the exit code says that a read has worked. */
+function isVouchedFor({ span, filters, isConditional }: ShellEffect, action: Action): boolean {
+  const decidesExit = span === action.effects.at(-1)?.span && !filters && !isConditional;
+  return decidesExit && action.outcome === "ok" && action.reportsExit;
+}
+
 /** Reads results for news of the files that were written. No other result is searched. */
 export class Lookout {
   readonly #written = new Set<string>();
-  /** The files that may not be there, and the folders that hold them. */
-  readonly #doubted = new Set<string>();
+  readonly #folders = new Set<string>();
   #hasWandered = false;
 
-  follow({ path, change, isConditional }: Pick<Write, "path" | "change" | "isConditional">): void {
+  follow(path: string): void {
+    if (this.#written.has(path)) return;
     this.#written.add(path);
-    if (change === "deleted" || isConditional) this.#doubt(path);
+    this.#folders.add(resolvePath(path, ".."));
   }
 
   /** To be given every action in turn, after its writes. */
   sightingsBy(action: Action): readonly Sighting[] {
-    const sightings = action.role === "run" ? this.#seenInShell(action) : this.#seenByTool(action);
-    for (const { path, isThere } of sightings) if (!isThere) this.#doubt(path);
+    const sightings = action.role === "run" ? this.#seenInShell(action) : seenByTool(action);
     this.#hasWandered ||= action.directory !== action.startDirectory;
-    return sightings;
-  }
-
-  #doubt(path: string): void {
-    this.#doubted.add(path).add(resolvePath(path, ".."));
-  }
-
-  #seenByTool(action: Action): readonly Sighting[] {
-    const path = action.outcome === "failed" ? missedByTool(action) : undefined;
-    return path !== undefined && this.#written.has(path) ? [{ path, isThere: false }] : NONE;
+    return sightings.filter(({ path }) => this.#written.has(path));
   }
 
   #seenInShell(action: Action): readonly Sighting[] {
     const { effects, reads, writes, target, outcome } = action;
     const mayTell = outcome === "failed" || effects.some(lists) || reads.some(({ path }) => this.#written.has(path));
-    if (!mayTell || this.#written.size === 0) return NONE;
+    if (!mayTell || this.#written.size === 0 || mayRunElsewhere(action)) return NONE;
     // The commonest cause of a missing file is a shell that is not where it was thought to be.
     const start = this.#hasWandered && mayStartAstray(action) ? UNKNOWN_DIRECTORY : action.startDirectory;
-    const steps = readSteps(effects, start, false).slice(effects.findLastIndex(swapsFiles) + 1);
-    const lastWrite = steps.findLastIndex(({ effect }) => effect.type === "write");
+    const steps = readSteps(effects, start, false);
     const output = outputText(action);
     const missed = missedBy(steps, output);
-    const looks = steps.filter(
-      ({ effect }) => effect.type !== "cd" && effect.program !== "echo" && looksAround(effect),
-    );
-    const statuses = looks.filter(({ verb }) => verb === "status");
+    // What several commands print runs together. Any of them may print a name, and any script a status.
+    const printers = steps.filter(({ effect }) => effect.type !== "cd" && effect.type !== "write");
+    const statuses = printers.filter(({ verb, effect }) => verb === "status" || effect.type === "other");
+    // A later command may outdate what was seen.
+    const lastChange = effects.findLastIndex((effect) => !looksAround(effect));
 
-    const seenBy = (step: Step, at: number): Sighting[] => {
-      const { effect, directory } = step;
-      // Behind a launcher it may have run in a container.
-      if (!target.startsWith(effect.program, effect.span.start)) return [];
+    return steps.flatMap((step, at): Sighting[] => {
+      const { effect, directory, verb } = step;
+      // A launcher may move a command, or reword its output.
+      if (at <= lastChange || !target.startsWith(effect.program, effect.span.start)) return [];
       const absent = missed.get(step);
       if (absent) return absent.map((path) => ({ path, isThere: false }));
-      if (step === statuses[0] && statuses.length === 1) return listedByGit(step, steps[at + 1], output);
-      // What several commands list runs together.
-      if (effect.program === "ls" && looks.length === 1)
-        return listedByLs(step, output, (path) => this.#doubted.has(path));
-      const isRead = effect.type === "read" && lastWrite >= 0 && outcome === "ok" && !effect.isConditional;
-      return isRead && !mayHideAbsence(action) ? [{ path: resolvePath(directory, effect.path), isThere: true }] : [];
-    };
-    return steps.flatMap((step, at) =>
-      seenBy(step, at).filter(
-        ({ path }) =>
-          this.#written.has(path) && (at > lastWrite || !writes.some((write) => contains(write.path, path))),
-      ),
-    );
+      if (effect.filters?.some(([program = ""]) => !SIEVES.has(program))) return [];
+      if (verb === "status" && statuses.length === 1) return listedByGit(step, steps[at + 1], output);
+      if (effect.program === "ls" && printers.length === 1)
+        return listedByLs(step, output, (path) => this.#written.has(path) || this.#folders.has(path));
+      // A line's reads are replayed before its writes.
+      const isRead = effect.type === "read" && writes.length > 0 && isVouchedFor(effect, action);
+      return isRead ? [{ path: resolvePath(directory, effect.path), isThere: true }] : [];
+    });
   }
 }

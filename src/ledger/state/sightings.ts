@@ -3,7 +3,7 @@ import { GitOutput } from "../repository/git-output.ts";
 import { isShort, longEntries, shortEntries } from "../repository/status-entries.ts";
 import type { Step } from "../repository/steps.ts";
 import { MOST_COMPLAINTS } from "../shell/blame.ts";
-import { type FileChange, looksAround } from "../shell/effect.ts";
+import { looksAround } from "../shell/effect.ts";
 import { resolvePath } from "../shell/paths.ts";
 import { hasLetter, operands } from "../shell/words.ts";
 import { type Action, outputText } from "../tools/action.ts";
@@ -12,8 +12,6 @@ import { type Action, outputText } from "../tools/action.ts";
 export interface Sighting {
   readonly path: string;
   readonly isThere: boolean;
-  /** How git says that it differs. */
-  readonly change?: FileChange;
 }
 
 const LONGEST_ERROR = 1200;
@@ -24,9 +22,11 @@ const PROGRAM_FOUND_NONE =
   /^(\w+): (?:warning: |cannot \w+ |can't read )?['‘]?(.{1,500}?)['’]?(?: for reading)?: No such file or directory/gm;
 const LONG_ROW = /^[-dl][-rwxsStT]{9}.{1,200} (?:\d\d:\d\d|\d{4}) (.+)/;
 
-/** Whether a line may end well, and without a complaint, though a file that it reads is not there. */
+/** Whether a line may have ended well though a file that it reads is not there. */
 export function mayHideAbsence(action: Action): boolean {
-  return /2> ?\/dev\/null/.test(action.target) && (action.effects.length > 1 || outputText(action) === "");
+  const output = outputText(action);
+  if (output.search(PROGRAM_FOUND_NONE) >= 0) return true;
+  return /[2&]> ?\/dev\/null/.test(action.target) && (action.effects.length > 1 || output === "");
 }
 
 /** By step, the files that it complained of. The same word in two commands may be two files. */
@@ -45,10 +45,12 @@ export function missedBy(steps: readonly Step[], output: string): Map<Step, stri
 }
 
 export function listedByGit(step: Step, next: Step | undefined, text: string): Sighting[] {
+  // Its paths are then from the repository's root, which need not be where it runs.
+  if (step.words.some((word) => word.startsWith("--porcelain"))) return [];
   const output = new GitOutput(text);
-  const entries = isShort(step) ? shortEntries(output, next) : longEntries(output.all("longStatus")[0]?.[0] ?? "");
-  return entries.flatMap(({ path, change }) =>
-    change ? { path: resolvePath(step.directory, path), isThere: change !== "deleted", change } : [],
+  const entries = isShort(step) ? shortEntries(output, next) : longEntries(output.all("longStatus").at(-1)?.[0] ?? "");
+  return entries.flatMap(({ path, isThere }) =>
+    isThere === undefined ? [] : { path: resolvePath(step.directory, path), isThere },
   );
 }
 
@@ -69,8 +71,9 @@ export function listedByLs(
 }
 
 /** The file that a failed read or edit did not find. */
-export function missedByTool(action: Action): string | undefined {
+export function seenByTool(action: Action): Sighting[] {
+  if (action.outcome !== "failed" || action.role === "write") return [];
   const [file, another] = [...action.reads, ...action.writes];
-  const isPlain = !another && action.role !== "write";
-  return isPlain && TOOL_FOUND_NONE.test(outputText(action).slice(0, LONGEST_ERROR)) ? file?.path : undefined;
+  const isMissed = file && !another && TOOL_FOUND_NONE.test(outputText(action).slice(0, LONGEST_ERROR));
+  return isMissed ? [{ path: file.path, isThere: false }] : [];
 }

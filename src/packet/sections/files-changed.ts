@@ -39,14 +39,14 @@ function tells(line: LedgerEvent | undefined, words: string): boolean {
 
 /** @param earlier Its line in an earlier packet. */
 function statusPieces(page: Page, file: FileRecord, earlier: LedgerEvent | undefined): Piece[] {
-  const { status, earlierStatus, perhaps, movedFrom, wasEditedBefore, lost, isThere, writes } = file;
+  const { status, earlierStatus, perhaps, movedFrom, wasEditedBefore, lost, writes } = file;
   const edits = writes.length;
   if (edits === 0 && !earlierStatus) return [` (perhaps ${perhaps})`];
   const doubt = perhaps ? `; perhaps ${perhaps} since` : "";
   if (status === "read" || status === "restored") return [` (deleted, and back since${doubt})`];
   const discard = discardOf(page, file);
   const isTold = (words: string): boolean => edits === 0 && status !== "deleted" && tells(earlier, words);
-  const isMissing = isThere === undefined ? isTold(MISSING) : !isThere && status !== "deleted";
+  const isMissing = status !== "deleted" && (file.isMissing ?? tells(earlier, MISSING));
   const earlierLoss = Object.values({ ...LOSSES, ...DISCARDS }).find(isTold);
   const loss = lost ? LOSSES[lost] : discard ? DISCARDS[discard] : (earlierLoss ?? (isMissing && MISSING));
   const ending = `${loss ? `; ${loss}` : ""}${doubt})`;
@@ -103,7 +103,7 @@ function isTidiedAway({ status, perhaps, reads }: FileRecord): boolean {
 
 /** Whether anything has become of a file, though no call since an earlier packet has written to it. */
 function hasFared(page: Page, file: FileRecord, earlier: LedgerEvent | undefined): boolean {
-  if (file.status !== "deleted" && file.isThere === tells(earlier, MISSING)) return true;
+  if (file.status !== "deleted" && file.isMissing === !tells(earlier, MISSING)) return true;
   return file.status !== file.earlierStatus || !!file.lost || !!discardOf(page, file);
 }
 

@@ -31,15 +31,10 @@ export function standingListing(page: Page): string[] {
 
 /** The edits that no listing of git's tells of, the latest first. */
 function unlistedEdits(page: Page, isListed: (path: string) => boolean): Piece[] {
-  const { repository, earlier, files } = page.ledger;
+  const { repository, earlier } = page.ledger;
   const stands = standingListing(page).length > 0;
   const told = new Set(stands ? earlier.listedByGit?.map((path) => resolvePath(earlier.root, path)) : []);
-  // A new file that is gone again leaves no change.
-  const isGone = (path: string): boolean =>
-    repository.checkout.edits.get(path)?.isNew === true && files.find(path)?.isThere === false;
-  const paths = repository.changedSince.filter(
-    (path) => !isScratch(path) && !isListed(path) && !told.has(path) && !isGone(path),
-  );
+  const paths = repository.changedSince.filter((path) => !isScratch(path) && !isListed(path) && !told.has(path));
   return pathList(page, paths.reverse(), MOST_LISTED, repository.hasUnlisted && !stands && !repository.checkout.status);
 }
 

@@ -47,11 +47,10 @@ describe("a write in doubt", () => {
   const REMOVE = "if [ -f stop ]; then rm a.ts; fi";
 
   it.each([
-    [COPY, "git status -s", "?? a.ts", "a.ts (created)"],
-    [APPEND, "git status -s", " M a.ts", "a.ts (edited)"],
-    [REMOVE, "git status -s", " D a.ts", "a.ts (deleted)"],
+    [COPY, "git status -s", "?? a.ts", "a.ts (perhaps created)"],
+    [APPEND, "git status -s", " M a.ts", "a.ts (perhaps edited)"],
+    [`cat a.ts; ${REMOVE}`, "git status -s", " D a.ts", "a.ts (deleted)"],
     [COPY, "ls", "a.ts", "a.ts (perhaps created)"],
-    [APPEND, "git status -s", "?? a.ts", "a.ts (perhaps edited)"],
   ])("after `%s`, where `%s` prints %j, is listed as %s", (command, look, output, line) => {
     expect(under("Files changed", begin().run(command, "").run(look, output))).toContain(line);
     expect(under("Files changed", begin().run(`${command}; ${look}`, output))).toContain(line);
@@ -63,6 +62,12 @@ describe("a write in doubt", () => {
   ])("was not made by `%s` where `%s` prints %j", (command, look, output) => {
     const talk = begin().run(command, "").run(look, output);
     expect(under("Files changed", talk) + under("State of play", talk)).not.toContain("a.ts");
+  });
+
+  it("is not ruled out by a look while the file is stashed", () => {
+    const talk = begin().run("touch a.ts", "").run(APPEND, "").run("git stash -uq", "");
+    talk.run("cat a.ts", "cat: a.ts: No such file or directory", true).run("git stash pop -q", "");
+    expect(under("Files changed", talk)).toContain("a.ts (created; perhaps edited since)");
   });
 
   it("is not confirmed by git's word of an earlier edit", () => {
