@@ -14,6 +14,8 @@ const FILE_READ = /^(read )(.{1,200}?)(?=(?: L[\d-]+)?(?: \d+×)?(?: \[\w{7}\].{
 const LISTED_FILES = /^((?:Stashed|Perhaps stashed|Discarded .{1,40}): )(.{1,900}?)(?=(?: and \d+ more)?\.$)/;
 const CHANGED_FILE = /^.{1,200}?(?= \((?:created|moved|edited|deleted|perhaps))/;
 const FORMER_NAME = /(?<= \(moved from ).{1,200}?(?=, and edited|[;)])/;
+/** After a folder's name, as in `src/…/a.ts`, the cut is the speaker's own. */
+const ABRIDGED_ROOT = new RegExp(`(?<![^/]/|^/)${CUT}/`, "g");
 
 function withPlace(line: string, move: Move): string {
   return line.replace(COMMAND_PLACE, (_, command: string, place = ".") =>
@@ -44,7 +46,7 @@ const REBASERS: Readonly<Record<string, (line: string, move: Move) => string>> =
 
 /** Undoes the abridging of long paths. */
 export function withRootSpelledOut(text: string, root: string | undefined): string {
-  return root === undefined ? text : text.replaceAll(`${CUT}/`, () => `${root}/`);
+  return root === undefined ? text : text.replace(ABRIDGED_ROOT, () => `${root}/`);
 }
 
 /**

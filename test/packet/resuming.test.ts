@@ -25,7 +25,7 @@ it("carries nothing from under an unknown heading", () => {
 
 it("a quoted path still names its file when the root has moved", () => {
   const [first, second] = ["/home/dev/projects/shop", "/home/dev/projects/site"];
-  const said = `We'll use ${first}/src/cart.ts, because it has the totals.`;
+  const said = `We'll use ${first}/src/cart.ts, because lib/…/totals.ts is gone.`;
   const earlier = packet(new Talk().user(cwd(first)).user("Find where totals are computed.").agent(said));
   expect(earlier).toContain("use …/src/cart.ts");
   const later = new Talk().user(earlier).read(`${first}/a.ts`).user(cwd(second)).edit(`${second}/b.ts`);
@@ -142,6 +142,18 @@ describe("a file behind a packet", () => {
   ])("keeps a name unless it is renamed, where an edit replaces %s", (_, old_string, pattern) => {
     const edit = (talk) => talk.tool("Edit", { file_path: "/repo/lib/a.ts", old_string, new_string: "x" }, "Updated.");
     expectBothWays("Files changed", created, edit, pattern);
+  });
+
+  it.each([
+    ["the rest of its declaration", "roundTotal(", 0],
+    ["its declaration, many edits ago", "export function roundTotal(order) {", 70],
+  ])("loses a name where an edit replaces %s", (_, old_string, laterEdits) => {
+    function edit(talk: Talk): Talk {
+      talk.tool("Edit", { file_path: "/repo/lib/a.ts", old_string, new_string: "roundSum(" }, "Updated.");
+      for (let count = 0; count < laterEdits; count++) talk.edit("/repo/lib/a.ts");
+      return talk;
+    }
+    expect(section(resumed(created, edit), "Files changed")).toMatch(/\(created\)$/m);
   });
 
   it("loses its names when it is written whole", () => {

@@ -31,7 +31,7 @@ export interface Declaration {
 const showsMore = ({ type }: ShellEffect): boolean => type !== "read" && type !== "cd";
 
 /** To replace a bare name is to rename it, in its declaration too. */
-export function renames({ removed }: Write, name: string): boolean {
+function renames({ removed }: Write, name: string): boolean {
   return name.includes(removed) && BARE_NAME.test(removed);
 }
 
@@ -40,6 +40,14 @@ function declaredIn(text: string): Map<string, number> {
   for (const { 0: found, 1: lead = "", 2: name = "", index } of matchesOf(DECLARED_NAME, text))
     starts.set(name, index + found.length - name.length - lead.length);
   return starts;
+}
+
+/** Whether an edit may have taken out a name's declaration, and not just a use of it. */
+export function mayUndeclare(write: Write, name: string): boolean {
+  const { added, removed } = write;
+  const isDropped = removed.includes(name) && !added.includes(name);
+  // The keyword may stand just before the replaced text.
+  return renames(write, name) || (isDropped && (removed.startsWith(name) || declaredIn(removed).has(name)));
 }
 
 function withoutLineNumbers(text: string): string {

@@ -1,7 +1,7 @@
 import type { CarriedEntry, ListedFile } from "../../ledger/carried/entries.ts";
 import { type LedgerEvent, textOf } from "../../ledger/event.ts";
 import { resolvePath } from "../../ledger/shell/paths.ts";
-import { renames } from "../../ledger/state/declarations.ts";
+import { mayUndeclare } from "../../ledger/state/declarations.ts";
 import type { FileRecord } from "../../ledger/state/files.ts";
 import type { Page } from "../page.ts";
 import { CUT } from "../print.ts";
@@ -41,7 +41,7 @@ export function carriedFiles(page: Page, section: string): [LedgerEvent, FileRec
 /** What a line gave as declared in its file, and the writes since have left alone. */
 export function namesLeft(line: LedgerEvent, { writes }: FileRecord): string[] {
   if (writes.some(({ change }) => change !== "edited")) return [];
-  const isRenamed = (name: string): boolean => writes.some((write) => renames(write, name));
+  const isTouched = (name: string): boolean => writes.some((write) => mayUndeclare(write, name));
   const names = NAMES.exec(textOf(line))?.[1]?.split(", ", MOST_NAMES) ?? [];
-  return names.filter((text) => !text.includes(CUT) && !isRenamed(text.split(" (", 1)[0] ?? ""));
+  return names.filter((text) => !text.includes(CUT) && !isTouched(text.split(" (", 1)[0] ?? ""));
 }
