@@ -58,6 +58,12 @@ export function contains(directory: string, path: string): boolean {
   return path.length === directory.length || path[directory.length] === "/" || directory.endsWith("/");
 }
 
+/** @param path From `resolvePath`. */
+export function folderOf(path: string): string {
+  const slash = path.lastIndexOf("/");
+  return slash < 0 ? "." : path.slice(0, slash || 1);
+}
+
 export function foldersAbove(path: string): string[] {
   const folders: string[] = [];
   for (let end = path.indexOf("/", 1); end > 0 && folders.length < DEEPEST_FOLDER; end = path.indexOf("/", end + 1))

@@ -1,6 +1,6 @@
 import { readSteps } from "../repository/steps.ts";
 import { looksAround, type ShellEffect } from "../shell/effect.ts";
-import { resolvePath, UNKNOWN_DIRECTORY } from "../shell/paths.ts";
+import { folderOf, resolvePath, UNKNOWN_DIRECTORY } from "../shell/paths.ts";
 import { setOf } from "../shell/words.ts";
 import { type Action, outputText } from "../tools/action.ts";
 import { listedByGit, listedByLs, missedBy, type Sighting, seenByTool } from "./sightings.ts";
@@ -36,16 +36,15 @@ export class Lookout {
   #hasWandered = false;
 
   follow(path: string): void {
-    if (this.#written.has(path)) return;
     this.#written.add(path);
-    this.#folders.add(resolvePath(path, ".."));
+    this.#folders.add(folderOf(path));
   }
 
   /** To be given every action in turn, after its writes. */
   sightingsBy(action: Action): readonly Sighting[] {
     const sightings = action.role === "run" ? this.#seenInShell(action) : seenByTool(action);
     this.#hasWandered ||= action.directory !== action.startDirectory;
-    return sightings.filter(({ path }) => this.#written.has(path));
+    return sightings.length === 0 ? NONE : sightings.filter(({ path }) => this.#written.has(path));
   }
 
   #seenInShell(action: Action): readonly Sighting[] {
