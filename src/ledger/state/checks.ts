@@ -8,7 +8,7 @@ import { firstString } from "../tools/table.ts";
 import { covers, isRemote, type Run, runsOf } from "./covers.ts";
 import { failedPart } from "./failed-part.ts";
 import type { OutputEvents } from "./output-events.ts";
-import { type Change, changeBy, changedPaths, type Staleness, stalenessAfter, swapsFiles } from "./staleness.ts";
+import { changedPaths, type Staleness, stalenessBefore, swapsFiles, UNCHANGED } from "./staleness.ts";
 import { TaskEchoes } from "./task-echoes.ts";
 import {
   type Findings,
@@ -138,7 +138,7 @@ export function readChecks(
   const latestRuns = new Map<string, Action>();
   const runSince: Run[] = [];
   const undecided = new Set<Action>();
-  const since: Change[] = [];
+  let staleness = UNCHANGED;
   let [pushedSince, helperSince] = [false, false];
 
   function add(action: Action, effects: readonly CheckEffect[], findings: Findings): void {
@@ -155,18 +155,18 @@ export function readChecks(
     );
     const [start = 0, end = 0] = [effects[0]?.span.start, effects.at(-1)?.span.end];
     const onlyFormats = effects.every(({ category }) => category === "format");
-    const isAbandoned = verdict === "failed" && since.length >= LONG_AGO && checks.length > 0;
+    const isAbandoned = verdict === "failed" && staleness.editsSince >= LONG_AGO && checks.length > 0;
     checks.push({
       action,
       command: { start, end: action.target.endsWith(MERGED_STREAMS, end) ? end - MERGED_STREAMS.length : end },
       categories: effects.map(({ category }) => category),
       verdict,
       findings,
-      ...stalenessAfter(since),
+      ...staleness,
       helperSince,
       isRemote: effects.every(isRemote),
       overtaken: onlyFormats
-        ? since.length > 0
+        ? staleness.editsSince > 0
         : isAbandoned ||
           telling.every(verdict === "failed" ? isFailureOutdated : isCovered) ||
           (verdict === "failed" && ranWithinTask(action, effects)) ||
@@ -193,7 +193,7 @@ export function readChecks(
       effects.every(({ key }) => key.includes(" ") && outputs.some(({ origin }) => origin.text.includes(key)));
     return actions.slice(Math.max(0, at - DIAGNOSING_CALLS), at).some((task) => {
       const rerun = checks.find((check) => check.action === latestRuns.get(keysOf(task)[0] ?? ""));
-      const isNews = rerun && (rerun.verdict !== undefined || rerun.editsSince < since.length);
+      const isNews = rerun && (rerun.verdict !== undefined || rerun.editsSince < staleness.editsSince);
       return isNews && task.directory === action.directory && prints(task);
     });
   }
@@ -201,7 +201,8 @@ export function readChecks(
   /** A second look at the same code, through a filter that hid the verdict, leaves a failure standing. */
   function hidesFailure(rerun: Action, action: Action): boolean {
     const check = checks.at(-1);
-    if (check?.action !== rerun || check.verdict || check.isRemote || check.editsSince !== since.length) return false;
+    if (check?.action !== rerun || check.verdict || check.isRemote || check.editsSince !== staleness.editsSince)
+      return false;
     return mayHideLines(rerun) && verdictOf(action, outputs.findings(action)) === "failed";
   }
 
@@ -222,9 +223,8 @@ export function readChecks(
     }
     helperSince ||= mayEditUnseen(action);
     if (!tookEffect(action) || action.effects.length + action.writes.length === 0) continue;
-    const change = changeBy(action, stashed.get(action));
-    if (change) since.push(change);
+    staleness = stalenessBefore(action, staleness, stashed.get(action));
     pushedSince ||= action.outcome === "ok" && runsGit(action, "push");
   }
-  return { checks, changes: { edits: since.length, byHelper: helperSince, werePushed: pushedSince } };
+  return { checks, changes: { edits: staleness.editsSince, byHelper: helperSince, werePushed: pushedSince } };
 }

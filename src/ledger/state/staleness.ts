@@ -7,19 +7,15 @@ import { holdsProse, isScratch } from "./file-kinds.ts";
 
 const SWAPPING_VERBS = setOf("checkout switch restore stash pull merge rebase cherry-pick revert apply");
 
-/** A call that changed files, wherever they lie: a check may depend on a linked library, or on a setting. */
-export interface Change {
-  readonly written: readonly string[];
-  /** Its commands that change files without naming them. */
-  readonly sweeping: readonly ShellEffect[];
-}
-
+/** Any change counts, wherever it lies: a check may depend on a linked library, or on a setting. */
 export interface Staleness {
   /** The calls that have changed files since, and how many of them were git's alone, with the newest one's verb. */
   readonly editsSince: number;
   readonly gitSince: { readonly count: number; readonly verb: string } | undefined;
   readonly onlyDocsSince: boolean;
 }
+
+export const UNCHANGED: Staleness = { editsSince: 0, gitSince: undefined, onlyDocsSince: true };
 
 /** Whether git put other contents into the work tree, which outdates a check as an edit does. */
 export function swapsFiles(effect: ShellEffect): boolean {
@@ -34,27 +30,26 @@ export function changedPaths(action: Action): string[] {
     : [];
 }
 
-/** @param cancelled Its commands that others have undone. */
-export function changeBy(action: Action, cancelled: ReadonlySet<ShellEffect> | undefined): Change | undefined {
+/**
+ * The staleness of a check that ran before this call, given that of one that ran after it.
+ * @param cancelled Its commands that others have undone.
+ */
+export function stalenessBefore(action: Action, after: Staleness, cancelled?: ReadonlySet<ShellEffect>): Staleness {
   const written = changedPaths(action);
   // A fixer exits with an error over what it couldn't fix.
-  const sweeping = action.effects.filter(
+  const sweeping = action.effects.findLast(
     (effect) =>
       ((action.outcome === "ok" && (swapsFiles(effect) || runsWritingScript(effect))) || rewritesFiles(effect)) &&
       !cancelled?.has(effect),
   );
-  return written.length + sweeping.length > 0 ? { written, sweeping } : undefined;
-}
-
-/** @param changes Newest first. */
-export function stalenessAfter(changes: readonly Change[]): Staleness {
-  const verbs = changes.flatMap(({ written, sweeping }) => {
-    const last = sweeping.at(-1);
-    return written.length === 0 && last?.type === "git" ? last.verb : [];
-  });
+  if (written.length === 0 && !sweeping) return after;
+  const { editsSince, gitSince, onlyDocsSince } = after;
   return {
-    editsSince: changes.length,
-    gitSince: verbs[0] === undefined ? undefined : { count: verbs.length, verb: verbs[0] },
-    onlyDocsSince: changes.every(({ written, sweeping }) => sweeping.length === 0 && written.every(holdsProse)),
+    editsSince: editsSince + 1,
+    gitSince:
+      written.length === 0 && sweeping?.type === "git"
+        ? { count: (gitSince?.count ?? 0) + 1, verb: gitSince?.verb ?? sweeping.verb }
+        : gitSince,
+    onlyDocsSince: onlyDocsSince && !sweeping && written.every(holdsProse),
   };
 }
