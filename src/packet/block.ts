@@ -96,6 +96,11 @@ export function excerpt(text: string, most?: number): Excerpt {
   return { text, start: 0, end: text.length, most, abridges: true };
 }
 
+/** An excerpt whose paths stay whole. */
+export function verbatim(text: string): Excerpt {
+  return { ...excerpt(text), abridges: false };
+}
+
 export function excerptOf({ origin, start, end, speaker }: LedgerEvent, most?: number): Excerpt {
   return { text: origin.text, origin, start, end, most, abridges: speaker !== "user" };
 }

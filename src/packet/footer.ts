@@ -1,6 +1,6 @@
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Options } from "../options.ts";
-import { excerpt, type Piece } from "./block.ts";
+import { excerpt, type Piece, verbatim } from "./block.ts";
 import { plural } from "./page.ts";
 import type { Setting } from "./setting.ts";
 
@@ -24,6 +24,11 @@ export function footer({ actions }: Ledger, { recallTool, logPath }: Options): P
     ...(recallTool === undefined
       ? []
       : [" The ", excerpt(recallTool), " tool gives the original behind a [pointer], or searches it all."]),
-    ...(logPath === undefined ? [] : [" Full log: ", { ...excerpt(logPath), abridges: false }]),
+    ...fullLog(logPath),
   ];
+}
+
+/** A chain of handoffs follows these words. */
+export function fullLog(logPath: string | undefined): Piece[] {
+  return logPath === undefined ? [] : [" Full log: ", verbatim(logPath)];
 }

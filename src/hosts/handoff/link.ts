@@ -1,6 +1,6 @@
 import { CLOSING_TAG } from "../../ledger/carried/frame.ts";
-import { excerpt } from "../../packet/block.ts";
 import type { Composition } from "../../packet/compose.ts";
+import { fullLog } from "../../packet/footer.ts";
 import type { PacketWriter } from "../../packet/packet.ts";
 import { ENDS_AT } from "../logs/chain.ts";
 
@@ -15,8 +15,7 @@ export function withLink(
   { logPath, lastRecord }: Link,
   { printer, count }: Composition,
 ): PacketWriter {
-  const place = logPath === undefined ? [] : [" Full log: ", { ...excerpt(logPath), abridges: false }];
-  const line = `${printer.print([`${ENDS_AT}${lastRecord}.`, ...place])}\n`;
+  const line = `${printer.print([`${ENDS_AT}${lastRecord}.`, ...fullLog(logPath)])}\n`;
   const lineTokens = count(line);
   return (budget, asked) => {
     const packet = write(budget - lineTokens, asked);

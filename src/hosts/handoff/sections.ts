@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import { DETACHED } from "../../ledger/repository/checkout.ts";
-import { type Block, excerpt, type Piece } from "../../packet/block.ts";
+import { type Block, excerpt, type Piece, verbatim } from "../../packet/block.ts";
 import { joined, type Page, plural } from "../../packet/page.ts";
 import type { Section } from "../../packet/section.ts";
 import { pathList } from "../../packet/sections/describe.ts";
@@ -37,11 +37,7 @@ function gitSentences(page: Page, tree: WorkingTree, git: GitState): Piece[][] {
   const inConflict = conflicts.length > 0 ? [", with conflicts in ", ...paths(page, tree, conflicts)] : [];
   const listed = [`lists ${plural(uncommitted.length, "uncommitted path")}: `, ...paths(page, tree, uncommitted)];
   return [
-    [
-      PLACES.directory,
-      { ...excerpt(tree.directory), abridges: false },
-      ...(branch ? [", on branch ", excerpt(branch)] : [", HEAD detached"]),
-    ],
+    [PLACES.directory, verbatim(tree.directory), ...(branch ? [", on branch ", excerpt(branch)] : [", HEAD detached"])],
     head ? [SAYS.commit, ...commit(head), ...shared] : [],
     upstreamOf(git),
     operation ? [`A ${operation} is in progress`, ...inConflict] : [],
@@ -71,7 +67,6 @@ function handoffSentences(page: Page, tree: WorkingTree, recallCommand?: string)
   const { root = "", checks, jobs } = page.ledger;
   const { endedMs, git, isLogsOwn } = tree;
   const changes = differences(page, tree);
-  const verbatim = (text: string): Piece => ({ ...excerpt(text), abridges: false });
   return [
     ["Another agent did this work, and you take it over"],
     recallCommand

@@ -3,7 +3,7 @@ import type { Origin } from "../../ledger/origin.ts";
 import { wholeOf } from "../../span.ts";
 import { parsePointer, partText, pointerTo } from "../../transcript/pointer.ts";
 import type { Message } from "../../transcript/transcript.ts";
-import { type Block, excerpt, excerptOf } from "../block.ts";
+import { type Block, excerptOf, verbatim } from "../block.ts";
 import { LABELS } from "../labels.ts";
 import type { Page } from "../page.ts";
 import type { Section } from "../section.ts";
@@ -69,7 +69,7 @@ function draftPins(page: Page, section: Block): void {
         message: `Pin ${at + 1} is spelled like a pointer, but none in this history matches it`,
       });
     }
-    const head = earlier ? [excerptOf(earlier)] : ['pin: "', { ...excerpt(pin), abridges: false }, '"'];
+    const head = earlier ? [excerptOf(earlier)] : ['pin: "', verbatim(pin), '"'];
     const quotes = page.ledger.utterances.flatMap(({ statements }) =>
       statements.filter((event) => textOf(event) === pin),
     );

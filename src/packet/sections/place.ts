@@ -2,7 +2,7 @@ import type { LeftOff } from "../../ledger/carried/entries.ts";
 import { DETACHED } from "../../ledger/repository/checkout.ts";
 import { contains, isAbsolute, resolvePath } from "../../ledger/shell/paths.ts";
 import { runsGit } from "../../ledger/tools/action.ts";
-import { excerpt, type Piece } from "../block.ts";
+import { excerpt, type Piece, verbatim } from "../block.ts";
 import type { Page } from "../page.ts";
 import { pointerPiece } from "./describe.ts";
 import { ON_BRANCH, PLACES, SAYS } from "./state-sentences.ts";
@@ -35,7 +35,7 @@ export function place(page: Page): Piece[] {
   const { branch } = repository.checkout;
   const isNamed = branch !== undefined && branch !== DETACHED;
   if (root === undefined) return isNamed ? [PLACES.branch, excerpt(branch)] : [];
-  const folder = [directory === undefined ? PLACES.root : PLACES.directory, { ...excerpt(root), abridges: false }];
+  const folder = [directory === undefined ? PLACES.root : PLACES.directory, verbatim(root)];
   return [...folder, ...(isNamed ? [ON_BRANCH, excerpt(branch)] : [branch ? DETACHED_HEAD : ""])];
 }
 
@@ -47,7 +47,7 @@ export function sessionPlace({ ledger: { directory = "", actions, origins } }: P
   if (!isAbsolute(own) || own[0] !== work[0] || contains(work, own)) return [];
   // A `cd` further in may have lasted, which only a log would tell.
   const mayHaveMoved = contains(own, work) && origins.at(-1)?.message.directory === undefined;
-  return mayHaveMoved ? [] : [SAYS.session, { ...excerpt(session), abridges: false }];
+  return mayHaveMoved ? [] : [SAYS.session, verbatim(session)];
 }
 
 /** A harness keeps its directory when the folder goes, and commands then fail there. */
@@ -55,7 +55,7 @@ export function vacatedPlace({ ledger: { actions, repository } }: Page): Piece[]
   const session = resolvePath(undefined, actions.directory ?? "");
   const gone = [...repository.vacated.values()].find(({ root, isRetaken }) => !isRetaken && contains(root, session));
   if (!gone || !isAbsolute(session)) return [];
-  return [SAYS.vacated, { ...excerpt(gone.root), abridges: false }, ` was ${gone.how}${pointerPiece(gone.origin)}`];
+  return [SAYS.vacated, verbatim(gone.root), ` was ${gone.how}${pointerPiece(gone.origin)}`];
 }
 
 /** Until the session has moved on, or git has been told anything more of worktrees. */

@@ -1,7 +1,7 @@
 import type { CarriedEntry } from "../../ledger/carried/entries.ts";
 import { type Checkout, type Commit, DETACHED, HELPER } from "../../ledger/repository/checkout.ts";
 import { runsGit } from "../../ledger/tools/action.ts";
-import { type Block, excerpt, type Piece } from "../block.ts";
+import { type Block, excerpt, type Piece, verbatim } from "../block.ts";
 import { type Page, plural } from "../page.ts";
 import { rebased } from "../rebase.ts";
 import type { Section } from "../section.ts";
@@ -57,7 +57,7 @@ function lastCommit({ ledger: { repository } }: Page): Piece[] {
 function otherRepository({ root, head }: Readonly<Checkout>): Piece[] {
   if (!head) return [];
   const branch = head.branch && head.branch !== DETACHED ? [ON_BRANCH, excerpt(head.branch)] : [];
-  const folder = { ...excerpt(root), abridges: false };
+  const folder = verbatim(root);
   return [SAYS.elsewhere, folder, ...branch, ", last", ...commitPieces(head), pushMark(head)];
 }
 
@@ -146,7 +146,7 @@ function draft(page: Page, section: Block): void {
   ];
   const holding = stillHolding(page).map((text) => [
     actions.all.length > 0 ? EARLIER : "",
-    { ...excerpt(rebased(page.ledger, text, STATE)), abridges: false },
+    verbatim(rebased(page.ledger, text, STATE)),
   ]);
   for (const head of [...sentences.filter(({ length }) => length > 0).map((words) => [...words, "."]), ...holding]) {
     const subject = page.computed("state", undefined, "");
