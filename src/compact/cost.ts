@@ -1,5 +1,6 @@
 import { toJson } from "../transcript/requests/content.ts";
 import type { RequestMessage, RequestPart } from "../transcript/requests/entry.ts";
+import type { OpaquePart } from "../transcript/transcript.ts";
 
 export type Counter = (text: string) => number;
 
@@ -18,9 +19,13 @@ export interface MessageCost {
   readonly boundThinking: number;
 }
 
+export function opaqueCost({ tokens, text }: OpaquePart, count: Counter): number {
+  return tokens || (text ? count(text) : 0);
+}
+
 /** Arguments count as their JSON. */
 function partCost(part: RequestPart, count: Counter): number {
-  if (part.type === "opaque") return PART_OVERHEAD + (part.tokens || (part.text ? count(part.text) : 0));
+  if (part.type === "opaque") return PART_OVERHEAD + opaqueCost(part, count);
   const text = part.type === "call" ? count(part.name) + count(part.json ?? toJson(part.input)) : count(part.text);
   return PART_OVERHEAD + text + (part.hiddenTokens ?? 0);
 }

@@ -1,3 +1,4 @@
+import { opaqueCost } from "../../compact/cost.ts";
 import { countTokens } from "../../count-tokens.ts";
 import { findCheckpoints } from "../../fog/checkpoints.ts";
 import { DEFAULT_WINDOW_STEPS } from "../../fog/sightings.ts";
@@ -38,8 +39,7 @@ export function runningTotals(messages: readonly Message[], count: (text: string
   let total = 0;
   const totals = [total];
   for (const { parts } of messages) {
-    for (const part of parts)
-      total += part.type === "opaque" ? part.tokens || count(part.text ?? "") : count(partText(part));
+    for (const part of parts) total += part.type === "opaque" ? opaqueCost(part, count) : count(partText(part));
     totals.push(total);
   }
   return totals;
