@@ -14,12 +14,6 @@ import { showHit } from "./recall/show.ts";
 import type { RecallRequest } from "./recall/tool.ts";
 
 export type { RecallHit } from "./recall/hit.ts";
-export {
-  RECALL_TOOL_DESCRIPTION,
-  RECALL_TOOL_NAME,
-  type RecallRequest,
-  recallRequestJsonSchema,
-} from "./recall/tool.ts";
 
 const DEFAULT_LIMIT = 8;
 const UNKNOWN_POINTER = "Nothing in this history has the pointer ";

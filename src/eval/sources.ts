@@ -27,7 +27,7 @@ export interface Sources {
 }
 
 /** What was passed over. A log that is too short or a copy is `unused`; one that can't be read is a failure. */
-export interface Omissions {
+interface Omissions {
   readonly failures: Failure[];
   readonly unused: Failure[];
 }
@@ -78,7 +78,8 @@ export async function measureEach<Result>(
     ofFixtures.push(await measure(fixtureConversation(fixture, bench.settings), false));
   }
 
-  const { failures, unused }: Omissions = { failures: [], unused: [] };
+  const failures: Failure[] = [];
+  const unused: Failure[] = [];
   const kept = new Map<string, Claim & { readonly result: Result }>();
   const names = new Set(fixtures.map(({ id }) => id));
   for (const [index, source] of logs.entries()) {

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import type { CompactResult } from "../compact/compact.ts";
 import { compactAs } from "../compact/compact.ts";
 import { loopOptions } from "../compact/limits.ts";
-import { RECALL_TOOL_DESCRIPTION } from "../compact/recall.ts";
+import { RECALL_TOOL_DESCRIPTION } from "../compact/recall/tool.ts";
 import { type Options, optionsSchema, parseWith } from "../options.ts";
 import { getPolicy } from "../rank/policies.ts";
 import { describeFailure } from "./failure.ts";

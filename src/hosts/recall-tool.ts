@@ -1,4 +1,5 @@
-import { answerRecall, type RecallRequest, withoutHistory } from "../compact/recall.ts";
+import type { RecallRequest } from "../compact/recall/tool.ts";
+import { answerRecall, withoutHistory } from "../compact/recall.ts";
 import type { Options } from "../options.ts";
 import { describeFailure } from "./failure.ts";
 

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { answerRecall, recall, recallRequestJsonSchema } from "../../src/compact/recall.ts";
+import { recallRequestJsonSchema } from "../../src/compact/recall/tool.ts";
+import { answerRecall, recall } from "../../src/compact/recall.ts";
 import { pointerTo } from "../../src/transcript/pointer.ts";
 
 const user = (content: string) => ({ role: "user", content });

@@ -1,4 +1,4 @@
-import { RECALL_TOOL_DESCRIPTION, recallRequestJsonSchema } from "../../compact/recall.ts";
+import { RECALL_TOOL_DESCRIPTION, recallRequestJsonSchema } from "../../compact/recall/tool.ts";
 import { asString, type JsonRecord } from "../../transcript/json.ts";
 import type { Dialect, Tool } from "../dialects/dialect.ts";
 

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { RECALL_TOOL_NAME } from "../../compact/recall.ts";
+import { RECALL_TOOL_NAME } from "../../compact/recall/tool.ts";
 import { CONFIG_NAME, configSchema, readConfigFile, withTokenizer } from "../../node/config-file.ts";
 import { type Options, optionsSchema, parseWith } from "../../options.ts";
 import { type Mode, modeOption } from "./mode.ts";

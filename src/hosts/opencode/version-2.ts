@@ -4,7 +4,7 @@ import {
   RECALL_TOOL_NAME,
   type RecallRequest,
   recallRequestJsonSchema,
-} from "../../compact/recall.ts";
+} from "../../compact/recall/tool.ts";
 import { asRecord, asText } from "../../transcript/json.ts";
 import type { Transcript } from "../../transcript/transcript.ts";
 import { describeFailure } from "../failure.ts";
