@@ -15,6 +15,7 @@ import type { Instance } from "./instance.ts";
 import type { Job, Prepared } from "./job.ts";
 import { findRemedy, type Remedy, remember } from "./lessons.ts";
 import type { Lease } from "./memory.ts";
+import type { Payload } from "./payload.ts";
 import { overflowError, providerError } from "./provider-errors.ts";
 import { noteUnanswered } from "./recall/chain.ts";
 import { keepMarks } from "./recall/kept-marks.ts";
@@ -37,6 +38,8 @@ export interface Line {
 const MOST_RETRIES = 5;
 /** OpenRouter answers 404 where no server takes tools, and llama.cpp 500 to an overflow. */
 const REFUSING_STATUSES = new Set([400, 404, 413, 422, 500]);
+const NO_PAYLOAD: Payload = { bytes: new Uint8Array() };
+const UNREAD = "The answer lay unread while the context-ledger gateway was busy, so it can't go on. Try again";
 
 /** The calls to upstream that one request of a client's takes: its retries, and its rounds of recall. */
 export class Calls implements Rounds {
@@ -53,6 +56,7 @@ export class Calls implements Rounds {
   #prepared: Prepared;
   #isRefused = false;
   #sentOriginal = false;
+  #hasLetGo = false;
   #hasEnded = false;
   #onEnd?: (report: Report) => void;
 
@@ -103,7 +107,7 @@ export class Calls implements Rounds {
 
   async retry(error: string): Promise<HttpResponse | undefined> {
     const { settings, prepare } = this.#line.instance;
-    const refusal = readRefusal(error);
+    const refusal = this.#hasLetGo ? undefined : readRefusal(error);
     this.#isRefused = true;
     const mayRetry = this.#remedies.length < MOST_RETRIES && (!settings.shadow || refusal?.kind === "thinking");
     const remedy = refusal && mayRetry && (await findRemedy(refusal, this.#job, this.#prepared, prepare));
@@ -116,6 +120,7 @@ export class Calls implements Rounds {
   }
 
   async next(): Promise<HttpResponse> {
+    if (this.#hasLetGo) return providerError(this.#job.route.provider, 503, UNREAD);
     const { turn, dialect } = this;
     this.#job = { ...this.#job, said: dialect.entriesOf(turn.history), rounds: turn.rounds };
     const prepared = await this.#line.instance.prepare(this.#job);
@@ -137,6 +142,17 @@ export class Calls implements Rounds {
     const { instance, headers } = this.#line;
     noteUnanswered(instance.lessons, this.#job.caller, event, this.turn.deferred);
     return this.#prepared.facts?.isNearLimit ? withFullUsage(marked, headers, this.report.tokensBefore ?? 0) : marked;
+  };
+
+  awaitReader(waits: boolean): void {
+    this.#line.lease.awaitReader(waits ? this.#letGo : undefined);
+  }
+
+  /** Only another call needs the request, so the answer under way goes on whole. */
+  readonly #letGo = (): void => {
+    this.#hasLetGo = true;
+    this.#job = { ...this.#job, original: NO_PAYLOAD };
+    this.#prepared = { ...this.#prepared, payload: NO_PAYLOAD };
   };
 
   breakOff(message: string): HttpResponse {
@@ -162,7 +178,7 @@ export class Calls implements Rounds {
       broken: broken && signal.aborted ? "hung-up" : broken,
     });
     // What was sent may still be on its way out, and after a break a round may still be under way.
-    if (!this.#sentOriginal && !broken) free(this.#job.original.bytes.buffer);
+    if (!this.#sentOriginal && !this.#hasLetGo && !broken) free(this.#job.original.bytes.buffer);
     this.#onEnd?.(this.report);
   }
 

@@ -7,6 +7,8 @@ const POLL_MS = 20;
 const WAITING_MS = 500;
 /** One that said so lately is still stalled. */
 const STALLED_MS = 1500;
+/** A client that has read nothing of its answer for so long is in no hurry for a round of recall. */
+const UNREAD_MS = 5000;
 /** A Worker drops a request without a word when its client leaves. Its timers stop too, so a live one renews its lease. */
 const RENEWAL_MS = 1000;
 /** For a host that neither reads an answer nor cancels it. */
@@ -28,6 +30,8 @@ export interface Lease {
   hold(bytes: number): void;
   /** For an upload that has stalled, once a second: whether a request waits that the room of all such would let in. */
   isInTheWay(): boolean;
+  /** Until the client reads on. If that takes seconds and another request needs the room, the lease ends with `letGo`. */
+  awaitReader(letGo: (() => void) | undefined): void;
   /** For good: a round that is still under way when its client leaves takes nothing again. */
   release(): void;
 }
@@ -46,6 +50,7 @@ export class MemoryPool {
   readonly #denials = new Map<Lease, { readonly at: number; readonly shortfall: number }>();
   /** When each last said that it had stalled. */
   readonly #stalls = new WeakMap<Lease, number>();
+  readonly #unread = new WeakMap<Lease, { readonly since: number; readonly letGo: () => void }>();
 
   constructor(mostBytes: number) {
     this.#mostBytes = mostBytes;
@@ -78,6 +83,8 @@ export class MemoryPool {
       },
       hold: (bytes) => take({ bytes }),
       isInTheWay: () => this.#isInTheWay(lease),
+      awaitReader: (letGo) =>
+        letGo ? this.#unread.set(lease, { since: Date.now(), letGo }) : this.#unread.delete(lease),
       release: () => {
         isReleased = true;
         clearInterval(renewal);
@@ -91,7 +98,21 @@ export class MemoryPool {
   #deny(lease: Lease, bytes: number): void {
     this.#forgetDropped();
     const { all } = this.#heldBeside(lease);
-    this.#denials.set(lease, { at: Date.now(), shortfall: Math.min(all, all + bytes - this.#mostBytes) });
+    const shortfall = Math.min(all, all + bytes - this.#mostBytes);
+    this.#denials.set(lease, { at: Date.now(), shortfall });
+    this.#reclaimUnread(shortfall);
+  }
+
+  #reclaimUnread(shortfall: number): void {
+    let reclaimed = 0;
+    for (const [lease, { bytes }] of this.#claims) {
+      if (reclaimed >= shortfall) return;
+      const unread = this.#unread.get(lease);
+      if (!unread || Date.now() - unread.since < UNREAD_MS) continue;
+      unread.letGo();
+      lease.release();
+      reclaimed += bytes;
+    }
   }
 
   /** The oldest denial comes first. */

@@ -10,7 +10,7 @@ export interface Chunks {
   /** Nothing at the end. Rejects where the body broke off. */
   read(): Promise<Uint8Array | undefined>;
   /** Before any `read`, a quicker way to the first bytes. Gives the part of `target` that it filled, which may be none. */
-  fill?(target: Bytes, onProgress?: () => void): Promise<Bytes>;
+  fill?(target: Bytes, onProgress?: (bytes: number) => void): Promise<Bytes>;
   /** Ends a read that is waiting, too. Never rejects. */
   cancel(): Promise<void>;
 }

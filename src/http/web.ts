@@ -50,12 +50,12 @@ class StreamChunks implements Chunks {
     return (await this.#reader.read()).value;
   }
 
-  async fill(target: Bytes, onProgress?: () => void): Promise<Bytes> {
+  async fill(target: Bytes, onProgress?: (bytes: number) => void): Promise<Bytes> {
     this.#filling = directReaderOf(this.#stream);
     if (!this.#filling) return target.subarray(0, 0);
     let { buffer } = target;
     let filled = 0;
-    for (let hasEnded = false; !hasEnded && filled < buffer.byteLength; onProgress?.()) {
+    for (let hasEnded = false; !hasEnded && filled < buffer.byteLength; ) {
       const least = Math.min(buffer.byteLength - filled, PROGRESS_BYTES);
       const { value } = await this.#filling.readAtLeast(least, new Uint8Array(buffer, filled));
       if (!value) throw new TypeError("The body broke off");
@@ -63,6 +63,7 @@ class StreamChunks implements Chunks {
       buffer = value.buffer;
       filled += value.length;
       hasEnded = value.length < least;
+      onProgress?.(value.length);
     }
     this.#filling.releaseLock();
     this.#reader = this.#stream.getReader();

@@ -11,7 +11,7 @@ export class ReadableChunks implements Chunks {
   #unwatch: (() => void) | undefined;
   /** What `fill` has yet to fill. */
   #unfilled: Bytes | undefined;
-  #onProgress: (() => void) | undefined;
+  #onProgress: ((bytes: number) => void) | undefined;
 
   /** @param abandon What to do with the source when the reader has had enough. */
   constructor(source: Readable, abandon: () => void) {
@@ -26,7 +26,7 @@ export class ReadableChunks implements Chunks {
     return this.#arrived.shift();
   }
 
-  async fill(target: Bytes, onProgress?: () => void): Promise<Bytes> {
+  async fill(target: Bytes, onProgress?: (bytes: number) => void): Promise<Bytes> {
     this.#unfilled = target;
     this.#onProgress = onProgress;
     if (!this.#end) await this.#flow();
@@ -53,7 +53,7 @@ export class ReadableChunks implements Chunks {
     if (this.#arrived.length === 0 && this.#unfilled && chunk.length <= this.#unfilled.length) {
       this.#unfilled.set(chunk);
       this.#unfilled = this.#unfilled.subarray(chunk.length);
-      this.#onProgress?.();
+      this.#onProgress?.(chunk.length);
       return;
     }
     if (this.#arrived.push(chunk) > 1) this.#source.pause();

@@ -36,6 +36,13 @@ describe.concurrent.each(RUNTIMES)("an upload that takes all the room, in %s", (
     await test.expect.poll(() => logLines(gateway).filter(({ reason }) => reason === "busy"), PATIENT).toHaveLength(1);
   });
 
+  it("gives it up if it only trickles", async (test) => {
+    const { upload, status, postOther } = await begin(test);
+    const trickle = setInterval(() => upload.write(" ".repeat(500)), 250);
+    test.onTestFinished(() => clearInterval(trickle));
+    test.expect([await postOther(), await status]).toEqual([200, 503]);
+  });
+
   it("keeps it while its bytes still come", async (test) => {
     const { upload, status, postOther } = await begin(test);
     const other = postOther();

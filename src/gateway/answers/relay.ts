@@ -28,6 +28,8 @@ export interface Rounds {
   amend(event: JsonRecord): JsonRecord;
   /** Ends an answer that broke before any of it went out, and gives the error to send instead. */
   breakOff(message: string): HttpResponse;
+  /** Told whether the stream waits for its client to read on. */
+  awaitReader(waits: boolean): void;
   /** Called once, when nothing more will come. */
   end(broken?: "broke-off" | "hung-up"): void;
 }
@@ -145,9 +147,12 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds): Chu
   }
 
   const source = chunks();
+  rounds.awaitReader(true);
   return {
     async read() {
+      rounds.awaitReader(false);
       const next = await source.next();
+      rounds.awaitReader(true);
       return next.done || isCancelled ? undefined : next.value;
     },
     async cancel() {
