@@ -1,4 +1,6 @@
 import { inForce, type Standing, type StandingKind, standingMaterial } from "../harnesses/standing.ts";
+import type { Carried } from "../transcript/requests/entry.ts";
+import { withoutUndone } from "../transcript/requests/tool-changes.ts";
 import { TEXT_OVERHEAD } from "./cost.ts";
 import type { Link, Outline } from "./outline.ts";
 import type { Place } from "./rereads.ts";
@@ -27,7 +29,7 @@ interface Collected extends Standing, Place {
 
 /** A block of the format's own. A result brings its call. */
 export interface CarriedBlock extends Place {
-  readonly key: string | undefined;
+  readonly key: Carried["key"];
   readonly call?: Place & { readonly id: string };
   readonly tokens: number;
   /** Of a call that was left running: the message that ended it. While that is kept, the call has to be. */
@@ -49,12 +51,12 @@ export function loadBefore({ texts, blocks }: Load, cut: number, opener: readonl
   const isCut = (message: number): boolean => message < cut && !opener.includes(message);
   return {
     texts: texts.filter(({ message }) => isCut(message)),
-    blocks: blocks.filter(({ message, endedAt = cut }) => isCut(message) && endedAt >= cut),
+    blocks: withoutUndone(blocks.filter(({ message, endedAt = cut }) => isCut(message) && endedAt >= cut)),
   };
 }
 
 export function tokensOf({ texts, blocks }: Load): number {
-  return [...texts, ...blocks].reduce((sum, { tokens }) => sum + tokens, 0);
+  return [...texts, ...withoutUndone(blocks)].reduce((sum, { tokens }) => sum + tokens, 0);
 }
 
 /** Some material is known only by what it followed. A wrapper lets the next cut know it in a rewritten history. */
@@ -70,6 +72,12 @@ function recognisable(standing: Standing): string {
 function carriedText(sums: TokenSums, standing: Standing & Place): CarriedText {
   const text = recognisable(standing);
   return { ...standing, text, tokens: TEXT_OVERHEAD + sums.count(text) };
+}
+
+/** A call that has ended, or a change that was undone, gives way before anything that still holds. */
+function oldestSpent(blocks: readonly CarriedBlock[]): CarriedBlock | undefined {
+  const holding = withoutUndone(blocks);
+  return blocks.find((block, at) => block.endedAt !== undefined || block !== holding[at]);
 }
 
 /** Collects what has to outlast a cut, as the history is walked. */
@@ -100,9 +108,8 @@ export class Carry {
     const tokens = BLOCK_OVERHEAD + own + (call ? TEXT_OVERHEAD + sums.part(call) : 0);
     const block = { message, part, key: carried?.key, call, tokens };
     const left = this.#blocks.filter(({ key }) => key === undefined || key !== block.key);
-    // A call that has ended gives way before anything that still holds.
-    const ended = left.length < MOST_PIECES ? undefined : left.find(({ endedAt }) => endedAt !== undefined);
-    this.#blocks = [...left.filter((each) => each !== ended), block].slice(-MOST_PIECES);
+    const spent = left.length < MOST_PIECES ? undefined : oldestSpent(left);
+    this.#blocks = [...left.filter((each) => each !== spent), block].slice(-MOST_PIECES);
     return block;
   }
 

@@ -44,7 +44,7 @@ const INSTRUCTIONS = "# AGENTS.md instructions for /repo\n\n<INSTRUCTIONS>\nCoun
 test("Anthropic's changes of tools and newest effort share a message with the standing text", () => {
   const toolChanges = [
     { type: "tool_addition", toolName: "deploy" },
-    { type: "tool_removal", toolName: "deploy" },
+    { type: "tool_removal", toolName: "drop_table" },
   ];
   const request = withEarly(
     setting({ anthropic: { effort: "low", toolChanges: toolChanges.slice(0, 1) } }, INSTRUCTIONS),

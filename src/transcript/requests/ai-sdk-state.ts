@@ -1,6 +1,7 @@
 import { asArray, asRecord, asString, isRecord, type JsonRecord } from "../json.ts";
 import { carried, encryptedTokens, unknownPart } from "./content.ts";
 import type { Content, RequestPart } from "./entry.ts";
+import { anthropicToolChange } from "./tool-changes.ts";
 
 // The AI SDK has no parts for a conversation's state. Its providers find that in `providerOptions`.
 
@@ -19,7 +20,8 @@ export function readSettings({ role, providerOptions }: JsonRecord): RequestPart
     if (role !== "system" && provider !== "langchain") continue;
     for (const [name, value] of Object.entries(asRecord(options))) {
       if (!value || !SETTINGS.has(name)) continue;
-      const key = Array.isArray(value) ? undefined : `${provider}:${name}`;
+      const listKey = name === "toolChanges" ? anthropicToolChange(value) : undefined;
+      const key = Array.isArray(value) ? listKey : `${provider}:${name}`;
       const setting = carried({ type: "setting", provider, name, value }, { key, place: "system" });
       parts.push({ ...setting, loads: toolsAdded(value) });
     }

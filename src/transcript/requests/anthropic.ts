@@ -28,6 +28,7 @@ import {
 import type { BlockReader, RequestPart } from "./entry.ts";
 import { defineFormat, type RequestFormat } from "./format.ts";
 import { asAddress, fileParts, picturePart } from "./media.ts";
+import { anthropicToolChange } from "./tool-changes.ts";
 
 function readDocument(block: JsonRecord): RequestPart[] {
   const source = asRecord(block.source);
@@ -87,7 +88,8 @@ function readServerResult(block: JsonRecord): RequestPart[] {
 
 function readToolChange(block: JsonRecord): RequestPart {
   const name = block.type === "tool_addition" ? asString(asRecord(block.tool).name) : undefined;
-  return { ...carried(without(block, "cache_control"), { place: "system" }), loads: name ? [name] : undefined };
+  const key = anthropicToolChange([block]);
+  return { ...carried(without(block, "cache_control"), { key, place: "system" }), loads: name ? [name] : undefined };
 }
 
 /** A mark may stand on a block inside a result too. */

@@ -1,11 +1,12 @@
 import type { JsonRecord } from "../json.ts";
 import type { Message, Part, Transcript } from "../transcript.ts";
+import type { ToolChange } from "./tool-changes.ts";
 
 /** A block that no packet can stand for, so that a cut sends it again. */
 export interface Carried {
   readonly block: JsonRecord;
-  /** A newer block with this key replaces it. */
-  readonly key?: string;
+  /** A newer block with this key replaces it. A change of tools holds until later ones have undone it. */
+  readonly key?: string | ToolChange;
   /** Where it goes, if not in the role of its message. `first` is ahead of the packet. */
   readonly place?: "system" | "first";
 }

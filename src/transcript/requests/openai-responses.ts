@@ -22,6 +22,7 @@ import {
 import type { BlockReader, RequestMessage, RequestPart } from "./entry.ts";
 import { defineFormat, type RequestFormat } from "./format.ts";
 import { asAddress, filePart, fileParts, picturePart } from "./media.ts";
+import { responsesToolChange } from "./tool-changes.ts";
 
 type Item = Omit<RequestMessage, "position">;
 
@@ -95,14 +96,14 @@ function readVideo(item: JsonRecord): Item {
   return { role: "tool", parts: resultParts(item.call_id, media, false) };
 }
 
-/** Each setting holds until it is given again. Changes of tools add up. */
+/** Each setting holds until it is given again. */
 function readUpdate(item: JsonRecord): Item {
-  const { type: _type, id: _id, ...settings } = item;
+  const { type: _type, id: _id, tools, ...settings } = item;
   const named = Object.entries(settings).flatMap(([name, value]) =>
     value ? [name, Object.keys(asRecord(value))] : [],
   );
-  const isIncremental = Boolean(item.tools) && !asRecord(item.tools).replace;
-  return { role: "system", parts: [carried(without(item, "id"), { key: isIncremental ? undefined : toJson(named) })] };
+  const key = tools ? responsesToolChange(asRecord(tools), named.length > 0 ? [toJson(named)] : []) : toJson(named);
+  return { role: "system", parts: [carried(without(item, "id"), { key })] };
 }
 
 /** Agents are named by paths. What comes from above is the task, which no packet can quote where it is encrypted. */
