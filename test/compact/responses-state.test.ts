@@ -45,6 +45,19 @@ describe("a configuration update", () => {
   );
 });
 
+test("the newest reasoning deadline outlasts the cut, after the update that turned it on", () => {
+  const persistent = update({ reasoning: { experimental: { persistent: { deadline: "24h" } } } });
+  const deadline = (day: number) => ({
+    type: "reasoning_deadline",
+    id: `rd_${day}`,
+    deadline: `2027-01-0${day}T00:00:00Z`,
+  });
+  for (const sent of everyCut(withEarly(FORMAT, persistent, deadline(1), deadline(2)))) {
+    expect(sent.input.slice(1, 3)).toEqual([persistent, deadline(2)]);
+    expect(validate(FORMAT, sent)).toEqual([]);
+  }
+});
+
 describe("an async call", () => {
   const call = { type: "function_call", call_id: "job", name: "review", arguments: "{}", async: true };
   const output = { type: "function_call_output", call_id: "job", output: "Approved." };

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { compact, compactionInput, recall } from "../../src/index.ts";
 import { pointerTo } from "../../src/transcript/pointer.ts";
+import { validate } from "../support/providers/validate.ts";
 import { type Json, toRequest } from "../support/requests.ts";
 import { longConversation, numberedLines, step } from "./helpers.ts";
 
@@ -57,6 +58,19 @@ describe.each([undefined, 5000])("one that is still shown stays as it is, with t
     ];
     request.messages.push(...next);
     if (trigger) expect(compact(request, options).request.messages).toEqual([...sent.messages, ...next]);
+  });
+
+  test("behind a carried change of tools, which it may not hold", () => {
+    const change = {
+      role: "system",
+      content: [{ type: "tool_removal", tool: { type: "tool_reference", name: "edit" } }],
+    };
+    const write = step("write", { path: "big.txt", content: numberedLines(2000) }, "Written.");
+    const request = toRequest("anthropic", longConversation(write));
+    request.messages.splice(1, 0, change);
+    request.messages.push(scoped());
+    const sent = compact(request, options).request;
+    expect([sent.messages.slice(1), validate("anthropic", sent)]).toEqual([[change, scoped()], []]);
   });
 
   test("where the cut falls at an unfinished reply", () => {

@@ -200,6 +200,7 @@ const ITEMS: Readonly<Record<string, (item: JsonRecord) => Item>> = {
   mcp_list_tools: (item) => said(carried(item, { key: `server:${asString(item.server_label)}`, place: "first" })),
   additional_tools: (item) => ({ role: "system", parts: [carried(item, { place: "first" })] }),
   [UPDATE]: readUpdate,
+  reasoning_deadline: (item) => said(carried(item, { key: "deadline", place: "system" })),
   compaction(item) {
     const summary = { label: "encrypted summary", tokens: encryptedTokens(item.encrypted_content) };
     return { role: "user", parts: [{ ...carried(item, { place: "first" }), ...summary }], compaction: {} };

@@ -56,7 +56,8 @@ function* checkMessage(message: Json, before: Json, after: Json) {
   if (blocks.length === 0) yield "all messages must have non-empty content";
   if (blocks.some(({ type, text }) => type === "text" && !text?.trim()))
     yield "text content blocks must contain non-whitespace text";
-  if (message.role === "system" && (before?.role !== "user" || (after && after.role !== "assistant")))
+  // System messages in a row are judged as one.
+  if (message.role === "system" && (!before || before.role === "assistant" || after?.role === "user"))
     yield "a system message must follow a user turn, and be last or precede an assistant turn";
 
   const answered = idsOf(after, "tool_result", "tool_use_id");
