@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { compact, recall } from "../../src/index.ts";
 import { pointerTo } from "../../src/transcript/pointer.ts";
 import { type Json, toRequest } from "../support/requests.ts";
@@ -141,4 +141,31 @@ test("a file given as text is counted and recalled as text, also by the pointer 
   expect([status, packet]).toEqual(["compacted", expect.stringContaining(pointerTo(text))]);
   for (const pointer of [pointerTo(text), pointerTo("(spec.txt)")])
     expect(JSON.stringify(recall(messages, pointer))).toContain("6543");
+});
+
+describe.each<[string, Json]>([
+  ["a PDF", { role: "user", content: [{ type: "file", mediaType: "application/pdf", data: btoa("%PDF-1.7") }] }],
+  [
+    "a text file",
+    { role: "user", content: [{ type: "file", mediaType: "text/plain", data: { type: "text", text: "6543" } }] },
+  ],
+  ...[[{ type: "web_search_result" }], { type: "web_fetch_result" }].map((value): [string, Json] => [
+    JSON.stringify(value),
+    {
+      role: "assistant",
+      content: [...call("web").content, { type: "tool-result", toolCallId: "web", output: { type: "json", value } }],
+    },
+  ]),
+])("Anthropic's citation of %s", (_name, source) => {
+  const reply = (anthropic: Json) => ({
+    role: "assistant",
+    content: [
+      { type: "text", text: "It is 6543.", providerOptions: { anthropic: { cacheControl: {}, ...anthropic } } },
+    ],
+  });
+  const cited = reply({ citations: [{ type: "char_location", document_index: 0 }] });
+  const sentReply = (...messages: Json[]) => compact([...messages, GO, cited, GO], { budget: 8000 }).request.at(-2);
+
+  test("goes with its source", () => expect(sentReply(...withEarly(source).messages)).toEqual(reply({})));
+  test("stays with it", () => expect(sentReply(...withEarly().messages, source)).toBe(cited));
 });

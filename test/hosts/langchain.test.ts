@@ -140,6 +140,45 @@ describe("the LangChain middleware", () => {
     ]);
   });
 
+  const page = { type: "search_result", source: "https://example.com", title: "Ports", content: [] };
+  describe.each([
+    [
+      "a document",
+      () => [new HumanMessage({ content: [{ type: "document", source: { type: "text", data: "6543" } }] })],
+    ],
+    ["a search result", () => [call("s", "wiki", {}), new ToolMessage({ tool_call_id: "s", content: [page] })]],
+    ["a web search", () => [new AIMessage({ content: [{ type: "web_search_tool_result", tool_use_id: "s" }] })]],
+  ])("a citation of %s", (_name, source) => {
+    const text = { type: "text", text: "It is 6543." };
+    const steps = () =>
+      reads().flatMap((read, at) => [read, new ToolMessage({ tool_call_id: `c${at}`, content: crates(at + 1) })]);
+
+    it.each([
+      [{ citations: [{ type: "char_location" }] }, {}, true],
+      [{ annotations: [{ type: "citation", source: "char" }] }, { output_version: "v1" }, true],
+      [{ annotations: [{ type: "citation", source: "url_citation" }] }, {}, false],
+    ])("as %j goes only with its source, and only if it is Anthropic's", async (fields, response_metadata, goes) => {
+      const cited = { ...text, ...fields };
+      async function sentAfter(...history) {
+        const ending = [
+          new HumanMessage("Which port?"),
+          new AIMessage({ content: [cited], response_metadata }),
+          new HumanMessage("Sure?"),
+        ];
+        const { last } = await runAgent(
+          { trigger: 8000, budget: 7000 },
+          [],
+          [],
+          [new HumanMessage(PROMPT), ...history, ...ending],
+        );
+        expect(last[1].text).toContain("<context-ledger");
+        return last.at(-2).content;
+      }
+      expect(await sentAfter(...source(), ...steps())).toEqual([goes ? text : cited]);
+      expect(await sentAfter(...steps(), ...source())).toEqual([cited]);
+    });
+  });
+
   it("reads Anthropic's summary into the packet", async () => {
     const summary = new AIMessage({ content: [{ type: "compaction", content: "The crate port must stay 6543." }] });
     const { last } = await runAgent(LIMITS, reads(), [], [summary, new HumanMessage(PROMPT)]);

@@ -1,5 +1,6 @@
 import { AIMessage, type BaseMessage, type ContentBlock, HumanMessage, SystemMessage, ToolMessage } from "langchain";
 import { asArray, asRecord, asString, type JsonRecord } from "../../transcript/json.ts";
+import { hasCitations } from "../../transcript/requests/ai-sdk-citations.ts";
 import { without } from "../../transcript/requests/content.ts";
 
 // LangChain's messages are compacted as an AI SDK prompt. A rewrite copies this key along with every other, and
@@ -54,11 +55,20 @@ function encryptedBlocks({ content, additional_kwargs, response_metadata }: Base
   });
 }
 
+/** The kinds of standard citation that are sent to Anthropic as its own. */
+const CITED_PLACES = new Set<unknown>(["char", "page", "block", "url", "search"]);
+
+function citationsOf({ citations, annotations }: ContentBlock): readonly unknown[] {
+  return asArray(citations ?? asArray(annotations).filter((each) => CITED_PLACES.has(asRecord(each).source)));
+}
+
 function convertBlock(block: ContentBlock): JsonRecord {
   const { type, signature } = block;
   const own = unwrapped(block);
   if (CALL_BLOCKS.has(type) || TOOL_CHANGES.has(own.type) || own.type === UPDATE) return { type: "text", text: "" };
   if (own.type === "compaction") return { type: "text", text: own.content, providerOptions: { anthropic: own } };
+  const citations = type === "text" ? citationsOf(block) : [];
+  if (citations.length > 0) return { type, text: block.text, providerOptions: { anthropic: { citations } } };
   if (type === "container_upload")
     return {
       type: "file",
@@ -132,7 +142,12 @@ function restoreBlocks(blocks: readonly Block[]): ContentBlock[] {
   return blocks.flatMap((block) => {
     const source = block[SOURCE];
     if (block.type !== "text" || (source && source.type !== "text")) return source ?? [];
-    return { ...source, type: "text", text: block.text };
+    const lostCitations = source && !hasCitations(block) && citationsOf(source).length > 0;
+    return {
+      ...(lostCitations ? without(source, "citations", "annotations") : source),
+      type: "text",
+      text: block.text,
+    };
   });
 }
 

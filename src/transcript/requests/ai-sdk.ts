@@ -1,4 +1,5 @@
 import { asArray, asRecord, asString, type JsonRecord } from "../json.ts";
+import { hasCitations, isCitable, withoutCitations } from "./ai-sdk-citations.ts";
 import { builtInShapeOf, type FixedShape } from "./ai-sdk-shapes.ts";
 import { readCustom, readSettings, uploadOf, writeSystem } from "./ai-sdk-state.ts";
 import { scopedBy } from "./anthropic.ts";
@@ -37,9 +38,16 @@ const readPicture: BlockReader = (block) => picturePart(block.image ?? block.dat
 function readFile({ data, url, mediaType, filename }: JsonRecord): RequestPart[] {
   const text = asString(asRecord(data).text);
   // Standing apart, it still answers to the pointer that stored packets made from its name.
-  if (text) return [{ ...attachment(filename), text, standsApart: true }];
+  if (text) return [{ ...attachment(filename), text, standsApart: true, citation: "source" }];
   const source = asRecord(data).data ?? asAddress(asRecord(data).url) ?? data ?? url;
-  return fileParts(source, mediaType, filename ?? asAddress(source));
+  const parts = fileParts(source, mediaType, filename ?? asAddress(source));
+  return parts.map((part) => (part.isDocument ? { ...part, citation: "source" } : part));
+}
+
+function readText(block: JsonRecord): RequestPart[] {
+  const isSummary = asRecord(asRecord(block.providerOptions).anthropic).type === "compaction";
+  const parts = textParts(block.text, isSummary ? "summary" : undefined);
+  return hasCitations(block) ? parts.map((part) => ({ ...part, citation: "reference" })) : parts;
 }
 
 /** Marks Claude's thinking, through either of its providers. Other models' reasoning survives a rewrite. */
@@ -87,6 +95,7 @@ function readResult(block: JsonRecord): RequestPart[] {
     const open = { ...block, providerOptions: { anthropic: { status } } };
     return runningResult(block.toolCallId, content, (value) => ({ ...open, output: { type: "text", value } }));
   }
+  if (isCitable(output.value)) return resultParts(block.toolCallId, content, failed, { citation: "source" });
   const loads = foundTools(block);
   const carried = loads.length > 0 && { block: without(block, "providerOptions"), key: `tools:${loads}` };
   return resultParts(block.toolCallId, content, failed, carried ? { loads, carried } : undefined);
@@ -94,8 +103,7 @@ function readResult(block: JsonRecord): RequestPart[] {
 
 const BLOCKS: Readonly<Record<string, BlockReader>> = {
   // The packet records these, or names them with a pointer.
-  text: ({ text, providerOptions }) =>
-    textParts(text, asRecord(asRecord(providerOptions).anthropic).type === "compaction" ? "summary" : undefined),
+  text: readText,
   image: readPicture,
   "image-data": readPicture,
   "image-url": readPicture,
@@ -122,7 +130,9 @@ const BLOCKS: Readonly<Record<string, BlockReader>> = {
   custom: readCustom,
 };
 
-const readBlock: BlockReader = byType(BLOCKS, unknownPart);
+const readBlock: BlockReader = byType(BLOCKS, (block) =>
+  isCitable(block) ? { ...unknownPart(block), citation: "source" } : unknownPart(block),
+);
 
 /** Only the user's own files are uploaded, and not those in a result. */
 function readUserBlock(block: JsonRecord): RequestPart | RequestPart[] {
@@ -215,4 +225,5 @@ export const aiSdk: RequestFormat = defineFormat({
         : block,
     ),
   withoutThinking: (entry, previous) => withoutBlocks(entry, previous, (block) => signatureOf(block) !== undefined),
+  withoutCitations,
 });
