@@ -45,6 +45,11 @@ async function runAgent(options, replies, tools = [], history = [new HumanMessag
   return { state: messages, received: model.received, last: model.received.at(-1) };
 }
 
+const SPELLINGS = [
+  ["as they are", (block) => block],
+  ["wrapped", (value) => ({ type: "non_standard", value })],
+];
+
 const textOf = (messages) => messages.map(({ text }) => text).join("\n");
 
 describe("the LangChain middleware", () => {
@@ -119,10 +124,7 @@ describe("the LangChain middleware", () => {
     expect(textOf(state)).not.toContain("<ledger-note>");
   });
 
-  it.each([
-    ["as they are", (block) => block],
-    ["wrapped", (value) => ({ type: "non_standard", value })],
-  ])("carries changes of tools, the newest effort and an upload, given %s", async (_name, wrap) => {
+  it.each(SPELLINGS)("carries changes of tools, the newest effort and an upload, given %s", async (_name, wrap) => {
     const removal = { type: "tool_removal", tool: { type: "tool_reference", name: "ship" } };
     const addition = { type: "additional_tools", role: "developer", tools: [{ type: "function", name: "weigh" }] };
     const update = (effort) => ({ type: "configuration_update", reasoning: { effort } });
@@ -177,6 +179,34 @@ describe("the LangChain middleware", () => {
       expect(await sentAfter(...source(), ...steps())).toEqual([goes ? text : cited]);
       expect(await sentAfter(...steps(), ...source())).toEqual([cited]);
     });
+  });
+
+  it.each(SPELLINGS)("carries what Anthropic's search loaded as the server's call, given %s", async (_name, wrap) => {
+    const found = {
+      type: "tool_search_tool_search_result",
+      tool_references: [{ type: "tool_reference", tool_name: "ship" }],
+    };
+    const search = [
+      { type: "server_tool_use", id: "s", name: "tool_search_tool_bm25", input: { query: "ship" } },
+      { type: "tool_search_tool_result", tool_use_id: "s", content: found },
+    ];
+    const { last, received } = await runAgent(
+      LIMITS,
+      reads((id) => (id === "c0" ? [...search.map(wrap), { type: "text", text: "Found." }] : "")),
+    );
+    expect(received[1][2].content.slice(0, 2)).toEqual(search.map(wrap));
+    expect([last[2].content, last[2].tool_calls, last[3].type]).toEqual([search, [], "human"]);
+  });
+
+  it("carries what each of OpenAI's searches loaded, without the ids that tie them to their reasoning", async () => {
+    const items = ["weigh", "ship"].flatMap((name) => [
+      { type: "tool_search_call", call_id: null, arguments: { paths: [name] } },
+      { type: "tool_search_output", call_id: null, tools: [{ type: "namespace", name: "crates", tools: [{ name }] }] },
+    ]);
+    const output = [{ type: "reasoning", summary: [] }, ...items].map((item, at) => ({ ...item, id: `item_${at}` }));
+    const history = [new HumanMessage(PROMPT), new AIMessage({ content: "Found.", response_metadata: { output } })];
+    const { last } = await runAgent(LIMITS, reads(), [], [...history, new HumanMessage("Go.")]);
+    expect([last[2].response_metadata.output, last[2].tool_calls]).toEqual([items, []]);
   });
 
   it("reads Anthropic's summary into the packet", async () => {

@@ -1,14 +1,17 @@
 import { AIMessage, type BaseMessage, type ContentBlock, HumanMessage, SystemMessage, ToolMessage } from "langchain";
 import { asArray, asRecord, asString, type JsonRecord } from "../../transcript/json.ts";
-import { hasCitations } from "../../transcript/requests/ai-sdk-citations.ts";
+import { hasCitations, isCitable } from "../../transcript/requests/ai-sdk-citations.ts";
 import { without } from "../../transcript/requests/content.ts";
 
 // LangChain's messages are compacted as an AI SDK prompt. A rewrite copies this key along with every other, and
 // nothing counts it, so each entry and block that is kept leads back to the object that it was made from.
 const SOURCE = Symbol("source");
+/** Leads to an item of OpenAI's, as a cut sends it again. */
+const ITEM = Symbol("item");
 
 interface Block extends JsonRecord {
   readonly [SOURCE]?: ContentBlock;
+  readonly [ITEM]?: JsonRecord;
 }
 
 export interface Entry {
@@ -31,6 +34,8 @@ const CALL_BLOCKS = new Set(["tool_use", "tool_call", "functionCall"]);
 /** These hold from their message on, so they become its settings. */
 const TOOL_CHANGES = new Set<unknown>(["tool_addition", "tool_removal", "additional_tools"]);
 const UPDATE = "configuration_update";
+/** Opens the names of Anthropic's searches for tools, and the types of their results. */
+const TOOL_SEARCH = "tool_search_tool_";
 
 /** A provider's own block may stand in a wrapper. */
 function unwrapped(block: unknown): JsonRecord {
@@ -44,15 +49,36 @@ function settingsOf({ content }: BaseMessage, role: string): JsonRecord {
 }
 
 /** OpenAI is sent the items that it answered with, which stand beside the content unless that is in standard form. */
-function encryptedBlocks({ content, additional_kwargs, response_metadata }: BaseMessage): Block[] {
+function itemBlocks({ content, additional_kwargs, response_metadata }: BaseMessage): Block[] {
   const { output, output_version } = asRecord(response_metadata);
   const items = asArray(output_version === "v1" ? content : (output ?? [additional_kwargs.reasoning])).map(unwrapped);
-  return items.flatMap<Block>(({ type, id: itemId, content, encrypted_content: encryptedContent }) => {
+  const searches: JsonRecord[] = [];
+  return items.flatMap<Block>((item) => {
+    const { type, id, content, encrypted_content: encryptedContent } = item;
+    if (type === "tool_search_call") searches.push(item);
+    const search = type === "tool_search_output" && searches.shift();
+    if (search) return searchBlocks(search, item);
     if (type === "reasoning" && encryptedContent)
       return { type, text: "", providerOptions: { openai: { reasoningEncryptedContent: encryptedContent } } };
     if (type !== "compaction" || !encryptedContent || content) return [];
-    return { type: "custom", kind: "openai.compaction", providerOptions: { openai: { itemId, encryptedContent } } };
+    const summary = { type, id, encrypted_content: encryptedContent };
+    return {
+      type: "custom",
+      kind: "openai.compaction",
+      providerOptions: { openai: { encryptedContent } },
+      [ITEM]: summary,
+    };
   });
+}
+
+/** With its id, the provider would ask for the reasoning item that a search came with. */
+function searchBlocks(call: JsonRecord, found: JsonRecord): Block[] {
+  const search = { toolCallId: call.call_id ?? call.id, toolName: "tool_search" };
+  const output = { type: "json", value: { tools: found.tools } };
+  return [
+    { type: "tool-call", ...search, input: call.arguments, [ITEM]: without(call, "id") },
+    { type: "tool-result", ...search, output, [ITEM]: without(found, "id") },
+  ];
 }
 
 /** The kinds of standard citation that are sent to Anthropic as its own. */
@@ -67,6 +93,13 @@ function convertBlock(block: ContentBlock): JsonRecord {
   const own = unwrapped(block);
   if (CALL_BLOCKS.has(type) || TOOL_CHANGES.has(own.type) || own.type === UPDATE) return { type: "text", text: "" };
   if (own.type === "compaction") return { type: "text", text: own.content, providerOptions: { anthropic: own } };
+  if (own.type === "server_tool_use" && asString(own.name)?.startsWith(TOOL_SEARCH))
+    return { type: "tool-call", toolCallId: own.id, toolName: own.name, input: own.input };
+  if (asString(own.type)?.startsWith(TOOL_SEARCH)) {
+    const value = asRecord(own.content).tool_references ?? own.content;
+    return { type: "tool-result", toolCallId: own.tool_use_id, output: { type: "json", value } };
+  }
+  if (isCitable(own)) return own;
   const citations = type === "text" ? citationsOf(block) : [];
   if (citations.length > 0) return { type, text: block.text, providerOptions: { anthropic: { citations } } };
   if (type === "container_upload")
@@ -132,7 +165,7 @@ export function toEntry(message: BaseMessage): Entry {
     .findLast(Boolean);
   return {
     role,
-    content: [...encryptedBlocks(message), ...blocksOf(message), ...calls],
+    content: [...itemBlocks(message), ...blocksOf(message), ...calls],
     providerOptions: { anthropic: { cacheControl }, langchain: settingsOf(message, role) },
     [SOURCE]: message,
   };
@@ -163,24 +196,23 @@ function newMessages({ role, content, providerOptions }: Entry): BaseMessage | B
     const text = content ? [{ type: "text", text: content }] : [];
     return new SystemMessage({ content: settings.length > 0 ? [...text, ...settings] : content });
   }
-  if (content[0]?.kind === "openai.compaction") {
-    const { itemId: id, encryptedContent: encrypted_content } = asRecord(asRecord(content[0].providerOptions).openai);
-    return new AIMessage({
-      // OpenAI is sent the output alone, and another provider would refuse an empty message.
-      content: "(An encrypted summary.)",
-      response_metadata: { output: [{ type: "compaction", id, encrypted_content }] },
-    });
+  const output = content.flatMap((block) => block[ITEM] ?? []);
+  if (output.length > 0) {
+    // OpenAI is sent the output alone, and another provider would refuse an empty message.
+    const items = new AIMessage({ content: "(Kept for OpenAI.)", response_metadata: { output } });
+    const rest = content.filter((block) => !block[ITEM]);
+    return rest.length > 0 ? [items, newMessages({ role, content: rest })].flat() : items;
   }
   if (role === "tool")
     return content.map(
       (block) => new ToolMessage({ tool_call_id: String(block.toolCallId), content: resultContent(block) }),
     );
-  const texts = restoreBlocks(content).map((block) => without(block, "cache_control") as ContentBlock);
+  const texts = restoreBlocks(content).map((block) => without(unwrapped(block), "cache_control") as ContentBlock);
   const { cacheControl } = asRecord(providerOptions?.anthropic);
   if (cacheControl) Object.assign(texts.at(-1) ?? {}, { cache_control: cacheControl });
   const said = texts.length > 1 || cacheControl ? texts : (asString(texts[0]?.text) ?? "");
   if (role === "user") return new HumanMessage({ content: said });
-  const calls = content.filter(({ type }) => type === "tool-call");
+  const calls = content.filter((block) => block.type === "tool-call" && !block[SOURCE]);
   const tool_calls = calls.map((call) => ({
     id: String(call.toolCallId),
     name: String(call.toolName),

@@ -95,10 +95,15 @@ function readResult(block: JsonRecord): RequestPart[] {
     const open = { ...block, providerOptions: { anthropic: { status } } };
     return runningResult(block.toolCallId, content, (value) => ({ ...open, output: { type: "text", value } }));
   }
-  if (isCitable(output.value)) return resultParts(block.toolCallId, content, failed, { citation: "source" });
   const loads = foundTools(block);
-  const carried = loads.length > 0 && { block: without(block, "providerOptions"), key: `tools:${loads}` };
-  return resultParts(block.toolCallId, content, failed, carried ? { loads, carried } : undefined);
+  if (loads.length === 0)
+    return resultParts(block.toolCallId, content, failed, isCitable(output.value) ? { citation: "source" } : undefined);
+  // OpenAI's searches can find different tools under one namespace's name.
+  const key = `tools:${toJson(asRecord(output.value).tools ?? loads)}`;
+  return resultParts(block.toolCallId, content, failed, {
+    loads,
+    carried: { block: without(block, "providerOptions"), key },
+  });
 }
 
 const BLOCKS: Readonly<Record<string, BlockReader>> = {
