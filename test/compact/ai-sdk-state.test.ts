@@ -112,6 +112,20 @@ const result = (toolCallId: string, value: string, more = {}) => ({
   content: [{ type: "tool-result", toolCallId, toolName: "build", output: { type: "text", value }, ...more }],
 });
 
+test("each of OpenAI's searches in one namespace outlasts the cut, and its result keeps its own id", () => {
+  const content = ["weigh", "ship"].flatMap((name) => {
+    const search = { toolCallId: `tsc_${name}`, toolName: "toolSearch" };
+    const value = { tools: [{ type: "namespace", name: "crates", tools: [{ name }] }] };
+    const providerOptions = { openai: { itemId: `tso_${name}` } };
+    return [
+      { type: "tool-call", ...search, input: {}, providerExecuted: true },
+      { type: "tool-result", ...search, output: { type: "json", value }, providerOptions },
+    ];
+  });
+  for (const sent of cutTwice(withEarly({ role: "assistant", content }, GO)))
+    expect(sent).toContainEqual({ role: "assistant", content });
+});
+
 test("a call that was left running is sent again until it has ended", () => {
   const withStatus = (status: string) => result("job", "Building.", { providerOptions: { anthropic: { status } } });
   const started = [call("job"), withStatus("running")];

@@ -1,5 +1,5 @@
 import { asArray, asRecord, asString, isRecord, type JsonRecord } from "../json.ts";
-import { carried, encryptedTokens, unknownPart } from "./content.ts";
+import { carried, encryptedTokens, unknownPart, without } from "./content.ts";
 import type { Content, RequestPart } from "./entry.ts";
 import { anthropicToolChange } from "./tool-changes.ts";
 
@@ -63,4 +63,13 @@ export function uploadOf({ data, providerOptions, ...file }: JsonRecord): Pick<R
   if (!id || !asRecord(asRecord(providerOptions).anthropic).containerUpload) return undefined;
   const block = { ...file, data, providerOptions: { anthropic: { containerUpload: true } } };
   return { carried: { block, key: `file:${id}` } };
+}
+
+/** Without its own id, OpenAI's provider would send the result of a search under that of its call. */
+export function withOnlyItemId(result: JsonRecord): JsonRecord {
+  for (const [provider, options] of Object.entries(asRecord(result.providerOptions))) {
+    const { itemId } = asRecord(options);
+    if (itemId) return { ...result, providerOptions: { [provider]: { itemId } } };
+  }
+  return without(result, "providerOptions");
 }

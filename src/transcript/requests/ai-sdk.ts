@@ -1,7 +1,7 @@
 import { asArray, asRecord, asString, type JsonRecord } from "../json.ts";
 import { hasCitations, isCitable, withoutCitations } from "./ai-sdk-citations.ts";
 import { builtInShapeOf, type FixedShape } from "./ai-sdk-shapes.ts";
-import { readCustom, readSettings, uploadOf, writeSystem } from "./ai-sdk-state.ts";
+import { readCustom, readSettings, uploadOf, withOnlyItemId, writeSystem } from "./ai-sdk-state.ts";
 import { scopedBy } from "./anthropic.ts";
 import {
   attachment,
@@ -102,7 +102,7 @@ function readResult(block: JsonRecord): RequestPart[] {
   const key = `tools:${toJson(asRecord(output.value).tools ?? loads)}`;
   return resultParts(block.toolCallId, content, failed, {
     loads,
-    carried: { block: without(block, "providerOptions"), key },
+    carried: { block: withOnlyItemId(block), key },
   });
 }
 
