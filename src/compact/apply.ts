@@ -62,7 +62,8 @@ function newestTurn(history: History, end: number): number {
 
 function withTexts(history: History, message: number, texts: ReadonlyMap<number, string>): JsonRecord {
   const { parts } = history.message(message);
-  const entry = history.format.withResults(history.entry(message), rewriterOf(parts, "result", texts));
+  let entry = history.format.withResults(history.entry(message), rewriterOf(parts, "result", texts));
+  entry = history.format.withFiles?.(entry, rewriterOf(parts, "opaque", texts)) ?? entry;
   const changesText = [...texts.keys()].some((part) => parts[part]?.type === "text");
   return changesText ? withOwnTexts(entry, rewriterOf(parts, "text", texts)) : entry;
 }
@@ -70,10 +71,10 @@ function withTexts(history: History, message: number, texts: ReadonlyMap<number,
 /** A rewriter knows parts only by their text, so equal ones are told apart by their order. */
 function rewriterOf(
   parts: readonly Part[],
-  type: "result" | "text",
+  type: "result" | "text" | "opaque",
   texts: ReadonlyMap<number, string>,
 ): ResultRewriter {
-  const queues = new Map<string, (string | undefined)[]>();
+  const queues = new Map<string | undefined, (string | undefined)[]>();
   for (const [at, part] of parts.entries())
     if (part.type === type) queues.get(part.text)?.push(texts.get(at)) ?? queues.set(part.text, [texts.get(at)]);
   return (text) => queues.get(text)?.shift() ?? text;

@@ -121,9 +121,11 @@ export function resultsIn(situation: Situation, messages: readonly number[], cut
   return messages.flatMap((message) => {
     const rewritable = new Set<string | undefined>();
     history.format.withResults(history.entry(message), (text) => rewritable.add(text) && text);
-    return history.outline(message).links.flatMap(({ part }) => {
-      const content = history.message(message).parts[part];
-      if (content?.type !== "result" || !rewritable.has(content.text)) return [];
+    const files = new Set<string | undefined>();
+    history.format.withFiles?.(history.entry(message), (text) => files.add(text) && text);
+    return history.message(message).parts.flatMap((content, part) => {
+      const isFile = content.type === "opaque" && files.has(content.text);
+      if (!isFile && (content.type !== "result" || !rewritable.has(content.text))) return [];
       if (!shortensRecalled && steps.isRecalled(message, part)) return [];
       const reread = sums.rereads.get(message)?.find((each) => each.part === part && each.previous < cut);
       return { message, part, tokens: Math.max(sums.part({ message, part }), reread ? sums.part(reread.original) : 0) };

@@ -183,3 +183,21 @@ describe.each<[string, Json]>([
   test("goes with its source", () => expect(sentReply(...withEarly(source).messages)).toEqual(reply({})));
   test("stays with it", () => expect(sentReply(...withEarly().messages, source)).toBe(cited));
 });
+
+test.each([undefined, 8000])("a huge text file in the newest result is shortened, with trigger %s", (trigger) => {
+  const text = numberedLines(3000);
+  const caption = { type: "text", text: "The log:" };
+  const file = { type: "file", mediaType: "text/plain", filename: "build.log", data: { type: "text", text } };
+  const messages = [
+    ...withEarly().messages,
+    call("log"),
+    result("log", "", { output: { type: "content", value: [caption, file] } }),
+  ];
+  const { request, receipt } = compact({ messages }, { budget: 4000, trigger });
+  const shortened = expect.stringMatching(new RegExp(`^line 0:.*at ${pointerTo(text)}.*line 2999:`, "s"));
+  expect(request.messages.at(-1).content[0].output?.value).toEqual([
+    caption,
+    { ...file, data: { type: "text", text: shortened } },
+  ]);
+  expect(receipt.tokensAfter).toBeLessThanOrEqual(4000);
+});

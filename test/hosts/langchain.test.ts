@@ -95,6 +95,7 @@ describe("the LangChain middleware", () => {
   it.each([
     ["text", (text) => text],
     ["blocks", (text) => [{ type: "text", text }]],
+    ["a file", (text) => [{ type: "text-plain", text, title: "crates.txt" }]],
   ])("shortens an outsized result given as %s, and keeps what pairs it with its call", async (_name, wrap) => {
     const content = Array.from({ length: 10 }, (_, at) => crates(at + 1)).join("\n");
     const result = new ToolMessage({ content: wrap(content), tool_call_id: "c", name: "bash", artifact: 7 });
@@ -105,8 +106,8 @@ describe("the LangChain middleware", () => {
       [new HumanMessage(PROMPT), call("c", "bash", { command: "cat *" }), result],
     );
     expect(last.at(-1)).toMatchObject({ type: "tool", tool_call_id: "c", name: "bash", artifact: 7 });
-    expect(last.at(-1).text).toContain("crate 0 holds");
-    expect(last.at(-1).text.length).toBeLessThan(content.length / 3);
+    expect(last.at(-1).content).toEqual(wrap(expect.stringContaining("crate 0 holds")));
+    expect(JSON.stringify(last.at(-1).content).length).toBeLessThan(content.length / 3);
   });
 
   it("asks for a note, and carries instructions, a cache mark and a loaded tool over the cut", async () => {

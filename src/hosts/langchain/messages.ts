@@ -174,6 +174,7 @@ export function toEntry(message: BaseMessage): Entry {
 function restoreBlocks(blocks: readonly Block[]): ContentBlock[] {
   return blocks.flatMap((block) => {
     const source = block[SOURCE];
+    if (source?.type === "text-plain" && source.text) return { ...source, text: asRecord(block.data).text };
     if (block.type !== "text" || (source && source.type !== "text")) return source ?? [];
     const lostCitations = source && !hasCitations(block) && citationsOf(source).length > 0;
     return {

@@ -172,6 +172,11 @@ function rewriteOutput(output: JsonRecord, shape: FixedShape | undefined, rewrit
   return { ...output, type: hasFailed(output) ? "error-text" : "text", value };
 }
 
+function rewriteFile(file: JsonRecord, rewrite: ResultRewriter): JsonRecord {
+  const data = asRecord(file.data);
+  return typeof data.text === "string" ? withField(file, "data", withField(data, "text", rewrite(data.text))) : file;
+}
+
 export const aiSdk: RequestFormat = defineFormat({
   name: "ai-sdk",
   entryKeys: ["messages", "prompt"],
@@ -229,6 +234,16 @@ export const aiSdk: RequestFormat = defineFormat({
         ? withField(block, "output", rewriteOutput(asRecord(block.output), fixedShapeOf(block), rewrite))
         : block,
     ),
+  withFiles: (entry, rewrite) =>
+    mapBlocks(entry, "content", (block) => {
+      const output = asRecord(block.output);
+      if (output.type !== "content" || entry.role === "assistant") return block;
+      return withField(
+        block,
+        "output",
+        mapBlocks(output, "value", (file) => rewriteFile(file, rewrite)),
+      );
+    }),
   withoutThinking: (entry, previous) => withoutBlocks(entry, previous, (block) => signatureOf(block) !== undefined),
   withoutCitations,
 });

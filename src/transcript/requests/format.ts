@@ -66,6 +66,8 @@ export interface Dialect {
   /** The entry with a text after it, or nothing where the text has to go into its last result. */
   append(entry: JsonRecord, text: string): JsonRecord[] | undefined;
   withResults(entry: JsonRecord, rewrite: ResultRewriter): JsonRecord;
+  /** Rewrites the text files that stand apart in its results. */
+  withFiles?(entry: JsonRecord, rewrite: ResultRewriter): JsonRecord;
   /** The entry without its bound thinking, or nothing where no entry need remain after `previous`. */
   withoutThinking?(entry: JsonRecord, previous: JsonRecord | undefined): JsonRecord | undefined;
   withoutCitations?(entry: JsonRecord): JsonRecord;
