@@ -17,7 +17,7 @@ import { findRemedy, type Remedy, remember } from "./lessons.ts";
 import type { Lease } from "./memory.ts";
 import type { Payload } from "./payload.ts";
 import { overflowError, providerError } from "./provider-errors.ts";
-import { noteUnanswered } from "./recall/chain.ts";
+import { ResponseLink } from "./recall/chain.ts";
 import { keepMarks } from "./recall/kept-marks.ts";
 import { SplicedTurn } from "./recall/turn.ts";
 import { readRefusal } from "./refusals.ts";
@@ -48,6 +48,7 @@ export class Calls implements Rounds {
   report: Report;
 
   readonly #line: Line;
+  readonly #link: ResponseLink;
   /** By round. */
   readonly #bills = new Map<number, Usage>();
   /** Lessons are kept only once the request that follows them has been accepted. */
@@ -64,6 +65,7 @@ export class Calls implements Rounds {
     this.#job = job;
     this.#prepared = prepared;
     this.#line = line;
+    this.#link = new ResponseLink(line.instance.lessons, job.caller);
     this.report = prepared.report;
     this.dialect = DIALECTS[job.route.format];
     this.turn = new SplicedTurn(this.dialect);
@@ -139,9 +141,9 @@ export class Calls implements Rounds {
   readonly amend = (event: JsonRecord): JsonRecord => {
     const marked = this.#prepared.facts?.startsAfresh ? markThinking(event) : event;
     if (this.#job.route.format !== "openai-responses") return marked;
-    const { instance, headers } = this.#line;
-    noteUnanswered(instance.lessons, this.#job.caller, event, this.turn.deferred);
-    return this.#prepared.facts?.isNearLimit ? withFullUsage(marked, headers, this.report.tokensBefore ?? 0) : marked;
+    const shown = this.#link.show(marked, this.turn.deferred);
+    if (!this.#prepared.facts?.isNearLimit) return shown;
+    return withFullUsage(shown, this.#line.headers, this.report.tokensBefore ?? 0);
   };
 
   awaitReader(waits: boolean): void {

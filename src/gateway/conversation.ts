@@ -11,7 +11,7 @@ import { entryFinderOf } from "./find-bytes.ts";
 import { withoutStaleThinking } from "./fresh-thinking.ts";
 import { type Job, lessonKey } from "./job.ts";
 import { type Answers, recallWith, withSecondOpinions } from "./recall/answer.ts";
-import { resultsOwed } from "./recall/chain.ts";
+import { continuationOf } from "./recall/chain.ts";
 import { marksKeptFor, putMarksBack } from "./recall/kept-marks.ts";
 import { FRESH_THINKING, MARK_PREFIX } from "./recall/mark.ts";
 import { restoreRecalls } from "./recall/restore.ts";
@@ -65,9 +65,11 @@ export function restoreHistory(
     options.recallTool === undefined || options.recallTool === TOOL.name
       ? []
       : missFinders.flatMap((findMisses) => findMisses(body.runs));
-  const owed = marked.length > 0 ? [] : resultsOwed(job, body.head);
+  const { head, owed: unanswered } = continuationOf(job, body.head);
+  const owed = marked.length > 0 ? [] : unanswered;
   const kept = marksKeptFor(job.lessons, caller, conversation);
-  if (!lesson && said.length + marked.length + failed.length + owed.length + kept.length === 0) return undefined;
+  if (!lesson && !head && said.length + marked.length + failed.length + owed.length + kept.length === 0)
+    return undefined;
 
   const sparse = new SparseEntries(bytes, body);
   const { format, bounds } = body;
@@ -84,9 +86,9 @@ export function restoreHistory(
   const amended = failed.length > 0 ? withSecondOpinions(format, recalled, recall) : recalled;
   const thinned = hasStaleThinking ? withoutStaleThinking(route.format, amended, lesson) : undefined;
   const entries = thinned?.entries ?? amended;
-  if (entries === given && owed.length === 0) return undefined;
+  if (entries === given && !head && owed.length === 0) return undefined;
   return {
-    bytes: sparse.write(owed.concat(entries)),
+    bytes: sparse.write(owed.concat(entries), head),
     startsAfresh: thinned?.startsAfresh ?? false,
     staleEnd: thinned?.staleEnd,
   };

@@ -18,7 +18,8 @@ export interface Lesson {
   readonly staleEntries?: number;
   /** Checksums of entries at which stale thinking ends. Sessions that open with the same words have one id. */
   readonly staleEnds?: readonly number[];
-  /** The ids of the recalls that a response ended with. */
+  /** Of a response: the id of its last call where the client knows it by the first, and the recalls that it ended with. */
+  readonly storedId?: string;
   readonly unanswered?: readonly string[];
   readonly kept?: readonly KeptMarks[];
 }

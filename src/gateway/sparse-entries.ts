@@ -70,10 +70,11 @@ export class SparseEntries {
       }
   }
 
-  write(entries: readonly JsonRecord[]): Bytes {
+  /** @param newHead The other fields, where they change too. */
+  write(entries: readonly JsonRecord[], newHead?: JsonRecord): Bytes {
     const { spanAt, format, head } = this.#body;
     const [first, last] = [spanAt(0), spanAt(this.list.length - 1)];
-    if (!first || !last) return writeBytes(format.withEntries(head, entries.map(this.parsed)));
+    if (newHead || !first || !last) return writeBytes(format.withEntries(newHead ?? head, entries.map(this.parsed)));
     const pieces = entries.map((entry) => (entry instanceof Unread ? entry.index : entry));
     const fragments = arrayOf(pieces, (index) => spanAt(index) as Span).slice(1, -1);
     return splice(this.#bytes, [{ start: first.start, end: last.end, fragments }]);

@@ -106,3 +106,27 @@ it.each([false, true])("a chain of stored responses brings the recall a result (
     ["to_bash", "to_ledger_recall", "to_bash", "to_ledger_recall"],
   ]);
 });
+
+it.each([
+  ["a list", [{ role: "user", content: "And then?" }]],
+  ["a text", "And then?"],
+])("a stream keeps its id over a recall, and %s chained to that goes on from its last call", async (_name, input) => {
+  const recall = { type: "function_call", call_id: "r", name: "ledger_recall", arguments: '{"query":"tenant"}' };
+  const { post, sent } = stubbedGateway({ trigger: 19_000 }, (calls) => {
+    const events = [
+      { type: "response.created", response: { id: `resp_${calls}`, output: [] } },
+      { type: "response.completed", response: { id: `resp_${calls}`, output: calls === 1 ? [recall] : [] } },
+    ];
+    const text = events.map((event) => `data: ${JSON.stringify(event)}\n\n`).join("");
+    return new Response(text, { headers: { "content-type": "text/event-stream" } });
+  });
+  const path = PATHS["openai-responses"];
+  const answer = await (await post({ ...SDKS.Responses.request(reading()), stream: true }, path)).text();
+  expect(answer.match(/resp_\d/g)).toEqual(["resp_1", "resp_1"]);
+  await post({ previous_response_id: "resp_1", input }, path);
+  await post({ previous_response_id: "resp_1", input }, path, { authorization: "Bearer another" });
+  expect(sent.slice(2).map(({ text }) => JSON.parse(text))).toMatchObject([
+    { previous_response_id: "resp_2", input: [{ role: "user", content: "And then?" }] },
+    { previous_response_id: "resp_1", input },
+  ]);
+});

@@ -1,26 +1,55 @@
 import { keepRecent } from "../../fog/recent.ts";
-import { asRecord, type JsonRecord } from "../../transcript/json.ts";
+import { asRecord, asString, isRecord, type JsonRecord } from "../../transcript/json.ts";
 import { responses } from "../dialects/responses.ts";
 import type { Job, Lessons } from "../job.ts";
 import { TOOL } from "./tool.ts";
 
-// A client of Responses may go on by `previous_response_id`, and so send back no mark. The stored response still holds
-// any recall that stood beside the client's calls, and the provider refuses to go on until it has a result.
+// A client of Responses may go on by `previous_response_id`, and so send back no mark. The provider stores each call to
+// it as a response of its own. The last still holds any recall that stood beside the client's calls, and the provider
+// refuses to go on until that has a result.
 
 const NO_HISTORY = "The earlier conversation can no longer be recalled. Go on with what you have.";
 
 function keyOf(caller: string, responseId: unknown): string {
-  return `unanswered ${caller} ${responseId}`;
+  return `chain ${caller} ${responseId}`;
 }
 
-/** @param event A whole answer, or any event of a stream. */
-export function noteUnanswered(lessons: Lessons, caller: string, event: JsonRecord, calls: readonly string[]): void {
-  const { id, output } = asRecord(event.response ?? event);
-  if (calls.length > 0 && output) keepRecent(lessons, keyOf(caller, id), { unanswered: calls });
+/** Gives an answer one id, since OpenAI's client throws where a stream changes it, and notes what that stands for. */
+export class ResponseLink {
+  readonly #lessons: Lessons;
+  readonly #caller: string;
+  #shownId: string | undefined;
+
+  constructor(lessons: Lessons, caller: string) {
+    this.#lessons = lessons;
+    this.#caller = caller;
+  }
+
+  /** @param event A whole answer, or any event of a stream. */
+  show(event: JsonRecord, unanswered: readonly string[]): JsonRecord {
+    const { response } = event;
+    const { id, output } = asRecord(response ?? event);
+    if (!output && !isRecord(response)) return event;
+    this.#shownId ??= asString(id);
+    const storedId = id === this.#shownId ? undefined : asString(id);
+    if (storedId || unanswered.length > 0)
+      keepRecent(this.#lessons, keyOf(this.#caller, this.#shownId), { storedId, unanswered });
+    return storedId ? { ...event, response: { ...asRecord(response), id: this.#shownId } } : event;
+  }
 }
 
-/** The results that a chained request has to bring, beside the client's own. */
-export function resultsOwed({ lessons, caller }: Job, { previous_response_id: previous }: JsonRecord): JsonRecord[] {
-  const calls = previous ? lessons.get(keyOf(caller, previous))?.unanswered : undefined;
-  return calls?.map((id) => responses.writeResult({ id, name: TOOL.name, input: undefined }, NO_HISTORY)) ?? [];
+export interface Continuation {
+  /** Where the request has to name another response than the client did. */
+  readonly head?: JsonRecord;
+  /** The results that it has to bring, beside the client's own. */
+  readonly owed: readonly JsonRecord[];
+}
+
+export function continuationOf({ lessons, caller }: Job, head: JsonRecord): Continuation {
+  const previous = head.previous_response_id;
+  const { storedId, unanswered = [] } = (previous ? lessons.get(keyOf(caller, previous)) : undefined) ?? {};
+  return {
+    head: storedId ? { ...head, previous_response_id: storedId } : undefined,
+    owed: unanswered.map((id) => responses.writeResult({ id, name: TOOL.name, input: undefined }, NO_HISTORY)),
+  };
 }
