@@ -130,3 +130,22 @@ it.each([
     { previous_response_id: "resp_1", input },
   ]);
 });
+
+it.each(["shell_call", "clock_call", "program"])(
+  "a recall waits for no %s that the provider answered",
+  async (type) => {
+    const hosted = [
+      { type, call_id: "hosted" },
+      { type: `${type}_output`, call_id: "hosted", output: "" },
+    ];
+    const recall = { type: "function_call", call_id: "r", name: "ledger_recall", arguments: '{"query":"zeppelin"}' };
+    const words = { type: "message", role: "assistant", content: [{ type: "output_text", text: "Found it." }] };
+    const { post, sent } = stubbedGateway({ trigger: 19_000 }, (calls) =>
+      Response.json({ output: calls === 1 ? [...hosted, recall] : [words] }),
+    );
+    const { output } = await (await post(SDKS.Responses.request(reading()), PATHS["openai-responses"])).json();
+    expect(output).toMatchObject([...hosted, { type: "reasoning" }, words]);
+    const result = { call_id: "r", output: expect.stringContaining(NEEDLE) };
+    expect(JSON.parse(sent[1].text).input.slice(-4)).toMatchObject([...hosted, recall, result]);
+  },
+);

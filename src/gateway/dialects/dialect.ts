@@ -66,6 +66,8 @@ export interface Dialect {
   piecesOf(entry: JsonRecord): readonly Piece[] | undefined;
   entriesOf(pieces: readonly Piece[]): JsonRecord[];
   readCall(piece: Piece): ToolCall | undefined;
+  /** The id of the call whose result this is, where a tool that the provider runs is written like the client's. */
+  answerTo?(piece: Piece): string | undefined;
   /** What else a call holds that has to go back with it. */
   fieldsOf?(piece: Piece): JsonRecord;
   /** In place of those, for a call that must be signed now that the one before it is gone. */

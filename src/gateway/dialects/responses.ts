@@ -8,6 +8,10 @@ function newId(prefix: string): string {
   return `${prefix}_${crypto.randomUUID().replaceAll("-", "")}`;
 }
 
+function answerTo({ type, call_id: id }: Piece): string | undefined {
+  return asString(type)?.endsWith("_output") ? asString(id) : undefined;
+}
+
 function itemEvents(item: Piece, output_index: number): JsonRecord[] {
   const [part] = asRecords(item.content);
   const place = { item_id: item.id, output_index, content_index: 0 };
@@ -82,8 +86,9 @@ export const responses: Dialect = {
   entriesOf: (pieces) => [...pieces],
   readCall(item) {
     const id = item.type === "mcp_approval_request" ? item.id : item.call_id;
-    return typeof id === "string" ? { id, name: item.name, input: item.arguments } : undefined;
+    return typeof id === "string" && !answerTo(item) ? { id, name: item.name, input: item.arguments } : undefined;
   },
+  answerTo,
   fieldsOf: ({ id }) => ({ id }),
   writeCall: ({ id, name, input }, fields) => ({
     type: "function_call",

@@ -69,7 +69,9 @@ export class SplicedTurn implements Turn {
     const dialect = this.#dialect;
     const round = this.#round.splice(0);
     const shown = round.filter(({ isHidden }) => !isHidden).map(({ piece }) => piece);
-    const callsClient = this.#rules?.awaitsClient || shown.some((piece) => dialect.readCall(piece));
+    const answered = new Set(shown.flatMap((piece) => dialect.answerTo?.(piece) ?? []));
+    const shownCalls = shown.flatMap((piece) => dialect.readCall(piece) ?? []);
+    const callsClient = this.#rules?.awaitsClient || shownCalls.some(({ id }) => !answered.has(id));
     this.gaveUp = !callsClient && ++this.rounds > MOST_ROUNDS + 1;
     this.continues = !callsClient && !this.gaveUp;
     if (this.gaveUp) return this.pieces[this.#show(dialect.writeText(NO_ANSWER))];
