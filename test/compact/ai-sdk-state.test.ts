@@ -201,3 +201,13 @@ test.each([undefined, 8000])("a huge text file in the newest result is shortened
   ]);
   expect(receipt.tokensAfter).toBeLessThanOrEqual(4000);
 });
+
+test("a picture that the model drew while it reasoned costs as a picture, and not as its base64", () => {
+  const data = { type: "data", data: "iVBORw0KGgo".padEnd(400_000, "AbC1") };
+  const costOf = (type: string) => {
+    const drawn = { role: "assistant", content: [{ type, mediaType: "image/png", data }] };
+    const messages = [{ role: "user", content: "Draw it." }, drawn];
+    return compact({ messages }, { format: "ai-sdk", budget: 500_000 }).receipt.tokensBefore;
+  };
+  expect(costOf("reasoning-file")).toBe(costOf("file"));
+});

@@ -70,7 +70,7 @@ const SDK_TYPES = {
   },
   gemini() {
     // These describe the part that they stand on, and stay or go with it.
-    const qualifiers = /^(?:thought|thoughtSignature|media(?:Resolution|Processing)|(?:video|part|speech)Metadata)$/;
+    const qualifiers = /^(?:thought|thoughtSignature|media(?:Resolution|Processing)|\w+Metadata)$/;
     return keysOf(bodyOf(declarations("@google/genai/dist/genai.d.ts"), "Part")).filter((key) => !qualifiers.test(key));
   },
   bedrock() {

@@ -46,7 +46,8 @@ async function runAgent(options, tools = {}, lastCalls = [], streams = false) {
     tools: { bash, ...tools },
     stopWhen: stepCountIs(30),
   };
-  const { messages } = await (streams ? streamText(settings) : await generateText(settings)).response;
+  const steps = await (streams ? streamText(settings) : await generateText(settings)).steps;
+  const messages = steps.map(({ response }) => response.messages);
   return { received, messages, texts: received.map(({ prompt }) => JSON.stringify(prompt)) };
 }
 

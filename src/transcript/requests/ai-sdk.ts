@@ -118,6 +118,7 @@ const BLOCKS: Readonly<Record<string, BlockReader>> = {
   "file-url": readFile,
   "file-id": readFile,
   media: readFile,
+  "reasoning-file": readFile,
   // A call, its approval and its result stay or go together.
   "tool-call": ({ toolCallId, toolName, input, providerOptions }) => {
     const { anthropic, openai, azure } = asRecord(providerOptions);
