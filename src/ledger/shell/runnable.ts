@@ -12,7 +12,8 @@ const REST = String.raw`[^;&|\n]{0,200}(?:2>&1 ?)?(?:&&|;|\n)\s{0,40}`;
 const SETUP_BEFORE = new RegExp(
   `(?<=(?:^|[;&\\n(]|-l?c ["'])\\s{0,40})${SETUP}${REST}(?:(?:${SETUP}|cd )${REST}){0,4}$`,
 );
-/** A command is cut here when it is shown, so widening must not push its end past this. */
+const CLOSED = /"[^"]*"|'[^']*'|\([^()]*\)/g;
+/** A command is cut here when it is shown, so widening pushes its end past this only to open a subshell. */
 export const LONGEST_COMMAND = 180;
 
 /**
@@ -38,6 +39,8 @@ export function runnableSpan(line: string, effects: readonly ShellEffect[]): Spa
       if (part.start < end && end <= part.end) span.end = part.end;
     }
   }
-  const hidesCommands = span.end - span.start > LONGEST_COMMAND || line.slice(span.start, first).includes("<<");
+  const cutsSubshell = /[()]/.test(text.replace(CLOSED, ""));
+  const shownUpTo = cutsSubshell ? first : span.end;
+  const hidesCommands = shownUpTo - span.start > LONGEST_COMMAND || line.slice(span.start, first).includes("<<");
   return hidesCommands ? bare : span;
 }
