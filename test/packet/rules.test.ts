@@ -93,6 +93,10 @@ describe("words that were taken back", () => {
     ["The rows overlap a little.", "The rows still overlap a little instead of stacking."],
     ["Reword the hint: open the old draft instead", "Open the old draft, or: open the old draft instead: draft 7"],
     ['The import fails with "use merge instead".', 'The import always fails with "use merge instead", I see.'],
+    ["The menu should only slide, but it jumps.", "The menu still jumps instead of sliding."],
+    ["The rows overlap.", "No, the rows still overlap."],
+    ["The export must work offline.", "The export still does not work offline any more."],
+    ["The buttons don't work anymore.", "I told you, the buttons don't work anymore!"],
   ])("%j is not marked after %j", (earlier, later) => {
     const talk = new Talk().user(earlier).agent("Understood.").busy(1).user(later).agent("Good.");
     expect(lineWith(buildPacket(talk.request).text, earlier)).not.toContain("taken back");
@@ -103,6 +107,17 @@ describe("words that were taken back", () => {
     ["Don't use yarn for installs, use pnpm instead.", "For installs, instead, use yarn."],
   ])("%j is marked after %j, though both say instead", (earlier, later) => {
     const talk = new Talk().user(earlier).agent("Understood.").busy(1).user(later).agent("Good.");
+    expect(lineWith(buildPacket(talk.request).text, earlier)).toContain("taken back");
+  });
+
+  it.each([
+    ["Store it in SQLite.", "No, the SQLite store is still slow, use Redis."],
+    ["Store it in SQLite.", "The SQLite store is still slow, so Redis instead."],
+    ["Make the header blue.", "Actually, I still prefer the header in teal."],
+    ["Never push to main.", "You can push to main, but still run the tests."],
+    ["Use tabs.", "No, don't use tabs."],
+  ])("marks %j after %j, which is more than a complaint", (earlier, later) => {
+    const talk = new Talk().user(earlier).agent("Yes.").busy(1).user(later);
     expect(lineWith(buildPacket(talk.request).text, earlier)).toContain("taken back");
   });
 

@@ -16,6 +16,12 @@ const QUESTION = /^[^.!?]*\?(?:\s|$)|\?$/;
 /** Without a comma it is as likely to open a new rule. */
 const BARE_NO = /^no /i;
 const REPLACED = /\binstead of ([^,;]+)/i;
+const PERSISTS = /\bstill\b/i;
+/** A complaint has these cues too: "No, it still jumps instead of sliding". */
+const WEAK_CUES = /^(?:no|actually|wait)\b|\b(?:instead of|any ?more|no longer)\b/gi;
+/** An order or a wish, which may follow a complaint and replace what was asked. */
+const REDIRECTS =
+  /\b(?:let['’]s|please|should|want|need|prefer|rather)\b|(?:[,;:–—-]|\b(?:so|just|and|but|then)) (?:use|switch|try|make|go|do|don['’]t|move|put|change|replace|drop|remove|revert|undo|keep)\b/i;
 const CLAUSE_END = /[,;:.!"`]/;
 /** Enough of a word to match its other endings. */
 const STEM = 5;
@@ -50,10 +56,19 @@ function recants(event: LedgerEvent): boolean {
   return has(event, Hint.recantation) && RECANTS.test(textOf(event));
 }
 
-/** Whether the later words take nothing back but by an "instead" that the earlier ones had too. */
+function mayTakeBack(text: string): boolean {
+  return RETRACTS.test(text) || PERMITS.test(text);
+}
+
+/** Whether the words only say that a fault is still there. */
+function complainsAgain(text: string): boolean {
+  return PERSISTS.test(text) && !REDIRECTS.test(text) && !mayTakeBack(text.replace(WEAK_CUES, ""));
+}
+
+/** Whether the later words take nothing back but by a cue that the earlier ones had too. */
 function saysAgain(earlier: string, later: string): boolean {
-  if (!earlier.includes("instead") || PERMITS.test(later) || RETRACTS.test(later.replaceAll("instead", "")))
-    return false;
+  if (!mayTakeBack(later.toLowerCase().replace(earlier.toLowerCase().replace(/[.!]$/, ""), ""))) return true;
+  if (!earlier.includes("instead") || mayTakeBack(later.replaceAll("instead", ""))) return false;
   const clauses = later.split(CLAUSE_END).map((clause) => clause.trim());
   return clauses.every((clause) => !clause.includes("instead") || (clause !== "instead" && earlier.includes(clause)));
 }
@@ -72,7 +87,7 @@ export class Revisions {
     for (const event of statements) {
       const text = textOf(event);
       const retracts = RETRACTS.test(text);
-      if ((retracts || PERMITS.test(text)) && !QUESTION.test(text)) {
+      if ((retracts || PERMITS.test(text)) && !QUESTION.test(text) && !complainsAgain(text)) {
         const revised = [
           ...(retracts ? this.#restated(this.#typed, event).filter((earlier) => this.#isNamed(earlier, text)) : []),
           ...this.#restated(this.#rules, event),
