@@ -9,6 +9,7 @@ const DOCUMENT_LENGTH = 1200;
 const LONG_PASTE = 8;
 const LEAST_LISTED = 2 * LONG_PASTE;
 
+const BLANK_LINE = /\n\s*\n/;
 const FENCE = /^(?:```|~~~)/;
 const BARE_FENCE = /^[`~]+$/;
 /** People answer by number too, as in "1: yes". */
@@ -25,6 +26,15 @@ const LINE_LABEL =
 /** Lines that only programs print. */
 const STOCK_LINE =
   /^(?:exit status \d+$|(?:Username|Password) for '\S+':|Node\.js v[\d.]+$|at async \S+ \(|(?:create|delete) mode \d{6} )/;
+/** A shell's prompt or a tool's stock words. People type between these, so they draw in no line that lies among them. */
+const LONE_OUTPUT =
+  /^(?:[\w.-]+@[\w.-]+:[~/]\S*[$#] \S+(?: \S+){0,3}|\S+ on .{1,80} via \S+ +v[\d.]+(?: took \w+)?|(?:error: )?unknown (?:command|option|flag) ["']\S+(?: for \S+)?|Everything up-to-date)$/;
+const SUGGESTION = /^Did you mean this\?\r?\n[ \t]+\S+$/;
+/** People head the parts of a prompt in this way too, so it counts only above output. */
+const BANNER = /^={3,} \S.* ={3,}$/;
+/** "Copied 12 files." or "Writing to: out/a.log", less the verbs that people tell of a run with. */
+const STATUS =
+  /^(?!Tried|Expect|Wanted|Happen|Getting|Seeing|Embed|\w*thing)(?:[A-Z][a-z]+[a-df-z]ed|[A-Z][a-z]{3,}ing|Found|Built)(?: \d+ [a-z]+\.?|(?: [\w.-]+){0,4}: (?=\S*[\d/])\S+| \S+\.\w+:)$/;
 /** A review bot's comment has this line between its title and its text. */
 const SEVERITY = /^(?:Critical|High|Medium|Low) Severity$/;
 /** A bot's comment names no person, and gives no orders. */
@@ -93,7 +103,7 @@ function markMachineLines(text: string, lines: readonly Span[]): boolean[] {
     at > 0 &&
     at < lines.length &&
     !closingFences.has(at - 1) &&
-    !/\n\s*\n/.test(text.slice((lines[at - 1] as Span).end, (lines[at] as Span).start));
+    !BLANK_LINE.test(text.slice((lines[at - 1] as Span).end, (lines[at] as Span).start));
 
   const pasted = [...machine];
   for (let first = 0; first < lines.length; ) {
@@ -132,7 +142,7 @@ function boilerplateIn(text: string, lines: readonly Span[]): [first: number, en
   const first = words.findIndex((line) => BOILERPLATE.test(line));
   if (first < 0) return undefined;
   const paragraphs = lines.flatMap((line, at) =>
-    at > first && /\n\s*\n/.test(text.slice(lines[at - 1]?.end, line.start)) ? [at] : [],
+    at > first && BLANK_LINE.test(text.slice(lines[at - 1]?.end, line.start)) ? [at] : [],
   );
   let end = lines.length;
   for (const start of paragraphs.reverse()) {
@@ -159,6 +169,20 @@ function markReviewComments(text: string, lines: readonly Span[], pasted: boolea
   }
 }
 
+/** Marks the lines of an output that have the shape of prose. */
+function markWordyOutput(text: string, lines: readonly Span[], pasted: boolean[]): void {
+  const samples = lines.map(({ start, end }) => (end - start > SAMPLE_LENGTH ? "" : text.slice(start, end)));
+  const isOutput = (at: number): boolean => pasted[at] === true && !FENCE.test(samples[at] as string);
+  samples.forEach((line, at) => {
+    if (pasted[at]) return;
+    const { start } = lines[at] as Span;
+    if (isOutput(at - 1) && SUGGESTION.test(text.slice(start, lines[at + 1]?.end))) pasted.fill(true, at, at + 2);
+    const goesOn = isOutput(at - 1) && STATUS.test(line) && !BLANK_LINE.test(text.slice(lines[at - 1]?.end, start));
+    const headsOutput = BANNER.test(line) && (isOutput(at + 1) || STATUS.test(samples[at + 1] ?? ""));
+    pasted[at] ||= (goesOn || headsOutput || LONE_OUTPUT.test(line)) && !SPEAKS.test(line);
+  });
+}
+
 /** Tells what the user typed from what they pasted. It goes mostly by shape, which holds in any language. */
 export function splitPastes(text: string, span: Span): Stretch[] {
   const lines = linesOf(text, span);
@@ -174,6 +198,7 @@ export function splitPastes(text: string, span: Span): Stretch[] {
 
   const boilerplate = boilerplateIn(text, lines);
   if (boilerplate) pasted.fill(true, ...boilerplate);
+  markWordyOutput(text, lines, pasted);
 
   const stretches: Stretch[] = [];
   lines.forEach(({ start, end }, at) => {

@@ -42,6 +42,11 @@ describe("the user's voice", () => {
     "Rename the flag\n\n$ deploy --to staging \\\n    eu-west\nUsername for 'https://git.test':\nexit status 1",
     `Lock is never released\n\nHigh Severity\n\n${COMMENT}\n\nRename the flag`,
     "$ make \\\n  Rename the flag",
+    "Rename the flag\n\n$ sync --all\nCopied 12 files.\nWriting the report to: out/sync.log",
+    "=== Stage 2: upload ===\nUsing bucket: media-7\nERROR denied\n\nRename the flag",
+    "ada@quay:~/shop$ git push\nEverything up-to-date\nRename the flag",
+    "shop on main via ⬢ v22.1.0 took 3s\n❯ make\nRename the flag",
+    'unknown command "biuld" for "shop"\n\nDid you mean this?\n\tbuild\n\nRename the flag',
     "> You must always rebase\n\nRename the flag",
   ])("finds the typed words in %j", (text) => {
     expect(typed(new Talk().user(text))).toEqual(["Rename the flag"]);
@@ -64,6 +69,8 @@ describe("the user's voice", () => {
   it.each([
     ["Fix these", "High Severity", `- ${COMMENT}`, "Low Severity", "Never log the token"],
     Array.from({ length: 30 }, (_, at) => `rename old/${at}.ts to new/${at}.ts`),
+    ["=== What is wrong with the checkout page ===", "The cart rounds twice", "Never touch the API"],
+    ["Added 3 columns.", "Missing from the docs: api/orders.md"],
     ["rule: tabs here", "rule: no semicolons", "rule: small commits"],
     [
       "Add an MIT License",
@@ -81,6 +88,18 @@ describe("the user's voice", () => {
   ])("keeps %j above a review comment, and %j at its end", (above, ending) => {
     const lines = [above, "Low Severity", `${COMMENT} ${ending}`];
     expect(typed(new Talk().user(lines.join("\n\n"))).join(" ")).toBe(`${above} ${lines[2]}`);
+  });
+
+  it.each([
+    "Tried 3 times.",
+    "Expected output: 200",
+    "Seed 100 users.",
+    "Nothing goes in: src/legacy",
+    "Using mocks is forbidden",
+    "Changed my port to: 8080",
+    "Did you mean this?",
+  ])("is heard in %j, straight under an output", (line) => {
+    expect(typed(new Talk().user(`$ make\nERROR no such target\n${line}`))).toEqual([line]);
   });
 
   it.each(["```", "~~~"])("is heard between two blocks fenced with %s", (fence) => {
