@@ -1,5 +1,5 @@
 import type { Span } from "../../span.ts";
-import { isStandIn, looksRandom, type NameStrength, nameStrength } from "./names.ts";
+import { holdsGenerated, isLoginPair, isStandIn, looksRandom, type NameStrength, nameStrength } from "./names.ts";
 
 const NAME_CHARACTERS = 80;
 
@@ -14,7 +14,7 @@ const JOINTS = [
   /\((?=\\?["'])/, // a setter
 ];
 export const NAME_END: RegExp = new RegExp(
-  String.raw`(?:pass|pwd|secret|token|key|credential|auth|_pat|_pw)[\w-]{0,24}(?=(${JOINTS.map(({ source }) => source).join("|")}))`,
+  String.raw`(?:pass|pwd|secret|token|key|credential|auth|_pat|_pw|_sk|psk|cookie|login|creds|jwt|bearer|hmac|salt|pepper|sessid|jsessionid)[\w-]{0,24}(?=(${JOINTS.map(({ source }) => source).join("|")}))`,
   "gi",
 );
 const SETTER = /(?:^|\.)(?:[Ss]et|[Ww]ith)[A-Z_]|\.password$/;
@@ -40,7 +40,8 @@ interface Assignment {
 
 function isSecretLiteral(value: string, { strength, name }: Pick<Assignment, "name" | "strength">): boolean {
   if (isStandIn(value)) return false;
-  if (strength === "possible") return looksRandom(value);
+  if (strength !== "sure")
+    return isLoginPair(name, value) || (strength === "possible" ? looksRandom(value) : holdsGenerated(value));
   // Words with spaces between them are a label or a message, unless they are a pass phrase.
   return !/\s/.test(value) || (/pass/i.test(name) && !/[Pp]ass|^[A-Z]/.test(value));
 }
@@ -51,8 +52,8 @@ function isSecretWord(value: string, assignment: Assignment, endsLine: boolean):
   const inShell = name.startsWith("--") || (joint === "=" && name === name.toUpperCase());
   if (inShell) return joint !== " " || (!/^[-[]/.test(value) && (endsLine || /[^a-z]/.test(value)));
   if (CODE.test(value) && !(looksRandom(value) && /^[\w.-]{24,}$/.test(value))) return false;
-  if (looksRandom(value)) return true;
-  if (strength === "possible" || TYPE_NAME.test(value) || /^\d{1,3}$/.test(value)) return false;
+  if (strength !== "sure" || looksRandom(value)) return true;
+  if (TYPE_NAME.test(value) || /^\d{1,3}$/.test(value)) return false;
   return /[\d!#%^]/.test(value) || (endsLine && !joint.includes(" =") && !/pass|secret|token|key/i.test(value));
 }
 
@@ -101,7 +102,7 @@ export function findAssignedSecrets(text: string): Span[] {
     const isInQuery = /[?&]/.test(text[nameStart - 1] ?? "");
     const named = isInQuery && name === "key" ? "possible" : nameStrength(name);
     // Two strings side by side are a call such as `setenv("API_KEY", "…")`, but as often a list of names.
-    const strength = named && joint.includes(",") ? "possible" : named;
+    const strength = named === "sure" && joint.includes(",") ? "possible" : named;
     const value = strength && secretValue(text, nameEnd + joint.length, { name, strength, joint, isInQuery });
     if (!value) continue;
     found.push(value);

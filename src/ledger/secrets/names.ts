@@ -1,10 +1,15 @@
-/** How likely a name is to hold a secret: a `sure` one holds nothing else, a `possible` one often does. */
-export type NameStrength = "sure" | "possible";
+/**
+ * How likely a name is to hold a secret: a `sure` one holds nothing else, a `possible` one often does, and an
+ * `ambiguous` one more often holds a name, a path or a flag.
+ */
+export type NameStrength = "sure" | "possible" | "ambiguous";
 
 const SURE =
   /(?:password|passwd|passphrase|(?:^|_)secret|_pass|_pwd?|(?:api|access|secret|private|master|signing|encryption|license|account|auth)_?key|(?:api|access|auth|bearer|refresh|bot|secret|private|session)_?token|secret_key_base)$/;
 const POSSIBLE =
   /(?:^|_)(?:pass|pwd|password|secret|token|credentials?|auth|pat|(?:api_?|private_)key)(?:_|\d*$)|token$|_key$/;
+const AMBIGUOUS =
+  /(?:_sk|(?:^|_)(?:psk|cookies?|login|creds|jwt|bearer|hmac|salt|pepper)|sessid|jsessionid)(?:_(?:live|test|prod|dev|staging|value))?_?\d*$/;
 const ABOUT_A_SECRET =
   /_(?:id|ids|name|file|path|dir|url|uri|endpoint|type|env|var|header|prefix|field|label|count|limit|length|ttl|ref|arn|sha|commit|version|method|mode|provider|at)$|(?:^|_)(?:public|cache|sort|primary|foreign|partition|idempotency|page|next|storage|object|s3)_(?:key|token)$/;
 
@@ -18,7 +23,8 @@ export function nameStrength(name: string): NameStrength | undefined {
   if (ABOUT_A_SECRET.test(words)) return undefined;
   if (SURE.test(words) || /^[A-Z][A-Z\d_]*_TOKEN$/.test(name)) return "sure";
   // In code, a name that only ends in "key" is nearly always a map's.
-  return POSSIBLE.test(words) && (!words.endsWith("_key") || name === name.toUpperCase()) ? "possible" : undefined;
+  if (POSSIBLE.test(words) && (!words.endsWith("_key") || name === name.toUpperCase())) return "possible";
+  return AMBIGUOUS.test(words) ? "ambiguous" : undefined;
 }
 
 const REFERENCE =
@@ -34,14 +40,40 @@ export function isStandIn(value: string): boolean {
   return REFERENCE.test(value) || PLACEHOLDER.test(value) || VARIABLE_NAME.test(value);
 }
 
+const DIGITS_INSIDE = /[A-Za-z]\d+(?=[A-Za-z])/g;
+const CASE_CHANGE = /[a-z][A-Z]/g;
+
 /** Whether a value reads as generated, where an identifier or a version reads as words and numbers. */
 export function looksRandom(value: string): boolean {
   if (value.length < 8 || /\s/.test(value)) return false;
-  const digitsInside = value.match(/[A-Za-z]\d+(?=[A-Za-z])/g)?.length ?? 0;
-  const caseChanges = value.match(/[a-z][A-Z]/g)?.length ?? 0;
+  const digitsInside = value.match(DIGITS_INSIDE)?.length ?? 0;
+  const caseChanges = value.match(CASE_CHANGE)?.length ?? 0;
   return (
     digitsInside >= 2 ||
     /[A-Za-z]{3}\d{3}|\d{3}[A-Za-z]{3}/.test(value) ||
     (value.length >= 16 && caseChanges >= value.length / 5)
   );
+}
+
+const FILE_NAME = /\.[a-z]{2,6}$/;
+
+/** A stricter `looksRandom`, which passes no user's name, identifier or file. A cookie's value comes with its name. */
+export function holdsGenerated(value: string): boolean {
+  if (/[^\w+/=.%:;~ -]|[^;] /.test(value) || FILE_NAME.test(value)) return false;
+  return (value.match(/[\w+/%-]{16,}/g) ?? []).some((run) => {
+    const digitsInside = run.match(DIGITS_INSIDE)?.length ?? 0;
+    const changes = digitsInside + (run.match(CASE_CHANGE)?.length ?? 0);
+    const outsideWords = run.replace(/[A-Z]?[a-z]{4,}|[A-Z]{5,}|[_/-]/g, "");
+    return digitsInside >= 3 || (changes >= 2 && /\d/.test(run) && outsideWords.length * 2 > run.length);
+  });
+}
+
+const LOGIN_NAME = /(?:login|creds|credentials?|auth)$/i;
+/** What follows the colon is no port, tag, path or time. */
+const USER_AND_PASSWORD = /^[A-Za-z][\w.@+-]*:(?!v?[\d.]+(?:$|[/-])|[/:$])(\S{4,})$/;
+
+/** Whether a login is given as `user:password`. In code, two plain words are the name of a route or a scope. */
+export function isLoginPair(name: string, value: string): boolean {
+  const password = LOGIN_NAME.test(name) ? USER_AND_PASSWORD.exec(value)?.[1] : undefined;
+  return password !== undefined && (name === name.toUpperCase() || /[\d!#%^&]/.test(password));
 }
