@@ -233,7 +233,10 @@ test("the receipt names the files whose contents were dropped", () => {
 describe("entries that no packet can stand for", () => {
   test("Anthropic's changes of tools follow the packet, as one system entry before an assistant turn", () => {
     const request = anthropic();
-    const change = (type: string) => ({ type, tool: { type: "tool_reference", name: "bash" } });
+    const change = (type: string) => ({
+      type,
+      tool: { type: "tool_reference", name: type === "tool_removal" ? "bash" : "edit" },
+    });
     const system = (type: string) => ({ role: "system", content: [change(type)] });
     request.messages.splice(3, 0, system("tool_addition"));
     request.messages.splice(1, 0, system("tool_removal"));
