@@ -206,8 +206,7 @@ test("a picture that the model drew while it reasoned costs as a picture, and no
   const data = { type: "data", data: "iVBORw0KGgo".padEnd(400_000, "AbC1") };
   const costOf = (type: string) => {
     const drawn = { role: "assistant", content: [{ type, mediaType: "image/png", data }] };
-    const messages = [{ role: "user", content: "Draw it." }, drawn];
-    return compact({ messages }, { format: "ai-sdk", budget: 500_000 }).receipt.tokensBefore;
+    return compact(withEarly(drawn), { budget: 500_000 }).receipt.tokensBefore;
   };
   expect(costOf("reasoning-file")).toBe(costOf("file"));
 });
