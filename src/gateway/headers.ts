@@ -48,6 +48,11 @@ export function forClient(fromUpstream: HttpResponse): HttpResponse {
   return { ...fromUpstream, headers: endToEnd(headers, untrue) };
 }
 
+/** For an answer that may be framed anew. */
+export function withoutHopByHop(response: HttpResponse): HttpResponse {
+  return { ...response, headers: endToEnd(response.headers, []) };
+}
+
 /** The client's headers, made true of the body that is sent. */
 export function headersForBody(fromClient: HeaderMap, { bytes, isRewritten }: Payload): HeaderMap {
   const headers = without(fromClient, isRewritten ? ["content-encoding", ...DIGESTS] : []);

@@ -8,6 +8,7 @@ import { hungUp } from "./call.ts";
 import type { Send } from "./calls.ts";
 import { callerOf } from "./credentials.ts";
 import { exchange } from "./exchange.ts";
+import { withoutHopByHop } from "./headers.ts";
 import { createInstance } from "./instance.ts";
 import { type MiddlewareOptions, middlewareOptionsSchema } from "./options.ts";
 import { type Answer, addReportHeaders, logWhenEnded, reasonFor, routeName } from "./report.ts";
@@ -49,7 +50,7 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
         return emptyResponse(statusOf(error));
       }
       isRetry = true;
-      return fromResponse(context.res);
+      return withoutHopByHop(fromResponse(context.res));
     };
     const log = (answer: Answer): void => logWhenEnded(answer, { route: routeName(route) }, started, instance.log);
     const incoming = { ...request, route, path, caller: await callerOf(request, path) };
@@ -84,6 +85,7 @@ async function runAgain(context: Context, firstIndex: number, earlierHeaders: He
   context.res = new Response(null, { headers: earlierHeaders });
   context.finalized = false;
   context.error = undefined;
+  // This reads only requests of its own copy of Hono, which is why that is a peer.
   const routes = matchedRoutes(context);
 
   async function dispatch(index: number): Promise<void> {

@@ -2,6 +2,7 @@ import { Hono, type MiddlewareHandler } from "hono";
 import { compress } from "hono/compress";
 import { cors } from "hono/cors";
 import { HTTPException } from "hono/http-exception";
+import { mount } from "hono/mount";
 import { proxy } from "hono/proxy";
 import { afterAll, beforeAll, beforeEach, expect, it } from "vitest";
 import { compactionMiddleware, createGateway } from "../../src/gateway/index.ts";
@@ -183,8 +184,15 @@ it("answers an overflow itself", async () => {
 });
 
 it("mounts a whole gateway under a prefix", async () => {
-  const app = new Hono().mount("/claude", createGateway({ upstream: provider.url, ...LIMITS, log: false }).fetch);
+  const gateway = createGateway({ upstream: provider.url, ...LIMITS, log: false });
+  const app = new Hono().all("/claude/*", mount(gateway.fetch));
   const response = await post(app, "/claude/v1/messages", longRequest());
   expect([response.status, response.headers.get("x-context-ledger-status")]).toEqual([200, "compacted"]);
   expect(provider.requests).toMatchObject([{ path: "/v1/messages" }]);
+});
+
+it("doesn't call an answer chunked once it has read it whole", async () => {
+  const app = new Hono().use(compaction()).all("*", ({ req }) => fetch(provider.url + req.path, req.raw));
+  const response = await post(app, "/v1/messages", longRequest());
+  expect([response.status, response.headers.get("transfer-encoding")]).toEqual([200, null]);
 });
