@@ -1,18 +1,19 @@
 import { free } from "../buffers.ts";
+import { keepRecent } from "../fog/recent.ts";
 import type { HeaderMap } from "../http/header-map.ts";
 import { type Body, emptyResponse, type HttpResponse, isOk } from "../http/message.ts";
-import type { JsonRecord } from "../transcript/json.ts";
+import { asString, type JsonRecord } from "../transcript/json.ts";
 import { requestFormats } from "../transcript/requests/detect.ts";
 import type { Rounds } from "./answers/relay.ts";
 import { LONGEST_ERROR_BYTES, readUpTo } from "./body.ts";
 import { hungUp } from "./call.ts";
 import type { Dialect } from "./dialects/dialect.ts";
-import { DIALECTS } from "./dialects/dialects.ts";
+import { dialectFor } from "./dialects/dialects.ts";
 import { markThinking } from "./fresh-thinking.ts";
 import { headersForBody } from "./headers.ts";
 import { withFullUsage } from "./headroom.ts";
 import type { Instance } from "./instance.ts";
-import type { Job, Prepared } from "./job.ts";
+import { type Job, lessonKey, type Prepared } from "./job.ts";
 import { findRemedy, type Remedy, remember } from "./lessons.ts";
 import type { Lease } from "./memory.ts";
 import type { Payload } from "./payload.ts";
@@ -40,6 +41,7 @@ const MOST_RETRIES = 5;
 const REFUSING_STATUSES = new Set([400, 404, 413, 422, 500]);
 const NO_PAYLOAD: Payload = { bytes: new Uint8Array() };
 const UNREAD = "The answer lay unread while the context-ledger gateway was busy, so it can't go on. Try again";
+const DRAFTED = "The model began a structured answer and then asked the context-ledger gateway for a recall. Try again";
 
 /** The calls to upstream that one request of a client's takes: its retries, and its rounds of recall. */
 export class Calls implements Rounds {
@@ -67,7 +69,7 @@ export class Calls implements Rounds {
     this.#line = line;
     this.#link = new ResponseLink(line.instance.lessons, job.caller);
     this.report = prepared.report;
-    this.dialect = DIALECTS[job.route.format];
+    this.dialect = dialectFor(job.route.format, line.headers);
     this.turn = new SplicedTurn(this.dialect);
   }
 
@@ -124,7 +126,9 @@ export class Calls implements Rounds {
   async next(): Promise<HttpResponse> {
     if (this.#hasLetGo) return providerError(this.#job.route.provider, 503, UNREAD);
     const { turn, dialect } = this;
-    this.#job = { ...this.#job, said: dialect.entriesOf(turn.history), rounds: turn.rounds };
+    if (turn.hasSentDraft) return this.#withdrawRecall();
+    const progress = { rounds: turn.rounds, containerId: asString(turn.container?.id) };
+    this.#job = { ...this.#job, ...progress, said: dialect.entriesOf(turn.history) };
     const prepared = await this.#line.instance.prepare(this.#job);
     if ("size" in prepared) return overflowError(this.#job.route, new Map(), prepared.size, prepared.mostBytes);
     // The original would be answered with the same recall again.
@@ -182,6 +186,13 @@ export class Calls implements Rounds {
     // What was sent may still be on its way out, and after a break a round may still be under way.
     if (!this.#sentOriginal && !this.#hasLetGo && !broken) free(this.#job.original.bytes.buffer);
     this.#onEnd?.(this.report);
+  }
+
+  /** A client would parse the two answers as one, or take the first. Its next try gets no tool, and so one answer. */
+  #withdrawRecall(): HttpResponse {
+    const { caller, route } = this.#job;
+    keepRecent(this.#line.instance.lessons, lessonKey("tools", caller, this.#prepared.facts ?? {}), {});
+    return providerError(route.provider, 503, DRAFTED);
   }
 
   #wroteNote(): boolean {

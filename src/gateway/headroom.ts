@@ -2,6 +2,7 @@ import type { OpenRequest } from "../compact/bytes/open-bytes.ts";
 import type { HeaderMap } from "../http/header-map.ts";
 import { asNumber, asRecord, isRecord, type JsonRecord } from "../transcript/json.ts";
 import { readRole } from "../transcript/requests/content.ts";
+import { isCodex } from "./clients.ts";
 
 /**
  * A harness answers an overflow by asking the model for a summary of the same history. That request is larger
@@ -40,10 +41,9 @@ export function isNearLimit(bytes: number, maxBodyBytes: number): boolean {
 export function withFullUsage(event: JsonRecord, headers: HeaderMap, heldTokens: number): JsonRecord {
   if (isRecord(event.response)) return { ...event, response: withFullUsage(event.response, headers, heldTokens) };
   if (!isRecord(event.usage)) return event;
-  const isCodex = /codex/i.test(`${headers.get("originator")} ${headers.get("user-agent")}`);
   const input_tokens = Math.max(
     heldTokens,
-    isCodex ? MORE_THAN_ANY_WINDOW : 0,
+    isCodex(headers) ? MORE_THAN_ANY_WINDOW : 0,
     asNumber(event.usage.input_tokens) ?? 0,
   );
   const total_tokens = input_tokens + (asNumber(event.usage.output_tokens) ?? 0);

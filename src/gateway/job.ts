@@ -2,6 +2,7 @@ import { plainName } from "../models/name.ts";
 import type { Capacity } from "../models/sizes.ts";
 import type { JsonRecord } from "../transcript/json.ts";
 import type { Payload } from "./payload.ts";
+import type { Progress } from "./recall/tool.ts";
 import type { TurnRules } from "./recall/turn.ts";
 import type { Refusal } from "./refusals.ts";
 import type { Report } from "./report.ts";
@@ -31,14 +32,13 @@ export interface KeptMarks {
   readonly marks: readonly string[];
 }
 
-export interface Job {
+export interface Job extends Progress {
   readonly original: Payload;
   readonly route: Route;
   readonly caller: string;
   readonly lessons: Lessons;
-  /** What the model has said so far in answer, and in how many rounds of recall. */
+  /** What the model has said so far in answer. */
   readonly said: readonly JsonRecord[];
-  readonly rounds: number;
 }
 
 export interface Facts extends TurnRules {

@@ -75,10 +75,10 @@ class Preparer {
     const body = "bytes" in history ? this.#open(history.bytes, job, `${job.caller} restored`) : history;
     const { head, format } = body;
     const { bytes, wrap } = unwrapped;
-    const { original, route, rounds } = job;
+    const { original, route } = job;
     const { shadow, maxBodyBytes } = this.#settings;
     const dialect = DIALECTS[route.format];
-    const amend = (fields: JsonRecord): JsonRecord => offerRecall(dialect, fields, rounds);
+    const amend = (fields: JsonRecord): JsonRecord => offerRecall(dialect, fields, job);
     const amendment = mayOffer ? { amend, reservedTokens: TOOL_TOKENS } : {};
     const result = body.compact(options, amendment);
     const isSeen = !shadow && !route.asks;
@@ -108,7 +108,7 @@ class Preparer {
       wantsStream: head.stream === true,
       offersRecall: mayOffer && !shadow && status === "compacted",
       awaitsClient: fields.resumable && endsInCall(dialect, body),
-      hidesMarks: dialect.rulesOutMarks?.(head) ?? false,
+      isStructured: fields.isStructured,
       startsAfresh: restored?.startsAfresh ?? false,
       staleEnd: restored?.staleEnd,
       isNearLimit: !shadow && isNearLimit(plain.length, maxBodyBytes),

@@ -69,8 +69,9 @@ async function relayWhole(response: HttpResponse, rounds: Rounds): Promise<HttpR
   if (retried) return relayWhole(retried, rounds);
 
   rounds.bill(dialect.usageOf(answer, undefined));
+  turn.observe(answer);
   for (const piece of dialect.piecesIn(answer)) turn.add(piece);
-  turn.end();
+  turn.end(true);
   if (turn.continues) return relayWhole(await rounds.next().finally(() => turn.resume()), rounds);
   const amended = rounds.amend(turn.hasRecalled ? dialect.withPieces(answer, turn) : answer);
   return amended === answer ? { ...response, body: bytes } : withNewBody(response, writeBytes(amended));
@@ -115,6 +116,7 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds): Chu
         }
         usage = (event && dialect.usageOf(event, usage)) ?? usage;
         rounds.bill(usage);
+        if (event) turn.observe(event);
         if (frame.isDone && turn.owesRecall && splice.finish)
           output.push(...splice(splice.finish()).map(framing.write));
         if (turn.continues || (!event && turn.owesRecall)) continue;

@@ -1,6 +1,16 @@
 import { asArray, asRecord, isRecord, type JsonRecord, parseJson } from "../../transcript/json.ts";
 import { NO_USAGE, type Usage } from "../savings/usage.ts";
-import { append, asRecords, count, type Dialect, type Piece, type Splice, type Turn, withNulls } from "./dialect.ts";
+import {
+  append,
+  asRecords,
+  count,
+  type Dialect,
+  entryOfBlocks,
+  type Piece,
+  type Splice,
+  type Turn,
+  withNulls,
+} from "./dialect.ts";
 
 /** A stream gives the input's counts as it opens, and may give any of them again as it closes. */
 function usageOf(event: JsonRecord, earlier = NO_USAGE): Usage | undefined {
@@ -29,6 +39,10 @@ function blockEvents(block: Piece, index: number): JsonRecord[] {
   ];
 }
 
+function endingOf({ gaveUp, container }: Turn): JsonRecord {
+  return { ...(gaveUp && { stop_reason: "end_turn" }), ...(container && { container }) };
+}
+
 function splicer(turn: Turn): Splice {
   const blocks = new Map<unknown, { piece: Piece; index: number | undefined; json: string }>();
   let openingUsage: JsonRecord = {};
@@ -40,7 +54,7 @@ function splicer(turn: Turn): Splice {
     if (!turn.isResumed) return [...events, event];
     // The client judges its context by the input of the last round, and was told that of the first.
     const given = Object.entries(asRecord(event.usage)).filter(([, value]) => value !== null);
-    const delta = turn.gaveUp ? { ...asRecord(event.delta), stop_reason: "end_turn" } : event.delta;
+    const delta = { ...asRecord(event.delta), ...endingOf(turn) };
     return [...events, { ...event, delta, usage: { ...openingUsage, ...Object.fromEntries(given) } }];
   }
 
@@ -81,29 +95,30 @@ export const anthropic: Dialect = {
   }),
   // A thread keeps the tools that it was opened with, and its later requests hold no history to answer from.
   rulesOutRecall: (head) => isRecord(head.thread),
+  containerIn(event) {
+    const { container } = asRecord(event.message ?? event.delta ?? event);
+    return isRecord(container) ? container : undefined;
+  },
+  withContainer: (head, id) => ({ ...head, container: isRecord(head.container) ? { ...head.container, id } : id }),
 
   piecesOf({ role, content }) {
     if (role !== "assistant") return undefined;
     return typeof content === "string" ? [{ type: "text", text: content }] : asRecords(content);
   },
-  // The model can write an empty text block, which is refused when it comes back.
-  entriesOf: (pieces) => [{ role: "assistant", content: pieces.filter(({ text }) => text !== "") }],
+  entriesOf: entryOfBlocks,
   readCall: ({ type, id, name, input }) => (type === "tool_use" ? { id: String(id), name, input } : undefined),
   fieldsOf: ({ caller }) => ({ caller }),
   writeCall: (call, fields) => ({ type: "tool_use", ...call, ...fields }),
   writeResult: ({ id }, text) => ({ type: "tool_result", tool_use_id: id, content: text }),
   resultsKey: "content",
+  textOf: ({ text }) => text,
   writeText: (text) => ({ type: "text", text }),
   carrierOf: ({ type, data }) => type === "redacted_thinking" && data,
   writeCarrier: (data) => ({ type: "redacted_thinking", data }),
 
   usageOf,
   piecesIn: (answer) => asRecords(answer.content),
-  withPieces: (answer, { pieces, gaveUp }) => ({
-    ...answer,
-    content: pieces,
-    ...(gaveUp && { stop_reason: "end_turn" }),
-  }),
+  withPieces: (answer, turn) => ({ ...answer, content: turn.pieces, ...endingOf(turn) }),
   splicer,
   errorEvent: (message, type) => ({ type: "error", error: { type, message } }),
 };

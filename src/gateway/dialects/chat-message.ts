@@ -103,7 +103,9 @@ export const chatMessages = {
     const { name, arguments: input } = asRecord(call?.function);
     return call && { id: asString(call.id) ?? "", name, input };
   },
+  textOf: ({ content }) => content,
   writeText: (content) => ({ content }),
+  marksAreText: true,
   carrierOf: ({ content }) => COMMENT.exec(asString(content) ?? "")?.[1],
   writeCarrier,
   sharesOf,

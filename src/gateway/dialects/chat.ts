@@ -43,11 +43,12 @@ function splicer(turn: Turn): Splice {
       choices: [{ ...choice, delta, finish_reason }],
     });
     const { tool_calls: deltas, ...rest } = asRecord(choice.delta);
-    if (!words) {
+    // A chunk with only the role leaves the round blank, so an error after it can still be put right.
+    if (!words && Object.entries(asRecord(choice.delta)).some(([key, value]) => key !== "role" && value)) {
       words = {};
       turn.add(words);
     }
-    merge(words, rest);
+    if (words) merge(words, rest);
     const shown = asRecords(deltas).flatMap(follow);
     const delta = shown.length > 0 ? { ...rest, tool_calls: shown } : rest;
     const added = choice.finish_reason ? turn.end() : undefined;
@@ -77,7 +78,6 @@ export const chat: Dialect = {
   forcesCall: ({ tool_choice: choice }) => choice === "required" || choice === "any" || isRecord(choice),
   withoutCalls: (head) => ({ ...head, tool_choice: "none" }),
   rulesOutRecall: (head) => count(head.n) > 1 || head.functions !== undefined || head.audio !== undefined,
-  rulesOutMarks: (head) => (asRecord(head.response_format).type ?? "text") !== "text",
   writeCall: ({ id, name, input }, fields) => ({
     tool_calls: [{ id, type: "function", function: { name, arguments: input }, ...fields }],
   }),

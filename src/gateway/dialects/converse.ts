@@ -1,5 +1,14 @@
 import { asArray, asRecord, isRecord, type JsonRecord, parseJson } from "../../transcript/json.ts";
-import { append, asRecords, count, type Dialect, type Piece, type Splice, type Turn } from "./dialect.ts";
+import {
+  append,
+  asRecords,
+  count,
+  type Dialect,
+  entryOfBlocks,
+  type Piece,
+  type Splice,
+  type Turn,
+} from "./dialect.ts";
 
 /** An event is `{ [its type]: its payload }`. Only a tool's block has a start. */
 function splicer(turn: Turn): Splice {
@@ -58,7 +67,7 @@ export const converse: Dialect = {
   rulesOutRecall: (_head, model) => model?.includes(":prompt/") ?? false,
 
   piecesOf: ({ role, content }) => (role === "assistant" ? asRecords(content) : undefined),
-  entriesOf: (pieces) => [{ role: "assistant", content: pieces.filter(({ text }) => text !== "") }],
+  entriesOf: entryOfBlocks,
   readCall({ toolUse }) {
     const { toolUseId, name, input, type } = asRecord(toolUse);
     return toolUse && type !== "server_tool_use" ? { id: String(toolUseId), name, input } : undefined;
@@ -66,6 +75,7 @@ export const converse: Dialect = {
   writeCall: ({ id, name, input }) => ({ toolUse: { toolUseId: id, name, input } }),
   writeResult: ({ id }, text) => ({ toolResult: { toolUseId: id, content: [{ text }] } }),
   resultsKey: "content",
+  textOf: ({ text }) => text,
   writeText: (text) => ({ text }),
   carrierOf: (piece) => asRecord(piece.reasoningContent).redactedContent,
   writeCarrier: (redactedContent) => ({ reasoningContent: { redactedContent } }),

@@ -31,6 +31,8 @@ export interface Turn {
   readonly continues: boolean;
   /** Whether the model did nothing but recall, so that the answer ends without the call that it stopped for. */
   readonly gaveUp: boolean;
+  /** The newest that any round has named. */
+  readonly container: JsonRecord | undefined;
   /** Whether a call whose name starts so could be a recall. */
   mayBeRecall(nameSoFar: string): boolean;
   /** Gives its index among the client's pieces, or nothing for a recall, which the client never sees. */
@@ -59,11 +61,13 @@ export interface Dialect {
   withoutTokens?(head: JsonRecord): JsonRecord;
   /** Whether the tool can't be added or answered, as where there are several answers, or one that is fetched later. */
   rulesOutRecall?(head: JsonRecord, model?: string): boolean;
-  /** Whether a mark would spoil the answer, as it does JSON where marks are text. */
-  rulesOutMarks?(head: JsonRecord): boolean;
+  /** The sandbox that an event or a whole answer names, which later rounds have to go on in. */
+  containerIn?(event: JsonRecord): JsonRecord | undefined;
+  withContainer?(head: JsonRecord, id: string): JsonRecord;
 
   /** Nothing where the entry isn't the model's. */
   piecesOf(entry: JsonRecord): readonly Piece[] | undefined;
+  /** None where the provider would refuse them as empty. */
   entriesOf(pieces: readonly Piece[]): JsonRecord[];
   readCall(piece: Piece): ToolCall | undefined;
   /** The id of the call whose result this is, where a tool that the provider runs is written like the client's. */
@@ -76,7 +80,11 @@ export interface Dialect {
   writeResult(call: ToolCall, text: string): JsonRecord;
   /** The key under which a user's entry holds results. Without it, each result is an entry. */
   readonly resultsKey?: string;
+  /** What a client takes for the answer's text, which thinking is not. */
+  textOf(piece: Piece): unknown;
   writeText(text: string): Piece;
+  /** Such a mark would spoil a structured answer. */
+  readonly marksAreText?: boolean;
   /** The field that carries a mark, where the piece has one. */
   carrierOf(piece: Piece): unknown;
   writeCarrier(mark: string): Piece;
@@ -103,6 +111,12 @@ export function append(piece: Piece, key: string, text: unknown): void {
 
 export function asRecords(value: unknown): JsonRecord[] {
   return asArray(value).filter(isRecord);
+}
+
+/** Blocks as one entry. A model can write an empty text, which is refused when it comes back, as is an empty entry. */
+export function entryOfBlocks(pieces: readonly Piece[]): JsonRecord[] {
+  const content = pieces.filter(({ text }) => text !== "");
+  return content.length > 0 ? [{ role: "assistant", content }] : [];
 }
 
 /** Unsets fields. An amendment to a body can change them, but not take them out. */

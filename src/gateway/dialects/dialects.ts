@@ -1,11 +1,13 @@
+import type { HeaderMap } from "../../http/header-map.ts";
+import { isCodex, isGeminiCli } from "../clients.ts";
 import type { WireFormat } from "../routes.ts";
 import { anthropic } from "./anthropic.ts";
 import { chat } from "./chat.ts";
 import { converse } from "./converse.ts";
 import type { Dialect } from "./dialect.ts";
-import { gemini } from "./gemini.ts";
+import { gemini, geminiCli } from "./gemini.ts";
 import { ollama } from "./ollama.ts";
-import { responses } from "./responses.ts";
+import { codex, responses } from "./responses.ts";
 
 export const DIALECTS: Readonly<Record<WireFormat, Dialect>> = {
   anthropic,
@@ -15,3 +17,9 @@ export const DIALECTS: Readonly<Record<WireFormat, Dialect>> = {
   bedrock: converse,
   ollama,
 };
+
+/** The one to answer a client in. */
+export function dialectFor(format: WireFormat, headers: HeaderMap): Dialect {
+  if (format === "gemini" && isGeminiCli(headers)) return geminiCli;
+  return format === "openai-responses" && isCodex(headers) ? codex : DIALECTS[format];
+}

@@ -59,9 +59,10 @@ export const gemini: Dialect = {
   },
 
   piecesOf: ({ role, parts }) => (role === "model" ? asRecords(parts) : undefined),
-  entriesOf: (pieces) => [
-    { role: "model", parts: pieces.filter((part) => part.text !== "" || Object.keys(part).length > 1) },
-  ],
+  entriesOf(pieces) {
+    const parts = pieces.filter((part) => part.text !== "" || Object.keys(part).length > 1);
+    return parts.length > 0 ? [{ role: "model", parts }] : [];
+  },
   readCall(part) {
     const call = part.functionCall ?? part.function_call;
     return isRecord(call) ? { id: asString(call.id) ?? "", name: call.name, input: call.args } : undefined;
@@ -71,10 +72,11 @@ export const gemini: Dialect = {
   writeCall: ({ id, name, input }, fields) => ({ functionCall: { ...(id && { id }), name, args: input }, ...fields }),
   writeResult: ({ id, name }, output) => ({ functionResponse: { ...(id && { id }), name, response: { output } } }),
   resultsKey: "parts",
+  textOf: ({ text, thought }) => !thought && text,
   writeText: (text) => ({ text }),
   carrierOf: (part) => part.thoughtSignature ?? part.thought_signature,
-  // Gemini CLI drops a thought, and a part with no key of its own beside the signature.
-  writeCarrier: (thoughtSignature) => ({ thoughtSignature, contextLedger: true }),
+  // The AI SDK drops a part with no text, and LangChain throws on it.
+  writeCarrier: (thoughtSignature) => ({ text: " ", thought: true, thoughtSignature }),
 
   usageOf(event) {
     const usage = asRecord(event.response ?? event).usageMetadata;
@@ -91,4 +93,10 @@ export const gemini: Dialect = {
   splicer,
   errorEvent: (message) => ({ error: { code: 502, message, status: "UNAVAILABLE" } }),
   hasDeafClients: true,
+};
+
+/** It drops a thought, and a part with no key of its own beside the signature. */
+export const geminiCli: Dialect = {
+  ...gemini,
+  writeCarrier: (thoughtSignature) => ({ thoughtSignature, contextLedger: true }),
 };

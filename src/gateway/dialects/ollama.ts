@@ -26,7 +26,6 @@ function splicer(turn: Turn): Splice {
 export const ollama: Dialect = {
   ...chatMessages,
   forcesCall: () => false,
-  rulesOutMarks: (head) => Boolean(head.format),
   writeCall: ({ id, name, input }) => ({ tool_calls: [{ ...(id && { id }), function: { name, arguments: input } }] }),
   writeResult: ({ id, name }, content) => ({ role: "tool", tool_name: name, ...(id && { tool_call_id: id }), content }),
 

@@ -1,11 +1,14 @@
 import { asArray, asNumber, asRecord, asString, isRecord, type JsonRecord } from "../../transcript/json.ts";
+import { readMark } from "../recall/mark.ts";
 import { asRecords, count, type Dialect, type Piece, type Splice, type Turn } from "./dialect.ts";
 
 const OPENINGS = new Set<unknown>(["response.created", "response.queued", "response.in_progress"]);
 const CLOSINGS = new Set<unknown>(["response.completed", "response.incomplete"]);
+const REASONING_ID = "rs_";
 
-function newId(prefix: string): string {
-  return `${prefix}_${crypto.randomUUID().replaceAll("-", "")}`;
+/** A client that takes items to be stored sends back only the id, so that holds the mark too. */
+function carrierOf({ id, encrypted_content }: Piece): unknown {
+  return encrypted_content ?? asString(id)?.slice(REASONING_ID.length);
 }
 
 function answerTo({ type, call_id: id }: Piece): string | undefined {
@@ -81,7 +84,7 @@ export const responses: Dialect = {
 
   piecesOf(item) {
     const isModels = item.role ? item.role === "assistant" : /^reasoning$|_call$/.test(asString(item.type) ?? "");
-    return isModels ? [item] : undefined;
+    return isModels || readMark(carrierOf(item)) ? [item] : undefined;
   },
   entriesOf: (pieces) => [...pieces],
   readCall(item) {
@@ -98,15 +101,16 @@ export const responses: Dialect = {
     arguments: input,
   }),
   writeResult: ({ id }, output) => ({ type: "function_call_output", call_id: id, output }),
+  textOf: ({ type, content }) => type === "message" && asRecords(content)[0]?.text,
   writeText: (text) => ({
     type: "message",
-    id: newId("msg"),
+    id: `msg_${crypto.randomUUID().replaceAll("-", "")}`,
     role: "assistant",
     status: "completed",
     content: [{ type: "output_text", text, annotations: [] }],
   }),
-  carrierOf: (item) => item.encrypted_content,
-  writeCarrier: (mark) => ({ type: "reasoning", id: newId("rs"), summary: [], encrypted_content: mark }),
+  carrierOf,
+  writeCarrier: (mark) => ({ type: "reasoning", id: REASONING_ID + mark, summary: [], encrypted_content: mark }),
 
   usageOf(event) {
     const { usage } = asRecord(event.response ?? event);
@@ -125,7 +129,11 @@ export const responses: Dialect = {
   // Codex reads the error under `response`, and OpenAI's own client the one beside it.
   errorEvent: (message, code) => ({
     type: "response.failed",
+    sequence_number: 0,
     response: { object: "response", status: "failed", output: [], error: { code, message } },
     error: { code, message },
   }),
 };
+
+/** It takes only the last message for the answer. */
+export const codex: Dialect = { ...responses, textOf: () => undefined };

@@ -1,5 +1,5 @@
 import { decodeBase64, encodeBase64 } from "hono/utils/encode";
-import { isRecord, type JsonRecord, parseJson } from "../../transcript/json.ts";
+import { asRecord, isRecord, type JsonRecord, parseJson } from "../../transcript/json.ts";
 
 // Marks live on in users' conversations, so their spelling must never change. They are valid base64, since some
 // clients decode the fields that carry them.
@@ -24,6 +24,9 @@ export interface HiddenCall {
   readonly fields?: JsonRecord;
 }
 
+/** Text that stood beside a recall in a structured answer, where the client would have parsed it as the answer. */
+export type Draft = readonly [piecesAfter: number, piece: JsonRecord];
+
 /** One round of an answer in which the model called for a recall: enough for any instance to write it out again. */
 export interface Mark {
   readonly nonce: string;
@@ -32,13 +35,15 @@ export interface Mark {
   readonly calls: readonly HiddenCall[];
   /** Where a format runs the rounds' reasoning together: how much of each field is this round's. */
   readonly shares?: JsonRecord;
+  readonly drafts?: readonly Draft[];
 }
 
-export function writeMark({ nonce, round, calls, shares }: Mark): string {
+export function writeMark({ nonce, round, calls, shares, drafts = [] }: Mark): string {
   const rows = calls.map(({ id, input, piecesAfter, callsBefore, fields }) =>
     [id, input, piecesAfter, callsBefore].concat(fields ?? []),
   );
-  const json = JSON.stringify([nonce, round, rows, ...(shares ? [shares] : [])]);
+  const more = drafts.length > 0 ? [shares ?? null, drafts] : shares ? [shares] : [];
+  const json = JSON.stringify([nonce, round, rows, ...more]);
   return RECALL_PREFIX + encodeBase64(new TextEncoder().encode(json).buffer);
 }
 
@@ -47,7 +52,7 @@ export function readMark(text: unknown): Mark | undefined {
   try {
     // Google's Python client sends bytes back in the URL alphabet.
     const base64 = text.slice(RECALL_PREFIX.length).replaceAll("-", "+").replaceAll("_", "/");
-    const [nonce, round, rows, shares] = parseJson(new TextDecoder().decode(decodeBase64(base64))) as unknown[];
+    const [nonce, round, rows, shares, drafts] = parseJson(new TextDecoder().decode(decodeBase64(base64))) as unknown[];
     const calls = (rows as unknown[][]).map(([id, input, piecesAfter, callsBefore, fields]) => ({
       id: String(id),
       input,
@@ -55,7 +60,13 @@ export function readMark(text: unknown): Mark | undefined {
       callsBefore: Number(callsBefore),
       fields: isRecord(fields) ? fields : undefined,
     }));
-    return { nonce: String(nonce), round: Number(round), calls, shares: isRecord(shares) ? shares : undefined };
+    return {
+      nonce: String(nonce),
+      round: Number(round),
+      calls,
+      shares: isRecord(shares) ? shares : undefined,
+      drafts: (drafts as unknown[][] | undefined)?.map(([after, piece]) => [Number(after), asRecord(piece)]),
+    };
   } catch {
     return undefined;
   }

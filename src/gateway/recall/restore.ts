@@ -34,14 +34,19 @@ export function restoreRecalls(
   const restored: JsonRecord[] = [];
   const waiting = [...entries];
 
-  function writeOut({ nonce, round, calls }: Mark, pieces: Piece[]): Result[] {
+  function writeOut({ nonce, round, calls, drafts = [] }: Mark, pieces: Piece[]): Result[] {
+    const insert = (piece: Piece, earliest: number, piecesAfter: number): unknown =>
+      pieces.splice(Math.max(earliest, pieces.length - piecesAfter), 0, piece);
+    for (const [at, [piecesAfter, draft]] of drafts.entries()) insert(draft, at, piecesAfter);
     // A client may drop its own calls, once the user has rejected them.
     const kept = pieces.filter((piece) => dialect.readCall(piece)).length;
     const isLeftAlone = round === 0 && kept === 0;
+    // It may also drop the texts that followed a recall, but Gemini's signed call has to stay the first.
+    const earliest = calls[0]?.callsBefore ? pieces.findIndex((piece) => dialect.readCall(piece)) + 1 : 0;
     const results = calls.map(({ id, input, piecesAfter, callsBefore, fields }, at) => {
       const call: ToolCall = { id, name: TOOL.name, input };
       if (isLeftAlone) pieces.push(dialect.writeCall(call, fields ?? dialect.unsignedFields));
-      else pieces.splice(Math.max(at, pieces.length - piecesAfter), 0, dialect.writeCall(call, fields));
+      else insert(dialect.writeCall(call, fields), earliest + at, piecesAfter);
       const isRefused = round > MOST_ROUNDS || at >= MOST_CALLS_IN_A_ROUND;
       const text = isRefused ? TOO_MANY : recall(input, restored, `${nonce}.${at}`);
       const value = dialect.writeResult(call, round === MOST_ROUNDS ? text + LAST_ROUND : text);
@@ -74,13 +79,15 @@ export function restoreRecalls(
     const pieces: Piece[] = [];
     if (!run.some(markOf)) for (const entry of waiting.slice(at, end)) restored.push(entry);
     else
-      for (const piece of run) {
+      for (const [place, piece] of run.entries()) {
         const mark = markOf(piece);
         if (!mark) pieces.push(piece);
         if (!mark || toDrop-- > 0) continue;
         const results = writeOut(mark, pieces);
         const values = results.map(({ value }) => value);
-        if (mark.round > 0)
+        // Where the model said nothing more, Converse would refuse the user's entry after one of results.
+        const isLastWord = waiting[end]?.role === "user" && dialect.entriesOf(run.slice(place + 1)).length === 0;
+        if (mark.round > 0 && !(isLastWord && dialect.resultsKey))
           restored.push(...(dialect.resultsKey ? [{ role: "user", [dialect.resultsKey]: values }] : values));
         // A paused turn comes back before any of its calls is answered.
         else if (end < waiting.length) joinClients(results, end);

@@ -14,6 +14,13 @@ export const TOOL: Tool = {
   parameters: { type: "object", properties: RECALL_ARGUMENTS },
 };
 
+/** How far an answer has come. */
+export interface Progress {
+  readonly rounds: number;
+  /** The provider's sandbox, where a round has run code. */
+  readonly containerId?: string;
+}
+
 /** The name of the client's own recall tool, from `mcp` or a plugin. Another tool may be called `recall` too. */
 export function clientsRecallTool(dialect: Dialect, head: JsonRecord): string | undefined {
   const tool = dialect.toolsOf(head).find(({ name, description }) => {
@@ -24,8 +31,9 @@ export function clientsRecallTool(dialect: Dialect, head: JsonRecord): string | 
 }
 
 /** Taking the tool away would break the cache and signed thinking, so that is done only where a call is forced. */
-export function offerRecall(dialect: Dialect, given: JsonRecord, rounds: number): JsonRecord {
-  const head = (rounds > 0 && dialect.withoutTokens?.(given)) || given;
+export function offerRecall(dialect: Dialect, given: JsonRecord, { rounds, containerId }: Progress): JsonRecord {
+  const fresh = (rounds > 0 && dialect.withoutTokens?.(given)) || given;
+  const head = (containerId && dialect.withContainer?.(fresh, containerId)) || fresh;
   if (rounds <= MOST_ROUNDS) return dialect.withTool(head, TOOL);
   if (dialect.forcesCall(head)) return head;
   return dialect.withTool(dialect.withoutCalls?.(head) ?? head, TOOL);

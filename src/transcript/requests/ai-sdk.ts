@@ -203,7 +203,8 @@ export const aiSdk: RequestFormat = defineFormat({
       window: asRecord(asRecord(ollama).options).num_ctx,
       tools: body.tools,
       declared: [asRecord(body.responseFormat).schema],
-      constrainsAnswer: choice !== "auto" || (asRecord(body.responseFormat).type ?? "text") !== "text",
+      constrainsAnswer: choice !== "auto",
+      isStructured: (asRecord(body.responseFormat).type ?? "text") !== "text",
       thinksManually: asRecord(asRecord(anthropic).thinking ?? asRecord(bedrock).reasoningConfig).type === "enabled",
       hidesHistory: options.some(continuesStored),
     };

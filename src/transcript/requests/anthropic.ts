@@ -172,9 +172,8 @@ export const anthropic: RequestFormat = defineFormat({
     thinking: [body.thinking],
     tools: body.tools,
     declared: [body.output_config, body.output_format],
-    constrainsAnswer:
-      Boolean(asRecord(body.output_config).format ?? body.output_format ?? body.compaction) ||
-      (asRecord(body.tool_choice).type ?? "auto") !== "auto",
+    isStructured: Boolean(asRecord(body.output_config).format ?? body.output_format),
+    constrainsAnswer: Boolean(body.compaction) || (asRecord(body.tool_choice).type ?? "auto") !== "auto",
     thinksManually: asRecord(body.thinking).type === "enabled",
     hidesHistory: asRecord(body.thread).type === "continue",
     // Before there is a token too, since the blocks that come back are joined to a prefill.

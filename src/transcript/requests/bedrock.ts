@@ -104,15 +104,16 @@ export const bedrock: RequestFormat = defineFormat({
 
   readFields(body) {
     const { tools, toolChoice } = asRecord(body.toolConfig);
-    const { thinking, reasoning_config, reasoningConfig } = asRecord(body.additionalModelRequestFields);
-    const schema = asRecord(body.outputConfig).textFormat;
+    const { thinking, reasoning_config, reasoningConfig, output_config } = asRecord(body.additionalModelRequestFields);
+    const schema = asRecord(body.outputConfig).textFormat ?? asRecord(output_config).format;
     return {
       model: body.modelId,
       outputTokens: asRecord(body.inferenceConfig).maxTokens,
       thinking: [thinking, reasoning_config, reasoningConfig],
       tools,
       declared: [schema],
-      constrainsAnswer: Boolean(schema ?? asRecord(toolChoice).any ?? asRecord(toolChoice).tool),
+      isStructured: Boolean(schema),
+      constrainsAnswer: Boolean(asRecord(toolChoice).any ?? asRecord(toolChoice).tool),
       thinksManually: asRecord(thinking ?? reasoning_config).type === "enabled",
     };
   },

@@ -23,7 +23,9 @@ export interface Fields {
   readonly tools?: unknown;
   /** Whatever else is put into the prompt, such as a schema for the answer. */
   readonly declared?: readonly unknown[];
-  /** The answer has to follow a schema or be short, or the model may not choose whether to call a tool. */
+  /** The answer's text has to follow a schema or a grammar. */
+  readonly isStructured?: boolean;
+  /** The answer is structured or has to be short, or the model may not choose whether to call a tool. */
   readonly constrainsAnswer?: boolean;
   /** The turn in progress must open with its own thinking. */
   readonly thinksManually?: boolean;
@@ -104,7 +106,8 @@ export function defineFormat(dialect: Dialect): RequestFormat {
 
   function readFields(body: JsonRecord): Fields {
     const fields = dialect.readFields(body);
-    return isAnswerShort(fields.outputTokens, fields.thinking ?? []) ? { ...fields, constrainsAnswer: true } : fields;
+    const isConstrained = fields.isStructured || isAnswerShort(fields.outputTokens, fields.thinking ?? []);
+    return isConstrained ? { ...fields, constrainsAnswer: true } : fields;
   }
 
   function entries(input: unknown): readonly JsonRecord[] {

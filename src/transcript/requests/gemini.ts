@@ -138,11 +138,8 @@ export const gemini: RequestFormat = defineFormat({
       thinking: [field(config, "thinkingConfig")],
       tools: body.tools ?? field(config, "tools"),
       declared: [schema],
-      constrainsAnswer:
-        Boolean(schema) ||
-        !/^text.plain$/i.test(asString(mimeType) ?? "text/plain") ||
-        !/^$|text|unspecified/i.test(modalities) ||
-        /^(?:any|none)$/i.test(mode ?? ""),
+      isStructured: Boolean(schema) || !/^text.plain$/i.test(asString(mimeType) ?? "text/plain"),
+      constrainsAnswer: !/^$|text|unspecified/i.test(modalities) || /^(?:any|none)$/i.test(mode ?? ""),
     };
   },
   readSystem(body) {

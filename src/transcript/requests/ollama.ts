@@ -53,7 +53,7 @@ export const ollama: RequestFormat = defineFormat({
     thinking: [think],
     window: asRecord(options).num_ctx,
     tools,
-    constrainsAnswer: Boolean(format),
+    isStructured: Boolean(format),
   }),
   readSystem: () => [],
   readEntry(entry, earlier) {

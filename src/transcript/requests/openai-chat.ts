@@ -115,10 +115,8 @@ export const openaiChat: RequestFormat = defineFormat({
     window: asRecord(body.options).num_ctx,
     tools: body.tools,
     declared: [body.functions, body.response_format],
-    constrainsAnswer:
-      GRAMMARS.some((key) => body[key]) ||
-      (asRecord(body.response_format).type ?? "text") !== "text" ||
-      (body.tool_choice ?? body.function_call ?? "auto") !== "auto",
+    isStructured: GRAMMARS.some((key) => body[key]) || (asRecord(body.response_format).type ?? "text") !== "text",
+    constrainsAnswer: (body.tool_choice ?? body.function_call ?? "auto") !== "auto",
     thinksManually: asRecord(body.thinking).budget_tokens !== undefined || Boolean(asRecord(body.reasoning).max_tokens),
   }),
   readSystem: (body) => readContent(body.system, readBlock),

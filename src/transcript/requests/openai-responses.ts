@@ -244,8 +244,8 @@ export const openaiResponses: RequestFormat = defineFormat({
     thinking: [body.reasoning],
     tools: body.tools,
     declared: [body.text],
-    constrainsAnswer:
-      (asRecord(asRecord(body.text).format).type ?? "text") !== "text" || (body.tool_choice ?? "auto") !== "auto",
+    isStructured: (asRecord(asRecord(body.text).format).type ?? "text") !== "text",
+    constrainsAnswer: (body.tool_choice ?? "auto") !== "auto",
     hidesHistory: Boolean(body.previous_response_id || body.conversation),
   }),
   readSystem: (body) => textParts(body.instructions),

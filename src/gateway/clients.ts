@@ -1,0 +1,11 @@
+import type { HeaderMap } from "../http/header-map.ts";
+
+// The few clients that need an answer of their own.
+
+export function isCodex(headers: HeaderMap): boolean {
+  return /codex/i.test(`${headers.get("originator")} ${headers.get("user-agent")}`);
+}
+
+export function isGeminiCli(headers: HeaderMap): boolean {
+  return /gemini-?cli/i.test(headers.get("user-agent") ?? "");
+}
