@@ -77,6 +77,8 @@ export interface Marker {
   readonly postamble?: RegExp;
   /** Where a wrapper holds ids and paths beside its words. The first field that it has counts. */
   readonly fields?: readonly Field[];
+  /** For bare system texts that come in a run and may quote anything: a global pattern for each, whole. */
+  readonly sections?: RegExp;
   readonly standing?: StandingRule;
 }
 

@@ -124,6 +124,17 @@ function quotesFreely(text: string, { start, marker }: Segment): boolean {
   return marker?.form === "summary" || marker?.form === "plan" || marker?.form === "skill";
 }
 
+/** The rest of a system message, from the first of a run of sections. */
+function sectionsFrom(text: string, { start: first, marker }: Segment, pattern: RegExp): Segment[] {
+  let end = first;
+  const sections = matchesOf(pattern, text.slice(first)).flatMap(({ 0: section, index }) => {
+    const [previousEnd, start] = [end, first + index];
+    end = start + section.length;
+    return bare(text, previousEnd, start, true).concat({ start, end, inner: { start, end }, marker });
+  });
+  return sections.concat(bare(text, end, text.length, true));
+}
+
 /** Divides a text at the wrappers and openings that harnesses use. */
 export function segmentsOf(source: string, isSystem = false): Segment[] {
   const text = withPacketBlanked(source);
@@ -131,6 +142,11 @@ export function segmentsOf(source: string, isSystem = false): Segment[] {
   for (let from = 0; from < text.length; ) {
     let wrapper = nextWrapper(text, from);
     let before = bare(text, from, wrapper?.start ?? text.length, isSystem);
+    const section = before.find(({ marker }) => marker?.sections);
+    if (section?.marker?.sections) {
+      const sections = sectionsFrom(text, section, section.marker.sections);
+      return segments.concat(before.slice(0, before.indexOf(section)), sections);
+    }
     const last = before.at(-1);
     if (last && wrapper && !isSystem && quotesFreely(text, last)) {
       while (wrapper && wrapper.marker !== PACKET) wrapper = nextWrapper(text, wrapper.end);

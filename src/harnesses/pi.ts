@@ -104,9 +104,19 @@ export const pi: Harness = {
   // Instruction files and the list of skills are in the system prompt. An invoked skill has Codex's tag.
   markers: [
     {
-      opening: /^The conversation history before this point was compacted/,
+      opening: /^The (?:conversation history before this point was compacted|following is a summary of a branch that)/,
       preamble: /^[^:\n]*:(?=\n)/,
       form: "summary",
+    },
+    // The first system prompt stays as it was, and later system messages amend it.
+    {
+      tag: /^system-reminder$/,
+      opening: /^(?:Updated|Removed) system prompt section "/,
+      // Each section but the preamble is in a tag of its name.
+      sections:
+        /Removed system prompt section "[\w-]+"\.|Updated system prompt section "([\w-]+)":(?:\n\n<\1>\n.*?(?:\n<\/\1>(?=\n\n)|$)|.*?(?=\n\n(?:Updated|Removed) system prompt section "|$))/gs,
+      form: "instructions",
+      standing: { kind: "instructions", name: /"([^"]+)"/ },
     },
   ],
   tools: { read: "read", search: "grep find ls", edit: "edit", write: "write", run: "bash", delegate: "subagent" },

@@ -1,6 +1,9 @@
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
+import { standingMaterial } from "../../src/harnesses/standing.ts";
+import { compact } from "../../src/index.ts";
 import { readTranscript } from "../../src/input/read.ts";
 import { jsonLines, outline, piSays } from "../support/logs.ts";
+import { Talk, under } from "../support/talk.ts";
 
 const read = (...records: unknown[]) => readTranscript(jsonLines([{ type: "session", cwd: "/app" }, ...records]));
 const entry = (id: string, parentId: string | null) => ({ ...piSays("user", id), id, parentId });
@@ -33,5 +36,58 @@ it("makes a call and its result of a command that the user ran", () => {
       { type: "call", id: "command-0", name: "bash", input: { command: "ls x" } },
       { type: "result", callId: "command-0", text: "none", failed: true, exitCode: 2 },
     ],
+  });
+});
+
+it("doesn't take the summary of a branch in a request for the user's words", () => {
+  const summary =
+    "The following is a summary of a branch that this conversation came back from:\n\n<summary>\nAdd a Redis cache to the tax module.</summary>";
+  const goal = under("Goal", new Talk().user("Fix the rounding in the till.").agent("Looking.").user(summary));
+  expect(goal).toContain("Fix the rounding");
+  expect(goal).not.toContain("Redis");
+});
+
+describe("changes to the system prompt", () => {
+  const updated = (name, body) => `Updated system prompt section "${name}":\n\n<${name}>\n${body}\n</${name}>`;
+  const removed = (name) => `Removed system prompt section "${name}".`;
+  const sectionsIn = (text, role = "system") =>
+    standingMaterial({ role, parts: [{ type: "text", text }] }).map((section) => section.text);
+
+  it("takes each section whole, whatever it quotes, and nothing around them", () => {
+    const quoted = ["Tabs.", "# Environment\nLinux.", "<user_info>\nAnn\n</user_info>", removed("rules"), "No emoji."];
+    const sections = [
+      'Updated system prompt section "preamble":\n\nYou review code.\n\nBe brief.',
+      updated("project_context", quoted.join("\n\n")),
+      removed("skills"),
+      updated("rules", "- Be kind"),
+    ];
+    expect(sectionsIn(["A note.", ...sections, "The ls tool is gone."].join("\n\n"))).toEqual(sections);
+  });
+
+  it("leaves the same words to a user who types them", () => {
+    expect(sectionsIn(updated("rules", "- Be kind"), "user")).toEqual([]);
+  });
+
+  it("sends the newest of each section over a cut, and over the next", () => {
+    const work = Array.from({ length: 12 }, (_, turn) => [
+      { role: "user", content: `Count shelf ${turn}.` },
+      { role: "assistant", content: `Shelf ${turn} holds jars. `.repeat(150) },
+    ]).flat();
+    const kept = [updated("cwd", "/shop"), updated("project_context", "Ship to Oslo.\n\nUse tabs."), removed("skills")];
+    const first = [updated("project_context", "Ship to Lima."), updated("skills", "- juggle"), kept[0]];
+    let messages = [
+      { role: "developer", content: "You are a coding assistant." },
+      ...work.slice(0, 2),
+      { role: "developer", content: first.join("\n\n") },
+      ...work.slice(2, 4),
+      { role: "developer", content: kept.slice(1).join("\n\n") },
+    ];
+    for (const _cut of [1, 2]) {
+      ({ messages } = compact({ model: "gpt-5", messages: [...messages, ...work] }, { budget: 3000 }).request);
+      const sent = JSON.stringify(messages.filter(({ role }) => role === "developer"));
+      for (const section of kept) expect(sent.split(JSON.stringify(section).slice(1, -1))).toHaveLength(2);
+      expect(JSON.stringify(messages)).toContain("<context-ledger");
+      expect(JSON.stringify(messages)).not.toMatch(/Lima|juggle/);
+    }
   });
 });
