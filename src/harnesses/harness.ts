@@ -25,6 +25,10 @@ export interface LogFolder {
   readonly fileName: RegExp;
   /** Where the harness gives the programs that it starts the session's id. */
   readonly sessionVariable?: string;
+  /** Where it gives them the path of the session's log. */
+  readonly logVariable?: string;
+  /** Names one folder that holds the logs of all projects instead. */
+  readonly flatVariable?: string;
   /** For logs that are filed by project: whether the folder with this name is the directory's. */
   isProjectFolder?(name: string, directory: string): boolean;
   /** For the others: whether the log that opens with `head` is the directory's. `digest` is the path's SHA-256. */

@@ -1,4 +1,4 @@
-import { asNumber, asRecord, asString, isRecord, type JsonRecord } from "../transcript/json.ts";
+import { asNumber, asRecord, asString, isRecord, type JsonRecord, parseJson } from "../transcript/json.ts";
 import { checkMessageCount } from "../transcript/limits.ts";
 import type { Message, Part, Position } from "../transcript/transcript.ts";
 import { saysSomething } from "./drafts.ts";
@@ -98,7 +98,11 @@ export const pi: Harness = {
     variable: "PI_CODING_AGENT_DIR",
     root: ".pi/agent",
     inner: "sessions",
-    fileName: /([^_]+)\.jsonl$/,
+    fileName: /^(?:[\dT-]+Z_)?(.+)\.jsonl$/,
+    sessionVariable: "PI_SESSION_ID",
+    logVariable: "PI_SESSION_FILE",
+    flatVariable: "PI_CODING_AGENT_SESSION_DIR",
+    isProjectLog: (head, directory) => asRecord(parseJson(head.split("\n", 1)[0] ?? "")).cwd === directory,
     isProjectFolder: (name, directory) => name === `--${directory.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`,
   },
   // Instruction files and the list of skills are in the system prompt. An invoked skill has Codex's tag.

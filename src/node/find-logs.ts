@@ -35,12 +35,18 @@ function namesIn(folder: string, recursive = false): Promise<string[]> {
   return readdir(folder, { recursive }).catch(() => []);
 }
 
+function readVariable(variable: string | undefined, { environment = process.env }: LogSearch): string | undefined {
+  return (variable && environment[variable]) || undefined;
+}
+
 /** The paths in a harness's folder. Where it files by project, `directories` narrows them. */
 async function pathsIn(folder: LogFolder, search: LogSearch, directories?: readonly string[]): Promise<string[]> {
-  const { environment = process.env } = search;
-  const home = environment.HOME || environment.USERPROFILE || homedir();
-  const root = environment[folder.variable]?.replace(/^~(?=[/\\]|$)/, () => home) || join(home, folder.root);
-  const top = join(root, folder.inner);
+  const home = readVariable("HOME", search) ?? readVariable("USERPROFILE", search) ?? homedir();
+  const named = (variable?: string): string | undefined =>
+    readVariable(variable, search)?.replace(/^~(?=[/\\]|$)/, () => home);
+  const flat = named(folder.flatVariable);
+  if (flat) return (await namesIn(flat)).map((name) => join(flat, name));
+  const top = join(named(folder.variable) ?? join(home, folder.root), folder.inner);
   if (!folder.isProjectFolder) return (await namesIn(top, true)).map((name) => join(top, name));
   const projects = (await namesIn(top)).filter(
     (name) => directories?.some((each) => folder.isProjectFolder?.(name, each)) ?? true,
@@ -59,7 +65,10 @@ async function newestFirst(
   const logs: Candidate[] = [];
   for (const { title: host, logFolder: folder } of HARNESSES) {
     if (!folder) continue;
-    for (const path of await pathsIn(folder, search, directories)) {
+    // A chosen id may recur in another project, and a setting may put the log anywhere.
+    const own = directories ? undefined : readVariable(folder.logVariable, search);
+    const isWanted = own !== undefined && wanted(folder.fileName.exec(basename(own))?.[1] ?? "");
+    for (const path of isWanted ? [own] : await pathsIn(folder, search, directories)) {
       const sessionId = folder.fileName.exec(basename(path))?.[1];
       if (sessionId === undefined || !wanted(sessionId)) continue;
       const file = await stat(path).catch(() => undefined);
@@ -84,9 +93,11 @@ export async function* projectLogs(search: LogSearch = {}): AsyncGenerator<Sessi
   const { directory = process.cwd() } = search;
   const directories = await projectDirectories(await realpath(directory).catch(() => resolve(directory)));
   for (const { folder, ...log } of await newestFirst(search, () => true, directories)) {
-    const head = folder.isProjectLog ? await text(createReadStream(log.path, { end: HEAD_BYTES })).catch(() => "") : "";
+    const isFiled = folder.isProjectFolder && !readVariable(folder.flatVariable, search);
+    const isProjectLog = isFiled ? undefined : folder.isProjectLog;
+    const head = isProjectLog ? await text(createReadStream(log.path, { end: HEAD_BYTES })).catch(() => "") : "";
     const isOwn = (each: string): boolean =>
-      folder.isProjectLog?.(head, each, createHash("sha256").update(each).digest("hex")) ?? true;
+      isProjectLog?.(head, each, createHash("sha256").update(each).digest("hex")) ?? true;
     if (directories.some(isOwn)) yield log;
   }
 }
@@ -109,11 +120,9 @@ export async function findSessionLog(id: string, search: LogSearch = {}): Promis
 }
 
 /** The sessions that the environment names. There are several where one harness was started from another. */
-export function sessionsInEnvironment({
-  environment = process.env,
-}: LogSearch = {}): Pick<SessionLog, "host" | "sessionId">[] {
+export function sessionsInEnvironment(search: LogSearch = {}): Pick<SessionLog, "host" | "sessionId">[] {
   return HARNESSES.flatMap(({ title: host, logFolder }) => {
-    const sessionId = logFolder?.sessionVariable && environment[logFolder.sessionVariable];
+    const sessionId = readVariable(logFolder?.sessionVariable, search);
     return sessionId ? [{ host, sessionId }] : [];
   });
 }

@@ -220,6 +220,19 @@ describe("handoff", () => {
     expect(run(["handoff", log, "--to", "claude-code"]).stdout).toContain("Compare \\@b.js with what @types/node");
   });
 
+  it.each([
+    ["--tools", "read,bash", "read,bash,recall"],
+    ["-t", "read", "read,recall"],
+    ["--tools", "+codemode,-write", "+codemode,-write"],
+    ["--model", "sonnet", "sonnet"],
+  ])("leaves pi its recall under %s %s", async (flag, given, passed) => {
+    const { home, log, run } = await project();
+    write(join(home, "bin/pi"), `#!/bin/sh\nprintf '%s\\n' "$@"\n`);
+    chmodSync(join(home, "bin/pi"), 0o755);
+    const { stdout } = run(["handoff", log, "--to", "pi", "--", flag, given]);
+    expect(stdout.split("\n", 2)).toEqual([flag, passed]);
+  });
+
   it("starts the agent in the project, with the user's arguments, and gives its exit code", async () => {
     const { home, cwd, log, run } = await project();
     write(join(home, "bin/codex"), `#!/bin/sh\npwd; printf '%s\\n' "$@"; exit 7\n`);

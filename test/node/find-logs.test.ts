@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, utimesSync, writeFileSync
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { afterEach, beforeEach, expect, it } from "vitest";
+import { findSessionLog, sessionsInEnvironment } from "../../src/node/find-logs.ts";
 import { findNewestLog } from "../../src/node/index.ts";
 
 let home: string;
@@ -14,10 +15,10 @@ beforeEach(() => {
 });
 afterEach(() => rmSync(home, { recursive: true }));
 
-function log(relative: string, modified: number, payload = {}): string {
+function log(relative: string, modified: number, payload = {}, fields = {}): string {
   const path = join(home, relative);
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, `${JSON.stringify({ type: "session_meta", payload })}\n`);
+  writeFileSync(path, `${JSON.stringify({ type: "session_meta", payload, ...fields })}\n`);
   utimesSync(path, modified, modified);
   return path;
 }
@@ -52,4 +53,28 @@ it.each([
 ])("honours %s", async (variable, folder) => {
   const path = log(`elsewhere/${folder()}/a.jsonl`, 10, { cwd: project });
   expect((await find({ [variable]: join(home, "elsewhere") }))?.path).toBe(path);
+});
+
+const piName = (id: string) => `2026-03-04T05-06-07-089Z_${id}.jsonl`;
+
+it("finds the session that pi names, by the whole of its id", async () => {
+  const own = log(`.pi/agent/sessions/${piFolder()}/${piName("tax_v1.2")}`, 10);
+  log(`.pi/agent/sessions/${piFolder()}/${piName("till_v1.2")}`, 20);
+  const search = { environment: { HOME: home, PI_SESSION_ID: "tax_v1.2" } };
+  expect(sessionsInEnvironment(search)).toEqual([{ host: "pi", sessionId: "tax_v1.2" }]);
+  expect((await findSessionLog("tax_v1.2", search))?.path).toBe(own);
+});
+
+it("takes the file that pi names for that session alone, wherever it lies", async () => {
+  const own = log(`elsewhere/${piName("tax")}`, 10);
+  const [, other] = ["tax", "till"].map((id) => log(`.pi/agent/sessions/--other--/${piName(id)}`, 20));
+  const search = { environment: { HOME: home, PI_SESSION_FILE: own } };
+  expect((await findSessionLog("tax", search))?.path).toBe(own);
+  expect((await findSessionLog("till", search))?.path).toBe(other);
+});
+
+it("tells the projects in pi's flat folder apart by their headers", async () => {
+  const own = log(`flat/${piName("a")}`, 10, {}, { type: "session", cwd: project });
+  log(`flat/${piName("b")}`, 20, {}, { type: "session", cwd: home });
+  expect(await find({ PI_CODING_AGENT_SESSION_DIR: "~/flat" })).toEqual({ path: own, host: "pi" });
 });

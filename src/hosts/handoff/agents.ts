@@ -61,10 +61,17 @@ function gemini({ prompt, args, sessionId }: Start): ProgramRun {
   return { program: "gemini", args: [...args, "--session-id", sessionId, `${flag}=${prompt}`] };
 }
 
+/** A list of plain names shuts out an extension's tools too. One of `+name` and `-name` doesn't, and can't be mixed. */
+function allowingRecall(args: readonly string[]): string[] {
+  return args.map((arg, at) =>
+    /^(?:--tools|-t)$/.test(args[at - 1] ?? "") && !/^[\s,]*[+-]/.test(arg) ? `${arg},${RECALL_TOOLS.pi}` : arg,
+  );
+}
+
 async function pi({ prompt, args, earlierLog, scratch }: Start): Promise<ProgramRun> {
   const extension = join(scratch, "context-ledger.js");
   await writeFile(extension, piExtension(earlierLog));
-  return { program: "pi", args: [...args, "--extension", extension, prompt] };
+  return { program: "pi", args: [...allowingRecall(args), "--extension", extension, prompt] };
 }
 
 /** How to start each agent with a first message and recall, without a change to any of its files. */

@@ -12,7 +12,7 @@ import { exportSession, isOpenCodeSession, listSessions } from "./opencode-store
 export type Conversation = Pick<SessionLog, "path" | "host" | "modifiedMs">;
 
 /** Names a log that doesn't exist yet, in any harness. */
-const SESSION = /^session:([\w-]+)$/;
+const SESSION = /^session:([\w.-]+)$/;
 const TAIL_BYTES = 2 ** 20;
 
 export async function readConversation(path: string): Promise<Transcript> {
