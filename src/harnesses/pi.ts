@@ -5,11 +5,18 @@ import { saysSomething } from "./drafts.ts";
 import type { Harness, LogFormat, RecordReader } from "./harness.ts";
 import { commandParts, readContent, resultParts, usageOf, withOrigin } from "./log-content.ts";
 
-const BOOKKEEPING = new Set(["session", "session_info", "model_change", "thinking_level_change", "label", "custom"]);
+const BOOKKEEPING = new Set(
+  "session session_info model_change thinking_level_change label custom usage context_edit".split(" "),
+);
+/** Stands for the id of a call that was withdrawn before it ran. */
+export const RETRACTED_CALL = "(retracted)";
 
 type Body = Omit<Message, "position">;
 
 interface Entry {
+  readonly id: unknown;
+  /** An earlier entry that this one takes out of the model's context, or puts back. */
+  readonly edit: { readonly targetId: unknown; readonly retracts: boolean } | undefined;
   readonly parent: Entry | undefined;
   readonly message: Message | undefined;
   /** How many messages lie on the path to this entry. */
@@ -23,6 +30,8 @@ const spoken = (parts: Part[], origin: "injected" | "summary"): Body => ({
 
 function readMessage(message: JsonRecord, id: string): Body | undefined {
   switch (message.role) {
+    case "system":
+      return { role: "system", parts: [] };
     case "user":
       return { role: "user", parts: readContent(message.content) };
     case "assistant": {
@@ -44,6 +53,15 @@ function readMessage(message: JsonRecord, id: string): Body | undefined {
   }
 }
 
+/** Like thinking, a retracted reply is never quoted, and its pointers still resolve. */
+function retracted(reply: Message, wasAnswered: boolean): Message {
+  const parts = reply.parts.map((part): Part => {
+    if (part.type === "text") return { type: "thinking", text: part.text };
+    return part.type === "call" && !wasAnswered ? { ...part, id: RETRACTED_CALL } : part;
+  });
+  return { ...reply, parts };
+}
+
 /** Entries form a tree, and the conversation is the path to the last. Early versions have no ids and no branches. */
 class PiReader implements RecordReader {
   readonly #entries: Entry[] = [];
@@ -57,17 +75,25 @@ class PiReader implements RecordReader {
     const body = this.#readBody(record, messagesBefore);
     const speaks = body !== undefined && saysSomething(body);
     const place = this.#directory === undefined ? {} : { directory: this.#directory };
+    const { id, type, targetId, replacement } = record;
+    const edit = type === "context_edit" ? { targetId, retracts: replacement === null } : undefined;
 
-    const entry = { parent, messagesBefore, message: speaks ? { ...body, position, ...place } : undefined };
+    const entry = { id, edit, parent, messagesBefore, message: speaks ? { ...body, position, ...place } : undefined };
     checkMessageCount(this.#entries.push(entry));
-    if (typeof record.id === "string") this.#byId.set(record.id, entry);
-    return body !== undefined || BOOKKEEPING.has(asString(record.type) ?? "");
+    if (typeof id === "string") this.#byId.set(id, entry);
+    return body !== undefined || BOOKKEEPING.has(asString(type) ?? "");
   }
 
   finish(): Message[] {
     const messages: Message[] = [];
+    const isRetracted = new Map<unknown, boolean>();
     for (let entry = this.#entries.at(-1); entry !== undefined; entry = entry.parent) {
-      if (entry.message !== undefined) messages.push(entry.message);
+      const { id, edit, message } = entry;
+      if (edit && !isRetracted.has(edit.targetId)) isRetracted.set(edit.targetId, edit.retracts);
+      if (message === undefined) continue;
+      // The user's words and a tool's work stand, as they do after a compaction.
+      const isWithdrawn = message.role === "assistant" && isRetracted.get(id);
+      messages.push(isWithdrawn ? retracted(message, messages.at(-1)?.role === "tool") : message);
     }
     return messages.reverse();
   }

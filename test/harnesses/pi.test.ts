@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { standingMaterial } from "../../src/harnesses/standing.ts";
-import { compact } from "../../src/index.ts";
+import { buildPacket, compact, recall } from "../../src/index.ts";
 import { readTranscript } from "../../src/input/read.ts";
+import { pointerTo } from "../../src/transcript/pointer.ts";
 import { jsonLines, outline, piSays } from "../support/logs.ts";
 import { Talk, under } from "../support/talk.ts";
 
@@ -89,5 +90,42 @@ describe("changes to the system prompt", () => {
       expect(JSON.stringify(messages)).toContain("<context-ledger");
       expect(JSON.stringify(messages)).not.toMatch(/Lima|juggle/);
     }
+  });
+});
+
+it("knows the records of the system prompt and of usage, and makes no messages of them", () => {
+  const prompt = piSays("system", "", { sections: { preamble: "You review code." } });
+  const log = read(prompt, entry("a", null), { type: "usage", kind: "cache_warm" });
+  expect([outline(log), log.warnings]).toEqual([["user: a"], []]);
+});
+
+describe("a retracted reply", () => {
+  const WORDS = "I decided to port the till to Zig.";
+  const write = { type: "toolCall", id: "c1", name: "write", arguments: { path: "till.zig", content: "x" } };
+  const start = [
+    piSays("user", "Fix the rounding in the till."),
+    { ...piSays("assistant", [{ type: "text", text: WORDS }, write]), id: "reply" },
+  ];
+  const retraction = { type: "context_edit", targetId: "reply", replacement: null };
+  const end = piSays("assistant", "The till rounds to even now.");
+
+  it("is left out of the packet, and can still be recalled", () => {
+    const log = read(...start, retraction, end);
+    expect(log.warnings).toEqual([]);
+    expect(buildPacket(log).text).not.toMatch(/zig/i);
+    for (const text of [WORDS, "write\ntill.zig\nx"]) expect(recall(log, pointerTo(text))[0].text).toBe(text);
+  });
+
+  it("keeps the calls that ran", () => {
+    const { text } = buildPacket(read(...start, piSays("toolResult", "Done.", { toolCallId: "c1" }), retraction, end));
+    expect(text).toContain("till.zig (created)");
+    expect(text).not.toContain(WORDS);
+  });
+
+  it.each([
+    ["on another branch", [retraction, { ...end, parentId: "reply" }]],
+    ["overruled", [retraction, { ...retraction, replacement: { content: WORDS } }, end]],
+  ])("stands where the retraction is %s", (_where, rest) => {
+    expect(buildPacket(read(...start, ...rest)).text).toContain(WORDS);
   });
 });

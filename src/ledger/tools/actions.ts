@@ -1,5 +1,6 @@
 import { MISSING_RESULT, UNREAD } from "../../harnesses/cline.ts";
 import { directoryIn, type Frame, isOnlyFeedback, nativeFrame } from "../../harnesses/cline-frame.ts";
+import { RETRACTED_CALL } from "../../harnesses/pi.ts";
 import { HARNESSES } from "../../harnesses/registry.ts";
 import { readUserRun } from "../../harnesses/user-shell.ts";
 import type { Options, ToolDeclaration } from "../../options.ts";
@@ -205,6 +206,7 @@ export function readActions(
   }
 
   function start(origin: Origin, call: CallPart): void {
+    if (call.id === RETRACTED_CALL) return;
     const action = addAction(origin, call, wholeOf(origin.text), declarations.get(call.name));
     const waiting = open.get(call.id);
     // Some servers give every call one id. Those of one step are answered in order.
