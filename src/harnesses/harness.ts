@@ -92,7 +92,7 @@ export interface StandingTool extends StandingRule {
   readonly opening: RegExp;
 }
 
-/** `poll` collects a running command's output, `stop` ends it, and `skill` loads a skill. */
+/** `poll` collects a running command's output, `stop` ends it, `skill` loads a skill, and `script` calls other tools. */
 export type ToolRole =
   | "read"
   | "search"
@@ -105,6 +105,7 @@ export type ToolRole =
   | "ask"
   | "plan"
   | "delegate"
+  | "script"
   | "skill"
   | "outside"
   | "ignore"

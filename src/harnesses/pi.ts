@@ -1,4 +1,4 @@
-import { asNumber, asRecord, asString, isRecord, type JsonRecord, parseJson } from "../transcript/json.ts";
+import { asArray, asNumber, asRecord, asString, isRecord, type JsonRecord, parseJson } from "../transcript/json.ts";
 import { checkMessageCount } from "../transcript/limits.ts";
 import type { Message, Part, Position } from "../transcript/transcript.ts";
 import { saysSomething } from "./drafts.ts";
@@ -8,6 +8,7 @@ import { commandParts, readContent, resultParts, usageOf, withOrigin } from "./l
 const BOOKKEEPING = new Set(
   "session session_info model_change thinking_level_change label custom usage context_edit".split(" "),
 );
+const MOST_NESTED_CALLS = 256;
 /** Stands for the id of a call that was withdrawn before it ran. */
 export const RETRACTED_CALL = "(retracted)";
 
@@ -28,6 +29,19 @@ const spoken = (parts: Part[], origin: "injected" | "summary"): Body => ({
   parts: withOrigin(parts, origin),
 });
 
+/** The calls that a script made. Of their output, pi records only how an error opens. */
+function nestedParts({ nestedCalls, toolCallId, toolName }: JsonRecord): Part[] {
+  const { calls, complete } = asRecord(nestedCalls);
+  const listed = asArray(calls).map(asRecord);
+  // A call that is past the limit, or whose arguments were too long to record, shows only that the script went on.
+  const dropped = complete === false && listed.length >= MOST_NESTED_CALLS ? [{ status: "ok" }] : [];
+  return listed.concat(dropped).flatMap(({ name, arguments: input, status, error }, at): Part[] => {
+    const id = `${asString(toolCallId)}/${at + 1}`;
+    const call: Part = { type: "call", id, name: asString(input ? name : toolName) ?? "", input: input ?? {} };
+    return status === "unfinished" ? [call] : [call, ...resultParts(id, error ?? "", status !== "ok")];
+  });
+}
+
 function readMessage(message: JsonRecord, id: string): Body | undefined {
   switch (message.role) {
     case "system":
@@ -39,8 +53,10 @@ function readMessage(message: JsonRecord, id: string): Body | undefined {
       const usage = usageOf([input, cacheRead, cacheWrite], message.model);
       return { role: "assistant", parts: readContent(message.content), ...usage };
     }
-    case "toolResult":
-      return { role: "tool", parts: resultParts(message.toolCallId, message.content, message.isError === true) };
+    case "toolResult": {
+      const parts = resultParts(message.toolCallId, message.content, message.isError === true);
+      return { role: "tool", parts: message.nestedCalls === undefined ? parts : parts.concat(nestedParts(message)) };
+    }
     case "bashExecution": {
       const parts = commandParts(id, message.command, message.output, message.exitCode, message.cancelled === true);
       return { role: "user", parts: message.excludeFromContext === true ? [] : parts };
@@ -149,7 +165,15 @@ export const pi: Harness = {
       standing: { kind: "instructions", name: /"([^"]+)"/ },
     },
   ],
-  tools: { read: "read", search: "grep find ls", edit: "edit", write: "write", run: "bash", delegate: "subagent" },
+  tools: {
+    read: "read",
+    search: "grep find ls",
+    edit: "edit",
+    write: "write",
+    run: "bash",
+    delegate: "subagent",
+    script: "codemode",
+  },
   envelopes: [{ tail: /(?:^|\n)Command (?:exited with code (?<code>-?\d+)|(?<cancelled>aborted))$/ }],
   cutMarks: { keepsEnd: /^\[Showing (?:lines|last) / },
   userShell: {

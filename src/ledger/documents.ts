@@ -35,12 +35,14 @@ function isRunningText(text: string, { start, end }: Span): boolean {
   return sample.replace(NO_LETTERS, "").length / sample.length >= PROSE_DENSITY;
 }
 
+const FETCHING: readonly Action["role"][] = ["read", "search", "script", "other"];
+
 /** The output of a call that only fetched something, and got enough to be a document. */
 export function fetchedBy(action: Action): Output | undefined {
   const { role, writes, outputs, outcome, target } = action;
   const output = outputs[0];
   if (!output || output.body.end - output.body.start < SHORTEST_DOCUMENT) return undefined;
-  const onlyFetches = role === "run" ? !GIT.test(target) : role === "read" || role === "search" || role === "other";
+  const onlyFetches = role === "run" ? !GIT.test(target) : FETCHING.includes(role);
   return outcome === "ok" && writes.length === 0 && !isCheck(action) && onlyFetches ? output : undefined;
 }
 

@@ -4,7 +4,7 @@ import type { CheckCategory, CheckEffect, ShellEffect } from "../shell/effect.ts
 import { resolvePath } from "../shell/paths.ts";
 import { runnableSpan } from "../shell/runnable.ts";
 import { hasFlag } from "../shell/words.ts";
-import { type Action, isCheck, runsGit, tookEffect } from "../tools/action.ts";
+import { type Action, hidesCalls, isCheck, runsGit, tookEffect } from "../tools/action.ts";
 import { firstString } from "../tools/table.ts";
 import { covers, isRemote, type Run, runsOf } from "./covers.ts";
 import { failedPart } from "./failed-part.ts";
@@ -125,7 +125,7 @@ export function readChecks(
   const stashed = findStashed(actions);
   const isStashed = (action: Action): boolean => action.checks.every((effect) => stashed.get(action)?.has(effect));
   const firstEdit = isWhole
-    ? actions.findIndex((action) => changedPaths(action).length > 0 || action.role === "delegate")
+    ? actions.findIndex((action) => changedPaths(action).length > 0 || action.role === "delegate" || hidesCalls(action))
     : -1;
   const baselines = actions
     .filter((action, at) => action.checks.length > 0 && (at < firstEdit || isStashed(action)))
@@ -223,7 +223,8 @@ export function readChecks(
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
     }
     helperSince ||= mayEditUnseen(action);
-    if (!tookEffect(action) || action.effects.length + action.writes.length === 0) continue;
+    const mayChange = hidesCalls(action) || (tookEffect(action) && action.effects.length + action.writes.length > 0);
+    if (!mayChange) continue;
     staleness = stalenessBefore(action, staleness, stashed.get(action));
     pushedSince ||= action.outcome === "ok" && runsGit(action, "push");
   }

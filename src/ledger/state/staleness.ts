@@ -2,7 +2,7 @@ import { rewritesFiles } from "../shell/checks.ts";
 import type { ShellEffect } from "../shell/effect.ts";
 import { hasFlag, setOf } from "../shell/words.ts";
 import { runsWritingScript } from "../shell/writes.ts";
-import { type Action, tookEffect } from "../tools/action.ts";
+import { type Action, hidesCalls, tookEffect } from "../tools/action.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
 
 const SWAPPING_VERBS = setOf("checkout switch restore stash pull merge rebase cherry-pick revert apply");
@@ -12,10 +12,12 @@ export interface Staleness {
   /** The calls that have changed files since, and how many of them were git's alone, with the newest one's verb. */
   readonly editsSince: number;
   readonly gitSince: { readonly count: number; readonly verb: string } | undefined;
+  /** How many of them were scripts, which may have changed nothing. */
+  readonly scriptsSince: number;
   readonly onlyDocsSince: boolean;
 }
 
-export const UNCHANGED: Staleness = { editsSince: 0, gitSince: undefined, onlyDocsSince: true };
+export const UNCHANGED: Staleness = { editsSince: 0, gitSince: undefined, scriptsSince: 0, onlyDocsSince: true };
 
 /** Whether git put other contents into the work tree, which outdates a check as an edit does. */
 export function swapsFiles(effect: ShellEffect): boolean {
@@ -35,6 +37,9 @@ export function changedPaths(action: Action): string[] {
  * @param cancelled Its commands that others have undone.
  */
 export function stalenessBefore(action: Action, after: Staleness, cancelled?: ReadonlySet<ShellEffect>): Staleness {
+  const { editsSince, gitSince, scriptsSince, onlyDocsSince } = after;
+  if (hidesCalls(action))
+    return { editsSince: editsSince + 1, gitSince, scriptsSince: scriptsSince + 1, onlyDocsSince: false };
   const written = changedPaths(action);
   // A fixer exits with an error over what it couldn't fix.
   const sweeping = action.effects.findLast(
@@ -43,13 +48,13 @@ export function stalenessBefore(action: Action, after: Staleness, cancelled?: Re
       !cancelled?.has(effect),
   );
   if (written.length === 0 && !sweeping) return after;
-  const { editsSince, gitSince, onlyDocsSince } = after;
   return {
     editsSince: editsSince + 1,
     gitSince:
       written.length === 0 && sweeping?.type === "git"
         ? { count: (gitSince?.count ?? 0) + 1, verb: gitSince?.verb ?? sweeping.verb }
         : gitSince,
+    scriptsSince,
     onlyDocsSince: onlyDocsSince && !sweeping && written.every(holdsProse),
   };
 }

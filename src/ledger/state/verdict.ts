@@ -4,7 +4,7 @@ import type { OutputReport } from "../output/report.ts";
 import { isGitRefusal } from "../output/tools/git.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
 import type { Words } from "../shell/words.ts";
-import { type Action, afterLastCheck, bodyText, outputText } from "../tools/action.ts";
+import { type Action, afterLastCheck, bodyText, isNested, outputText } from "../tools/action.ts";
 
 export type Verdict = "passed" | "failed" | undefined;
 
@@ -63,8 +63,8 @@ function hidesExitCode(effects: readonly ShellEffect[], from: number): boolean {
     );
 }
 
-function printedNothing({ outputs }: Action): boolean {
-  return outputs.every(({ body }) => body.start === body.end);
+function printedNothing(action: Action): boolean {
+  return !isNested(action) && action.outputs.every(({ body }) => body.start === body.end);
 }
 
 function endsInTrouble({ outputs }: Action): boolean {

@@ -93,6 +93,18 @@ export function isUsers({ call }: Action): boolean {
   return call.speaker === "user";
 }
 
+/** Whether a script made the call. A log then has its outcome, and little or none of its output. */
+export function isNested({ call }: Action): boolean {
+  return call.origin.message.role === "tool";
+}
+
+/** Whether it is a script that may have done anything, since its result doesn't list its calls. */
+export function hidesCalls(action: Action): boolean {
+  if (action.role !== "script" || action.outcome === "refused") return false;
+  const result = action.outputs[0]?.origin.message;
+  return isNested(action) || result?.role !== "tool" || !result.parts.some(({ type }) => type === "call");
+}
+
 export function holdsOutput(origin: Origin, action: Action | undefined): boolean {
   return origin.part.type === "result" || !!action?.outputs.some((output) => output.origin === origin);
 }

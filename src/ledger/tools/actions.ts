@@ -18,7 +18,7 @@ import { readRun } from "../shell/read-run.ts";
 import { shellReader } from "../shell/read-shell.ts";
 import { writesFirst } from "../shell/writes-first.ts";
 import { tooHeavy, weightOf } from "../weight.ts";
-import { type Action, type Intent, type Outcome, type Output, outputText } from "./action.ts";
+import { type Action, type Intent, isNested, type Outcome, type Output, outputText } from "./action.ts";
 import { folderTest } from "./folders.ts";
 import { intentOf, shellIntent } from "./intent.ts";
 import { handleIn } from "./table.ts";
@@ -288,7 +288,7 @@ export function readActions(
     else if (isUserText(origin) && !isFramed) addUserRun(origin, origins[sequence + 1]);
   });
   for (const action of all) {
-    action.reportsExit = action.exitCode !== undefined || reporting.has(action.tool);
+    action.reportsExit = action.exitCode !== undefined || reporting.has(action.tool) || isNested(action);
     if (action.role === "run") reconcile(action, isFolder);
   }
   const byOrigin = { get: ({ sequence }: Origin) => bySequence[sequence] };

@@ -13,7 +13,7 @@ import { commandOf, EARLIER, FRESH, placeOf, STALE, UNLESS_HELPER } from "./desc
 const CHECK_LINE = /^[^`]{0,40}`(.{1,2000}?)`(?: in ([^[\n]{1,200}?))?(?: outside the sandbox)? \[\w{7}\]/s;
 const FAILURE = /\] (?:→ )?failed(?!, but)/;
 const FRESHNESS = new RegExp(`${FRESH}(?:${UNLESS_HELPER})?`);
-const STALENESS = new RegExp(`${STALE}(?:\\d+ edit|a git ).*`);
+const STALENESS = new RegExp(`${STALE}(?:\\d+ (?:edit|script)|a git ).*`);
 
 /** A check of an earlier packet, as far as its line tells. */
 interface CarriedCheck {

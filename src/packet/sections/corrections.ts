@@ -3,7 +3,7 @@ import { textOf } from "../../ledger/event.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
 import { type Check, stillFails } from "../../ledger/state/checks.ts";
 import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
-import { isCheck, madeBy, runsGit } from "../../ledger/tools/action.ts";
+import { hidesCalls, isCheck, madeBy, runsGit } from "../../ledger/tools/action.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
 import { excerpt, type Piece } from "../block.ts";
 import type { Page } from "../page.ts";
@@ -17,7 +17,7 @@ const RUNS_ALL = /\b(?:check|ci|verify|validate|all|precommit)\b/;
 
 /** Whether the tool calls are all that was done. A helper's own calls are not among them. */
 function showsAll({ isWhole, actions }: Ledger): boolean {
-  return isWhole && !actions.all.some(({ role }) => role === "delegate");
+  return isWhole && !actions.all.some((action) => action.role === "delegate" || hidesCalls(action));
 }
 
 function againstCheck(record: Ledger, category: "test" | "build" | "lint" | "types"): Piece[] {

@@ -117,10 +117,12 @@ export function readPathList(list: string): { paths: string[]; hasMore: boolean 
 }
 
 /** What has changed the files since a check, such as "2 edits and a git pull". */
-export function changesSince({ editsSince, gitSince }: Check): string {
+export function changesSince({ editsSince, gitSince, scriptsSince }: Check): string {
   const { count = 0, verb } = gitSince ?? {};
-  const edits = editsSince > count ? [plural(editsSince - count, "edit")] : [];
-  return [...edits, ...(verb ? [`a git ${verb}`] : [])].join(" and ");
+  const edits = editsSince - count - scriptsSince;
+  return [edits && plural(edits, "edit"), scriptsSince && plural(scriptsSince, "script"), verb && `a git ${verb}`]
+    .filter(Boolean)
+    .join(" and ");
 }
 
 export function checkPieces(page: Page, check: Check): Piece[] {
