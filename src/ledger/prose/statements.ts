@@ -33,6 +33,8 @@ const QUOTATION = /["“][^"”]{24,}(?:["”]|$)/g;
 /** Rules, brackets, and the number of an empty line. */
 const WORDLESS = /^[\s\-=*_|:#`─━│┌┐└┘├┤{}()[\];,]*$|^.{0,16}[─━]{12}|^\d{1,6}[:→]$/;
 const BARE_TAG = /^<\/?[a-z][\w -]{0,40}>(?:[^\s<]{0,300}<\/[\w-]{1,40}>)?$/;
+/** Opens the line that the gateway adds to a chat reply, and that an agent's log then keeps. */
+const RECALL_MARK = "<!-- ContextLedger1";
 const GOES_ON = /[\p{Ll}(`]/u;
 const LINE_OPENING = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.indented;
 
@@ -168,6 +170,7 @@ export function readStatements(utterance: Utterance, { firstLine, lines, passage
     const start = offset + cell(lines.start, first);
     const end = offset + cell(lines.end, line);
     const span = trimmed(origin.text, isResult ? afterLineNumber(origin.text, { start, end }) : start, end);
+    if (speaker === "agent" && origin.text.startsWith(RECALL_MARK, span.start)) continue;
     const pieces = piecesOf(utterance, span, traits);
     for (let at = 0; at < pieces.length; at++) {
       const foreign = (at > 0 ? LINE_OPENING : 0) | (at < pieces.length - 1 ? Trait.leadIn : 0);

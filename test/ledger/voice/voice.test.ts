@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { writeMark } from "../../../src/gateway/recall/mark.ts";
 import { buildPacket } from "../../../src/index.ts";
 import { eventWith, Talk } from "../../support/talk.ts";
 
@@ -179,5 +180,20 @@ describe("the user's voice", () => {
     );
     expect(text).toMatch(/^approved plan \[\w+\]: "Replace the scheduler queue by queue"/m);
     expect(text).not.toContain("in one go");
+  });
+});
+
+describe.each([1, 200])("the gateway's mark for a recall of %d words", (words) => {
+  const calls = [{ id: "c1", input: { query: "till ".repeat(words) }, piecesAfter: 0, callsBefore: 0 }];
+  const mark = `\n\n<!-- ${writeMark({ nonce: "n", round: 1, calls })} -->\n\n`;
+  const packetAfter = (reply) => buildPacket(new Talk().user("Fix the till.").agent(reply).request).text;
+
+  it("is left out from between the agent's words", () => {
+    const text = packetAfter(`The till rounds down.${mark}It has since March.`);
+    expect(text).toContain('"The till rounds down.\n It has since March."');
+  });
+
+  it("leaves no empty quote where it is all that was said", () => {
+    expect(packetAfter(mark)).not.toMatch(/<!--|^agent/m);
   });
 });
