@@ -152,6 +152,7 @@ export const pi: Harness = {
     {
       opening: /^The (?:conversation history before this point was compacted|following is a summary of a branch that)/,
       preamble: /^[^:\n]*:(?=\n)/,
+      postamble: /<\/summary>$/,
       form: "summary",
     },
     // The first system prompt stays as it was, and later system messages amend it.

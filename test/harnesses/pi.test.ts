@@ -4,7 +4,7 @@ import { buildPacket, compact, recall } from "../../src/index.ts";
 import { readTranscript } from "../../src/input/read.ts";
 import { pointerTo } from "../../src/transcript/pointer.ts";
 import { jsonLines, outline, piSays } from "../support/logs.ts";
-import { Talk, under } from "../support/talk.ts";
+import { packet, Talk, under } from "../support/talk.ts";
 
 const read = (...records: unknown[]) => readTranscript(jsonLines([{ type: "session", cwd: "/app" }, ...records]));
 const entry = (id: string, parentId: string | null) => ({ ...piSays("user", id), id, parentId });
@@ -43,7 +43,9 @@ it("makes a call and its result of a command that the user ran", () => {
 it("doesn't take the summary of a branch in a request for the user's words", () => {
   const summary =
     "The following is a summary of a branch that this conversation came back from:\n\n<summary>\nAdd a Redis cache to the tax module.</summary>";
-  const goal = under("Goal", new Talk().user("Fix the rounding in the till.").agent("Looking.").user(summary));
+  const talk = new Talk().user("Fix the rounding in the till.").agent("Looking.").user(summary);
+  expect(packet(talk)).toMatch(/^earlier summary \[\w+\]: "Add a Redis cache to the tax module\."$/m);
+  const goal = under("Goal", talk);
   expect(goal).toContain("Fix the rounding");
   expect(goal).not.toContain("Redis");
 });
