@@ -26,12 +26,6 @@ const RECENT_CALLS = 8;
 const REPORT_LENGTH = 120;
 const VAGUE = /^(?:work|things?|stuff|please|done|finished|this|that|what|with|task|rest)$/;
 const STEM = 4;
-/** An order that moves on. Without "now" or "next" it is as likely a step of the task, which the agent asked about. */
-const MOVES_ON =
-  /(?<=[,.;!–—-] |\b(?:and|so|yes|yeah|sure) )(?:now|next),? (?:(?:let['’]s|please|can you) )?(?:add|build|create|do|fix|implement|make|migrate|move|port|refactor|remove|rename|replace|rewrite|update|work on|write) .*/is;
-/** The order is for a part of the work at hand, or for a chore that ends it. */
-const POINTS_BACK =
-  /[ #]\d\b|\b(?:th[eo]se|that|same|rest|remaining|others?|ones?|(?:option|item|step)s?|plan|tests?|PR|pull request)\b/i;
 /** Scripts without spaces have about two characters to a word. */
 const WORD = /[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+/g;
 
@@ -41,12 +35,6 @@ function opening({ origin, start, end }: Utterance): string {
 
 function isCarried({ request }: Turn): boolean {
   return request[0]?.carried !== undefined;
-}
-
-/** Whether a go-ahead goes on to name work of its own, as "yes, now add paging to the list" does. */
-function ordersNewWork(goAhead: string): boolean {
-  const order = MOVES_ON.exec(goAhead)?.[0] ?? "";
-  return (order.match(WORD)?.length ?? 0) >= CURT && !FOLLOWS_UP.test(order) && !POINTS_BACK.test(order);
 }
 
 /** Whether a request means little without what went before it, as "yes, and push it" does. */
@@ -64,7 +52,7 @@ function followsUp(turn: Turn, before: Turn | undefined): boolean {
   if (said === request[0] && (said.form === "correction" || said.form === "relayed")) return true;
   if (own.some(({ form }) => form !== "typed")) return false;
   if (own.length < request.length) return words < BRIEF && SUPPLIES.test(text);
-  const answers = objects || said.statements[0]?.kind === "answer" || (ASSENTS.test(text) && !ordersNewWork(text));
+  const answers = objects || said.statements[0]?.kind === "answer" || ASSENTS.test(text);
   const breaksIn = before !== undefined && !before.reply && (before.actions.length > 0 || isCarried(before));
   return words < (answers || breaksIn ? SHORT : FOLLOWS_UP.test(text) || PERMITS.test(text) ? BRIEF : CURT);
 }

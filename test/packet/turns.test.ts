@@ -15,24 +15,6 @@ describe("the goal", () => {
     expect(under("Goal", talk)).toContain("Fix the rounding");
   });
 
-  it.each([
-    ["yes, now add paging to the orders API", true],
-    ["Looks good. Next, let's build the export page.", true],
-    ["yes and now do the invoice mailer", true],
-    ["yes, add a column for the cents", false],
-    ["yes, now do the same for the taxes", false],
-    ["yes, now fix the remaining two callers", false],
-    ["yes, now implement option 2 for the cart", false],
-    ["yes, now write the tests for the cart", false],
-    ["yes, now create a PR against main", false],
-    ["yes, for now make the totals plain numbers", false],
-    ["yes, the totals now add up to the cent", false],
-    ["yes, now fix it in the cart", false],
-  ])("gives way to the go-ahead %j: %s", (said, isTask) => {
-    const goal = under("Goal", done().user(said).edit("/repo/src/tax.ts"));
-    expect([goal.includes(said), goal.includes("Fix the rounding")]).toEqual([isTask, !isTask]);
-  });
-
   it("is a request in the form of a question, whatever leads up to it", () => {
     const talk = done().user("The export page takes ages to load. Can we cache the rates?").read("/repo/src/rates.ts");
     expect(under("Goal", talk)).toContain("cache the rates");
