@@ -207,6 +207,11 @@ const CLEAN = [
   `GSI1_SK=ORDER#${random(20)}`,
   `TASK=${random(20)} MY_SKILL=${random(20)}`,
   "const salt = randomBytes(16);",
+  'const EVENT_LOGIN = "auth:login";',
+  "IMAGE_AUTH=keycloak:latest",
+  "Credentials: arn:aws:iam::123456789012:role/gateway",
+  "auth: middleware.ts:42:13",
+  `feature/login: ${COMMIT}`,
 ];
 
 it.each(PLACES)("masks the secret in %j", (place, secret) => {

@@ -116,6 +116,9 @@ describe("words that were taken back", () => {
     ["Make the header blue.", "Actually, I still prefer the header in teal."],
     ["Never push to main.", "You can push to main, but still run the tests."],
     ["Use tabs.", "No, don't use tabs."],
+    ["Always use pnpm.", "Use yarn instead of pnpm, CI is still on yarn."],
+    ["Delete the legacy folder.", "No, leave the legacy folder, the scanners still import it."],
+    ["No new dependencies.", "No new dependencies except zod."],
   ])("marks %j after %j, which is more than a complaint", (earlier, later) => {
     const talk = new Talk().user(earlier).agent("Yes.").busy(1).user(later);
     expect(lineWith(buildPacket(talk.request).text, earlier)).toContain("taken back");

@@ -19,9 +19,9 @@ const REPLACED = /\binstead of ([^,;]+)/i;
 const PERSISTS = /\bstill\b/i;
 /** A complaint has these cues too: "No, it still jumps instead of sliding". */
 const WEAK_CUES = /^(?:no|actually|wait)\b|\b(?:instead of|any ?more|no longer)\b/gi;
-/** An order or a wish, which may follow a complaint and replace what was asked. */
+/** A wish, an opening order or a second clause may replace what was asked. */
 const REDIRECTS =
-  /\b(?:let['’]s|please|should|want|need|prefer|rather)\b|(?:[,;:–—-]|\b(?:so|just|and|but|then)) (?:use|switch|try|make|go|do|don['’]t|move|put|change|replace|drop|remove|revert|undo|keep)\b/i;
+  /^\W*(?:use|switch|try|make|go|do|don['’]t|keep)\b|\w[,;:]| [–—-] |\b(?:and|but|so|since|because|as|while|if|let['’]s|please|should|want|need|prefer|rather)\b/i;
 const CLAUSE_END = /[,;:.!"`]/;
 /** Enough of a word to match its other endings. */
 const STEM = 5;
@@ -62,12 +62,14 @@ function mayTakeBack(text: string): boolean {
 
 /** Whether the words only say that a fault is still there. */
 function complainsAgain(text: string): boolean {
-  return PERSISTS.test(text) && !REDIRECTS.test(text) && !mayTakeBack(text.replace(WEAK_CUES, ""));
+  const rest = PERSISTS.test(text) ? text.replace(WEAK_CUES, "") : undefined;
+  return rest !== undefined && !REDIRECTS.test(rest) && !mayTakeBack(rest);
 }
 
 /** Whether the later words take nothing back but by a cue that the earlier ones had too. */
 function saysAgain(earlier: string, later: string): boolean {
-  if (!mayTakeBack(later.toLowerCase().replace(earlier.toLowerCase().replace(/[.!]$/, ""), ""))) return true;
+  const [first = "", second = ""] = [earlier, later].map((text) => text.toLowerCase().replace(/[.!]$/, ""));
+  if (second.endsWith(first) && !mayTakeBack(second.slice(0, -first.length))) return true;
   if (!earlier.includes("instead") || mayTakeBack(later.replaceAll("instead", ""))) return false;
   const clauses = later.split(CLAUSE_END).map((clause) => clause.trim());
   return clauses.every((clause) => !clause.includes("instead") || (clause !== "instead" && earlier.includes(clause)));

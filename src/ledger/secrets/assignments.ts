@@ -38,10 +38,12 @@ interface Assignment {
   readonly isInQuery: boolean;
 }
 
-function isSecretLiteral(value: string, { strength, name }: Pick<Assignment, "name" | "strength">): boolean {
+function isSecretLiteral(value: string, { strength, name, joint }: Omit<Assignment, "isInQuery">): boolean {
   if (isStandIn(value)) return false;
   if (strength !== "sure")
-    return isLoginPair(name, value) || (strength === "possible" ? looksRandom(value) : holdsGenerated(value));
+    return (
+      isLoginPair(name, joint, value) || (strength === "possible" ? looksRandom(value) : holdsGenerated(name, value))
+    );
   // Words with spaces between them are a label or a message, unless they are a pass phrase.
   return !/\s/.test(value) || (/pass/i.test(name) && !/[Pp]ass|^[A-Z]/.test(value));
 }
@@ -119,7 +121,7 @@ export function secretArguments(input: unknown): Set<string> {
     if (typeof holder !== "object" || holder === null) continue;
     for (const [name, value] of Object.entries(holder)) {
       const strength = typeof value === "string" ? nameStrength(name) : undefined;
-      if (strength && isSecretLiteral(value, { name, strength })) found.add(value.trim());
+      if (strength && isSecretLiteral(value, { name, strength, joint: ":" })) found.add(value.trim());
       else pending.push(value);
     }
   }

@@ -55,10 +55,12 @@ export function looksRandom(value: string): boolean {
   );
 }
 
+const HASH = /^[\da-f]+$/;
 const FILE_NAME = /\.[a-z]{2,6}$/;
 
 /** A stricter `looksRandom`, which passes no user's name, identifier or file. A cookie's value comes with its name. */
-export function holdsGenerated(value: string): boolean {
+export function holdsGenerated(name: string, value: string): boolean {
+  if (HASH.test(value) && name !== name.toUpperCase()) return false;
   if (/[^\w+/=.%:;~ -]|[^;] /.test(value) || FILE_NAME.test(value)) return false;
   return (value.match(/[\w+/%-]{16,}/g) ?? []).some((run) => {
     const digitsInside = run.match(DIGITS_INSIDE)?.length ?? 0;
@@ -69,11 +71,12 @@ export function holdsGenerated(value: string): boolean {
 }
 
 const LOGIN_NAME = /(?:login|creds|credentials?|auth)$/i;
+const LOGIN_VARIABLE = /(?:LOGIN|CREDS|CREDENTIALS?|BASIC_AUTH)$/;
 /** What follows the colon is no port, tag, path or time. */
-const USER_AND_PASSWORD = /^[A-Za-z][\w.@+-]*:(?!v?[\d.]+(?:$|[/-])|[/:$])(\S{4,})$/;
+const USER_AND_PASSWORD = /^[A-Za-z][\w.@+-]*:(?!v?[\d.]+(?:$|-)|\$)([^\s:/]{4,})$/;
 
-/** Whether a login is given as `user:password`. In code, two plain words are the name of a route or a scope. */
-export function isLoginPair(name: string, value: string): boolean {
+/** Whether a login is given as `user:password`. Outside a shell, two plain words name a route, a scope or an image. */
+export function isLoginPair(name: string, joint: string, value: string): boolean {
   const password = LOGIN_NAME.test(name) ? USER_AND_PASSWORD.exec(value)?.[1] : undefined;
-  return password !== undefined && (name === name.toUpperCase() || /[\d!#%^&]/.test(password));
+  return password !== undefined && (/[\d!#%^&]/.test(password) || (joint === "=" && LOGIN_VARIABLE.test(name)));
 }

@@ -1,3 +1,4 @@
+import { binds } from "../../cues.ts";
 import { linesOf, type Span } from "../../span.ts";
 import type { Stretch } from "./form.ts";
 
@@ -28,13 +29,13 @@ const STOCK_LINE =
   /^(?:exit status \d+$|(?:Username|Password) for '\S+':|Node\.js v[\d.]+$|at async \S+ \(|(?:create|delete) mode \d{6} )/;
 /** A shell's prompt or a tool's stock words. People type between these, so they draw in no line that lies among them. */
 const LONE_OUTPUT =
-  /^(?:[\w.-]+@[\w.-]+:[~/]\S*[$#] \S+(?: \S+){0,3}|\S+ on .{1,80} via \S+ +v[\d.]+(?: took \w+)?|(?:error: )?unknown (?:command|option|flag) ["']\S+(?: for \S+)?|Everything up-to-date)$/;
+  /^(?:[\w.-]+@[\w.-]+:[~/]\S*[$#] [^\s,]+(?: [^\s,]+){0,3}|\S+ on .{1,80} via [^\s!-~]+ +v[\d.]+(?: took \w+)?|(?:error: )?unknown (?:command|option|flag) ["']\S+(?: for \S+)?|Everything up-to-date)$/;
 const SUGGESTION = /^Did you mean this\?\r?\n[ \t]+\S+$/;
-/** People head the parts of a prompt in this way too, so it counts only above output. */
+/** People head the parts of a prompt in this way too, so it counts only above a status. */
 const BANNER = /^={3,} \S.* ={3,}$/;
-/** "Copied 12 files." or "Writing to: out/a.log", less the verbs that people tell of a run with. */
+/** "Copied 12 files." or "Writing to: out/a.log". People use most other verbs in this way too. */
 const STATUS =
-  /^(?!Tried|Expect|Wanted|Happen|Getting|Seeing|Embed|\w*thing)(?:[A-Z][a-z]+[a-df-z]ed|[A-Z][a-z]{3,}ing|Found|Built)(?: \d+ [a-z]+\.?|(?: [\w.-]+){0,4}: (?=\S*[\d/])\S+| \S+\.\w+:)$/;
+  /^(?:(?:Load|Sav|Creat|Process|Download|Install|Compil|Generat|Scann|Fetch|Pars)(?:ed|ing)|Copied|Copying|Reading|Writing|Found|Built)(?: \d+ [a-z]+\.?|(?: [\w.-]+){0,4}: (?=\S*[\d/])\S+| \S+\.\w+:)$/;
 /** A review bot's comment has this line between its title and its text. */
 const SEVERITY = /^(?:Critical|High|Medium|Low) Severity$/;
 /** A bot's comment names no person, and gives no orders. */
@@ -178,7 +179,7 @@ function markWordyOutput(text: string, lines: readonly Span[], pasted: boolean[]
     const { start } = lines[at] as Span;
     if (isOutput(at - 1) && SUGGESTION.test(text.slice(start, lines[at + 1]?.end))) pasted.fill(true, at, at + 2);
     const goesOn = isOutput(at - 1) && STATUS.test(line) && !BLANK_LINE.test(text.slice(lines[at - 1]?.end, start));
-    const headsOutput = BANNER.test(line) && (isOutput(at + 1) || STATUS.test(samples[at + 1] ?? ""));
+    const headsOutput = BANNER.test(line) && STATUS.test(samples[at + 1] ?? "") && !binds(line);
     pasted[at] ||= (goesOn || headsOutput || LONE_OUTPUT.test(line)) && !SPEAKS.test(line);
   });
 }

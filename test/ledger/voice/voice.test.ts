@@ -44,7 +44,7 @@ describe("the user's voice", () => {
     `Lock is never released\n\nHigh Severity\n\n${COMMENT}\n\nRename the flag`,
     "$ make \\\n  Rename the flag",
     "Rename the flag\n\n$ sync --all\nCopied 12 files.\nWriting the report to: out/sync.log",
-    "=== Stage 2: upload ===\nUsing bucket: media-7\nERROR denied\n\nRename the flag",
+    "=== Stage 2: upload ===\nCreating bucket: media-7\nERROR denied\n\nRename the flag",
     "ada@quay:~/shop$ git push\nEverything up-to-date\nRename the flag",
     "shop on main via ⬢ v22.1.0 took 3s\n❯ make\nRename the flag",
     'unknown command "biuld" for "shop"\n\nDid you mean this?\n\tbuild\n\nRename the flag',
@@ -91,6 +91,11 @@ describe("the user's voice", () => {
     expect(typed(new Talk().user(lines.join("\n\n"))).join(" ")).toBe(`${above} ${lines[2]}`);
   });
 
+  it("is heard in a banner above an output", () => {
+    const banner = "=== Make the build pass without editing its settings ===";
+    expect(typed(new Talk().user(`${banner}\n\n$ make\nERROR no such target`))).toEqual([banner]);
+  });
+
   it.each([
     "Tried 3 times.",
     "Expected output: 200",
@@ -99,6 +104,9 @@ describe("the user's voice", () => {
     "Using mocks is forbidden",
     "Changed my port to: 8080",
     "Did you mean this?",
+    "Allowed to edit only: src/api/",
+    "Required Node version: 22",
+    "Deploy on Fly via Node v22",
   ])("is heard in %j, straight under an output", (line) => {
     expect(typed(new Talk().user(`$ make\nERROR no such target\n${line}`))).toEqual([line]);
   });
