@@ -12,9 +12,18 @@ const REST = String.raw`[^;&|\n]{0,200}(?:2>&1 ?)?(?:&&|;|\n)\s{0,40}`;
 const SETUP_BEFORE = new RegExp(
   `(?<=(?:^|[;&\\n(]|-l?c ["'])\\s{0,40})${SETUP}${REST}(?:(?:${SETUP}|cd )${REST}){0,4}$`,
 );
-const CLOSED = /"[^"]*"|'[^']*'|\([^()]*\)/g;
+const QUOTES_AND_BRACKETS = /"[^"]*"|'[^']*'|[()]/g;
 /** A command is cut here when it is shown, so widening pushes its end past this only to open a subshell. */
 export const LONGEST_COMMAND = 180;
+
+function cutsSubshell(text: string): boolean {
+  let depth = 0;
+  for (const token of text.match(QUOTES_AND_BRACKETS) ?? []) {
+    if (token === "(") depth++;
+    else if (token === ")" && --depth < 0) return true;
+  }
+  return depth > 0;
+}
 
 /**
  * The stretch of a line from one command to another, with the setup that it needs, and widened so as to cut through no
@@ -39,8 +48,7 @@ export function runnableSpan(line: string, effects: readonly ShellEffect[]): Spa
       if (part.start < end && end <= part.end) span.end = part.end;
     }
   }
-  const cutsSubshell = /[()]/.test(text.replace(CLOSED, ""));
-  const shownUpTo = cutsSubshell ? first : span.end;
+  const shownUpTo = cutsSubshell(text) ? first : span.end;
   const hidesCommands = shownUpTo - span.start > LONGEST_COMMAND || line.slice(span.start, first).includes("<<");
   return hidesCommands ? bare : span;
 }

@@ -21,3 +21,8 @@ it("cuts a long passing check at its end, and not inside its first subshell", ()
 it("leaves out a subshell that holds the whole of a long check", () => {
   expect(shown(`(cd api && ruff check && pytest ${FILES})`, true)).toBe(`ruff check && pytest ${FILES}`);
 });
+
+it("takes a nested substitution for no cut subshell", () => {
+  const check = `ruff check $(git diff --name-only $(git merge-base HEAD main)) && pytest ${FILES}`;
+  expect(shown(`(cd api && ${check})`, true)).toBe(check);
+});
