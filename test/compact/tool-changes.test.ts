@@ -130,3 +130,19 @@ describe("of OpenAI's changes of tools", () => {
     }
   });
 });
+
+test("a search goes once later ones have found all its tools", () => {
+  const search = (names: string[], at: number) => [
+    { type: "tool_search_call", call_id: `search_${at}`, execution: "client", arguments: {} },
+    {
+      type: "tool_search_output",
+      call_id: `search_${at}`,
+      tools: [{ type: "namespace", name: "crates", tools: names.map((name) => ({ type: "function", name })) }],
+    },
+  ];
+  const searches = [["seal"], ["weigh", "ship"], ["weigh", "label"], ["ship"]].flatMap(search);
+  for (const { input } of cut(withEarly("openai-responses", ...searches))) {
+    const kept = input.filter(({ type }: Json) => type === "tool_search_output");
+    expect(kept.map(({ call_id }: Json) => call_id)).toEqual(["search_0", "search_2", "search_3"]);
+  }
+});

@@ -20,7 +20,8 @@ export function readSettings({ role, providerOptions }: JsonRecord): RequestPart
     if (role !== "system" && provider !== "langchain") continue;
     for (const [name, value] of Object.entries(asRecord(options))) {
       if (!value || !SETTINGS.has(name)) continue;
-      const listKey = name === "toolChanges" ? anthropicToolChange(value) : undefined;
+      const listKey =
+        name === "toolChanges" && /^(?:anthropic|langchain)$/.test(provider) ? anthropicToolChange(value) : undefined;
       const key = Array.isArray(value) ? listKey : `${provider}:${name}`;
       const setting = carried({ type: "setting", provider, name, value }, { key, place: "system" });
       parts.push({ ...setting, loads: toolsAdded(value) });

@@ -28,6 +28,7 @@ import {
 import type { BlockReader, RequestPart, ResultRewriter } from "./entry.ts";
 import { defineFormat, type RequestFormat } from "./format.ts";
 import { asAddress, fileParts, picturePart } from "./media.ts";
+import { searchChange } from "./tool-changes.ts";
 
 const THINKING_KEYS = ["thinking", "think", "thinkingConfig", "reasoning", "reasoningConfig", "reasoningEffort"];
 
@@ -98,8 +99,8 @@ function readResult(block: JsonRecord): RequestPart[] {
   const loads = foundTools(block);
   if (loads.length === 0)
     return resultParts(block.toolCallId, content, failed, isCitable(output.value) ? { citation: "source" } : undefined);
-  // OpenAI's searches can find different tools under one namespace's name.
-  const key = `tools:${toJson(asRecord(output.value).tools ?? loads)}`;
+  const { tools } = asRecord(output.value);
+  const key = tools ? searchChange(tools) : `tools:${loads}`;
   return resultParts(block.toolCallId, content, failed, {
     loads,
     carried: { block: withOnlyItemId(block), key },

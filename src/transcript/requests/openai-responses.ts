@@ -22,7 +22,7 @@ import {
 import type { BlockReader, RequestMessage, RequestPart } from "./entry.ts";
 import { defineFormat, type RequestFormat } from "./format.ts";
 import { asAddress, filePart, fileParts, picturePart } from "./media.ts";
-import { responsesToolChange } from "./tool-changes.ts";
+import { responsesToolChange, searchChange } from "./tool-changes.ts";
 
 type Item = Omit<RequestMessage, "position">;
 
@@ -121,8 +121,7 @@ function readAgentMessage(item: JsonRecord): Item {
 
 function readFoundTools(item: JsonRecord): Item {
   const names = asArray(item.tools).map((tool) => asString(asRecord(tool).name));
-  const loaded =
-    names.length > 0 ? { carried: { block: without(item, "id"), key: `tools:${toJson(item.tools)}` } } : {};
+  const loaded = names.length > 0 ? { carried: { block: without(item, "id"), key: searchChange(item.tools) } } : {};
   return {
     role: "tool",
     parts: resultParts(item.call_id ?? TOOL_SEARCH, textParts(toJson(item.tools)), false, loaded),

@@ -79,6 +79,16 @@ export function responsesToolChange({ add, remove, replace }: JsonRecord, settin
   return replace ? { ...change, effects: [...settings, offered()], replacesAll: true } : change;
 }
 
+/** A search of OpenAI's is needed until later ones have found all its tools. Each finds only some of a namespace. */
+export function searchChange(tools: unknown): ToolChange {
+  const effects = asArray(tools).flatMap((tool) => {
+    const { type, name, server_label: server, tools: members } = asRecord(tool);
+    const found = Array.isArray(members) ? members.map((member) => asRecord(member).name) : [undefined];
+    return found.map((member) => `found ${idOf([type, name ?? server, member])}`);
+  });
+  return { effects, undoes: effects, refersTo: [] };
+}
+
 /** The blocks, less the changes that later ones among them have wholly undone. */
 export function withoutUndone<Block extends { readonly key?: string | ToolChange }>(blocks: readonly Block[]): Block[] {
   const [undone, named] = [new Set<string>(), new Set<string>()];
