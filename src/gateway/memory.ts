@@ -103,15 +103,20 @@ export class MemoryPool {
     this.#reclaimUnread(shortfall);
   }
 
+  /** Takes nothing unless that lets the request in. */
   #reclaimUnread(shortfall: number): void {
-    let reclaimed = 0;
+    const taken: Lease[] = [];
+    let missing = shortfall;
     for (const [lease, { bytes }] of this.#claims) {
-      if (reclaimed >= shortfall) return;
-      const unread = this.#unread.get(lease);
-      if (!unread || Date.now() - unread.since < UNREAD_MS) continue;
-      unread.letGo();
+      const since = this.#unread.get(lease)?.since;
+      if (missing <= 0 || since === undefined || Date.now() - since < UNREAD_MS) continue;
+      taken.push(lease);
+      missing -= bytes;
+    }
+    if (missing > 0) return;
+    for (const lease of taken) {
+      this.#unread.get(lease)?.letGo();
       lease.release();
-      reclaimed += bytes;
     }
   }
 

@@ -223,6 +223,22 @@ describe("memory", () => {
     expect([await waiting, small.isInTheWay()]).toEqual([true, false]);
   });
 
+  it("is taken from unread streams only where theirs would let a waiting request in", async () => {
+    const pool = new MemoryPool(1000);
+    const [busy, unread, letGo] = [pool.lease(), pool.lease(), vi.fn()];
+    busy.hold(800);
+    unread.hold(100);
+    unread.awaitReader(letGo);
+    const now = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 6000);
+    const tooLarge = pool.lease().cover(400);
+    expect(letGo).not.toHaveBeenCalled();
+    expect(await pool.lease().cover(200)).toBe(true);
+    expect(letGo).toHaveBeenCalledOnce();
+    now.mockRestore();
+    busy.release();
+    await tooLarge;
+  });
+
   it("is left to a stalled upload of known length while another waits for its turn to grow", async () => {
     const pool = new MemoryPool(1000);
     const [within, past, known] = [pool.lease(), pool.lease(), pool.lease()];

@@ -1,6 +1,10 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { describe, it } from "vitest";
+import { nodeTransport } from "../../src/gateway/node/transport.ts";
 import { longRequest } from "./support/bodies.ts";
 import { stubbedGateway } from "./support/stub.ts";
+import { startUpstream } from "./support/upstream.ts";
 
 const request = { ...longRequest(), stream: true };
 /** Half is for the requests under way, which has room for one. */
@@ -63,4 +67,18 @@ describe.concurrent("a stream that its client doesn't read", () => {
     expect((await post(request)).status).toBe(503);
     await reader.cancel();
   });
+});
+
+it("Node's transport keeps no hold on a body that it has sent", async ({ expect, onTestFinished }) => {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  const upstream = await startUpstream();
+  onTestFinished(() => upstream.close());
+  upstream.reset((response) => response.write("The answer goes on"));
+  const body = new WeakRef(new Uint8Array(2 ** 20));
+  const { signal } = new AbortController();
+  const sent = { method: "POST", url: upstream.url, headers: new Map(), signal };
+  const answer = await nodeTransport({ ...sent, body: body.deref() });
+  await expect.poll(() => collect() ?? body.deref()?.length).toBeUndefined();
+  await answer.body.cancel();
 });

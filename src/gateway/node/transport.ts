@@ -42,6 +42,8 @@ export const nodeTransport: Transport = ({ url, method, headers, body, signal },
     else outgoing.useChunkedEncodingByDefault = true;
     if (body === null || body instanceof Uint8Array) outgoing.end(body ?? undefined, onSent);
     else void pour(body, outgoing);
+    // The listeners above would keep it for as long as the answer lasts.
+    body = null;
   });
 
 /** A failed pipeline destroys its last stream, and that is where the error is heard. */
