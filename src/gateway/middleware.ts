@@ -1,5 +1,6 @@
 import type { Context, MiddlewareHandler } from "hono";
 import { matchedRoutes } from "hono/route";
+import type { RouterRoute } from "hono/types";
 import { emptyResponse } from "../http/message.ts";
 import { fromHeaders, fromResponse, fromStream, toRequestInit, toResponse } from "../http/web.ts";
 import { parseWith } from "../options.ts";
@@ -85,8 +86,8 @@ async function runAgain(context: Context, firstIndex: number, earlierHeaders: He
   context.res = new Response(null, { headers: earlierHeaders });
   context.finalized = false;
   context.error = undefined;
-  // This reads only requests of its own copy of Hono, which is why that is a peer.
-  const routes = matchedRoutes(context);
+  // The helper reads only its own copy's requests, and Hono 4 has another for CommonJS. Hono 5 has no such field.
+  const routes = (context.req as { matchedRoutes?: RouterRoute[] }).matchedRoutes ?? matchedRoutes(context);
 
   async function dispatch(index: number): Promise<void> {
     const route = routes[index];

@@ -1,3 +1,4 @@
+import { createRequire } from "node:module";
 import { Hono, type MiddlewareHandler } from "hono";
 import { compress } from "hono/compress";
 import { cors } from "hono/cors";
@@ -195,4 +196,11 @@ it("doesn't call an answer chunked once it has read it whole", async () => {
   const app = new Hono().use(compaction()).all("*", ({ req }) => fetch(provider.url + req.path, req.raw));
   const response = await post(app, "/v1/messages", longRequest());
   expect([response.status, response.headers.get("transfer-encoding")]).toEqual([200, null]);
+});
+
+it("answers a recall in an application that has required Hono", async () => {
+  const app = new (createRequire(import.meta.url)("hono").Hono)();
+  app.use(compaction()).all("*", ({ req }) => fetch(provider.url + req.path, req.raw));
+  script.push({ calls: [recallCall()] });
+  expect(await (await post(app, "/v1/messages", longRequest())).text()).toContain("Done.");
 });
