@@ -7,6 +7,7 @@ import { requestFormats } from "../transcript/requests/detect.ts";
 import type { Rounds } from "./answers/relay.ts";
 import { LONGEST_ERROR_BYTES, readUpTo } from "./body.ts";
 import { hungUp } from "./call.ts";
+import { isStreamHelper } from "./clients.ts";
 import type { Dialect } from "./dialects/dialect.ts";
 import { dialectFor } from "./dialects/dialects.ts";
 import { markThinking } from "./fresh-thinking.ts";
@@ -67,7 +68,7 @@ export class Calls implements Rounds {
     this.#job = job;
     this.#prepared = prepared;
     this.#line = line;
-    this.#link = new ResponseLink(line.instance.lessons, job.caller);
+    this.#link = new ResponseLink(line.instance.lessons, job.caller, isStreamHelper(line.headers));
     this.report = prepared.report;
     this.dialect = dialectFor(job.route.format, line.headers);
     this.turn = new SplicedTurn(this.dialect);

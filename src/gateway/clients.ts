@@ -9,3 +9,8 @@ export function isCodex(headers: HeaderMap): boolean {
 export function isGeminiCli(headers: HeaderMap): boolean {
   return /gemini-?cli/i.test(headers.get("user-agent") ?? "");
 }
+
+/** OpenAI's `responses.stream()`, which throws where a stream changes its id. */
+export function isStreamHelper(headers: HeaderMap): boolean {
+  return headers.get("x-stainless-helper-method") === "stream";
+}

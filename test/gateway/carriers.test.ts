@@ -3,7 +3,7 @@ import { NEEDLE } from "../hosts/support.ts";
 import { PATHS } from "./support/bodies.ts";
 import { SDKS } from "./support/sdks.ts";
 import { stubbedGateway } from "./support/stub.ts";
-import { reading } from "./support/team.ts";
+import { reading, recallCall, startTeam } from "./support/team.ts";
 
 const query = { query: "zeppelin" };
 
@@ -29,9 +29,10 @@ it.each([
   const { content } = (await (await post(request, PATHS.gemini, { "user-agent": agent })).json()).candidates[0];
   expect(content.parts).toEqual([{ ...carrier, thoughtSignature: expect.any(String) }, { text: "" }]);
   await post({ ...request, contents: [...request.contents, content, SDKS.Gemini.user("Go on.")] }, PATHS.gemini);
-  expect(JSON.parse(sent[2].text).contents.slice(-2)).toMatchObject([
+  expect(JSON.parse(sent[2].text).contents.slice(-3)).toMatchObject([
     { parts: [{ functionCall: { name: "ledger_recall" } }] },
-    { parts: [{ functionResponse: { response: { output: expect.stringContaining(NEEDLE) } } }, { text: "Go on." }] },
+    { parts: [{ functionResponse: { response: { output: expect.stringContaining(NEEDLE) } } }] },
+    { parts: [{ text: "Go on." }] },
   ]);
 });
 
@@ -96,7 +97,18 @@ it.each([
 it("a Chat stream that overflows after its role is tried again", async () => {
   const delta = (fields) => ({ id: "c", choices: [{ index: 0, delta: fields }] });
   const error = { message: "This model's maximum context length is 16000 tokens", code: "context_length_exceeded" };
-  const { post } = answering([delta({ role: "assistant", content: "" }), { error }], [delta({ content: "Done." })]);
+  const { post } = answering(
+    [delta({ role: "assistant", content: "", tool_calls: [] }), { error }],
+    [delta({ content: "Done." })],
+  );
   const answer = await post({ ...SDKS.Chat.request(reading(5)), stream: true }, PATHS["openai-chat"]);
   expect((await answer.text()).match(/Done|error/g)).toEqual(["Done"]);
+});
+
+it("Converse's roles still alternate where the model said nothing after its recall", async () => {
+  const { step, seen } = await startTeam(SDKS.Converse, [{ calls: [recallCall()] }, {}]);
+  await step();
+  await step();
+  expect(seen[2].problems).toEqual([]);
+  expect(seen[2].body.messages.at(-1).content).toMatchObject([{ toolResult: {} }, { text: "Go on." }]);
 });

@@ -108,9 +108,9 @@ it.each([false, true])("a chain of stored responses brings the recall a result (
 });
 
 it.each([
-  ["a list", [{ role: "user", content: "And then?" }]],
-  ["a text", "And then?"],
-])("a stream keeps its id over a recall, and %s chained to that goes on from its last call", async (_name, input) => {
+  [{ "x-stainless-helper-method": "stream" }, "resp_1", [{ role: "user", content: "And then?" }]],
+  [{}, "resp_2", "And then?"],
+])("a stream to %j ends as %s, and its first id chains to its last call", async (headers, lastId, input) => {
   const recall = { type: "function_call", call_id: "r", name: "ledger_recall", arguments: '{"query":"tenant"}' };
   const { post, sent } = stubbedGateway({ trigger: 19_000 }, (calls) => {
     const events = [
@@ -121,8 +121,8 @@ it.each([
     return new Response(text, { headers: { "content-type": "text/event-stream" } });
   });
   const path = PATHS["openai-responses"];
-  const answer = await (await post({ ...SDKS.Responses.request(reading()), stream: true }, path)).text();
-  expect(answer.match(/resp_\d/g)).toEqual(["resp_1", "resp_1"]);
+  const answer = await (await post({ ...SDKS.Responses.request(reading()), stream: true }, path, headers)).text();
+  expect(answer.match(/resp_\d/g)).toEqual(["resp_1", lastId]);
   await post({ previous_response_id: "resp_1", input }, path);
   await post({ previous_response_id: "resp_1", input }, path, { authorization: "Bearer another" });
   expect(sent.slice(2).map(({ text }) => JSON.parse(text))).toMatchObject([

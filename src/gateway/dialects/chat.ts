@@ -7,6 +7,10 @@ function choiceIn(answer: JsonRecord): JsonRecord {
   return asRecord(asArray(answer.choices)[0]);
 }
 
+function isBlank({ role: _role, ...delta }: JsonRecord): boolean {
+  return Object.values(delta).every((value) => (Array.isArray(value) ? value.length === 0 : !value));
+}
+
 function splicer(turn: Turn): Splice {
   let words: Piece | undefined;
   const calls = new StreamedCalls(turn);
@@ -44,7 +48,7 @@ function splicer(turn: Turn): Splice {
     });
     const { tool_calls: deltas, ...rest } = asRecord(choice.delta);
     // A chunk with only the role leaves the round blank, so an error after it can still be put right.
-    if (!words && Object.entries(asRecord(choice.delta)).some(([key, value]) => key !== "role" && value)) {
+    if (!words && !isBlank(asRecord(choice.delta))) {
       words = {};
       turn.add(words);
     }

@@ -75,6 +75,7 @@ export const converse: Dialect = {
   writeCall: ({ id, name, input }) => ({ toolUse: { toolUseId: id, name, input } }),
   writeResult: ({ id }, text) => ({ toolResult: { toolUseId: id, content: [{ text }] } }),
   resultsKey: "content",
+  alternatesRoles: true,
   textOf: ({ text }) => text,
   writeText: (text) => ({ text }),
   carrierOf: (piece) => asRecord(piece.reasoningContent).redactedContent,

@@ -80,6 +80,8 @@ export interface Dialect {
   writeResult(call: ToolCall, text: string): JsonRecord;
   /** The key under which a user's entry holds results. Without it, each result is an entry. */
   readonly resultsKey?: string;
+  /** Whether such an entry is refused right before another of the user's. */
+  readonly alternatesRoles?: boolean;
   /** What a client takes for the answer's text, which thinking is not. */
   textOf(piece: Piece): unknown;
   writeText(text: string): Piece;

@@ -14,27 +14,33 @@ function keyOf(caller: string, responseId: unknown): string {
   return `chain ${caller} ${responseId}`;
 }
 
-/** Gives an answer one id, since OpenAI's client throws where a stream changes it, and notes what that stands for. */
+/** Notes what the ids of one answer stand for, since a client may chain to its first or its last. */
 export class ResponseLink {
   readonly #lessons: Lessons;
   readonly #caller: string;
-  #shownId: string | undefined;
+  readonly #needsOneId: boolean;
+  #firstId: string | undefined;
 
-  constructor(lessons: Lessons, caller: string) {
+  constructor(lessons: Lessons, caller: string, needsOneId: boolean) {
     this.#lessons = lessons;
     this.#caller = caller;
+    this.#needsOneId = needsOneId;
   }
 
   /** @param event A whole answer, or any event of a stream. */
   show(event: JsonRecord, unanswered: readonly string[]): JsonRecord {
     const { response } = event;
-    const { id, output } = asRecord(response ?? event);
+    const { id, output, store } = asRecord(response ?? event);
     if (!output && !isRecord(response)) return event;
-    this.#shownId ??= asString(id);
-    const storedId = id === this.#shownId ? undefined : asString(id);
-    if (storedId || unanswered.length > 0)
-      keepRecent(this.#lessons, keyOf(this.#caller, this.#shownId), { storedId, unanswered });
-    return storedId ? { ...event, response: { ...asRecord(response), id: this.#shownId } } : event;
+    this.#firstId ??= asString(id);
+    const storedId = id === this.#firstId ? undefined : asString(id);
+    if (store !== false) {
+      if (unanswered.length > 0) keepRecent(this.#lessons, keyOf(this.#caller, id), { unanswered });
+      if (storedId) keepRecent(this.#lessons, keyOf(this.#caller, this.#firstId), { storedId, unanswered });
+    }
+    // Only the last id names the whole answer to the provider, and to other instances.
+    const keepsFirstId = storedId && (this.#needsOneId || store === false);
+    return keepsFirstId ? { ...event, response: { ...asRecord(response), id: this.#firstId } } : event;
   }
 }
 

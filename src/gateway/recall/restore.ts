@@ -42,7 +42,8 @@ export function restoreRecalls(
     const kept = pieces.filter((piece) => dialect.readCall(piece)).length;
     const isLeftAlone = round === 0 && kept === 0;
     // It may also drop the texts that followed a recall, but Gemini's signed call has to stay the first.
-    const earliest = calls[0]?.callsBefore ? pieces.findIndex((piece) => dialect.readCall(piece)) + 1 : 0;
+    const earliest =
+      dialect.resultsKey && calls[0]?.callsBefore ? pieces.findIndex((piece) => dialect.readCall(piece)) + 1 : 0;
     const results = calls.map(({ id, input, piecesAfter, callsBefore, fields }, at) => {
       const call: ToolCall = { id, name: TOOL.name, input };
       if (isLeftAlone) pieces.push(dialect.writeCall(call, fields ?? dialect.unsignedFields));
@@ -85,9 +86,8 @@ export function restoreRecalls(
         if (!mark || toDrop-- > 0) continue;
         const results = writeOut(mark, pieces);
         const values = results.map(({ value }) => value);
-        // Where the model said nothing more, Converse would refuse the user's entry after one of results.
-        const isLastWord = waiting[end]?.role === "user" && dialect.entriesOf(run.slice(place + 1)).length === 0;
-        if (mark.round > 0 && !(isLastWord && dialect.resultsKey))
+        const isLastWord = (): boolean => end < waiting.length && dialect.entriesOf(run.slice(place + 1)).length === 0;
+        if (mark.round > 0 && !(dialect.alternatesRoles && isLastWord()))
           restored.push(...(dialect.resultsKey ? [{ role: "user", [dialect.resultsKey]: values }] : values));
         // A paused turn comes back before any of its calls is answered.
         else if (end < waiting.length) joinClients(results, end);
