@@ -66,6 +66,12 @@ export function unwrapRun(text: string): Unwrapped {
   return { exitCode, readable, body: withoutBlankEdges(readable, 0, readable.length) };
 }
 
+/** One escaped string within a result, read as a command's output. */
+export function unwrapStream(text: string, stream: Span): Pick<Unwrapped, "body" | "readable"> {
+  const readable = text.length > LONGEST_READ ? undefined : readableOf(text, [stream]);
+  return { readable, body: withoutBlankEdges(readable ?? text, stream.start, stream.end) };
+}
+
 /** Whether a result is an object such as `{"success":false}` or `{"error":"…"}`. */
 export function isJsonFailure(text: string): boolean {
   const { success, ok, isError, error } = asRecord(text[0] === "{" && text.length <= LONGEST_PARSED && parseJson(text));

@@ -28,4 +28,6 @@ export interface Unwrapped {
   /** The session or task id of a command that was still running, whose end arrives on a later call. */
   readonly runningAs?: string;
   readonly wasCancelled?: true;
+  /** A script kept the output to itself, or mixed it with that of other commands. */
+  readonly isUnseen?: boolean;
 }

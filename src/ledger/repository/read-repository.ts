@@ -2,7 +2,7 @@ import { asText } from "../../transcript/json.ts";
 import type { LeftOff } from "../carried/entries.ts";
 import { contains } from "../shell/paths.ts";
 import { succeeded } from "../state/verdict.ts";
-import { type Action, isNested, outputText, runsGit, tookEffect, type Write } from "../tools/action.ts";
+import { type Action, lacksOutput, outputText, runsGit, tookEffect, type Write } from "../tools/action.ts";
 import { type Actions, startingDirectory } from "../tools/actions.ts";
 import type { Turn } from "../turns.ts";
 import { type Repository, RepositoryTracker } from "./repository.ts";
@@ -20,9 +20,9 @@ function noteAction(tracker: RepositoryTracker, action: Action, undone: Readonly
     const failed = action.outcome !== "ok";
     const isVouched = runsGit(action, "push") && succeeded(action);
     const { effects, writes, startDirectory: directory } = action;
-    const hidesOutput = action.target.includes("/dev/null") || isNested(action);
+    const hidesOutput = action.target.includes("/dev/null") || lacksOutput(action);
     // Git's silence means much, so output that was not recorded has to read as cut.
-    const output = isNested(action) ? `${outputText(action)}\n[truncated]` : outputText(action);
+    const output = lacksOutput(action) ? `${outputText(action)}\n[truncated]` : outputText(action);
     tracker.noteRun({ effects, writes, output, failed, isVouched, hidesOutput, directory }, action);
   }
 }

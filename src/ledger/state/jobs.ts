@@ -118,7 +118,7 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
   for (const origin of origins) {
     const { type } = origin.part;
     const action = type === "result" ? actions.byOrigin.get(origin) : undefined;
-    if (action) noteResult(origin, action);
+    if (action) for (const each of actions.shared.get(origin) ?? [action]) noteResult(origin, each);
     // A harness tells of an ending in a notice, or in the result of a tool that waits for helpers.
     if (type === "text" ? origin.message.role !== "assistant" : action?.role === "delegate") noteEndings(origin.text);
   }

@@ -4,7 +4,7 @@ import type { OutputReport } from "../output/report.ts";
 import { isGitRefusal } from "../output/tools/git.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
 import type { Words } from "../shell/words.ts";
-import { type Action, afterLastCheck, bodyText, isNested, outputText } from "../tools/action.ts";
+import { type Action, afterLastCheck, bodyText, lacksOutput, outputText } from "../tools/action.ts";
 
 export type Verdict = "passed" | "failed" | undefined;
 
@@ -64,7 +64,7 @@ function hidesExitCode(effects: readonly ShellEffect[], from: number): boolean {
 }
 
 function printedNothing(action: Action): boolean {
-  return !isNested(action) && action.outputs.every(({ body }) => body.start === body.end);
+  return !lacksOutput(action) && action.outputs.every(({ body }) => body.start === body.end);
 }
 
 function endsInTrouble({ outputs }: Action): boolean {

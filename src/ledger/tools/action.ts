@@ -38,6 +38,8 @@ export interface Output {
   readonly body: Span;
   /** The handle of the work, where the result says that it goes on. */
   readonly runningAs?: string | undefined;
+  /** Whether there was output that the history lacks. */
+  readonly isUnseen?: boolean | undefined;
 }
 
 /** `refused` never ran, `interrupted` was cut off by the user, `pending` has no result, and `running` has not ended. */
@@ -96,6 +98,11 @@ export function isUsers({ call }: Action): boolean {
 /** Whether a script made the call. A log then has its outcome, and little or none of its output. */
 export function isNested({ call }: Action): boolean {
   return call.origin.message.role === "tool";
+}
+
+/** Whether its silence says nothing. */
+export function lacksOutput(action: Action): boolean {
+  return isNested(action) || action.outputs.some(({ isUnseen }) => isUnseen);
 }
 
 /** Whether it is a script that may have done anything, since its result doesn't list its calls. */

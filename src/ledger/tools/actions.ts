@@ -1,9 +1,10 @@
 import { MISSING_RESULT, UNREAD } from "../../harnesses/cline.ts";
 import { directoryIn, type Frame, isOnlyFeedback, nativeFrame } from "../../harnesses/cline-frame.ts";
+import { isScript } from "../../harnesses/code-mode/script.ts";
 import { RETRACTED_CALL } from "../../harnesses/pi.ts";
 import { HARNESSES } from "../../harnesses/registry.ts";
 import { readUserRun } from "../../harnesses/user-shell.ts";
-import type { Options, ToolDeclaration } from "../../options.ts";
+import type { Options } from "../../options.ts";
 import { type Span, wholeOf } from "../../span.ts";
 import { asRecord } from "../../transcript/json.ts";
 import type { CallPart, ResultPart } from "../../transcript/transcript.ts";
@@ -11,6 +12,7 @@ import { createEvent, type EventKind } from "../event.ts";
 import type { Origin } from "../origin.ts";
 import { unwrapResult, withoutBlankEdges } from "../output/envelope.ts";
 import { isJsonFailure, unwrapRun } from "../output/json-result.ts";
+import type { Unwrapped } from "../output/report.ts";
 import { NEVER_STARTED } from "../shell/complaints.ts";
 import type { CheckEffect, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
@@ -20,7 +22,8 @@ import { writesFirst } from "../shell/writes-first.ts";
 import { tooHeavy, weightOf } from "../weight.ts";
 import { type Action, type Intent, isNested, type Outcome, type Output, outputText } from "./action.ts";
 import { folderTest } from "./folders.ts";
-import { intentOf, shellIntent } from "./intent.ts";
+import { type Declaration, intentOf, shellIntent } from "./intent.ts";
+import { findScriptedCalls, type Portion, type ScriptedCall } from "./scripted-calls.ts";
 import { handleIn } from "./table.ts";
 import { findTextCalls, type TextCall } from "./text-calls.ts";
 
@@ -113,6 +116,7 @@ function isUserText(origin: Origin | undefined): origin is Origin {
   return origin?.part.type === "text" && origin.message.role === "user";
 }
 
+const SCRIPT: Declaration = { does: "script" };
 const USER_SHELL = "user_shell";
 const FLAGS_FAILURE = new Set(HARNESSES.flatMap(({ flagsFailure = [] }) => flagsFailure));
 const KEEPS_DIRECTORY = new Set(HARNESSES.flatMap(({ keepsDirectory = [] }) => keepsDirectory));
@@ -131,6 +135,8 @@ export interface Actions {
   readonly all: readonly Action[];
   /** The action behind each call and each result. An orphan result has none. */
   readonly byOrigin: Pick<ReadonlyMap<Origin, Action>, "get">;
+  /** For a script's result, all the calls that it answers. */
+  readonly shared: ReadonlyMap<Origin, readonly Action[]>;
   /** For a result that went to the command whose output it holds, the call that collected it. */
   readonly collectors: ReadonlyMap<Origin, Action>;
   /** The texts and results that Cline made, taken apart. */
@@ -166,11 +172,14 @@ export function readActions(
   /** A tool that has been seen to report one failure reports them all. */
   const reporting = new Set(FLAGS_FAILURE);
   const { calls, passedOver, results, frames } = findTextCalls(origins);
+  const scripted = findScriptedCalls(origins);
+  const portions = new Map<Origin, [Action, Portion][]>();
+  const shared = new Map<Origin, Action[]>();
   let directory = firstDirectory;
   let openFile: string | undefined;
   let weight = 0;
 
-  function addAction(origin: Origin, call: CallPart, span: Span, declared: ToolDeclaration | undefined): Action {
+  function addAction(origin: Origin, call: CallPart, span: Span, declared: Declaration | undefined): Action {
     const setting = { directory: directoryAfter(all.at(-1), origin, call) ?? directory, openFile, readShell, isFolder };
     const intent = intentOf(call, setting, declared);
     weight += weightOf(intent);
@@ -207,7 +216,10 @@ export function readActions(
 
   function start(origin: Origin, call: CallPart): void {
     if (call.id === RETRACTED_CALL) return;
-    const action = addAction(origin, call, wholeOf(origin.text), declarations.get(call.name));
+    const nested = scripted.get(origin);
+    if (nested) return void startScripted(origin, nested);
+    const declared = isScript(call) ? SCRIPT : declarations.get(call.name);
+    const action = addAction(origin, call, wholeOf(origin.text), declared);
     const waiting = open.get(call.id);
     // Some servers give every call one id. Those of one step are answered in order.
     if (waiting?.[0]?.call.origin.step === origin.step) waiting.push(action);
@@ -221,7 +233,11 @@ export function readActions(
     if (frame) frames.set(origin, frame);
     const printedText = frame ? only(result.text, frame.body) : result.text;
     const unwrap = call.role === "run" && !FLAGS_FAILURE.has(call.tool) ? unwrapRun : unwrapResult;
-    const { body, readable: text = result.text, exitCode: printed, runningAs, wasCancelled } = unwrap(printedText);
+    settle(call, origin, result, unwrap(printedText), frame);
+  }
+
+  function settle(call: Action, origin: Origin, result: ResultPart, unwrapped: Unwrapped, frame?: Frame): Action {
+    const { body, readable: text = origin.text, exitCode: printed, runningAs, wasCancelled, isUnseen } = unwrapped;
     const exitCode = result.exitCode ?? (call.role === "read" ? undefined : printed);
     const said = frame ? { ...result, text: result.text.slice(frame.body.start, frame.body.end) } : result;
     const isOpen = isOnlyFeedback(frame);
@@ -231,7 +247,7 @@ export function readActions(
     // A poll that fails by itself says nothing of the command.
     const collects = call.role === "poll" && (outcome === "ok" || exitCode !== undefined);
     const action = (collects && running.get(handleIn(call.input))) || call;
-    action.outputs.push({ origin, text, body, runningAs });
+    action.outputs.push({ origin, text, body, runningAs, isUnseen });
     action.outcome = outcome;
     if (frame && outcome === "ok" && action.reads.length > 1) action.reads = withoutUnread(action, result.text);
     action.exitCode = exitCode;
@@ -248,6 +264,28 @@ export function readActions(
     if (isLaunch && outcome === "ok" && exitCode === undefined) action.outcome = "running";
     if (outcome === "ok" && (call.tool === "EnterWorktree" || call.tool === "ExitWorktree"))
       directory = ENTERED_WORKTREE.exec(result.text)?.[1] ?? directory;
+    return action;
+  }
+
+  function startScripted(origin: Origin, calls: readonly ScriptedCall[]): void {
+    for (const call of calls) {
+      const action = addAction(origin, call, call, call.does ? { does: call.does } : declarations.get(call.name));
+      for (const portion of call.portions)
+        if (!portions.get(portion.origin)?.push([action, portion])) portions.set(portion.origin, [[action, portion]]);
+    }
+  }
+
+  function finishScripted(origin: Origin, { callId }: ResultPart): void {
+    // That is the `wait` for a script that had yielded.
+    const wait = open.get(callId)?.shift();
+    if (wait) wait.outcome = "ok";
+    const answered = (portions.get(origin) ?? []).map(([call, portion]) => {
+      const text = origin.text.slice(portion.body.start, portion.body.end);
+      const action = settle(call, origin, { type: "result", callId, text, failed: portion.failed === true }, portion);
+      if (portion.mayRun && action.role === "run") action.outcome = "running";
+      return action;
+    });
+    shared.set(origin, answered);
   }
 
   function addUserRun(origin: Origin, next: Origin | undefined): void {
@@ -284,13 +322,15 @@ export function readActions(
     if (written) startWritten(origin, written);
     else if (callId !== undefined) finish(origin, { type: "result", callId, text: origin.text, failed: false });
     else if (origin.part.type === "call") start(origin, origin.part);
-    else if (origin.part.type === "result") finish(origin, origin.part);
+    else if (origin.part.type === "result") (portions.has(origin) ? finishScripted : finish)(origin, origin.part);
     else if (isUserText(origin) && !isFramed) addUserRun(origin, origins[sequence + 1]);
   });
   for (const action of all) {
-    action.reportsExit = action.exitCode !== undefined || reporting.has(action.tool) || isNested(action);
+    // A script may print a command's output without its exit code.
+    const isFlagged = reporting.has(action.tool) && !scripted.has(action.call.origin);
+    action.reportsExit = action.exitCode !== undefined || isFlagged || isNested(action);
     if (action.role === "run") reconcile(action, isFolder);
   }
   const byOrigin = { get: ({ sequence }: Origin) => bySequence[sequence] };
-  return { all, byOrigin, collectors, frames, passedOver, directory, weight };
+  return { all, byOrigin, shared, collectors, frames, passedOver, directory, weight };
 }

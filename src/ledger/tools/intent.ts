@@ -1,4 +1,3 @@
-import type { ToolDeclaration } from "../../options.ts";
 import type { LineRange } from "../../span.ts";
 import { asArray, asNumber, asRecord, asText, type JsonRecord } from "../../transcript/json.ts";
 import type { CallPart } from "../../transcript/transcript.ts";
@@ -94,10 +93,16 @@ export interface Setting {
   readonly isFolder: (path: string) => boolean;
 }
 
+/** What a tool does, where its name doesn't say, and the argument that it acts on. */
+export interface Declaration {
+  readonly does: ToolRole;
+  readonly argument?: string | undefined;
+}
+
 export function intentOf(
   call: CallPart,
   { directory: sessionDirectory, openFile, readShell, isFolder }: Setting,
-  declared?: ToolDeclaration,
+  declared?: Declaration,
 ): Intent {
   const input = asRecord(call.input);
   const role = declared?.does ?? roleOf(call.name, input);
