@@ -12,6 +12,10 @@ const hash = (index: number): string => `a${index.toString(16).padStart(6, "0")}
 const failure = (index: number): string => `FAIL test/a${index}.test.ts > case_${index}\nTests  1 failed`;
 const running = (output: string): string =>
   `Wall time: 1 seconds\nProcess running with session ID 7\nOutput:\n${output}`;
+const scripted = (status: string, printed: string): string =>
+  `Script ${status}\nWall time 1 seconds\nOutput:\n${printed}`;
+const SCRIPT = 'text(await tools.exec_command({cmd: "npm test"}));';
+const RECORD = '{"wall_time_seconds":1,"exit_code":1,"output":"Tests  1 failed"}\n';
 const commit = (index: number): Message[] =>
   run(`git commit -am "Step ${index}"`, `[main ${hash(index)}] Step ${index}\n 1 file changed`);
 
@@ -39,6 +43,13 @@ export const CROWDS: Readonly<Record<string, Crowd>> = {
   "edits of one file": each((index) => [edit(file(0), `export function load_${index}() {}`)]),
   "files of one name": each((index) => [edit(`/repo/part${index}/index.ts`), agent("I changed index.ts.")]),
   commands: each((index) => [run(`./tool --item ${index}`, "no such item", index % 2 === 0)]),
+  scripts: each(() => [tool("exec", SCRIPT.repeat(2), scripted("completed", RECORD.repeat(2)))]),
+  "calls of one script": (count) =>
+    around(tool("exec", SCRIPT.repeat(count), scripted("completed", RECORD.repeat(count)))),
+  "waits for one script": each(
+    () => [tool("wait", { cell_id: "1" }, scripted("running with cell ID 1", "Still at it"))],
+    tool("exec", SCRIPT, scripted("running with cell ID 1", "")),
+  ),
   "moves into folders": each((index) => [edit(file(index)), run(`mv a${index}.ts /repo/src/part${index}`)]),
   "files of one removal": (count) => around(run(`rm ${times(count, file).join(" ")}`)),
   "refused removals": (count) => {

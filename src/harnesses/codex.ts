@@ -1,13 +1,16 @@
-import { asNumber, asRecord, asString, isRecord, type JsonRecord, parseJson } from "../transcript/json.ts";
+import { asNumber, asRecord, asString, asText, isRecord, type JsonRecord, parseJson } from "../transcript/json.ts";
 import { readResponsesItem } from "../transcript/requests/openai-responses.ts";
 import type { Message, Part, Position } from "../transcript/transcript.ts";
+import { isScript } from "./code-mode/script.ts";
 import { append, type Draft, Drafts } from "./drafts.ts";
 import type { Envelope, Harness, LogFormat, Marker, RecordReader } from "./harness.ts";
 import { neutral, readContent, usageOf, withExitCode, withOrigin } from "./log-content.ts";
 
 /** The earliest logs hold these items bare, after a header line. */
 const BARE_ITEM = /^(?:message|reasoning)$|_call$|_call_output$/;
-const BOOKKEEPING = new Set<unknown>(["token_usage_record", "world_state"]);
+const BOOKKEEPING = new Set<unknown>(
+  "token_usage_record world_state retained_context inter_agent_communication_metadata".split(" "),
+);
 const HEADER_CHARACTERS = 400;
 const EXIT_LINE = /^(?:Process exited with code|Exit code:) (-?\d{1,10})\r?$/m;
 const EXIT_FIELD = /"metadata": ?\{"exit_code": ?(-?\d{1,10})[^{}]{0,200}\}\}\s*$/;
@@ -42,10 +45,12 @@ class CodexReader implements RecordReader {
   #replyIsOpen = false;
   #model: unknown;
   #totalTokens: unknown;
+  /** When the newest script began, and the exit codes of the commands that it has run, which it need not print. */
+  #script: { readonly callId: string; readonly startedMs: number; readonly exitCodes: unknown[] } | undefined;
 
   add(record: JsonRecord, position: Position): boolean {
     const payload = asRecord(record.payload);
-    if (record.type === "response_item") this.#addItem(payload, position);
+    if (record.type === "response_item") this.#addItem(payload, position, record.timestamp);
     else if (record.type === "event_msg") this.#addEvent(payload);
     else if (record.type === "compacted") this.#addCompaction(payload, position);
     else if (record.type === "session_meta" || record.type === "turn_context") this.#setContext(payload);
@@ -65,15 +70,30 @@ class CodexReader implements RecordReader {
     this.#model = context.model ?? this.#model;
   }
 
-  #addItem(item: JsonRecord, position: Position): void {
+  #addItem(item: JsonRecord, position: Position, timestamp?: unknown): void {
     if (item.type === "ghost_snapshot") return;
     const message = readResponsesItem(item);
-    const parts = message.parts.map(neutral).map(withOutcome);
+    const parts = message.parts.map((part) => this.#withScriptsCode(withOutcome(neutral(part))));
+    const script = parts.find(isScript);
+    if (script) this.#script = { callId: script.id, startedMs: Date.parse(asText(timestamp)), exitCodes: [] };
     if (message.role === "user") this.#lengthBeforeUserMessage = this.#drafts.length;
     if (message.role !== "assistant") this.#drafts.add({ ...message, parts, position });
     else if (this.#reply !== undefined && this.#replyIsOpen) append(this.#reply, parts);
     else this.#reply = this.#drafts.add({ role: "assistant", parts, position });
     this.#replyIsOpen = message.role === "assistant";
+  }
+
+  #withScriptsCode(part: Part): Part {
+    const { callId, exitCodes = [] } = this.#script ?? {};
+    const isOfOneCommand = part.type === "result" && part.callId === callId && exitCodes.length === 1;
+    return isOfOneCommand ? { ...part, exitCode: asNumber(exitCodes[0]) } : part;
+  }
+
+  /** A command that an earlier script left running may end during this one. */
+  #addCompleted({ item, started_at_ms: startedMs }: JsonRecord): void {
+    const { type, exit_code: exitCode } = asRecord(item);
+    if (type === "CommandExecution" && this.#script && Number(startedMs) >= this.#script.startedMs)
+      this.#script.exitCodes.push(exitCode);
   }
 
   /** The replacement history repeats earlier turns, and so is left out. */
@@ -86,6 +106,7 @@ class CodexReader implements RecordReader {
 
   #addEvent(event: JsonRecord): void {
     if (event.type === "token_count") this.#addUsage(asRecord(event.info));
+    else if (event.type === "item_completed") this.#addCompleted(event);
     else if (event.type === "user_message") this.#turnStarts.push(this.#lengthBeforeUserMessage);
     else if (event.type === "thread_rolled_back") {
       const [start] = this.#turnStarts.splice(Math.max(0, this.#turnStarts.length - (asNumber(event.num_turns) ?? 0)));
@@ -117,6 +138,20 @@ const LOG: LogFormat = {
   createReader: () => new CodexReader(),
 };
 
+function metadataIn(head: string): JsonRecord {
+  return asRecord(asRecord(parseJson(head.split("\n", 1)[0] ?? "")).payload);
+}
+
+/** The log that the one which opens with `head` goes on from, and how much of it. */
+export function historyBaseIn(head: string): { readonly id: string; readonly bytes: number } | undefined {
+  const { thread_id: id, end_byte_offset: bytes } = asRecord(metadataIn(head).history_base);
+  return typeof id === "string" && Number.isSafeInteger(bytes) && Number(bytes) > 0
+    ? { id, bytes: Number(bytes) }
+    : undefined;
+}
+
+/** Bare texts match a marker with this tag only in the system's role. */
+const SYSTEM = /^system-reminder$/;
 const TAG_NAME = /^<([\w-]+)/;
 
 const MARKERS: readonly Marker[] = [
@@ -125,6 +160,23 @@ const MARKERS: readonly Marker[] = [
     tag: /^subagent_notification$/,
     form: "report",
     fields: [{ opening: /"completed": ?"/, closing: '"', form: "report" }],
+  },
+  {
+    opening: /^Message Type: (?:FINAL_ANSWER|MESSAGE(?=\nTask name: \/root\n))\nTask name: .*\nSender: /,
+    preamble: /^(?:.*\n){3}Payload:/,
+    form: "report",
+  },
+  {
+    tag: /^codex_internal_context$/,
+    form: "notice",
+    fields: [{ opening: /^\s*User set the goal: "/, closing: '"', form: "typed" }],
+  },
+  { tag: SYSTEM, opening: /^(?:You are Codex, |<command_sessions>)/, form: "notice" },
+  {
+    tag: SYSTEM,
+    opening: /^<tools>\n.{0,20}[Dd]eferred tool namespaces/,
+    form: "notice",
+    standing: { kind: "tools", name: "namespaces", isDelta: true },
   },
   { tag: /^(?:user_shell_\w+|user_action|image)$/, form: "notice" },
   { opening: /^Another language model started to solve this problem/, preamble: /^[^:\n]*:(?=\n)/, form: "summary" },
@@ -151,7 +203,7 @@ const MARKERS: readonly Marker[] = [
   { tag: /^skills_instructions$/, form: "notice", standing: { kind: "skills", name: TAG_NAME } },
   { tag: /^(?:apps|plugins)_instructions$/, form: "notice", standing: { kind: "tools", name: TAG_NAME } },
   {
-    tag: /^(?:permissions|collaboration_mode|personality_spec|app-context|model_switch)$/,
+    tag: /^(?:permissions|collaboration_mode|personality_spec|app-context|model_switch|model_instructions|multi_agent_(?:role|mode))$/,
     form: "notice",
     standing: { kind: "environment", name: TAG_NAME },
   },
@@ -176,10 +228,10 @@ export const codex: Harness = {
     variable: "CODEX_HOME",
     root: ".codex",
     inner: "sessions",
-    fileName: /^(?:rollout-(?:[\d-]{10}T[\d-]{8}-)?)?(.+)\.jsonl$/,
+    fileName: /^(?:rollout-(?:[\d-]{10}T[\d-]{8}-)?)?(.+?)(?:_[\da-f-]{36})?\.jsonl$/,
     sessionVariable: "CODEX_THREAD_ID",
     isProjectLog(head, directory): boolean {
-      const { cwd, source } = asRecord(asRecord(parseJson(head.split("\n", 1)[0] ?? "")).payload);
+      const { cwd, source } = metadataIn(head);
       return cwd === directory && asRecord(source).subagent === undefined;
     },
   },
@@ -189,10 +241,12 @@ export const codex: Harness = {
     edit: "apply_patch",
     run: "shell exec exec_command shell_command local_shell",
     poll: "write_stdin wait",
-    stop: "close_agent",
+    stop: "close_agent interrupt_agent",
     todo: "update_plan",
     ask: "request_user_input",
-    delegate: "spawn_agent send_input wait_agent",
+    delegate: "spawn_agent send_input followup_task wait_agent",
+    other: "send_message_to_user_async",
+    ignore: "create_goal update_goal get_goal",
   },
   envelopes: ENVELOPES,
   userShell: {
@@ -200,5 +254,8 @@ export const codex: Harness = {
     result:
       /^\n<result>\nExit code: (?<code>-?\d+)\n(?:Duration: [^\n]*\n)?Output:(?<output>.*?)\n<\/result>\n<\/user_shell_command>/ds,
   },
-  jobEndings: [/"(?<handle>[\w/-]{4,200})"(?:,"status")?: ?(?:\{"(?:completed|errored)"|"(?:shutdown|not_found)")/g],
+  jobEndings: [
+    /"(?<handle>[\w/-]{4,200})"(?:,"status")?: ?(?:\{"(?:completed|errored)"|"(?:shutdown|not_found)")/g,
+    /^Message Type: FINAL_ANSWER\nTask name: .*\nSender: (?<handle>\S+)/g,
+  ],
 };

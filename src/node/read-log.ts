@@ -1,13 +1,23 @@
 import { createReadStream } from "node:fs";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Warning } from "../errors.ts";
 import { readBytesWith } from "../input/read.ts";
 import { type JsonParser, parseJson } from "../transcript/json.ts";
 import type { Transcript } from "../transcript/transcript.ts";
 import { placed, unreadableFile } from "./file-error.ts";
+import { type Bases, basesOf } from "./log-bases.ts";
 
 const CHUNK_BYTES = 2 ** 20;
 
-async function* chunksOf(path: string | URL): AsyncGenerator<Uint8Array> {
+const MISSING_BASE: Warning = {
+  code: "hidden-history",
+  message: "The log goes on from another file, which was not found, so its earlier turns are missing",
+};
+
+async function* chunksOf(path: string | URL, { files }: Bases): AsyncGenerator<Uint8Array> {
   try {
+    for (const base of files) yield* createReadStream(base.path, { highWaterMark: CHUNK_BYTES, end: base.bytes - 1 });
     yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
   } catch (error) {
     throw unreadableFile(error);
@@ -21,7 +31,9 @@ export function readLog(path: string | URL): Promise<Transcript> {
 
 export async function readLogWith(parse: JsonParser, path: string | URL): Promise<Transcript> {
   try {
-    return await readBytesWith(parse, chunksOf(path));
+    const bases = await basesOf(typeof path === "string" ? resolve(path) : fileURLToPath(path));
+    const transcript = await readBytesWith(parse, chunksOf(path, bases));
+    return bases.isWhole ? transcript : { ...transcript, warnings: [MISSING_BASE, ...transcript.warnings] };
   } catch (error) {
     throw placed(error, path === "-" ? "standard input" : String(path));
   }

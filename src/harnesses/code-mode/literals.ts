@@ -12,7 +12,7 @@ const ESCAPED: Readonly<Record<string, string>> = { n: "\n", r: "\r", t: "\t", "
 const WORDS: Readonly<Record<string, unknown>> = { true: true, false: false, null: null };
 const MOST_DEPTH = 16;
 /** A constant may be used many times over, so what the values come to is held to this many times the source. */
-const MOST_GROWTH = 4;
+const MOST_GROWTH = 2;
 
 function cooked(raw: string): string {
   return raw.replace(ESCAPE, (_all, point?: string, unit?: string, byte?: string, other = "") => {

@@ -66,10 +66,10 @@ export function unwrapRun(text: string): Unwrapped {
   return { exitCode, readable, body: withoutBlankEdges(readable, 0, readable.length) };
 }
 
-/** One escaped string within a result, read as a command's output. */
-export function unwrapStream(text: string, stream: Span): Pick<Unwrapped, "body" | "readable"> {
-  const readable = text.length > LONGEST_READ ? undefined : readableOf(text, [stream]);
-  return { readable, body: withoutBlankEdges(readable ?? text, stream.start, stream.end) };
+/** Escaped strings within a result, each read as a command's output. They share one readable text. */
+export function unwrapStreams(text: string, streams: readonly Span[]): Pick<Unwrapped, "body" | "readable">[] {
+  const readable = text.length > LONGEST_READ ? undefined : readableOf(text, streams);
+  return streams.map(({ start, end }) => ({ readable, body: withoutBlankEdges(readable ?? text, start, end) }));
 }
 
 /** Whether a result is an object such as `{"success":false}` or `{"error":"…"}`. */

@@ -23,7 +23,8 @@ import { tooHeavy, weightOf } from "../weight.ts";
 import { type Action, type Intent, isNested, type Outcome, type Output, outputText } from "./action.ts";
 import { folderTest } from "./folders.ts";
 import { type Declaration, intentOf, shellIntent } from "./intent.ts";
-import { findScriptedCalls, type Portion, type ScriptedCall } from "./scripted-calls.ts";
+import { findScriptRuns, type ScriptRun } from "./script-runs.ts";
+import { type Portion, scriptedCalls } from "./scripted-calls.ts";
 import { handleIn } from "./table.ts";
 import { findTextCalls, type TextCall } from "./text-calls.ts";
 
@@ -172,7 +173,7 @@ export function readActions(
   /** A tool that has been seen to report one failure reports them all. */
   const reporting = new Set(FLAGS_FAILURE);
   const { calls, passedOver, results, frames } = findTextCalls(origins);
-  const scripted = findScriptedCalls(origins);
+  const scripts = findScriptRuns(origins);
   const portions = new Map<Origin, [Action, Portion][]>();
   const shared = new Map<Origin, Action[]>();
   let directory = firstDirectory;
@@ -216,8 +217,8 @@ export function readActions(
 
   function start(origin: Origin, call: CallPart): void {
     if (call.id === RETRACTED_CALL) return;
-    const nested = scripted.get(origin);
-    if (nested) return void startScripted(origin, nested);
+    const run = scripts.get(origin);
+    if (run) return void startScripted(origin, run);
     const declared = isScript(call) ? SCRIPT : declarations.get(call.name);
     const action = addAction(origin, call, wholeOf(origin.text), declared);
     const waiting = open.get(call.id);
@@ -267,8 +268,8 @@ export function readActions(
     return action;
   }
 
-  function startScripted(origin: Origin, calls: readonly ScriptedCall[]): void {
-    for (const call of calls) {
+  function startScripted(origin: Origin, run: ScriptRun): void {
+    for (const call of scriptedCalls(origin, run)) {
       const action = addAction(origin, call, call, call.does ? { does: call.does } : declarations.get(call.name));
       for (const portion of call.portions)
         if (!portions.get(portion.origin)?.push([action, portion])) portions.set(portion.origin, [[action, portion]]);
@@ -327,7 +328,7 @@ export function readActions(
   });
   for (const action of all) {
     // A script may print a command's output without its exit code.
-    const isFlagged = reporting.has(action.tool) && !scripted.has(action.call.origin);
+    const isFlagged = reporting.has(action.tool) && !scripts.has(action.call.origin);
     action.reportsExit = action.exitCode !== undefined || isFlagged || isNested(action);
     if (action.role === "run") reconcile(action, isFolder);
   }

@@ -1,12 +1,13 @@
-import { readScriptResult, recordsIn, type ScriptResult } from "../../harnesses/code-mode/result.ts";
-import { isScript, readScript, type Script, type ScriptCall } from "../../harnesses/code-mode/script.ts";
+import { recordsIn } from "../../harnesses/code-mode/result.ts";
+import { readScript, type Script, type ScriptCall } from "../../harnesses/code-mode/script.ts";
 import { type Span, wholeOf } from "../../span.ts";
 import { asNumber, asRecord, asText } from "../../transcript/json.ts";
 import type { CallPart } from "../../transcript/transcript.ts";
 import type { Origin } from "../origin.ts";
 import { withoutBlankEdges } from "../output/envelope.ts";
-import { unwrapStream } from "../output/json-result.ts";
+import { unwrapStreams } from "../output/json-result.ts";
 import type { Unwrapped } from "../output/report.ts";
+import type { Result, ScriptRun } from "./script-runs.ts";
 import type { ToolRole } from "./table.ts";
 
 /** The part of a script's result that came from one of its calls. */
@@ -21,10 +22,6 @@ export interface ScriptedCall extends CallPart, Span {
   /** Set for the script itself, where it holds more than its calls account for. */
   readonly does?: ToolRole;
   readonly portions: readonly Portion[];
-}
-
-interface Result extends ScriptResult {
-  readonly origin: Origin;
 }
 
 interface Reading {
@@ -70,19 +67,22 @@ function rawPortions({ input }: ScriptCall, results: readonly Result[], isAlone:
   });
 }
 
+function recordedPortions({ origin }: Result, most: number): Portion[] {
+  const records = recordsIn(origin.text, most);
+  const streams = records.map(({ output }) => output);
+  return unwrapStreams(origin.text, streams).map(({ body, readable }, at) => {
+    return { origin, body, readable, exitCode: records[at]?.exitCode, runningAs: records[at]?.session };
+  });
+}
+
 /** Gives each command the object that was printed for it. Where their numbers differ, none can be told. */
 function pairRecords(commands: readonly Reading[], script: Script, results: readonly Result[]): boolean {
-  const records = results.flatMap(({ origin }) =>
-    recordsIn(origin.text, commands.length).map((record) => ({ origin, ...record })),
-  );
+  const portions = results.flatMap((result) => recordedPortions(result, commands.length));
   const wasCutShort = results.at(-1)?.status !== "completed" && !script.isConcurrent;
-  if (records.length > commands.length ? script.isWhole : records.length < commands.length && !wasCutShort)
-    return false;
-  for (const [at, { origin, output, exitCode, session }] of records.slice(0, commands.length).entries())
-    (commands[at] as Reading).portions = [
-      { origin, ...unwrapStream(origin.text, output), exitCode, runningAs: session },
-    ];
-  return records.length > 0;
+  if (portions.length > commands.length && script.isWhole) return false;
+  if (portions.length < commands.length && !wasCutShort) return false;
+  for (const [at, command] of commands.entries()) command.portions = portions.slice(at, at + 1);
+  return portions.length > 0;
 }
 
 /** Of a script that ran to its end. The flag says whether all that it printed has gone to its calls. */
@@ -128,7 +128,8 @@ function readUnfinished(readings: Reading[], script: Script, results: readonly R
   return [seen, script.isWhole && (seen.length === readings.length || (culprit !== undefined && !script.isConcurrent))];
 }
 
-function callsOf(origin: Origin, source: string, results: readonly Result[]): ScriptedCall[] {
+/** What a script called, as far as its text and its results show. */
+export function scriptedCalls(origin: Origin, { source, results }: ScriptRun): ScriptedCall[] {
   const script = readScript(source);
   const readings = script.calls.map((call): Reading => ({ call, portions: [] }));
   const last = results.at(-1) as Result;
@@ -148,25 +149,4 @@ function callsOf(origin: Origin, source: string, results: readonly Result[]): Sc
 
 function swallows(source: string, results: readonly Result[]): boolean {
   return /\b(?:allSettled|catch)\b/.test(source) && results.some(({ origin }) => PATCH_FAILURE.test(origin.text));
-}
-
-/** What the scripts in a history called. One that has no result of its own, such as one that was stopped, is left out. */
-export function findScriptedCalls(origins: readonly Origin[]): Map<Origin, ScriptedCall[]> {
-  const scripts = new Map<Origin, { source: string; results: Result[] }>();
-  if (!origins.some(({ part }) => isScript(part))) return new Map();
-  const byCall = new Map<string, Result[] | undefined>();
-  const byCell = new Map<string, Result[]>();
-  for (const origin of origins) {
-    const { part } = origin;
-    if (isScript(part)) scripts.set(origin, { source: part.input, results: [] });
-    if (part.type === "call")
-      byCall.set(part.id, scripts.get(origin)?.results ?? byCell.get(asText(asRecord(part.input).cell_id)));
-    const results = part.type === "result" ? byCall.get(part.callId) : undefined;
-    const result = results && readScriptResult(origin.text);
-    if (!result) continue;
-    results.push({ ...result, origin });
-    if (result.cell) byCell.set(result.cell, results);
-  }
-  const answered = [...scripts].filter(([, { results }]) => results.length > 0);
-  return new Map(answered.map(([origin, { source, results }]) => [origin, callsOf(origin, source, results)]));
 }

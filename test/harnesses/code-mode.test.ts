@@ -1,0 +1,184 @@
+import { describe, expect, it } from "vitest";
+import { readScript } from "../../src/harnesses/code-mode/script.ts";
+import { buildPacket, compact } from "../../src/index.ts";
+import { codexEvent, codexItem, codexSays, jsonLines } from "../support/logs.ts";
+
+describe("a script", () => {
+  const inputs = (source) => readScript(source).calls.map(({ input }) => input);
+
+  it.each([
+    [
+      `await tools.exec_command({cmd: 'echo \\'a\\'\\n\\u00e9\\x41', "tty": true, ms: 1_000,},)`,
+      { cmd: "echo 'a'\néA", tty: true, ms: 1000 },
+    ],
+    ['const patch = "a" + `b`\ntext(await tools.apply_patch(patch))', "ab"],
+    ['const cmd = "ls"; await tools.exec_command({ cmd })', { cmd: "ls" }],
+    ["const root = '/app'; await tools.view_image({path: `$" + "{root}/a.png`})", { path: "/app/a.png" }],
+    ["await tools.apply_patch(String.raw`a\\n`)", "a\\n"],
+    ['await tools.apply_patch(["a", "b"].join("\\n"))', "a\nb"],
+    ['// tools.gone()\nconst note = "tools.quoted()"; await tools.list()', {}],
+    ['if (ready) { text("so"); } await tools.list()', {}],
+  ])("%j is read whole", (source, input) => {
+    expect([inputs(source), readScript(source).isWhole]).toEqual([[input], true]);
+  });
+
+  it.each([
+    "if (r.exit_code === 0) await tools.b({})",
+    "if (r.exit_code) { text(1); await tools.b({}); }",
+    "r.exit_code || await tools.b({})",
+    "if (r.exit_code) exit(); await tools.b({})",
+    "for (const cmd of all) await tools.b({ cmd })",
+    "await Promise.all(all.map((cmd) => tools.b({})))",
+    "try { await tools.b({}) } catch {}",
+    "await tools.b({ cmd: r.output })",
+    'const cmd = "a".repeat(3); await tools.b({ cmd })',
+    'let cmd = "a"; cmd += r.output; await tools.b({ cmd })',
+    "await tools.b({ ...more })",
+    "await tools[name]({})",
+    "await tools.b({ cmd: 'never closed",
+  ])("is read only up to %j", (rest) => {
+    const { calls, isWhole } = readScript(`const r = await tools.a({}); ${rest}`);
+    expect([calls.map(({ name }) => name), isWhole]).toEqual([["a"], false]);
+  });
+
+  it("isn't read where its constants double over and over", () => {
+    const doublings = Array.from({ length: 40 }, (_, at) => `const c${at + 1} = c${at} + c${at};`);
+    expect(inputs(`const c0 = "ab"; ${doublings.join("")} await tools.apply_patch(c40)`)).toEqual([]);
+  });
+});
+
+const PATCH = JSON.stringify("*** Begin Patch\n*** Update File: till.js\n@@\n-floor\n+round\n*** End Patch");
+const [FAILS, PASSES] = ["FAIL till.test.js\nTests: 1 failed, 1 total", "Tests: 1 passed, 1 total"];
+const run = (cmd) => `tools.exec_command(${JSON.stringify({ cmd })})`;
+const whole = (cmd) => `text(await ${run(cmd)});`;
+const raw = (cmd) => `const r = await ${run(cmd)}; text(r.output);`;
+const patch = `text(await tools.apply_patch(${PATCH}));`;
+const record = (output, fields: object = { exit_code: 0 }) =>
+  JSON.stringify({ chunk_id: "a1", wall_time_seconds: 0.2, ...fields, original_token_count: 9, output });
+
+let calls = 0;
+function answered(call, printed, status = "completed", seconds = 0.3) {
+  const call_id = `call_${++calls}`;
+  const output = [`Script ${status}\nWall time ${seconds} seconds\nOutput:\n`, ...printed];
+  return [
+    { ...call, call_id },
+    { type: `${call.type}_output`, call_id, output: output.map((text) => ({ type: "input_text", text })) },
+  ];
+}
+const script = (input, ...rest) => answered({ type: "custom_tool_call", name: "exec", input }, ...rest);
+const requestOf = (...steps) => ({
+  model: "gpt-6",
+  input: [{ role: "user", content: "Fix the rounding in the till." }, ...steps.flat()],
+});
+const packetOf = (...steps) => buildPacket(requestOf(...steps)).text;
+const failedTest = script(whole("npm test"), [record(FAILS, { exit_code: 1 })]);
+
+describe("what a script did", () => {
+  it.each([
+    ["one by one", () => [script(patch, ["{}"]), script(whole("npm test"), [record(PASSES)])]],
+    ["without exit codes", () => [script(patch, ["{}"]), script(raw("npm test"), [PASSES])]],
+    ["in one go", () => [script(patch + whole("ls") + whole("npm test"), ["{}", record("a"), record(PASSES)])]],
+    [
+      "side by side",
+      () => [
+        script(patch, ["{}"]),
+        script(
+          `const all = await Promise.all([${run("ls")}, ${run("npm test")}]); for (const r of all) text(r.output)`,
+          ["a", PASSES],
+        ),
+      ],
+    ],
+    [
+      "over a wait",
+      () => [
+        script(patch + whole("npm test"), ["{}"], "running with cell ID 4", 30),
+        answered({ type: "function_call", name: "wait", arguments: '{"cell_id":"4"}' }, [record(PASSES)]),
+      ],
+    ],
+    [
+      "over a poll",
+      () => [
+        script(patch + whole("npm test"), ["{}", record("", { session_id: 71 })]),
+        script("text(await tools.write_stdin({session_id: 71}))", [record(PASSES)]),
+      ],
+    ],
+  ])("is in the packet, %s", (_how, steps) => {
+    const text = packetOf(failedTest, ...steps());
+    expect(text).toMatch(/Last verified: `npm test` \[\w+\] passed, no edits since/);
+    expect(text).toContain("till.js (edited)");
+    expect(text).not.toMatch(/tools\.|chunk_id|no end seen/);
+  });
+
+  it("gives each command its own outcome", () => {
+    const lint = record("till.js:1:1 error no-undef", { exit_code: 1 });
+    const text = packetOf(script(whole("npm run lint") + whole("npm test"), [lint, record(PASSES)]));
+    expect(text).toMatch(/`npm run lint` \[\w+\] (?:→ )?failed/);
+    expect(text).toMatch(/`npm test` \[\w+\] (?:→ )?passed/);
+  });
+
+  it("leaves a command running beside one that has ended", () => {
+    const text = packetOf(script(whole("npm start") + whole("ls"), [record("", { session_id: 71 }), record("a")]));
+    expect(text).toMatch(/no end seen: `npm start`.*handle 71/);
+  });
+
+  it("ends at a patch that failed", () => {
+    const error = "Script error:\napply_patch verification failed: no such lines in till.js";
+    const text = packetOf(failedTest, script(patch + whole("git commit -am Round"), [error], "failed"));
+    expect(text).toContain("failed, no edits since");
+    expect(text).toContain("tried to change till.js");
+    expect(text).not.toContain("commit");
+  });
+
+  it.each([
+    ["computes its calls", () => script("for (const p of load('all')) await tools.apply_patch(p)", [])],
+    ["throws at an unknown place", () => script(`${patch} oops()`, ["Script error:\nReferenceError: oops"], "failed")],
+    [
+      "catches a patch's failure",
+      () =>
+        script(`text(await Promise.allSettled([tools.apply_patch(${PATCH})]))`, ["apply_patch verification failed"]),
+    ],
+  ])("is unknown, and outdates checks, where it %s", (_how, step) => {
+    const text = packetOf(failedTest, step());
+    expect(text).toContain("stale: 1 script since");
+    expect(text).not.toContain("## Files changed");
+  });
+
+  it("outdates nothing where it called no tool", () => {
+    expect(packetOf(failedTest, script("text(ALL_TOOLS.length)", ["9"]))).toContain("failed, no edits since");
+  });
+
+  it.each([
+    ["prints nothing", () => script(`await ${run("npx tsc")}`, [])],
+    ["prints a part", () => script(`text((await ${run("npx tsc")}).output.slice(0, 0))`, [""])],
+    ["may have stopped waiting", () => script(raw("npx tsc"), [""], "completed", 10.1)],
+    ["prints no exit code", () => script(raw("npx tsc"), ["Version 7"])],
+  ])("is no pass where it %s", (_how, step) => {
+    expect(packetOf(failedTest, step())).not.toMatch(/tsc.*passed/);
+  });
+
+  it("shows no clean tree by a status that it kept to itself", () => {
+    const status = script(`await ${run("git status --short")}`, []);
+    expect(packetOf(script(patch, ["{}"]), status)).toMatch(/Uncommitted.*till\.js/);
+  });
+
+  it("goes into the packet of a compacted request", () => {
+    const reads = Array.from({ length: 12 }, (_, at) => script(raw(`cat ${at}.txt`), [`crate ${at} `.repeat(400)]));
+    const { packet } = compact(requestOf(failedTest, script(patch, ["{}"]), ...reads), { budget: 4000 });
+    expect(packet).toMatch(/`npm test` \[\w+\] failed.*stale: 1 edit since/);
+  });
+
+  it.each([
+    [5, "failed"],
+    [-5, "ran, verdict unknown"],
+  ])("takes the exit code from a log, of a command begun %d ms after it: %s", (delayMs, verdict) => {
+    const [call, output] = script(raw("npm run lint"), ["Looking at 3 files"]);
+    const item = { type: "CommandExecution", exit_code: 2 };
+    const log = [
+      codexSays("user", "Fix the rounding in the till."),
+      { ...codexItem(call), timestamp: new Date(1000).toISOString() },
+      codexEvent({ type: "item_completed", item, started_at_ms: 1000 + delayMs }),
+      codexItem(output),
+    ];
+    expect(buildPacket(jsonLines(log)).text).toMatch(new RegExp(`lint\` \\[\\w+\\] (?:→ )?${verdict}`));
+  });
+});
