@@ -102,6 +102,14 @@ describe("what a script did", () => {
         script("text(await tools.write_stdin({session_id: 71}))", [record(PASSES)]),
       ],
     ],
+    [
+      "over a poll for a handle that it printed its own way",
+      () => [
+        script(patch, ["{}"]),
+        script(`${raw("npm test")} text("id " + r.session_id)`, ["", "id 71"], "completed", 10),
+        script("text((await tools.write_stdin({session_id: 71})).output)", [PASSES]),
+      ],
+    ],
   ])("is in the packet, %s", (_how, steps) => {
     const text = packetOf(failedTest, ...steps());
     expect(text).toMatch(/Last verified: `npm test` \[\w+\] passed, no edits since/);
@@ -141,6 +149,12 @@ describe("what a script did", () => {
     const text = packetOf(failedTest, step());
     expect(text).toContain("stale: 1 script since");
     expect(text).not.toContain("## Files changed");
+  });
+
+  it("is a step without a result while it runs", () => {
+    const text = packetOf(failedTest, script(raw("git log -3"), []).slice(0, 1));
+    expect(text).toMatch(/ran `git log -3`.* no result/);
+    expect(text).toContain("failed, no edits since");
   });
 
   it("outdates nothing where it called no tool", () => {

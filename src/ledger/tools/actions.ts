@@ -177,6 +177,8 @@ export function readActions(
   const portions = new Map<Origin, [Action, Portion][]>();
   const shared = new Map<Origin, Action[]>();
   let directory = firstDirectory;
+  /** The newest command of a script's that may still run, with no known handle. */
+  let unnamed: Action | undefined;
   let openFile: string | undefined;
   let weight = 0;
 
@@ -282,8 +284,14 @@ export function readActions(
     if (wait) wait.outcome = "ok";
     const answered = (portions.get(origin) ?? []).map(([call, portion]) => {
       const text = origin.text.slice(portion.body.start, portion.body.end);
+      // A script may print a command's handle in any form, so the first poll tells it.
+      if (call.role === "poll" && unnamed && !running.has(handleIn(call.input))) {
+        running.set(handleIn(call.input), unnamed);
+        unnamed = undefined;
+      }
       const action = settle(call, origin, { type: "result", callId, text, failed: portion.failed === true }, portion);
       if (portion.mayRun && action.role === "run") action.outcome = "running";
+      if (portion.mayRun && call.role === "run") unnamed = call;
       return action;
     });
     shared.set(origin, answered);

@@ -9,26 +9,27 @@ export interface Result extends ScriptResult {
 
 export interface ScriptRun {
   readonly source: string;
-  /** Its own, and those of the calls that waited for it. Never none. */
+  /** Its own, and those of the calls that waited for it. */
   readonly results: Result[];
+  hasAnswer: boolean;
 }
 
-/** By the call that holds the script. One that never reported, as where the user stopped it, is left out. */
+/** By the call that holds the script. One with only some other answer, as where the user stopped it, is left out. */
 export function findScriptRuns(origins: readonly Origin[]): ReadonlyMap<Origin, ScriptRun> {
   const runs = new Map<Origin, ScriptRun>();
   if (!origins.some(({ part }) => isScript(part))) return runs;
-  const byCall = new Map<string, Result[] | undefined>();
-  const byCell = new Map<string, Result[]>();
+  const byCall = new Map<string, ScriptRun | undefined>();
+  const byCell = new Map<string, ScriptRun>();
   for (const origin of origins) {
     const { part } = origin;
-    if (isScript(part)) runs.set(origin, { source: part.input, results: [] });
-    if (part.type === "call")
-      byCall.set(part.id, runs.get(origin)?.results ?? byCell.get(asText(asRecord(part.input).cell_id)));
-    const results = part.type === "result" ? byCall.get(part.callId) : undefined;
-    const result = results && readScriptResult(origin.text);
-    if (!result) continue;
-    results.push({ origin, ...result });
-    if (result.cell) byCell.set(result.cell, results);
+    if (isScript(part)) runs.set(origin, { source: part.input, results: [], hasAnswer: false });
+    if (part.type === "call") byCall.set(part.id, runs.get(origin) ?? byCell.get(asText(asRecord(part.input).cell_id)));
+    const run = part.type === "result" ? byCall.get(part.callId) : undefined;
+    if (!run) continue;
+    run.hasAnswer = true;
+    const result = readScriptResult(origin.text);
+    if (result) run.results.push({ origin, ...result });
+    if (result?.cell) byCell.set(result.cell, run);
   }
-  return new Map([...runs].filter(([, { results }]) => results.length > 0));
+  return new Map([...runs].filter(([, { results, hasAnswer }]) => results.length > 0 || !hasAnswer));
 }

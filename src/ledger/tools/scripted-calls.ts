@@ -34,7 +34,8 @@ const PATCH = "apply_patch";
 const PATCH_FAILURE = /apply_patch verification failed|patch rejected/;
 /** The script's own fault, which says nothing of how far it came. */
 const THROWN = /^\w*Error\b/;
-const YIELD_MS = { usual: 10_000, most: 30_000 };
+/** How long Codex waits for a command before it gives a handle. */
+const YIELD_MS = { usual: 10_000, most: 30_000, leastForPoll: 5000 };
 
 function portionOf({ origin, body, error }: Result): Portion {
   const { start, end } = error ?? body;
@@ -57,9 +58,14 @@ function joined(calls: readonly ScriptCall[]): ScriptCall | undefined {
   return staysPut ? { ...first, input, end: calls.at(-1)?.end ?? first.end } : undefined;
 }
 
-function rawPortions({ input }: ScriptCall, results: readonly Result[], isAlone: boolean): Portion[] {
-  const waitedMs = Math.min(asNumber(asRecord(input).yield_time_ms) ?? YIELD_MS.usual, YIELD_MS.most);
-  const mayRun = 1000 * results.reduce((sum, { seconds }) => sum + seconds, 0) >= waitedMs;
+function yieldMsOf({ name, input }: ScriptCall): number {
+  const { yield_time_ms: asked, chars } = asRecord(input);
+  if (name === "exec_command") return Math.min(asNumber(asked) ?? YIELD_MS.usual, YIELD_MS.most);
+  return Math.max(asNumber(asked) ?? 0, chars ? 0 : YIELD_MS.leastForPoll);
+}
+
+function rawPortions(call: ScriptCall, results: readonly Result[], isAlone: boolean): Portion[] {
+  const mayRun = 1000 * results.reduce((sum, { seconds }) => sum + seconds, 0) >= yieldMsOf(call);
   return results.map((result) => {
     const { part } = result.origin;
     const exitCode = isAlone && part.type === "result" ? part.exitCode : undefined;
@@ -132,11 +138,9 @@ function readUnfinished(readings: Reading[], script: Script, results: readonly R
 export function scriptedCalls(origin: Origin, { source, results }: ScriptRun): ScriptedCall[] {
   const script = readScript(source);
   const readings = script.calls.map((call): Reading => ({ call, portions: [] }));
-  const last = results.at(-1) as Result;
-  // A script may catch a patch's failure, and go on.
-  const hidesFailure = script.calls.some(({ name }) => name === PATCH) && swallows(source, results);
-  const isDone = last.status === "completed" && !hidesFailure;
-  const [seen, isAccounted] = (isDone ? readCompleted : readUnfinished)(readings, script, results);
+  const isDone = results.at(-1)?.status === "completed" && !caughtPatchFailure(source, results);
+  const read = isDone ? readCompleted : readUnfinished;
+  const [seen, isAccounted] = results.length > 0 ? read(readings, script, results) : [readings, true];
   const offset = origin.text.length - source.length;
   const calls = seen.map(({ call, portions }): ScriptedCall => {
     const { name, input, start, end } = call;
@@ -147,6 +151,6 @@ export function scriptedCalls(origin: Origin, { source, results }: ScriptRun): S
   return [...calls, { ...(origin.part as CallPart), ...wholeOf(origin.text), does, portions: results.map(portionOf) }];
 }
 
-function swallows(source: string, results: readonly Result[]): boolean {
+function caughtPatchFailure(source: string, results: readonly Result[]): boolean {
   return /\b(?:allSettled|catch)\b/.test(source) && results.some(({ origin }) => PATCH_FAILURE.test(origin.text));
 }
