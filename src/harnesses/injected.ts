@@ -124,13 +124,18 @@ function quotesFreely(text: string, { start, marker }: Segment): boolean {
   return marker?.form === "summary" || marker?.form === "plan" || marker?.form === "skill";
 }
 
+/** News that runs from its opening words to its closing ones is one voice, whatever wrappers it spells. */
+function isWholeNews(text: string, { marker }: Segment): boolean {
+  return isNews(marker) && marker?.postamble?.test(text.slice(-OPENING_LENGTH).trimEnd()) === true;
+}
+
 /** The rest of a system message, from the first of a run of sections. */
-function sectionsFrom(text: string, { start: first, marker }: Segment, pattern: RegExp): Segment[] {
+function sectionsFrom(text: string, first: number, pattern: RegExp): Segment[] {
   let end = first;
   const sections = matchesOf(pattern, text.slice(first)).flatMap(({ 0: section, index }) => {
     const [previousEnd, start] = [end, first + index];
     end = start + section.length;
-    return bare(text, previousEnd, start, true).concat({ start, end, inner: { start, end }, marker });
+    return bare(text, previousEnd, start, true).concat(segment(text, { start, end }, { start, end }, REMINDER));
   });
   return sections.concat(bare(text, end, text.length, true));
 }
@@ -144,10 +149,11 @@ export function segmentsOf(source: string, isSystem = false): Segment[] {
     let before = bare(text, from, wrapper?.start ?? text.length, isSystem);
     const section = before.find(({ marker }) => marker?.sections);
     if (section?.marker?.sections) {
-      const sections = sectionsFrom(text, section, section.marker.sections);
+      const sections = sectionsFrom(text, section.start, section.marker.sections);
       return segments.concat(before.slice(0, before.indexOf(section)), sections);
     }
     const last = before.at(-1);
+    if (last && wrapper && isWholeNews(text, last)) return segments.concat(bare(text, from, text.length, isSystem));
     if (last && wrapper && !isSystem && quotesFreely(text, last)) {
       while (wrapper && wrapper.marker !== PACKET) wrapper = nextWrapper(text, wrapper.end);
       before = bare(text, from, wrapper?.start ?? text.length, isSystem);

@@ -2,8 +2,9 @@ import { asArray, asNumber, asRecord, asString, isRecord, type JsonRecord } from
 import { fileParts } from "../transcript/requests/media.ts";
 import type { Message, Part, Position } from "../transcript/transcript.ts";
 import { Drafts } from "./drafts.ts";
-import type { Harness, LogFormat, Marker, RecordReader } from "./harness.ts";
+import type { Harness, LogFormat, RecordReader } from "./harness.ts";
 import { commandParts, readContent, resultParts, usageOf, withOrigin } from "./log-content.ts";
+import { MARKERS } from "./opencode-markers.ts";
 
 /** Version 1 gives a tool's output and error as strings, and version 2 as blocks and an object. */
 function readOutcome(id: string, state: JsonRecord): Part[] {
@@ -159,21 +160,9 @@ export const OPENCODE_2_LOG: LogFormat = {
   createReader: (header) => new OpenCode2Reader(asRecord(header.info)),
 };
 
-/** The first instruction files, the environment and the list of skills are in the system prompt. */
-const MARKERS: readonly Marker[] = [
-  { tag: /^skill_content$/, form: "skill", standing: { kind: "skill", name: /name="([^"\n]+)/ } },
-  { tag: /^available_skills$/, form: "notice", standing: { kind: "skills", name: "available" } },
-  // Version 2 leaves its system prompt as it is, and sends what changed.
-  { tag: /^system-update$/, form: "instructions", standing: { kind: "instructions", name: "update", isDelta: true } },
-  { opening: /^Instructions from: \S/, form: "instructions", standing: { kind: "instructions", name: /from: (.+)/ } },
-  // A helper that ran in the background reports in the user's role.
-  { opening: /^(?:<task id="[\w-]+" state="|Background task (?:completed|failed): .*\ntask_id: )/, form: "report" },
-  { opening: /^The user sent the following message:/, closing: /\n\s*\nPlease address this message/, form: "typed" },
-  {
-    opening: /^(?:Called the \w+ tool with the following input|Result of calling the \w+ tool|<(?:file|path)>)/,
-    form: "notice",
-  },
-];
+/** Version 2 calls a command completed however it ended, and tells of a failure in a last line. */
+const SHELL_ENDING =
+  /^<shell id="(?<handle>[\w-]+)" state="(?:(?<status>completed)(?![\s\S]*\n(?:Exited with code|Killed by|Timed out before) [\w-]+\n<\/shell>$))?/g;
 
 /** Its conversations are in a database, so it has no log folder. */
 export const openCode: Harness = {
@@ -194,6 +183,12 @@ export const openCode: Harness = {
   envelopes: [
     { tail: /(?:^|\n)<(?:bash|shell)_metadata>(?<cancelled>\nUser aborted the command)?[^<]*<\/\w+_metadata>$/ },
     { head: /^(?=(?:<task id="|task_id: )(?<running>[\w-]+)(?:" state="|(?: \(.{0,80}\))?\nstate: )running)/ },
+    { head: /^The subagent is working in the background \(sessionID: (?<running>[\w-]+)\)[\s\S]*/ },
+    { tail: /(?:^|\n)(?:Exited with code (?<code>-?\d+)|(?<cancelled>Timed out before completion|Killed by SIG\w+))$/ },
   ],
-  jobEndings: [/^(?:<task id="|task_id: )(?<handle>[\w-]+)(?:" state="|\nstate: )(?:completed|error|cancelled)/gm],
+  jobEndings: [
+    /^(?:<task id="|task_id: )(?<handle>[\w-]+)(?:" state="|\nstate: )(?:completed|error|cancelled)/gm,
+    /^<subagent sessionID="(?<handle>[\w-]+)" state="(?:completed|error|cancelled)/g,
+    SHELL_ENDING,
+  ],
 };

@@ -4,6 +4,7 @@ import type { CallPart, Message, Part, ResultPart } from "../transcript/transcri
 import { anyOf } from "./any-of.ts";
 import type { StandingKind, StandingRule } from "./harness.ts";
 import { expandedCommand, segmentsOf } from "./injected.ts";
+import { INSTRUCTION_FILE, isOpenCode1Read, nestedInstructions } from "./opencode-markers.ts";
 import { HARNESSES } from "./registry.ts";
 
 export type { StandingKind };
@@ -61,6 +62,12 @@ function inResult(result: ResultPart, before: () => readonly Turn[]): Found[] {
   return [plan && !/^## Approved Plan \(edited/m.test(result.text) ? { ...standing, text: plan } : standing];
 }
 
+function afterRead(result: ResultPart, before: () => readonly Turn[]): Found[] | undefined {
+  const span = nestedInstructions(result.text);
+  const call = span && callsBehind(result, before()).at(-1);
+  return call && isOpenCode1Read(call.name, call.input) ? [found(INSTRUCTION_FILE, result.text, span)] : undefined;
+}
+
 /** Codex proposes a plan in a reply, and its button for approval sends these words. */
 function approvedProposal(text: string, before: () => readonly Turn[]): Found | undefined {
   if (!/^\s{0,8}Implement the plan\.?\s*$/i.test(text)) return undefined;
@@ -97,7 +104,7 @@ function launchesSkill(result: ResultPart, before: () => readonly Turn[]): boole
 
 function inPart({ role, parts }: Turn, at: number, before: () => readonly Turn[]): Found[] {
   const part = parts[at] as Part;
-  if (part.type === "result") return inResult(part, before);
+  if (part.type === "result") return afterRead(part, before) ?? inResult(part, before);
   if (part.type !== "text" || role === "tool" || part.origin === "summary") return [];
   const approved = approvedProposal(part.text, before);
   if (approved) return [approved];
@@ -146,7 +153,9 @@ export function inForce<Item extends Standing>(material: readonly Item[]): Item[
   const byKey = new Map<string, Listing<Item>[]>();
   for (const item of material) {
     const heading = /^(?:<system-reminder>\s*)?(.{0,40})/.exec(item.text)?.[1] ?? "";
-    const listing = { item, heading, entries: new Set(item.isDelta ? item.text.match(ENTRY) : []) };
+    // Two diffs that share a line are still two changes.
+    const isList = item.isDelta && !item.text.includes("\n```diff\n");
+    const listing = { item, heading, entries: new Set(isList ? item.text.match(ENTRY) : []) };
     const kept = item.isDelta ? (byKey.get(item.key) ?? []) : [];
     kept.push(...kept.splice(-MOST_COMPARED).filter((older) => !repeats(listing, older)), listing);
     byKey.set(item.key, kept);

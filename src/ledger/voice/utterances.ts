@@ -1,6 +1,7 @@
 import { CUT_OFF } from "../../harnesses/cline.ts";
 import { type Frame, headingOf } from "../../harnesses/cline-frame.ts";
 import { expandedCommand, isLocalCommand } from "../../harnesses/injected.ts";
+import { isOpenCode1Read, nestedInstructions } from "../../harnesses/opencode-markers.ts";
 import { type Span, trimmed, wholeOf } from "../../span.ts";
 import type { TextPart } from "../../transcript/transcript.ts";
 import type { CarriedEntry, PacketReader } from "../carried/entries.ts";
@@ -10,6 +11,7 @@ import { type Action, isUsers, type Output } from "../tools/action.ts";
 import type { Actions } from "../tools/actions.ts";
 import type { Form, Stretch } from "./form.ts";
 import { framedProse, spokenIn } from "./framed.ts";
+import { findRecap } from "./recap.ts";
 import { relayedIn, splitVoices } from "./split-voices.ts";
 import { toolProse } from "./tool-prose.ts";
 
@@ -26,6 +28,10 @@ export interface Utterance {
   readonly action: Action | undefined;
   /** Set where it comes from an earlier packet. */
   readonly carried: CarriedEntry | undefined;
+}
+
+function insideTags(text: string, { start, end }: Span): Span {
+  return trimmed(text, text.indexOf(">", start) + 1, text.lastIndexOf("<", end - 1));
 }
 
 /** Finds all prose in the history, in order, and who each stretch of it belongs to. */
@@ -125,14 +131,19 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
     for (const stretch of toolProse(action, output, tagsWords)) add(stretch.origin, stretch, action);
     if (frame) addFramed(origin, frame, action);
     for (const stretch of relayedIn(origin.text, output.body.end)) add(origin, stretch);
+    const nested = isOpenCode1Read(action.tool, action.input) ? nestedInstructions(origin.text) : undefined;
+    if (nested) add(origin, { ...insideTags(origin.text, nested), form: "instructions" });
     // Claude Code acknowledges a skill in the result, and sends its body next as if the user had.
     if (action.role === "skill" && origin.text.startsWith("Launching skill")) unmarked = "skill";
   }
 
+  const recap = findRecap(origins);
   for (const origin of origins) {
     const { part, message } = origin;
     const result = results[origin.sequence];
     if (result) addResult(result.action, result.output);
+    else if (origin === recap?.question) add(origin, { ...wholeOf(origin.text), form: "notice" });
+    else if (origin === recap?.summary) addUserText(origin, { type: "text", text: origin.text, origin: "summary" });
     else if (message.role === "assistant" && !(part.type === "text" && part.origin)) {
       unmarked = "typed";
       interrupted = false;
