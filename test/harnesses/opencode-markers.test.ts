@@ -3,7 +3,7 @@ import { inForce, standingMaterial } from "../../src/harnesses/standing.ts";
 import { readOpenCode2Messages } from "../../src/hosts/opencode/read.ts";
 import { buildPacket, compact } from "../../src/index.ts";
 import { readTranscript } from "../../src/input/read.ts";
-import { packet, Talk, under } from "../support/talk.ts";
+import { packet, section, Talk, under } from "../support/talk.ts";
 
 const GOAL = "Make the importer accept semicolons.";
 const start = () => new Talk().user(GOAL);
@@ -188,4 +188,17 @@ describe("the working directory", () => {
     "Continue if you have next steps.",
     "<shell>ls</shell> is how we mark commands.",
   ])("leaves %j to the user", (text) => expect(quotesAfter(text)).toContain(text));
+
+  const root = (...commands) => {
+    const talk = start().tool("read", { filePath: "/srv/shop/db/a.sql" }, "1: x");
+    for (const command of commands) talk.tool("bash", { command }, "x");
+    return /Paths are from (\S+)\./.exec(section(packet(talk), "State of play"))?.[1];
+  };
+
+  it("is not guessed from absolute paths where that would misplace relative ones", () => {
+    expect(root()).toBe("/srv/shop/db");
+    expect(root("cat notes.txt")).toBeUndefined();
+    expect(root("cat notes.txt", "cat db/a.sql")).toBe("/srv/shop");
+    expect(root("cat notes.txt", "cat db/b.sql")).toBe("/srv/shop");
+  });
 });

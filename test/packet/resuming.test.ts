@@ -119,7 +119,7 @@ describe("uncommitted edits behind a packet", () => {
 
   it("are named once where no directory is known", () => {
     const edit = (talk) => talk.run("sed -i s/x/y/ lib/c.ts", "");
-    const earlier = packet(edit(new Talk().user("Fix it.").edit("/srv/shop/a.ts")));
+    const earlier = packet(edit(new Talk().user("Fix it.").read("/srv/shop/lib/b.ts").edit("/srv/shop/a.ts")));
     expect(packet(edit(new Talk().user(earlier)))).toContain("seen: lib/c.ts, a.ts.");
   });
 });

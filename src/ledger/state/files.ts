@@ -7,6 +7,8 @@ import { isScratch } from "./file-kinds.ts";
 
 export interface FileRecord {
   path: string;
+  /** Where it was named both ways, the folder from which the relative path leads to it. */
+  namedFrom?: string;
   /** `seen` is a file that was named but never opened, and `restored` one that is back after it was deleted. */
   status: "seen" | "read" | "edited" | "created" | "deleted" | "restored";
   /** The change that an earlier packet gave. The writes behind that are not here. */
@@ -79,7 +81,9 @@ export class FileTable {
       this.all.push(file);
       if (isOwn && !this.#byName.get(baseName(path))?.push(file)) this.#byName.set(baseName(path), [file]);
     }
-    if (path.length > file.path.length) file.path = path;
+    const [long, short] = path.length > file.path.length ? [path, file.path] : [file.path, path];
+    if (isAbsolute(long) && !isAbsolute(short)) file.namedFrom = long.slice(0, -short.length - 1);
+    file.path = long;
     this.#byPath.set(path, file);
     return file;
   }
@@ -90,15 +94,24 @@ export function byLastTouch(a: FileRecord, b: FileRecord): number {
   return (b.lastTouch?.call.origin.sequence ?? -1) - (a.lastTouch?.call.origin.sequence ?? -1);
 }
 
-/** The folder whose prefix, stated once, saves the most on the files touched lately. */
+/**
+ * The folder whose prefix, stated once, saves the most on the files touched lately. Relative paths would be read from
+ * it too, so beside those it has to be one that they are seen to start from.
+ */
 export function sharedFolder(files: readonly FileRecord[]): string | undefined {
-  const touched = files.filter(({ path, lastTouch }) => lastTouch && isAbsolute(path) && !isScratch(path));
+  const touched = files.filter(({ path, lastTouch }) => lastTouch && !isScratch(path)).sort(byLastTouch);
+  const absolute = touched.filter(({ path }) => isAbsolute(path)).slice(0, FILES_CONSIDERED);
+  const relative = touched.slice(0, FILES_CONSIDERED).filter(({ path }) => !isAbsolute(path));
   const counts = new Map<string, number>();
-  for (const { path, writes } of touched.sort(byLastTouch).slice(0, FILES_CONSIDERED)) {
+  for (const { path, writes } of absolute) {
     for (const folder of foldersAbove(path))
       counts.set(folder, (counts.get(folder) ?? 0) + (writes.length > 0 ? CHANGED_WEIGHT : 1));
   }
   // Squared, so that a deep folder with a few of the files loses to the one that holds nearly all.
   const saving = ([folder, count]: [string, number]): number => folder.length * count * count;
-  return [...counts].sort((a, b) => saving(b) - saving(a))[0]?.[0];
+  const mayBeRoot = (folder: string): boolean =>
+    relative.length === 0 ||
+    absolute.some(({ namedFrom }) => namedFrom === folder) ||
+    relative.some(({ path }) => counts.has(`${folder}/${path.split("/", 1)[0]}`));
+  return [...counts].sort((a, b) => saving(b) - saving(a)).find(([folder]) => mayBeRoot(folder))?.[0];
 }
