@@ -147,7 +147,7 @@ export interface Harness {
   /** Its mark on a long output of which it shows only the opening, and on one of which it shows the end. */
   readonly cutMarks?: { readonly keepsOpening?: RegExp; readonly keepsEnd?: RegExp };
   readonly userShell?: UserShell;
-  /** Global patterns for its notices that work in flight has ended. They capture the `handle`, and may a `status`. */
+  /** Global patterns for its notices that work in flight has ended. They capture the `handle`, and may a `status` or a `failure`. */
   readonly jobEndings?: readonly RegExp[];
   /** The same for a helper's messages, after which it may or may not work on. */
   readonly jobReports?: readonly RegExp[];

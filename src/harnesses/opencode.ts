@@ -162,7 +162,7 @@ export const OPENCODE_2_LOG: LogFormat = {
 
 /** Version 2 calls a command completed however it ended, and tells of a failure in a last line. */
 const SHELL_ENDING =
-  /^<shell id="(?<handle>[\w-]+)" state="(?:(?<status>completed)(?![\s\S]*\n(?:Exited with code|Killed by|Timed out before) [\w-]+\n<\/shell>$))?/g;
+  /^<shell id="(?<handle>[\w-]+)" state="(?<status>\w+)(?<failure>[\s\S]*\n(?:Exited with code|Killed by|Timed out before) [\w-]+\n<\/shell>$)?/g;
 
 /** Its conversations are in a database, so it has no log folder. */
 export const openCode: Harness = {

@@ -61,15 +61,12 @@ describe("work in the background of OpenCode 2", () => {
     expect(buildPacket(log).text).toMatch(/^subagent \[\w+\]: "Two parsers exist\."/m);
   });
 
-  it.each(["Exited with code 3", "Killed by SIGTERM", "Timed out before completion"])(
-    "is no success after %j",
-    (last) => {
-      const ended = (output) =>
-        packet(launched().tool("shell", { command: "false" }, "Exited with code 1").user(shell(output)));
-      expect(ended("12 rows")).toMatch(/reindex.*→ ok/);
-      expect(ended(`12 rows\n\n${last}`)).not.toMatch(/→ ok|handle sh_7/);
-    },
-  );
+  it.each(["Exited with code 3", "Killed by SIGTERM", "Timed out before completion"])("has failed after %j", (last) => {
+    const ended = (output) =>
+      packet(launched().tool("shell", { command: "false" }, "Exited with code 1").user(shell(output)));
+    expect(ended("12 rows")).toMatch(/reindex.*→ ok/);
+    expect(ended(`12 rows\n\n${last}`)).toMatch(/reindex.*→ failed/);
+  });
 });
 
 describe("plan mode", () => {

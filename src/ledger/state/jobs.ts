@@ -110,7 +110,8 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
   }
   function noteEndings(text: string): void {
     for (const pattern of ENDINGS)
-      for (const { groups = {} } of matchesOf(pattern, text)) end(groups.handle ?? "", groups.status);
+      for (const { groups = {} } of matchesOf(pattern, text))
+        end(groups.handle ?? "", groups.failure ? "failed" : groups.status);
     for (const pattern of REPORTS)
       for (const { groups = {} } of matchesOf(pattern, text)) heardFrom.add(groups.handle ?? "");
   }
