@@ -199,3 +199,12 @@ describe("the working directory", () => {
     expect(root("cat notes.txt", "cat db/b.sql")).toBe("/srv/shop");
   });
 });
+
+it.each(["./migrate", "npm test >/dev/null 2>&1"])(
+  "gives no verdict on %j for its silence in OpenCode 1",
+  (command) => {
+    const text = packet(start().tool("bash", { command }, "(no output)"));
+    expect(text).toContain(command);
+    expect(text).not.toMatch(/→ ok|passed/);
+  },
+);

@@ -87,7 +87,7 @@ export function succeeded(action: Action): boolean {
   const first = effects.findIndex(
     ({ type }) => type !== "cd" && type !== "inspect" && type !== "read" && type !== "write",
   );
-  return !hidesExitCode(effects, Math.max(first, 0)) && (reportsExit || printedNothing(action));
+  return !hidesExitCode(effects, Math.max(first, 0)) && reportsExit;
 }
 
 /** The kinds of check in a failed line that its output doesn't clear. Never none. */
@@ -182,6 +182,7 @@ export function verdictOf(action: Action, findings: Findings): Verdict {
   // A runner that counted its tests and gave no verdict ran none.
   if (last?.type === "check" && last.category === "test" && summary.some((line) => NONE.test(textOf(line))))
     return undefined;
-  const isSilent = endsLine && printedNothing(action);
+  // A compiler or a linter passes in silence, but a silent test run only had its output sent elsewhere.
+  const isSilent = endsLine && printedNothing(action) && !action.checks.some(({ category }) => category === "test");
   return isSilent || (isVouched && !endsInTrouble(action)) ? "passed" : undefined;
 }
