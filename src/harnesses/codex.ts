@@ -1,4 +1,13 @@
-import { asNumber, asRecord, asString, asText, isRecord, type JsonRecord, parseJson } from "../transcript/json.ts";
+import {
+  asArray,
+  asNumber,
+  asRecord,
+  asString,
+  asText,
+  isRecord,
+  type JsonRecord,
+  parseJson,
+} from "../transcript/json.ts";
 import { readResponsesItem } from "../transcript/requests/openai-responses.ts";
 import type { Message, Part, Position } from "../transcript/transcript.ts";
 import { isScript } from "./code-mode/script.ts";
@@ -138,6 +147,12 @@ const LOG: LogFormat = {
   createReader: () => new CodexReader(),
 };
 
+/** What the agent tells or asks the user without stopping. An answer comes as an ordinary message. */
+export function remarksIn(tool: string, { message, questions }: JsonRecord): unknown[] {
+  if (tool === "send_message_to_user_async") return [message];
+  return tool === "request_user_input_async" ? asArray(questions).map((question) => asRecord(question).title) : [];
+}
+
 function metadataIn(head: string): JsonRecord {
   return asRecord(asRecord(parseJson(head.split("\n", 1)[0] ?? "")).payload);
 }
@@ -245,8 +260,7 @@ export const codex: Harness = {
     todo: "update_plan",
     ask: "request_user_input",
     delegate: "spawn_agent send_input followup_task wait_agent",
-    other: "send_message_to_user_async",
-    ignore: "create_goal update_goal get_goal",
+    ignore: "create_goal update_goal get_goal send_message_to_user_async request_user_input_async",
   },
   envelopes: ENVELOPES,
   userShell: {

@@ -42,6 +42,19 @@ it.each([
   expect(packetOf(prompt, TASK, DONE).text.includes("Never guess")).toBe(isQuoted);
 });
 
+it.each([
+  ["send_message_to_user_async", { message: "The staging database is read-only, so the till can't be migrated." }],
+  ["request_user_input_async", { questions: [{ title: "Should the till be migrated on staging first?" }] }],
+])("quotes what the agent says through %s", (name, input) => {
+  const { text } = packetOf(
+    TASK,
+    codexItem({ type: "function_call", name, call_id: "c", arguments: JSON.stringify(input) }),
+    codexItem({ type: "function_call_output", call_id: "c", output: '{"accepted":true}' }),
+  );
+  expect(text).toMatch(/agent \[\w+\]: ".*staging/);
+  expect(text).not.toContain("Done outside the repository");
+});
+
 it("carries another model's instructions over a cut", () => {
   const instructions = "<model_instructions>These replace the base instructions. Be brief.</model_instructions>";
   const talk = Array.from({ length: 20 }, (_, at) => [

@@ -1,5 +1,6 @@
 import { REMARK_ARGUMENTS, REPLY_ARGUMENTS, SUMMARY_TOOL } from "../../harnesses/cline.ts";
 import type { Frame } from "../../harnesses/cline-frame.ts";
+import { remarksIn } from "../../harnesses/codex.ts";
 import type { Span } from "../../span.ts";
 import { asString } from "../../transcript/json.ts";
 import type { Action } from "../tools/action.ts";
@@ -7,11 +8,14 @@ import { type Form, SPEAKER_OF, type Stretch } from "./form.ts";
 import { splitVoices } from "./split-voices.ts";
 import { argument, type PlacedStretch } from "./tool-prose.ts";
 
+const MOST_REMARKS = 8;
+
 /** The agent's words, where it speaks through a tool. */
 export function spokenIn(action: Action): PlacedStretch[] {
   const reply = REPLY_ARGUMENTS.get(action.tool);
   const key = reply ?? REMARK_ARGUMENTS.get(action.tool);
-  return key === undefined ? [] : argument(action, asString(action.input[key]), reply ? "reply" : "narration");
+  const words = key === undefined ? remarksIn(action.tool, action.input).slice(0, MOST_REMARKS) : [action.input[key]];
+  return words.flatMap((each) => argument(action, asString(each), reply ? "reply" : "narration"));
 }
 
 /** A packet or a skill may stand before the user's words, but nothing that they typed. */
