@@ -92,15 +92,35 @@ const MARKERS: readonly Marker[] = [
   { opening: /^<state_snapshot>/, form: "summary" },
 ];
 
+/** Around a command's result stand a warning to the model and, once it is long or old, a note of what was left out. */
+const WRAPPING =
+  /^(?:<tool_output_masked>\n|Output too large\. Showing first .*\n)?(?:<untrusted_context(?: source="[\w-]*")?>\n)?/;
+const wrapped = ({ source }: RegExp): RegExp => new RegExp(WRAPPING.source + source);
+
 const ENVELOPES: readonly Envelope[] = [
-  { head: /^(?=(?:<untrusted_context>\s*)?Command (?:is running in|moved to) background\W{1,3}PID: (?<running>\d+))/ },
-  { head: /^(?<cancelled>Command was cancelled by user before it could complete\.).*/ },
+  {
+    head: wrapped(/(?=Command (?:is running in|moved to) background\W{1,3}PID: (?<running>\d+))/),
+    tail: /\n<\/untrusted_context>$/,
+  },
+  {
+    head: wrapped(/(?<cancelled>Command was cancelled by user before it could complete\.).*/),
+    tail: /\n<\/untrusted_context>$/,
+  },
   // Older versions open with the command and list every field.
   {
-    head: /^(?:Command: [\s\S]*?\nDirectory: .*\n)?(?:Output|Stdout): (?:\(empty\))?/,
-    tail: /(?:\nStderr: \(empty\))?(?:\nError: \(none\))?(?:\nExit Code: (?:(?<code>-?\d+)|\(none\)))?(?:\nSignal: .*)?(?:\nBackground PIDs: (?<running>\d+)?.*)?\nProcess Group PGID: .*$|\nExit Code: (?<lastCode>-?\d+)$/,
+    head: wrapped(/(?:Command: [\s\S]*?\nDirectory: .*\n)?(?:Output|Stdout): (?:\(empty\))?/),
+    tail: /(?:(?:\nStderr: \(empty\))?(?:\nError: \(none\))?(?:\nExit Code: (?:(?<code>-?\d+)|\(none\)))?(?:\nSignal: .*)?(?:\nBackground PIDs: (?<running>\d+)?.*)?\nProcess Group PGID: .*|\nExit Code: (?<lastCode>-?\d+))?(?:\n<\/untrusted_context>)?(?:\nOutput too large\. .*\n<\/tool_output_masked>)?$/,
   },
 ];
+
+const COLLAPSED = /\n\.\.\. \[Tool output collapsed from previous turn: [^\]\n]{1,80}\] \.\.\./;
+const TIMED_OUT = wrapped(/Command was automatically cancelled because it exceeded the timeout/);
+const MARK_CHARACTERS = 160;
+
+/** Only a result's last lines tell of a failure. An old result loses them, and one that timed out never had them. */
+export function lacksEnding(result: string): boolean {
+  return COLLAPSED.test(result.slice(-MARK_CHARACTERS)) || TIMED_OUT.test(result.slice(0, MARK_CHARACTERS));
+}
 
 export const geminiCli: Harness = {
   title: "Gemini CLI",
@@ -125,6 +145,7 @@ export const geminiCli: Harness = {
   },
   standingTools: [{ tool: "activate_skill", opening: /^<activated_skill /i, kind: "skill", name: /name="([^"\n]+)/ }],
   envelopes: ENVELOPES,
+  cutMarks: { keepsOpening: COLLAPSED },
   // A program that couldn't be started has only its error's message, so no code is no sign of success.
   userShell: {
     command: /^I ran the following shell command:\n```sh\n(?<command>.{1,8000}?)\n```\n\n/ds,

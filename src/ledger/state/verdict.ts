@@ -1,3 +1,4 @@
+import { lacksEnding } from "../../harnesses/gemini-cli.ts";
 import { type LedgerEvent, textOf } from "../event.ts";
 import { keepsAll, PREVIEW } from "../output/cuts.ts";
 import type { OutputReport } from "../output/report.ts";
@@ -67,6 +68,11 @@ function printedNothing(action: Action): boolean {
   return !lacksOutput(action) && action.outputs.every(({ body }) => body.start === body.end);
 }
 
+/** Whether the part of the result that would tell of a failure is missing. */
+export function endsUnseen({ outputs, exitCode }: Action): boolean {
+  return exitCode === undefined && lacksEnding(outputs.at(-1)?.text ?? "");
+}
+
 function endsInTrouble({ outputs }: Action): boolean {
   const closing = outputs.map((output) => bodyText(output).slice(-CLOSING_CHARACTERS)).join("\n");
   return closing
@@ -87,7 +93,7 @@ export function succeeded(action: Action): boolean {
   const first = effects.findIndex(
     ({ type }) => type !== "cd" && type !== "inspect" && type !== "read" && type !== "write",
   );
-  return !hidesExitCode(effects, Math.max(first, 0)) && reportsExit;
+  return !hidesExitCode(effects, Math.max(first, 0)) && reportsExit && !endsUnseen(action);
 }
 
 /** The kinds of check in a failed line that its output doesn't clear. Never none. */
@@ -171,6 +177,7 @@ export function verdictOf(action: Action, findings: Findings): Verdict {
     if (last?.type === "check" && !last.piped) return "failed";
     return verdict === "passed" && failures.length > 0 ? undefined : verdict;
   }
+  if (endsUnseen(action)) return verdict === "failed" ? verdict : undefined;
   const first = effects.findIndex(({ type }) => type === "check");
   const endsLine = !hidesExitCode(effects, first) && !action.checks.some(({ isConditional }) => isConditional);
   const isVouched = action.reportsExit && endsLine;
