@@ -3,6 +3,14 @@ import type { Envelope, Harness, Marker, StandingKind } from "./harness.ts";
 
 const REMINDER = /^system-reminder$/;
 const FILE_NAME = /Contents of (.+?)(?: \(.*)?:\r?\n/;
+const FORK_NOTE_CHARACTERS = 2000;
+
+// Only a helper has a result. Of a background command there is a line on how it ended.
+const TASK_FIELDS = [
+  { opening: /<result>/, closing: "</result>", form: "report" },
+  { opening: /<event>/, closing: "</event>", form: "event" },
+  { opening: /<summary>/, closing: "</summary>", form: "event" },
+] as const;
 
 const stands = (opening: RegExp, kind: StandingKind, name?: string | RegExp): Marker => ({
   opening,
@@ -30,15 +38,12 @@ const MARKERS: readonly Marker[] = [
     form: "report",
     fields: [{ opening: /^\s{0,8}\{"type":"(?:idle_notification|shutdown_|teammate_terminated)/, form: "notice" }],
   },
-  // Only a helper has a result. Of a background command there is a line on how it ended.
+  { tag: /^task-notification$/, form: "report", fields: TASK_FIELDS },
   {
-    tag: /^task-notification$/,
+    tag: REMINDER,
+    opening: /^\[SYSTEM NOTIFICATION/,
     form: "report",
-    fields: [
-      { opening: /<result>/, closing: "</result>", form: "report" },
-      { opening: /<event>/, closing: "</event>", form: "event" },
-      { opening: /<summary>/, closing: "</summary>", form: "event" },
-    ],
+    fields: [...TASK_FIELDS, { opening: /^/, form: "notice" }],
   },
   { tag: /^ci-monitor-/, form: "event" },
   { tag: /^(?:command-|local-command-|bash-|create-pr-)/, form: "notice" },
@@ -57,6 +62,15 @@ const MARKERS: readonly Marker[] = [
     form: "summary",
   },
   { opening: /^Operation stopped by hook:/, form: "notice" },
+  // Each follows a tool's result, which says the same.
+  { opening: /^(?:Tool loaded\.$|\[Plan written by Claude and approved by user\]\n)/, form: "notice" },
+  // This repeats the arguments of /goal. Short arguments of a local command aren't quoted, so those are taken from here.
+  {
+    opening: /^A session-scoped Stop hook is now active with condition: "(?=.{1,31}"\. Briefly acknowledge)/,
+    closing: /"\. Briefly acknowledge/,
+    form: "typed",
+  },
+  { opening: /^A session-scoped Stop hook is now active with condition: "/, form: "notice" },
   {
     opening: /^(?:Caveat: The messages below were generated|\[Image[: ]|Stop hook feedback:|\[SYSTEM NOTIFICATION)/,
     form: "notice",
@@ -127,6 +141,11 @@ const ENVELOPES: readonly Envelope[] = [
   { head: /^(?=Async agent launched[\s\S]{0,800}?\bagentId: (?<running>[\w-]+))/ },
 ];
 
+/** Whether a skill's result says that a helper carried it out. A list of the helper's tools may come first. */
+export function ranInFork(result: string): boolean {
+  return /^Skill "[^"\n]+" \w+ \(forked execution/m.test(result.slice(0, FORK_NOTE_CHARACTERS));
+}
+
 /** A longer folder name is cut here, and given a hash. */
 const LONGEST_FOLDER_NAME = 200;
 
@@ -158,7 +177,7 @@ export const claudeCode: Harness = {
     todo: "TodoWrite TaskCreate TaskUpdate",
     ask: "AskUserQuestion",
     plan: "ExitPlanMode",
-    delegate: "Task Agent SendMessage",
+    delegate: "Task Agent SendMessage Workflow",
     skill: "Skill SlashCommand",
     ignore: "ToolSearch EnterPlanMode TodoRead TaskList TaskGet TeamCreate TeamDelete",
   },

@@ -50,7 +50,8 @@ class GeminiCliReader implements RecordReader {
     else if (record.type === "user")
       this.#put(record.id, [{ role: "user", parts: readParts(record.content), position }]);
     else if (NOTICES.has(record.type)) this.#put(record.id, []);
-    else if (record.$rewindTo === undefined) return record.$set !== undefined || record.sessionId !== undefined;
+    // A `$patch` shortens or drops what the model is sent. The originals serve better, and pointers are made from them.
+    else if (record.$rewindTo === undefined) return (record.$set ?? record.$patch ?? record.sessionId) !== undefined;
     else {
       const undone = this.#turns.splice(this.#indexById.get(record.$rewindTo) ?? this.#turns.length);
       for (const { id } of undone) this.#indexById.delete(id);
@@ -89,7 +90,18 @@ const MARKERS: readonly Marker[] = [
   { tag: /^hook_context$/, form: "notice" },
   // What the user types in mid-turn stands between these, in a tag of its own.
   { opening: /^(?:User steering update:$|Internal instruction: )/, form: "notice" },
+  // Its "Please continue." has no marker, since users type the same.
+  {
+    opening: /^(?:System: Potential loop detected\. Details: |\[System: You (?:previously|successfully) [^\]\n]*\]$)/,
+    form: "notice",
+  },
   { opening: /^<state_snapshot>/, form: "summary" },
+  // The summary is the model's whole answer. Without a snapshot, such a text is the user's.
+  {
+    opening: /^(?:```\w{0,12}\s{1,8})?<(?:scratchpad|state_snapshot)>/,
+    form: "summary",
+    fields: [{ opening: /^(?![\s\S]*<\/state_snapshot>)/, form: "typed" }],
+  },
 ];
 
 /** Around a command's result stand a warning to the model and, once it is long or old, a note of what was left out. */
@@ -106,6 +118,8 @@ const ENVELOPES: readonly Envelope[] = [
     head: wrapped(/(?<cancelled>Command was cancelled by user before it could complete\.).*/),
     tail: /\n<\/untrusted_context>$/,
   },
+  // A background command's log doesn't say whether it has ended, so it runs on under the handle that it has.
+  { head: /^(?<running>)(?:(?:Full Log Output|Showing last \d+ of \d+ lines):(?:\n|$)|Log is empty\.$)/ },
   // Older versions open with the command and list every field.
   {
     head: wrapped(/(?:Command: [\s\S]*?\nDirectory: .*\n)?(?:Output|Stdout): (?:\(empty\))?/),
@@ -120,6 +134,16 @@ const MARK_CHARACTERS = 160;
 /** Only a result's last lines tell of a failure. An old result loses them, and one that timed out never had them. */
 export function lacksEnding(result: string): boolean {
   return COLLAPSED.test(result.slice(-MARK_CHARACTERS)) || TIMED_OUT.test(result.slice(0, MARK_CHARACTERS));
+}
+
+/** The background commands that a result lists as ended. One that a signal ended has no exit code. */
+export function endedProcesses(tool: string, result: string): { handle: string; exitCode: number | undefined }[] {
+  if (tool !== "list_background_processes") return [];
+  return result.split(/^(?=- \[PID )/m).flatMap((entry) => {
+    const handle = /^- \[PID (\d+)\] EXITED: /.exec(entry)?.[1];
+    const code = /` \(Exit Code: (-?\d+)\)\n?$/.exec(entry)?.[1];
+    return handle === undefined ? [] : { handle, exitCode: code === undefined ? undefined : Number(code) };
+  });
 }
 
 export const geminiCli: Harness = {
@@ -139,11 +163,18 @@ export const geminiCli: Harness = {
     edit: "replace",
     write: "write_file",
     run: "run_shell_command",
+    poll: "read_background_output",
     todo: "write_todos",
     ask: "ask_user",
+    delegate: "invoke_agent",
     skill: "activate_skill",
+    ignore: "update_topic",
   },
-  standingTools: [{ tool: "activate_skill", opening: /^<activated_skill /i, kind: "skill", name: /name="([^"\n]+)/ }],
+  standingTools: [
+    { tool: "activate_skill", opening: /^<activated_skill /i, kind: "skill", name: /name="([^"\n]+)/ },
+    // The approval names the plan's file, and tells the agent to read it.
+    { tool: "exit_plan_mode", opening: /^Plan approved\. Switching to /, kind: "plan" },
+  ],
   envelopes: ENVELOPES,
   cutMarks: { keepsOpening: COLLAPSED },
   // A program that couldn't be started has only its error's message, so no code is no sign of success.

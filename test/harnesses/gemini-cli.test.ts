@@ -10,6 +10,7 @@ it("reads JSON Lines in which messages grow and are rewound", () => {
       { id: "2", type: "gemini", content: "draft" },
       { id: "2", type: "gemini", content: "final", thoughts: [{ subject: "Plan", description: "greet" }] },
       { $set: { lastUpdated: "t" } },
+      { $patch: { updates: [{ id: "2", content: [{ text: "shortened" }] }] } },
       { id: "3", timestamp: "t", type: "user", content: "oops" },
       { $rewindTo: "3" },
     ]),

@@ -1,3 +1,4 @@
+import { ranInFork } from "../../harnesses/claude-code.ts";
 import type { Span } from "../../span.ts";
 import { textOf } from "../event.ts";
 import type { CheckCategory, CheckEffect, ShellEffect } from "../shell/effect.ts";
@@ -27,7 +28,7 @@ const MOST_CHECKS = 16;
 export const LONG_AGO = 20;
 /** Within so many calls of a task, its failing part is run by itself to see the error. */
 const DIAGNOSING_CALLS = 3;
-const READ_ONLY_HELPER = /(?:explorer?|plan|review(?:er)?)$/i;
+const READ_ONLY_HELPER = /(?:explorer?|plan|review(?:er)?|^codebase_investigator|^cli_help)$/i;
 const MERGED_STREAMS = " 2>&1";
 
 /** The latest run of a test, lint or build command. */
@@ -86,9 +87,13 @@ function findStashed(actions: readonly Action[]): Map<Action, Set<ShellEffect>> 
   return stashed;
 }
 
-function mayEditUnseen({ role, outcome, input }: Action): boolean {
-  if (role !== "delegate" || outcome === "refused") return false;
-  return !READ_ONLY_HELPER.test(firstString(input, ["subagent_type", "agent_type"]) ?? "");
+function usesHelper({ role, outputs }: Action): boolean {
+  return role === "delegate" || (role === "skill" && ranInFork(outputs[0]?.text ?? ""));
+}
+
+function mayEditUnseen(action: Action): boolean {
+  if (!usesHelper(action) || action.outcome === "refused") return false;
+  return !READ_ONLY_HELPER.test(firstString(action.input, ["subagent_type", "agent_type", "agent_name"]) ?? "");
 }
 
 function hasResult(action: Action, outputs: OutputEvents): boolean {
@@ -125,7 +130,7 @@ export function readChecks(
   const stashed = findStashed(actions);
   const isStashed = (action: Action): boolean => action.checks.every((effect) => stashed.get(action)?.has(effect));
   const firstEdit = isWhole
-    ? actions.findIndex((action) => changedPaths(action).length > 0 || action.role === "delegate" || hidesCalls(action))
+    ? actions.findIndex((action) => changedPaths(action).length > 0 || usesHelper(action) || hidesCalls(action))
     : -1;
   const baselines = actions
     .filter((action, at) => action.checks.length > 0 && (at < firstEdit || isStashed(action)))

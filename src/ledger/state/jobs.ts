@@ -1,3 +1,4 @@
+import { endedProcesses } from "../../harnesses/gemini-cli.ts";
 import { HARNESSES } from "../../harnesses/registry.ts";
 import { matchesOf } from "../../matches.ts";
 import type { Span } from "../../span.ts";
@@ -107,6 +108,12 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
     else if (role === "stop" ? outcome !== "refused" : role === "poll" && handle === undefined && outcome === "ok")
       end(named);
     else if (role === "run") noteCommand(call);
+    else for (const listed of endedProcesses(call.tool, origin.text)) noteExit(listed.handle, listed.exitCode);
+  }
+  function noteExit(handle: string, exitCode: number | undefined): void {
+    const action = jobs.get(handle)?.action;
+    if (action?.outcome === "running" && exitCode !== undefined) Object.assign(action, { exitCode, reportsExit: true });
+    end(handle, exitCode === undefined ? undefined : exitCode === 0 ? "completed" : "failed");
   }
   function noteEndings(text: string): void {
     for (const pattern of ENDINGS)

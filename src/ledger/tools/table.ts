@@ -37,7 +37,7 @@ export const ARGUMENTS = {
     "regex",
   ],
   body: ["body", "description", "comment", "text", "message"],
-  process: ["session_id", "task_id", "bash_id", "shell_id", "cell_id", "agent_id", "target", "to", "id"],
+  process: ["session_id", "task_id", "bash_id", "shell_id", "cell_id", "agent_id", "pid", "target", "to", "id"],
 } as const;
 
 const LOOKS = /^(?:get|list|search|read|fetch|find|query|view|show|describe|lookup|resolve)$/;
