@@ -1,7 +1,7 @@
 import { asText } from "../../transcript/json.ts";
 import type { LeftOff } from "../carried/entries.ts";
 import { contains } from "../shell/paths.ts";
-import { succeeded } from "../state/verdict.ts";
+import { endsUnseen, succeeded } from "../state/verdict.ts";
 import { type Action, lacksOutput, outputText, runsGit, tookEffect, type Write } from "../tools/action.ts";
 import { type Actions, startingDirectory } from "../tools/actions.ts";
 import type { Turn } from "../turns.ts";
@@ -17,7 +17,7 @@ function noteAction(tracker: RepositoryTracker, action: Action, undone: Readonly
       if (!undone.has(write)) tracker.noteEdit(write.path, write);
   } else if (action.outcome !== "refused") {
     // A command that never ended casts the same doubt as one that failed.
-    const failed = action.outcome !== "ok";
+    const failed = action.outcome !== "ok" || endsUnseen(action);
     const isVouched = runsGit(action, "push") && succeeded(action);
     const { effects, writes, startDirectory: directory } = action;
     const hidesOutput = action.target.includes("/dev/null") || lacksOutput(action);
