@@ -78,6 +78,13 @@ const LOG: LogFormat = {
   createReader: () => new GeminiCliReader(),
 };
 
+/** What it writes in the model's role to keep the roles alternating. */
+export const STAND_IN_REPLIES: readonly string[] = [
+  "Got it. Thanks for the additional context!",
+  "[The previous response was interrupted before it completed.]",
+  "[Tool execution completed.]",
+];
+
 const CONTEXT = { kind: "environment", name: "session" } as const;
 
 const MARKERS: readonly Marker[] = [

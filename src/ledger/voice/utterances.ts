@@ -1,5 +1,6 @@
 import { CUT_OFF } from "../../harnesses/cline.ts";
 import { type Frame, headingOf } from "../../harnesses/cline-frame.ts";
+import { STAND_IN_REPLIES } from "../../harnesses/gemini-cli.ts";
 import { expandedCommand, isLocalCommand } from "../../harnesses/injected.ts";
 import { isOpenCode1Read, nestedInstructions } from "../../harnesses/opencode-markers.ts";
 import { type Span, trimmed, wholeOf } from "../../span.ts";
@@ -96,6 +97,7 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
   }
 
   function addAgentText(origin: Origin): void {
+    if (STAND_IN_REPLIES.includes(origin.text)) return void add(origin, { ...wholeOf(origin.text), form: "notice" });
     const unrun = actions.passedOver.get(origin)?.map((call) => ({ call }));
     const form = unrun || origin.sequence < (callingUntil[origin.step] ?? 0) ? "narration" : "reply";
     const calls: (Action | { call: Span })[] = written.get(origin) ?? [];
