@@ -143,6 +143,12 @@ export function lacksEnding(result: string): boolean {
   return COLLAPSED.test(result.slice(-MARK_CHARACTERS)) || TIMED_OUT.test(result.slice(0, MARK_CHARACTERS));
 }
 
+/** The first folder of the workspace, from the text that opens a session. */
+export function workspaceIn(text: string): string | undefined {
+  if (!text.startsWith("<session_context>")) return undefined;
+  return /^- \*\*Workspace Directories:\*\*\n {2}- (.{1,500})$/m.exec(text)?.[1];
+}
+
 /** The background commands that a result lists as ended. One that a signal ended has no exit code. */
 export function endedProcesses(tool: string, result: string): { handle: string; exitCode: number | undefined }[] {
   if (tool !== "list_background_processes") return [];

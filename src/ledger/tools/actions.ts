@@ -1,6 +1,7 @@
 import { MISSING_RESULT, UNREAD } from "../../harnesses/cline.ts";
 import { directoryIn, type Frame, isOnlyFeedback, nativeFrame } from "../../harnesses/cline-frame.ts";
 import { isScript } from "../../harnesses/code-mode/script.ts";
+import { workspaceIn } from "../../harnesses/gemini-cli.ts";
 import { RETRACTED_CALL } from "../../harnesses/pi.ts";
 import { HARNESSES } from "../../harnesses/registry.ts";
 import { readUserRun } from "../../harnesses/user-shell.ts";
@@ -94,7 +95,7 @@ function reconcile(action: Action, isFolder: (path: string) => boolean): void {
 function directoryAt({ message, part, text }: Origin): string | undefined {
   if (message.directory !== undefined || part.type !== "text" || message.role === "assistant") return message.directory;
   const isHarness = message.role === "system" || /^<system-reminder>\s*# Environment/.test(text);
-  if (!isHarness && !text.includes("<cwd>")) return undefined;
+  if (!isHarness && !text.includes("<cwd>")) return workspaceIn(text);
   const [, tagged, labelled] = STATED_DIRECTORY.exec(text) ?? [];
   return tagged ?? (isHarness ? labelled?.replace(/ \(was .*/, "").trim() : undefined);
 }
