@@ -10,11 +10,12 @@ import type { LedgerEvent } from "../event.ts";
 import type { Origin } from "../origin.ts";
 import { type Action, isUsers, type Output } from "../tools/action.ts";
 import type { Actions } from "../tools/actions.ts";
+import { writersOfPlans } from "./filed-plans.ts";
 import type { Form, Stretch } from "./form.ts";
 import { framedProse, spokenIn } from "./framed.ts";
 import { findRecap } from "./recap.ts";
 import { relayedIn, splitVoices } from "./split-voices.ts";
-import { toolProse } from "./tool-prose.ts";
+import { argument, toolProse } from "./tool-prose.ts";
 
 const SENTENCE_LENGTH = 32;
 
@@ -55,6 +56,7 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
     if (!isUsers(action)) callingUntil[step] = Math.max(callingUntil[step] ?? 0, until);
     for (const output of action.outputs) results[output.origin.sequence] = { action, output };
   }
+  const planWriters = writersOfPlans(actions.all);
   const pointersSeen = new Set<string>();
   let pointersSeenUpTo = 0;
   let unmarked: Form = "typed";
@@ -115,6 +117,8 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
 
   function addSpoken(action: Action | undefined): void {
     for (const stretch of action ? spokenIn(action) : []) add(stretch.origin, stretch);
+    if (action && planWriters.has(action))
+      for (const plan of argument(action, action.writes[0]?.added, "plan")) add(plan.origin, plan, action);
   }
 
   function addFramed(origin: Origin, frame: Frame, action: Action | undefined): void {
