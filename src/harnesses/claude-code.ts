@@ -66,7 +66,7 @@ const MARKERS: readonly Marker[] = [
   { opening: /^(?:Tool loaded\.$|\[Plan written by Claude and approved by user\]\n)/, form: "notice" },
   // This repeats the arguments of /goal. Short arguments of a local command aren't quoted, so those are taken from here.
   {
-    opening: /^A session-scoped Stop hook is now active with condition: "(?=.{1,31}"\. Briefly acknowledge)/,
+    opening: /^A session-scoped Stop hook is now active with condition: "(?=[\s\S]{1,31}"\. Briefly acknowledge)/,
     closing: /"\. Briefly acknowledge/,
     form: "typed",
   },

@@ -103,11 +103,11 @@ const MARKERS: readonly Marker[] = [
     form: "notice",
   },
   { opening: /^<state_snapshot>/, form: "summary" },
-  // The summary is the model's whole answer. Without a snapshot, such a text is the user's.
+  // The summary is the model's whole answer.
   {
     opening: /^(?:```\w{0,12}\s{1,8})?<(?:scratchpad|state_snapshot)>/,
+    ending: /<\/state_snapshot>(?:\s*```)?$/,
     form: "summary",
-    fields: [{ opening: /^(?![\s\S]*<\/state_snapshot>)/, form: "typed" }],
   },
 ];
 
@@ -126,7 +126,10 @@ const ENVELOPES: readonly Envelope[] = [
     tail: /\n<\/untrusted_context>$/,
   },
   // A background command's log doesn't say whether it has ended, so it runs on under the handle that it has.
-  { head: /^(?<running>)(?:(?:Full Log Output|Showing last \d+ of \d+ lines):(?:\n|$)|Log is empty\.$)/ },
+  {
+    tool: "read_background_output",
+    head: /^(?<running>)(?:(?:Full Log Output|Showing last \d+ of \d+ lines):(?:\n|$)|Log is empty\.$)/,
+  },
   // Older versions open with the command and list every field.
   {
     head: wrapped(/(?:Command: [\s\S]*?\nDirectory: .*\n)?(?:Output|Stdout): (?:\(empty\))?/),
@@ -136,11 +139,15 @@ const ENVELOPES: readonly Envelope[] = [
 
 const COLLAPSED = /\n\.\.\. \[Tool output collapsed from previous turn: [^\]\n]{1,80}\] \.\.\./;
 const TIMED_OUT = wrapped(/Command was automatically cancelled because it exceeded the timeout/);
+/** A signal leaves no exit code, and a hook's text of any length hides it. */
+const UNCLEAR_END =
+  /\nSignal: (?!\(none\)|0\n).*\n(?:Background PIDs: .*\n)?Process Group PGID|<\/hook_context>(?:\n<\/untrusted_context>)?$/;
 const MARK_CHARACTERS = 160;
 
 /** Only a result's last lines tell of a failure. An old result loses them, and one that timed out never had them. */
-export function lacksEnding(result: string): boolean {
-  return COLLAPSED.test(result.slice(-MARK_CHARACTERS)) || TIMED_OUT.test(result.slice(0, MARK_CHARACTERS));
+function lacksEnding(result: string): boolean {
+  const end = result.slice(-MARK_CHARACTERS);
+  return COLLAPSED.test(end) || UNCLEAR_END.test(end) || TIMED_OUT.test(result.slice(0, MARK_CHARACTERS));
 }
 
 /** The first folder of the workspace, from the text that opens a session. */
@@ -181,7 +188,6 @@ export const geminiCli: Harness = {
     ask: "ask_user",
     delegate: "invoke_agent",
     skill: "activate_skill",
-    ignore: "update_topic",
   },
   standingTools: [
     { tool: "activate_skill", opening: /^<activated_skill /i, kind: "skill", name: /name="([^"\n]+)/ },
@@ -189,6 +195,7 @@ export const geminiCli: Harness = {
     { tool: "exit_plan_mode", opening: /^Plan approved\. Switching to /, kind: "plan" },
   ],
   envelopes: ENVELOPES,
+  lacksEnding,
   cutMarks: { keepsOpening: COLLAPSED },
   // A program that couldn't be started has only its error's message, so no code is no sign of success.
   userShell: {

@@ -73,6 +73,8 @@ interface Field {
 export interface Marker {
   readonly tag?: RegExp;
   readonly opening?: RegExp;
+  /** Where a user may open in the same way, the text has to end so too. */
+  readonly ending?: RegExp;
   readonly form: InjectedForm;
   /** Where the harness relays the user's words: they run from the end of `opening` up to this. */
   readonly closing?: RegExp;
@@ -116,6 +118,8 @@ export type ToolRole =
  * of work that is still `running`, and a sign that the user `cancelled` it. One with a head applies only where that matches.
  */
 export interface Envelope {
+  /** The only tool that it applies to, where any command could print the same. */
+  readonly tool?: string;
   readonly head?: RegExp;
   readonly tail?: RegExp;
 }
@@ -146,6 +150,8 @@ export interface Harness {
   readonly envelopes?: readonly Envelope[];
   /** Its mark on a long output of which it shows only the opening, and on one of which it shows the end. */
   readonly cutMarks?: { readonly keepsOpening?: RegExp; readonly keepsEnd?: RegExp };
+  /** Whether a command's result lacks the part that would tell how it ended. */
+  lacksEnding?(result: string): boolean;
   readonly userShell?: UserShell;
   /** Global patterns for its notices that work in flight has ended. They capture the `handle`, and may a `status` or a `failure`. */
   readonly jobEndings?: readonly RegExp[];

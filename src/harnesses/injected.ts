@@ -32,11 +32,15 @@ export function isNews(marker: Marker | undefined): boolean {
   return marker?.form === "report" || marker?.form === "event";
 }
 
+function endsAs({ ending }: Marker, text: string, { start, end }: Span): boolean {
+  return ending?.test(text.slice(Math.max(start, end - OPENING_LENGTH), end)) ?? true;
+}
+
 function segment(text: string, whole: Span, span: Span, tag: string): Segment {
   const inner = trimmed(text, span.start, span.end);
   const opening = text.slice(inner.start, Math.min(inner.end, inner.start + OPENING_LENGTH));
   const marker = hasOpening(opening)
-    ? OPENINGS.find((each) => (each.tag?.test(tag) ?? true) && each.opening?.test(opening))
+    ? OPENINGS.find((each) => (each.tag?.test(tag) ?? true) && each.opening?.test(opening) && endsAs(each, text, inner))
     : undefined;
   if (!marker?.closing) return { start: whole.start, end: whole.end, inner, marker };
   const start = inner.start + (marker.opening?.exec(opening)?.[0].length ?? 0);

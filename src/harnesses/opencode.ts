@@ -184,8 +184,9 @@ export const openCode: Harness = {
     { tail: /(?:^|\n)<(?:bash|shell)_metadata>(?<cancelled>\nUser aborted the command)?[^<]*<\/\w+_metadata>$/ },
     { head: /^(?=(?:<task id="|task_id: )(?<running>[\w-]+)(?:" state="|(?: \(.{0,80}\))?\nstate: )running)/ },
     { head: /^The subagent is working in the background \(sessionID: (?<running>[\w-]+)\)[\s\S]*/ },
-    { tail: /(?:^|\n)(?:Exited with code (?<code>-?\d+)|(?<cancelled>Timed out before completion|Killed by SIG\w+))$/ },
+    { tool: "shell", tail: /(?:^|\n)Exited with code (?<code>-?\d+)$/ },
   ],
+  lacksEnding: (result) => /(?:^|\n)(?:Timed out before completion|Killed by SIG\w+)$/.test(result.slice(-40)),
   jobEndings: [
     /^(?:<task id="|task_id: )(?<handle>[\w-]+)(?:" state="|\nstate: )(?:completed|error|cancelled)/gm,
     /^<subagent sessionID="(?<handle>[\w-]+)" state="(?:completed|error|cancelled)/g,

@@ -150,7 +150,8 @@ export const pi: Harness = {
   // Instruction files and the list of skills are in the system prompt. An invoked skill has Codex's tag.
   markers: [
     {
-      opening: /^The (?:conversation history before this point was compacted|following is a summary of a branch that)/,
+      opening:
+        /^The (?:conversation history before this point was compacted|following is a summary of a branch that this conversation came back from:)/,
       preamble: /^[^:\n]*:(?=\n)/,
       postamble: /<\/summary>$/,
       form: "summary",

@@ -154,7 +154,7 @@ export function inForce<Item extends Standing>(material: readonly Item[]): Item[
   for (const item of material) {
     const heading = /^(?:<system-reminder>\s*)?(.{0,40})/.exec(item.text)?.[1] ?? "";
     // Two diffs that share a line are still two changes.
-    const isList = item.isDelta && !item.text.includes("\n```diff\n");
+    const isList = item.isDelta && !item.text.slice(0, NAME_LENGTH).includes(" changed. Here's the diff:");
     const listing = { item, heading, entries: new Set(isList ? item.text.match(ENTRY) : []) };
     const kept = item.isDelta ? (byKey.get(item.key) ?? []) : [];
     kept.push(...kept.splice(-MOST_COMPARED).filter((older) => !repeats(listing, older)), listing);

@@ -138,7 +138,7 @@ describe("a background command", () => {
 });
 
 it("takes a change of topic for nothing done outside", () => {
-  expect(packet(begin().tool("update_topic", { title: "Rounding" }, "Current topic: Rounding"))).not.toContain(
-    "Done outside",
-  );
+  expect(
+    packet(begin().tool("update_topic", { strategic_intent: "Rounding" }, "Current topic: Rounding")),
+  ).not.toContain("Done outside");
 });

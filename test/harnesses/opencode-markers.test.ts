@@ -139,8 +139,11 @@ describe("the last line of a command in OpenCode 2", () => {
   const ran = (output) => packet(start().tool("shell", { command: "./migrate" }, output));
 
   it("gives the exit code", () => expect(ran("(no output)\nExited with code 2")).toMatch(/migrate.*→ failed/));
-  it("tells of a command that was cut off", () =>
-    expect(ran("1 of 9\nTimed out before completion")).toMatch(/interrupted/));
+  it("leaves a command that was cut off without a verdict", () => {
+    const failed = start().tool("shell", { command: "false" }, "Exited with code 1");
+    const text = packet(failed.tool("shell", { command: "npx tsc" }, "Timed out before completion"));
+    expect(text).toMatch(/tsc.*verdict unknown/);
+  });
 });
 
 describe("an instruction file after a read in OpenCode 1", () => {

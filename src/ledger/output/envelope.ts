@@ -62,11 +62,12 @@ function unwrapped(text: string, body: Span, head?: Captures, tail?: Captures): 
 }
 
 /** Finds the tool's own output inside a result. Only the two ends are read, so size costs nothing. */
-export function unwrapResult(text: string): Unwrapped {
+export function unwrapResult(text: string, tool?: string): Unwrapped {
   const whole = withoutNotes(text);
   const opening = text.slice(whole.start, Math.min(whole.end, whole.start + HEAD_CHARACTERS));
   if (!ANY_HEAD.test(opening) && !ANY_TAIL.test(lastOf(text, whole, TAIL_CHARACTERS))) return unwrapped(text, whole);
   for (const envelope of ENVELOPES) {
+    if (envelope.tool !== undefined && envelope.tool !== tool) continue;
     const head = envelope.head?.exec(opening);
     if (head === null) continue;
     const start = whole.start + (head?.[0].length ?? 0);

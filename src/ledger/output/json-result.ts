@@ -54,14 +54,14 @@ function readableOf(json: string, streams: readonly Span[]): string {
 }
 
 /** `unwrapResult` for a command, whose result may also be like `{"stdout":"…","stderr":"…","exitCode":1}`. */
-export function unwrapRun(text: string): Unwrapped {
+export function unwrapRun(text: string, tool?: string): Unwrapped {
   const streams = text[0] === "{" && text.trimEnd().endsWith("}") ? streamsIn(text) : [];
-  if (streams.length === 0) return unwrapResult(text);
+  if (streams.length === 0) return unwrapResult(text, tool);
   const frame = frameOf(text, streams);
   const exitCode = exitCodeIn(frame);
   // Other fields may say that it timed out, or is still running.
-  if (exitCode === undefined && !ONLY_STREAMS.test(frame)) return unwrapResult(text);
-  if (text.length > LONGEST_READ) return { ...unwrapResult(text), exitCode };
+  if (exitCode === undefined && !ONLY_STREAMS.test(frame)) return unwrapResult(text, tool);
+  if (text.length > LONGEST_READ) return { ...unwrapResult(text, tool), exitCode };
   const readable = readableOf(text, streams);
   return { exitCode, readable, body: withoutBlankEdges(readable, 0, readable.length) };
 }

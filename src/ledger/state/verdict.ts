@@ -1,4 +1,4 @@
-import { lacksEnding } from "../../harnesses/gemini-cli.ts";
+import { HARNESSES } from "../../harnesses/registry.ts";
 import { type LedgerEvent, textOf } from "../event.ts";
 import { keepsAll, PREVIEW } from "../output/cuts.ts";
 import type { OutputReport } from "../output/report.ts";
@@ -6,6 +6,8 @@ import { isGitRefusal } from "../output/tools/git.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
 import type { Words } from "../shell/words.ts";
 import { type Action, afterLastCheck, bodyText, lacksOutput, outputText } from "../tools/action.ts";
+
+const ENDING_TESTS = HARNESSES.flatMap(({ lacksEnding }) => lacksEnding ?? []);
 
 export type Verdict = "passed" | "failed" | undefined;
 
@@ -70,7 +72,8 @@ function printedNothing(action: Action): boolean {
 
 /** Whether the part of the result that would tell of a failure is missing. */
 export function endsUnseen({ outputs, exitCode }: Action): boolean {
-  return exitCode === undefined && lacksEnding(outputs.at(-1)?.text ?? "");
+  const result = outputs.at(-1)?.text ?? "";
+  return exitCode === undefined && ENDING_TESTS.some((lacksEnding) => lacksEnding(result));
 }
 
 function endsInTrouble({ outputs }: Action): boolean {

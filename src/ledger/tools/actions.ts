@@ -237,7 +237,7 @@ export function readActions(
     if (frame) frames.set(origin, frame);
     const printedText = frame ? only(result.text, frame.body) : result.text;
     const unwrap = call.role === "run" && !FLAGS_FAILURE.has(call.tool) ? unwrapRun : unwrapResult;
-    settle(call, origin, result, unwrap(printedText), frame);
+    settle(call, origin, result, unwrap(printedText, call.tool), frame);
   }
 
   function settle(call: Action, origin: Origin, result: ResultPart, unwrapped: Unwrapped, frame?: Frame): Action {

@@ -69,6 +69,8 @@ function guessRole(name: string, input: JsonRecord): ToolRole {
   const hasPath = firstString(input, ARGUMENTS.path) !== undefined;
   if (firstString(input, ARGUMENTS.command) !== undefined && !hasPath) return "run";
   if (Array.isArray(input.todos)) return "todo";
+  // Gemini CLI narrates through `update_topic`, which is a name that an application's tool may have too.
+  if ("strategic_intent" in input) return "ignore";
   if (hasPath && firstString(input, ARGUMENTS.removed) !== undefined) return "edit";
   if (hasPath && firstString(input, ARGUMENTS.added) !== undefined) return "write";
   if (hasPath && words.some((word) => word === "read" || word === "view")) return "read";

@@ -88,7 +88,9 @@ export function splitVoices({ text, origin }: TextPart, fallback: Form = "typed"
     // A skill repeats its arguments, and the agent may have written those.
     if (isSkillBody && marker?.form === "typed" && !marker.closing) return [{ ...inner, form: "skill" }];
     const leadsPacket = !marker && at === 0 && (findPacket(text)?.start ?? Infinity) <= MOST_BEFORE_PACKET;
-    const followsReport = !marker && segments[at - 1]?.marker?.form === "report";
+    // A reminder holds the harness's remarks on a report itself.
+    const previous = segments[at - 1]?.marker;
+    const followsReport = !marker && previous?.form === "report" && !previous.opening;
     const form = marker?.form ?? (leadsPacket ? "notice" : fallback);
     return form === "typed" ? typed(text, inner, followsReport) : notTyped(text, segment, form, fallback);
   });
