@@ -160,7 +160,7 @@ function metadataIn(head: string): JsonRecord {
 /** The log that the one which opens with `head` goes on from, and how much of it. */
 export function historyBaseIn(head: string): { readonly id: string; readonly bytes: number } | undefined {
   const { thread_id: id, end_byte_offset: bytes } = asRecord(metadataIn(head).history_base);
-  return typeof id === "string" && Number.isSafeInteger(bytes) && Number(bytes) > 0
+  return typeof id === "string" && id !== "" && Number.isSafeInteger(bytes) && Number(bytes) > 0
     ? { id, bytes: Number(bytes) }
     : undefined;
 }

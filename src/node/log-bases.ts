@@ -1,6 +1,6 @@
 import { createReadStream } from "node:fs";
-import { readdir } from "node:fs/promises";
-import { basename, join } from "node:path";
+import { readdir, realpath, stat } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { historyBaseIn } from "../harnesses/codex.ts";
 
@@ -9,7 +9,7 @@ import { historyBaseIn } from "../harnesses/codex.ts";
 const ROLLOUT = /^rollout-.*\.jsonl$/;
 /** The first record holds the whole system prompt. */
 const HEAD_BYTES = 2 ** 18;
-const MOST_BASES = 256;
+const HOME = /^(.+)[/\\](?:sessions[/\\]\d{4}[/\\]\d\d[/\\]\d\d|archived_sessions)[/\\][^/\\]+$/;
 
 export interface Bases {
   /** Oldest first. */
@@ -17,19 +17,33 @@ export interface Bases {
   readonly isWhole: boolean;
 }
 
+/** The logs that are kept with this one, archived or not. */
+async function logsBeside(log: string): Promise<string[]> {
+  const home = HOME.exec(log)?.[1];
+  const folders = home ? ["sessions", "archived_sessions"].map((name) => join(home, name)) : [dirname(log)];
+  const listings = folders.map(async (folder) => {
+    const names = await readdir(folder, { recursive: home !== undefined }).catch(() => []);
+    return names.filter((name) => ROLLOUT.test(basename(name))).map((name) => join(folder, name));
+  });
+  return (await Promise.all(listings)).flat();
+}
+
 /** The openings of other files that come before this log. */
-export async function basesOf(log: string): Promise<Bases> {
+export async function basesOf(given: string): Promise<Bases> {
   const files: Bases["files"][number][] = [];
-  const isFiledByDay = /[/\\]\d{4}[/\\]\d\d[/\\]\d\d[/\\][^/\\]+$/.test(log);
-  const folder = join(log, isFiledByDay ? "../../../.." : "..");
-  let names: string[] | undefined;
-  for (let path = log; ROLLOUT.test(basename(path)); ) {
+  const log = await realpath(given).catch(() => given);
+  const seen = new Set([log]);
+  let logs: string[] | undefined;
+  for (let path = log; path.endsWith(".jsonl"); ) {
+    // A pipe can be read only once.
+    if (!(await stat(path).catch(() => undefined))?.isFile()) break;
     const base = historyBaseIn(await text(createReadStream(path, { end: HEAD_BYTES })).catch(() => ""));
     if (!base) break;
-    names ??= await readdir(folder, { recursive: isFiledByDay }).catch(() => []);
-    const name = names.find((each) => ROLLOUT.test(basename(each)) && each.endsWith(`${base.id}.jsonl`));
-    if (!name || files.length === MOST_BASES || join(folder, name) === path) return { files, isWhole: false };
-    path = join(folder, name);
+    logs ??= await logsBeside(log);
+    path = logs.find((each) => each.endsWith(`${base.id}.jsonl`) && !seen.has(each)) ?? "";
+    const size = (await stat(path).catch(() => undefined))?.size ?? 0;
+    if (size < base.bytes) return { files, isWhole: false };
+    seen.add(path);
     files.unshift({ path, bytes: base.bytes });
   }
   return { files, isWhole: true };

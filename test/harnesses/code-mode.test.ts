@@ -35,6 +35,10 @@ describe("a script", () => {
     'let cmd = "a"; cmd += r.output; await tools.b({ cmd })',
     "await tools.b({ ...more })",
     "await tools[name]({})",
+    "const { b } = tools; await b({})",
+    "r.exit_code ? {} : await tools.b({})",
+    'const cmd = "a"; { const cmd = "b"; await tools.b({ cmd }); }',
+    'const token = "a"; await tools.b({ cmd: "deploy " + token })',
     "await tools.b({ cmd: 'never closed",
   ])("is read only up to %j", (rest) => {
     const { calls, isWhole } = readScript(`const r = await tools.a({}); ${rest}`);
@@ -170,9 +174,62 @@ describe("what a script did", () => {
     expect(packetOf(failedTest, step())).not.toMatch(/tsc.*passed/);
   });
 
-  it("shows no clean tree by a status that it kept to itself", () => {
-    const status = script(`await ${run("git status --short")}`, []);
+  it.each([
+    "",
+    "if (r.exit_code) text(r.output);",
+    "store('status', r.output);",
+    `const other = await ${run("git diff --check")}; text(other.output);`,
+  ])("shows no clean tree by a status that only %j follows", (rest) => {
+    const status = script(`const r = await ${run("git status --short")}; ${rest}`, [""]);
     expect(packetOf(script(patch, ["{}"]), status)).toMatch(/Uncommitted.*till\.js/);
+  });
+
+  it.each([
+    `const a = await ${run("npm test")}; const b = await ${run("ls")}; text(b); text(a);`,
+    `await Promise.all([${run("npm test")}.then(text), ${run("ls")}.then(text)]);`,
+    `const all = await Promise.all([${run("npm test")}, ${run("ls")}]); text(all[1]); text(all[0]);`,
+    `${raw("npm test")} if (r.exit_code) { text(await ${run("ls")}); text(r); }`,
+  ])("gives a test no other command's exit code in %j", (source) => {
+    expect(packetOf(script(source, [record("a"), record(FAILS, { exit_code: 1 })]))).not.toContain("passed");
+  });
+
+  it.each([
+    `const [a, b] = await Promise.all([${run("ls")}, ${run("npm test")}]); text(a); text(JSON.stringify(b));`,
+    `const all = await Promise.allSettled([${run("ls")}, ${run("npm test")}]); all.forEach((r, i) => text({ i, ...r }));`,
+    `text(await Promise.all([${run("ls")}, ${run("npm test")}]))`,
+    `${whole("ls")} const r = await ${run("npm test")}; text({ exit_code: r.exit_code, output: r.output })`,
+  ])("gives a test its own in %j", (source) => {
+    const printed = [record("a"), JSON.stringify({ exit_code: 1, output: "No luck" })];
+    expect(packetOf(script(source, printed))).toMatch(/`npm test` \[\w+\] failed/);
+  });
+
+  it.each([
+    ["nothing to commit", false],
+    ["[main 4be19d2] Round\n 1 file changed", true],
+  ])("shows a commit with no exit code only by its output %j", (output, isMade) => {
+    const text = packetOf(script(patch, ["{}"]), script(raw("git commit -am Round"), [output]));
+    expect(text.includes("Last commit")).toBe(isMade);
+  });
+
+  it("blames no command for a patch's error", () => {
+    const text = packetOf(script(patch + whole("npm test"), ["Script error:\nFailed to write till.js"], "failed"));
+    expect(text).toContain("tried to change till.js");
+    expect(text).not.toContain("npm test");
+  });
+
+  it("may be anything where the user cut it off, or it went on behind a check", () => {
+    const [call, output] = script(patch + whole("sleep 9"), []);
+    expect(packetOf(failedTest, [call, { ...output, output: "aborted by user" }])).toContain("stale: 1 script since");
+    const yielded = script(whole("sleep 40") + patch, [], "running with cell ID 4", 30);
+    const wait = answered({ type: "function_call", name: "wait", arguments: '{"cell_id":"4"}' }, [record(""), "{}"]);
+    expect(packetOf(yielded, failedTest, wait)).toContain("stale: 1 script since");
+  });
+
+  it("gives a poll to the command that printed its handle", () => {
+    const begun = (cmd, id) => script(`${raw(cmd)} text(r.session_id)`, ["", id], "completed", 10);
+    const poll = script("text(await tools.write_stdin({session_id: 71}))", [record("Built")]);
+    const text = packetOf(begun("npm run build", "71"), begun("npm test", "72"), poll);
+    expect(text).toMatch(/Last verified: `npm run build` \[\w+\] passed/);
   });
 
   it("goes into the packet of a compacted request", () => {

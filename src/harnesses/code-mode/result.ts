@@ -22,7 +22,7 @@ const HEADER =
   /^Script (completed|failed|terminated|running)(?: with cell ID (\w+))?\nWall time ([\d.]+) seconds\nOutput:\n*/;
 const ERROR = "Script error:\n";
 const RECORD =
-  /"wall_time_seconds":[\d.e-]+,(?:"(?:exit_code|session_id|original_token_count)":-?\d+,){0,3}"output":"/g;
+  /"(?:exit_code|session_id)":-?\d+,(?:"(?:exit_code|session_id|original_token_count)":-?\d+,){0,2}"output":"/g;
 const FIELD = { exitCode: /"exit_code":(-?\d+)/, session: /"session_id":(\d+)/ };
 
 export function readScriptResult(text: string): ScriptResult | undefined {

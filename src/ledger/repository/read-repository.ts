@@ -1,12 +1,25 @@
 import { asText } from "../../transcript/json.ts";
 import type { LeftOff } from "../carried/entries.ts";
+import { looksAround, type ShellEffect } from "../shell/effect.ts";
 import { contains } from "../shell/paths.ts";
 import { endsUnseen, succeeded } from "../state/verdict.ts";
-import { type Action, lacksOutput, outputText, runsGit, tookEffect, type Write } from "../tools/action.ts";
+import {
+  type Action,
+  lacksExitCode,
+  lacksOutput,
+  outputText,
+  runsGit,
+  tookEffect,
+  type Write,
+} from "../tools/action.ts";
 import { type Actions, startingDirectory } from "../tools/actions.ts";
 import type { Turn } from "../turns.ts";
 import { type Repository, RepositoryTracker } from "./repository.ts";
 import { findUndone } from "./undone.ts";
+
+function changesRepository(effect: ShellEffect): boolean {
+  return effect.type === "git" && !looksAround(effect);
+}
 
 function noteAction(tracker: RepositoryTracker, action: Action, undone: ReadonlySet<Write>): void {
   tracker.noteLocation(action.sessionDirectory, action.call.origin.message.branch);
@@ -17,7 +30,10 @@ function noteAction(tracker: RepositoryTracker, action: Action, undone: Readonly
       if (!undone.has(write)) tracker.noteEdit(write.path, write);
   } else if (action.outcome !== "refused") {
     // A command that never ended casts the same doubt as one that failed.
-    const failed = action.outcome !== "ok" || endsUnseen(action);
+    const failed =
+      action.outcome !== "ok" ||
+      endsUnseen(action) ||
+      (lacksExitCode(action) && action.effects.some(changesRepository));
     const isVouched = runsGit(action, "push") && succeeded(action);
     const { effects, writes, startDirectory: directory } = action;
     const hidesOutput = action.target.includes("/dev/null") || lacksOutput(action);

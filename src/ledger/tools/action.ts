@@ -1,3 +1,4 @@
+import { isScript } from "../../harnesses/code-mode/script.ts";
 import type { Span } from "../../span.ts";
 import type { JsonRecord } from "../../transcript/json.ts";
 import type { FileHint, LedgerEvent } from "../event.ts";
@@ -98,6 +99,11 @@ export function isUsers({ call }: Action): boolean {
 /** Whether a script made the call. A log then has its outcome, and little or none of its output. */
 export function isNested({ call }: Action): boolean {
   return call.origin.message.role === "tool";
+}
+
+/** Whether a script ran it, and kept its exit code to itself. */
+export function lacksExitCode({ call, exitCode }: Action): boolean {
+  return exitCode === undefined && isScript(call.origin.part);
 }
 
 /** Whether its silence says nothing. */

@@ -21,7 +21,7 @@ import { readRun } from "../shell/read-run.ts";
 import { shellReader } from "../shell/read-shell.ts";
 import { writesFirst } from "../shell/writes-first.ts";
 import { tooHeavy, weightOf } from "../weight.ts";
-import { type Action, type Intent, isNested, type Outcome, type Output, outputText } from "./action.ts";
+import { type Action, type Intent, isNested, lacksExitCode, type Outcome, type Output, outputText } from "./action.ts";
 import { folderTest } from "./folders.ts";
 import { type Declaration, intentOf, shellIntent } from "./intent.ts";
 import { findScriptRuns, type ScriptRun } from "./script-runs.ts";
@@ -70,7 +70,7 @@ function readsAsFailure({ role }: Action, text: string): boolean {
 function outcomeOf(action: Action, result: Omit<ResultPart, "type" | "callId">, exitCode: number | undefined): Outcome {
   if (result.wasInterrupted) return "interrupted";
   const opening = result.text.slice(0, 256);
-  if (REFUSAL.test(opening)) return "refused";
+  if (REFUSAL.test(opening)) return action.role === "script" && INTERRUPTION.test(opening) ? "interrupted" : "refused";
   // The exit code is then the signal's.
   if (exitCode && INTERRUPTION.test(`${opening}\n${result.text.slice(-256)}`)) return "interrupted";
   const hasFailed = result.failed || (exitCode === undefined ? readsAsFailure(action, result.text) : exitCode !== 0);
@@ -118,6 +118,7 @@ function isUserText(origin: Origin | undefined): origin is Origin {
   return origin?.part.type === "text" && origin.message.role === "user";
 }
 
+const MOST_UNNAMED = 8;
 const SCRIPT: Declaration = { does: "script" };
 const USER_SHELL = "user_shell";
 const FLAGS_FAILURE = new Set(HARNESSES.flatMap(({ flagsFailure = [] }) => flagsFailure));
@@ -175,11 +176,12 @@ export function readActions(
   const reporting = new Set(FLAGS_FAILURE);
   const { calls, passedOver, results, frames } = findTextCalls(origins);
   const scripts = findScriptRuns(origins);
+  const lateWaits = new Set([...scripts.values()].flatMap((run) => run.lateWaits));
   const portions = new Map<Origin, [Action, Portion][]>();
   const shared = new Map<Origin, Action[]>();
   let directory = firstDirectory;
-  /** The newest command of a script's that may still run, with no known handle. */
-  let unnamed: Action | undefined;
+  /** The commands of scripts that may still run, with no known handle. */
+  let unnamed: Action[] = [];
   let openFile: string | undefined;
   let weight = 0;
 
@@ -222,7 +224,7 @@ export function readActions(
     if (call.id === RETRACTED_CALL) return;
     const run = scripts.get(origin);
     if (run) return void startScripted(origin, run);
-    const declared = isScript(call) ? SCRIPT : declarations.get(call.name);
+    const declared = isScript(call) || lateWaits.has(origin) ? SCRIPT : declarations.get(call.name);
     const action = addAction(origin, call, wholeOf(origin.text), declared);
     const waiting = open.get(call.id);
     // Some servers give every call one id. Those of one step are answered in order.
@@ -279,20 +281,24 @@ export function readActions(
     }
   }
 
+  /** A script may print a command's handle in any form, so only a poll tells what it was. */
+  function nameHandle(handle: string): void {
+    const owner = unnamed.findLast((action) => outputText(action).includes(handle));
+    if (!owner || running.has(handle)) return;
+    running.set(handle, owner);
+    unnamed = unnamed.filter((action) => action !== owner);
+  }
+
   function finishScripted(origin: Origin, { callId }: ResultPart): void {
     // That is the `wait` for a script that had yielded.
     const wait = open.get(callId)?.shift();
     if (wait) wait.outcome = "ok";
     const answered = (portions.get(origin) ?? []).map(([call, portion]) => {
       const text = origin.text.slice(portion.body.start, portion.body.end);
-      // A script may print a command's handle in any form, so the first poll tells it.
-      if (call.role === "poll" && unnamed && !running.has(handleIn(call.input))) {
-        running.set(handleIn(call.input), unnamed);
-        unnamed = undefined;
-      }
+      if (call.role === "poll") nameHandle(handleIn(call.input));
       const action = settle(call, origin, { type: "result", callId, text, failed: portion.failed === true }, portion);
       if (portion.mayRun && action.role === "run") action.outcome = "running";
-      if (portion.mayRun && call.role === "run") unnamed = call;
+      if (portion.mayRun && call.role === "run") unnamed = [...unnamed.slice(-MOST_UNNAMED), call];
       return action;
     });
     shared.set(origin, answered);
@@ -336,8 +342,7 @@ export function readActions(
     else if (isUserText(origin) && !isFramed) addUserRun(origin, origins[sequence + 1]);
   });
   for (const action of all) {
-    // A script may print a command's output without its exit code.
-    const isFlagged = reporting.has(action.tool) && !scripts.has(action.call.origin);
+    const isFlagged = reporting.has(action.tool) && !lacksExitCode(action);
     action.reportsExit = action.exitCode !== undefined || isFlagged || isNested(action);
     if (action.role === "run") reconcile(action, isFolder);
   }

@@ -12,6 +12,8 @@ export interface ScriptRun {
   /** Its own, and those of the calls that waited for it. */
   readonly results: Result[];
   hasAnswer: boolean;
+  /** The calls that waited for it after others had been made, which it may have outdated meanwhile. */
+  readonly lateWaits: Origin[];
 }
 
 /** By the call that holds the script. One with only some other answer, as where the user stopped it, is left out. */
@@ -20,10 +22,16 @@ export function findScriptRuns(origins: readonly Origin[]): ReadonlyMap<Origin, 
   if (!origins.some(({ part }) => isScript(part))) return runs;
   const byCall = new Map<string, ScriptRun | undefined>();
   const byCell = new Map<string, ScriptRun>();
+  let previous: ScriptRun | undefined;
   for (const origin of origins) {
     const { part } = origin;
-    if (isScript(part)) runs.set(origin, { source: part.input, results: [], hasAnswer: false });
-    if (part.type === "call") byCall.set(part.id, runs.get(origin) ?? byCell.get(asText(asRecord(part.input).cell_id)));
+    if (isScript(part)) runs.set(origin, { source: part.input, results: [], hasAnswer: false, lateWaits: [] });
+    if (part.type === "call") {
+      const awaited = byCell.get(asText(asRecord(part.input).cell_id));
+      if (awaited !== previous) awaited?.lateWaits.push(origin);
+      previous = runs.get(origin) ?? awaited;
+      byCall.set(part.id, previous);
+    }
     const run = part.type === "result" ? byCall.get(part.callId) : undefined;
     if (!run) continue;
     run.hasAnswer = true;

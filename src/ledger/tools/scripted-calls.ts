@@ -31,7 +31,11 @@ interface Reading {
 
 const COMMAND = /^(?:exec_command|write_stdin)$/;
 const PATCH = "apply_patch";
-const PATCH_FAILURE = /apply_patch verification failed|patch rejected/;
+const COMMAND_ERROR = /^(?:exec_command|write_stdin) failed|^(?:exec command )?rejected by user/;
+/** A failure that a script was handed, and didn't end on. */
+const CAUGHT = /apply_patch verification failed|patch rejected|"status":"rejected"|"isError":true/;
+/** What an applied patch gives. */
+const PATCH_RECEIPTS = /^(?:\{\}(?:\n|$))*/;
 /** The script's own fault, which says nothing of how far it came. */
 const THROWN = /^\w*Error\b/;
 /** How long Codex waits for a command before it gives a handle. */
@@ -64,12 +68,18 @@ function yieldMsOf({ name, input }: ScriptCall): number {
   return Math.max(asNumber(asked) ?? 0, chars ? 0 : YIELD_MS.leastForPoll);
 }
 
-function rawPortions(call: ScriptCall, results: readonly Result[], isAlone: boolean): Portion[] {
+function rawPortions(call: ScriptCall, results: readonly Result[], isAlone: boolean, patches: number): Portion[] {
   const mayRun = 1000 * results.reduce((sum, { seconds }) => sum + seconds, 0) >= yieldMsOf(call);
-  return results.map((result) => {
-    const { part } = result.origin;
+  return results.map(({ origin, body }) => {
+    const { part, text } = origin;
     const exitCode = isAlone && part.type === "result" ? part.exitCode : undefined;
-    return { ...portionOf(result), exitCode, mayRun: mayRun && exitCode === undefined };
+    const start = body.start + (PATCH_RECEIPTS.exec(text.slice(body.start, body.start + 3 * patches))?.[0].length ?? 0);
+    return {
+      origin,
+      body: withoutBlankEdges(text, start, body.end),
+      exitCode,
+      mayRun: mayRun && exitCode === undefined,
+    };
   });
 }
 
@@ -81,14 +91,21 @@ function recordedPortions({ origin }: Result, most: number): Portion[] {
   });
 }
 
-/** Gives each command the object that was printed for it. Where their numbers differ, none can be told. */
-function pairRecords(commands: readonly Reading[], script: Script, results: readonly Result[]): boolean {
-  const portions = results.flatMap((result) => recordedPortions(result, commands.length));
-  const wasCutShort = results.at(-1)?.status !== "completed" && !script.isConcurrent;
-  if (portions.length > commands.length && script.isWhole) return false;
-  if (portions.length < commands.length && !wasCutShort) return false;
-  for (const [at, command] of commands.entries()) command.portions = portions.slice(at, at + 1);
-  return portions.length > 0;
+function isPrintedInOrder(commands: readonly Reading[]): boolean {
+  const places = commands.map(({ call }) => call.printing?.place ?? Number.NaN);
+  return places.every((place, at) => place >= (places[at - 1] ?? 0));
+}
+
+/** Gives each command the object that was printed for it. Where their numbers or orders differ, none can be told. */
+function pairRecords(commands: readonly Reading[], script: Script, results: readonly Result[]): void {
+  const printed = commands.filter(({ call }) => call.printing?.hasRecord);
+  const portions = results.flatMap((result) => recordedPortions(result, printed.length));
+  const wasCutShort = results.at(-1)?.status !== "completed";
+  if (!isPrintedInOrder(printed) || (portions.length > printed.length && script.isWhole)) return;
+  if (portions.length < printed.length && !wasCutShort) return;
+  // A call that was not read may have printed sooner.
+  if (!script.isWhole && script.isConcurrent) return;
+  for (const [at, command] of printed.entries()) command.portions = portions.slice(at, at + 1);
 }
 
 /** Of a script that ran to its end. The flag says whether all that it printed has gone to its calls. */
@@ -99,32 +116,44 @@ function readCompleted(readings: Reading[], script: Script, results: readonly Re
   const isAlone = readings.length === 1 && script.isWhole;
   for (const other of others) other.portions = isAlone ? results.map(portionOf) : [silence(last, false)];
   const printsNothingElse = isAlone || others.every(({ call }) => call.name === PATCH);
-  if (commands.length === 0 || pairRecords(commands, script, results)) return [readings, printsNothingElse];
+  pairRecords(commands, script, results);
+  const unpaired = commands.filter(({ portions }) => portions.length === 0);
+  if (unpaired.length === 0) return [readings, printsNothingElse];
 
   const first = readings.indexOf(commands[0] as Reading);
-  const standTogether = readings[first + commands.length - 1] === commands.at(-1);
-  const call = script.isWhole && script.printsOutput && standTogether && joined(commands.map((each) => each.call));
+  const standTogether = readings[first + unpaired.length - 1] === commands.at(-1);
+  const isRaw = script.isWhole && standTogether && commands.every(({ call }) => call.printing?.hasOutput);
+  const call = isRaw && joined(commands.map((each) => each.call));
   if (call) {
-    const portions = rawPortions(call, results, commands.length === 1);
+    const portions = rawPortions(call, results, commands.length === 1, first);
     return [readings.toSpliced(first, commands.length, { call, portions }), true];
   }
-  for (const command of commands) command.portions = [silence(last, true)];
+  for (const command of unpaired) command.portions = [silence(last, true)];
   return [readings, false];
 }
 
-/** Of one that threw or has yet to end: the calls that are seen to have run, and whether no other can have. */
+/** The one call that can have thrown what ended the script. */
+function culpritOf(readings: readonly Reading[], { origin, error }: Result): Reading | undefined {
+  const message = error && origin.text.slice(error.start, error.start + 200);
+  if (!message || THROWN.test(message)) return undefined;
+  const isOfCommand = COMMAND_ERROR.test(message);
+  const suspects = readings.filter(
+    ({ call, portions }) => portions.length === 0 && isOfCommand === COMMAND.test(call.name),
+  );
+  return suspects.length === 1 ? suspects[0] : undefined;
+}
+
+/** Of one that threw, caught a failure or has yet to end: the calls that are seen to have run, and whether no other can have. */
 function readUnfinished(readings: Reading[], script: Script, results: readonly Result[]): [Reading[], boolean] {
   const last = results.at(-1) as Result;
   const commands = readings.filter(({ call }) => COMMAND.test(call.name));
   pairRecords(commands, script, results);
-  const error = last.error ? last.origin.text.slice(last.error.start, last.error.start + 200) : "Error";
-  const isPatchError = PATCH_FAILURE.test(error);
-  const suspects = readings.filter(
-    ({ call, portions }) => portions.length === 0 && isPatchError === (call.name === PATCH),
-  );
-  const culprit = suspects.length === 1 && script.isWhole && !THROWN.test(error) ? suspects[0] : undefined;
+  const culprit = script.isWhole ? culpritOf(readings, last) : undefined;
   if (culprit) culprit.portions = [portionOf(last)];
-  const reached = script.isConcurrent ? 0 : readings.findLastIndex(({ portions }) => portions.length > 0);
+  const reached =
+    script.isConcurrent || last.status === "completed"
+      ? 0
+      : readings.findLastIndex(({ portions }) => portions.length > 0);
   for (const reading of readings.slice(0, Math.max(reached, 0)))
     if (reading.portions.length === 0) reading.portions = [silence(last, COMMAND.test(reading.call.name))];
   const [only] = readings;
@@ -138,7 +167,7 @@ function readUnfinished(readings: Reading[], script: Script, results: readonly R
 export function scriptedCalls(origin: Origin, { source, results }: ScriptRun): ScriptedCall[] {
   const script = readScript(source);
   const readings = script.calls.map((call): Reading => ({ call, portions: [] }));
-  const isDone = results.at(-1)?.status === "completed" && !caughtPatchFailure(source, results);
+  const isDone = results.at(-1)?.status === "completed" && !caughtFailure(source, script, results);
   const read = isDone ? readCompleted : readUnfinished;
   const [seen, isAccounted] = results.length > 0 ? read(readings, script, results) : [readings, true];
   const offset = origin.text.length - source.length;
@@ -151,6 +180,7 @@ export function scriptedCalls(origin: Origin, { source, results }: ScriptRun): S
   return [...calls, { ...(origin.part as CallPart), ...wholeOf(origin.text), does, portions: results.map(portionOf) }];
 }
 
-function caughtPatchFailure(source: string, results: readonly Result[]): boolean {
-  return /\b(?:allSettled|catch)\b/.test(source) && results.some(({ origin }) => PATCH_FAILURE.test(origin.text));
+function caughtFailure(source: string, { calls }: Script, results: readonly Result[]): boolean {
+  const mayCatch = /\b(?:allSettled|catch)\b/.test(source) || (calls.length > 1 && source.includes("mcp__"));
+  return mayCatch && results.some(({ origin }) => CAUGHT.test(origin.text));
 }
