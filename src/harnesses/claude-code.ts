@@ -1,7 +1,6 @@
 import { claudeCodeLog } from "./claude-code-log.ts";
-import type { Envelope, Harness, Marker, StandingKind } from "./harness.ts";
+import { type Envelope, type Harness, type Marker, REMINDER, type StandingKind } from "./harness.ts";
 
-const REMINDER = /^system-reminder$/;
 const FILE_NAME = /Contents of (.+?)(?: \(.*)?:\r?\n/;
 const FORK_NOTE_CHARACTERS = 2000;
 

@@ -1,19 +1,10 @@
-import {
-  asArray,
-  asNumber,
-  asRecord,
-  asString,
-  asText,
-  isRecord,
-  type JsonRecord,
-  parseJson,
-} from "../transcript/json.ts";
+import { asArray, asNumber, asRecord, asString, asText, isRecord, type JsonRecord } from "../transcript/json.ts";
 import { readResponsesItem } from "../transcript/requests/openai-responses.ts";
 import type { Message, Part, Position } from "../transcript/transcript.ts";
 import { isScript } from "./code-mode/script.ts";
 import { append, type Draft, Drafts } from "./drafts.ts";
-import type { Envelope, Harness, LogFormat, Marker, RecordReader } from "./harness.ts";
-import { neutral, readContent, usageOf, withExitCode, withOrigin } from "./log-content.ts";
+import { type Envelope, type Harness, type LogFormat, type Marker, REMINDER, type RecordReader } from "./harness.ts";
+import { firstRecordIn, neutral, readContent, usageOf, withExitCode, withOrigin } from "./log-content.ts";
 
 /** The earliest logs hold these items bare, after a header line. */
 const BARE_ITEM = /^(?:message|reasoning)$|_call$|_call_output$/;
@@ -154,7 +145,7 @@ export function remarksIn(tool: string, { message, questions }: JsonRecord): unk
 }
 
 function metadataIn(head: string): JsonRecord {
-  return asRecord(asRecord(parseJson(head.split("\n", 1)[0] ?? "")).payload);
+  return asRecord(firstRecordIn(head).payload);
 }
 
 /** The log that the one which opens with `head` goes on from, and how much of it. */
@@ -165,8 +156,6 @@ export function historyBaseIn(head: string): { readonly id: string; readonly byt
     : undefined;
 }
 
-/** Bare texts match a marker with this tag only in the system's role. */
-const SYSTEM = /^system-reminder$/;
 const TAG_NAME = /^<([\w-]+)/;
 
 const MARKERS: readonly Marker[] = [
@@ -186,9 +175,9 @@ const MARKERS: readonly Marker[] = [
     form: "notice",
     fields: [{ opening: /^\s*User set the goal: "/, closing: '"', form: "typed" }],
   },
-  { tag: SYSTEM, opening: /^(?:You are Codex, |<command_sessions>)/, form: "notice" },
+  { tag: REMINDER, opening: /^(?:You are Codex, |<command_sessions>)/, form: "notice" },
   {
-    tag: SYSTEM,
+    tag: REMINDER,
     opening: /^<tools>\n.{0,20}[Dd]eferred tool namespaces/,
     form: "notice",
     standing: { kind: "tools", name: "namespaces", isDelta: true },

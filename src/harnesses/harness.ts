@@ -69,6 +69,9 @@ interface Field {
   readonly form: InjectedForm;
 }
 
+/** A marker's tag for text in a reminder. Bare text matches it too, but only in the system's role. */
+export const REMINDER: RegExp = /^system-reminder$/;
+
 /** How to know one kind of injected text: by the tag around it, by its opening words, or by both. */
 export interface Marker {
   readonly tag?: RegExp;

@@ -1,4 +1,4 @@
-import { asArray, asNumber, asString, type JsonRecord } from "../transcript/json.ts";
+import { asArray, asNumber, asRecord, asString, type JsonRecord, parseJson } from "../transcript/json.ts";
 import { readAnthropicBlock } from "../transcript/requests/anthropic.ts";
 import * as request from "../transcript/requests/content.ts";
 import type { RequestPart } from "../transcript/requests/entry.ts";
@@ -22,6 +22,10 @@ export function neutral(part: RequestPart): Part {
 
 export function readContent(content: unknown): Part[] {
   return request.readContent(content, readBlock).map(neutral);
+}
+
+export function firstRecordIn(head: string): JsonRecord {
+  return asRecord(parseJson(head.split("\n", 1)[0] ?? ""));
 }
 
 export function contentText(content: unknown): string {

@@ -1,9 +1,8 @@
 import type { Span } from "../span.ts";
 import { asRecord } from "../transcript/json.ts";
 import { unionOf } from "./any-of.ts";
-import type { Marker, StandingRule } from "./harness.ts";
+import { type Marker, REMINDER, type StandingRule } from "./harness.ts";
 
-const REMINDER = /^system-reminder$/;
 export const INSTRUCTION_FILE: StandingRule = {
   kind: "instructions",
   name: /nstructions from:? (.+?)(?: no longer apply\.| changed\. Here's the diff:)?$/m,

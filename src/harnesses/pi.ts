@@ -1,9 +1,9 @@
-import { asArray, asNumber, asRecord, asString, isRecord, type JsonRecord, parseJson } from "../transcript/json.ts";
+import { asArray, asNumber, asRecord, asString, isRecord, type JsonRecord } from "../transcript/json.ts";
 import { checkMessageCount } from "../transcript/limits.ts";
 import type { Message, Part, Position } from "../transcript/transcript.ts";
 import { saysSomething } from "./drafts.ts";
-import type { Harness, LogFormat, RecordReader } from "./harness.ts";
-import { commandParts, readContent, resultParts, usageOf, withOrigin } from "./log-content.ts";
+import { type Harness, type LogFormat, REMINDER, type RecordReader } from "./harness.ts";
+import { commandParts, firstRecordIn, readContent, resultParts, usageOf, withOrigin } from "./log-content.ts";
 
 const BOOKKEEPING = new Set(
   "session session_info model_change thinking_level_change label custom usage context_edit".split(" "),
@@ -144,7 +144,7 @@ export const pi: Harness = {
     sessionVariable: "PI_SESSION_ID",
     logVariable: "PI_SESSION_FILE",
     flatVariable: "PI_CODING_AGENT_SESSION_DIR",
-    isProjectLog: (head, directory) => asRecord(parseJson(head.split("\n", 1)[0] ?? "")).cwd === directory,
+    isProjectLog: (head, directory) => firstRecordIn(head).cwd === directory,
     isProjectFolder: (name, directory) => name === `--${directory.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`,
   },
   // Instruction files and the list of skills are in the system prompt. An invoked skill has Codex's tag.
@@ -158,7 +158,7 @@ export const pi: Harness = {
     },
     // The first system prompt stays as it was, and later system messages amend it.
     {
-      tag: /^system-reminder$/,
+      tag: REMINDER,
       opening: /^(?:Updated|Removed) system prompt section "/,
       // Each section but the preamble is in a tag of its name.
       sections:

@@ -1,11 +1,10 @@
 import { createHash } from "node:crypto";
-import { createReadStream } from "node:fs";
-import { readdir, realpath, stat } from "node:fs/promises";
+import { realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
-import { text } from "node:stream/consumers";
 import type { LogFolder } from "../harnesses/harness.ts";
 import { HARNESSES } from "../harnesses/registry.ts";
+import { headOf, namesIn } from "./peek.ts";
 
 export interface FoundLog {
   readonly path: string;
@@ -27,13 +26,7 @@ export interface LogSearch {
 
 type Candidate = SessionLog & { readonly folder: LogFolder };
 
-/** A Codex log's first record holds the directory and the system prompt. */
-const HEAD_BYTES = 256 * 1024;
 const SHORTEST_ID = 8;
-
-function namesIn(folder: string, recursive = false): Promise<string[]> {
-  return readdir(folder, { recursive }).catch(() => []);
-}
 
 function readVariable(variable: string | undefined, { environment = process.env }: LogSearch): string | undefined {
   return (variable && environment[variable]) || undefined;
@@ -95,7 +88,7 @@ export async function* projectLogs(search: LogSearch = {}): AsyncGenerator<Sessi
   for (const { folder, ...log } of await newestFirst(search, () => true, directories)) {
     const isFiled = folder.isProjectFolder && !readVariable(folder.flatVariable, search);
     const isProjectLog = isFiled ? undefined : folder.isProjectLog;
-    const head = isProjectLog ? await text(createReadStream(log.path, { end: HEAD_BYTES })).catch(() => "") : "";
+    const head = isProjectLog ? await headOf(log.path) : "";
     const isOwn = (each: string): boolean =>
       isProjectLog?.(head, each, createHash("sha256").update(each).digest("hex")) ?? true;
     if (directories.some(isOwn)) yield log;

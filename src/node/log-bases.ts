@@ -1,14 +1,11 @@
-import { createReadStream } from "node:fs";
-import { readdir, realpath, stat } from "node:fs/promises";
+import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { text } from "node:stream/consumers";
 import { historyBaseIn } from "../harnesses/codex.ts";
+import { headOf, namesIn } from "./peek.ts";
 
 // When a turn is undone, Codex goes on in a new file, which names how much of the old one still holds.
 
 const ROLLOUT = /^rollout-.*\.jsonl$/;
-/** The first record holds the whole system prompt. */
-const HEAD_BYTES = 2 ** 18;
 const HOME = /^(.+)[/\\](?:sessions[/\\]\d{4}[/\\]\d\d[/\\]\d\d|archived_sessions)[/\\][^/\\]+$/;
 
 export interface Bases {
@@ -22,7 +19,7 @@ async function logsBeside(log: string): Promise<string[]> {
   const home = HOME.exec(log)?.[1];
   const folders = home ? ["sessions", "archived_sessions"].map((name) => join(home, name)) : [dirname(log)];
   const listings = folders.map(async (folder) => {
-    const names = await readdir(folder, { recursive: home !== undefined }).catch(() => []);
+    const names = await namesIn(folder, home !== undefined);
     return names.filter((name) => ROLLOUT.test(basename(name))).map((name) => join(folder, name));
   });
   return (await Promise.all(listings)).flat();
@@ -37,7 +34,7 @@ export async function basesOf(given: string): Promise<Bases> {
   for (let path = log; path.endsWith(".jsonl"); ) {
     // A pipe can be read only once.
     if (!(await stat(path).catch(() => undefined))?.isFile()) break;
-    const base = historyBaseIn(await text(createReadStream(path, { end: HEAD_BYTES })).catch(() => ""));
+    const base = historyBaseIn(await headOf(path));
     if (!base) break;
     logs ??= await logsBeside(log);
     path = logs.find((each) => each.endsWith(`${base.id}.jsonl`) && !seen.has(each)) ?? "";

@@ -44,6 +44,13 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** The closing quote of the string whose text begins at `start`. Where it was cut off, the end of `json` or just past. */
+export function endOfJsonString(json: string, start: number): number {
+  let end = start;
+  while (end < json.length && json[end] !== '"') end += json[end] === "\\" ? 2 : 1;
+  return end;
+}
+
 /** A call's arguments: parsed where they are a JSON object in a string, and otherwise as they came. */
 export function parseArguments(value: unknown): unknown {
   if (typeof value !== "string") return value;

@@ -70,7 +70,8 @@ const SDK_TYPES = {
   },
   gemini() {
     // These describe the part that they stand on, and stay or go with it.
-    const qualifiers = /^(?:thought|thoughtSignature|media(?:Resolution|Processing)|\w+Metadata)$/;
+    const qualifiers =
+      /^(?:thought|thoughtSignature|media(?:Resolution|Processing)|(?:video|part|speech|document|spreadsheet|audio|image)Metadata)$/;
     return keysOf(bodyOf(declarations("@google/genai/dist/genai.d.ts"), "Part")).filter((key) => !qualifiers.test(key));
   },
   bedrock() {

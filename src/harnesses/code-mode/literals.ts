@@ -95,7 +95,11 @@ export class Literals {
 
   #array(depth: number): unknown {
     const items: unknown[] = [];
-    while (!this.takes("]")) if (items[items.push(this.value(depth)) - 1] === undefined || !this.#endsItem("]")) return;
+    while (!this.takes("]")) {
+      const item = this.value(depth);
+      if (item === undefined || !this.#endsItem("]")) return undefined;
+      items.push(item);
+    }
     if (!this.takes(".", "join", "(")) return items;
     const joint = this.value(depth);
     const isText = typeof joint === "string" && joint.length <= 4 && items.every((item) => typeof item === "string");

@@ -1,4 +1,5 @@
 import type { Span } from "../../span.ts";
+import { endOfJsonString } from "../../transcript/json.ts";
 
 /** What a script printed until it ended or yielded. One that yields goes on in the results of `wait`. */
 export interface ScriptResult {
@@ -44,8 +45,7 @@ export function recordsIn(text: string, most: number): CommandRecord[] {
   RECORD.lastIndex = 0;
   for (let match = RECORD.exec(text); match && records.length <= most; match = RECORD.exec(text)) {
     const start = RECORD.lastIndex;
-    let end = start;
-    while (end < text.length && text[end] !== '"') end += text[end] === "\\" ? 2 : 1;
+    const end = endOfJsonString(text, start);
     RECORD.lastIndex = end;
     const [code, session] = [FIELD.exitCode, FIELD.session].map((field) => field.exec(match[0])?.[1]);
     const output = { start, end: Math.min(end, text.length) };

@@ -22,8 +22,10 @@ const LONGEST_SCRIPT = 2 ** 20;
 const MOST_TOKENS = 8192;
 const MOST_CALLS = 32;
 const USES_HOST = /\btools[.[]|= ?tools\b|\btext\(/;
-/** A call later in the same statement may run any number of times. */
+/** A call later in the same statement may not run. */
 const CONDITIONS = new Set("if else while do switch try catch finally function class ? ?? && ||".split(" "));
+const KEYWORD = /^\w/;
+/** A call later in the same statement may run any number of times. */
 const LOOPS = new Set(["for", "=>"]);
 /** Put into a command, its value would stand without the name that gets it masked. */
 const SECRET_NAME = /key|token|secret|pass|auth|cred/i;
@@ -76,7 +78,8 @@ class Flow {
   pass(word: string): void {
     this.depth += Number(OPENS.test(word)) - Number(CLOSES.test(word));
     // A block ends a keyword's reach, but in an expression braces are an object's.
-    const endsStatement = word === ";" || (word === "}" && /^\w/.test(this.#condition ?? "for"));
+    const endsBlock = word === "}" && (this.#condition === undefined || KEYWORD.test(this.#condition));
+    const endsStatement = word === ";" || endsBlock;
     if (this.depth === 0 && endsStatement) [this.#condition, this.#loops] = [undefined, false];
     if (CONDITIONS.has(word)) this.#condition ??= word;
     this.#loops ||= LOOPS.has(word);

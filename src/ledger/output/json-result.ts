@@ -1,5 +1,5 @@
 import type { Span } from "../../span.ts";
-import { asRecord, parseJson } from "../../transcript/json.ts";
+import { asRecord, endOfJsonString, parseJson } from "../../transcript/json.ts";
 import { unwrapResult, withoutBlankEdges } from "./envelope.ts";
 import type { Unwrapped } from "./report.ts";
 
@@ -23,8 +23,7 @@ const UNESCAPED: Readonly<Record<string, string>> = { "\\r\\n": "  \r\n", "\\n":
 function streamsIn(json: string): Span[] {
   const streams: Span[] = [];
   for (STREAM.lastIndex = 0; streams.length < MOST_STREAMS && STREAM.test(json); ) {
-    let end = STREAM.lastIndex;
-    while (end < json.length && json[end] !== '"') end += json[end] === "\\" ? 2 : 1;
+    const end = endOfJsonString(json, STREAM.lastIndex);
     streams.push({ start: STREAM.lastIndex, end });
     STREAM.lastIndex = end + 1;
   }

@@ -36,9 +36,10 @@ function noteAction(tracker: RepositoryTracker, action: Action, undone: Readonly
       (lacksExitCode(action) && action.effects.some(changesRepository));
     const isVouched = runsGit(action, "push") && succeeded(action);
     const { effects, writes, startDirectory: directory } = action;
-    const hidesOutput = action.target.includes("/dev/null") || lacksOutput(action);
+    const isUnrecorded = lacksOutput(action);
+    const hidesOutput = action.target.includes("/dev/null") || isUnrecorded;
     // Git's silence means much, so output that was not recorded has to read as cut.
-    const output = lacksOutput(action) ? `${outputText(action)}\n[truncated]` : outputText(action);
+    const output = isUnrecorded ? `${outputText(action)}\n[truncated]` : outputText(action);
     tracker.noteRun({ effects, writes, output, failed, isVouched, hidesOutput, directory }, action);
   }
 }
