@@ -26,9 +26,10 @@ async function logsBeside(log: string): Promise<string[]> {
 }
 
 /** The openings of other files that come before this log. */
-export async function basesOf(given: string): Promise<Bases> {
+export async function basesOf(given: string | URL): Promise<Bases> {
   const files: Bases["files"][number][] = [];
-  const log = await realpath(given).catch(() => given);
+  // The read itself says what is wrong with a path.
+  const log = await realpath(given).catch(() => "");
   const seen = new Set([log]);
   let logs: string[] | undefined;
   for (let path = log; path.endsWith(".jsonl"); ) {

@@ -1,6 +1,4 @@
 import { createReadStream } from "node:fs";
-import { resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import type { Warning } from "../errors.ts";
 import { readBytesWith } from "../input/read.ts";
 import { type JsonParser, parseJson } from "../transcript/json.ts";
@@ -31,7 +29,7 @@ export function readLog(path: string | URL): Promise<Transcript> {
 
 export async function readLogWith(parse: JsonParser, path: string | URL): Promise<Transcript> {
   try {
-    const bases = await basesOf(typeof path === "string" ? resolve(path) : fileURLToPath(path));
+    const bases = await basesOf(path);
     const transcript = await readBytesWith(parse, chunksOf(path, bases));
     return bases.isWhole ? transcript : { ...transcript, warnings: [MISSING_BASE, ...transcript.warnings] };
   } catch (error) {

@@ -21,6 +21,7 @@ it("names the file and the cause", async () => {
   const path = join(folder, "empty.jsonl");
   await expect(readLog(path)).rejects.toMatchObject({ code: "unreadable-file", message: `${path}: No such file` });
   await expect(readLog(folder)).rejects.toThrow("is a directory");
+  await expect(readLog(new URL("data:text/plain,x"))).rejects.toMatchObject({ code: "unreadable-file" });
   writeFileSync(path, "");
   await expect(readLog(path)).rejects.toMatchObject({ code: "empty-input", message: `${path}: The input is empty` });
 });
