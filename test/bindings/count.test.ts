@@ -47,6 +47,14 @@ describe.each(ENGINE_NAMES)("the %s counter", (name) => {
     }
   });
 
+  test("counts a slice that ends inside a surrogate pair the same once the code is optimised", () => {
+    const slices = SAMPLES.flatMap((sample) =>
+      Array.from(sample.matchAll(/[\ud800-\udbff]/g), ({ index }) => sample.slice(0, index + 1)),
+    );
+    const counts = new Set(Array.from({ length: 5000 }, () => slices.map((text) => engine.countTokens(text)).join()));
+    expect([...counts]).toEqual([slices.map(expected).join()]);
+  });
+
   test.each([..."aA /\n=7é中"])("agrees with js-tiktoken on every short run of %j", (character) => {
     for (let length = 1; length <= 135; length++) {
       const text = character.repeat(length);

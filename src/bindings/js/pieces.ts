@@ -7,13 +7,18 @@ const CONTRACTION = /'(?:[stmd]|re|ve|ll)/iy;
 
 let categories: Uint8Array | undefined;
 
+/** Once optimised, the built-in of Node 24 and 26 pairs a slice's last unit with what followed it. */
+function codePointAt(text: string, offset: number): number {
+  return offset + 1 < text.length ? (text.codePointAt(offset) as number) : text.charCodeAt(offset);
+}
+
 function categoryAt(text: string, offset: number): number {
   categories ??= fillCategories(new Uint8Array(CODE_POINTS), CATEGORY_RUNS);
-  return offset < text.length ? (categories[text.codePointAt(offset) as number] as number) : 0;
+  return offset < text.length ? (categories[codePointAt(text, offset)] as number) : 0;
 }
 
 function after(text: string, offset: number): number {
-  return offset + ((text.codePointAt(offset) as number) > 0xffff ? 2 : 1);
+  return offset + (codePointAt(text, offset) > 0xffff ? 2 : 1);
 }
 
 /** Capitals, then small letters. Without small letters it ends at the last uncased one, if there is any. */
