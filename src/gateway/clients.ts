@@ -10,6 +10,11 @@ export function isGeminiCli(headers: HeaderMap): boolean {
   return /gemini-?cli/i.test(headers.get("user-agent") ?? "");
 }
 
+/** `@google/generative-ai`, which LangChain's `ChatGoogleGenerativeAI` calls. */
+export function isOldGeminiSdk(headers: HeaderMap): boolean {
+  return /(?:^| )genai-js\//.test(headers.get("x-goog-api-client") ?? "");
+}
+
 /** OpenAI's `responses.stream()`, which throws where a stream changes its id. */
 export function isStreamHelper(headers: HeaderMap): boolean {
   return headers.get("x-stainless-helper-method") === "stream";

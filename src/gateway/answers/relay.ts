@@ -139,13 +139,13 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds): Chu
       }
       if (!response || isCancelled) return rounds.end();
       yield framing.write(await errorEventFor(response, dialect));
-      if (!dialect.hasDeafClients) return rounds.end("broke-off");
+      if (dialect.breaksOff !== "always") return rounds.end("broke-off");
     } catch {
       // A runtime may end a failed stream in good order, so the client is told in its own terms too.
       yield framing.write(dialect.errorEvent(BROKEN, "api_error"));
     }
     rounds.end("broke-off");
-    throw new Error(BROKEN);
+    if (dialect.breaksOff !== "never") throw new Error(BROKEN);
   }
 
   const source = chunks();

@@ -99,8 +99,11 @@ export interface Dialect {
   withPieces(answer: JsonRecord, turn: Turn): JsonRecord;
   splicer(turn: Turn): Splice;
   errorEvent(message: string, code: string): JsonRecord;
-  /** Whether clients pass over that event, so that only a broken connection tells them. */
-  readonly hasDeafClients?: boolean;
+  /**
+   * Whether the connection is broken after that event: by default, only where upstream's was. Some clients pass over
+   * the event, and others don't survive the break.
+   */
+  readonly breaksOff?: "always" | "never";
 }
 
 export function count(value: unknown): number {

@@ -1,11 +1,12 @@
 import type { HeaderMap } from "../../http/header-map.ts";
-import { isCodex, isGeminiCli } from "../clients.ts";
+import { isCodex, isGeminiCli, isOldGeminiSdk } from "../clients.ts";
 import type { WireFormat } from "../routes.ts";
 import { anthropic } from "./anthropic.ts";
 import { chat } from "./chat.ts";
 import { converse } from "./converse.ts";
 import type { Dialect } from "./dialect.ts";
-import { gemini, geminiCli } from "./gemini.ts";
+import { gemini } from "./gemini.ts";
+import { geminiCli, oldGeminiSdk } from "./gemini-clients.ts";
 import { ollama } from "./ollama.ts";
 import { codex, responses } from "./responses.ts";
 
@@ -21,5 +22,6 @@ export const DIALECTS: Readonly<Record<WireFormat, Dialect>> = {
 /** The one to answer a client in. */
 export function dialectFor(format: WireFormat, headers: HeaderMap): Dialect {
   if (format === "gemini" && isGeminiCli(headers)) return geminiCli;
+  if (format === "gemini" && isOldGeminiSdk(headers)) return oldGeminiSdk;
   return format === "openai-responses" && isCodex(headers) ? codex : DIALECTS[format];
 }

@@ -92,11 +92,5 @@ export const gemini: Dialect = {
   withPieces: (answer, { pieces }) => withParts(answer, pieces),
   splicer,
   errorEvent: (message) => ({ error: { code: 502, message, status: "UNAVAILABLE" } }),
-  hasDeafClients: true,
-};
-
-/** It drops a thought, and a part with no key of its own beside the signature. */
-export const geminiCli: Dialect = {
-  ...gemini,
-  writeCarrier: (thoughtSignature) => ({ thoughtSignature, contextLedger: true }),
+  breaksOff: "always",
 };
