@@ -35,9 +35,14 @@ const OPENS = /^[([{]$|^`.*\$\{$/s;
 const CLOSES = /^[)\]}]$|^\}.*`$/s;
 const UNREAD: Script = { calls: [], isWhole: false, isConcurrent: false };
 
+/** Each of a script's calls asks again, and its source may be long. */
+const usesHost = new WeakMap<Part, boolean>();
+
 /** Other harnesses have a shell tool of this name. */
 export function isScript(part: Part): part is CallPart & { readonly input: string } {
-  return part.type === "call" && part.name === "exec" && typeof part.input === "string" && USES_HOST.test(part.input);
+  if (part.type !== "call" || part.name !== "exec" || typeof part.input !== "string") return false;
+  if (!usesHost.has(part)) usesHost.set(part, USES_HOST.test(part.input));
+  return usesHost.get(part) === true;
 }
 
 function readConstant(literals: Literals): void {

@@ -70,6 +70,10 @@ export interface Action extends Intent {
   readonly sessionDirectory: string | undefined;
 }
 
+export function checksIn(effects: readonly ShellEffect[]): CheckEffect[] {
+  return effects.filter((effect) => effect.type === "check");
+}
+
 /** Whether the call's writes reached the disk. A failing command line has usually made its edits by then. */
 export function tookEffect(action: Action): boolean {
   if (action.outcome === "ok") return true;

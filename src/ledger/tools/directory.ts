@@ -1,0 +1,35 @@
+import { workspaceIn } from "../../harnesses/gemini-cli.ts";
+import { HARNESSES } from "../../harnesses/registry.ts";
+import type { CallPart } from "../../transcript/transcript.ts";
+import type { Origin } from "../origin.ts";
+import { contains, resolvePath } from "../shell/paths.ts";
+import type { Action } from "./action.ts";
+
+const STATED_DIRECTORY =
+  /<cwd>([^<\n]{1,500})<\/cwd>|^[ -]{0,4}(?:(?:Primary w|Current w|W)orking d|Current Work(?:ing|space) D)irectory: (.{1,500})$/m;
+const ENTERED_WORKTREE =
+  /\b(?:worktree at|back in|working in) ((?:\/|[A-Za-z]:[\\/]).{1,500}?)(?: on branch \S+)?\.(?: |$)/m;
+const KEEPS_DIRECTORY = new Set(HARNESSES.flatMap(({ keepsDirectory = [] }) => keepsDirectory));
+
+export function directoryAt({ message, part, text }: Origin): string | undefined {
+  if (message.directory !== undefined || part.type !== "text" || message.role === "assistant") return message.directory;
+  const isHarness = message.role === "system" || /^<system-reminder>\s*# Environment/.test(text);
+  if (!isHarness && !text.includes("<cwd>")) return workspaceIn(text);
+  const [, tagged, labelled] = STATED_DIRECTORY.exec(text) ?? [];
+  return tagged ?? (isHarness ? labelled?.replace(/ \(was .*/, "").trim() : undefined);
+}
+
+/** The calls of one step run in turn, and the history states only the folder that the first began in. */
+export function directoryAfter(before: Action | undefined, { step }: Origin, { name }: CallPart): string | undefined {
+  if (before?.call.origin.step !== step || before.tool !== name || !KEEPS_DIRECTORY.has(name)) return undefined;
+  const { directory, sessionDirectory } = before;
+  // The stated folder may itself be one package of the project.
+  return directory && sessionDirectory && contains(resolvePath(sessionDirectory, ".."), directory)
+    ? directory
+    : undefined;
+}
+
+/** Where a call that succeeded has moved the session. */
+export function directoryEntered({ tool }: Action, result: string): string | undefined {
+  return tool === "EnterWorktree" || tool === "ExitWorktree" ? ENTERED_WORKTREE.exec(result)?.[1] : undefined;
+}
