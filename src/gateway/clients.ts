@@ -10,6 +10,10 @@ export function isGeminiCli(headers: HeaderMap): boolean {
   return /gemini-?cli/i.test(headers.get("user-agent") ?? "");
 }
 
+export function isAiSdk(headers: HeaderMap): boolean {
+  return /\bai-sdk\b/.test(headers.get("user-agent") ?? "");
+}
+
 /** `@google/generative-ai`, which LangChain's `ChatGoogleGenerativeAI` calls. */
 export function isOldGeminiSdk(headers: HeaderMap): boolean {
   return /(?:^| )genai-js\//.test(headers.get("x-goog-api-client") ?? "");

@@ -42,3 +42,26 @@ describe("a stream that fails after a recall", () => {
     await expect(ask(refusal, "google-genai-sdk/1.0.0 gl-node/v22.0.0")).rejects.toThrow();
   });
 });
+
+describe("the marks of several rounds", () => {
+  const isThought = (part) => part?.thought === true;
+  /** As the AI SDK reads a stream: thoughts in a row are one, with the last signature among them. */
+  const merged = (parts) => parts.filter((part, at) => !(isThought(part) && isThought(parts[at + 1])));
+
+  it.each([
+    ["runs them together", merged],
+    ["keeps each", (parts) => parts],
+  ])("give every recall once, and in order, where the AI SDK %s", async (_how, keep) => {
+    const rounds = [[recall("one")], [recall("two")], [{ text: "More." }, recall("three")], [recall("four")]];
+    const { post, sent } = stubbedGateway({ trigger: 19_000 }, (calls) =>
+      says(...(rounds[calls - 1] ?? [{ text: "Done." }])),
+    );
+    const request = SDKS.Gemini.request(reading());
+    const events = await post(request, PATH, { "user-agent": "ai/7.1.21 ai-sdk/provider-utils/5.0.0" }).then(eventsIn);
+    const parts = keep(events.flatMap(({ candidates }) => candidates[0].content.parts));
+    const turn = [{ role: "model", parts }, SDKS.Gemini.user("Go on.")];
+    await post({ ...request, contents: [...request.contents, ...turn] }, PATH).then(eventsIn);
+    const [before, last] = sent.slice(-2).map(({ text }) => JSON.parse(text).contents);
+    expect(last.slice(0, -2)).toEqual(before);
+  });
+});

@@ -1,12 +1,12 @@
 import type { HeaderMap } from "../../http/header-map.ts";
-import { isCodex, isGeminiCli, isOldGeminiSdk } from "../clients.ts";
+import { isAiSdk, isCodex, isGeminiCli, isOldGeminiSdk } from "../clients.ts";
 import type { WireFormat } from "../routes.ts";
 import { anthropic } from "./anthropic.ts";
 import { chat } from "./chat.ts";
 import { converse } from "./converse.ts";
 import type { Dialect } from "./dialect.ts";
 import { gemini } from "./gemini.ts";
-import { geminiCli, oldGeminiSdk } from "./gemini-clients.ts";
+import { aiSdkGemini, geminiCli, oldGeminiSdk } from "./gemini-clients.ts";
 import { ollama } from "./ollama.ts";
 import { codex, responses } from "./responses.ts";
 
@@ -19,9 +19,14 @@ export const DIALECTS: Readonly<Record<WireFormat, Dialect>> = {
   ollama,
 };
 
+function geminiDialectFor(headers: HeaderMap): Dialect {
+  if (isGeminiCli(headers)) return geminiCli;
+  if (isOldGeminiSdk(headers)) return oldGeminiSdk;
+  return isAiSdk(headers) ? aiSdkGemini : gemini;
+}
+
 /** The one to answer a client in. */
 export function dialectFor(format: WireFormat, headers: HeaderMap): Dialect {
-  if (format === "gemini" && isGeminiCli(headers)) return geminiCli;
-  if (format === "gemini" && isOldGeminiSdk(headers)) return oldGeminiSdk;
+  if (format === "gemini") return geminiDialectFor(headers);
   return format === "openai-responses" && isCodex(headers) ? codex : DIALECTS[format];
 }

@@ -1,11 +1,21 @@
 import { asString, isRecord, type JsonRecord } from "../../transcript/json.ts";
+import { marksIn } from "../recall/mark.ts";
 import type { Dialect } from "./dialect.ts";
-import { gemini } from "./gemini.ts";
+import { gemini, splicer } from "./gemini.ts";
 
 /** It drops a thought, and a part with no key of its own beside the signature. */
 export const geminiCli: Dialect = {
   ...gemini,
   writeCarrier: (thoughtSignature) => ({ thoughtSignature, contextLedger: true }),
+};
+
+/** It runs streamed thoughts together and keeps their last signature, so each mark brings the answer's earlier ones. */
+export const aiSdkGemini: Dialect = {
+  ...gemini,
+  splicer: (turn) =>
+    splicer(turn, (added) =>
+      turn.gaveUp ? added : gemini.writeCarrier(turn.pieces.map(gemini.carrierOf).flatMap(marksIn).join("")),
+    ),
 };
 
 /**
@@ -21,7 +31,7 @@ function errorForOldSdk(message: string): JsonRecord {
 export const oldGeminiSdk: Dialect = {
   ...gemini,
   splicer(turn) {
-    const splice = gemini.splicer(turn);
+    const splice = splicer(turn);
     return (event) =>
       turn.hasRecalled && isRecord(event.error)
         ? [{ ...errorForOldSdk(asString(event.error.message) ?? "The upstream failed"), ...event }]

@@ -1,4 +1,5 @@
 import { asArray, asRecord, asString, isRecord, type JsonRecord } from "../../transcript/json.ts";
+import { marksIn } from "../recall/mark.ts";
 import { asRecords, count, type Dialect, type Piece, type Splice, type Turn, withNulls } from "./dialect.ts";
 
 // A request may have each key in camel case or in snake case. Code Assist wraps its answers in `response`.
@@ -23,12 +24,33 @@ function callingConfigOf(head: JsonRecord): JsonRecord {
   return asRecord(config.functionCallingConfig ?? config.function_calling_config);
 }
 
-function splicer(turn: Turn): Splice {
+function carrierOf(part: Piece): unknown {
+  return part.thoughtSignature ?? part.thought_signature;
+}
+
+/** The AI SDK drops a part with no text, and LangChain throws on it. */
+function writeCarrier(thoughtSignature: string): Piece {
+  return { text: " ", thought: true, thoughtSignature };
+}
+
+/** A part for each mark, where signatures repeat the marks before their own. */
+function withMarksApart(parts: readonly Piece[]): Piece[] {
+  const seen = new Set<string>();
+  return parts.flatMap((part) => {
+    const marks = marksIn(carrierOf(part));
+    const unseen = marks.filter((mark) => !seen.has(mark));
+    for (const mark of marks) seen.add(mark);
+    return marks.length > 1 ? unseen.map(writeCarrier) : [part];
+  });
+}
+
+/** @param show Gives what the client gets for the piece that ends a round. */
+export function splicer(turn: Turn, show = (added: Piece): Piece => added): Splice {
   return (event) => {
     const given = partsIn(event);
     const parts = given.filter((part) => turn.add(part) !== undefined);
     const added = candidateIn(event).finishReason ? turn.end() : undefined;
-    if (added) return [withParts(event, [...parts, added], turn.continues ? { finishReason: undefined } : {})];
+    if (added) return [withParts(event, [...parts, show(added)], turn.continues ? { finishReason: undefined } : {})];
     if (parts.length === given.length) return [event];
     return parts.length > 0 ? [withParts(event, parts)] : [];
   };
@@ -58,7 +80,7 @@ export const gemini: Dialect = {
     return isCached || streamsArguments || count(config.candidateCount ?? config.candidate_count) > 1;
   },
 
-  piecesOf: ({ role, parts }) => (role === "model" ? asRecords(parts) : undefined),
+  piecesOf: ({ role, parts }) => (role === "model" ? withMarksApart(asRecords(parts)) : undefined),
   entriesOf(pieces) {
     const parts = pieces.filter((part) => part.text !== "" || Object.keys(part).length > 1);
     return parts.length > 0 ? [{ role: "model", parts }] : [];
@@ -74,9 +96,8 @@ export const gemini: Dialect = {
   resultsKey: "parts",
   textOf: ({ text, thought }) => !thought && text,
   writeText: (text) => ({ text }),
-  carrierOf: (part) => part.thoughtSignature ?? part.thought_signature,
-  // The AI SDK drops a part with no text, and LangChain throws on it.
-  writeCarrier: (thoughtSignature) => ({ text: " ", thought: true, thoughtSignature }),
+  carrierOf,
+  writeCarrier,
 
   usageOf(event) {
     const usage = asRecord(event.response ?? event).usageMetadata;

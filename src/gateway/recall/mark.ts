@@ -47,6 +47,15 @@ export function writeMark({ nonce, round, calls, shares, drafts = [] }: Mark): s
   return RECALL_PREFIX + encodeBase64(new TextEncoder().encode(json).buffer);
 }
 
+/** The marks in a field, which may hold several, one straight after another. */
+export function marksIn(text: unknown): string[] {
+  if (typeof text !== "string" || !text.startsWith(RECALL_PREFIX)) return [];
+  return text
+    .split(RECALL_PREFIX)
+    .slice(1)
+    .map((rest) => RECALL_PREFIX + rest);
+}
+
 export function readMark(text: unknown): Mark | undefined {
   if (typeof text !== "string" || !text.startsWith(RECALL_PREFIX)) return undefined;
   try {
