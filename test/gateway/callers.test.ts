@@ -1,0 +1,40 @@
+import { expect, it } from "vitest";
+import { PATHS, shortRequest } from "./support/bodies.ts";
+import { stubbedGateway } from "./support/stub.ts";
+
+type Presented = { readonly query?: string; readonly headers?: Record<string, string> };
+
+const inHeader =
+  (name: string, spell = (key: string) => key) =>
+  (key: string) => ({ headers: { [name]: spell(key) } });
+const inQuery = (name: string) => (key: string) => ({ query: `${name}=${key}` });
+let requests = 0;
+const signed = (key: string) =>
+  `AWS4-HMAC-SHA256 Credential=${key}/20270102/us-east-1/bedrock/aws4_request, SignedHeaders=host, Signature=${++requests}`;
+
+// A conversation's id, like all that is cached or learned, is the caller's own.
+it.each<[string, (key: string) => Presented]>([
+  ["x-api-key", inHeader("x-api-key")],
+  ["x-goog-api-key", inHeader("x-goog-api-key")],
+  ["api-key", inHeader("api-key")],
+  ["Azure's API Management", inHeader("ocp-apim-subscription-key")],
+  ["a bearer token", inHeader("authorization", (key) => `Bearer ${key}`)],
+  ["a password", inHeader("authorization", (key) => `Basic ${btoa(`:${key}`)}`)],
+  ["a user name", inHeader("authorization", (key) => `Basic ${btoa(`${key}:`)}`)],
+  ["an AWS signature", inHeader("authorization", signed)],
+  ["?key", inQuery("key")],
+  ["?$key", inQuery("%24key")],
+  ["?access_token", inQuery("access_token")],
+  ["?api-key", inQuery("api-key")],
+  ["?subscription-key", inQuery("subscription-key")],
+  ["a presigned URL", inQuery("X-Amz-Credential")],
+])("callers are told apart by %s, and by nothing that changes with each request", async (_way, present) => {
+  const { post, log } = stubbedGateway();
+  for (const [at, key] of ["one", "two", "one"].entries()) {
+    const { query = "", headers } = present(key);
+    const path = `${PATHS["openai-chat"]}?${at > 0 ? "alt=sse&" : ""}${query}`;
+    await post(shortRequest("openai-chat"), path, { ...headers, "idempotency-key": `${at}` });
+  }
+  const ids = log.map(({ conversation }) => conversation);
+  expect(ids.map((id) => ids.indexOf(id))).toEqual([0, 1, 0]);
+});
