@@ -253,3 +253,50 @@ describe("what a script did", () => {
     expect(buildPacket(jsonLines(log)).text).toMatch(new RegExp(`lint\` \\[\\w+\\] (?:→ )?${verdict}`));
   });
 });
+
+describe("a command that a script polls", () => {
+  const running = (id, output = "") => record(output, { session_id: id });
+  const begun = (cmd, id) => script(whole(cmd), [running(id, PASSES)]);
+  const ended = record(FAILS, { exit_code: 1 });
+  const poll = (id) => `tools.write_stdin({ session_id: ${id} })`;
+  const loop = (print) => `while (r.session_id) { r = await ${poll("r.session_id")}; ${print} }`;
+  const start = `let r = await ${run("npm test")}; text(r);`;
+
+  it.each([
+    ["in a loop", () => [script(start + loop("text(r)"), [running(71, PASSES), running(71), ended])]],
+    ["in a loop that prints only output", () => [script(start + loop("text(r.output)"), [running(71), FAILS])]],
+    ["in a silent loop", () => [script(start + loop(""), [running(71, PASSES)])]],
+    ["once, if need be", () => [script(`${start} if (r) text(await ${poll("r.session_id")})`, [running(71), ended])]],
+    [
+      "over a wait",
+      () => [
+        script(start + loop("text(r)"), [running(71)], "running with cell ID 4", 30),
+        answered({ type: "function_call", name: "wait", arguments: '{"cell_id":"4"}' }, [ended]),
+      ],
+    ],
+    ["later", () => [begun("npm test", 71), script(`let r = { session_id: 71 }; ${loop("text(r)")}`, [ended])]],
+    ["without a print", () => [begun("npm test", 71), script(`await ${poll(71)}`, [])]],
+    ["by a stored handle", () => [begun("npm test", 71), script(`text(await ${poll("load('id')")})`, [ended])]],
+  ])("%s is neither running nor passed", (_how, steps) => {
+    const text = packetOf(...steps());
+    expect(text).toContain("`npm test`");
+    expect(text).not.toMatch(/no end seen|still running|`npm test`.*passed/);
+  });
+
+  it.each([
+    ["the last poll says so", () => script(start + loop("text(r); break"), [running(71), running(71)])],
+    ["the script does too", () => script(start + loop(""), [running(71)], "running with cell ID 4", 30)],
+    ["what is unread is no poll", () => script(`${start} if (r) await ${run("ls")}`, [running(71)])],
+  ])("runs on where %s", (_how, step) => {
+    expect(packetOf(step())).toMatch(/no end seen: `npm test`.*handle 71/);
+  });
+
+  it.each([
+    ["in a loop", () => script(`let r = { session_id: 71 }; ${loop("text(r)")}`, [ended])],
+    ["twice", () => script(`text(await ${poll(71)}); text(await ${poll(71)})`, [running(71), ended])],
+    ["beside that one", () => script(`text(await ${poll(71)}); text(await ${poll(72)})`, [ended, running(72)])],
+  ])("ends alone where another runs, polled %s", (_how, step) => {
+    const text = packetOf(begun("npm start", 72), begun("npm test", 71), step());
+    expect(text.match(/no end seen: `.*?`/g)).toEqual(["no end seen: `npm start`"]);
+  });
+});

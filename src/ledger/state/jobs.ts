@@ -1,3 +1,5 @@
+import { lastRunningIn, reachOfUnreadPolls } from "../../harnesses/code-mode/polls.ts";
+import { isScript } from "../../harnesses/code-mode/script.ts";
 import { endedProcesses } from "../../harnesses/gemini-cli.ts";
 import { HARNESSES } from "../../harnesses/registry.ts";
 import { matchesOf } from "../../matches.ts";
@@ -95,10 +97,11 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
   }
 
   function noteResult(origin: Origin, action: Action): void {
-    const call = actions.collectors.get(origin) ?? action;
+    const output = action.outputs.findLast((each) => each.origin === origin);
+    const call = (output && actions.collectors.get(output)) ?? action;
     const { role, outcome, input } = call;
     const named = role === "delegate" || role === "stop" || role === "poll" ? handleIn(input) : "";
-    const handle = action.outputs.find((output) => output.origin === origin)?.runningAs;
+    const handle = output?.runningAs;
     const resumed = role === "delegate" && outcome === "ok" ? known.get(named) : undefined;
     const briefs = role === "delegate" && firstString(input, ["prompt", "message"]) !== undefined;
     if (handle !== undefined && (role !== "poll" || jobs.has(handle)))
@@ -108,7 +111,25 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
     else if (role === "stop" ? outcome !== "refused" : role === "poll" && handle === undefined && outcome === "ok")
       end(named);
     else if (role === "run") noteCommand(call);
+    else if (role === "script") noteUnreadPolls(call.call.origin, origin);
     else for (const listed of endedProcesses(call.tool, origin.text)) noteExit(listed.handle, listed.exitCode);
+  }
+  /** They may have seen a command end, and nothing tells which of the printed outputs is its own. */
+  function noteUnreadPolls(script: Origin, result: Origin): void {
+    const reach = isScript(script.part) && reachOfUnreadPolls(script.part.input, result.text);
+    if (!reach) return;
+    const polled = new Set(reach.handles);
+    for (const { handle, action } of jobs.values())
+      if (handle && action.outcome === "running" && (reach.isAny || action.call.origin === script)) polled.add(handle);
+    const last = lastRunningIn(result.text);
+    for (const handle of polled) {
+      const action = jobs.get(handle)?.action;
+      const read = action?.outputs.at(-1);
+      // A later object than the one that was read shows that it outlasted the polls.
+      if (handle === last?.handle && (read?.origin !== result || read.body.end < last.at)) continue;
+      if (action?.outcome === "running") action.outcome = "pending";
+      end(handle);
+    }
   }
   function noteExit(handle: string, exitCode: number | undefined): void {
     const action = jobs.get(handle)?.action;

@@ -2,7 +2,7 @@ import { directoryIn, type Frame } from "../../harnesses/cline-frame.ts";
 import { RETRACTED_CALL } from "../../harnesses/pi.ts";
 import { type Span, wholeOf } from "../../span.ts";
 import type { Origin } from "../origin.ts";
-import type { Action } from "./action.ts";
+import type { Action, Output } from "./action.ts";
 import { ActionList, type ToolOptions } from "./action-list.ts";
 import { directoryAt } from "./directory.ts";
 import { reconcile } from "./outcome.ts";
@@ -17,8 +17,8 @@ export interface Actions {
   readonly byOrigin: Pick<ReadonlyMap<Origin, Action>, "get">;
   /** For a script's result, all the calls that it answers. */
   readonly shared: ReadonlyMap<Origin, readonly Action[]>;
-  /** For a result that went to the command whose output it holds, the call that collected it. */
-  readonly collectors: ReadonlyMap<Origin, Action>;
+  /** For a command's later output, the call that collected it. */
+  readonly collectors: ReadonlyMap<Output, Action>;
   /** The texts and results that Cline made, taken apart. */
   readonly frames: ReadonlyMap<Origin, Frame>;
   /** The calls in the agent's text that never ran. */

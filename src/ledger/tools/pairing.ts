@@ -8,7 +8,7 @@ import { unwrapResult } from "../output/envelope.ts";
 import { unwrapRun } from "../output/json-result.ts";
 import type { Unwrapped } from "../output/report.ts";
 import { resolvePath } from "../shell/paths.ts";
-import { type Action, isNested, lacksExitCode } from "./action.ts";
+import { type Action, isNested, lacksExitCode, type Output } from "./action.ts";
 import type { ActionList } from "./action-list.ts";
 import { directoryEntered } from "./directory.ts";
 import { outcomeOf } from "./outcome.ts";
@@ -35,7 +35,7 @@ function only(text: string, { start, end }: Span): string {
 export class Pairing {
   /** By handle. */
   readonly running: Map<string, Action> = new Map();
-  readonly collectors: Map<Origin, Action> = new Map();
+  readonly collectors: Map<Output, Action> = new Map();
   readonly #actions: ActionList;
   readonly #frames: Map<Origin, Frame>;
   readonly #open = new Map<string, Action[]>();
@@ -84,12 +84,13 @@ export class Pairing {
     // A poll that fails by itself says nothing of the command.
     const collects = call.role === "poll" && (outcome === "ok" || exitCode !== undefined);
     const action = (collects && this.running.get(handleIn(call.input))) || call;
-    action.outputs.push({ origin, text, body, runningAs, isUnseen });
+    const output = { origin, text, body, runningAs, isUnseen };
+    action.outputs.push(output);
     action.outcome = outcome;
     if (frame && outcome === "ok" && action.reads.length > 1) action.reads = withoutUnread(action, result.text);
     action.exitCode = exitCode;
     this.#actions.set(origin, action);
-    if (action !== call) this.collectors.set(origin, call);
+    if (action !== call) this.collectors.set(output, call);
     if (collects || (call.role === "poll" && NO_SUCH_WORK.test(result.text.slice(0, 200)))) call.outcome = "ok";
     if (outcome === "failed" && (result.failed || exitCode !== undefined)) this.#reporting.add(action.tool);
     if (runningAs !== undefined && action.role === "run") {

@@ -60,10 +60,12 @@ export class ScriptActions {
   }
 
   #settle(call: Action, callId: string, portion: Portion): Action {
-    const { origin, body, failed = false, mayRun } = portion;
+    const { origin, body, failed = false, mayRun, isUnseen } = portion;
     const text = origin.text.slice(body.start, body.end);
     if (call.role === "poll") this.#nameHandle(handleIn(call.input));
     const action = this.#pairing.settle(call, origin, { type: "result", callId, text, failed }, portion);
+    // What a command printed before an unseen poll is not its result.
+    if (isUnseen && action !== call) action.outcome = "pending";
     if (mayRun && action.role === "run") action.outcome = "running";
     if (mayRun && call.role === "run") this.#unnamed = [...this.#unnamed.slice(-MOST_UNNAMED), call];
     return action;
