@@ -144,13 +144,9 @@ export function remarksIn(tool: string, { message, questions }: JsonRecord): unk
   return tool === "request_user_input_async" ? asArray(questions).map((question) => asRecord(question).title) : [];
 }
 
-function metadataIn(head: string): JsonRecord {
-  return asRecord(firstRecordIn(head).payload);
-}
-
-/** The log that the one which opens with `head` goes on from, and how much of it. */
-export function historyBaseIn(head: string): { readonly id: string; readonly bytes: number } | undefined {
-  const { thread_id: id, end_byte_offset: bytes } = asRecord(metadataIn(head).history_base);
+/** The log that the one which opens with this record goes on from, and how much of it. */
+export function historyBaseIn(first: unknown): { readonly id: string; readonly bytes: number } | undefined {
+  const { thread_id: id, end_byte_offset: bytes } = asRecord(asRecord(asRecord(first).payload).history_base);
   return typeof id === "string" && id !== "" && Number.isSafeInteger(bytes) && Number(bytes) > 0
     ? { id, bytes: Number(bytes) }
     : undefined;
@@ -235,7 +231,7 @@ export const codex: Harness = {
     fileName: /^(?:rollout-(?:[\d-]{10}T[\d-]{8}-)?)?(.+?)(?:_[\da-f-]{36})?\.jsonl$/,
     sessionVariable: "CODEX_THREAD_ID",
     isProjectLog(head, directory): boolean {
-      const { cwd, source } = metadataIn(head);
+      const { cwd, source } = asRecord(firstRecordIn(head).payload);
       return cwd === directory && asRecord(source).subagent === undefined;
     },
   },

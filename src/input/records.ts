@@ -1,3 +1,4 @@
+import { historyBaseIn } from "../harnesses/codex.ts";
 import type { LogFormat, RecordReader } from "../harnesses/harness.ts";
 import { HARNESSES } from "../harnesses/registry.ts";
 import { isRecord, type JsonRecord } from "../transcript/json.ts";
@@ -16,6 +17,7 @@ export class RecordLog {
   readonly #format: LogFormat;
   readonly #reader: RecordReader;
   readonly #warnings: Warnings;
+  #hasBegun = false;
 
   constructor(format: LogFormat, warnings: Warnings, header: JsonRecord = {}) {
     this.#format = format;
@@ -24,6 +26,8 @@ export class RecordLog {
   }
 
   add(value: unknown, position: Position): void {
+    if (!this.#hasBegun && historyBaseIn(value)) this.#warnings.missingBase(position);
+    this.#hasBegun = true;
     if (!isRecord(value) || !this.#reader.add(value, position)) this.#warnings.unknownRecord(position);
   }
 

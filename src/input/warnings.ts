@@ -21,6 +21,10 @@ export class Warnings {
     this.add("unknown-record", position, "is a record of an unknown kind, and was skipped");
   }
 
+  missingBase(position: Position): void {
+    this.add("hidden-history", position, "of the log goes on from another file, so its earlier turns are missing");
+  }
+
   list(): Warning[] {
     const listed = this.#listed.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0));
     if (this.#unlisted === 0) return listed;

@@ -1,18 +1,15 @@
+import { createReadStream } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { historyBaseIn } from "../harnesses/codex.ts";
-import { headOf, namesIn } from "./peek.ts";
+import { parseJson } from "../transcript/json.ts";
+import { namesIn } from "./peek.ts";
 
 // When a turn is undone, Codex goes on in a new file, which names how much of the old one still holds.
 
+const CHUNK_BYTES = 2 ** 20;
 const ROLLOUT = /^rollout-.*\.jsonl$/;
 const HOME = /^(.+)[/\\](?:sessions[/\\]\d{4}[/\\]\d\d[/\\]\d\d|archived_sessions)[/\\][^/\\]+$/;
-
-export interface Bases {
-  /** Oldest first. */
-  readonly files: readonly { readonly path: string; readonly bytes: number }[];
-  readonly isWhole: boolean;
-}
 
 /** The logs that are kept with this one, archived or not. */
 async function logsBeside(log: string): Promise<string[]> {
@@ -25,24 +22,30 @@ async function logsBeside(log: string): Promise<string[]> {
   return (await Promise.all(listings)).flat();
 }
 
-/** The openings of other files that come before this log. */
-export async function basesOf(given: string | URL): Promise<Bases> {
-  const files: Bases["files"][number][] = [];
+/** A file's bytes, after the openings of the files that come before it, as far as those are found. */
+export async function* withBases(given: string | URL): AsyncGenerator<Uint8Array> {
   // The read itself says what is wrong with a path.
   const log = await realpath(given).catch(() => "");
   const seen = new Set([log]);
   let logs: string[] | undefined;
-  for (let path = log; path.endsWith(".jsonl"); ) {
-    // A pipe can be read only once.
-    if (!(await stat(path).catch(() => undefined))?.isFile()) break;
-    const base = historyBaseIn(await headOf(path));
-    if (!base) break;
+
+  async function* baseOf(head: Buffer): AsyncGenerator<Uint8Array> {
+    const base = historyBaseIn(parseJson(head.toString("utf8", 0, head.indexOf("\n") + 1)));
+    if (!base) return;
     logs ??= await logsBeside(log);
-    path = logs.find((each) => each.endsWith(`${base.id}.jsonl`) && !seen.has(each)) ?? "";
-    const size = (await stat(path).catch(() => undefined))?.size ?? 0;
-    if (size < base.bytes) return { files, isWhole: false };
+    const path = logs.find((each) => each.endsWith(`${base.id}.jsonl`) && !seen.has(each)) ?? "";
     seen.add(path);
-    files.unshift({ path, bytes: base.bytes });
+    if (((await stat(path).catch(() => undefined))?.size ?? 0) >= base.bytes) yield* read(path, base.bytes - 1);
   }
-  return { files, isWhole: true };
+
+  async function* read(path: string | URL, end?: number): AsyncGenerator<Uint8Array> {
+    let mayHaveBase = log.endsWith(".jsonl");
+    for await (const chunk of createReadStream(path, { highWaterMark: CHUNK_BYTES, end })) {
+      if (mayHaveBase) yield* baseOf(chunk);
+      mayHaveBase = false;
+      yield chunk;
+    }
+  }
+
+  yield* read(given);
 }

@@ -1,8 +1,10 @@
-import { mkdirSync, mkdtempSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { buildPacket, compact } from "../../src/index.ts";
+import { readBytes, readTranscript } from "../../src/input/read.ts";
 import { findSessionLog } from "../../src/node/find-logs.ts";
 import { readLog } from "../../src/node/index.ts";
 import { codexItem, codexSays, jsonLines } from "../support/logs.ts";
@@ -98,5 +100,23 @@ describe("a thread in which a turn was undone", () => {
     const { base, later } = write();
     rmSync(base);
     expect((await readLog(later)).warnings).toMatchObject([{ code: "hidden-history" }]);
+  });
+
+  it.each([
+    ["text", (bytes) => readTranscript(String(bytes))],
+    ["records", (bytes) => readTranscript(JSON.parse(`[${String(bytes).trim().replaceAll("\n", ",")}]`))],
+    ["gzip", (bytes) => readBytes(gzipSync(bytes))],
+  ])("says that its earlier turns are missing, given as %s", async (_form, read) => {
+    const { base, later } = write();
+    const { warnings } = await read(readFileSync(later));
+    expect(warnings).toMatchObject([{ code: "hidden-history", message: expect.stringContaining("another file") }]);
+    expect((await read(readFileSync(base))).warnings).toEqual([]);
+  });
+
+  it("is read once where it names itself as the earlier file", async () => {
+    const { later } = write();
+    const history_base = { thread_id: basename(later, ".jsonl").slice(-36), end_byte_offset: 1 };
+    writeFileSync(later, jsonLines([{ type: "session_meta", payload: { history_base } }, TASK]));
+    expect(await readLog(later)).toMatchObject({ messages: [{}], warnings: [{ code: "hidden-history" }] });
   });
 });
