@@ -1,6 +1,8 @@
 import { join } from "node:path";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { installedPackage } from "../../support/packed.ts";
 import { RENDERERS } from "../../support/providers/replies.ts";
+import { startMockProvider } from "../../support/providers/server.ts";
 import { PROMPT, write } from "../support.ts";
 import { expectWholeStory, runBehindGateway, writeStock } from "./gateway.ts";
 import { executableOf } from "./install.ts";
@@ -17,24 +19,30 @@ import {
 } from "./story.ts";
 
 const WINDOW = 200_000;
+/** Codex gives this model no tool but the one that runs scripts. */
+const SCRIPTING_MODEL = "gpt-6.3-astra";
 
 const run = (cmd: string) => ({ name: "exec_command", input: { cmd } });
 const overflow = { ...run("true"), inputTokens: WINDOW };
 const isSummaryRequest: Script["isSummaryRequest"] = ({ body }) =>
   /CHECKPOINT COMPACTION/.test(JSON.stringify(body.input.at(-1)));
 
-// Codex wants a call to an MCP tool to name the server's namespace.
+// Codex wants a call to an MCP tool to name the server's namespace, and a script to be free text.
 const render = RENDERERS["openai-responses"];
 vi.spyOn(RENDERERS, "openai-responses").mockImplementation((reply, context) => {
   const rendered = render(reply, context);
-  for (const item of rendered.body.output) if (item.name === "recall") item.namespace = "mcp__context_ledger";
+  for (const item of rendered.body.output) {
+    if (item.name === "recall") item.namespace = "mcp__context_ledger";
+    if (item.name === "exec")
+      Object.assign(item, { type: "custom_tool_call", input: JSON.parse(item.arguments), arguments: undefined });
+  }
   return rendered;
 });
 
-function configure({ home, project }: Sandbox, url: string) {
+function configure({ home, project }: Sandbox, url: string, model = "mock") {
   write(
     join(home, ".codex", "config.toml"),
-    `model = "mock"
+    `model = "${model}"
 model_provider = "mock"
 model_context_window = ${WINDOW}
 check_for_update_on_startup = false
@@ -135,5 +143,40 @@ describe("codex", () => {
     expect(stdout).toContain("Done.");
     expect(model.summariser).toHaveLength(1);
     expect(stderr).toMatch(/context-ledger: 22 requests/);
+  });
+
+  it("has what its scripts did stated, from its log and from its requests", async () => {
+    const command = (cmd: string) => `text(await tools.exec_command(${JSON.stringify({ cmd })}));`;
+    const patch =
+      "*** Begin Patch\n*** Update File: till.js\n@@\n-exports.total = 1;\n+exports.total = 2;\n*** End Patch";
+    const scripts = [
+      `let r = await tools.exec_command({ cmd: "sleep 2", yield_time_ms: 250 }); text(r);
+       while (r.session_id) text(r = await tools.write_stdin({ session_id: r.session_id }));`,
+      `${command("node --test")} text(await tools.apply_patch(${JSON.stringify(patch)}));`,
+      ...Array.from({ length: 6 }, (_, at) => command(`cat stock-${at}.txt`)),
+    ].map((input, at) => ({ calls: [{ id: `call_${at}`, name: "exec", input }] }));
+    const provider = await startMockProvider({ reply: () => scripts.shift() ?? { text: "Done." } });
+    onTestFinished(provider.close);
+    const sandbox = createSandbox({ MOCK_KEY: "dummy" });
+    writeStock(sandbox);
+    write(join(sandbox.project, "till.js"), "exports.total = 1;\n");
+    write(
+      join(sandbox.project, "till.test.js"),
+      'require("node:test")("adds up", () => require("node:assert").equal(require("./till.js").total, 2));',
+    );
+    configure(sandbox, provider.url, SCRIPTING_MODEL);
+    const flags = ["--trigger", "30000", "--budget", "20000", "--no-note"];
+    const args = ["exec", "--sandbox", "danger-full-access", PROMPT];
+    await runBehindGateway(sandbox, flags, ["codex", executableOf("codex")], ...args);
+
+    expect(provider.requests.flatMap(({ problems }) => problems)).toEqual([]);
+    const { stdout: fromLog } = await sandbox.run((await installedPackage()).command, "packet");
+    for (const packet of [fromLog, expectOnePacket(provider.requests[provider.requests.length - 1])]) {
+      expect(packet).toMatch(/`node --test` \[\w+\] failed.*stale: 1 edit since/);
+      expect(packet).toContain("adds up");
+      expect(packet).toContain("till.js (edited)");
+      expect(packet).toMatch(/`sleep 2` \[\w+\] → no result/);
+      expect(packet).not.toContain("no end seen");
+    }
   });
 });
