@@ -20,26 +20,46 @@ describe("a stream that fails after a recall", () => {
   const broken = () =>
     new Response(new ReadableStream({ pull: (source) => source.error(new Error("Reset")) }), HEADERS);
 
-  function ask(second: () => Response, client: string) {
-    const { post } = stubbedGateway({ trigger: 19_000 }, (calls) => (calls === 1 ? says(recall("crate")) : second()));
-    return post(SDKS.Gemini.request(reading()), PATH, { "x-goog-api-client": client }).then(eventsIn);
+  const refusal = () => Response.json({ error }, { status: 429 });
+  const OLD_SDK = "genai-js/0.24.1";
+
+  function ask(second: () => Response, client: string, text = "Let me look.") {
+    const first = () => says({ text }, recall("crate"));
+    const { post } = stubbedGateway({ trigger: 19_000 }, (calls) => (calls === 1 ? first() : second()));
+    return post(SDKS.Gemini.request(reading()), PATH, { "x-goog-api-client": client });
   }
 
   it.each([
-    ["a refusal", () => Response.json({ error }, { status: 429 }), "Slow down"],
+    ["a refusal", refusal, 429],
+    ["a break", broken, 502],
+  ])(
+    "by %s has an error's status for @google/generative-ai, if the model has said nothing",
+    async (_how, second, code) => {
+      const response = await ask(second, OLD_SDK, "");
+      expect([response.status, await response.json()]).toMatchObject([code, { error: { code } }]);
+    },
+  );
+
+  it("keeps its mark for that client where it doesn't fail after all", async () => {
+    const events = await ask(() => says({ text: "Done." }), OLD_SDK, "").then(eventsIn);
+    const parts = events.flatMap(({ candidates }) => candidates[0].content.parts);
+    expect(parts).toMatchObject([{ text: "" }, { thoughtSignature: expect.any(String) }, { text: "Done." }]);
+  });
+
+  it.each([
+    ["a refusal", refusal, "Slow down"],
     ["an error event", () => streamOf({ error }), "Slow down"],
     ["a break", broken, "lost its upstream"],
   ])("by %s ends whole for @google/generative-ai, in what it and LangChain throw on", async (_how, second, words) => {
     const message = expect.stringContaining(words);
-    expect((await ask(second, "genai-js/0.24.1")).at(-1)).toMatchObject({
+    expect((await ask(second, OLD_SDK).then(eventsIn)).at(-1)).toMatchObject({
       error: { message },
       candidates: [{ content: { parts: [message] }, finishReason: "LANGUAGE", finishMessage: message }],
     });
   });
 
   it("is broken off for any other client", async () => {
-    const refusal = () => Response.json({ error }, { status: 429 });
-    await expect(ask(refusal, "google-genai-sdk/1.0.0 gl-node/v22.0.0")).rejects.toThrow();
+    await expect(ask(refusal, "google-genai-sdk/1.0.0 gl-node/v22.0.0").then(eventsIn)).rejects.toThrow();
   });
 });
 

@@ -9,6 +9,7 @@ import type { Usage } from "../savings/usage.ts";
 import { awsEvents } from "./aws-events.ts";
 import { concatenate, eventIn, type Framing, jsonArray, jsonLines, serverSentEvents } from "./frames.ts";
 import { holding } from "./holding.ts";
+import { type Fail, startLate } from "./late-start.ts";
 
 /** A longer answer, such as one full of pictures, goes on unread. */
 const LONGEST_ANSWER_BYTES = 16 * 2 ** 20;
@@ -51,6 +52,9 @@ export async function relay(
   wantsStream: boolean,
 ): Promise<HttpResponse> {
   const framing = isOk(first) && first.body ? framingOf(first, path, wantsStream) : undefined;
+  const { turn, dialect } = rounds;
+  if (framing && dialect.breaksOff === "never")
+    return startLate(first, (fail) => relayStream(first, framing, rounds, fail), turn, dialect);
   if (framing) return withNewBody(first, relayStream(first, framing, rounds));
   const response = await relayWhole(first, rounds);
   rounds.end();
@@ -90,7 +94,7 @@ async function errorEventFor(response: HttpResponse, dialect: Dialect): Promise<
   return dialect.errorEvent(text, asString(code) ?? asString(type) ?? "api_error");
 }
 
-function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds): Chunks {
+function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds, fail?: Fail): Chunks {
   const { dialect, turn } = rounds;
   const splice = dialect.splicer(turn);
   let reader = readerOf(first.body);
@@ -138,9 +142,12 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds): Chu
         if (response) turn.resume();
       }
       if (!response || isCancelled) return rounds.end();
-      yield framing.write(await errorEventFor(response, dialect));
+      const refusal = response;
+      if (fail?.(() => refusal)) return rounds.end();
+      yield framing.write(await errorEventFor(refusal, dialect));
       if (dialect.breaksOff !== "always") return rounds.end("broke-off");
     } catch {
+      if (fail?.(() => rounds.breakOff(BROKEN))) return;
       // A runtime may end a failed stream in good order, so the client is told in its own terms too.
       yield framing.write(dialect.errorEvent(BROKEN, "api_error"));
     }

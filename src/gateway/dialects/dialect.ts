@@ -101,7 +101,7 @@ export interface Dialect {
   errorEvent(message: string, code: string): JsonRecord;
   /**
    * Whether the connection is broken after that event: by default, only where upstream's was. Some clients pass over
-   * the event, and others don't survive the break.
+   * the event, and others don't survive the break. Their streams begin only with the model's first words.
    */
   readonly breaksOff?: "always" | "never";
 }

@@ -1,0 +1,36 @@
+import type { Chunks, HttpResponse } from "../../http/message.ts";
+import type { Dialect, Turn } from "../dialects/dialect.ts";
+import { withNewBody } from "../headers.ts";
+import { readMark } from "../recall/mark.ts";
+
+/** Takes an error for the whole answer, or gives false where that has begun. */
+export type Fail = (error: () => HttpResponse) => boolean;
+
+function hasSpoken({ pieces }: Turn, dialect: Dialect): boolean {
+  return pieces.some((piece) => dialect.textOf(piece) !== "" && !readMark(dialect.carrierOf(piece)));
+}
+
+/** Keeps a stream's status open while the model has only recalled, so that a later round's error can have its own. */
+export async function startLate(
+  first: HttpResponse,
+  open: (fail: Fail) => Chunks,
+  turn: Turn,
+  dialect: Dialect,
+): Promise<HttpResponse> {
+  const held: Uint8Array[] = [];
+  let failure: HttpResponse | undefined;
+  let hasBegun = false;
+  const source = open((error) => {
+    if (!hasBegun) failure = error();
+    return !hasBegun;
+  });
+  while (!hasSpoken(turn, dialect)) {
+    const chunk = await source.read();
+    if (!chunk) break;
+    held.push(chunk);
+  }
+  hasBegun = true;
+  return (
+    failure ?? withNewBody(first, { read: async () => held.shift() ?? source.read(), cancel: () => source.cancel() })
+  );
+}
