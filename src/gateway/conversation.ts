@@ -5,6 +5,7 @@ import { hashOf } from "../fog/hash.ts";
 import type { Bytes } from "../http/message.ts";
 import type { Options } from "../options.ts";
 import { asRecord, asString, type JsonRecord } from "../transcript/json.ts";
+import { MARK_PREFIX } from "../transcript/mark-prefix.ts";
 import { partText } from "../transcript/pointer.ts";
 import { DIALECTS } from "./dialects/dialects.ts";
 import { entryFinderOf } from "./find-bytes.ts";
@@ -13,7 +14,7 @@ import { type Job, lessonKey } from "./job.ts";
 import { type Answers, recallWith, withSecondOpinions } from "./recall/answer.ts";
 import { continuationOf } from "./recall/chain.ts";
 import { marksKeptFor, putMarksBack } from "./recall/kept-marks.ts";
-import { FRESH_THINKING, MARK_PREFIX } from "./recall/mark.ts";
+import { FRESH_THINKING } from "./recall/mark.ts";
 import { restoreRecalls } from "./recall/restore.ts";
 import { TOOL } from "./recall/tool.ts";
 import { SparseEntries } from "./sparse-entries.ts";
@@ -22,6 +23,7 @@ const MOST_OPENING_ENTRIES = 8;
 /** Of each text. The user's own words come after a harness's preamble. */
 const HASHED_CHARACTERS = 2000;
 
+/** A request without a mark need not be parsed. */
 const findMarks = entryFinderOf(MARK_PREFIX);
 const missFinders = MISSES.map((words) => entryFinderOf(words));
 /** By a conversation's first run, which holds all of the opening entries. */

@@ -1,5 +1,6 @@
 import { asArray, asRecord, asString, type JsonRecord } from "../../transcript/json.ts";
-import { MARK_PREFIX, type Mark, readMark } from "../recall/mark.ts";
+import { MARK_PREFIX } from "../../transcript/mark-prefix.ts";
+import { type Mark, readMark } from "../recall/mark.ts";
 import { asRecords, count, type Dialect, type Piece } from "./dialect.ts";
 
 /**

@@ -1,11 +1,10 @@
 import { decodeBase64, encodeBase64 } from "hono/utils/encode";
 import { asRecord, isRecord, type JsonRecord, parseJson } from "../../transcript/json.ts";
+import { MARK_PREFIX } from "../../transcript/mark-prefix.ts";
 
 // Marks live on in users' conversations, so their spelling must never change. They are valid base64, since some
 // clients decode the fields that carry them.
 
-/** What every mark begins with, so that a request without one need not be parsed. */
-export const MARK_PREFIX = "ContextLedger1";
 const RECALL_PREFIX = `${MARK_PREFIX}Rc`;
 /** Stands before the signature of thinking that was made with all earlier thinking left out. */
 export const FRESH_THINKING = `${MARK_PREFIX}Th`;

@@ -15,6 +15,7 @@ import {
   RETRACTS,
 } from "../../cues.ts";
 import { afterLineNumber, type Span, trimmed } from "../../span.ts";
+import { MARK_PREFIX } from "../../transcript/mark-prefix.ts";
 import { createEvent, type EventKind, has, type LedgerEvent, type Speaker, textOf } from "../event.ts";
 import { cell, type HistoryScan } from "../scan.ts";
 import { type Form, SPEAKER_OF } from "../voice/form.ts";
@@ -34,7 +35,7 @@ const QUOTATION = /["“][^"”]{24,}(?:["”]|$)/g;
 const WORDLESS = /^[\s\-=*_|:#`─━│┌┐└┘├┤{}()[\];,]*$|^.{0,16}[─━]{12}|^\d{1,6}[:→]$/;
 const BARE_TAG = /^<\/?[a-z][\w -]{0,40}>(?:[^\s<]{0,300}<\/[\w-]{1,40}>)?$/;
 /** Opens the line that the gateway adds to a chat reply, and that an agent's log then keeps. */
-const RECALL_MARK = "<!-- ContextLedger1";
+const RECALL_MARK = `<!-- ${MARK_PREFIX}`;
 const GOES_ON = /[\p{Ll}(`]/u;
 const LINE_OPENING = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.indented;
 
