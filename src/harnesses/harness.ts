@@ -134,7 +134,7 @@ export interface Envelope {
 export interface UserShell {
   /** Captures the `command`. */
   readonly command: RegExp;
-  /** Captures the `output`, and may capture `errors`, the exit `code` and a sign that it was `cancelled`. */
+  /** Captures the `output`, and may capture `errors`, the exit `code`, and a sign that it was `cancelled` or `killed`. */
   readonly result: RegExp;
   /** Whether a result without an exit code is a success. */
   readonly statesFailure?: boolean;

@@ -2,6 +2,7 @@ import { matchesOf } from "../matches.ts";
 import { type Span, trimmed } from "../span.ts";
 import { anyOf } from "./any-of.ts";
 import type { Marker } from "./harness.ts";
+import { startOfUpdates } from "./opencode-markers.ts";
 import { HARNESSES } from "./registry.ts";
 
 /** A piece of a text in the user's role or the system's: one wrapper, or bare text between wrappers. */
@@ -129,8 +130,11 @@ function quotesFreely(text: string, { start, marker }: Segment): boolean {
 }
 
 /** News that runs from its opening words to its closing ones is one voice, whatever wrappers it spells. */
-function isWholeNews(text: string, { marker }: Segment): boolean {
-  return isNews(marker) && marker?.postamble?.test(text.slice(-OPENING_LENGTH).trimEnd()) === true;
+function endOfWholeNews(text: string, { start, marker }: Segment): number | undefined {
+  if (!isNews(marker)) return undefined;
+  return [text.length, startOfUpdates(text)].find(
+    (end) => end > start && marker?.postamble?.test(text.slice(Math.max(0, end - OPENING_LENGTH), end).trimEnd()),
+  );
 }
 
 /** The rest of a system message, from the first of a run of sections. */
@@ -157,8 +161,11 @@ export function segmentsOf(source: string, isSystem = false): Segment[] {
       return segments.concat(before.slice(0, before.indexOf(section)), sections);
     }
     const last = before.at(-1);
-    if (last && wrapper && isWholeNews(text, last)) return segments.concat(bare(text, from, text.length, isSystem));
-    if (last && wrapper && !isSystem && quotesFreely(text, last)) {
+    const newsEnd = last && wrapper && endOfWholeNews(text, last);
+    if (newsEnd) {
+      wrapper = nextWrapper(text, newsEnd);
+      before = bare(text, from, newsEnd, isSystem);
+    } else if (last && wrapper && !isSystem && quotesFreely(text, last)) {
       while (wrapper && wrapper.marker !== PACKET) wrapper = nextWrapper(text, wrapper.end);
       before = bare(text, from, wrapper?.start ?? text.length, isSystem);
     } else if (last?.marker?.form === "instructions" && wrapper?.marker?.form === "instructions") {

@@ -44,6 +44,18 @@ export const MARKERS: readonly Marker[] = [
   { opening: /^(?:<task id="[\w-]+" state="|Background task (?:completed|failed): .*\ntask_id: )/, form: "report" },
   { opening: /^<subagent sessionID="[\w-]+" state="/, preamble: /^.*/, postamble: /\n<\/subagent>$/, form: "report" },
   { opening: /^<shell id="[\w-]+" state="/, preamble: /^.*/, postamble: /\n<\/shell>$/, form: "event" },
+  // A command of the user's, where it isn't read as a run. Without tags, its output goes on to the end of the text.
+  {
+    opening: /^The following shell command was executed by the user:\n<shell id="/,
+    postamble: /\n<\/shell>$/,
+    form: "event",
+  },
+  {
+    opening:
+      /^(?:The following shell command was executed by the user:\n\nCommand|User shell command failed to start):\n/,
+    postamble: /$/,
+    form: "event",
+  },
   {
     tag: /^conversation-checkpoint$/,
     preamble: /^\s{0,8}The following is a summary.*\s{1,8}<summary>/,
@@ -55,7 +67,8 @@ export const MARKERS: readonly Marker[] = [
     opening: /^(?:Called the \w+ tool with the following input|Result of calling the \w+ tool|<(?:file|path)>)/,
     form: "notice",
   },
-  // These two count only as a whole text, since a user may open in the same way.
+  // These count only as a whole text, since a user may open in the same way.
+  { opening: /^The following tool was executed by the user$/, form: "notice" },
   {
     opening:
       /^(?:The previous request exceeded the provider's.*\n\n)?Continue if you have next steps, or stop and ask for clarification if you are unsure how to proceed\.$/,
@@ -63,6 +76,17 @@ export const MARKERS: readonly Marker[] = [
   },
   { opening: /^The working directory has been changed to (?:\/|[A-Z]:\\)(?:\S|\b (?=[A-Z]))*\.$/, form: "notice" },
 ];
+
+/** For Chat Completions, version 2 joins its updates to the text before them. Without any, this is the text's end. */
+export function startOfUpdates(text: string): number {
+  let start = text.length;
+  while (text.endsWith("\n</system-update>", start)) {
+    const opening = text.lastIndexOf("\n<system-update>\n", start - 1);
+    if (opening < 0) break;
+    start = opening;
+  }
+  return start;
+}
 
 const READ_FILE = /^<path>.{1,4096}<\/path>\n<type>file<\/type>\n<content>\n/;
 const CONTENT_END = "\n</content>\n\n";

@@ -128,6 +128,8 @@ function readUserParts(record: JsonRecord): Part[] | undefined {
 
 class OpenCode2Reader implements RecordReader {
   readonly #drafts = new Drafts();
+  /** The ids of the commands that the user ran. */
+  readonly #shells = new Set<unknown>();
 
   constructor(session: JsonRecord) {
     this.#drafts.directory = asString(asRecord(session.location).directory ?? session.directory);
@@ -136,7 +138,10 @@ class OpenCode2Reader implements RecordReader {
   add(record: JsonRecord, position: Position): boolean {
     this.#drafts.directory = asString(asRecord(record.location).directory) ?? this.#drafts.directory;
     const parts = readUserParts(record);
-    if (parts !== undefined) this.#drafts.add({ role: "user", parts, position });
+    if (record.type === "shell" && record.shellID !== undefined) this.#shells.add(record.shellID);
+    // The agent is told of such a command in a second record, which in the user's role would be a second run.
+    const isRetold = this.#shells.has(asRecord(record.metadata).shellID) && record.type === "synthetic";
+    if (parts !== undefined) this.#drafts.add({ role: isRetold ? "tool" : "user", parts, position });
     else if (record.type === "assistant") {
       const usage = openCodeUsage(record.tokens, asRecord(record.model).id);
       addReply(this.#drafts, asArray(record.content), position, usage);
@@ -187,6 +192,14 @@ export const openCode: Harness = {
     { tool: "shell", tail: /(?:^|\n)Exited with code (?<code>-?\d+)$/ },
   ],
   lacksEnding: (result) => /(?:^|\n)(?:Timed out before completion|Killed by SIG\w+)$/.test(result.slice(-40)),
+  userShell: {
+    command:
+      /^The following shell command was executed by the user:\n<shell id="[\w-]+" state="\w+" command="(?<command>.{1,8000}?)">\n/ds,
+    // Nothing in the output is escaped, so it runs to the last closing tag. Only updates are ever joined to that.
+    result:
+      /^(?<output>.*?)(?:(?:^|\n\n)(?:Exited with code (?<code>-?\d+)|(?<cancelled>Cancelled)|(?<killed>Exited with code unknown|Killed by \w+|Timed out before completion)))?\n<\/shell>(?:\n<system-update>\n[^<]*<\/system-update>)*$/ds,
+    statesFailure: true,
+  },
   jobEndings: [
     /^(?:<task id="|task_id: )(?<handle>[\w-]+)(?:" state="|\nstate: )(?:completed|error|cancelled)/gm,
     /^<subagent sessionID="(?<handle>[\w-]+)" state="(?:completed|error|cancelled)/g,

@@ -11,7 +11,7 @@ export interface UserRun {
   /** Standard output, then standard error where the harness keeps them apart. */
   readonly outputs: readonly Span[];
   readonly exitCode: number | undefined;
-  /** Whether standard error tells of a failure. It stands in for a missing exit code. */
+  /** Whether the harness or standard error tells of a failure. It stands in for a missing exit code. */
   readonly complains: boolean;
   readonly wasInterrupted: boolean;
 }
@@ -36,15 +36,15 @@ function readRun(shell: UserShell, text: string, nextText: string): UserRun | un
   // Whatever follows may have been typed, and must not pass for output.
   if (!result || source.slice(offset + result[0].length).trim() !== "") return undefined;
   const { command = "" } = opening.groups ?? {};
-  const { errors = "", code, cancelled } = result.groups ?? {};
-  const unstatedCode = shell.statesFailure && cancelled === undefined ? 0 : undefined;
+  const { errors = "", code, cancelled, killed } = result.groups ?? {};
+  const unstatedCode = shell.statesFailure && (cancelled ?? killed) === undefined ? 0 : undefined;
   return {
     command: shell.escapesXml ? command.replace(/&(?:amp|lt|gt);/g, (entity) => ENTITIES[entity] ?? entity) : command,
     commandSpan: spanOf(opening, "command", 0)[0] ?? wholeOf(text),
     isSplit,
     outputs: [...spanOf(result, "output", offset), ...spanOf(result, "errors", offset)],
     exitCode: code === undefined ? unstatedCode : Number(code),
-    complains: code === undefined && COMPLAINT.test(errors.slice(0, COMPLAINT_CHARACTERS)),
+    complains: killed !== undefined || (code === undefined && COMPLAINT.test(errors.slice(0, COMPLAINT_CHARACTERS))),
     wasInterrupted: cancelled !== undefined,
   };
 }
