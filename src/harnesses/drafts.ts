@@ -25,6 +25,11 @@ export class Drafts {
     return draft;
   }
 
+  /** Corrects the directory of all messages so far. */
+  restamp(directory: string): void {
+    for (const draft of this.#drafts) draft.directory = directory;
+  }
+
   /** Forgets every message but the first `length`. */
   rewind(length: number): void {
     this.#drafts.length = Math.min(length, this.#drafts.length);

@@ -130,6 +130,7 @@ class OpenCode2Reader implements RecordReader {
   readonly #drafts = new Drafts();
   /** The ids of the commands that the user ran. */
   readonly #shells = new Set<unknown>();
+  #hasMoved = false;
 
   constructor(session: JsonRecord) {
     this.#drafts.directory = asString(asRecord(session.location).directory ?? session.directory);
@@ -137,6 +138,8 @@ class OpenCode2Reader implements RecordReader {
 
   add(record: JsonRecord, position: Position): boolean {
     this.#drafts.directory = asString(asRecord(record.location).directory) ?? this.#drafts.directory;
+    const previous = asString(asRecord(asRecord(record.previous).location).directory);
+    if (previous !== undefined) this.#addMove(previous, position);
     const parts = readUserParts(record);
     if (record.type === "shell" && record.shellID !== undefined) this.#shells.add(record.shellID);
     // The agent is told of such a command in a second record, which in the user's role would be a second run.
@@ -155,6 +158,15 @@ class OpenCode2Reader implements RecordReader {
 
   finish(): Message[] {
     return this.#drafts.finish();
+  }
+
+  #addMove(from: string, position: Position): void {
+    // The session's own directory is its newest, so only the first move tells where it began.
+    if (!this.#hasMoved) this.#drafts.restamp(from);
+    this.#hasMoved = true;
+    // This is what the agent is told. It bears the new directory though no message follows.
+    const notice = readContent(`The working directory has been changed to ${this.#drafts.directory}.`);
+    this.#drafts.add({ role: "user", parts: withOrigin(notice, "injected"), position });
   }
 }
 

@@ -39,3 +39,21 @@ it("reads OpenCode 2's other kinds of message", () => {
   expect(outline(log)).toEqual(["user: bash | a.txt", "user: (injected) reminder", "user: (summary) so far"]);
   expect(log.warnings).toEqual([{ code: "unknown-record", message: expect.stringContaining("Item 4") }]);
 });
+
+describe("a session of OpenCode 2 that has moved", () => {
+  const said = { type: "user", text: "Go on." };
+  const moved = (from: string, directory: string) => ({
+    type: "location-switched",
+    location: { directory },
+    previous: { location: { directory: from } },
+  });
+  const location = { directory: "/r/c" };
+  const messages = [said, moved("/r/a", "/r/b"), said, moved("/r/b", "/r/c")];
+
+  it.each([
+    ["an export", () => readTranscript({ info: { location }, messages })],
+    ["the plugin", () => readOpenCode2Messages([{ type: "location-switched", location }, ...messages])],
+  ])("has each message where it was said, in %s", (_, read) => {
+    expect(read().messages.map(({ directory }) => directory)).toEqual(["/r/a", "/r/b", "/r/b", "/r/c"]);
+  });
+});
