@@ -42,8 +42,12 @@ export interface Load {
   readonly blocks: readonly CarriedBlock[];
 }
 
-export function servesTask({ kind }: Standing): boolean {
+function servesTask({ kind }: Standing): boolean {
   return kind in CONCLUSIONS_SERVED;
+}
+
+export function mayGiveWay(standing: Standing): boolean {
+  return standing.isNested || servesTask(standing);
 }
 
 /** @param opener Messages before the cut that are sent themselves. */

@@ -1,4 +1,4 @@
-import { type Load, servesTask, tokensOf } from "./carry.ts";
+import { type Load, mayGiveWay, tokensOf } from "./carry.ts";
 import { TEXT_OVERHEAD } from "./cost.ts";
 import { type CutPoint, chooseCut, SMALLEST_PACKET } from "./cut.ts";
 import type { History } from "./history.ts";
@@ -11,7 +11,7 @@ import type { TokenSums } from "./token-sums.ts";
 const LARGEST_DEFAULT_PACKET = 8000;
 /** Of what a large preamble leaves below the trigger, the packet and the kept steps get this much. */
 const LEAST_FREE_SHARE = 1 / 3;
-/** Plans and skills give way before they leave the packet and the newest step less than this, or a quarter. */
+/** Standing material gives way, if it may, before it leaves the packet and the newest step less than this, or a quarter. */
 const LEAST_FREE_TOKENS = 2000;
 
 export interface Failure {
@@ -76,8 +76,8 @@ export function fitNow(task: Task): Plan {
 
 /**
  * Where room is short the kept steps give way first. Then a budget that the caller didn't choose grows, up to
- * `limits.mostBudget`. Then plans and skills go, the oldest first. Instruction files never do. Last, a fresh recall
- * is shortened.
+ * `limits.mostBudget`. Then plans, skills and nested instruction files go, the oldest first. Root instruction files
+ * never do. Last, a fresh recall is shortened.
  */
 export function cutWithin(
   { history, sums, limits, preambleTokens, keepsThinking = false }: Task,
@@ -86,7 +86,7 @@ export function cutWithin(
   earliestCut: number,
 ): { budget: number; choice: CutPoint | Failure } {
   let load: Load = steps.carry.inForce(sums, earliestCut);
-  const firm = tokensOf({ ...load, texts: load.texts.filter((text) => !servesTask(text)) });
+  const firm = tokensOf({ ...load, texts: load.texts.filter((text) => !mayGiveWay(text)) });
   const fixed = preamble + tokensOf(load);
   const roomy = Math.min(limits.mostBudget, fixed + Math.floor((limits.mostBudget - fixed) * LEAST_FREE_SHARE));
   const textResults = unreadTextResults(history, steps);
@@ -108,7 +108,7 @@ export function cutWithin(
       shortensRecalled,
       keepsThinking,
     });
-    const yielding = ("cut" in choice ? choice.load : load).texts.find(servesTask);
+    const yielding = ("cut" in choice ? choice.load : load).texts.find(mayGiveWay);
     const mayGrow = budget < limits.mostBudget;
     const isCramped = yielding && free < Math.min(LEAST_FREE_TOKENS, (room - firm) / 4);
     if ("cut" in choice && !isCramped && !(mayGrow && choice.packetTokens < allowance)) return { budget, choice };

@@ -60,6 +60,8 @@ export interface StandingRule {
   readonly name?: string | RegExp;
   /** Whether a later text adds to the earlier ones, instead of replacing them. */
   readonly isDelta?: boolean;
+  /** Whether it is an instruction file that came with a read in its folder. Nothing limits how many do. */
+  readonly isNested?: boolean;
 }
 
 /** It runs from the end of `opening` to the last `closing`, or else to the wrapper's end. */

@@ -8,6 +8,8 @@ export const INSTRUCTION_FILE: StandingRule = {
   name: /nstructions from:? (.+?)(?: no longer apply\.| changed\. Here's the diff:)?$/m,
 };
 
+export const NESTED_FILE: StandingRule = { ...INSTRUCTION_FILE, isNested: true };
+
 /** Version 2 leaves its system prompt as it is, and sends what changed. Newer models get that as a system message. */
 const UPDATES: readonly (readonly [RegExp, StandingRule])[] = [
   [/^(?:The instructions changed|New instructions apply from):\nInstructions from: /, INSTRUCTION_FILE],
@@ -33,7 +35,7 @@ export const MARKERS: readonly Marker[] = [
     const form = standing.kind === "instructions" ? "instructions" : "notice";
     return { tag: REMINDER, opening, sections: EACH_UPDATE, form, standing };
   }),
-  { opening: /^Instructions from: \S/, form: "instructions", standing: INSTRUCTION_FILE },
+  { opening: /^Instructions from: \S/, form: "instructions", standing: NESTED_FILE },
   {
     tag: REMINDER,
     opening: /^(?:# Plan Mode - System Reminder|Your operational mode has changed|You are (?:NO LONGER )?in Plan mode)/,

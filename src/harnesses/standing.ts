@@ -4,7 +4,13 @@ import type { CallPart, Message, Part, ResultPart } from "../transcript/transcri
 import { anyOf } from "./any-of.ts";
 import type { StandingKind, StandingRule } from "./harness.ts";
 import { expandedCommand, segmentsOf } from "./injected.ts";
-import { INSTRUCTION_FILE, isOpenCode1Read, nestedInstructions } from "./opencode-markers.ts";
+import {
+  INSTRUCTION_FILE,
+  isOpenCode1Read,
+  NESTED_FILE,
+  nestedInstructions,
+  startOfUpdates,
+} from "./opencode-markers.ts";
 import { HARNESSES } from "./registry.ts";
 
 export type { StandingKind };
@@ -15,6 +21,7 @@ export interface Standing extends Span {
   /** A newer text with this key replaces it, unless that one is a delta. */
   readonly key: string;
   readonly isDelta: boolean;
+  readonly isNested: boolean;
   /** The index of the part that the offsets count in. */
   readonly part: number;
   /** The span's text. Where the span only approves a plan, it is that plan. */
@@ -38,10 +45,14 @@ export const MOST_PARALLEL_CALLS = 64;
 /** What a line of a list or a field of the environment is about. */
 const ENTRY = /^(?:- [^\s:]+(?::[^\s:]+)*|## .+|[\w.:-]+$| *<\w+>)/gm;
 
-function found({ kind, name = "", isDelta = false }: StandingRule, source: string, { start, end }: Span): Found {
+function found(
+  { kind, name = "", isDelta = false, isNested = false }: StandingRule,
+  source: string,
+  { start, end }: Span,
+): Found {
   const text = source.slice(start, end);
   const key = `${kind}:${typeof name === "string" ? name : (name.exec(text.slice(0, NAME_LENGTH))?.[1] ?? "")}`;
-  return { kind, key, isDelta, start, end, text };
+  return { kind, key, isDelta, isNested, start, end, text };
 }
 
 function callsBehind({ callId }: ResultPart, messages: readonly Turn[]): CallPart[] {
@@ -65,7 +76,7 @@ function inResult(result: ResultPart, before: () => readonly Turn[]): Found[] {
 function afterRead(result: ResultPart, before: () => readonly Turn[]): Found[] | undefined {
   const span = nestedInstructions(result.text);
   const call = span && callsBehind(result, before()).at(-1);
-  return call && isOpenCode1Read(call.name, call.input) ? [found(INSTRUCTION_FILE, result.text, span)] : undefined;
+  return call && isOpenCode1Read(call.name, call.input) ? [found(NESTED_FILE, result.text, span)] : undefined;
 }
 
 /** Codex proposes a plan in a reply, and its button for approval sends these words. */
@@ -86,7 +97,9 @@ function inText(text: string, previous: Part | undefined, isSystem: boolean): Fo
   const marked: Found[] = [];
   segmentsOf(text, isSystem).forEach((segment, at, all) => {
     const rule = segment.marker ? segment.marker.standing : at === all.length - 1 && body;
-    if (rule) marked.push(found(rule, text, segment));
+    // A root file that is new opens as a nested one does, but comes in a system message or an update.
+    const mayHoldRoot = rule === NESTED_FILE && (isSystem || startOfUpdates(text) < segment.end);
+    if (rule) marked.push(found(mayHoldRoot ? INSTRUCTION_FILE : rule, text, segment));
   });
   const name = previous?.type === "text" ? expandedCommand(previous.text) : undefined;
   const skill = previous?.type === "result" ? /^Launching skill: (\S{1,200})$/.exec(previous.text)?.[1] : undefined;
