@@ -26,6 +26,7 @@ const RECENT_CALLS = 8;
 const REPORT_LENGTH = 120;
 const VAGUE = /^(?:work|things?|stuff|please|done|finished|this|that|what|with|task|rest)$/;
 const STEM = 4;
+const OBJECTIVE_HEADING = /^## (?:Objective|Goal)$/;
 /** Scripts without spaces have about two characters to a word. */
 const WORD = /[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+/g;
 
@@ -89,9 +90,29 @@ function findResumed(turns: readonly Turn[]): number {
   );
 }
 
-/** Whether an earlier packet gave its request as the goal. */
-export function wasGoal({ request }: Turn): boolean {
-  return request.some(({ carried }) => carried?.section === "goal");
+/** What a harness's summary says the task is. It stands in for the request that the summary replaced. */
+interface Objective {
+  readonly summary: Utterance;
+  readonly statements: readonly LedgerEvent[];
+}
+
+function objectiveIn({ statements, carried }: Utterance): readonly LedgerEvent[] {
+  if (carried) return carried.section === "goal" ? statements : [];
+  const start = statements.findIndex((event) => OBJECTIVE_HEADING.test(textOf(event)));
+  if (start < 0) return [];
+  const end = statements.findIndex((event, at) => at > start && has(event, Trait.heading));
+  return statements.slice(start, end < 0 ? undefined : end);
+}
+
+export function objectiveOf({ request, utterances }: Turn): Objective | undefined {
+  if (request.length > 0) return undefined;
+  const summary = utterances.findLast((said) => said.form === "summary" && objectiveIn(said).length > 0);
+  return summary && { summary, statements: objectiveIn(summary) };
+}
+
+/** Whether an earlier packet gave its request or objective as the goal. */
+export function wasGoal(turn: Turn): boolean {
+  return turn.request.some(({ carried }) => carried?.section === "goal") || !!objectiveOf(turn)?.summary.carried;
 }
 
 /** The index of the turn whose request set the task at hand. */
@@ -105,6 +126,7 @@ export function findGoal(turns: readonly Turn[]): number {
   const isJudged = (turn: Turn): boolean => earlier >= 0 && isCarried(turn) && turn.actions.length === 0;
   const standsAlone = (turn: Turn, at: number): boolean => !isJudged(turn) && !followsUp(turn, turns[first + at - 1]);
   const task = recent.findLastIndex((turn, at) => at === earlier || (standsAlone(turn, at) && !isAside(turn)));
+  if (task < 0 && first === 1 && objectiveOf(turns[0] as Turn)) return 0;
   return first + (task >= 0 ? task : Math.max(0, recent.findLastIndex(standsAlone)));
 }
 
@@ -114,13 +136,14 @@ function pastedFailure(paste: Utterance): LedgerEvent | undefined {
 }
 
 /** How a request opens and how it ends, since a long one often asks last, and the first failure in what it pastes. */
-function protectRequest({ request }: Turn): void {
+function protectRequest(turn: Turn): void {
+  const { request } = turn;
   const own = request.filter(({ form, statements }) => form !== "paste" && statements.length > 0);
   const opening = (own.length > 0 ? own : request).slice(0, MOST_PROTECTED_QUOTES);
   const last = own.at(-1)?.statements.at(-1);
   const kept = [last?.speaker === "user" ? last : undefined, request.map(pastedFailure).find(Boolean)];
   let length = 0;
-  for (const event of opening.flatMap(({ statements }) => statements)) {
+  for (const event of objectiveOf(turn)?.statements ?? opening.flatMap(({ statements }) => statements)) {
     if (length > PROTECTED_LENGTH) break;
     length += event.end - event.start;
     kept.push(event);

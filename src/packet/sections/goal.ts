@@ -1,6 +1,6 @@
 import { type CarriedEntry, opensWith } from "../../ledger/carried/entries.ts";
 import { type LedgerEvent, textOf } from "../../ledger/event.ts";
-import { wasGoal } from "../../ledger/goal.ts";
+import { objectiveOf, wasGoal } from "../../ledger/goal.ts";
 import { titleOf } from "../../ledger/prose/outline.ts";
 import { holds, type Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
@@ -75,7 +75,7 @@ function addAnswered(page: Page, heading: Block): void {
   }
 }
 
-/** The request that set the task. */
+/** The request that set the task, or else what a summary says of it. */
 export const goal: Section = {
   name: "goal",
   heading: "## Goal",
@@ -94,6 +94,8 @@ export const goal: Section = {
     if (titleLeads) addCarriedTitle(page, heading, title, LATEST_PLAN);
     else if (plan && isNewer) addPlanTitle(page, heading, plan);
     addRequest(page, heading, at);
+    const objective = objectiveOf(turns[at] as Turn);
+    if (objective) addQuote(page, heading, objective.summary, at, new Set(objective.statements));
     addProgress(page, heading, isSameTask);
     if (title && !titleLeads) addCarriedTitle(page, heading, title, EARLIER_PLAN);
     else if (plan && !isNewer) addPlanTitle(page, heading, plan);

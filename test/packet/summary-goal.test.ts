@@ -1,0 +1,50 @@
+import { describe, expect, it } from "vitest";
+import { packet, section, Talk, under } from "../support/talk.ts";
+
+const OBJECTIVE = "Port the importer to Go.";
+const SUMMARY = `## Objective\n- ${OBJECTIVE}\n\n## Work State\n### Completed\n- The lexer reads quoted fields.`;
+const TASK = "Now add a flag that prints the version of the exporter.";
+const QUOTED = /^earlier summary \[\w+\]: "[^"]*Port the importer to Go\./m;
+
+const COMPACTED = {
+  "OpenCode 1": (summary) => new Talk().user("What did we do so far?").agent(summary),
+  "OpenCode 2": (summary) =>
+    new Talk().user(`<conversation-checkpoint>\n<summary>\n${summary}\n</summary>\n</conversation-checkpoint>`),
+};
+
+describe.each(Object.entries(COMPACTED))("the goal after a compaction of %s's own", (_, compacted) => {
+  const working = (summary = SUMMARY) => compacted(summary).read("/r/a.ts");
+
+  it("is the summary's objective, once and under the summary's label", () => {
+    const text = packet(working());
+    expect(section(text, "Goal")).toMatch(QUOTED);
+    expect(section(text, "Goal")).not.toContain("lexer");
+    expect(text.match(/Port the importer|The lexer reads/g)).toEqual(["Port the importer", "The lexer reads"]);
+  });
+
+  it("outlasts a go-ahead", () => {
+    const text = packet(working().agent("Shall I start on the parser?").user("Continue.").read("/r/b.ts"));
+    expect(section(text, "Goal")).toMatch(QUOTED);
+    expect(section(text, "The user's newest message")).toContain("Continue.");
+  });
+
+  it("gives way to a new task", () => {
+    const goal = under("Goal", working().agent("It is ported.").user(TASK).read("/r/b.ts"));
+    expect(goal).toContain(TASK);
+    expect(goal).not.toContain(OBJECTIVE);
+  });
+
+  it("is handed from packet to packet", () => {
+    let text = packet(working().agent("The lexer is ported.").user("Continue.").read("/r/b.ts"));
+    const goal = section(text, "Goal");
+    for (let round = 0; round < 3; round++) text = packet(new Talk().user(text).read(`/r/${round}.ts`));
+    expect(goal).toMatch(QUOTED);
+    expect(section(text, "Goal")).toBe(goal);
+    expect(text.match(/Port the importer/g)).toHaveLength(1);
+  });
+
+  it("stays in a small packet beside a long summary", () => {
+    const rules = Array.from({ length: 80 }, (_, at) => `- Never rename column ${at} of the ledger.`).join("\n");
+    expect(section(packet(working(`${SUMMARY}\n${rules}`), { budget: 250 }), "Goal")).toMatch(QUOTED);
+  });
+});
