@@ -10,6 +10,9 @@ export const INSTRUCTION_FILE: StandingRule = {
 
 export const NESTED_FILE: StandingRule = { ...INSTRUCTION_FILE, isNested: true };
 
+/** Version 1 sends a command of the user's as a call of the agent's, after these words. */
+export const USER_CALL_NOTICE = "The following tool was executed by the user";
+
 /** Version 2 leaves its system prompt as it is, and sends what changed. Newer models get that as a system message. */
 const UPDATES: readonly (readonly [RegExp, StandingRule])[] = [
   [/^(?:The instructions changed|New instructions apply from):\nInstructions from: /, INSTRUCTION_FILE],
@@ -70,13 +73,17 @@ export const MARKERS: readonly Marker[] = [
     form: "notice",
   },
   // These count only as a whole text, since a user may open in the same way.
-  { opening: /^The following tool was executed by the user$/, form: "notice" },
+  { opening: new RegExp(`^${USER_CALL_NOTICE}$`), form: "notice" },
   {
     opening:
       /^(?:The previous request exceeded the provider's.*\n\n)?Continue if you have next steps, or stop and ask for clarification if you are unsure how to proceed\.$/,
     form: "notice",
   },
-  { opening: /^The working directory has been changed to (?:\/|[A-Z]:\\)(?:\S|\b (?=[A-Z]))*\.$/, form: "notice" },
+  // A path may hold spaces, but no clause.
+  {
+    opening: /^The working directory has been changed to (?:\/|[A-Z]:\\)(?!.*(?:[.,;:!?] |(?: [a-z]+){3})).*\.$/,
+    form: "notice",
+  },
 ];
 
 /** For Chat Completions, version 2 joins its updates to the text before them. Without any, this is the text's end. */

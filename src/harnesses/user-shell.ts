@@ -22,6 +22,10 @@ const COMPLAINT = /^(?:error|fatal): |^\S{1,80}: .{0,300}(?:no such file|not fou
 const COMPLAINT_CHARACTERS = 2000;
 const ENTITIES: Readonly<Record<string, string>> = { "&amp;": "&", "&lt;": "<", "&gt;": ">" };
 
+export function unescapeXml(text: string): string {
+  return text.replace(/&(?:amp|lt|gt);/g, (entity) => ENTITIES[entity] ?? entity);
+}
+
 function spanOf(match: RegExpExecArray, group: string, offset: number): Span[] {
   const range = match.indices?.groups?.[group];
   return range ? [{ start: offset + range[0], end: offset + range[1] }] : [];
@@ -39,7 +43,7 @@ function readRun(shell: UserShell, text: string, nextText: string): UserRun | un
   const { errors = "", code, cancelled, killed } = result.groups ?? {};
   const unstatedCode = shell.statesFailure && (cancelled ?? killed) === undefined ? 0 : undefined;
   return {
-    command: shell.escapesXml ? command.replace(/&(?:amp|lt|gt);/g, (entity) => ENTITIES[entity] ?? entity) : command,
+    command: shell.escapesXml ? unescapeXml(command) : command,
     commandSpan: spanOf(opening, "command", 0)[0] ?? wholeOf(text),
     isSplit,
     outputs: [...spanOf(result, "output", offset), ...spanOf(result, "errors", offset)],

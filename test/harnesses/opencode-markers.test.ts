@@ -176,9 +176,12 @@ describe("the working directory", () => {
   const MOVED = "The working directory has been changed to";
   const quotesAfter = (text) => userQuotes(packet(start().agent("Done.").user(text)));
 
-  it.each(["/r/db", "/Users/me/My Projects/db", "C:\\r\\db"])("moves to %s without a word from the user", (folder) => {
-    expect(quotesAfter(`${MOVED} ${folder}.`)).toEqual([GOAL]);
-  });
+  it.each(["/r/db", "/Users/me/My Projects/db", "/r/my old db", "C:\\Drive - Acme\\db", "C:\\r\\db"])(
+    "moves to %s without a word from the user",
+    (folder) => {
+      expect(quotesAfter(`${MOVED} ${folder}.`)).toEqual([GOAL]);
+    },
+  );
 
   it.each([
     `${MOVED} /r/db. Run it again.`,
