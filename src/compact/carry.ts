@@ -40,6 +40,8 @@ export interface CarriedBlock extends Place {
 export interface Load {
   readonly texts: readonly CarriedText[];
   readonly blocks: readonly CarriedBlock[];
+  /** Those that are sent in their own places. They may name a definition among `blocks`. */
+  readonly kept?: readonly CarriedBlock[];
 }
 
 function servesTask({ kind }: Standing): boolean {
@@ -53,14 +55,13 @@ export function mayGiveWay(standing: Standing): boolean {
 /** @param opener Messages before the cut that are sent themselves. */
 export function loadBefore({ texts, blocks }: Load, cut: number, opener: readonly number[] = []): Load {
   const isCut = (message: number): boolean => message < cut && !opener.includes(message);
-  return {
-    texts: texts.filter(({ message }) => isCut(message)),
-    blocks: withoutUndone(blocks.filter(({ message, endedAt = cut }) => isCut(message) && endedAt >= cut)),
-  };
+  const before = blocks.filter(({ message, endedAt = cut }) => isCut(message) && endedAt >= cut);
+  const kept = blocks.filter(({ message }) => !isCut(message));
+  return { texts: texts.filter(({ message }) => isCut(message)), blocks: withoutUndone(before, kept), kept };
 }
 
-export function tokensOf({ texts, blocks }: Load): number {
-  return [...texts, ...withoutUndone(blocks)].reduce((sum, { tokens }) => sum + tokens, 0);
+export function tokensOf({ texts, blocks, kept }: Load): number {
+  return [...texts, ...withoutUndone(blocks, kept)].reduce((sum, { tokens }) => sum + tokens, 0);
 }
 
 /** Some material is known only by what it followed. A wrapper lets the next cut know it in a rewritten history. */
@@ -115,6 +116,13 @@ export class Carry {
     const spent = left.length < MOST_PIECES ? undefined : oldestSpent(left);
     this.#blocks = [...left.filter((each) => each !== spent), block].slice(-MOST_PIECES);
     return block;
+  }
+
+  /** Whether a change of tools has come since this cut, and names a definition that it left out. */
+  missesDefinition(made: { at: number; cut: number; opener: readonly number[]; load: Load } | undefined): boolean {
+    if (!made || (this.#blocks.at(-1)?.message ?? -1) < made.at) return false;
+    const { blocks } = loadBefore({ texts: [], blocks: this.#blocks }, made.cut, made.opener);
+    return blocks.some((block) => typeof block.key === "object" && !made.load.blocks.includes(block));
   }
 
   /** The newest version of each piece so far. */

@@ -89,7 +89,7 @@ function advance(replay: Replay, terms: Terms, end: number): void {
   replay.tokensSinceMove += sent;
   steps.walkTo(history, sums, end);
   // A result can arrive after its call was cut. Then the cut has to pass the result too.
-  if (replay.size <= trigger && steps.oldestNeeded >= earliestCut) {
+  if (replay.size <= trigger && steps.oldestNeeded >= earliestCut && !steps.carry.missesDefinition(cuts.at(-1))) {
     if (terms.note) askForNoteIfDue(replay, terms);
     return;
   }

@@ -129,6 +129,18 @@ describe("of OpenAI's changes of tools", () => {
       expect(validate("openai-responses", sent)).toEqual([]);
     }
   });
+
+  test("a replacement that was replaced comes back for a kept step that names its tool, and stays", () => {
+    const updates = [replace(given("a")), replace(given("b")), add(named("a"))];
+    const request = withEarly("openai-responses", updates[0], GO, updates[1], GO);
+    const updatesIn = ({ input }: Json) => input.filter(({ tools }: Json) => tools);
+    for (const sent of cut(request)) expect(updatesIn(sent)).toEqual([updates[1]]);
+    request.input.push(OK, GO, updates[2], GO);
+    const [fitted, first] = cut(request);
+    for (const sent of [fitted, first]) expect(updatesIn(sent)).toEqual(updates);
+    request.input.push(OK, GO);
+    expect(cut(request)[1].input).toEqual([...first.input, OK, GO]);
+  });
 });
 
 test("a search goes once later ones have found all its tools", () => {

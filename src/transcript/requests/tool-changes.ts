@@ -66,7 +66,7 @@ function readResponsesEntry(entry: unknown): ToolChange {
 
 /**
  * An added definition outlasts a replacement, since a later reference may restore it. Those of a replacement go with
- * it, or a host that sends all its tools each time would fill the request.
+ * it until they are named, or a host that sends all its tools each time would fill the request.
  * @param settings Names whatever else the update sets.
  */
 export function responsesToolChange({ add, remove, replace }: JsonRecord, settings: readonly string[]): ToolChange {
@@ -89,9 +89,20 @@ export function searchChange(tools: unknown): ToolChange {
   return { effects, undoes: effects, refersTo: [] };
 }
 
-/** The blocks, less the changes that later ones among them have wholly undone. */
-export function withoutUndone<Block extends { readonly key?: string | ToolChange }>(blocks: readonly Block[]): Block[] {
-  const [undone, named] = [new Set<string>(), new Set<string>()];
+interface Keyed {
+  readonly key?: string | ToolChange;
+}
+
+/**
+ * The blocks, less the changes that later ones among them have wholly undone.
+ * @param following Blocks that are sent after these, and have to find the definitions that they name.
+ */
+export function withoutUndone<Block extends Keyed>(
+  blocks: readonly Block[],
+  following: readonly Keyed[] = [],
+): Block[] {
+  const { refersTo } = combined(following.flatMap(({ key }) => (typeof key === "object" ? key : [])));
+  const [undone, named] = [new Set<string>(), new Set(refersTo)];
   let isReplaced = false;
   const holds = (effect: string): boolean => !undone.has(effect) && !(isReplaced && effect.startsWith(OFFERED));
   function isNeeded({ key: change }: Block): boolean {
