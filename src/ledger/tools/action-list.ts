@@ -2,7 +2,7 @@ import type { Options } from "../../options.ts";
 import type { Span } from "../../span.ts";
 import { asRecord } from "../../transcript/json.ts";
 import type { CallPart } from "../../transcript/transcript.ts";
-import { createEvent, type EventKind } from "../event.ts";
+import { createEvent, type EventKind, type Speaker } from "../event.ts";
 import type { Origin } from "../origin.ts";
 import { shellReader } from "../shell/read-shell.ts";
 import { tooHeavy, weightOf } from "../weight.ts";
@@ -48,7 +48,7 @@ export class ActionList {
   }
 
   /** @param does The call's role, where its tool's name doesn't decide that. */
-  add(origin: Origin, call: CallPart, span: Span, does: ToolRole | undefined): Action {
+  add(origin: Origin, call: CallPart, span: Span, does: ToolRole | undefined, speaker: Speaker = "agent"): Action {
     const { all, isFolder } = this;
     const directory = directoryAfter(all.at(-1), origin, call) ?? this.directory;
     const setting = { directory, openFile: this.#openFile, readShell: this.#readShell, isFolder };
@@ -56,7 +56,7 @@ export class ActionList {
     this.weight += weightOf(intent);
     if (this.weight > this.#mostWeight) throw tooHeavy("calls, with their commands and files,", this.#mostWeight);
     if (intent.role !== "run") this.#openFile = (intent.reads[0] ?? intent.writes[0])?.path ?? this.#openFile;
-    const event = createEvent(origin, span, kindOf(intent), origin.message.role === "user" ? "user" : "agent");
+    const event = createEvent(origin, span, kindOf(intent), origin.message.role === "user" ? "user" : speaker);
     // Spreading the intent would take longer than working it out did.
     const { role, target, effects, reads, writes, startDirectory } = intent;
     // An object literal that holds another literal takes V8's slow path.

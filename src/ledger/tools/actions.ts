@@ -9,7 +9,7 @@ import { reconcile } from "./outcome.ts";
 import { Pairing } from "./pairing.ts";
 import { ScriptActions } from "./script-actions.ts";
 import { findTextCalls } from "./text-calls.ts";
-import { addUserRun, isUserText } from "./user-runs.ts";
+import { addUserRun, announcesUserCall, isUserText } from "./user-runs.ts";
 
 export interface Actions {
   readonly all: readonly Action[];
@@ -62,7 +62,8 @@ export function readActions(
     else if (part.type === "call") {
       if (part.id === RETRACTED_CALL || scripts.start(origin)) continue;
       const does = scripts.isUnread(origin) ? "script" : undefined;
-      pairing.enqueue(part.id, actions.add(origin, part, wholeOf(text), does));
+      const speaker = sequence > 0 && announcesUserCall(origins[sequence - 1]) ? "user" : "agent";
+      pairing.enqueue(part.id, actions.add(origin, part, wholeOf(text), does, speaker));
     } else if (part.type === "result") {
       if (!scripts.finish(origin, part)) pairing.finish(origin, part);
     } else if (isUserText(origin) && !isFramed) addUserRun(actions, origin, origins[sequence + 1]);

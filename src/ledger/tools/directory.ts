@@ -1,4 +1,5 @@
 import { workspaceIn } from "../../harnesses/gemini-cli.ts";
+import { directoryInUpdate } from "../../harnesses/opencode-moves.ts";
 import { HARNESSES } from "../../harnesses/registry.ts";
 import type { CallPart } from "../../transcript/transcript.ts";
 import type { Origin } from "../origin.ts";
@@ -14,7 +15,7 @@ const KEEPS_DIRECTORY = new Set(HARNESSES.flatMap(({ keepsDirectory = [] }) => k
 export function directoryAt({ message, part, text }: Origin): string | undefined {
   if (message.directory !== undefined || part.type !== "text" || message.role === "assistant") return message.directory;
   const isHarness = message.role === "system" || /^<system-reminder>\s*# Environment/.test(text);
-  if (!isHarness && !text.includes("<cwd>")) return workspaceIn(text);
+  if (!isHarness && !text.includes("<cwd>")) return workspaceIn(text) ?? directoryInUpdate(text);
   const [, tagged, labelled] = STATED_DIRECTORY.exec(text) ?? [];
   return tagged ?? (isHarness ? labelled?.replace(/ \(was .*/, "").trim() : undefined);
 }

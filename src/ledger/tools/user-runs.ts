@@ -1,3 +1,4 @@
+import { USER_CALL_NOTICE } from "../../harnesses/opencode-markers.ts";
 import { readUserRun } from "../../harnesses/user-shell.ts";
 import type { CallPart } from "../../transcript/transcript.ts";
 import type { Origin } from "../origin.ts";
@@ -10,6 +11,11 @@ const USER_SHELL = "user_shell";
 
 export function isUserText(origin: Origin | undefined): origin is Origin {
   return origin?.part.type === "text" && origin.message.role === "user";
+}
+
+/** Whether the call that follows is the user's, though it stands in the agent's role. */
+export function announcesUserCall(origin: Origin | undefined): boolean {
+  return isUserText(origin) && origin.text === USER_CALL_NOTICE;
 }
 
 /** Adds the command that the user ran through the harness, if the text tells of one. */
