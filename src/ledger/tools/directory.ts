@@ -1,6 +1,8 @@
 import { workspaceIn } from "../../harnesses/gemini-cli.ts";
+import { segmentsOf } from "../../harnesses/injected.ts";
 import { directoryInUpdate } from "../../harnesses/opencode-moves.ts";
 import { HARNESSES } from "../../harnesses/registry.ts";
+import { readUserRun } from "../../harnesses/user-shell.ts";
 import type { CallPart } from "../../transcript/transcript.ts";
 import type { Origin } from "../origin.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
@@ -12,12 +14,22 @@ const ENTERED_WORKTREE =
   /\b(?:worktree at|back in|working in) ((?:\/|[A-Za-z]:[\\/]).{1,500}?)(?: on branch \S+)?\.(?: |$)/m;
 const KEEPS_DIRECTORY = new Set(HARNESSES.flatMap(({ keepsDirectory = [] }) => keepsDirectory));
 
+function statedIn(text: string): string | undefined {
+  const [, tagged, labelled] = STATED_DIRECTORY.exec(text) ?? [];
+  return tagged ?? labelled?.replace(/ \(was .*/, "").trim();
+}
+
+/** In the user's role only the harness's wrapper counts, since typed words and a command's output may spell the tag. */
+function inEnvironment(text: string): string | undefined {
+  if (!text.includes("<cwd>") || readUserRun(text, "")) return undefined;
+  const wrapper = segmentsOf(text).findLast(({ marker }) => marker?.standing?.kind === "environment");
+  return wrapper && statedIn(text.slice(wrapper.start, wrapper.end));
+}
+
 export function directoryAt({ message, part, text }: Origin): string | undefined {
   if (message.directory !== undefined || part.type !== "text" || message.role === "assistant") return message.directory;
   const isHarness = message.role === "system" || /^<system-reminder>\s*# Environment/.test(text);
-  if (!isHarness && !text.includes("<cwd>")) return workspaceIn(text) ?? directoryInUpdate(text);
-  const [, tagged, labelled] = STATED_DIRECTORY.exec(text) ?? [];
-  return tagged ?? (isHarness ? labelled?.replace(/ \(was .*/, "").trim() : undefined);
+  return isHarness ? statedIn(text) : (inEnvironment(text) ?? workspaceIn(text) ?? directoryInUpdate(text));
 }
 
 /** The calls of one step run in turn, and the history states only the folder that the first began in. */
