@@ -27,6 +27,7 @@ const REPORT_LENGTH = 120;
 const VAGUE = /^(?:work|things?|stuff|please|done|finished|this|that|what|with|task|rest)$/;
 const STEM = 4;
 const OBJECTIVE_HEADING = /^## (?:Objective|Goal)$/;
+const SECTION_HEADING = /^##? /;
 /** Scripts without spaces have about two characters to a word. */
 const WORD = /[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+/g;
 
@@ -73,6 +74,11 @@ function isAside({ request, actions, changedFiles }: Turn): boolean {
   );
 }
 
+function onlyAssents({ request }: Turn): boolean {
+  const text = request.map(opening).join(" ");
+  return ASSENTS.test(text) && (text.match(WORD)?.length ?? 0) < CURT;
+}
+
 /** "Finish the refund work" goes back past any errands: to the request that it names, or to work that was left. */
 function findResumed(turns: readonly Turn[]): number {
   const text = (turns.at(-1) as Turn).request.map(opening).join(" ");
@@ -98,15 +104,15 @@ interface Objective {
 
 function objectiveIn({ statements, carried }: Utterance): readonly LedgerEvent[] {
   if (carried) return carried.section === "goal" ? statements : [];
-  const start = statements.findIndex((event) => OBJECTIVE_HEADING.test(textOf(event)));
-  if (start < 0) return [];
-  const end = statements.findIndex((event, at) => at > start && has(event, Trait.heading));
-  return statements.slice(start, end < 0 ? undefined : end);
+  // Further down, such a heading may be from a file that the summary quotes.
+  if (!statements[0] || !OBJECTIVE_HEADING.test(textOf(statements[0]))) return [];
+  const end = statements.findIndex((event, at) => at > 0 && SECTION_HEADING.test(textOf(event)));
+  return end === 1 ? [] : statements.slice(0, end < 0 ? undefined : end);
 }
 
 export function objectiveOf({ request, utterances }: Turn): Objective | undefined {
   if (request.length > 0) return undefined;
-  const summary = utterances.findLast((said) => said.form === "summary" && objectiveIn(said).length > 0);
+  const summary = utterances.find((said) => said.form === "summary" && objectiveIn(said).length > 0);
   return summary && { summary, statements: objectiveIn(summary) };
 }
 
@@ -119,6 +125,8 @@ export function wasGoal(turn: Turn): boolean {
 export function findGoal(turns: readonly Turn[]): number {
   const resumed = findResumed(turns);
   if (resumed >= 0) return resumed;
+  // A summary is a weaker witness than the user, so even a curt order outranks it.
+  if (objectiveOf(turns[0] as Turn) && turns.slice(1).every((turn) => onlyAssents(turn) || isAside(turn))) return 0;
   const first = Math.max(Math.min(1, turns.length - 1), turns.length - REACH);
   const recent = turns.slice(first);
   // An earlier packet judged its turns with their calls in view. Only one that has gone on since is judged again.
@@ -126,7 +134,6 @@ export function findGoal(turns: readonly Turn[]): number {
   const isJudged = (turn: Turn): boolean => earlier >= 0 && isCarried(turn) && turn.actions.length === 0;
   const standsAlone = (turn: Turn, at: number): boolean => !isJudged(turn) && !followsUp(turn, turns[first + at - 1]);
   const task = recent.findLastIndex((turn, at) => at === earlier || (standsAlone(turn, at) && !isAside(turn)));
-  if (task < 0 && first === 1 && objectiveOf(turns[0] as Turn)) return 0;
   return first + (task >= 0 ? task : Math.max(0, recent.findLastIndex(standsAlone)));
 }
 

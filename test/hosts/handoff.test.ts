@@ -212,6 +212,18 @@ describe("handoff", () => {
       expect(run(["handoff", "--print"], { input })).toMatchObject({ status: 1, stdout: "" });
   });
 
+  it("offers a conversation whose task only a summary tells", async () => {
+    const { home, cwd, run } = await project();
+    const summary = "<summary>\n## Objective\n- Port the importer to Go.\n</summary>";
+    const records = [
+      { type: "session_meta", payload: { cwd } },
+      codexSays("user", `<conversation-checkpoint>\n${summary}\n</conversation-checkpoint>`),
+      codexSays("user", "Continue."),
+    ];
+    write(join(home, ".codex/sessions/rollout-x.jsonl"), jsonLines(records));
+    expect(run(["handoff", "--print"], { input: "1\n" }).stderr).toMatch(/Codex +- Port the importer/);
+  });
+
   it("keeps a quoted @path from attaching its file", async () => {
     const { home, cwd, log, run } = await project();
     write(log, jsonLines([claudeUser("Compare @b.js with what @types/node declares.", { cwd })]));

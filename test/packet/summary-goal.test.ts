@@ -28,10 +28,31 @@ describe.each(Object.entries(COMPACTED))("the goal after a compaction of %s's ow
     expect(section(text, "The user's newest message")).toContain("Continue.");
   });
 
-  it("gives way to a new task", () => {
-    const goal = under("Goal", working().agent("It is ported.").user(TASK).read("/r/b.ts"));
-    expect(goal).toContain(TASK);
-    expect(goal).not.toContain(OBJECTIVE);
+  it("outlasts any number of them", () => {
+    const talk = working();
+    for (let round = 0; round < 40; round++) talk.agent("That is done.").user("Go on.").read(`/r/${round}.ts`);
+    expect(under("Goal", talk)).toMatch(QUOTED);
+  });
+
+  it.each([TASK, "Update the README.", "Forget the importer and write the notes instead."])(
+    "gives way to %j",
+    (task) => {
+      for (const talk of [working(), working().agent("It is ported.")]) {
+        const goal = under("Goal", talk.user(task).read("/r/b.ts").agent("Drafted.").user("Go on.").read("/r/c.ts"));
+        expect(goal).toContain(task);
+        expect(goal).not.toContain(OBJECTIVE);
+      }
+    },
+  );
+
+  it("takes in the objective's subheadings", () => {
+    expect(under("Goal", working(SUMMARY.replace("\n", "\n### Primary\n")))).toMatch(QUOTED);
+  });
+
+  it("is not that of a file which the summary quotes", () => {
+    const text = packet(working(`## Work State\nThe old plan reads:\n## Goal\n- ${OBJECTIVE}`));
+    expect(text).toContain(OBJECTIVE);
+    expect(text).not.toMatch(/^## Goal\nearlier summary/m);
   });
 
   it("is handed from packet to packet", () => {

@@ -1,7 +1,11 @@
 import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
+import { Trait } from "../../bindings/engine.ts";
 import type { Warning } from "../../errors.ts";
+import { has } from "../../ledger/event.ts";
+import { objectiveOf } from "../../ledger/goal.ts";
 import type { Ledger } from "../../ledger/ledger.ts";
+import type { Turn } from "../../ledger/turns.ts";
 import type { Options } from "../../options.ts";
 import { type Composition, compose } from "../../packet/compose.ts";
 import { preparePacket } from "../../packet/packet.ts";
@@ -60,7 +64,8 @@ export async function prepareHandoff(path: string, options: Options, startsAgent
 
 /** How the task opens, with its secrets masked. */
 function goalOf({ turns, goal }: Ledger): string {
-  const [said] = turns[goal]?.request ?? [];
+  const turn = turns[goal] as Turn;
+  const said = turn.request[0] ?? objectiveOf(turn)?.statements.find((event) => !has(event, Trait.heading));
   return said?.origin.masked({ start: said.start, end: Math.min(said.end, said.start + LONGEST_GOAL) }) ?? "";
 }
 
