@@ -25,7 +25,7 @@ export function readContent(content: unknown): Part[] {
 }
 
 export function firstRecordIn(head: string): JsonRecord {
-  return asRecord(parseJson(head.split("\n", 1)[0] ?? ""));
+  return asRecord(parseJson(head.trimStart().split("\n", 1)[0] ?? ""));
 }
 
 export function contentText(content: unknown): string {

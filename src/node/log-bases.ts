@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { realpath, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { historyBaseIn } from "../harnesses/codex.ts";
-import { parseJson } from "../transcript/json.ts";
+import { firstRecordIn } from "../harnesses/log-content.ts";
 import { namesIn } from "./peek.ts";
 
 // When a turn is undone, Codex goes on in a new file, which names how much of the old one still holds.
@@ -29,8 +29,8 @@ export async function* withBases(given: string | URL): AsyncGenerator<Uint8Array
   const seen = new Set([log]);
   let logs: string[] | undefined;
 
-  async function* baseOf(head: Buffer): AsyncGenerator<Uint8Array> {
-    const base = historyBaseIn(parseJson(head.toString("utf8", 0, head.indexOf("\n") + 1)));
+  async function* baseOf(chunk: Uint8Array): AsyncGenerator<Uint8Array> {
+    const base = historyBaseIn(firstRecordIn(new TextDecoder().decode(chunk)));
     if (!base) return;
     logs ??= await logsBeside(log);
     const path = logs.find((each) => each.endsWith(`${base.id}.jsonl`) && !seen.has(each)) ?? "";

@@ -113,6 +113,14 @@ describe("a thread in which a turn was undone", () => {
     expect((await read(readFileSync(base))).warnings).toEqual([]);
   });
 
+  it.each(["\ufeff", "\r\n"])("finds its earlier turns behind %j", async (opening) => {
+    const { later } = write();
+    const said = async () => (await readLog(later)).messages.map(({ parts }) => parts);
+    const clean = await said();
+    writeFileSync(later, opening + readFileSync(later));
+    expect(await said()).toEqual(clean);
+  });
+
   it("is read once where it names itself as the earlier file", async () => {
     const { later } = write();
     const history_base = { thread_id: basename(later, ".jsonl").slice(-36), end_byte_offset: 1 };
