@@ -292,6 +292,14 @@ describe("a command that a script polls", () => {
   });
 
   it.each([
+    ["a loop finds each running", `for (const id of [72, 71]) text(await ${poll("id")})`, [running(72), running(71)]],
+    ["a stored handle may be either's", `text(await ${poll("load('id')")})`, [ended]],
+  ])("runs on beside another where %s", (_how, source, printed) => {
+    const text = packetOf(begun("npm start", 72), begun("npm test", 71), script(source, printed));
+    expect(text.match(/no end seen: `.*?`/g)).toHaveLength(2);
+  });
+
+  it.each([
     ["in a loop", () => script(`let r = { session_id: 71 }; ${loop("text(r)")}`, [ended])],
     ["twice", () => script(`text(await ${poll(71)}); text(await ${poll(71)})`, [running(71), ended])],
     ["beside that one", () => script(`text(await ${poll(71)}); text(await ${poll(72)})`, [ended, running(72)])],

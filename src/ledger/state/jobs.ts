@@ -119,14 +119,17 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
     const reach = isScript(script.part) && reachOfUnreadPolls(script.part.input, result.text);
     if (!reach) return;
     const polled = new Set(reach.handles);
-    for (const { handle, action } of jobs.values())
-      if (handle && action.outcome === "running" && (reach.isAny || action.call.origin === script)) polled.add(handle);
-    const last = lastRunningIn(result.text);
+    const running = [...jobs.values()].slice(-MOST_JOBS).filter(({ action }) => action.outcome === "running");
+    // Of several, a stored handle may be any one's.
+    for (const { handle, action } of running)
+      if (handle && (action.call.origin === script || (reach.isStored && running.length === 1))) polled.add(handle);
+    const lastRunning = lastRunningIn(result.text);
     for (const handle of polled) {
       const action = jobs.get(handle)?.action;
       const read = action?.outputs.at(-1);
       // A later object than the one that was read shows that it outlasted the polls.
-      if (handle === last?.handle && (read?.origin !== result || read.body.end < last.at)) continue;
+      const at = lastRunning.get(handle);
+      if (at !== undefined && (read?.origin !== result || read.body.end < at)) continue;
       if (action?.outcome === "running") action.outcome = "pending";
       end(handle);
     }
