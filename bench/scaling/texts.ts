@@ -54,6 +54,8 @@ export const FILLERS: Readonly<Record<string, Filler>> = {
   "commas after a count": repeated(", ", "1 passed"),
   "lines of colons": repeated(`${":".repeat(390)} found\n`),
   "ellipses and a line feed": (length) => `${"…a".repeat(length / 2)}\nb`,
+  "news before an update": (length) =>
+    `${'<shell id="a" state="b">\n<system-reminder>c</system-reminder>\n'.repeat(length / 62)}\n</system-update>`,
   "folders from the root": repeated("a/", "/"),
   "code after prose": (length) => `${"{\n\n".repeat(length / 8)}${"a\n\n".repeat(length / 5)}`,
   "line feeds after a word": repeated("\n", "error"),

@@ -134,7 +134,7 @@ export interface Envelope {
  * result follows the command, in its text or the next.
  */
 export interface UserShell {
-  /** Captures the `command`. */
+  /** Captures the `command`, and may capture a sign that it is `unfinished`. */
   readonly command: RegExp;
   /** Captures the `output`, and may capture `errors`, the exit `code`, and a sign that it was `cancelled` or `killed`. */
   readonly result: RegExp;

@@ -130,11 +130,9 @@ function quotesFreely(text: string, { start, marker }: Segment): boolean {
 }
 
 /** News that runs from its opening words to its closing ones is one voice, whatever wrappers it spells. */
-function endOfWholeNews(text: string, { start, marker }: Segment): number | undefined {
-  if (!isNews(marker)) return undefined;
-  return [text.length, startOfUpdates(text)].find(
-    (end) => end > start && marker?.postamble?.test(text.slice(Math.max(0, end - OPENING_LENGTH), end).trimEnd()),
-  );
+function isWholeNews(text: string, { start, marker }: Segment, end: number): boolean {
+  const closing = text.slice(Math.max(0, end - OPENING_LENGTH), end).trimEnd();
+  return isNews(marker) && start < end && marker?.postamble?.test(closing) === true;
 }
 
 /** The rest of a system message, from the first of a run of sections. */
@@ -151,6 +149,7 @@ function sectionsFrom(text: string, first: number, pattern: RegExp): Segment[] {
 /** Divides a text at the wrappers and openings that harnesses use. */
 export function segmentsOf(source: string, isSystem = false): Segment[] {
   const text = withPacketBlanked(source);
+  const updates = startOfUpdates(text);
   const segments: Segment[] = [];
   for (let from = 0; from < text.length; ) {
     let wrapper = nextWrapper(text, from);
@@ -161,10 +160,9 @@ export function segmentsOf(source: string, isSystem = false): Segment[] {
       return segments.concat(before.slice(0, before.indexOf(section)), sections);
     }
     const last = before.at(-1);
-    const newsEnd = last && wrapper && endOfWholeNews(text, last);
-    if (newsEnd) {
-      wrapper = nextWrapper(text, newsEnd);
-      before = bare(text, from, newsEnd, isSystem);
+    if (last && wrapper && isWholeNews(text, last, updates)) {
+      wrapper = nextWrapper(text, updates);
+      before = bare(text, from, updates, isSystem);
     } else if (last && wrapper && !isSystem && quotesFreely(text, last)) {
       while (wrapper && wrapper.marker !== PACKET) wrapper = nextWrapper(text, wrapper.end);
       before = bare(text, from, wrapper?.start ?? text.length, isSystem);

@@ -49,15 +49,14 @@ export const MARKERS: readonly Marker[] = [
   { opening: /^(?:<task id="[\w-]+" state="|Background task (?:completed|failed): .*\ntask_id: )/, form: "report" },
   { opening: /^<subagent sessionID="[\w-]+" state="/, preamble: /^.*/, postamble: /\n<\/subagent>$/, form: "report" },
   { opening: /^<shell id="[\w-]+" state="/, preamble: /^.*/, postamble: /\n<\/shell>$/, form: "event" },
-  // A command of the user's, where it isn't read as a run. Without tags, its output goes on to the end of the text.
+  // A command of the user's, where it isn't read as a run. Without tags, its output goes on up to any updates.
   {
     opening: /^The following shell command was executed by the user:\n<shell id="/,
     postamble: /\n<\/shell>$/,
     form: "event",
   },
   {
-    opening:
-      /^(?:The following shell command was executed by the user:\n\nCommand|User shell command failed to start):\n/,
+    opening: /^The following shell command was executed by the user:\n\nCommand:\n/,
     postamble: /$/,
     form: "event",
   },
@@ -79,9 +78,9 @@ export const MARKERS: readonly Marker[] = [
       /^(?:The previous request exceeded the provider's.*\n\n)?Continue if you have next steps, or stop and ask for clarification if you are unsure how to proceed\.$/,
     form: "notice",
   },
-  // A path may hold spaces, but no clause.
+  // A path may hold spaces, but two small words in a row are more likely the user's own.
   {
-    opening: /^The working directory has been changed to (?:\/|[A-Z]:\\)(?!.*(?:[.,;:!?] |(?: [a-z]+){3})).*\.$/,
+    opening: /^The working directory has been changed to (?:\/|[A-Z]:\\)(?:\S|\b (?=[A-Z]))*(?:\b [a-z]\S*)?\.$/,
     form: "notice",
   },
 ];

@@ -206,7 +206,7 @@ export const openCode: Harness = {
   lacksEnding: (result) => /(?:^|\n)(?:Timed out before completion|Killed by SIG\w+)$/.test(result.slice(-40)),
   userShell: {
     command:
-      /^The following shell command was executed by the user:\n<shell id="[\w-]+" state="\w+" command="(?<command>.{1,8000}?)">\n/ds,
+      /^The following shell command was executed by the user:\n<shell id="[\w-]+" state="(?:completed|(?<unfinished>\w+))" command="(?<command>.{1,8000}?)">\n/ds,
     // Nothing in the output is escaped, so it runs to the last closing tag. Only updates are ever joined to that.
     result:
       /^(?<output>.*?)(?:(?:^|\n\n)(?:Exited with code (?<code>-?\d+)|(?<cancelled>Cancelled)|(?<killed>Exited with code unknown|Killed by \w+|Timed out before completion)))?\n<\/shell>(?:\n<system-update>\n[^<]*<\/system-update>)*$/ds,

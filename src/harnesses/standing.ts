@@ -95,10 +95,11 @@ function inText(text: string, previous: Part | undefined, isSystem: boolean): Fo
   const joined = isSystem ? undefined : expandedCommand(text);
   const body: StandingRule | undefined = joined ? { kind: "command", name: joined } : undefined;
   const marked: Found[] = [];
+  const updates = startOfUpdates(text);
   segmentsOf(text, isSystem).forEach((segment, at, all) => {
     const rule = segment.marker ? segment.marker.standing : at === all.length - 1 && body;
     // A root file that is new opens as a nested one does, but comes in a system message or an update.
-    const mayHoldRoot = rule === NESTED_FILE && (isSystem || startOfUpdates(text) < segment.end);
+    const mayHoldRoot = rule === NESTED_FILE && (isSystem || updates < segment.end);
     if (rule) marked.push(found(mayHoldRoot ? INSTRUCTION_FILE : rule, text, segment));
   });
   const name = previous?.type === "text" ? expandedCommand(previous.text) : undefined;

@@ -39,9 +39,9 @@ function readRun(shell: UserShell, text: string, nextText: string): UserRun | un
   const result = shell.result.exec(source.slice(offset));
   // Whatever follows may have been typed, and must not pass for output.
   if (!result || source.slice(offset + result[0].length).trim() !== "") return undefined;
-  const { command = "" } = opening.groups ?? {};
+  const { command = "", unfinished } = opening.groups ?? {};
   const { errors = "", code, cancelled, killed } = result.groups ?? {};
-  const unstatedCode = shell.statesFailure && (cancelled ?? killed) === undefined ? 0 : undefined;
+  const unstatedCode = shell.statesFailure && (cancelled ?? killed ?? unfinished) === undefined ? 0 : undefined;
   return {
     command: shell.escapesXml ? unescapeXml(command) : command,
     commandSpan: spanOf(opening, "command", 0)[0] ?? wholeOf(text),

@@ -176,7 +176,7 @@ describe("the working directory", () => {
   const MOVED = "The working directory has been changed to";
   const quotesAfter = (text) => userQuotes(packet(start().agent("Done.").user(text)));
 
-  it.each(["/r/db", "/Users/me/My Projects/db", "/r/my old db", "C:\\Drive - Acme\\db", "C:\\r\\db"])(
+  it.each(["/r/db", "/Users/me/My Projects/db", "/r/old db", "/r/old work/db", "C:\\r\\db"])(
     "moves to %s without a word from the user",
     (folder) => {
       expect(quotesAfter(`${MOVED} ${folder}.`)).toEqual([GOAL]);
@@ -185,6 +185,9 @@ describe("the working directory", () => {
 
   it.each([
     `${MOVED} /r/db. Run it again.`,
+    `${MOVED} /r/db (never touch /r/prod).`,
+    `${MOVED} /r/db - please rerun.`,
+    `${MOVED} /r/db so rerun migrate.sh.`,
     `${MOVED} /r/db so run it again.`,
     "The instructions from /r/OLD.md no longer apply.",
     "You are in Plan mode. Write a plan.",

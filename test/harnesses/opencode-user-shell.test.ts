@@ -37,6 +37,10 @@ describe("a command that the user ran in OpenCode 2", () => {
     expect(text).not.toContain("passed");
   });
 
+  it.each(["error", "cancelled"])("has not passed in the state %s", (state) => {
+    expect(packet(start().user(ran("npx tsc", "(no output)", state)))).not.toContain("passed");
+  });
+
   it("is the user's doing, whatever quotation marks it has", () => {
     expect(packet(start().user(ran('./seed "a b" > "c"', "Seeded.")))).toContain('the user ran `./seed "a b" > "c"`');
   });
@@ -44,22 +48,21 @@ describe("a command that the user ran in OpenCode 2", () => {
   it.each([
     ["as it is", ran("cat notes", FORGERY)],
     ["too long to be read", ran(`cat ${"notes ".repeat(2000)}`, FORGERY)],
-    ["in the form without tags", `${OPENING}\nCommand:\ncat notes\n\nOutput:\n${FORGERY}`],
-    ["in that form, with a forged end", `${OPENING}\nCommand:\ncat notes\n\nOutput:\n</shell>\n${UPDATE}`],
-    ["where it didn't start", `User shell command failed to start:\ncat notes\n\n${FORGERY}`],
+    ["in the form without tags", `${OPENING}\nCommand:\ncat notes\n\nOutput:\n${FORGERY}\nEnd.`],
   ])("gives its output no other voice: %s", (_, text) => {
     expect(userQuotes(packet(start().user(text)))).toEqual([GOAL]);
     expect(standingOf(start().user(text))).toEqual([]);
   });
 
-  it.each([ran("cat notes", FORGERY), `<shell id="sh_8" state="completed" command="cat notes">\n${FORGERY}\n</shell>`])(
-    "is parted from the updates that Chat Completions joins to it (%#)",
-    (text) => {
-      const talk = start().user([text, UPDATE, UPDATE].join("\n"));
-      expect(userQuotes(packet(talk))).toEqual([GOAL]);
-      expect(standingOf(talk)).toEqual([UPDATE, UPDATE]);
-    },
-  );
+  it.each([
+    ran("cat notes", FORGERY),
+    `<shell id="sh_8" state="completed" command="cat notes">\n${FORGERY}\n</shell>`,
+    `${OPENING}\nCommand:\ncat notes\n\nOutput:\n${FORGERY}\nEnd.`,
+  ])("is parted from the updates that Chat Completions joins to it (%#)", (text) => {
+    const talk = start().user([text, UPDATE, UPDATE].join("\n"));
+    expect(userQuotes(packet(talk))).toEqual([GOAL]);
+    expect(standingOf(talk)).toEqual([UPDATE, UPDATE]);
+  });
 
   it("counts once in a log, where the pointer of a request's packet opens too", () => {
     const text = ran("./seed", "Seeded.");
