@@ -9,7 +9,7 @@ export const TOKEN_HEADER = "x-context-ledger-token";
 const KEY_HEADERS = ["x-api-key", "authorization", "x-goog-api-key", "api-key"] as const;
 /** The gateway takes its token in none of the further places, but an upstream may take a key there. */
 const CALLERS_HEADERS = [...KEY_HEADERS, "ocp-apim-subscription-key"];
-const CALLERS_PARAMETER = /(?:key|token|credential)$/i;
+const CALLERS_PARAMETERS = ["key", "$key", "access_token", "api-key", "api_key", "subscription-key"];
 const USUAL_KEY_HEADER: Partial<Record<Provider, string>> = { anthropic: "x-api-key", gemini: "x-goog-api-key" };
 
 export interface Credentials {
@@ -87,11 +87,13 @@ export async function admit(credentials: Credentials, call: Call, headers: Heade
 
 /** Stands for the keys that a client presented. Nothing that is kept for one caller serves another. */
 export function callerOf({ headers, url }: HttpRequest, upstream = "", hash: Sha256 = sha256): Promise<string> {
-  // A signature is new with each request.
+  // A signature is new with each request, and its scope with each day.
   const signer = readSignature(headers)?.accessKeyId;
   const inHeaders = CALLERS_HEADERS.map((name) => (name === "authorization" && signer) || headers.get(name));
-  const inUrl = [...new URL(url).searchParams].filter(([name]) => CALLERS_PARAMETER.test(name));
-  return hash(new TextEncoder().encode(JSON.stringify([upstream, inHeaders, inUrl])));
+  const query = new URL(url).searchParams;
+  const presigner = query.get("X-Amz-Credential")?.split("/", 1)[0];
+  const keys = [upstream, inHeaders, presigner, CALLERS_PARAMETERS.map((name) => query.getAll(name))];
+  return hash(new TextEncoder().encode(JSON.stringify(keys)));
 }
 
 /** Takes the same time wherever the two differ. */

@@ -27,12 +27,12 @@ it.each<[string, (key: string) => Presented]>([
   ["?access_token", inQuery("access_token")],
   ["?api-key", inQuery("api-key")],
   ["?subscription-key", inQuery("subscription-key")],
-  ["a presigned URL", inQuery("X-Amz-Credential")],
+  ["a presigned URL", (key) => inQuery("X-Amz-Credential")(`${key}%2F2027010${++requests}`)],
 ])("callers are told apart by %s, and by nothing that changes with each request", async (_way, present) => {
   const { post, log } = stubbedGateway();
   for (const [at, key] of ["one", "two", "one"].entries()) {
     const { query = "", headers } = present(key);
-    const path = `${PATHS["openai-chat"]}?${at > 0 ? "alt=sse&" : ""}${query}`;
+    const path = `${PATHS["openai-chat"]}?idempotency_key=${at}&${query}`;
     await post(shortRequest("openai-chat"), path, { ...headers, "idempotency-key": `${at}` });
   }
   const ids = log.map(({ conversation }) => conversation);
