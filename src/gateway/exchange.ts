@@ -74,6 +74,6 @@ async function exchangeWithin(lease: Lease, incoming: Incoming, instance: Instan
   const calls = new Calls(job, first, { instance, headers, signal, lease, send });
   const response = await calls.call();
   if (route.asks === "count" || !calls.isReadable) return { response, report: calls.report };
-  const relayed = await relay(response, calls, path, calls.wantsStream);
+  const relayed = await relay(response, calls, path, calls.wantsStream, signal);
   return { response: relayed, report: calls.report, ended: calls.ended };
 }

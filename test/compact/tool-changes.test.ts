@@ -140,6 +140,8 @@ describe("of OpenAI's changes of tools", () => {
     for (const sent of [fitted, first]) expect(updatesIn(sent)).toEqual(updates);
     request.input.push(OK, GO);
     expect(cut(request)[1].input).toEqual([...first.input, OK, GO]);
+    request.input.push(remove("b"), GO);
+    expect(compact(request, { budget: 4000, trigger: 8000 }).receipt.movedCut).toBe(false);
   });
 });
 

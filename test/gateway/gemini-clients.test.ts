@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { SDKS } from "./support/sdks.ts";
 import { stubbedGateway } from "./support/stub.ts";
 import { reading } from "./support/team.ts";
@@ -23,7 +23,7 @@ describe("a stream that fails after a recall", () => {
   const refusal = () => Response.json({ error }, { status: 429 });
   const OLD_SDK = "genai-js/0.24.1";
 
-  function ask(second: () => Response, client: string, text = "Let me look.") {
+  function ask(second: () => Response, client: string, text: string) {
     const first = () => says({ text }, recall("crate"));
     const { post } = stubbedGateway({ trigger: 19_000 }, (calls) => (calls === 1 ? first() : second()));
     return post(SDKS.Gemini.request(reading()), PATH, { "x-goog-api-client": client });
@@ -47,19 +47,34 @@ describe("a stream that fails after a recall", () => {
   });
 
   it.each([
-    ["a refusal", refusal, "Slow down"],
-    ["an error event", () => streamOf({ error }), "Slow down"],
-    ["a break", broken, "lost its upstream"],
-  ])("by %s ends whole for @google/generative-ai, in what it and LangChain throw on", async (_how, second, words) => {
-    const message = expect.stringContaining(words);
-    expect((await ask(second, OLD_SDK).then(eventsIn)).at(-1)).toMatchObject({
-      error: { message },
-      candidates: [{ content: { parts: [message] }, finishReason: "LANGUAGE", finishMessage: message }],
-    });
+    ["that client once the model has spoken", OLD_SDK, "Let me look."],
+    ["any other", "google-genai-sdk/1.0.0 gl-node/v22.0.0", ""],
+  ])("is broken off for %s", async (_whom, client, text) => {
+    await expect(ask(refusal, client, text).then(eventsIn)).rejects.toThrow();
   });
 
-  it("is broken off for any other client", async () => {
-    await expect(ask(refusal, "google-genai-sdk/1.0.0 gl-node/v22.0.0").then(eventsIn)).rejects.toThrow();
+  it("is logged once where it had yet to begin", async () => {
+    const { post, log } = stubbedGateway({ trigger: 19_000 }, (calls) => (calls === 1 ? says(recall("a")) : refusal()));
+    await post(SDKS.Gemini.request(reading()), PATH, { "x-goog-api-client": OLD_SDK });
+    expect(log).toMatchObject([{ recalls: 1 }]);
+  });
+
+  it.each(["before", "after"])("is cancelled where the client leaves %s it has begun", async (when) => {
+    const client = new AbortController();
+    const cancel = vi.fn();
+    const words = new TextEncoder().encode('data: {"candidates":[{"content":{"parts":[{"text":"So"}]}}]}\n\n');
+    function endless() {
+      if (when === "before") setTimeout(() => client.abort());
+      const start = (source) => when === "after" && source.enqueue(words);
+      return new Response(new ReadableStream({ start, cancel }), HEADERS);
+    }
+    const { call, log } = stubbedGateway({ trigger: 19_000 }, (calls) => (calls === 1 ? says(recall("a")) : endless()));
+    const body = JSON.stringify(SDKS.Gemini.request(reading()));
+    const init = { method: "POST", body, headers: { "x-goog-api-client": OLD_SDK }, signal: client.signal };
+    const response = await call(PATH, init);
+    if (when === "after") await response.body.cancel();
+    expect(cancel).toHaveBeenCalledOnce();
+    await vi.waitFor(() => expect(log).toMatchObject([{ broken: "hung-up" }]));
   });
 });
 

@@ -1,5 +1,6 @@
 import type { Chunks, HttpResponse } from "../../http/message.ts";
 import type { Dialect, Turn } from "../dialects/dialect.ts";
+import { untilHangUp } from "../hang-up.ts";
 import { withNewBody } from "../headers.ts";
 import { readMark } from "../recall/mark.ts";
 
@@ -14,8 +15,8 @@ function hasSpoken({ pieces }: Turn, dialect: Dialect): boolean {
 export async function startLate(
   first: HttpResponse,
   open: (fail: Fail) => Chunks,
-  turn: Turn,
-  dialect: Dialect,
+  { turn, dialect }: { readonly turn: Turn; readonly dialect: Dialect },
+  signal: AbortSignal,
 ): Promise<HttpResponse> {
   const held: Uint8Array[] = [];
   let failure: HttpResponse | undefined;
@@ -24,11 +25,13 @@ export async function startLate(
     if (!hasBegun) failure = error();
     return !hasBegun;
   });
-  while (!hasSpoken(turn, dialect)) {
-    const chunk = await source.read();
+  while (!signal.aborted && !hasSpoken(turn, dialect)) {
+    const chunk = await untilHangUp(source.read(), signal).catch(() => undefined);
     if (!chunk) break;
     held.push(chunk);
   }
+  // The client has no body yet that it could cancel.
+  if (signal.aborted) await source.cancel();
   hasBegun = true;
   return (
     failure ?? withNewBody(first, { read: async () => held.shift() ?? source.read(), cancel: () => source.cancel() })

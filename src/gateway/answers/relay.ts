@@ -50,11 +50,11 @@ export async function relay(
   rounds: Rounds,
   path: string,
   wantsStream: boolean,
+  signal: AbortSignal,
 ): Promise<HttpResponse> {
   const framing = isOk(first) && first.body ? framingOf(first, path, wantsStream) : undefined;
-  const { turn, dialect } = rounds;
-  if (framing && dialect.breaksOff === "never")
-    return startLate(first, (fail) => relayStream(first, framing, rounds, fail), turn, dialect);
+  if (framing && rounds.dialect.startsLate)
+    return startLate(first, (fail) => relayStream(first, framing, rounds, fail), rounds, signal);
   if (framing) return withNewBody(first, relayStream(first, framing, rounds));
   const response = await relayWhole(first, rounds);
   rounds.end();
@@ -145,14 +145,14 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds, fail
       const refusal = response;
       if (fail?.(() => refusal)) return rounds.end();
       yield framing.write(await errorEventFor(refusal, dialect));
-      if (dialect.breaksOff !== "always") return rounds.end("broke-off");
+      if (!dialect.hasDeafClients) return rounds.end("broke-off");
     } catch {
       if (fail?.(() => rounds.breakOff(BROKEN))) return;
       // A runtime may end a failed stream in good order, so the client is told in its own terms too.
       yield framing.write(dialect.errorEvent(BROKEN, "api_error"));
     }
     rounds.end("broke-off");
-    if (dialect.breaksOff !== "never") throw new Error(BROKEN);
+    throw new Error(BROKEN);
   }
 
   const source = chunks();

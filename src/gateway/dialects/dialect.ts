@@ -99,11 +99,10 @@ export interface Dialect {
   withPieces(answer: JsonRecord, turn: Turn): JsonRecord;
   splicer(turn: Turn): Splice;
   errorEvent(message: string, code: string): JsonRecord;
-  /**
-   * Whether the connection is broken after that event: by default, only where upstream's was. Some clients pass over
-   * the event, and others don't survive the break. Their streams begin only with the model's first words.
-   */
-  readonly breaksOff?: "always" | "never";
+  /** Whether clients pass over that event, so that only a broken connection tells them. */
+  readonly hasDeafClients?: boolean;
+  /** Whether a stream begins only with the model's first words, for a client that a broken one can crash. */
+  readonly startsLate?: boolean;
 }
 
 export function count(value: unknown): number {

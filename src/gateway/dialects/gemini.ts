@@ -113,5 +113,5 @@ export const gemini: Dialect = {
   withPieces: (answer, { pieces }) => withParts(answer, pieces),
   splicer,
   errorEvent: (message) => ({ error: { code: 502, message, status: "UNAVAILABLE" } }),
-  breaksOff: "always",
+  hasDeafClients: true,
 };

@@ -46,7 +46,7 @@ export function writeMark({ nonce, round, calls, shares, drafts = [] }: Mark): s
   return RECALL_PREFIX + encodeBase64(new TextEncoder().encode(json).buffer);
 }
 
-/** The marks in a field, which may hold several, one straight after another. */
+/** The marks in a field, which for a client that never decodes it may hold several, one straight after another. */
 export function marksIn(text: unknown): string[] {
   if (typeof text !== "string" || !text.startsWith(RECALL_PREFIX)) return [];
   return text
