@@ -48,6 +48,7 @@ async function measure({ name, conversation }: Input, loads: ReadonlyMap<Runtime
     times,
     coldRaces,
     settled: settledRaces[SETTLED_RACES >> 1] as Times,
+    afterCollection: await callInNode("idle.ts", "timeAfterCollection", body),
     milliseconds: await callInNode("growth.ts", "timeGrowth", body),
     megabytes: [await memoryFor(body), await memoryFor(JSON.stringify(tenfold(conversation)))],
     stages: await callInNode("profile.ts", "profileStages", body),

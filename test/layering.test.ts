@@ -8,6 +8,7 @@ const LAYERS = [
     "errors.ts",
     "span.ts",
     "lazy.ts",
+    "shapes.ts",
     "matches.ts",
     "cues.ts",
     "printable.ts",

@@ -15,9 +15,10 @@ function raceTable(title: string, race: keyof RuntimeTimes, { times }: Results):
   return table([[`${title}, ms`, ...Object.keys(times)], ...names.map((name) => [name, ...cells(name)])]);
 }
 
-function settledLine({ settled }: Results): string {
+function settledLine({ settled, afterCollection }: Results): string {
   const [cold, speed] = [ratio(settled, Name.wasm, Name.json), ratio(settled, Name.js, Name.wasm)].map(figure);
-  return `Once Node has optimised the code, cold takes ${cold}× the round trip, and WASM is ${speed}× as fast as JS.\n`;
+  const optimised = `Once Node has optimised the code, cold takes ${cold}× the round trip, and WASM is ${speed}× as fast as JS.`;
+  return `${optimised} After a full collection it takes ${figure(afterCollection)} ms.\n`;
 }
 
 function stageLine({ stages }: Results): string {

@@ -16,6 +16,8 @@ export interface Results {
   readonly coldRaces: readonly Times[];
   /** The same race in a process that has long been running it. */
   readonly settled: Times;
+  /** Milliseconds for the cold job in such a process, once it has been idle. */
+  readonly afterCollection: number;
   readonly milliseconds: Growth;
   readonly megabytes: Growth;
   readonly stages: readonly Stage[];

@@ -1,6 +1,7 @@
 import { type Amendment, type Opening, type OpenRequest, openBytes } from "../compact/bytes/open-bytes.ts";
 import { type ConversationCache, createCache } from "../compact/cache.ts";
-import type { Compaction } from "../compact/compact.ts";
+import type { Compaction } from "../compact/finish.ts";
+import { rehearseAfter } from "../compact/rehearsal.ts";
 import type { FogRow } from "../fog-sink.ts";
 import type { Bytes } from "../http/message.ts";
 import { capacityOf } from "../models/sizes.ts";
@@ -81,6 +82,7 @@ class Preparer {
     const amend = (fields: JsonRecord): JsonRecord => offerRecall(dialect, fields, job);
     const amendment = mayOffer ? { amend, reservedTokens: TOOL_TOKENS } : {};
     const result = body.compact(options, amendment);
+    rehearseAfter(result.receipt, options);
     const isSeen = !shadow && !route.asks;
 
     const { status, packet, receipt } = result;

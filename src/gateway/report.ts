@@ -1,4 +1,4 @@
-import type { CompactStatus } from "../compact/compact.ts";
+import type { CompactStatus } from "../compact/finish.ts";
 import { ContextLedgerError, type ErrorCode } from "../errors.ts";
 import type { FogRow } from "../fog-sink.ts";
 import type { HttpResponse } from "../http/message.ts";

@@ -3,6 +3,7 @@ import { hashWords } from "../bindings/js/words.ts";
 import { textOf } from "../ledger/event.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import { cell } from "../ledger/scan.ts";
+import { keepShape } from "../shapes.ts";
 import { type Candidate, COMPUTED_KINDS, type Subject } from "./candidate.ts";
 import { FADING, FEATURE_NAMES, type FeatureName } from "./features.ts";
 import { Measurer } from "./measure.ts";
@@ -54,7 +55,7 @@ export class Ranking {
     this.#topics = findTopics(ledger, candidates, engine);
     this.#features = new Uint8Array(candidates.length * WIDTH);
 
-    const measurer = new Measurer(ledger, this.#topics);
+    const measurer = keepShape(new Measurer(ledger, this.#topics));
     candidates.forEach(({ subject }, index) => {
       if (subject) this.#features.set(measurer.measure(subject, cell(this.#topics.rows, index)), index * WIDTH);
     });

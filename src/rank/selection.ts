@@ -1,6 +1,7 @@
 import TinyQueue from "tinyqueue";
 import { hashWords } from "../bindings/js/words.ts";
 import type { LedgerEvent } from "../ledger/event.ts";
+import { keepShape } from "../shapes.ts";
 import type { Candidate } from "./candidate.ts";
 import { Novelty } from "./novelty.ts";
 import type { Ranking } from "./ranking.ts";
@@ -171,7 +172,7 @@ export class Selection<Item extends Candidate> {
       const priority = worths[index] as number;
       if (subject && priority > (floor ?? 0) && !this.chosen[index]) bids.push({ index, priority });
     }
-    const queue = new TinyQueue(bids, byPriority);
+    const queue = keepShape(new TinyQueue(bids, byPriority));
     /** Bids that their parent's price holds down. They bid again once another has paid it. */
     const heldDown = new Map<Item | undefined, Bid[]>();
     const bidAgain = (held: Bid): void => queue.push(held);

@@ -4,6 +4,7 @@ import { type Options, optionsSchema, parseWith } from "../../options.ts";
 import { requestFormats } from "../../transcript/requests/detect.ts";
 import type { RequestFormatName } from "../../transcript/transcript.ts";
 import { ConversationCache, sharedCache } from "../cache.ts";
+import { rehearseAfter } from "../rehearsal.ts";
 import { type BytesResult, type Opening, openBytes } from "./open-bytes.ts";
 
 export type BytesOptions = Options & Opening;
@@ -26,11 +27,13 @@ export function compactBytes(body: Uint8Array, options?: BytesOptions): BytesRes
     throw new ContextLedgerError("malformed-input", "compactBytes expects a Uint8Array");
   const { format, cache = sharedCache, caller, maxValues, ...common } = parseWith(bytesSchema, options);
   const { engine, trigger } = common;
-  return openBytes(body, {
+  const result = openBytes(body, {
     format,
     caller,
     maxValues,
     engine,
     cache: trigger === undefined ? undefined : cache,
   }).compact(common);
+  rehearseAfter(result.receipt, common);
+  return result;
 }

@@ -10,7 +10,7 @@ import { detectRequest, ENTRY_KEYS, requestFormats } from "../../transcript/requ
 import { type Entries, notAnObject, type RequestFormat } from "../../transcript/requests/format.ts";
 import type { RequestFormatName } from "../../transcript/transcript.ts";
 import type { ConversationCache } from "../cache.ts";
-import { type Compaction, finishJob } from "../compact.ts";
+import { type Compaction, finishJob } from "../finish.ts";
 import { type Bounds, History } from "../history.ts";
 import { prepareJob } from "../job.ts";
 import { Lookup } from "../lookup.ts";

@@ -1,4 +1,5 @@
 import { Trait } from "../../bindings/engine.ts";
+import { keepShape } from "../../shapes.ts";
 import { has, type LedgerEvent } from "../event.ts";
 import type { OutputEvents } from "../state/output-events.ts";
 import { type Action, isUsers, onlyLooks } from "../tools/action.ts";
@@ -40,7 +41,7 @@ function linkRequest({ request, reply }: Turn): void {
 
 /** Links statements across messages: answers to questions, decisions to evidence, announcements to their calls. */
 export function linkDialogue(turns: readonly Turn[], outputs: OutputEvents, lastStep: number): void {
-  const revisions = new Revisions();
+  const revisions = keepShape(new Revisions());
   const done: Action[] = [];
   let agentsLast: Utterance | undefined;
   /** Set where the chosen option's description stands between a question and its answer. */

@@ -1,3 +1,4 @@
+import { keepShape } from "../../shapes.ts";
 import { asText } from "../../transcript/json.ts";
 import type { LeftOff } from "../carried/entries.ts";
 import { looksAround, type ShellEffect } from "../shell/effect.ts";
@@ -59,9 +60,11 @@ export function readRepository(
   actions: Actions,
   earlier: LeftOff,
 ): Repository {
-  const tracker = new RepositoryTracker(
-    (write) => creations.has(write),
-    (write) => firstTouches.has(write),
+  const tracker = keepShape(
+    new RepositoryTracker(
+      (write) => creations.has(write),
+      (write) => firstTouches.has(write),
+    ),
   );
   tracker.resume(earlier, sessionBefore(earlier, actions));
   const undone = findUndone(turns);

@@ -1,3 +1,4 @@
+import { keepShape } from "../../shapes.ts";
 import type { LeftOff } from "../carried/entries.ts";
 import type { FileChange, ShellEffect } from "../shell/effect.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
@@ -178,7 +179,7 @@ export class RepositoryTracker {
       this.#noteVisit(start, false);
       return;
     }
-    const output = new GitOutput(run.output);
+    const output = keepShape(new GitOutput(run.output));
     const usesGit = steps.some(({ verb }) => verb !== "");
     const usesFiles = usesGit || run.effects.some(({ type, words }) => type === "check" && words[0] !== "gh");
     this.#noteVisit(steps.at(-1)?.directory, usesFiles);

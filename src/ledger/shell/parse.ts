@@ -1,3 +1,4 @@
+import { keepShape } from "../../shapes.ts";
 import type { Joiner } from "./effect.ts";
 
 /** A simple command, or a group in parentheses. */
@@ -43,7 +44,7 @@ const REDIRECTION = /(\d?|&)(<<<|<<-?|>>|>\||>&|<&|>|<)/y;
 
 /** Splits shell text into commands in one pass. It accepts anything: what is left open ends with the text. */
 export function parseScript(text: string): Script {
-  return new Parser(text).script(0);
+  return keepShape(new Parser(text)).script(0);
 }
 
 class Parser {

@@ -1,4 +1,5 @@
 import { ranInFork } from "../../harnesses/claude-code.ts";
+import { keepShape } from "../../shapes.ts";
 import type { Span } from "../../span.ts";
 import { textOf } from "../event.ts";
 import type { CheckCategory, CheckEffect, ShellEffect } from "../shell/effect.ts";
@@ -139,7 +140,7 @@ export function readChecks(
   for (const { checks } of actions.filter(isCheck))
     for (const { category, key } of checks) if (category !== "format") runs.set(key, (runs.get(key) ?? 0) + 1);
 
-  const echoes = new TaskEchoes(actions, stashed, outputs);
+  const echoes = keepShape(new TaskEchoes(actions, stashed, outputs));
   const checks: Check[] = [];
   const latestRuns = new Map<string, Action>();
   const runSince: Run[] = [];

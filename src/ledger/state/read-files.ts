@@ -1,3 +1,4 @@
+import { keepShape } from "../../shapes.ts";
 import type { LeftOff, ListedFile } from "../carried/entries.ts";
 import type { FileHint } from "../event.ts";
 import type { Vacated } from "../repository/checkouts.ts";
@@ -115,9 +116,9 @@ function inherit(
 /** Replays reads and writes. A later look at a file, or a change to it, supersedes an earlier read. */
 export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTable {
   const files = new FileTable();
-  const removals = new Removals();
+  const removals = keepShape(new Removals());
   const seenAt = new Map<FileRecord, number>();
-  const lookout = new Lookout();
+  const lookout = keepShape(new Lookout());
   const mayBeMissing: FileRecord[] = [];
   for (const listed of earlier.files ?? []) {
     const file = inherit(files, listed, earlier);

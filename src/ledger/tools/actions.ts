@@ -1,5 +1,6 @@
 import { directoryIn, type Frame } from "../../harnesses/cline-frame.ts";
 import { RETRACTED_CALL } from "../../harnesses/pi.ts";
+import { keepShape } from "../../shapes.ts";
 import { type Span, wholeOf } from "../../span.ts";
 import type { Origin } from "../origin.ts";
 import type { Action, Output } from "./action.ts";
@@ -43,7 +44,7 @@ export function readActions(
   const { calls, passedOver, results, frames } = findTextCalls(origins);
   const actions = new ActionList(origins.length, options, mostWeight);
   const pairing = new Pairing(actions, frames);
-  const scripts = new ScriptActions(origins, actions, pairing);
+  const scripts = keepShape(new ScriptActions(origins, actions, pairing));
   actions.directory = firstDirectory;
   for (let sequence = 0; sequence < origins.length; sequence++) {
     const origin = origins[sequence] as Origin;

@@ -1,4 +1,4 @@
-import type { CompactStatus } from "../../compact/compact.ts";
+import type { CompactStatus } from "../../compact/finish.ts";
 import type { Failure } from "../../compact/plan.ts";
 import { countTokens } from "../../count-tokens.ts";
 import { readBytes, readBytesWith, readTranscript } from "../../input/read.ts";
