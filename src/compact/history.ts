@@ -81,6 +81,12 @@ export class History {
     return this.#transcript;
   }
 
+  get promptDirectory(): string | undefined {
+    let directory: string | undefined;
+    for (let index = 0; index < this.leading; index++) directory = this.outline(index).directory ?? directory;
+    return directory;
+  }
+
   get survey(): Survey {
     if (this.#survey) return this.#survey;
     const { cached, firstEntry, leading, length } = this;

@@ -64,7 +64,7 @@ export class Lookup<Copy extends Entries> {
     else this.#narrowTo(this.#candidates.slice(-MOST_REREAD).filter(readsAlike));
   }
 
-  /** Nothing depends on what the leading system messages say, so there any of them agrees with any other. */
+  /** Work that depends on the leading system messages has that in its key, so there any of them agrees with any other. */
   #passSystemMessage(outline?: Outline): void {
     const at = this.#leading++;
     if (outline) this.#ownOutlines.set(at, outline);

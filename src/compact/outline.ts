@@ -1,5 +1,6 @@
 import { isObservation } from "../harnesses/fenced-commands.ts";
 import { type Standing, standingIn } from "../harnesses/standing.ts";
+import { directoryInPrompt } from "../ledger/tools/directory.ts";
 import { holdsClineResult } from "../ledger/tools/text-calls.ts";
 import { asRecord, asString, type JsonRecord } from "../transcript/json.ts";
 import type { Carried, RequestMessage, RequestPart } from "../transcript/requests/entry.ts";
@@ -37,6 +38,8 @@ export interface Outline {
   readonly role: RequestMessage["role"];
   readonly links: readonly Link[];
   readonly standing: readonly Omit<Standing, "call">[];
+  /** The working directory that a system message states. */
+  readonly directory: string | undefined;
   readonly holdsResult: boolean;
   /** It opens as the output of a fenced command does. */
   readonly observes: boolean;
@@ -104,6 +107,8 @@ export function outlineOf(
     role,
     links: NONE,
     standing: standing.length > 0 ? standing.map(({ call: _call, ...rest }) => rest) : NONE,
+    // A slice would keep the whole prompt alive.
+    directory: role === "system" ? structuredClone(directoryInPrompt(message)) : undefined,
     holdsResult: false,
     observes: parts[0]?.type === "text" && isObservation(parts[0].text),
     holdsTextResult: false,

@@ -28,6 +28,7 @@ export function scopeOf(history: History, cut?: CutPoint): Scope {
     mostStatements,
     cut: cut.cut,
     movedAt: cut.at,
+    promptDirectory: history.promptDirectory,
     holdsStanding: (message) => history.outline(message).standing.length > 0,
     shortened: new Set(
       cut.shortened.filter(({ message }) => message >= cut.cut).map((place) => partAt(history, place)),
@@ -56,7 +57,7 @@ export function render(job: Job, cut?: CutPoint): { rendered: Rendered; details:
 
   const carried = cut.load.texts.map(({ message, part, start }) => [message, part, start]);
   const shape = [format.name, firstEntry, leading, cut.at, cut.cut, cut.shortened, carried, sums.counter];
-  const key = JSON.stringify([shape, { ...settings, tokenizer: undefined }]);
+  const key = JSON.stringify([shape, history.promptDirectory, { ...settings, tokenizer: undefined }]);
   if (cached.rendered?.key !== key) cached.rendered = { key, covers: cut.at - firstEntry, value: fresh() };
   return { rendered: cached.rendered.value, details };
 }

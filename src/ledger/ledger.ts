@@ -71,19 +71,29 @@ export interface Readers {
   readonly mostStatements?: number;
 }
 
+/** Where the session began, if its first calls came before any word of that. */
+function unstatedStart(actions: Actions, earlier: LeftOff, promptDirectory: string | undefined): string | undefined {
+  if (startingDirectory(actions) !== undefined) return undefined;
+  // The message that stated it may be among those that a packet stands for.
+  if (earlier.directory !== undefined) return earlier.session ?? earlier.directory;
+  // Some harnesses keep their prompt up to date. One that the session has moved away from tells where it was.
+  return actions.directory === undefined || actions.directory === promptDirectory ? undefined : promptDirectory;
+}
+
+/** @param promptDirectory What a system prompt states that is not among the messages. */
 export function buildLedger(
   messages: readonly Message[],
   { engine, weights, readPacket, mostStatements = Number.POSITIVE_INFINITY }: Readers,
   options: Options,
+  promptDirectory?: string,
 ): Ledger {
   const origins = originsOf(messages);
   function readFrom(directory?: string): Pick<Ledger, "actions" | "utterances" | "earlier"> {
     const actions = readActions(origins, options, mostStatements, directory);
     const utterances = splitNotes(readUtterances(origins, actions, readPacket));
     const earlier = findLeftOff(utterances, actions);
-    // The message that stated the directory may be among those that a packet stands for.
-    const isStated = startingDirectory(actions) !== undefined || earlier.directory === undefined;
-    return isStated || directory ? { actions, utterances, earlier } : readFrom(earlier.session ?? earlier.directory);
+    const start = directory ? undefined : unstatedStart(actions, earlier, promptDirectory);
+    return start ? readFrom(start) : { actions, utterances, earlier };
   }
   const { actions, utterances, earlier } = readFrom();
   const jobs = readJobs(origins, actions);

@@ -62,7 +62,8 @@ export function compose(
   const count = counterFor(engine, options.tokenizer);
   const weights = policy.weights ?? precisionFrontier.weights;
   const readers = { engine, weights, readPacket, mostStatements: scope?.mostStatements };
-  const ledgerOf = (history: readonly Message[]): Ledger => buildLedger(history, readers, options);
+  const ledgerOf = (history: readonly Message[]): Ledger =>
+    buildLedger(history, readers, options, scope?.promptDirectory);
 
   const ledger = ledgerOf(scope ? historyBefore(messages, scope.cut) : messages);
   const movedAt = scope?.movedAt ?? scope?.cut ?? 0;

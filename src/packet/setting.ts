@@ -11,6 +11,8 @@ export interface Scope {
   readonly standing?: readonly (Span & { readonly part: Part })[];
   /** How many messages there were when the cut moved here. A note in any later one is for the next packet. */
   readonly movedAt?: number;
+  /** The directory that the leading system messages state. The packet depends on nothing else in them. */
+  readonly promptDirectory?: string | undefined;
   /** The ledger reads no more prose than this. */
   readonly mostStatements?: number;
   /** Which messages have standing material, where that is known already. */

@@ -3,7 +3,7 @@ import { segmentsOf } from "../../harnesses/injected.ts";
 import { directoryInUpdate } from "../../harnesses/opencode-moves.ts";
 import { HARNESSES } from "../../harnesses/registry.ts";
 import { readUserRun } from "../../harnesses/user-shell.ts";
-import type { CallPart } from "../../transcript/transcript.ts";
+import type { CallPart, Message } from "../../transcript/transcript.ts";
 import type { Origin } from "../origin.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
 import type { Action } from "./action.ts";
@@ -30,6 +30,10 @@ export function directoryAt({ message, part, text }: Origin): string | undefined
   if (message.directory !== undefined || part.type !== "text" || message.role === "assistant") return message.directory;
   const isHarness = message.role === "system" || /^<system-reminder>\s*# Environment/.test(text);
   return isHarness ? statedIn(text) : (inEnvironment(text) ?? workspaceIn(text) ?? directoryInUpdate(text));
+}
+
+export function directoryInPrompt({ parts }: Message): string | undefined {
+  return parts.flatMap((part) => (part.type === "text" && statedIn(part.text)) || []).at(-1);
 }
 
 /** The calls of one step run in turn, and the history states only the folder that the first began in. */
