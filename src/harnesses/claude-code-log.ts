@@ -1,4 +1,5 @@
 import { asArray, asRecord, asString, isRecord, type JsonRecord } from "../transcript/json.ts";
+import { interimIf } from "../transcript/requests/content.ts";
 import type { Message, Part, Position } from "../transcript/transcript.ts";
 import { append, type Draft, Drafts } from "./drafts.ts";
 import type { LogFormat, RecordReader } from "./harness.ts";
@@ -185,7 +186,7 @@ class Thread {
       this.#reply = { id: message.id, draft: this.drafts.add({ role: "assistant", parts: [], position }) };
       this.#boundary = undefined;
     }
-    append(this.#reply.draft, parts);
+    append(this.#reply.draft, interimIf(message.stop_reason === "tool_use", parts));
     const { input_tokens, cache_creation_input_tokens, cache_read_input_tokens } = asRecord(message.usage);
     const counts = [input_tokens, cache_creation_input_tokens, cache_read_input_tokens];
     Object.assign(this.#reply.draft, usageOf(counts, message.model));

@@ -8,6 +8,8 @@ export type Draft = { -readonly [Key in keyof Message]: Message[Key] } & { parts
 export class Drafts {
   directory: string | undefined;
   branch: string | undefined;
+  /** Whether the user stopped the newest reply. */
+  isStopped = false;
   readonly #drafts: Draft[] = [];
 
   get length(): number {
@@ -21,6 +23,7 @@ export class Drafts {
   add(draft: Draft): Draft {
     if (this.directory) draft.directory = this.directory;
     if (this.branch) draft.branch = this.branch;
+    if (this.isStopped && draft.role === "user") draft.followsInterruption = true;
     checkMessageCount(this.#drafts.push(draft));
     return draft;
   }

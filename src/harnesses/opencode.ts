@@ -1,4 +1,5 @@
 import { asArray, asNumber, asRecord, asString, isRecord, type JsonRecord } from "../transcript/json.ts";
+import { interimIf } from "../transcript/requests/content.ts";
 import { fileParts } from "../transcript/requests/media.ts";
 import type { Message, Part, Position } from "../transcript/transcript.ts";
 import { Drafts } from "./drafts.ts";
@@ -20,6 +21,7 @@ function addReply(
   content: readonly unknown[],
   position: Position,
   usage: Pick<Message, "usage">,
+  error: unknown,
 ): void {
   const parts: Part[] = [];
   const results: Part[] = [];
@@ -33,7 +35,8 @@ function addReply(
       for (const result of readOutcome(id, state)) results.push(result);
     }
   }
-  drafts.add({ role: "assistant", parts, position, ...usage });
+  drafts.add({ role: "assistant", parts: interimIf(isRecord(error), parts), position, ...usage });
+  drafts.isStopped = asRecord(error).name === "MessageAbortedError" || asRecord(error).type === "aborted";
   drafts.add({ role: "tool", parts: results, position });
 }
 
@@ -78,7 +81,8 @@ class OpenCode1Reader implements RecordReader {
       this.#tailStart = parts.find((part) => part.type === "compaction")?.tail_start_id;
       this.#drafts.add({ role: "user", parts: parts.flatMap(readUserPart), position });
     } else if (info.role !== "assistant") return false;
-    else if (info.summary !== true) addReply(this.#drafts, parts, position, openCodeUsage(info.tokens, info.modelID));
+    else if (info.summary !== true)
+      addReply(this.#drafts, parts, position, openCodeUsage(info.tokens, info.modelID), info.error);
     else if (info.error === undefined) this.#addSummary(parts, position);
     this.#said += this.#drafts.countFrom(length);
     return true;
@@ -147,7 +151,7 @@ class OpenCode2Reader implements RecordReader {
     if (parts !== undefined) this.#drafts.add({ role: isRetold ? "tool" : "user", parts, position });
     else if (record.type === "assistant") {
       const usage = openCodeUsage(record.tokens, asRecord(record.model).id);
-      addReply(this.#drafts, asArray(record.content), position, usage);
+      addReply(this.#drafts, asArray(record.content), position, usage, record.error);
     } else if (record.type !== "compaction") return BOOKKEEPING.has(asString(record.type) ?? "");
     else if ((record.status ?? "completed") === "completed") {
       const summary = withOrigin(readContent(record.summary), "summary");

@@ -1,5 +1,6 @@
 import { asArray, asNumber, asRecord, asString, isRecord, type JsonRecord } from "../transcript/json.ts";
 import { checkMessageCount } from "../transcript/limits.ts";
+import { interimIf } from "../transcript/requests/content.ts";
 import type { Message, Part, Position } from "../transcript/transcript.ts";
 import { saysSomething } from "./drafts.ts";
 import { type Harness, type LogFormat, REMINDER, type RecordReader } from "./harness.ts";
@@ -8,6 +9,7 @@ import { commandParts, firstRecordIn, readContent, resultParts, usageOf, withOri
 const BOOKKEEPING = new Set(
   "session session_info model_change thinking_level_change label custom usage context_edit".split(" "),
 );
+const BROKEN_OFF = new Set<unknown>(["aborted", "error", "length"]);
 const MOST_NESTED_CALLS = 256;
 /** Stands for the id of a call that was withdrawn before it ran. */
 export const RETRACTED_CALL = "(retracted)";
@@ -22,6 +24,8 @@ interface Entry {
   readonly message: Message | undefined;
   /** How many messages lie on the path to this entry. */
   readonly messagesBefore: number;
+  /** Whether the user stopped the newest reply on that path, which may have had no words yet. */
+  readonly isStopped: boolean;
 }
 
 const spoken = (parts: Part[], origin: "injected" | "summary"): Body => ({
@@ -51,7 +55,8 @@ function readMessage(message: JsonRecord, id: string): Body | undefined {
     case "assistant": {
       const { input, cacheRead, cacheWrite } = asRecord(message.usage);
       const usage = usageOf([input, cacheRead, cacheWrite], message.model);
-      return { role: "assistant", parts: readContent(message.content), ...usage };
+      const parts = interimIf(BROKEN_OFF.has(message.stopReason), readContent(message.content));
+      return { role: "assistant", parts, ...usage };
     }
     case "toolResult": {
       const parts = resultParts(message.toolCallId, message.content, message.isError === true);
@@ -93,8 +98,12 @@ class PiReader implements RecordReader {
     const place = this.#directory === undefined ? {} : { directory: this.#directory };
     const { id, type, targetId, replacement } = record;
     const edit = type === "context_edit" ? { targetId, retracts: replacement === null } : undefined;
+    const isStopped =
+      body?.role === "assistant" ? asRecord(record.message).stopReason === "aborted" : (parent?.isStopped ?? false);
+    const marks = isStopped && body?.role === "user" ? { followsInterruption: true as const } : {};
+    const message = speaks ? { ...body, position, ...place, ...marks } : undefined;
 
-    const entry = { id, edit, parent, messagesBefore, message: speaks ? { ...body, position, ...place } : undefined };
+    const entry = { id, edit, parent, messagesBefore, isStopped, message };
     checkMessageCount(this.#entries.push(entry));
     if (typeof id === "string") this.#byId.set(id, entry);
     return body !== undefined || BOOKKEEPING.has(asString(type) ?? "");

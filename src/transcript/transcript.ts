@@ -15,6 +15,8 @@ export interface TextPart {
    * that show in the text alone are the ledger's to find, so that they are found in every format.
    */
   readonly origin?: "injected" | "summary";
+  /** Set where the format says that these words of the agent's were not its last: more was to come, or it broke off. */
+  readonly isInterim?: true;
 }
 
 /** Readable reasoning. The text is empty where it is encrypted or withheld. */
@@ -79,6 +81,8 @@ export interface Message {
    * `retainedAfter` messages that follow it, or the `retainedBefore` messages that precede it.
    */
   readonly compaction?: { readonly retainedAfter?: number; readonly retainedBefore?: number };
+  /** Set where the log says, apart from any text, that the user stopped the agent before writing this. */
+  readonly followsInterruption?: true;
   /** The provider's count of the whole input that produced this assistant message, cached tokens included. */
   readonly usage?: { readonly inputTokens: number; readonly model?: string };
   /** The working directory and branch, where the log records them. */

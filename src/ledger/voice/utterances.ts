@@ -80,6 +80,7 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
   }
 
   function addUserText(origin: Origin, part: TextPart): void {
+    if (origin.message.followsInterruption) interrupted = origin.step > 0;
     const local = isLocalCommand(part.text);
     // Only a sentence among its arguments, as after /compact, is meant for the agent.
     const isCommandPart = ({ start, end }: Stretch): boolean =>
@@ -98,10 +99,11 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
     else if (expandedCommand(part.text) !== undefined) unmarked = "skill";
   }
 
-  function addAgentText(origin: Origin): void {
+  function addAgentText(origin: Origin, { isInterim }: TextPart): void {
     if (STAND_IN_REPLIES.includes(origin.text)) return void add(origin, { ...wholeOf(origin.text), form: "notice" });
     const unrun = actions.passedOver.get(origin)?.map((call) => ({ call }));
-    const form = unrun || origin.sequence < (callingUntil[origin.step] ?? 0) ? "narration" : "reply";
+    const goesOn = isInterim || origin.sequence < (callingUntil[origin.step] ?? 0);
+    const form = unrun || goesOn ? "narration" : "reply";
     const calls: (Action | { call: Span })[] = written.get(origin) ?? [];
     const { text } = origin;
     const addProse = ({ start, end }: Span): void => add(origin, { start, end, form });
@@ -153,7 +155,7 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
     else if (message.role === "assistant" && !(part.type === "text" && part.origin)) {
       unmarked = "typed";
       interrupted = false;
-      if (part.type === "text") addAgentText(origin);
+      if (part.type === "text") addAgentText(origin, part);
       else addSpoken(actions.byOrigin.get(origin));
     } else if (part.type === "text") {
       const frame = actions.frames.get(origin);

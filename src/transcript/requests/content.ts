@@ -54,6 +54,10 @@ export function textParts(text: unknown, origin?: "injected" | "summary"): Reque
   return [origin ? { type: "text", text, origin } : { type: "text", text }];
 }
 
+export function interimIf(isInterim: boolean, parts: RequestPart[]): RequestPart[] {
+  return isInterim ? parts.map((part) => (part.type === "text" ? { ...part, isInterim } : part)) : parts;
+}
+
 export function callPart(id: unknown, name: unknown, input: unknown): RequestPart & CallPart {
   const call = {
     type: "call",

@@ -6,6 +6,7 @@ import {
   carried,
   encryptedTokens,
   holdsBlock,
+  interimIf,
   joinedText,
   readContent,
   readRole,
@@ -159,9 +160,12 @@ function readCodeRun(item: JsonRecord): Item {
 
 const ITEMS: Readonly<Record<string, (item: JsonRecord) => Item>> = {
   // The packet records these, or names them with a pointer.
-  message: ({ role, content }) => ({
+  message: ({ role, content, phase }) => ({
     role: readRole(role),
-    parts: role === "developer" && content === BETWEEN_UPDATES.content ? [] : readContent(content, readBlock),
+    parts:
+      role === "developer" && content === BETWEEN_UPDATES.content
+        ? []
+        : interimIf(phase === "commentary", readContent(content, readBlock)),
   }),
   image_generation_call: (item) => said(picturePart(item.result)),
   agent_message: readAgentMessage,
