@@ -7,9 +7,9 @@ import type { Provider } from "./routes.ts";
 export const TOKEN_HEADER = "x-context-ledger-token";
 
 const KEY_HEADERS = ["x-api-key", "authorization", "x-goog-api-key", "api-key"] as const;
-/** The gateway takes its token in none of the further places, but an upstream may take a key there. */
-const CALLERS_HEADERS = [...KEY_HEADERS, "ocp-apim-subscription-key"];
-const CALLERS_PARAMETERS = ["key", "$key", "access_token", "api-key", "api_key", "subscription-key"];
+/** Where any upstream may take a key, as a header or in the query. An idempotency key or a page's token is no caller's. */
+const KEY_NAME =
+  /^\$?(?:key|token)$|(?:api|subscription|virtual)[-_]?key$|(?:access|api|auth|bearer)[-_]?token$|authorization$/i;
 const USUAL_KEY_HEADER: Partial<Record<Provider, string>> = { anthropic: "x-api-key", gemini: "x-goog-api-key" };
 
 export interface Credentials {
@@ -89,11 +89,12 @@ export async function admit(credentials: Credentials, call: Call, headers: Heade
 export function callerOf({ headers, url }: HttpRequest, upstream = "", hash: Sha256 = sha256): Promise<string> {
   // A signature is new with each request, and its scope with each day.
   const signer = readSignature(headers)?.accessKeyId;
-  const inHeaders = CALLERS_HEADERS.map((name) => (name === "authorization" && signer) || headers.get(name));
   const query = new URL(url).searchParams;
   const presigner = query.get("X-Amz-Credential")?.split("/", 1)[0];
-  const keys = [upstream, inHeaders, presigner, CALLERS_PARAMETERS.map((name) => query.getAll(name))];
-  return hash(new TextEncoder().encode(JSON.stringify(keys)));
+  const keys = [...headers, ...query]
+    .filter(([name]) => KEY_NAME.test(name))
+    .map(([name, value]) => `${name}=${(name === "authorization" && signer) || value}`);
+  return hash(new TextEncoder().encode(JSON.stringify([upstream, presigner, keys.sort()])));
 }
 
 /** Takes the same time wherever the two differ. */

@@ -24,9 +24,12 @@ it.each<[string, (key: string) => Presented]>([
   ["an AWS signature", inHeader("authorization", signed)],
   ["?key", inQuery("key")],
   ["?$key", inQuery("%24key")],
-  ["?access_token", inQuery("access_token")],
-  ["?api-key", inQuery("api-key")],
-  ["?subscription-key", inQuery("subscription-key")],
+  ...["access_token", "oauth_token", "token", "api-key", "api_key", "apiKey", "Subscription-Key"].map(
+    (name): [string, (key: string) => Presented] => [`?${name}`, inQuery(name)],
+  ),
+  ...["apikey", "x-router-api-key", "x-router-virtual-key", "x-auth-token", "x-router-authorization"].map(
+    (name): [string, (key: string) => Presented] => [name, inHeader(name)],
+  ),
   ["a presigned URL", (key) => inQuery("X-Amz-Credential")(`${key}%2F2027010${++requests}`)],
 ])("callers are told apart by %s, and by nothing that changes with each request", async (_way, present) => {
   const { post, log } = stubbedGateway();
