@@ -10,6 +10,7 @@ import type { Utterance } from "./voice/utterances.ts";
 const CURT = 5;
 const BRIEF = 12;
 const SHORT = 24;
+const SHORTEST_ORDER = 3;
 /** In tool calls. */
 const LONG_WORK = 30;
 /** How many follow-ups may lie between the task and the newest message. */
@@ -74,9 +75,12 @@ function isAside({ request, actions, changedFiles }: Turn): boolean {
   );
 }
 
-function onlyAssents({ request }: Turn): boolean {
-  const text = request.map(opening).join(" ");
-  return ASSENTS.test(text) && (text.match(WORD)?.length ?? 0) < CURT;
+/** Whether it names some work, however curtly, as against "Try again" or "Option 2". */
+function givesOrder(turn: Turn): boolean {
+  const text = turn.request.map(opening).join(" ");
+  const words = text.match(WORD)?.length ?? 0;
+  const leansBack = words < BRIEF && [ASSENTS, OBJECTS, FOLLOWS_UP].some((cue) => cue.test(text));
+  return words >= SHORTEST_ORDER && !leansBack && !isAside(turn);
 }
 
 /** "Finish the refund work" goes back past any errands: to the request that it names, or to work that was left. */
@@ -104,10 +108,12 @@ interface Objective {
 
 function objectiveIn({ statements, carried }: Utterance): readonly LedgerEvent[] {
   if (carried) return carried.section === "goal" ? statements : [];
-  // Further down, such a heading may be from a file that the summary quotes.
-  if (!statements[0] || !OBJECTIVE_HEADING.test(textOf(statements[0]))) return [];
-  const end = statements.findIndex((event, at) => at > 0 && SECTION_HEADING.test(textOf(event)));
-  return end === 1 ? [] : statements.slice(0, end < 0 ? undefined : end);
+  // After another section, such a heading may be from a file that the summary quotes.
+  const heading = statements.find((event) => textOf(event).startsWith("## "));
+  if (!heading || !OBJECTIVE_HEADING.test(textOf(heading))) return [];
+  const section = statements.slice(statements.indexOf(heading));
+  const end = section.findIndex((event) => event !== heading && SECTION_HEADING.test(textOf(event)));
+  return end === 1 ? [] : section.slice(0, end < 0 ? undefined : end);
 }
 
 export function objectiveOf({ request, utterances }: Turn): Objective | undefined {
@@ -125,8 +131,6 @@ export function wasGoal(turn: Turn): boolean {
 export function findGoal(turns: readonly Turn[]): number {
   const resumed = findResumed(turns);
   if (resumed >= 0) return resumed;
-  // A summary is a weaker witness than the user, so even a curt order outranks it.
-  if (objectiveOf(turns[0] as Turn) && turns.slice(1).every((turn) => onlyAssents(turn) || isAside(turn))) return 0;
   const first = Math.max(Math.min(1, turns.length - 1), turns.length - REACH);
   const recent = turns.slice(first);
   // An earlier packet judged its turns with their calls in view. Only one that has gone on since is judged again.
@@ -134,7 +138,10 @@ export function findGoal(turns: readonly Turn[]): number {
   const isJudged = (turn: Turn): boolean => earlier >= 0 && isCarried(turn) && turn.actions.length === 0;
   const standsAlone = (turn: Turn, at: number): boolean => !isJudged(turn) && !followsUp(turn, turns[first + at - 1]);
   const task = recent.findLastIndex((turn, at) => at === earlier || (standsAlone(turn, at) && !isAside(turn)));
-  return first + (task >= 0 ? task : Math.max(0, recent.findLastIndex(standsAlone)));
+  if (task >= 0) return first + task;
+  // A summary is a weaker witness than the user, so even a curt order outranks it.
+  if (objectiveOf(turns[0] as Turn)) return Math.max(0, turns.findLastIndex(givesOrder));
+  return first + Math.max(0, recent.findLastIndex(standsAlone));
 }
 
 function pastedFailure(paste: Utterance): LedgerEvent | undefined {

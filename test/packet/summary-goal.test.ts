@@ -22,10 +22,18 @@ describe.each(Object.entries(COMPACTED))("the goal after a compaction of %s's ow
     expect(text.match(/Port the importer|The lexer reads/g)).toEqual(["Port the importer", "The lexer reads"]);
   });
 
-  it("outlasts a go-ahead", () => {
-    const text = packet(working().agent("Shall I start on the parser?").user("Continue.").read("/r/b.ts"));
-    expect(section(text, "Goal")).toMatch(QUOTED);
-    expect(section(text, "The user's newest message")).toContain("Continue.");
+  it.each(["Continue.", "Yes, go ahead with that.", "Option 2", "No.", "Please try again.", "Thanks, that works."])(
+    "outlasts %j",
+    (words) => {
+      const text = packet(working().agent("Shall I start on the parser?").user(words).read("/r/b.ts"));
+      expect(section(text, "Goal")).toMatch(QUOTED);
+      expect(section(text, "The user's newest message")).toContain(words);
+    },
+  );
+
+  it("gives way to a curt order, and not to a go-ahead before that", () => {
+    const talk = working().agent("Shall I?").user("Continue.").read("/r/b.ts").agent("It is ported.");
+    expect(under("Goal", talk.user("Update the README.").read("/r/c.ts"))).toContain("Update the README.");
   });
 
   it("outlasts any number of them", () => {
@@ -68,4 +76,9 @@ describe.each(Object.entries(COMPACTED))("the goal after a compaction of %s's ow
     const rules = Array.from({ length: 80 }, (_, at) => `- Never rename column ${at} of the ledger.`).join("\n");
     expect(section(packet(working(`${SUMMARY}\n${rules}`), { budget: 250 }), "Goal")).toMatch(QUOTED);
   });
+});
+
+it.each(["# Summary", "Here is the summary."])("finds a summary's objective after %j", (opening) => {
+  const talk = COMPACTED["OpenCode 2"](`${opening}\n\n${SUMMARY}`).user("Continue.").read("/r/a.ts");
+  expect(under("Goal", talk)).toMatch(QUOTED);
 });
