@@ -302,6 +302,10 @@ describe("a command that a script polls", () => {
   it.each([
     ["in a loop", () => script(`let r = { session_id: 71 }; ${loop("text(r)")}`, [ended])],
     ["twice", () => script(`text(await ${poll(71)}); text(await ${poll(71)})`, [running(71), ended])],
+    [
+      "after that one, in a loop",
+      () => script(`for (const id of [72, 71]) text(await ${poll("id")})`, [running(72), ended]),
+    ],
     ["beside that one", () => script(`text(await ${poll(71)}); text(await ${poll(72)})`, [ended, running(72)])],
   ])("ends alone where another runs, polled %s", (_how, step) => {
     const text = packetOf(begun("npm start", 72), begun("npm test", 71), step());

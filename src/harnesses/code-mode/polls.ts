@@ -6,6 +6,7 @@ import { readScript } from "./script.ts";
 
 const POLL = "write_stdin";
 const HANDLE = /"session_id":(\d+)/g;
+const ENDING = /"exit_code":/g;
 
 /** The commands that a script's unread polls can reach, besides those that it started. */
 export interface Reach {
@@ -22,9 +23,13 @@ export function reachOfUnreadPolls(source: string, result: string): Reach | unde
   return { handles: source.match(/\b\d+\b/g) ?? [], isStored: /\bload\(/.test(source) };
 }
 
-/** The commands that a result shows as running after the last that it shows as ended: by handle, the last such offset. */
-export function lastRunningIn(result: string): ReadonlyMap<string, number> {
-  const ending = result.lastIndexOf('"exit_code":');
-  const since = matchesOf(HANDLE, result).filter(({ index }) => index > ending);
-  return new Map(since.map(({ 1: handle = "", index }) => [handle, index]));
+/**
+ * The commands that a result shows as running, and can't have shown to end after that: by handle, the last such offset.
+ * @param polled An ending names no command, so those among these that are never shown as running account for one each.
+ */
+export function lastRunningIn(result: string, polled: readonly string[]): ReadonlyMap<string, number> {
+  const shown = new Map(matchesOf(HANDLE, result).map(({ 1: handle = "", index }) => [handle, index]));
+  const endings = matchesOf(ENDING, result);
+  if (endings.length <= polled.filter((handle) => !shown.has(handle)).length) return shown;
+  return new Map([...shown].filter(([, index]) => index > (endings.at(-1)?.index ?? 0)));
 }

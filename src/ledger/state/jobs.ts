@@ -20,6 +20,8 @@ export interface Job {
   readonly span?: Span;
 }
 
+type OpenJob = Job & { readonly stopper?: string };
+
 export interface Jobs {
   /** Oldest first. */
   readonly running: readonly Job[];
@@ -32,6 +34,8 @@ export interface Jobs {
 const ENDINGS = HARNESSES.flatMap(({ jobEndings = [] }) => jobEndings);
 const REPORTS = HARNESSES.flatMap(({ jobReports = [] }) => jobReports);
 const MOST_JOBS = 32;
+/** Each poll and each `kill` looks through those that are open. */
+const MOST_FOLLOWED = 256;
 const BRIEF_CALLS = 10;
 const KILLS = setOf("kill pkill killall wait fg taskkill Stop-Process");
 const CONTAINERS = setOf("docker docker-compose podman podman-compose");
@@ -64,12 +68,17 @@ function stopperOf({ program, words }: ShellEffect): string | undefined {
 
 /** Also gives a background command the outcome that a later notice reports. */
 export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
-  const jobs = new Map<string | Action, Job & { stopper?: string }>();
+  const jobs = new Map<string | Action, OpenJob>();
   const known = new Map<string, Action | undefined>();
   const heardFrom = new Set<string>();
+  function follow(job: OpenJob): void {
+    jobs.set(job.handle ?? job.action, job);
+    const [oldest] = jobs.size > MOST_FOLLOWED ? jobs.keys() : [];
+    if (oldest !== undefined) jobs.delete(oldest);
+  }
   function begin(handle: string, action: Action): void {
     heardFrom.delete(handle);
-    jobs.set(handle, { handle, action });
+    follow({ handle, action });
     known.set(handle, action);
   }
   function end(handle: string, status?: string): void {
@@ -92,7 +101,7 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
       if (!started) continue;
       const isPipedInto = action.target.slice(0, effect.span.start).trimEnd().endsWith("|");
       // The commands of a subshell, and a command and its redirection, are one job.
-      jobs.set(started.handle ?? action, { ...started, action, span: isPipedInto ? undefined : effect.span });
+      follow({ ...started, action, span: isPipedInto ? undefined : effect.span });
     }
   }
 
@@ -123,7 +132,10 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
     // Of several, a stored handle may be any one's.
     for (const { handle, action } of running)
       if (handle && (action.call.origin === script || (reach.isStored && running.length === 1))) polled.add(handle);
-    const lastRunning = lastRunningIn(result.text);
+    const lastRunning = lastRunningIn(
+      result.text,
+      [...polled].filter((handle) => jobs.has(handle)),
+    );
     for (const handle of polled) {
       const action = jobs.get(handle)?.action;
       const read = action?.outputs.at(-1);
