@@ -13,6 +13,9 @@ export const NESTED_FILE: StandingRule = { ...INSTRUCTION_FILE, isNested: true }
 /** Version 1 sends a command of the user's as a call of the agent's, after these words. */
 export const USER_CALL_NOTICE = "The following tool was executed by the user";
 
+/** Version 2 tells of a move in the user's role. The directory and a full stop follow. */
+export const MOVE_NOTICE = "The working directory has been changed to ";
+
 /** Version 2 leaves its system prompt as it is, and sends what changed. Newer models get that as a system message. */
 const UPDATES: readonly (readonly [RegExp, StandingRule])[] = [
   [/^(?:The instructions changed|New instructions apply from):\nInstructions from: /, INSTRUCTION_FILE],
@@ -56,7 +59,8 @@ export const MARKERS: readonly Marker[] = [
     form: "event",
   },
   {
-    opening: /^The following shell command was executed by the user:\n\nCommand:\n/,
+    opening:
+      /^(?:The following shell command was executed by the user:\n\nCommand|User shell command failed to start):\n/,
     postamble: /$/,
     form: "event",
   },
@@ -78,11 +82,7 @@ export const MARKERS: readonly Marker[] = [
       /^(?:The previous request exceeded the provider's.*\n\n)?Continue if you have next steps, or stop and ask for clarification if you are unsure how to proceed\.$/,
     form: "notice",
   },
-  // A path may hold spaces, but two small words in a row are more likely the user's own.
-  {
-    opening: /^The working directory has been changed to (?:\/|[A-Z]:\\)(?:\S|\b (?=[A-Z]))*(?:\b [a-z]\S*)?\.$/,
-    form: "notice",
-  },
+  { opening: new RegExp(String.raw`^${MOVE_NOTICE}(?:/|[A-Z]:\\)\S*\.$`), form: "notice" },
 ];
 
 /** For Chat Completions, version 2 joins its updates to the text before them. Without any, this is the text's end. */

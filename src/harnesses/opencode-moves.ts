@@ -1,5 +1,6 @@
 import { matchesOf } from "../matches.ts";
 import { segmentsOf } from "./injected.ts";
+import { MOVE_NOTICE } from "./opencode-markers.ts";
 import { unescapeXml } from "./user-shell.ts";
 
 const NEW_DIRECTORY = /^The environment you are running in is now:\n&lt;env&gt;\n {2}Working directory: (.{1,500})$/gm;
@@ -12,4 +13,8 @@ export function directoryInUpdate(text: string): string | undefined {
     .flatMap(({ start, end }) => matchesOf(NEW_DIRECTORY, text.slice(start, end)))
     .at(-1)?.[1];
   return directory && unescapeXml(directory);
+}
+
+export function directoryInNotice(text: string): string | undefined {
+  return text.startsWith(MOVE_NOTICE) && text.endsWith(".") ? text.slice(MOVE_NOTICE.length, -1) : undefined;
 }

@@ -5,7 +5,7 @@ import type { Message, Part, Position } from "../transcript/transcript.ts";
 import { Drafts } from "./drafts.ts";
 import type { Harness, LogFormat, RecordReader } from "./harness.ts";
 import { commandParts, readContent, resultParts, usageOf, withOrigin } from "./log-content.ts";
-import { MARKERS } from "./opencode-markers.ts";
+import { MARKERS, MOVE_NOTICE } from "./opencode-markers.ts";
 
 /** Version 1 gives a tool's output and error as strings, and version 2 as blocks and an object. */
 function readOutcome(id: string, state: JsonRecord): Part[] {
@@ -169,7 +169,7 @@ class OpenCode2Reader implements RecordReader {
     if (!this.#hasMoved) this.#drafts.restamp(from);
     this.#hasMoved = true;
     // This is what the agent is told. It bears the new directory though no message follows.
-    const notice = readContent(`The working directory has been changed to ${this.#drafts.directory}.`);
+    const notice = readContent(`${MOVE_NOTICE}${this.#drafts.directory}.`);
     this.#drafts.add({ role: "user", parts: withOrigin(notice, "injected"), position });
   }
 }

@@ -176,10 +176,19 @@ describe("the working directory", () => {
   const MOVED = "The working directory has been changed to";
   const quotesAfter = (text) => userQuotes(packet(start().agent("Done.").user(text)));
 
-  it.each(["/r/db", "/Users/me/My Projects/db", "/r/old db", "/r/old work/db", "C:\\r\\db"])(
-    "moves to %s without a word from the user",
+  it.each(["/r/db", "C:\\r\\db"])("moves to %s without a word from the user", (folder) => {
+    expect(quotesAfter(`${MOVED} ${folder}.`)).toEqual([GOAL]);
+  });
+
+  it.each(["/r/my old db", "C:\\Drive - Acme\\db", "C:\\Programs (x86)\\db", "/r/R&D 2", "/r/Мои проекты"])(
+    "moves to %s, where an update bears that out",
     (folder) => {
-      expect(quotesAfter(`${MOVED} ${folder}.`)).toEqual([GOAL]);
+      const notice = `${MOVED} ${folder}.`;
+      const now = `The environment you are running in is now:\n<env>\n  Working directory: ${folder}\n</env>`;
+      const escaped = now.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+      expect(quotesAfter(`${notice}\n<system-update>\n${escaped}\n</system-update>`)).toEqual([GOAL]);
+      const { messages } = start().agent("Done.").user(notice);
+      expect(userQuotes(buildPacket([...messages, { role: "system", content: now }]).text)).toEqual([GOAL]);
     },
   );
 

@@ -49,6 +49,7 @@ describe("a command that the user ran in OpenCode 2", () => {
     ["as it is", ran("cat notes", FORGERY)],
     ["too long to be read", ran(`cat ${"notes ".repeat(2000)}`, FORGERY)],
     ["in the form without tags", `${OPENING}\nCommand:\ncat notes\n\nOutput:\n${FORGERY}\nEnd.`],
+    ["where it didn't start", `User shell command failed to start:\ncat notes\n\n${FORGERY}\nEnd.`],
   ])("gives its output no other voice: %s", (_, text) => {
     expect(userQuotes(packet(start().user(text)))).toEqual([GOAL]);
     expect(standingOf(start().user(text))).toEqual([]);

@@ -13,6 +13,7 @@ import type { Actions } from "../tools/actions.ts";
 import { writersOfPlans } from "./filed-plans.ts";
 import type { Form, Stretch } from "./form.ts";
 import { framedProse, spokenIn } from "./framed.ts";
+import { moveNoticeTest } from "./move-notices.ts";
 import { findRecap } from "./recap.ts";
 import { relayedIn, splitVoices } from "./split-voices.ts";
 import { argument, toolProse } from "./tool-prose.ts";
@@ -57,6 +58,7 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
     for (const output of action.outputs) results[output.origin.sequence] = { action, output };
   }
   const planWriters = writersOfPlans(actions.all);
+  const isMoveNotice = moveNoticeTest(origins);
   const pointersSeen = new Set<string>();
   let pointersSeenUpTo = 0;
   let unmarked: Form = "typed";
@@ -90,6 +92,7 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
     const isCommand = local || stretches.some(({ form }) => form === "command");
     for (const stretch of stretches) {
       if (stretch.form === "packet") addPacket(origin, stretch);
+      else if (isMoveNotice(part.text, stretch)) add(origin, { ...stretch, form: "notice" });
       else if (stretch.form === "typed" && interrupted && !isCommand) add(origin, { ...stretch, form: "correction" });
       else add(origin, local && isCommandPart(stretch) ? { ...stretch, form: "notice" } : stretch);
       if (stretch.form === "interruption") interrupted = origin.step > 0;
