@@ -47,6 +47,10 @@ const GOES_ON = /^\r?\n[ \t]+(?:--?\w|\S+$)/;
 /** A sentence above a comment is the user's, where a title is the bot's. */
 const TITLE = /^(?!.*[.!?:。？：](?: |$)).{1,120}$/;
 const PROMPT = /^[$❯➜] /;
+const USAGE = /^usage:/i;
+/** Beside its indented lines, a program's help has headings and a pointer to more. */
+const HELP_AT_MARGIN = /^[A-Z][A-Za-z ]{2,30}:$|^(?:Use|Run|See|Try) .{1,120}\bhelp\b/;
+const MOST_ABOVE_USAGE = 3;
 const LEAST_LABELLED = 3;
 const MACHINE_ENDING = /(?:[{};]|\),|",)$/;
 const DOCUMENT_MARKUP = /^#{1,4} |\*\*[^*\n]{2,80}\*\*/m;
@@ -184,6 +188,21 @@ function markWordyOutput(text: string, lines: readonly Span[], pasted: boolean[]
   });
 }
 
+/** People specify a command in the same form, so a help text counts only below a shell's prompt. */
+function markHelpTexts(text: string, lines: readonly Span[], pasted: boolean[]): void {
+  const textAt = (at: number): string => text.slice(lines[at]?.start ?? 0, lines[at]?.end ?? 0);
+  const isIndented = (at: number): boolean => /[ \t]/.test(text.charAt((lines[at]?.start ?? 0) - 1));
+  for (let at = 0, prompt = Number.NEGATIVE_INFINITY; at < lines.length; at++) {
+    if (PROMPT.test(textAt(at))) prompt = at;
+    if (at - prompt > MOST_ABOVE_USAGE + 1 || !USAGE.test(textAt(at))) continue;
+    for (let above = prompt; above < at; above++) pasted[above] ||= !SPEAKS.test(textAt(above));
+    pasted[at] = true;
+    const goesOn = (line: string): boolean =>
+      HELP_AT_MARGIN.test(line) && !SPEAKS.test(line) && (!line.endsWith(":") || isIndented(at + 2));
+    while (isIndented(at + 1) || goesOn(textAt(at + 1))) pasted[++at] = true;
+  }
+}
+
 /** Tells what the user typed from what they pasted. It goes mostly by shape, which holds in any language. */
 export function splitPastes(text: string, span: Span): Stretch[] {
   const lines = linesOf(text, span);
@@ -191,6 +210,7 @@ export function splitPastes(text: string, span: Span): Stretch[] {
 
   const pasted = markMachineLines(text, lines);
   markReviewComments(text, lines, pasted);
+  markHelpTexts(text, lines, pasted);
   if (opensDocument(text, lines)) {
     const closing = lines.at(-1) as Span;
     const closesWithOwnWords = /^\p{L}[^*`]*$/u.test(text.slice(closing.start, closing.end));

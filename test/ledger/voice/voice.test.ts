@@ -14,6 +14,7 @@ you never remove this notice and always keep the lights on.
 THE QUAY COMES WITH NO WARRANTY.`;
 const COMMENT =
   "The handler always returns before the lock is released, so the next job never starts, and the queue fills.";
+const HELP = "Usage:\n  shop sync command\n\nAvailable Commands:\n  pull  Always fetch first\n  push  Send the stock";
 const MID_TURN = "The user sent a new message while you were working:\nleave the orders table alone";
 const typed = (talk) =>
   buildPacket(talk.request)
@@ -48,6 +49,8 @@ describe("the user's voice", () => {
     "ada@quay:~/shop$ git push\nEverything up-to-date\nRename the flag",
     "shop on main via ⬢ v22.1.0 took 3s\n❯ make\nRename the flag",
     'unknown command "biuld" for "shop"\n\nDid you mean this?\n\tbuild\n\nRename the flag',
+    `$ shop sync\nSync the stock\n\n${HELP}\n\nUse "shop sync [command] --help" for more.\n\nRename the flag`,
+    "❯ shop -h\nusage: shop command\n\nPositional arguments:\n  command  never empty\nRename the flag",
     "> You must always rebase\n\nRename the flag",
   ])("finds the typed words in %j", (text) => {
     expect(typed(new Talk().user(text))).toEqual(["Rename the flag"]);
@@ -109,6 +112,11 @@ describe("the user's voice", () => {
     "Deploy on Fly via Node v22",
   ])("is heard in %j, straight under an output", (line) => {
     expect(typed(new Talk().user(`$ make\nERROR no such target\n${line}`))).toEqual([line]);
+  });
+
+  it("is heard in a help text that no command printed, and in a lead-in after one", () => {
+    expect(typed(new Talk().user(`Build this.\n\n${HELP}`)).join("\n")).toContain("Always fetch first");
+    expect(typed(new Talk().user(`$ shop\n${HELP}\n\nAdd these:\n- merge`))).toEqual(["Add these:", "- merge"]);
   });
 
   it.each(["```", "~~~"])("is heard between two blocks fenced with %s", (fence) => {
