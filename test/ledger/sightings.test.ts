@@ -62,6 +62,31 @@ describe("a file that was deleted", () => {
     expect(files(talk)).toContain("src (deleted)\nsrc/a.ts (deleted)");
   });
 
+  it("is back as a folder once a file in it is read, in a later packet too", () => {
+    const removed = () => begin().read("/repo/out/a.js").run("rm -r out && ./generate", "");
+    expect(files(removed())).toContain("out (deleted)");
+    for (const talk of [removed(), new Talk().user(packet(removed()))])
+      expect(files(talk.run("cat out/web/b.js", "export {};"))).toContain("out (deleted, and back since)");
+    expect(files(removed().run("cat out/b.js 2>/dev/null; ./generate", ""))).toContain("out (deleted)");
+  });
+
+  it.each([
+    [["rm -rf out && ./generate --into out/web"]],
+    [["rm -rf out; cd tools && ./generate --into=../out"]],
+    [["rm -rf out", "./generate out"]],
+  ])("may be back after %j, until a look tells", (commands) => {
+    const remade = () => commands.reduce((talk, command) => talk.run(command, ""), begin());
+    for (const talk of [remade(), new Talk().user(packet(remade())).read("/repo/a.ts")])
+      expect(files(talk)).toContain("out (deleted; perhaps created since)");
+    for (const look of ["cat /repo/out", "cat /repo/out/a.js"])
+      expect(files(remade().run(look, "export {};"))).toContain("out (deleted, and back since)");
+  });
+
+  it.each(["./generate out && rm -rf out", "rm -rf out && ./generate outer", "rm -rf out && git add out && echo out"])(
+    "stays deleted after `%s`",
+    (command) => expect(files(begin().run(command, ""))).toContain("out (deleted)"),
+  );
+
   it("is back with its folder", () => {
     const talk = begin().edit("/repo/out/a.js").run("rm -r out && ./generate", "").run("ls out", "a.js");
     expect(files(talk)).toContain("out (deleted, and back since)");

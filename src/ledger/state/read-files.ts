@@ -7,7 +7,7 @@ import { type Action, bodyText, runsGit, tookEffect, type Write } from "../tools
 import { isScratch } from "./file-kinds.ts";
 import { type FileRecord, FileTable } from "./files.ts";
 import { Lookout } from "./lookout.ts";
-import { Removals, removesFolders, restoredBy } from "./removals.ts";
+import { givenToPrograms, Removals, removesFolders, restoredBy } from "./removals.ts";
 import { mayHideAbsence } from "./sightings.ts";
 import { swapsFiles } from "./staleness.ts";
 
@@ -98,7 +98,9 @@ export function followWorktrees(files: FileTable, vacated: ReadonlyMap<string, V
 }
 
 function restore(file: FileRecord | undefined): void {
-  if (file?.status === "deleted") file.status = "restored";
+  if (file?.status !== "deleted") return;
+  file.status = "restored";
+  file.perhaps = undefined;
 }
 
 function inherit(
@@ -120,8 +122,10 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
   const seenAt = new Map<FileRecord, number>();
   const lookout = keepShape(new Lookout());
   const mayBeMissing: FileRecord[] = [];
+  let hasDeleted = false;
   for (const listed of earlier.files ?? []) {
     const file = inherit(files, listed, earlier);
+    hasDeleted ||= listed.status === "deleted";
     seenAt.set(file, removals.order);
     if (listed.status === "read") continue;
     lookout.follow(file.path);
@@ -138,16 +142,23 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
     return file;
   }
 
+  /** The path itself, or any folder above it. */
+  function deletedAt(path: string): FileRecord[] {
+    const found = hasDeleted ? [...foldersAbove(path), path].flatMap((each) => files.exactly(each) ?? []) : [];
+    return found.filter(({ status }) => status === "deleted");
+  }
+
   function see(file: FileRecord, isThere: boolean, action: Action): void {
     settleDoubt(files, file, isThere, action);
     noteSighting(file, isThere);
-    if (isThere) seenAt.set(file, removals.order);
-    else mayBeMissing.push(file);
+    if (!isThere) return void mayBeMissing.push(file);
+    seenAt.set(file, removals.order);
+    for (const folder of deletedAt(file.path)) noteSighting(folder, true);
   }
 
   function isDoubted({ path }: FileHint): boolean {
     const file = files.exactly(path);
-    return file?.status === "deleted" || file?.perhaps === "deleted" || file?.isMissing === true;
+    return file?.perhaps === "deleted" || file?.isMissing || deletedAt(path).length > 0;
   }
 
   function replay(action: Action): void {
@@ -156,10 +167,13 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
       const file = touch(path, action);
       file.reads.push({ action, writesBefore: file.writes.length });
       file.lines = lines;
+      if (file.status === "deleted") file.perhaps = undefined;
       if (file.status === "seen" || file.status === "deleted") file.status = "read";
       see(file, true, action);
     }
-    const isRecursive = action.writes.some(({ change }) => change === "deleted") && removesFolders(action);
+    const deletes = action.writes.some(({ change }) => change === "deleted");
+    const isRecursive = deletes && removesFolders(action);
+    hasDeleted ||= deletes;
     for (const write of action.writes) {
       const file = touch(write.path, action);
       lookout.follow(write.path);
@@ -168,6 +182,7 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
       if (write.isConditional) noteConditional(file, write);
       else noteWrite(files, file, write, action);
     }
+    for (const file of hasDeleted ? givenToPrograms(action).flatMap(deletedAt) : []) file.perhaps = "created";
     if (!runsGit(action)) return;
     if (action.effects.some(swapsFiles)) for (const file of mayBeMissing.splice(0)) file.isMissing = false;
     for (const path of restoredBy(action)) {

@@ -10,7 +10,7 @@ import { listedBefore } from "./remainder.ts";
 
 // Reads an earlier packet's lines of changed files.
 
-const FILE_LINE = /^(.{1,200}?) \((created|moved from|edited|deleted(?:, and back)?|perhaps)/;
+const FILE_LINE = /^(.{1,200}?) \((created|moved from|edited|deleted(?:, and back|; perhaps)?|perhaps)/;
 const MOVED = /^ \(moved from (.{1,200}?)(, and edited)?[;)]/;
 const NAMES = /^.{1,600}?\): (.{1,2000})/;
 const MOST_NAMES = 12;
