@@ -10,7 +10,7 @@ import type { Utterance } from "./voice/utterances.ts";
 const CURT = 5;
 const BRIEF = 12;
 const SHORT = 24;
-const SHORTEST_ORDER = 3;
+const SHORTEST_ORDER = 2;
 /** In tool calls. */
 const LONG_WORK = 30;
 /** How many follow-ups may lie between the task and the newest message. */
@@ -26,6 +26,7 @@ const MOST_PROTECTED_QUOTES = 12;
 const RECENT_CALLS = 8;
 const REPORT_LENGTH = 120;
 const VAGUE = /^(?:work|things?|stuff|please|done|finished|this|that|what|with|task|rest)$/;
+const CHOICE = /^\W?(?:\d+|[A-Za-z])\W?$/;
 const STEM = 4;
 const OBJECTIVE_HEADING = /^## (?:Objective|Goal)$/;
 const SECTION_HEADING = /^##? /;
@@ -53,7 +54,7 @@ function followsUp(turn: Turn, before: Turn | undefined): boolean {
   const setOffWork = turn.actions.length >= LONG_WORK || turn.actions.some(({ role }) => role === "skill");
   if (setOffWork && words >= BRIEF && !objects && said.form !== "relayed") return false;
   if (said === request[0] && (said.form === "correction" || said.form === "relayed")) return true;
-  if (own.some(({ form }) => form !== "typed")) return false;
+  if (own.some(({ form }) => form !== "typed" && form !== "correction")) return false;
   if (own.length < request.length) return words < BRIEF && SUPPLIES.test(text);
   const answers = objects || said.statements[0]?.kind === "answer" || ASSENTS.test(text);
   const breaksIn = before !== undefined && !before.reply && (before.actions.length > 0 || isCarried(before));
@@ -78,9 +79,11 @@ function isAside({ request, actions, changedFiles }: Turn): boolean {
 /** Whether it names some work, however curtly, as against "Try again" or "Option 2". */
 function givesOrder(turn: Turn): boolean {
   const text = turn.request.map(opening).join(" ");
-  const words = text.match(WORD)?.length ?? 0;
-  const leansBack = words < BRIEF && [ASSENTS, OBJECTS, FOLLOWS_UP].some((cue) => cue.test(text));
-  return words >= SHORTEST_ORDER && !leansBack && !isAside(turn);
+  // A yes may come with its own go-ahead.
+  const rest = text.replace(OBJECTS, "").replace(ASSENTS, "").replace(ASSENTS, "");
+  const words = rest.match(WORD)?.filter((word) => !CHOICE.test(word)).length ?? 0;
+  const leansBack = rest !== text || FOLLOWS_UP.test(text) || /^thank/i.test(text);
+  return words >= (leansBack ? CURT : SHORTEST_ORDER) && !isAside(turn);
 }
 
 /** "Finish the refund work" goes back past any errands: to the request that it names, or to work that was left. */

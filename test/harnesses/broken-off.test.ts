@@ -50,6 +50,16 @@ describe.each([
   it("is none after a failure", () => expect(labelAfter(failed)).toBe("user"));
 });
 
+it("keeps the goal where the user stops the agent only to repeat a go-ahead", () => {
+  const log = piLog(
+    piSays("assistant", [text("Shall I start?")]),
+    piSays("user", "yes"),
+    piSays("assistant", [], { stopReason: "aborted" }),
+    piSays("user", "yes, go on"),
+  );
+  expect(buildPacket(log).text).toMatch(/^## Goal\n.*"Fix the flaky clock test/m);
+});
+
 it("knows of a stop that came before any word, until the agent speaks again", () => {
   const log = piLog(
     piSays("assistant", [{ type: "toolCall", id: "c", name: "bash", arguments: { command: "make" } }]),

@@ -22,14 +22,20 @@ describe.each(Object.entries(COMPACTED))("the goal after a compaction of %s's ow
     expect(text.match(/Port the importer|The lexer reads/g)).toEqual(["Port the importer", "The lexer reads"]);
   });
 
-  it.each(["Continue.", "Yes, go ahead with that.", "Option 2", "No.", "Please try again.", "Thanks, that works."])(
-    "outlasts %j",
-    (words) => {
-      const text = packet(working().agent("Shall I start on the parser?").user(words).read("/r/b.ts"));
-      expect(section(text, "Goal")).toMatch(QUOTED);
-      expect(section(text, "The user's newest message")).toContain(words);
-    },
-  );
+  it.each([
+    "Continue.",
+    "Yes, go ahead with that.",
+    "Option 2",
+    "Option B.",
+    "No.",
+    "Thank you very much",
+    "Please try again.",
+    "Thanks, that works.",
+  ])("outlasts %j", (words) => {
+    const text = packet(working().agent("Shall I start on the parser?").user(words).read("/r/b.ts"));
+    expect(section(text, "Goal")).toMatch(QUOTED);
+    expect(section(text, "The user's newest message")).toContain(words);
+  });
 
   it("gives way to a curt order, and not to a go-ahead before that", () => {
     const talk = working().agent("Shall I?").user("Continue.").read("/r/b.ts").agent("It is ported.");
@@ -42,16 +48,21 @@ describe.each(Object.entries(COMPACTED))("the goal after a compaction of %s's ow
     expect(under("Goal", talk)).toMatch(QUOTED);
   });
 
-  it.each([TASK, "Update the README.", "Forget the importer and write the notes instead."])(
-    "gives way to %j",
-    (task) => {
-      for (const talk of [working(), working().agent("It is ported.")]) {
-        const goal = under("Goal", talk.user(task).read("/r/b.ts").agent("Drafted.").user("Go on.").read("/r/c.ts"));
-        expect(goal).toContain(task);
-        expect(goal).not.toContain(OBJECTIVE);
-      }
-    },
-  );
+  it.each([
+    TASK,
+    "Update the README.",
+    "Forget the importer and write the notes instead.",
+    "No, drop the port. Rewrite the exporter in Zig.",
+    "The login page crashes, fix it.",
+    "Fix lint",
+    "修复登录",
+  ])("gives way to %j", (task) => {
+    for (const talk of [working(), working().agent("It is ported.")]) {
+      const goal = under("Goal", talk.user(task).read("/r/b.ts").agent("Drafted.").user("Go on.").read("/r/c.ts"));
+      expect(goal).toContain(task);
+      expect(goal).not.toContain(OBJECTIVE);
+    }
+  });
 
   it("takes in the objective's subheadings", () => {
     expect(under("Goal", working(SUMMARY.replace("\n", "\n### Primary\n")))).toMatch(QUOTED);
