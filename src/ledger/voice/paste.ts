@@ -49,7 +49,8 @@ const TITLE = /^(?!.*[.!?:。？：](?: |$)).{1,120}$/;
 const PROMPT = /^[$❯➜] /;
 const USAGE = /^usage:/i;
 /** Beside its indented lines, a program's help has headings and a pointer to more. */
-const HELP_AT_MARGIN = /^[A-Z][A-Za-z ]{2,30}:$|^(?:Use|Run|See|Try) .{1,120}\bhelp\b/;
+const HELP_AT_MARGIN =
+  /^(?:\w+ )?(?:commands|options|flags|arguments|aliases|examples):$|^(?:Use|Run|See|Try) ["'][^"']{1,120}help\b/i;
 const MOST_ABOVE_USAGE = 3;
 const LEAST_LABELLED = 3;
 const MACHINE_ENDING = /(?:[{};]|\),|",)$/;
@@ -191,15 +192,16 @@ function markWordyOutput(text: string, lines: readonly Span[], pasted: boolean[]
 /** People specify a command in the same form, so a help text counts only below a shell's prompt. */
 function markHelpTexts(text: string, lines: readonly Span[], pasted: boolean[]): void {
   const textAt = (at: number): string => text.slice(lines[at]?.start ?? 0, lines[at]?.end ?? 0);
-  const isIndented = (at: number): boolean => /[ \t]/.test(text.charAt((lines[at]?.start ?? 0) - 1));
+  const isBody = (at: number): boolean =>
+    /[ \t]/.test(text.charAt((lines[at]?.start ?? 0) - 1)) &&
+    !BLANK_LINE.test(text.slice(lines[at - 1]?.end, lines[at]?.start)) &&
+    !LIST_ITEM.test(textAt(at));
   for (let at = 0, prompt = Number.NEGATIVE_INFINITY; at < lines.length; at++) {
     if (PROMPT.test(textAt(at))) prompt = at;
     if (at - prompt > MOST_ABOVE_USAGE + 1 || !USAGE.test(textAt(at))) continue;
     for (let above = prompt; above < at; above++) pasted[above] ||= !SPEAKS.test(textAt(above));
     pasted[at] = true;
-    const goesOn = (line: string): boolean =>
-      HELP_AT_MARGIN.test(line) && !SPEAKS.test(line) && (!line.endsWith(":") || isIndented(at + 2));
-    while (isIndented(at + 1) || goesOn(textAt(at + 1))) pasted[++at] = true;
+    while (isBody(at + 1) || HELP_AT_MARGIN.test(textAt(at + 1))) pasted[++at] = true;
   }
 }
 

@@ -50,7 +50,7 @@ describe("the user's voice", () => {
     "shop on main via ⬢ v22.1.0 took 3s\n❯ make\nRename the flag",
     'unknown command "biuld" for "shop"\n\nDid you mean this?\n\tbuild\n\nRename the flag',
     `$ shop sync\nSync the stock\n\n${HELP}\n\nUse "shop sync [command] --help" for more.\n\nRename the flag`,
-    "❯ shop -h\nusage: shop command\n\nPositional arguments:\n  command  never empty\nRename the flag",
+    "❯ shop -h\nusage: shop command\n\npositional arguments:\n  command  never empty\nRename the flag",
     "> You must always rebase\n\nRename the flag",
   ])("finds the typed words in %j", (text) => {
     expect(typed(new Talk().user(text))).toEqual(["Rename the flag"]);
@@ -114,9 +114,18 @@ describe("the user's voice", () => {
     expect(typed(new Talk().user(`$ make\nERROR no such target\n${line}`))).toEqual([line]);
   });
 
-  it("is heard in a help text that no command printed, and in a lead-in after one", () => {
+  it("is heard in a help text that no command printed", () => {
     expect(typed(new Talk().user(`Build this.\n\n${HELP}`)).join("\n")).toContain("Always fetch first");
-    expect(typed(new Talk().user(`$ shop\n${HELP}\n\nAdd these:\n- merge`))).toEqual(["Add these:", "- merge"]);
+  });
+
+  it.each([
+    "Run the tests afterwards and leave the help text alone.",
+    "Requirements:\n  the old flags stay",
+    "  1. Add a merge command",
+    "  the old flags stay",
+  ])("is heard in %j, after a help text", (words) => {
+    const lines = words.split("\n").map((line) => line.trim());
+    expect(typed(new Talk().user(`$ shop\n${HELP}\n\n${words}`))).toEqual(lines);
   });
 
   it.each(["```", "~~~"])("is heard between two blocks fenced with %s", (fence) => {
