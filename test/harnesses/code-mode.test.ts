@@ -291,6 +291,12 @@ describe("a command that a script polls", () => {
     expect(packetOf(step())).toMatch(/no end seen: `npm test`.*handle 71/);
   });
 
+  it("doesn't run on after a loop that waited for it, though another was polled unseen", () => {
+    const source = `let r = { session_id: 71 }; ${loop("text(r)")} await ${poll(72)}`;
+    const text = packetOf(begun("npm start", 72), begun("npm test", 71), script(source, [running(71), ended]));
+    expect(text).not.toContain("no end seen: `npm test`");
+  });
+
   it.each([
     ["a loop finds each running", `for (const id of [72, 71]) text(await ${poll("id")})`, [running(72), running(71)]],
     ["a stored handle may be either's", `text(await ${poll("load('id')")})`, [ended]],

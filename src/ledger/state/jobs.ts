@@ -132,10 +132,8 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
     // Of several, a stored handle may be any one's.
     for (const { handle, action } of running)
       if (handle && (action.call.origin === script || (reach.isStored && running.length === 1))) polled.add(handle);
-    const lastRunning = lastRunningIn(
-      result.text,
-      [...polled].filter((handle) => jobs.has(handle)),
-    );
+    const answering = reach.isOneRound ? [...polled].filter((handle) => jobs.has(handle)) : [];
+    const lastRunning = lastRunningIn(result.text, answering);
     for (const handle of polled) {
       const action = jobs.get(handle)?.action;
       const read = action?.outputs.at(-1);
