@@ -67,6 +67,7 @@ describe("a file that was deleted", () => {
     expect(files(removed())).toContain("out (deleted)");
     for (const talk of [removed(), new Talk().user(packet(removed()))])
       expect(files(talk.run("cat out/web/b.js", "export {};"))).toContain("out (deleted, and back since)");
+    expect(files(removed().read("/repo/out/b.js", "ENOENT: no such file or directory"))).toContain("out (deleted)");
     expect(files(removed().run("cat out/b.js 2>/dev/null; ./generate", ""))).toContain("out (deleted)");
   });
 
@@ -82,10 +83,12 @@ describe("a file that was deleted", () => {
       expect(files(remade().run(look, "export {};"))).toContain("out (deleted, and back since)");
   });
 
-  it.each(["./generate out && rm -rf out", "rm -rf out && ./generate outer", "rm -rf out && git add out && echo out"])(
-    "stays deleted after `%s`",
-    (command) => expect(files(begin().run(command, ""))).toContain("out (deleted)"),
-  );
+  it.each([
+    "./generate out && rm -rf out",
+    "rm -rf out && ./generate outer",
+    "rm -rf out; pkill -f out",
+    "rm -rf out && git add out && echo out",
+  ])("stays deleted after `%s`", (command) => expect(files(begin().run(command, ""))).toContain("out (deleted)"));
 
   it("is back with its folder", () => {
     const talk = begin().edit("/repo/out/a.js").run("rm -r out && ./generate", "").run("ls out", "a.js");

@@ -7,6 +7,8 @@ import { type Action, outputText, type Write } from "../tools/action.ts";
 
 const RESTORING_VERBS = setOf("checkout restore submodule");
 const MERGING_VERBS = setOf("pull merge");
+/** These are given the name of a process, a service or a tracked file, and make nothing by it. */
+const ONLY_NAMING = setOf("pkill killall pgrep lsof systemctl docker docker-compose podman svn hg jj");
 const MOST_ARGUMENTS = 32;
 
 /** The last time that a command took a path away, which may have been a folder. */
@@ -42,7 +44,7 @@ export function givenToPrograms({ effects, startDirectory }: Action): string[] {
   if (!effects.some(({ type }) => type === "other")) return [];
   return readSteps(effects, startDirectory, false)
     .slice(effects.findLastIndex((effect) => effect.type === "write" && effect.change === "deleted") + 1)
-    .filter(({ effect }) => effect.type === "other")
+    .filter(({ effect }) => effect.type === "other" && !ONLY_NAMING.has(effect.program))
     .flatMap(({ words, directory }) =>
       words.slice(1, MOST_ARGUMENTS).map((word) => resolvePath(directory, word.replace(/^--[\w-]+=/, ""))),
     );

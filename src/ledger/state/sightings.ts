@@ -25,7 +25,7 @@ const LONG_ROW = /^[-dl][-rwxsStT]{9}.{1,200} (?:\d\d:\d\d|\d{4}) (.+)/;
 /** Whether a line may have ended well though a file that it reads is not there. */
 export function mayHideAbsence(action: Action): boolean {
   const output = outputText(action);
-  if (output.search(PROGRAM_FOUND_NONE) >= 0) return true;
+  if (TOOL_FOUND_NONE.test(output.slice(0, LONGEST_ERROR)) || output.search(PROGRAM_FOUND_NONE) >= 0) return true;
   return /[2&]> ?\/dev\/null/.test(action.target) && (action.effects.length > 1 || output === "");
 }
 
