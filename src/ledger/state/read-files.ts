@@ -4,10 +4,11 @@ import type { FileHint } from "../event.ts";
 import type { Vacated } from "../repository/checkouts.ts";
 import { foldersAbove, resolvePath } from "../shell/paths.ts";
 import { type Action, bodyText, runsGit, tookEffect, type Write } from "../tools/action.ts";
+import { Deletions } from "./deletions.ts";
 import { isScratch } from "./file-kinds.ts";
 import { type FileRecord, FileTable } from "./files.ts";
 import { Lookout } from "./lookout.ts";
-import { givenToPrograms, Removals, removesFolders, restoredBy } from "./removals.ts";
+import { Removals, removesFolders, restoredBy } from "./removals.ts";
 import { mayHideAbsence } from "./sightings.ts";
 import { swapsFiles } from "./staleness.ts";
 
@@ -122,10 +123,10 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
   const seenAt = new Map<FileRecord, number>();
   const lookout = keepShape(new Lookout());
   const mayBeMissing: FileRecord[] = [];
-  let hasDeleted = false;
+  const deletions = keepShape(new Deletions(files));
   for (const listed of earlier.files ?? []) {
     const file = inherit(files, listed, earlier);
-    hasDeleted ||= listed.status === "deleted";
+    if (listed.status === "deleted") deletions.note(file.path);
     seenAt.set(file, removals.order);
     if (listed.status === "read") continue;
     lookout.follow(file.path);
@@ -142,23 +143,18 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
     return file;
   }
 
-  /** The path itself, or any folder above it. */
-  function deletedAt(path: string): FileRecord[] {
-    const found = hasDeleted ? [...foldersAbove(path), path].flatMap((each) => files.exactly(each) ?? []) : [];
-    return found.filter(({ status }) => status === "deleted");
-  }
-
   function see(file: FileRecord, isThere: boolean, action: Action): void {
     settleDoubt(files, file, isThere, action);
     noteSighting(file, isThere);
     if (!isThere) return void mayBeMissing.push(file);
     seenAt.set(file, removals.order);
-    for (const folder of deletedAt(file.path)) noteSighting(folder, true);
+    for (const folder of deletions.at(file.path)) noteSighting(folder, true);
   }
 
   function isDoubted({ path }: FileHint): boolean {
     const file = files.exactly(path);
-    return file?.perhaps === "deleted" || file?.isMissing || deletedAt(path).length > 0;
+    const isGone = file?.status === "deleted" || deletions.at(path).length > 0;
+    return isGone || file?.perhaps === "deleted" || file?.isMissing === true;
   }
 
   function replay(action: Action): void {
@@ -171,18 +167,17 @@ export function readFiles(actions: readonly Action[], earlier: LeftOff): FileTab
       if (file.status === "seen" || file.status === "deleted") file.status = "read";
       see(file, true, action);
     }
-    const deletes = action.writes.some(({ change }) => change === "deleted");
-    const isRecursive = deletes && removesFolders(action);
-    hasDeleted ||= deletes;
+    const isRecursive = action.writes.some(({ change }) => change === "deleted") && removesFolders(action);
     for (const write of action.writes) {
       const file = touch(write.path, action);
       lookout.follow(write.path);
       removals.note(write, isRecursive);
+      if (write.change === "deleted") deletions.note(write.path);
       seenAt.set(file, removals.order);
       if (write.isConditional) noteConditional(file, write);
       else noteWrite(files, file, write, action);
     }
-    for (const file of hasDeleted ? givenToPrograms(action).flatMap(deletedAt) : []) file.perhaps = "created";
+    for (const file of deletions.perhapsUndoneBy(action)) file.perhaps = "created";
     if (!runsGit(action)) return;
     if (action.effects.some(swapsFiles)) for (const file of mayBeMissing.splice(0)) file.isMissing = false;
     for (const path of restoredBy(action)) {

@@ -1,5 +1,4 @@
 import { createdFiles, GitOutput } from "../repository/git-output.ts";
-import { readSteps } from "../repository/steps.ts";
 import { readGit } from "../shell/git.ts";
 import { resolvePath } from "../shell/paths.ts";
 import { hasFlag, hasLetter, operands, setOf } from "../shell/words.ts";
@@ -7,9 +6,6 @@ import { type Action, outputText, type Write } from "../tools/action.ts";
 
 const RESTORING_VERBS = setOf("checkout restore submodule");
 const MERGING_VERBS = setOf("pull merge");
-/** These are given the name of a process, a service or a tracked file, and make nothing by it. */
-const ONLY_NAMING = setOf("pkill killall pgrep lsof systemctl docker docker-compose podman svn hg jj");
-const MOST_ARGUMENTS = 32;
 
 /** The last time that a command took a path away, which may have been a folder. */
 interface Removal {
@@ -37,17 +33,6 @@ export function restoredBy(action: Action): string[] {
     .flatMap(({ words }) => operands(words).map((path) => resolvePath(directory, path)));
   if (!commands.some(({ verb }) => MERGING_VERBS.has(verb))) return named;
   return named.concat(createdFiles(new GitOutput(outputText(action))));
-}
-
-/** The paths that programs of unknown effect were given after the line's deletions. They may have made them anew. */
-export function givenToPrograms({ effects, startDirectory }: Action): string[] {
-  if (!effects.some(({ type }) => type === "other")) return [];
-  return readSteps(effects, startDirectory, false)
-    .slice(effects.findLastIndex((effect) => effect.type === "write" && effect.change === "deleted") + 1)
-    .filter(({ effect }) => effect.type === "other" && !ONLY_NAMING.has(effect.program))
-    .flatMap(({ words, directory }) =>
-      words.slice(1, MOST_ARGUMENTS).map((word) => resolvePath(directory, word.replace(/^--[\w-]+=/, ""))),
-    );
 }
 
 /** A command that removes or moves a folder names none of its files, so their fate is looked up afterwards. */
