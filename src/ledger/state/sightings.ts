@@ -22,10 +22,14 @@ const PROGRAM_FOUND_NONE =
   /^(\w+): (?:warning: |cannot \w+ |can't read )?['‘]?(.{1,500}?)['’]?(?: for reading)?: No such file or directory/gm;
 const LONG_ROW = /^[-dl][-rwxsStT]{9}.{1,200} (?:\d\d:\d\d|\d{4}) (.+)/;
 
+function toolFoundNone(output: string): boolean {
+  return TOOL_FOUND_NONE.test(output.slice(0, LONGEST_ERROR));
+}
+
 /** Whether a line may have ended well though a file that it reads is not there. */
 export function mayHideAbsence(action: Action): boolean {
   const output = outputText(action);
-  if (TOOL_FOUND_NONE.test(output.slice(0, LONGEST_ERROR)) || output.search(PROGRAM_FOUND_NONE) >= 0) return true;
+  if (toolFoundNone(output) || output.search(PROGRAM_FOUND_NONE) >= 0) return true;
   return /[2&]> ?\/dev\/null/.test(action.target) && (action.effects.length > 1 || output === "");
 }
 
@@ -74,6 +78,6 @@ export function listedByLs(
 export function seenByTool(action: Action): Sighting[] {
   if (action.outcome !== "failed" || action.role === "write") return [];
   const [file, another] = [...action.reads, ...action.writes];
-  const isMissed = file && !another && TOOL_FOUND_NONE.test(outputText(action).slice(0, LONGEST_ERROR));
+  const isMissed = file && !another && toolFoundNone(outputText(action));
   return isMissed ? [{ path: file.path, isThere: false }] : [];
 }

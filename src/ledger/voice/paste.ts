@@ -67,6 +67,15 @@ const QUESTION_OR_LEAD_IN = /^\p{L}.*[?:？：]$/u;
 const OPENS_CODE = /^(?:(?:async )?def \w+\(.*|class \w+\(\S*\)|(?:if|elif|while) \S+ [=!]= \S+):$/;
 const LONGEST_REMARK = 300;
 
+/** Empty past either end. */
+function lineReader(text: string, lines: readonly Span[]): (at: number) => string {
+  return (at) => text.slice(lines[at]?.start ?? 0, lines[at]?.end ?? 0);
+}
+
+function followsBlankLine(text: string, lines: readonly Span[], at: number): boolean {
+  return BLANK_LINE.test(text.slice(lines[at - 1]?.end, lines[at]?.start));
+}
+
 function looksMachineMade(line: string): boolean {
   const sample = line.slice(0, SAMPLE_LENGTH);
   if (LIST_ITEM.test(sample) || PROMPT_TAG.test(sample)) return false;
@@ -106,10 +115,7 @@ function markMachineLines(text: string, lines: readonly Span[]): boolean[] {
     return true;
   });
   const joinsPrevious = (at: number): boolean =>
-    at > 0 &&
-    at < lines.length &&
-    !closingFences.has(at - 1) &&
-    !BLANK_LINE.test(text.slice((lines[at - 1] as Span).end, (lines[at] as Span).start));
+    at > 0 && at < lines.length && !closingFences.has(at - 1) && !followsBlankLine(text, lines, at);
 
   const pasted = [...machine];
   for (let first = 0; first < lines.length; ) {
@@ -147,9 +153,7 @@ function boilerplateIn(text: string, lines: readonly Span[]): [first: number, en
   const words = lines.map(({ start, end }) => text.slice(start, Math.min(end, start + LONGEST_REMARK + 1)));
   const first = words.findIndex((line) => BOILERPLATE.test(line));
   if (first < 0) return undefined;
-  const paragraphs = lines.flatMap((line, at) =>
-    at > first && BLANK_LINE.test(text.slice(lines[at - 1]?.end, line.start)) ? [at] : [],
-  );
+  const paragraphs = lines.flatMap((_line, at) => (at > first && followsBlankLine(text, lines, at) ? [at] : []));
   let end = lines.length;
   for (const start of paragraphs.reverse()) {
     const paragraph = words.slice(start, end).join(" ");
@@ -165,7 +169,7 @@ function boilerplateIn(text: string, lines: readonly Span[]): [first: number, en
 
 /** People head their own lists by severity too, and may go on typing in the line where a comment ends. */
 function markReviewComments(text: string, lines: readonly Span[], pasted: boolean[]): void {
-  const textAt = (at: number): string => text.slice(lines[at]?.start ?? 0, lines[at]?.end ?? 0);
+  const textAt = lineReader(text, lines);
   for (let at = 0; at < lines.length; at++) {
     const comment = !pasted[at] && SEVERITY.test(textAt(at)) ? textAt(at + 1) : "";
     if (comment.length < SHORTEST_COMMENT || LIST_ITEM.test(comment)) continue;
@@ -183,7 +187,7 @@ function markWordyOutput(text: string, lines: readonly Span[], pasted: boolean[]
     if (pasted[at]) return;
     const { start } = lines[at] as Span;
     if (isOutput(at - 1) && SUGGESTION.test(text.slice(start, lines[at + 1]?.end))) pasted.fill(true, at, at + 2);
-    const goesOn = isOutput(at - 1) && STATUS.test(line) && !BLANK_LINE.test(text.slice(lines[at - 1]?.end, start));
+    const goesOn = isOutput(at - 1) && STATUS.test(line) && !followsBlankLine(text, lines, at);
     const headsOutput = BANNER.test(line) && STATUS.test(samples[at + 1] ?? "") && !binds(line);
     pasted[at] ||= (goesOn || headsOutput || LONE_OUTPUT.test(line)) && !SPEAKS.test(line);
   });
@@ -191,10 +195,10 @@ function markWordyOutput(text: string, lines: readonly Span[], pasted: boolean[]
 
 /** People specify a command in the same form, so a help text counts only below a shell's prompt. */
 function markHelpTexts(text: string, lines: readonly Span[], pasted: boolean[]): void {
-  const textAt = (at: number): string => text.slice(lines[at]?.start ?? 0, lines[at]?.end ?? 0);
+  const textAt = lineReader(text, lines);
   const isBody = (at: number): boolean =>
     /[ \t]/.test(text.charAt((lines[at]?.start ?? 0) - 1)) &&
-    !BLANK_LINE.test(text.slice(lines[at - 1]?.end, lines[at]?.start)) &&
+    !followsBlankLine(text, lines, at) &&
     !LIST_ITEM.test(textAt(at));
   for (let at = 0, prompt = Number.NEGATIVE_INFINITY; at < lines.length; at++) {
     if (PROMPT.test(textAt(at))) prompt = at;
