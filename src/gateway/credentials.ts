@@ -7,9 +7,10 @@ import type { Provider } from "./routes.ts";
 export const TOKEN_HEADER = "x-context-ledger-token";
 
 const KEY_HEADERS = ["x-api-key", "authorization", "x-goog-api-key", "api-key"] as const;
-/** Where any upstream may take a key, as a header or in the query. An idempotency key or a page's token is no caller's. */
-const KEY_NAME =
-  /^\$?(?:key|token)$|(?:api|subscription|virtual)[-_]?key$|(?:access|api|auth|bearer)[-_]?token$|authorization$/i;
+/** Where any upstream may take a key, as a header or in the query. */
+const KEY_NAME = /(?:key|token|auth|authorization|secret|password)$/i;
+/** Such a key or token changes within a conversation, which would then never be found again. */
+const PASSING_NAME = /idempoten|request|turn|page|cache|[cx]srf/i;
 const USUAL_KEY_HEADER: Partial<Record<Provider, string>> = { anthropic: "x-api-key", gemini: "x-goog-api-key" };
 
 export interface Credentials {
@@ -92,8 +93,10 @@ export function callerOf({ headers, url }: HttpRequest, upstream = "", hash: Sha
   const query = new URL(url).searchParams;
   const presigner = query.get("X-Amz-Credential")?.split("/", 1)[0];
   const keys = [...headers, ...query]
-    .filter(([name]) => KEY_NAME.test(name))
+    .filter(([name]) => KEY_NAME.test(name) && !PASSING_NAME.test(name))
     .map(([name, value]) => `${name}=${(name === "authorization" && signer) || value}`);
+  // Cookies change too often to go by, unless nothing else says who this is.
+  if (keys.length === 0 && !presigner) keys.push(headers.get("cookie") ?? "");
   return hash(new TextEncoder().encode(JSON.stringify([upstream, presigner, keys.sort()])));
 }
 

@@ -30,13 +30,21 @@ it.each<[string, (key: string) => Presented]>([
   ...["apikey", "x-router-api-key", "x-router-virtual-key", "x-auth-token", "x-router-authorization"].map(
     (name): [string, (key: string) => Presented] => [name, inHeader(name)],
   ),
+  ...["router-auth", "x-router-key", "x-router-token", "x-client-secret", "cookie"].map(
+    (name): [string, (key: string) => Presented] => [name, inHeader(name)],
+  ),
+  [
+    "a router's key beside the placeholder that an SDK needs, and new cookies",
+    (key) => ({ headers: { authorization: "Bearer none", "router-auth": key, cookie: `seen=${++requests}` } }),
+  ],
   ["a presigned URL", (key) => inQuery("X-Amz-Credential")(`${key}%2F2027010${++requests}`)],
 ])("callers are told apart by %s, and by nothing that changes with each request", async (_way, present) => {
   const { post, log } = stubbedGateway();
   for (const [at, key] of ["one", "two", "one"].entries()) {
     const { query = "", headers } = present(key);
     const path = `${PATHS["openai-chat"]}?idempotency_key=${at}&${query}`;
-    await post(shortRequest("openai-chat"), path, { ...headers, "idempotency-key": `${at}` });
+    const passing = ["idempotency-key", "x-request-token", "x-csrf-token"].map((name) => [name, `${at}`]);
+    await post(shortRequest("openai-chat"), path, { ...headers, ...Object.fromEntries(passing) });
   }
   const ids = log.map(({ conversation }) => conversation);
   expect(ids.map((id) => ids.indexOf(id))).toEqual([0, 1, 0]);
