@@ -135,6 +135,13 @@ export const FOLLOWS_UP =
 export const OFFERS =
   /^(?:if you (?:want|like|prefer)|let me know|(?:do you )?want (?:me )?to|would you like|shall i|should i)\b/i;
 
+/** The user has the agent do what it has just described. */
+export const ORDERS_IT = /^(?:\w+[,.!]? ){0,2}(?:let['’]s )?(?:do|fix|implement) (?:it|that|this)\W*$/i;
+
+/** An offer only to go on with the work at hand. */
+export const GOES_ON =
+  /\b(?:continue|proceed|resume|go (?:on|back)|carry on|keep going|(?:get|move) (?:back|on)|finish|next|rest|remaining)\b/i;
+
 /** What a note or a summary may claim, which the tool calls can bear out or not. */
 export const CLAIMS = {
   test: /\b(?:tests?|suites?|specs?|pytest|vitest|jest|rspec)\b(?::|(?:,| and) \w+)?(?: (?:are|is|all|now|still|were|have|runs?|ran|\d+))* (?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?|clean(?:ly)?(?! up))\b|(?<=^\W{0,8})(?:everything|all(?: \d+| checks)?)(?: (?:is|are|now))* (?:pass(?:es|ed|ing)?|green)\W*$|\btests?:? (?:are |all )?(?:ok\b|[✅✓✔])|^\W{0,8}no (?:test failures|failing tests)(?: remain| left)?\W*$|\bpass(?:es|ed|ing) (?:all |the |\d+ )+tests\b/i,

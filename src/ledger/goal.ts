@@ -1,5 +1,17 @@
 import { Trait } from "../bindings/engine.ts";
-import { ASKS_FOR_WORK, ASSENTS, FOLLOWS_UP, LAYS_DOWN, OBJECTS, PERMITS, RESUMES, SUPPLIES } from "../cues.ts";
+import {
+  ASKS_FOR_WORK,
+  ASSENTS,
+  binds,
+  FOLLOWS_UP,
+  GOES_ON,
+  LAYS_DOWN,
+  OBJECTS,
+  ORDERS_IT,
+  PERMITS,
+  RESUMES,
+  SUPPLIES,
+} from "../cues.ts";
 import { isLocalCommand } from "../harnesses/injected.ts";
 import { has, type LedgerEvent, textOf } from "./event.ts";
 import { suspectLines } from "./output/read-output.ts";
@@ -24,6 +36,8 @@ const PROTECTED_LENGTH = 500;
 const MOST_PROTECTED_QUOTES = 12;
 /** What the agent said before more calls than these no longer says where the work stands. */
 const RECENT_CALLS = 8;
+/** In statements from the end of a reply. */
+const OFFER_REACH = 2;
 const REPORT_LENGTH = 120;
 const VAGUE = /^(?:work|things?|stuff|please|done|finished|this|that|what|with|task|rest)$/;
 const CHOICE = /^\W?(?:\d+|[A-Za-z])\W?$/;
@@ -74,6 +88,17 @@ function isAside({ request, actions, changedFiles }: Turn): boolean {
     has(last, Trait.question) &&
     !ASKS_FOR_WORK.test(textOf(last))
   );
+}
+
+/** Whether a reply only offered the work, which the user then had done. An offer to go on is none. */
+export function isTakenUp({ reply, changedFiles }: Turn, next: Turn | undefined): boolean {
+  const [answer] = next?.request[0]?.statements ?? [];
+  if (!reply || changedFiles || !answer || !next?.changedFiles) return false;
+  const text = textOf(answer);
+  if (OBJECTS.test(text) || binds(text) || GOES_ON.test(text)) return false;
+  const offer = reply.statements.slice(-OFFER_REACH).findLast(({ kind }) => kind === "question");
+  if (!offer) return ORDERS_IT.test(text);
+  return (answer.kind === "answer" || ASSENTS.test(text)) && !GOES_ON.test(textOf(offer));
 }
 
 /** Whether it names some work, however curtly, as against "Try again" or "Option 2". */
@@ -141,7 +166,13 @@ export function findGoal(turns: readonly Turn[]): number {
   const isJudged = (turn: Turn): boolean => earlier >= 0 && isCarried(turn) && turn.actions.length === 0;
   const standsAlone = (turn: Turn, at: number): boolean => !isJudged(turn) && !followsUp(turn, turns[first + at - 1]);
   const task = recent.findLastIndex((turn, at) => at === earlier || (standsAlone(turn, at) && !isAside(turn)));
-  if (task >= 0) return first + task;
+  if (task >= 0) {
+    // Until the task has made a change, what the agent offers is most likely its way to do it.
+    const done = recent.findIndex((turn, at) => at >= task && turn.changedFiles);
+    const leadsOn = (turn: Turn, at: number): boolean =>
+      done >= 0 && at > done && standsAlone(turn, at) && isTakenUp(turn, recent[at + 1]);
+    return first + Math.max(task, recent.findLastIndex(leadsOn));
+  }
   // A summary is a weaker witness than the user, so even a curt order outranks it.
   if (objectiveOf(turns[0] as Turn)) return Math.max(0, turns.findLastIndex(givesOrder));
   return first + Math.max(0, recent.findLastIndex(standsAlone));

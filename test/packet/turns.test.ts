@@ -15,6 +15,30 @@ describe("the goal", () => {
     expect(under("Goal", talk)).toContain("Fix the rounding");
   });
 
+  const question = "How hard would retries for the uploader be?";
+  it.each([
+    ["Twenty lines. Want me to add them?", "yes please", true],
+    ["Twenty lines. Shall I?", "go ahead", true],
+    ["It takes a loop of twenty lines.", "Okay, do it", true],
+    ["It takes a loop of twenty lines.", "ok", false],
+    ["Twenty lines. Want me to add them?", "no, leave it", false],
+    ["Twenty lines. Want me to add them?", "don't bother", false],
+    ["Twenty lines. Want me to add them?", "just continue", false],
+    ["Twenty lines. Shall I get back to the cart?", "yes", false],
+  ])("is a question that got %j, then %j and an edit: %s", (answer, assent, isTask) => {
+    const goal = under("Goal", done().user(question).agent(answer).user(assent).edit("/repo/src/upload.ts"));
+    const isDone = goal.includes("may be done");
+    expect([goal.includes(question), goal.includes("Fix the rounding"), isDone]).toEqual([isTask, !isTask, !isTask]);
+  });
+
+  it("stays where an accepted offer changed nothing, or is the way to do a task that has not begun", () => {
+    const pushed = done().user("Is that on the remote yet?").agent("No. Shall I push?").user("yes").run("git push", "");
+    expect(under("Goal", pushed)).toContain("Fix the rounding");
+    const planned = new Talk().user("Make uploads survive a flaky network.").agent("Retries or a queue would do.");
+    planned.user(question).agent("Twenty lines. Want me to add them?").user("yes").edit("/repo/src/upload.ts");
+    expect(under("Goal", planned)).toContain("flaky network");
+  });
+
   it("is a request in the form of a question, whatever leads up to it", () => {
     const talk = done().user("The export page takes ages to load. Can we cache the rates?").read("/repo/src/rates.ts");
     expect(under("Goal", talk)).toContain("cache the rates");

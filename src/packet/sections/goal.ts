@@ -1,6 +1,6 @@
 import { type CarriedEntry, opensWith } from "../../ledger/carried/entries.ts";
 import { type LedgerEvent, textOf } from "../../ledger/event.ts";
-import { objectiveOf, wasGoal } from "../../ledger/goal.ts";
+import { isTakenUp, objectiveOf, wasGoal } from "../../ledger/goal.ts";
 import { titleOf } from "../../ledger/prose/outline.ts";
 import { holds, type Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
@@ -52,7 +52,8 @@ function addCarriedTitle(page: Page, heading: Block, line: LedgerEvent, opening:
 function addProgress(page: Page, heading: Block, isSameTask: boolean): void {
   const { turns, goal: at, repository } = page.ledger;
   const told = isSameTask ? page.carriedOpening(goal.name, REPLIED).at(-1) : undefined;
-  if (!told && !turns.slice(at, -1).some(({ reply }) => reply)) return;
+  const wasClosed = (turn: Turn, index: number): boolean => !!turn.reply && !isTakenUp(turn, turns[at + index + 1]);
+  if (!told && !turns.slice(at, -1).some(wasClosed)) return;
   const hasCommitted =
     (told && textOf(told).includes(COMMITTED)) ||
     repository.commits.some(({ origin }) => holds(turns[at] as Turn, origin));
