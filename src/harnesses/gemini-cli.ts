@@ -1,3 +1,5 @@
+import { matchesOf } from "../matches.ts";
+import type { Span } from "../span.ts";
 import { asArray, asRecord, asString, type JsonRecord } from "../transcript/json.ts";
 import { checkMessageCount } from "../transcript/limits.ts";
 import { callPart, readContent } from "../transcript/requests/content.ts";
@@ -154,6 +156,32 @@ function lacksEnding(result: string): boolean {
 export function workspaceIn(text: string): string | undefined {
   if (!text.startsWith("<session_context>")) return undefined;
   return /^- \*\*Workspace Directories:\*\*\n {2}- (.{1,500})$/m.exec(text)?.[1];
+}
+
+const DISCOVERS = /^(?:read_file|read_many_files|list_directory|write_file|replace)$/;
+const DISCOVERY = { opening: "\n--- Newly Discovered Project Context ---\n", closing: "\n--- End Project Context ---" };
+const FILE_MARK = /^--- (End of )?Context from: (.{1,4096}) ---$/gm;
+
+/** Where a file tool's own output ends, if instruction files from its folders follow. */
+export function startOfDiscovery(tool: string | undefined, result: string): number | undefined {
+  if (!result.endsWith(DISCOVERY.closing) || !DISCOVERS.test(tool ?? "")) return undefined;
+  const start = result.lastIndexOf(DISCOVERY.opening);
+  return start < 0 ? undefined : start;
+}
+
+export function discoveredFiles(tool: string, result: string): (Span & { readonly path: string })[] {
+  const from = startOfDiscovery(tool, result);
+  if (from === undefined) return [];
+  const files: (Span & { path: string })[] = [];
+  let open: { start: number; path: string } | undefined;
+  for (const { 0: mark, 1: closes, 2: path = "", index } of matchesOf(FILE_MARK, result.slice(from))) {
+    if (!closes) open ??= { start: from + index + mark.length + 1, path };
+    else if (open?.path === path) {
+      files.push({ end: from + index - 1, ...open });
+      open = undefined;
+    }
+  }
+  return files;
 }
 
 /** The background commands that a result lists as ended. One that a signal ended has no exit code. */

@@ -424,3 +424,14 @@ it("tells the jobs of one call apart by their commands", () => {
   expect(under("Loose ends", next)).toMatch(container);
   expect(under("Loose ends", next.run("docker stop db", "db"))).toBe("");
 });
+
+it.each([
+  [256, true],
+  [257, false],
+])("of %i open jobs, the oldest is still followed: %s", (count, isFollowed) => {
+  const talk = begin();
+  const pids = Array.from({ length: count }, (_, at) => 4000 + at);
+  for (const pid of pids) talk.run(`./serve --port ${pid} & echo $!`, `${pid}`);
+  for (const pid of pids.slice(1)) talk.run(`kill ${pid}`, "");
+  expect(/Loose ends\n.*--port 4000/.test(packet(talk))).toBe(isFollowed);
+});

@@ -1,4 +1,5 @@
 import { unionOf } from "../../harnesses/any-of.ts";
+import { startOfDiscovery } from "../../harnesses/gemini-cli.ts";
 import { HARNESSES } from "../../harnesses/registry.ts";
 import type { Span } from "../../span.ts";
 import type { Unwrapped } from "./report.ts";
@@ -37,9 +38,9 @@ function lastOf(text: string, { start, end }: Span, characters: number): string 
   return text.slice(Math.max(start, end - characters), end);
 }
 
-/** Claude Code appends notes of its own to any tool's result. */
-function withoutNotes(text: string): Span {
-  let body = withoutBlankEdges(text, 0, text.length);
+/** Claude Code appends notes of its own to any tool's result, and Gemini CLI instruction files to some. */
+function withoutNotes(text: string, tool: string | undefined): Span {
+  let body = withoutBlankEdges(text, 0, startOfDiscovery(tool, text) ?? text.length);
   while (text.endsWith("</system-reminder>", body.end)) {
     const tail = lastOf(text, body, REMINDER_CHARACTERS);
     const opening = tail.lastIndexOf("<system-reminder>");
@@ -63,7 +64,7 @@ function unwrapped(text: string, body: Span, head?: Captures, tail?: Captures): 
 
 /** Finds the tool's own output inside a result. Only the two ends are read, so size costs nothing. */
 export function unwrapResult(text: string, tool?: string): Unwrapped {
-  const whole = withoutNotes(text);
+  const whole = withoutNotes(text, tool);
   const opening = text.slice(whole.start, Math.min(whole.end, whole.start + HEAD_CHARACTERS));
   if (!ANY_HEAD.test(opening) && !ANY_TAIL.test(lastOf(text, whole, TAIL_CHARACTERS))) return unwrapped(text, whole);
   for (const envelope of ENVELOPES) {

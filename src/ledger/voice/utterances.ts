@@ -2,7 +2,6 @@ import { CUT_OFF } from "../../harnesses/cline.ts";
 import { type Frame, headingOf } from "../../harnesses/cline-frame.ts";
 import { STAND_IN_REPLIES } from "../../harnesses/gemini-cli.ts";
 import { expandedCommand, isLocalCommand } from "../../harnesses/injected.ts";
-import { isOpenCode1Read, nestedInstructions } from "../../harnesses/opencode-markers.ts";
 import { type Span, trimmed, wholeOf } from "../../span.ts";
 import type { TextPart } from "../../transcript/transcript.ts";
 import type { CarriedEntry, PacketReader } from "../carried/entries.ts";
@@ -14,6 +13,7 @@ import { writersOfPlans } from "./filed-plans.ts";
 import type { Form, Stretch } from "./form.ts";
 import { framedProse, spokenIn } from "./framed.ts";
 import { moveNoticeTest } from "./move-notices.ts";
+import { nestedFilesIn } from "./nested-files.ts";
 import { findRecap } from "./recap.ts";
 import { relayedIn, splitVoices } from "./split-voices.ts";
 import { argument, toolProse } from "./tool-prose.ts";
@@ -31,10 +31,6 @@ export interface Utterance {
   readonly action: Action | undefined;
   /** Set where it comes from an earlier packet. */
   readonly carried: CarriedEntry | undefined;
-}
-
-function insideTags(text: string, { start, end }: Span): Span {
-  return trimmed(text, text.indexOf(">", start) + 1, text.lastIndexOf("<", end - 1));
 }
 
 /** Finds all prose in the history, in order, and who each stretch of it belongs to. */
@@ -142,8 +138,7 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
     for (const stretch of toolProse(action, output, tagsWords)) add(stretch.origin, stretch, action);
     if (frame) addFramed(origin, frame, action);
     for (const stretch of relayedIn(origin.text, output.body.end)) add(origin, stretch);
-    const nested = isOpenCode1Read(action.tool, action.input) ? nestedInstructions(origin.text) : undefined;
-    if (nested) add(origin, { ...insideTags(origin.text, nested), form: "instructions" });
+    for (const { start, end } of nestedFilesIn(action, output)) add(origin, { start, end, form: "instructions" });
     // Claude Code acknowledges a skill in the result, and sends its body next as if the user had.
     if (action.role === "skill" && origin.text.startsWith("Launching skill")) unmarked = "skill";
   }
