@@ -1,20 +1,17 @@
 import { binds } from "../../cues.ts";
-import { linesOf, type Span } from "../../span.ts";
+import { linesOf, type Span, trimmed } from "../../span.ts";
 import type { Stretch } from "./form.ts";
+import { followsBlankLine, LIST_ITEM, lineReader } from "./message-lines.ts";
+import { markDocuments } from "./pasted-documents.ts";
 
 /** Longer than this, a line is judged by its opening. */
 const SAMPLE_LENGTH = 240;
-/** A formatted document of this size, behind a one-line lead-in, came from the clipboard. */
-const DOCUMENT_LENGTH = 1200;
 
 const LONG_PASTE = 8;
 const LEAST_LISTED = 2 * LONG_PASTE;
 
-const BLANK_LINE = /\n\s*\n/;
 const FENCE = /^(?:```|~~~)/;
 const BARE_FENCE = /^[`~]+$/;
-/** People answer by number too, as in "1: yes". */
-const LIST_ITEM = /^(?:[-*•]|\d{1,3}[.)]|[1-9]:) +\p{L}/u;
 /** People structure their own prompts with bare tags. */
 const PROMPT_TAG = /^<\/?[a-z][\w-]{2,30}>$/;
 const MACHINE_OPENING =
@@ -54,27 +51,12 @@ const HELP_AT_MARGIN =
 const MOST_ABOVE_USAGE = 3;
 const LEAST_LABELLED = 3;
 const MACHINE_ENDING = /(?:[{};]|\),|",)$/;
-const DOCUMENT_MARKUP = /^#{1,4} |\*\*[^*\n]{2,80}\*\*/m;
 
-/** How documents open that nobody types into a chat: licences, terms, and forwarded mail. */
-const BOILERPLATE =
-  /^\W{0,12}(?:Copyright (?:\([cC]\)|©|\d{4})|©|SPDX-License|(?!Add |Use )(?:[A-Z\d][\w.-]* ){1,6}(?:Licen[sc]e|LICEN[SC]E)(?: \(\w+\)|,? Version [\d.]+.{0,30})?$|Permission (?:is hereby granted|to use, copy)|Redistribution and use|Licensed (?:under|to) the|This (?:program|software|library) is (?:free|provided)|This is free and unencumbered|This Source Code Form|Terms (?:of (?:Service|Use)|and Conditions)$|(?:Forwarded|Original) [mM]essage|From: .*@|On .{6,80} wrote:$)/;
-const LEGAL_WORDS =
-  /\b(?:hereby|shall|warrant|liab|licen[sc]|copyright|provided|conditions?\b|redistribut|permission)/i;
-const OWN_WORDS = /\b(?:I|me|my|we|our|[pP]lease|repo)\b|[?？]$|^\p{Ll}|^(?:Add|Use|Put|Keep|Don't|Never) /u;
 const QUESTION_OR_LEAD_IN = /^\p{L}.*[?:？：]$/u;
 /** It ends in a colon as a lead-in does. */
 const OPENS_CODE = /^(?:(?:async )?def \w+\(.*|class \w+\(\S*\)|(?:if|elif|while) \S+ [=!]= \S+):$/;
-const LONGEST_REMARK = 300;
-
-/** Empty past either end. */
-function lineReader(text: string, lines: readonly Span[]): (at: number) => string {
-  return (at) => text.slice(lines[at]?.start ?? 0, lines[at]?.end ?? 0);
-}
-
-function followsBlankLine(text: string, lines: readonly Span[], at: number): boolean {
-  return BLANK_LINE.test(text.slice(lines[at - 1]?.end, lines[at]?.start));
-}
+/** Plain words up to a question mark, with more in the line. */
+const OPENING_QUESTION = /^\p{L}+(?:[ ,'’]{1,2}\p{L}+){4,40}\?(?= +\S)/u;
 
 function looksMachineMade(line: string): boolean {
   const sample = line.slice(0, SAMPLE_LENGTH);
@@ -141,32 +123,6 @@ function markMachineLines(text: string, lines: readonly Span[]): boolean[] {
   return pasted;
 }
 
-function opensDocument(text: string, lines: readonly Span[]): boolean {
-  const [leadIn, next] = lines;
-  const last = lines.at(-1);
-  if (!leadIn || !next || !last || last.end - next.start < DOCUMENT_LENGTH) return false;
-  return /[:：]/.test(text.charAt(leadIn.end - 1)) && DOCUMENT_MARKUP.test(text.slice(next.start, last.end));
-}
-
-/** The lines of a document that is known by its opening. The user's own remarks may follow, each a line apart. */
-function boilerplateIn(text: string, lines: readonly Span[]): [first: number, end: number] | undefined {
-  const words = lines.map(({ start, end }) => text.slice(start, Math.min(end, start + LONGEST_REMARK + 1)));
-  const first = words.findIndex((line) => BOILERPLATE.test(line));
-  if (first < 0) return undefined;
-  const paragraphs = lines.flatMap((_line, at) => (at > first && followsBlankLine(text, lines, at) ? [at] : []));
-  let end = lines.length;
-  for (const start of paragraphs.reverse()) {
-    const paragraph = words.slice(start, end).join(" ");
-    const isShort = paragraph.length <= LONGEST_REMARK;
-    if (LEGAL_WORDS.test(paragraph) ? !(isShort && OWN_WORDS.test(paragraph)) : !isShort && !LIST_ITEM.test(paragraph))
-      break;
-    end = start;
-    // The paragraphs of a mail look like remarks, so only the last is taken for one.
-    if (!LEGAL_WORDS.test(words.slice(first, first + 8).join(" "))) break;
-  }
-  return (lines[end - 1]?.end ?? 0) - (lines[first]?.start ?? 0) > LONGEST_REMARK / 2 ? [first, end] : undefined;
-}
-
 /** People head their own lists by severity too, and may go on typing in the line where a comment ends. */
 function markReviewComments(text: string, lines: readonly Span[], pasted: boolean[]): void {
   const textAt = lineReader(text, lines);
@@ -209,6 +165,17 @@ function markHelpTexts(text: string, lines: readonly Span[], pasted: boolean[]):
   }
 }
 
+/** A paste may begin in the line of the question that it comes with. */
+function splitOpeningQuestion(text: string, stretches: Stretch[]): Stretch[] {
+  const [first, ...rest] = stretches;
+  const opening =
+    first?.form === "paste" ? text.slice(first.start, Math.min(first.end, first.start + SAMPLE_LENGTH)) : "";
+  const question = OPENING_QUESTION.exec(opening)?.[0];
+  if (!first || !question || !SPEAKS.test(question)) return stretches;
+  const end = first.start + question.length;
+  return [{ start: first.start, end, form: "typed" }, { ...trimmed(text, end, first.end), form: "paste" }, ...rest];
+}
+
 /** Tells what the user typed from what they pasted. It goes mostly by shape, which holds in any language. */
 export function splitPastes(text: string, span: Span): Stretch[] {
   const lines = linesOf(text, span);
@@ -217,14 +184,7 @@ export function splitPastes(text: string, span: Span): Stretch[] {
   const pasted = markMachineLines(text, lines);
   markReviewComments(text, lines, pasted);
   markHelpTexts(text, lines, pasted);
-  if (opensDocument(text, lines)) {
-    const closing = lines.at(-1) as Span;
-    const closesWithOwnWords = /^\p{L}[^*`]*$/u.test(text.slice(closing.start, closing.end));
-    pasted.fill(true, 1, closesWithOwnWords ? -1 : undefined);
-  }
-
-  const boilerplate = boilerplateIn(text, lines);
-  if (boilerplate) pasted.fill(true, ...boilerplate);
+  markDocuments(text, lines, pasted);
   markWordyOutput(text, lines, pasted);
 
   const stretches: Stretch[] = [];
@@ -233,5 +193,5 @@ export function splitPastes(text: string, span: Span): Stretch[] {
     const open = stretches.at(-1)?.form === form ? stretches.pop() : undefined;
     stretches.push({ start: open?.start ?? start, end, form });
   });
-  return stretches;
+  return splitOpeningQuestion(text, stretches);
 }

@@ -15,6 +15,16 @@ THE QUAY COMES WITH NO WARRANTY.`;
 const COMMENT =
   "The handler always returns before the lock is released, so the next job never starts, and the queue fills.";
 const HELP = "Usage:\n  shop sync command\n\nAvailable Commands:\n  pull  Always fetch first\n  push  Send the stock";
+const links = (...names) => names.map((name) => `* [${name}](https://example.com/${name})`).join("\n");
+const WEB_PAGE = `${links("Home", "Docs", "Blog", "Shop", "Help")}
+
+You must always pin the version.
+
+${links("About", "Jobs", "Press")}
+
+© 2031 Harbour, Inc.
+
+${links("Terms", "Privacy", "Status")}`;
 const MID_TURN = "The user sent a new message while you were working:\nleave the orders table alone";
 const typed = (talk) =>
   buildPacket(talk.request)
@@ -35,6 +45,8 @@ describe("the user's voice", () => {
     "<system-reminder>\nThe user sent the following message:\nRename the flag\n\nPlease address this message.\n</system-reminder>",
     `Rename the flag\n\n${LICENCE}`,
     `${LICENCE}\n\nRename the flag`,
+    `${WEB_PAGE}\n\nRename the flag`,
+    `Rename the flag\n\n${WEB_PAGE}`,
     `Rename the flag\n\nFrom: Ada <ada@example.com>\nSubject: flags\n${"You must never rename a flag on a Friday. ".repeat(5)}`,
     "[api] must restart\n[api] never ready\n[db] always on\n[api] gone\nRename the flag",
     "User steering update:\n<user_input>\nRename the flag\n</user_input>\nInternal instruction: Re-evaluate the plan.",
@@ -221,4 +233,12 @@ describe.each([1, 200])("the gateway's mark for a recall of %d words", (words) =
   it("leaves no empty quote where it is all that was said", () => {
     expect(packetAfter(mark)).not.toMatch(/<!--|^agent/m);
   });
+});
+
+it.each([
+  ["could we not show this in one line?", ["could we not show this in one line?"]],
+  ["Overwrite the files in this folder?", []],
+])("%j is the user's before output in its line: %j", (question, words) => {
+  const output = "remote: Counting objects: 10% (1/10)\nremote: Counting objects: 20% (2/10)";
+  expect(typed(new Talk().user(`${question} ${output}`))).toEqual(words);
 });
