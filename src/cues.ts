@@ -138,9 +138,9 @@ export const OFFERS =
 /** The user has the agent do what it has just described. */
 export const ORDERS_IT = /^(?:\w+[,.!]? ){0,2}(?:let['’]s )?(?:do|fix|implement) (?:it|that|this)\W*$/i;
 
-/** An offer only to go on with the work at hand. */
+/** Words that only go on with the work at hand, or add to it. */
 export const GOES_ON =
-  /\b(?:continue|proceed|resume|go (?:on|back)|carry on|keep going|(?:get|move) (?:back|on)|finish|next|rest|remaining)\b/i;
+  /\b(?:continue|proceed|resume|go (?:on|back)|carry on|keep going|(?:get|move) (?:back|on)|finish|next|rest|remaining|also|too)\b/i;
 
 /** What a note or a summary may claim, which the tool calls can bear out or not. */
 export const CLAIMS = {

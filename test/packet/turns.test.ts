@@ -24,6 +24,7 @@ describe("the goal", () => {
     ["Twenty lines. Want me to add them?", "no, leave it", false],
     ["Twenty lines. Want me to add them?", "don't bother", false],
     ["Twenty lines. Want me to add them?", "just continue", false],
+    ["It needs the same fix. Want me to apply it there too?", "yes", false],
     ["Twenty lines. Shall I get back to the cart?", "yes", false],
   ])("is a question that got %j, then %j and an edit: %s", (answer, assent, isTask) => {
     const goal = under("Goal", done().user(question).agent(answer).user(assent).edit("/repo/src/upload.ts"));
@@ -37,6 +38,16 @@ describe("the goal", () => {
     const planned = new Talk().user("Make uploads survive a flaky network.").agent("Retries or a queue would do.");
     planned.user(question).agent("Twenty lines. Want me to add them?").user("yes").edit("/repo/src/upload.ts");
     expect(under("Goal", planned)).toContain("flaky network");
+  });
+
+  it("is not called done where the user refused its last edit, in this packet or the next", () => {
+    const refusal = "The user doesn't want to proceed with this tool use.";
+    const edit = { file_path: "/repo/a.ts", old_string: "a", new_string: "b" };
+    const talk = new Talk().user("Keep one state file for each worktree.").tool("Edit", edit, refusal, true);
+    talk.user("no, leave that for later").agent("Left for later.").user("thanks");
+    for (const each of [talk, new Talk().user(packet(talk)).read("/repo/b.ts")])
+      expect(under("Goal", each)).toContain("refused its last edit");
+    expect(under("Goal", talk.edit("/repo/a.ts"))).toContain("may be done");
   });
 
   it("is a request in the form of a question, whatever leads up to it", () => {

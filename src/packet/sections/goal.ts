@@ -15,6 +15,8 @@ import { readBackStatus } from "./status.ts";
 const LONGEST_TITLE = 240;
 const REPLIED = "The agent has replied to this";
 const COMMITTED = " and made a commit";
+const MAY_BE_DONE = ", and the user has written since, so it may be done.";
+const STOPPED = ", but the user refused its last edit, so it may be unfinished or dropped.";
 const LATEST_PLAN = "The latest ";
 const EARLIER_PLAN = "From an earlier request, the ";
 
@@ -57,8 +59,13 @@ function addProgress(page: Page, heading: Block, isSameTask: boolean): void {
   const hasCommitted =
     (told && textOf(told).includes(COMMITTED)) ||
     repository.commits.some(({ origin }) => holds(turns[at] as Turn, origin));
+  const lastEdit = turns
+    .slice(at)
+    .flatMap(({ actions }) => actions)
+    .findLast(({ writes }) => writes.length > 0);
+  const wasStopped = lastEdit ? lastEdit.outcome === "refused" : told && textOf(told).includes(STOPPED);
   page.add(heading, {
-    head: [`${REPLIED}${hasCommitted ? COMMITTED : ""}, and the user has written since, so it may be done.`],
+    head: [`${REPLIED}${hasCommitted ? COMMITTED : ""}${wasStopped ? STOPPED : MAY_BE_DONE}`],
     reports: told && [told],
     tier: "status",
   });
