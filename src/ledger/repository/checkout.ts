@@ -9,7 +9,7 @@ export interface Commit {
   pushed?: boolean | undefined;
   /** A rebase has replayed it, or else dropped it as empty. */
   isReplayed?: boolean;
-  /** A log has since shown another commit at the tip of its branch. */
+  /** A log has since shown another commit at the tip of its branch, or one may have been made there unseen. */
   isPassed?: boolean;
   /** An amend may have replaced it, so a later push says nothing of it. */
   mayBeAmended?: boolean;
@@ -76,6 +76,8 @@ export class Checkout {
   /** Only one that was `found` may reach above its root. A `guessed` worktree is known by its folder's name alone. */
   kind: "found" | "guessed" | "worktree" | "repository";
   branch: string | undefined;
+  /** How often the branch turned out to have been switched out of sight. */
+  unseenSwitches = 0;
   /** Those made in the conversation, oldest first. A repository's worktrees share the list. */
   readonly commits: Commit[];
   /** The commit that was last made or seen here, and the verb that has moved HEAD since, if any has. */
@@ -234,6 +236,9 @@ export class Checkout {
   }
 
   switchTo(branch: string | undefined, isSure = true): void {
+    const last = this.commits.at(-1);
+    const mayHaveCommitted = this.movedBy === "commit" || this.movedBy === HELPER;
+    if (last && last.branch === this.branch && mayHaveCommitted) last.isPassed = true;
     this.move("checkout", isSure);
     this.branch = branch;
     this.head = this.lastPush = undefined;
@@ -243,6 +248,7 @@ export class Checkout {
   seeBranch(branch: string): void {
     if (branch === this.branch || (branch === DETACHED && this.inProgress?.operation === "rebase")) return;
     if (this.branch !== undefined) {
+      this.unseenSwitches++;
       this.switchTo(branch);
       this.forget();
       this.doubtUnpushed();

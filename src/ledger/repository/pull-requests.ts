@@ -1,10 +1,10 @@
-import { readForge } from "../shell/outside.ts";
-import { hasFlag } from "../shell/words.ts";
+import { leavesBranch, readForge } from "../shell/outside.ts";
+import { flagValue, isLiteral } from "../shell/words.ts";
 import type { Context, Step } from "./steps.ts";
 
 export interface PullRequest {
   readonly number: number;
-  /** The branch that was checked out at the time. */
+  /** The branch that it was opened for, or else the one that was checked out at the time. */
   readonly branch: string | undefined;
   readonly state: "opened" | "reopened" | "merged" | "closed";
 }
@@ -34,16 +34,15 @@ export class PullRequests {
     const state = (done ?? (shown.length === 1 ? shown[0]?.[1]?.toLowerCase() : undefined)) as
       | PullRequest["state"]
       | undefined;
-    if (state && number) this.last = { number, state, branch: checkout.branch };
+    const head = flagValue(words, "--head", "-H", "--source-branch");
+    const branch = head !== undefined && isLiteral(head) ? head.replace(/^[^:]*:/, "") : checkout.branch;
+    if (state && number) this.last = { number, state, branch };
     // Left to find the branch itself, gh insists that the remote has the checked-out commit, or pushes it.
-    if (state === "opened" && number && words[0] === "gh" && !hasFlag(words, "--head", "-H")) {
+    if (state === "opened" && number && words[0] === "gh" && head === undefined) {
       checkout.markPushed();
       checkout.lastPush = undefined;
     }
     if (state) checkout.doubtUnpushed();
-    // Deleting the checked-out branch moves to the default one, whose name is not shown.
-    if (action === "checkout" || (done === "merged" && hasFlag(words, "-d", "--delete-branch"))) {
-      checkout.switchTo(output.all("switched").at(-1)?.[1]);
-    }
+    if (leavesBranch(effect)) checkout.switchTo(output.all("switched").at(-1)?.[1]);
   };
 }

@@ -54,12 +54,14 @@ function sessionBefore({ directory, session }: LeftOff, actions: Actions): strin
   return session ?? (runsAbove ? start : directory);
 }
 
+/** `switchedBefore` is the sequence of the last call before which somebody else changed the branch. */
 export function readRepository(
   turns: readonly Turn[],
   { creations, firstTouches }: Record<"creations" | "firstTouches", ReadonlySet<Write>>,
   actions: Actions,
   earlier: LeftOff,
-): Repository {
+  newestBranch: string | undefined,
+): { repository: Repository; switchedBefore: number } {
   const tracker = keepShape(
     new RepositoryTracker(
       (write) => creations.has(write),
@@ -68,10 +70,14 @@ export function readRepository(
   );
   tracker.resume(earlier, sessionBefore(earlier, actions));
   const undone = findUndone(turns);
+  let switchedBefore = -1;
   for (const turn of turns) {
-    for (const action of turn.actions) noteAction(tracker, action, undone);
+    for (const action of turn.actions)
+      if (tracker.revealsSwitch(() => noteAction(tracker, action, undone)))
+        switchedBefore = action.call.origin.sequence;
     if (turn.reply) tracker.noteHandBack();
   }
-  tracker.noteLocation(actions.directory);
-  return tracker.state();
+  if (tracker.revealsSwitch(() => tracker.noteLocation(actions.directory, newestBranch)))
+    switchedBefore = Number.POSITIVE_INFINITY;
+  return { repository: tracker.state(), switchedBefore };
 }

@@ -253,6 +253,14 @@ export class RepositoryTracker {
     checkout.move(checkout.movedBy ?? HELPER);
   }
 
+  /** Whether this news showed that the work's branch had been switched out of sight. */
+  revealsSwitch(takeNews: () => void): boolean {
+    const checkout = this.#checkouts.current;
+    const before = checkout.unseenSwitches;
+    takeNews();
+    return checkout.unseenSwitches > before;
+  }
+
   state(): Repository {
     const [checkout, others] = [this.#checkouts.current, this.#checkouts.others()];
     const changedSince = [...checkout.edits.keys()].filter((path) => !this.#inherited.isPlaceholder(path));

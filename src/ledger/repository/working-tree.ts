@@ -1,3 +1,4 @@
+import { CREATING } from "../shell/git.ts";
 import { baseName } from "../shell/paths.ts";
 import { flagValue, hasFlag, hasLetter, isLiteral, operands, setOf } from "../shell/words.ts";
 import { DETACHED, isUntracked } from "./checkout.ts";
@@ -6,7 +7,6 @@ import { type Context, hasRun, isQuiet, isSure, locate, matching } from "./steps
 
 // What changes the files, the index or the place of work.
 
-export const CREATING = setOf("-b -B -c -C -qb -qc --create --orphan");
 export const NO_BRANCH = /^(?:[0-9a-f]{7,64}$|v?\d+\.\d|(?:origin|upstream|tags)\/|(?:FETCH_)?HEAD)|[~^]/;
 const CLONE_VALUED = setOf("-b --branch --depth -o --origin -c --config --reference --filter");
 

@@ -1,8 +1,9 @@
+import { CREATING } from "../shell/git.ts";
 import { baseName } from "../shell/paths.ts";
 import { flagValue, hasFlag, isLiteral, operands } from "../shell/words.ts";
 import { DETACHED } from "./checkout.ts";
 import { type Context, isSure, locate } from "./steps.ts";
-import { CREATING, NO_BRANCH } from "./working-tree.ts";
+import { NO_BRANCH } from "./working-tree.ts";
 
 function add(context: Context, path: string, start: string | undefined): void {
   const { checkout, checkouts, words } = context;

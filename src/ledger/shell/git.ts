@@ -10,6 +10,8 @@ export interface GitCommand {
   readonly directory: string | undefined;
 }
 
+/** The flags of `checkout` and `switch` that name a new branch. */
+export const CREATING: ReadonlySet<string> = setOf("-b -B -c -C -qb -qc --create --orphan");
 const GLOBAL_VALUED = setOf("-C -c --git-dir --work-tree --namespace");
 const CHANGING_VERBS = setOf(`add am apply checkout cherry-pick clean clone commit fetch filter-branch filter-repo init
   merge mv pull push rebase reset restore revert rm switch update-index update-ref`);

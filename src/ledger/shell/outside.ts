@@ -1,3 +1,4 @@
+import type { ShellEffect } from "./effect.ts";
 import { byPhrase, flagValue, hasFlag, operands, setOf, type Words } from "./words.ts";
 
 /** Commands that reach beyond the repository, by their name and up to two subcommands. */
@@ -52,6 +53,12 @@ export function readForge(words: Words): { action?: string | undefined; target?:
   if (!/^(?:pr|mr|issue)$/.test(noun) || action === "create") return {};
   const digits = /(?:^#?|\/)(\d{1,9})$/.exec(target ?? "")?.[1];
   return { action, target, ...(digits && { number: Number(digits) }) };
+}
+
+/** Whether a forge's client checks out another branch. Deleting the merged one moves to the default. */
+export function leavesBranch(effect: ShellEffect): boolean {
+  const isMerged = effect.type === "outside" && effect.label === "PR merged";
+  return isMerged ? hasFlag(effect.words, "-d", "--delete-branch") : readForge(effect.words).action === "checkout";
 }
 
 function commandLabel(program: string, words: Words): string | undefined {

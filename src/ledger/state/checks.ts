@@ -11,7 +11,7 @@ import { firstString } from "../tools/table.ts";
 import { covers, isRemote, type Run, runsOf } from "./covers.ts";
 import { failedPart } from "./failed-part.ts";
 import type { OutputEvents } from "./output-events.ts";
-import { changedPaths, type Staleness, stalenessBefore, swapsFiles, UNCHANGED } from "./staleness.ts";
+import { changedPaths, type Staleness, stalenessBefore, swapsFiles, UNCHANGED, withGit } from "./staleness.ts";
 import { TaskEchoes } from "./task-echoes.ts";
 import {
   type Findings,
@@ -122,11 +122,13 @@ function baselineOf(action: Action, baselines: readonly Action[], outputs: Outpu
 /**
  * Newest first. A run is superseded once every check in it has been run again.
  * @param isWhole Whether the calls go back to the start of the work, with no summary or packet before them.
+ * @param switchedBefore The sequence before which the branch was switched out of sight.
  */
 export function readChecks(
   actions: readonly Action[],
   outputs: OutputEvents,
   isWhole: boolean,
+  switchedBefore: number,
 ): { checks: Check[]; changes: Changes } {
   const stashed = findStashed(actions);
   const isStashed = (action: Action): boolean => action.checks.every((effect) => stashed.get(action)?.has(effect));
@@ -213,7 +215,10 @@ export function readChecks(
     return mayHideLines(rerun) && verdictOf(action, outputs.findings(action)) === "failed";
   }
 
+  let isSwitchAhead = switchedBefore >= 0;
   for (const action of actions.toReversed()) {
+    if (isSwitchAhead && action.call.origin.sequence < switchedBefore)
+      [staleness, isSwitchAhead] = [withGit(staleness, "checkout"), false];
     const effects = action.checks;
     if (effects.length > 0 && !isStashed(action) && hasResult(action, outputs)) {
       const keys = keysOf(action);
@@ -234,5 +239,8 @@ export function readChecks(
     staleness = stalenessBefore(action, staleness, stashed.get(action));
     pushedSince ||= action.outcome === "ok" && runsGit(action, "push");
   }
-  return { checks, changes: { edits: staleness.editsSince, byHelper: helperSince, werePushed: pushedSince } };
+  return {
+    checks,
+    changes: { edits: staleness.editsSince + Number(isSwitchAhead), byHelper: helperSince, werePushed: pushedSince },
+  };
 }

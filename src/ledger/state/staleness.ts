@@ -1,6 +1,8 @@
 import { rewritesFiles } from "../shell/checks.ts";
 import type { ShellEffect } from "../shell/effect.ts";
-import { hasFlag, setOf } from "../shell/words.ts";
+import { CREATING, readGit } from "../shell/git.ts";
+import { leavesBranch } from "../shell/outside.ts";
+import { hasFlag, operands, setOf } from "../shell/words.ts";
 import { runsWritingScript } from "../shell/writes.ts";
 import { type Action, hidesCalls, tookEffect } from "../tools/action.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
@@ -21,9 +23,19 @@ export const UNCHANGED: Staleness = { editsSince: 0, gitSince: undefined, script
 
 /** Whether git put other contents into the work tree, which outdates a check as an edit does. */
 export function swapsFiles(effect: ShellEffect): boolean {
-  if (effect.type !== "git") return false;
-  if (effect.verb === "reset") return effect.words.includes("--hard");
-  return SWAPPING_VERBS.has(effect.verb) && !hasFlag(effect.words, "-b", "-c", "--staged", "drop", "clear");
+  if (effect.type !== "git") return leavesBranch(effect);
+  const { verb, words } = readGit(effect.words);
+  if (verb === "reset") return words.includes("--hard");
+  // A new branch has the same files, unless it starts elsewhere.
+  if ((verb === "checkout" || verb === "switch") && hasFlag(words, ...CREATING))
+    return operands(words, CREATING).some((start) => start !== "HEAD");
+  return SWAPPING_VERBS.has(verb) && !hasFlag(words, "--staged", "drop", "clear");
+}
+
+/** The staleness of a check that ran before git swapped the files. */
+export function withGit({ editsSince, gitSince, scriptsSince }: Staleness, verb: string): Staleness {
+  const since = { count: (gitSince?.count ?? 0) + 1, verb: gitSince?.verb ?? verb };
+  return { editsSince: editsSince + 1, gitSince: since, scriptsSince, onlyDocsSince: false };
 }
 
 export function changedPaths(action: Action): string[] {
@@ -48,12 +60,11 @@ export function stalenessBefore(action: Action, after: Staleness, cancelled?: Re
       !cancelled?.has(effect),
   );
   if (written.length === 0 && !sweeping) return after;
+  if (written.length === 0 && sweeping && swapsFiles(sweeping))
+    return withGit(after, sweeping.type === "git" ? sweeping.verb : "checkout");
   return {
     editsSince: editsSince + 1,
-    gitSince:
-      written.length === 0 && sweeping?.type === "git"
-        ? { count: (gitSince?.count ?? 0) + 1, verb: gitSince?.verb ?? sweeping.verb }
-        : gitSince,
+    gitSince,
     scriptsSince,
     onlyDocsSince: onlyDocsSince && !sweeping && written.every(holdsProse),
   };

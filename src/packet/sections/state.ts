@@ -52,7 +52,7 @@ function lastCommit({ ledger: { repository } }: Page): Piece[] {
     ...commitPieces(commit),
     ...(isElsewhere ? [" on ", excerpt(commit.branch ?? "")] : []),
     pushMark(commit),
-    movedBy && !isElsewhere ? moverOf(repository.checkout) : "",
+    movedBy && !(isElsewhere && movedBy === "checkout") ? moverOf(repository.checkout) : "",
   ];
 }
 

@@ -1,0 +1,83 @@
+import { describe, expect, it } from "vitest";
+import { buildPacket } from "../../src/index.ts";
+import { begin, packet, section, Talk, under } from "../support/talk.ts";
+
+const tested = (talk = begin()) => talk.edit("/repo/a.ts").run("npm test", "Tests  4 passed (4)");
+const pushed = () =>
+  tested()
+    .run("git commit -am One", "[topic 1a2b3c4] One")
+    .run("git push", "To host:shop.git\n   aaaaaaa..1a2b3c4  topic -> topic");
+
+/** As Claude Code's log, in which the messages from `switchedAt` on have another branch. */
+function logged({ messages }, switchedAt) {
+  const records = messages.map((message, at) => {
+    const gitBranch = at < switchedAt ? "topic" : "other";
+    return JSON.stringify({ type: message.role, message, cwd: "/repo", gitBranch });
+  });
+  return buildPacket(records.join("\n")).text;
+}
+
+describe("a branch that the user has switched to", () => {
+  const handedBack = () => tested(new Talk().user("Fix the rounding.")).agent("It is fixed.");
+
+  it.each([
+    ["before any call", (talk) => talk],
+    ["after a call", (talk) => talk.read("/repo/b.ts")],
+  ])("is known %s, and outdates edits and checks", (_, goOn) => {
+    const talk = handedBack();
+    const switchedAt = talk.messages.length;
+    const text = logged(goOn(talk.user("Now look at the parser and fix its bug.")), switchedAt);
+    expect(section(text, "State of play")).toMatch(/on branch other\.\s*$/);
+    expect(text).toContain("passed, stale: a git checkout since");
+  });
+
+  it("leaves a later check fresh", () => {
+    const talk = handedBack();
+    const switchedAt = talk.messages.length;
+    talk.user("Now run the tests here.").run("npm test", "Tests  5 passed (5)");
+    expect(logged(talk, switchedAt)).toContain("passed, no edits since");
+  });
+
+  it("outdates the check of an earlier packet", () => {
+    const text = logged(new Talk().user(logged(handedBack(), 99)).read("/repo/b.ts"), 0);
+    expect(text).toContain("passed, stale: changes since");
+  });
+});
+
+it.each([
+  ["git checkout -b next", false],
+  ["git switch -c next HEAD", false],
+  ["git checkout -B next", false],
+  ["gh pr merge 12 --squash", false],
+  ["gh pr view 12", false],
+  ["git checkout -b next origin/release", true],
+  ["git switch -c next main", true],
+  ["git -c core.pager=cat pull", true],
+  ["gh pr checkout 12", true],
+  ["glab mr checkout 12", true],
+  ["gh pr merge 12 --squash --delete-branch", true],
+])("%s outdates a check: %s", (command, isStale) => {
+  expect(packet(tested().run(command, ""))).toMatch(isStale ? /passed, stale: a git \w+ since/ : /passed, no edits/);
+});
+
+it("a merge is told where the last commit was on another branch", () => {
+  const talk = pushed().run("git checkout main", "Switched to branch 'main'");
+  expect(under("State of play", talk)).toContain('"One" on topic, pushed.');
+  talk.run("git merge topic", "Merge made by the 'ort' strategy.");
+  expect(under("State of play", talk)).toContain('"One" on topic, pushed; a git merge came after it.');
+});
+
+it("a commit that another may have followed is not the last again after a checkout", () => {
+  const talk = pushed().tool("Task", { prompt: "Tidy up, then commit." }, "Committed the rest as 77c0ffe.");
+  talk.run("git checkout main", "Switched to branch 'main'");
+  expect(under("State of play", talk)).not.toContain("Last commit");
+});
+
+it.each([
+  ["--head topic", true],
+  ["--head shop:topic", true],
+  ["--head other", false],
+])("a pull request opened with %s belongs to the checked-out branch: %s", (flag, isCurrent) => {
+  const talk = pushed().run(`gh pr create --fill ${flag}`, "https://github.com/shop/app/pull/3");
+  expect(under("State of play", talk).includes("PR #3")).toBe(isCurrent);
+});
