@@ -21,7 +21,7 @@ import { JsonReader } from "./reader.ts";
 import { arrayOf, encodePacket, splice } from "./splice.ts";
 
 /** A request of 32 MB from a real agent has up to 360,000. The other bounds on memory follow from this one. */
-const MOST_VALUES = 1_000_000;
+export const MOST_VALUES = 1_000_000;
 /** The ledger holds about 1 KB for a line or a sentence of prose, which is more than a value takes. */
 const STATEMENTS_PER_VALUE = 1 / 3;
 /** A parsed field, beside its bytes. */
