@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { ContextLedgerError } from "../../errors.ts";
 import { createNodeGateway } from "../../gateway/node/gateway.ts";
+import { exempting } from "../../gateway/node/proxy.ts";
 import type { GatewayOptions } from "../../gateway/options.ts";
 import type { LogEntry } from "../../gateway/report.ts";
 import { counted, dollars, savedOf, whole } from "../../gateway/savings/columns.ts";
@@ -12,6 +13,8 @@ import { runProgram } from "../../node/run-program.ts";
 import { note } from "../terminal.ts";
 import { launchOf } from "./agents.ts";
 import { awsCredentialsFor } from "./options.ts";
+
+const HOST = "127.0.0.1";
 
 export interface RunChoices {
   /** In place of every provider's URL. */
@@ -48,7 +51,7 @@ export async function runBehindGateway(
   }
 
   let gateway: Handler | undefined;
-  const server = await listen(async (request) => gateway?.(request) ?? emptyResponse(503), "127.0.0.1", 0);
+  const server = await listen(async (request) => gateway?.(request) ?? emptyResponse(503), HOST, 0);
   try {
     const upstreams: NonNullable<GatewayOptions["upstreams"]> = {};
     const launch = await launchOf(program, args, (key, own) => {
@@ -59,7 +62,8 @@ export async function runBehindGateway(
       return `${server.url}/${name}${/\/v\d\w*(?=\/?$)/.exec(own)?.[0] ?? ""}`;
     });
     gateway = createNodeGateway({ ...options, upstreams, log });
-    const code = await runProgram({ program, args: [...(launch.args ?? []), ...args], env: launch.env });
+    const env = { ...exempting(HOST), ...launch.env };
+    const code = await runProgram({ program, args: [...(launch.args ?? []), ...args], env });
     note(summaryOf(sumOf(meter.read().rows)));
     return code;
   } finally {

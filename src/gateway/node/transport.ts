@@ -1,12 +1,13 @@
-import { type IncomingMessage, request as requestHttp } from "node:http";
+import { type Agent, type IncomingMessage, request as requestHttp } from "node:http";
 import { request as requestHttps } from "node:https";
 import { pipeline, type Transform } from "node:stream";
 import { createBrotliDecompress, createGunzip, createInflate } from "node:zlib";
-import type { HttpResponse } from "../../http/message.ts";
+import type { HttpRequest, HttpResponse } from "../../http/message.ts";
 import { fromRawHeaders, toOutgoingHeaders } from "../../node/raw-headers.ts";
 import { pour, ReadableChunks } from "../../node/streams.ts";
 import type { Transport } from "../platform.ts";
 import { hearEarlyAnswer } from "./early-answer.ts";
+import { tunnelTo } from "./proxy.ts";
 
 const DECODERS = new Map<string, () => Transform>([
   ["gzip", createGunzip],
@@ -20,11 +21,18 @@ const STATUSES_WITHOUT_BODY = new Set([204, 205, 304]);
  * Node's `fetch` gives up on an answer after five minutes, which a model can take, adds a browser's headers to a
  * request, and copies its body.
  */
-export const nodeTransport: Transport = ({ url, method, headers, body, signal }, onSent) =>
-  new Promise((resolve, reject) => {
+export const nodeTransport: Transport = (request, onSent) =>
+  tunnelTo(request.url)?.then((agent) => transmit(request, onSent, agent)) ?? transmit(request, onSent);
+
+function transmit(
+  { url, method, headers, body, signal }: HttpRequest,
+  onSent?: () => void,
+  agent?: Agent,
+): Promise<HttpResponse> {
+  return new Promise((resolve, reject) => {
     signal.throwIfAborted();
     const send = url.startsWith("https:") ? requestHttps : requestHttp;
-    const outgoing = send(url, { method, headers: toOutgoingHeaders(headers) }, (incoming) =>
+    const outgoing = send(url, { method, agent, headers: toOutgoingHeaders(headers) }, (incoming) =>
       resolve(responseOf(incoming, method)),
     );
     const hangUp = (): void => void outgoing.destroy();
@@ -45,6 +53,7 @@ export const nodeTransport: Transport = ({ url, method, headers, body, signal },
     // The listeners above would keep it for as long as the answer lasts.
     body = null;
   });
+}
 
 /** A failed pipeline destroys its last stream, and that is where the error is heard. */
 function ignore(): void {}
