@@ -5,6 +5,10 @@ const LONGEST_WAIT_MS = 10_000;
 const POLL_MS = 20;
 /** One that was denied so lately counts as waiting. A count of them would keep those that a Worker dropped. */
 const WAITING_MS = 500;
+/** So long a new request leaves its room to one that has waited longer, or a large one would never get in. */
+const DEFERENCE_MS = LONGEST_WAIT_MS / 2;
+/** The requests of one burst are equals. */
+const HEAD_START_MS = 1000;
 /** One that said so lately is still stalled. */
 const STALLED_MS = 1500;
 /** A client that has read nothing of its answer for so long is in no hurry for a round of recall. */
@@ -42,12 +46,18 @@ interface Claim {
   readonly grows?: "within" | "past";
 }
 
+interface Denial {
+  readonly at: number;
+  readonly waited: number;
+  /** By how many bytes. */
+  readonly shortfall: number;
+}
+
 /** Bounds the bytes that the requests under way hold together. One that is alone always has room. */
 export class MemoryPool {
   readonly #mostBytes: number;
   readonly #claims = new Map<Lease, Claim & { readonly since: number }>();
-  /** When each was last denied, and by how many bytes. */
-  readonly #denials = new Map<Lease, { readonly at: number; readonly shortfall: number }>();
+  readonly #denials = new Map<Lease, Denial>();
   /** When each last said that it had stalled. */
   readonly #stalls = new WeakMap<Lease, number>();
   readonly #unread = new WeakMap<Lease, { readonly since: number; readonly letGo: () => void }>();
@@ -73,11 +83,12 @@ export class MemoryPool {
     const lease: Lease = {
       cover: async (bytes, mayGrow = false) => {
         for (; ; waited += POLL_MS) {
-          const claim = this.#grant(lease, bytes, mayGrow);
+          const defers = this.#defers(lease, waited);
+          const claim = defers ? undefined : this.#grant(lease, bytes, mayGrow);
           take(claim);
           this.#denials.delete(lease);
           if (claim || waited >= LONGEST_WAIT_MS || signal?.aborted) return claim !== undefined;
-          this.#deny(lease, bytes);
+          if (!defers) this.#deny(lease, bytes, waited);
           await new Promise((resolve) => setTimeout(resolve, POLL_MS));
         }
       },
@@ -95,11 +106,17 @@ export class MemoryPool {
     return lease;
   }
 
-  #deny(lease: Lease, bytes: number): void {
+  #defers(lease: Lease, waited: number): boolean {
+    if (this.#denials.size === 0 || waited >= DEFERENCE_MS || this.#claims.has(lease)) return false;
+    this.#forgetDropped();
+    return [...this.#denials.values()].some((other) => other.shortfall > 0 && other.waited > waited + HEAD_START_MS);
+  }
+
+  #deny(lease: Lease, bytes: number, waited: number): void {
     this.#forgetDropped();
     const { all } = this.#heldBeside(lease);
     const shortfall = Math.min(all, all + bytes - this.#mostBytes);
-    this.#denials.set(lease, { at: Date.now(), shortfall });
+    this.#denials.set(lease, { at: Date.now(), waited, shortfall });
     this.#reclaimUnread(shortfall);
   }
 

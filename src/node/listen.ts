@@ -9,6 +9,8 @@ import { pour, ReadableChunks } from "./streams.ts";
 
 /** Longer than clients and load balancers keep an idle connection, so that it is never closed as they reuse it. */
 const KEEP_ALIVE_MS = 125_000;
+/** Node would cut off an upload after five minutes. This lets 32 MB through at the least rate that keeps its room. */
+const UPLOAD_MS = 2 * 60 * 60_000;
 const HTTP2_PREFACE = "PRI ";
 /** The fetch API forbids these too. An upstream's answer to them would show the client a key that we had added. */
 const ECHOING_METHOD = /^TRAC[EK]$/i;
@@ -30,7 +32,7 @@ export async function listen(handle: Handler, host: string, port: number): Promi
     if (connections.endsWith(outgoing)) outgoing.shouldKeepAlive = false;
     await write(response, outgoing).catch(() => outgoing.destroy());
   };
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, listener);
+  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS, requestTimeout: UPLOAD_MS }, listener);
   takeHttp2Too(server, listener, connections);
   await once(server.listen(port, host), "listening").catch(({ code }: NodeJS.ErrnoException) => {
     const cause = code === "EADDRINUSE" ? "the port is in use" : code;

@@ -249,6 +249,34 @@ describe("memory", () => {
     expect(await waiting).toBe(true);
   });
 
+  it("is kept for a request that has waited, but not for all of a later one's wait", async () => {
+    vi.useFakeTimers();
+    const pool = new MemoryPool(1000);
+    const [first, second] = [pool.lease(), pool.lease()];
+    first.hold(450);
+    second.hold(450);
+    const admitted = [];
+    const ask = (name, bytes) =>
+      pool
+        .lease()
+        .cover(bytes)
+        .then((isIn) => isIn && admitted.push(name));
+    ask("large", 900);
+    await vi.advanceTimersByTimeAsync(2000);
+    first.release();
+    ask("small", 200);
+    await vi.advanceTimersByTimeAsync(1000);
+    second.release();
+    await vi.advanceTimersByTimeAsync(100);
+    expect(admitted).toEqual(["large"]);
+
+    await vi.advanceTimersByTimeAsync(1000);
+    ask("tiny", 50);
+    await vi.advanceTimersByTimeAsync(5100);
+    vi.useRealTimers();
+    expect(admitted).toEqual(["large", "tiny"]);
+  });
+
   it("always has room for a request that is alone", async () => {
     expect(await new MemoryPool(10).lease().cover(1000)).toBe(true);
   });
