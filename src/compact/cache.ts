@@ -33,13 +33,17 @@ export interface CachedConversation<Copy extends Entries = Entries> {
  * A conversation is recognised by comparing all of its content, never by a hash, so a hit changes no result.
  */
 export class ConversationCache {
-  readonly maxBytes: number;
+  #maxBytes: number;
   #bytes = 0;
   /** Least recently used first. */
   readonly #held = new Map<CachedConversation, { readonly partition: string; readonly bytes: number }>();
 
   constructor(maxBytes = DEFAULT_MAX_BYTES) {
-    this.maxBytes = maxBytes;
+    this.#maxBytes = maxBytes;
+  }
+
+  get maxBytes(): number {
+    return this.#maxBytes;
   }
 
   /** About how much memory is held. */
@@ -60,9 +64,21 @@ export class ConversationCache {
     if (bytes > this.maxBytes) return;
     this.#held.set(conversation, { partition, bytes });
     this.#bytes += bytes;
-    for (const oldest of this.#held.keys()) {
-      if (this.#bytes <= this.maxBytes && this.#held.size <= MOST_CONVERSATIONS) break;
-      this.#drop(oldest);
+    this.#evict();
+  }
+
+  /** @internal */
+  resize(maxBytes: number): void {
+    this.#maxBytes = maxBytes;
+    this.#evict();
+  }
+
+  /** Where only their number is too great, the small go first: a flood of one-off requests spares the long ones. */
+  #evict(): void {
+    for (const [conversation, { bytes }] of this.#held) {
+      const isFull = this.#bytes > this.#maxBytes;
+      if (!isFull && this.#held.size <= MOST_CONVERSATIONS) return;
+      if (isFull || bytes <= this.#bytes / this.#held.size) this.#drop(conversation);
     }
   }
 

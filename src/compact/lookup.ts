@@ -9,6 +9,10 @@ import { isSame } from "./snapshot.ts";
 const OUTLINE_BYTES = 750;
 /** The longest packet, its shortened results and the standing material, as strings and encoded. */
 const RENDERED_BYTES = 3 * 2 ** 16;
+/** These are made from the history, so a short one has less. */
+const RENDERED_BYTES_PER_BYTE = 3;
+/** A conversation's own objects, and those of its replay. */
+const BASE_BYTES = 4096;
 /** How many conversations are parsed to see whether an entry differs only in its spelling. */
 const MOST_REREAD = 2;
 
@@ -97,7 +101,8 @@ export class Lookup<Copy extends Entries> {
     };
     // A side request differs in its last entries only. A fork that parts earlier is a conversation of its own.
     const carriesOn = closest && rendered === closest.rendered && this.#shared >= closest.copy.length * 0.9 - 1;
-    const bytes = copyBytes + copy.length * OUTLINE_BYTES + RENDERED_BYTES;
+    const renderedBytes = Math.min(RENDERED_BYTES, BASE_BYTES + RENDERED_BYTES_PER_BYTE * copyBytes);
+    const bytes = copyBytes + copy.length * OUTLINE_BYTES + renderedBytes;
     this.#cache.keep(this.#partition, conversation, bytes, carriesOn ? closest : undefined);
     return conversation;
   }

@@ -1,4 +1,5 @@
 import type { Lessons, Prepare } from "./job.ts";
+import { Memo } from "./memo.ts";
 import { MemoryPool } from "./memory.ts";
 import type { Log, MiddlewareOptions } from "./options.ts";
 import { createPreparer } from "./prepare.ts";
@@ -15,14 +16,15 @@ export interface Instance {
 }
 
 /** Decides when and where the work on a request is done. */
-export type Schedule = (prepare: Prepare, options: Omit<MiddlewareOptions, "log">) => Prepare;
+export type Schedule = (prepare: Prepare, memo: Memo, options: Omit<MiddlewareOptions, "log">) => Prepare;
 
 export function createInstance({ log = printLine, ...options }: MiddlewareOptions, schedule?: Schedule): Instance {
   const settings = settle(options);
-  const prepare = createPreparer(settings);
+  const memo = new Memo(settings.cacheBytes);
+  const prepare = createPreparer(settings, memo);
   return {
     settings,
-    prepare: schedule?.(prepare, options) ?? prepare,
+    prepare: schedule?.(prepare, memo, options) ?? prepare,
     memory: new MemoryPool(settings.inFlightBytes),
     lessons: new Map(),
     log(entry) {

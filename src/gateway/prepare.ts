@@ -1,5 +1,4 @@
 import { type Amendment, type Opening, type OpenRequest, openBytes } from "../compact/bytes/open-bytes.ts";
-import { type ConversationCache, createCache } from "../compact/cache.ts";
 import type { Compaction } from "../compact/finish.ts";
 import { rehearseAfter } from "../compact/rehearsal.ts";
 import type { FogRow } from "../fog-sink.ts";
@@ -14,8 +13,8 @@ import { DIALECTS } from "./dialects/dialects.ts";
 import { asksForSummary, ceilingOf, isNearLimit } from "./headroom.ts";
 import { type Circumstances, type Job, lessonKey, type Prepare, type Prepared, type TooLarge } from "./job.ts";
 import { learnedWindow } from "./lessons.ts";
+import type { Memo } from "./memo.ts";
 import { parseBytes, writeBytes } from "./payload.ts";
-import type { Answers } from "./recall/answer.ts";
 import { clientsRecallTool, offerRecall, TOOL, TOOL_TOKENS } from "./recall/tool.ts";
 import { PASSED, type Report, reasonFor, since } from "./report.ts";
 import type { Settings } from "./settings.ts";
@@ -25,9 +24,10 @@ import { type Unwrapped, unwrap } from "./wrapper.ts";
 const MODEL_NAME = /^[\w.:/@+[\]-]{1,200}$/;
 
 /** Turns a client's body into the one that goes upstream. Whatever goes wrong, the original goes on with the reason. */
-export function createPreparer(settings: Settings): Prepare {
-  const preparer = new Preparer(settings);
+export function createPreparer(settings: Settings, memo: Memo): Prepare {
+  const preparer = new Preparer(settings, memo);
   return async (job) => {
+    const started = performance.now();
     const { original } = job;
     const { maxBodyBytes: mostBytes } = settings;
     const plain = await decompress(original.bytes, original.contentEncoding, ceilingOf(mostBytes));
@@ -36,7 +36,7 @@ export function createPreparer(settings: Settings): Prepare {
     const failed = (reason: Report["reason"]): Prepared | TooLarge =>
       size > mostBytes ? { size, mostBytes } : { payload: original, report: { status: "failed", reason } };
     try {
-      return typeof plain === "string" ? failed(plain) : preparer.prepare(job, plain);
+      return typeof plain === "string" ? failed(plain) : preparer.prepare(job, plain, started);
     } catch (error) {
       const reason = reasonFor(error);
       const isNoJson = /^(?:malformed|empty)-input$/.test(reason) && parseBytes(plain as Bytes) === undefined;
@@ -58,16 +58,14 @@ interface Reading {
 
 class Preparer {
   readonly #settings: Settings;
-  readonly #answers: Answers = new Map();
-  readonly #cache: ConversationCache;
+  readonly #memo: Memo;
 
-  constructor(settings: Settings) {
+  constructor(settings: Settings, memo: Memo) {
     this.#settings = settings;
-    this.#cache = createCache({ maxBytes: settings.cacheBytes });
+    this.#memo = memo;
   }
 
-  prepare(job: Job, plain: Bytes): Prepared | TooLarge {
-    const started = performance.now();
+  prepare(job: Job, plain: Bytes, started: number): Prepared | TooLarge {
     const reading = this.#read(job, plain);
     if (!("history" in reading)) return reading;
     const { history, clientEntries, unwrapped, about, options, mayOffer } = reading;
@@ -136,7 +134,7 @@ class Preparer {
     const conversation = conversationIdOf(caller, given);
     const about = { model, conversation, hasTools: DIALECTS[route.format].toolsOf(head).length > 0 };
     const { options, mayOffer } = this.#optionsFor(job, head, about);
-    const restored = restoreHistory(job, { bytes, body: given, conversation }, options, this.#answers);
+    const restored = restoreHistory(job, { bytes, body: given, conversation }, options, this.#memo.answers);
     return { history: restored ?? given, clientEntries: given.entries.length, unwrapped, about, options, mayOffer };
   }
 
@@ -146,7 +144,7 @@ class Preparer {
   }
 
   #open(bytes: Bytes, job: Job, caller: string): OpenRequest {
-    return openBytes(bytes, { cache: this.#cache, caller, ...this.#openingFor(job) });
+    return openBytes(bytes, { cache: this.#memo.conversations, caller, ...this.#openingFor(job) });
   }
 
   #optionsFor(job: Job, head: JsonRecord, about: Circumstances): { options: Options; mayOffer: boolean } {

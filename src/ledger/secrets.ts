@@ -36,11 +36,11 @@ export function findSecrets(text: string, layers: number = MOST_ESCAPE_LAYERS): 
 }
 
 /** The same for a call's text, which lists the arguments' values without the names that mark some as secret. */
-export function findCallSecrets(text: string, input: unknown): Span[] {
+export function findCallSecrets(text: string, input: unknown, inText: Span[] = findSecrets(text)): Span[] {
   const values = secretArguments(input);
-  if (values.size === 0) return findSecrets(text);
+  if (values.size === 0) return inText;
   const lines = linesOf(text, wholeOf(text)).filter(({ start, end }) => values.has(text.slice(start, end)));
-  return merged(lines.concat(findSecrets(text)));
+  return merged(lines.concat(inText));
 }
 
 function lineStart(text: string, offset: number): number {

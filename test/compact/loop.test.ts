@@ -88,7 +88,7 @@ describe("what the loop remembers", () => {
     const request = toRequest("anthropic", longConversation());
     const cold = countedFor(request);
     expect(countedFor(toRequest("anthropic", longConversation(step("read", {}, "ok"))))).toBeLessThan(cold / 20);
-    for (let other = 0; other < 300; other++) countedFor([{ role: "user", content: `Task ${other}` }]);
+    for (let other = 0; other < 300; other++) countedFor([{ role: "user", content: `Task ${other}. `.repeat(3000) }]);
     expect(countedFor(request)).toBe(cold);
   });
 });

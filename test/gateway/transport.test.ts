@@ -1,6 +1,7 @@
 import { connect } from "node:net";
 import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
 import { createGateway } from "../../src/gateway/index.ts";
+import { Memo } from "../../src/gateway/memo.ts";
 import { createNodeGateway } from "../../src/gateway/node/gateway.ts";
 import { onNode } from "../../src/gateway/node/schedule.ts";
 import { type Listening, listen } from "../../src/node/listen.ts";
@@ -70,7 +71,7 @@ it("cancels every pipelined request of a client that leaves", async () => {
 
 it("skips the work for a client that has left before its turn", async () => {
   const prepare = vi.fn(async (job) => job.caller);
-  const scheduled = onNode(prepare, {});
+  const scheduled = onNode(prepare, new Memo(0), {});
   const leaving = new AbortController();
   const jobOf = (caller: string) => ({ caller, original: { bytes: new Uint8Array(1) } });
   const results = [scheduled(jobOf("first")), scheduled(jobOf("gone"), leaving.signal), scheduled(jobOf("last"))];

@@ -1,6 +1,6 @@
 import { CLOSING_TAG } from "../../ledger/carried/frame.ts";
 import { type Origin, originsOf } from "../../ledger/origin.ts";
-import { maskSpans } from "../../ledger/secrets.ts";
+import { findCallSecrets, findSecrets, maskSpans } from "../../ledger/secrets.ts";
 import { type Action, holdsOutput } from "../../ledger/tools/action.ts";
 import { type Actions, readActions } from "../../ledger/tools/actions.ts";
 import { SPEAKER_OF } from "../../ledger/voice/form.ts";
@@ -17,6 +17,12 @@ function followsResult({ message, partIndex }: Origin): boolean {
   return message.parts.findLast(({ type }, at) => at < partIndex && type !== "opaque")?.type === "result";
 }
 
+export interface Searching {
+  readonly mostStatements?: number;
+  /** By text. Finding them is most of a search, so the searches of one history share them. */
+  readonly secrets?: Map<string, Span[]>;
+}
+
 /** A transcript as recall sees it: who said what, which result answers which call, and where the secrets lie. */
 export class SearchableHistory {
   readonly origins: readonly Origin[];
@@ -24,8 +30,10 @@ export class SearchableHistory {
   readonly #utterances = new Map<Origin, Utterance[]>();
   readonly #packetHolders: ReadonlySet<Origin>;
   readonly #masks: boolean;
+  readonly #secrets: Map<string, Span[]>;
 
-  constructor({ messages }: Transcript, options: Options, mostStatements?: number) {
+  constructor({ messages }: Transcript, options: Options, { mostStatements, secrets = new Map() }: Searching = {}) {
+    this.#secrets = secrets;
     this.origins = originsOf(messages);
     this.#actions = readActions(this.origins, options, mostStatements);
     this.#packetHolders = new Set(
@@ -60,8 +68,11 @@ export class SearchableHistory {
       : undefined;
   }
 
-  secretsOf(origin: Origin): readonly Span[] {
-    return this.#masks ? origin.secrets : [];
+  secretsOf({ part, text }: Origin): readonly Span[] {
+    if (!this.#masks) return [];
+    const found = this.#secrets.get(text) ?? findSecrets(text);
+    this.#secrets.set(text, found);
+    return part.type === "call" ? findCallSecrets(text, part.input, found) : found;
   }
 
   quote(origin: Origin, span: Span): string {

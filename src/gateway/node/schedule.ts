@@ -3,7 +3,8 @@ import { setImmediate } from "node:timers/promises";
 import { type ResourceLimits, Worker } from "node:worker_threads";
 import type { Schedule } from "../instance.ts";
 import type { Job, Prepare } from "../job.ts";
-import { keepHeapSmall, letHeapGrow } from "./v8-flags.ts";
+import type { Memo } from "../memo.ts";
+import { keepHeapSmall, letYoungHeapGrow } from "./v8-flags.ts";
 
 /** From cold, a request of this size holds the thread for about a tenth of a second. */
 const LARGE_BYTES = 2 * 2 ** 20;
@@ -56,16 +57,18 @@ function inTurns(prepare: Prepare): Prepare {
 }
 
 /** A thread that runs out of memory ends alone, and its request goes on as it came. */
-function inThread(workerData: object): Prepare {
+function inThread(workerData: object, memo: Memo): Prepare {
   let worker: Worker | undefined;
   let idleTimer: NodeJS.Timeout | undefined;
   function stop(): void {
     void worker?.terminate();
     worker = undefined;
+    memo.shareAmong(1);
   }
   return (job) =>
     new Promise((resolve) => {
       clearTimeout(idleTimer);
+      memo.shareAmong(2);
       worker ??= new Worker(createRequire(import.meta.url).resolve("#gateway-thread"), {
         workerData,
         resourceLimits: THREAD_LIMITS,
@@ -86,12 +89,12 @@ function inThread(workerData: object): Prepare {
 }
 
 /** Keeps one request's work from stalling the streams of others. A tokenizer of the user's can't cross to a thread. */
-export const onNode: Schedule = (prepare, options) => {
+export const onNode: Schedule = (prepare, memo, options) => {
   const here = inTurns(prepare);
   if (options.tokenizer) return here;
-  const threaded = inThread(options);
+  const threaded = inThread(options, memo);
   const there = inTurns((job) => {
-    letHeapGrow();
+    letYoungHeapGrow();
     return threaded(job).finally(keepHeapSmall);
   });
   return (job, signal) => (isLarge(job) ? there : here)(job, signal);

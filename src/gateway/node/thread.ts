@@ -1,10 +1,14 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { free } from "../../buffers.ts";
 import type { Job } from "../job.ts";
+import { Memo } from "../memo.ts";
 import { createPreparer } from "../prepare.ts";
 import { settle } from "../settings.ts";
 
-const prepare = createPreparer(settle(workerData));
+const settings = settle(workerData);
+const memo = new Memo(settings.cacheBytes);
+memo.shareAmong(2);
+const prepare = createPreparer(settings, memo);
 
 parentPort?.on("message", async (job: Job) => {
   const result = await prepare(job);

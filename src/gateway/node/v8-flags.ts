@@ -7,9 +7,9 @@ export function keepHeapSmall(): void {
   setFlagsFromString("--semi-space-growth-factor=1 --heap-growing-percent=100");
 }
 
-/** V8's own settings, which hold for all threads. A large request from cold takes half the time with them. */
-export function letHeapGrow(): void {
-  setFlagsFromString("--semi-space-growth-factor=2 --heap-growing-percent=0");
+/** V8's own setting, which holds for all threads. A large request from cold takes half the time with it. */
+export function letYoungHeapGrow(): void {
+  setFlagsFromString("--semi-space-growth-factor=2");
 }
 
 /**
