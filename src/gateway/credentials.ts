@@ -10,7 +10,7 @@ const KEY_HEADERS = ["x-api-key", "authorization", "x-goog-api-key", "api-key"] 
 /** Where any upstream may take a key, as a header or in the query. */
 const KEY_NAME = /(?:key|token|auth|authorization|secret|password)$/i;
 /** Such a key or token changes within a conversation, which would then never be found again. */
-const PASSING_NAME = /idempoten|request|turn|page|cache|[cx]srf/i;
+const PER_REQUEST_NAME = /(?:^|[-_])(?:idempotency|request|page|cache|[cx]srf|oidc|\w*captcha)[-_]?(?:key|token)$/i;
 const USUAL_KEY_HEADER: Partial<Record<Provider, string>> = { anthropic: "x-api-key", gemini: "x-goog-api-key" };
 
 export interface Credentials {
@@ -93,7 +93,7 @@ export function callerOf({ headers, url }: HttpRequest, upstream = "", hash: Sha
   const query = new URL(url).searchParams;
   const presigner = query.get("X-Amz-Credential")?.split("/", 1)[0];
   const keys = [...headers, ...query]
-    .filter(([name]) => KEY_NAME.test(name) && !PASSING_NAME.test(name))
+    .filter(([name]) => KEY_NAME.test(name) && !PER_REQUEST_NAME.test(name))
     .map(([name, value]) => `${name}=${(name === "authorization" && signer) || value}`);
   // Cookies change too often to go by, unless nothing else says who this is.
   if (keys.length === 0 && !presigner) keys.push(headers.get("cookie") ?? "");

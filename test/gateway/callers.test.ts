@@ -30,9 +30,15 @@ it.each<[string, (key: string) => Presented]>([
   ...["apikey", "x-router-api-key", "x-router-virtual-key", "x-auth-token", "x-router-authorization"].map(
     (name): [string, (key: string) => Presented] => [name, inHeader(name)],
   ),
-  ...["router-auth", "x-router-key", "x-router-token", "x-client-secret", "cookie"].map(
-    (name): [string, (key: string) => Presented] => [name, inHeader(name)],
-  ),
+  ...[
+    "router-auth",
+    "x-router-key",
+    "x-requests-api-key",
+    "x-homepage-key",
+    "x-router-token",
+    "x-client-secret",
+    "cookie",
+  ].map((name): [string, (key: string) => Presented] => [name, inHeader(name)]),
   [
     "a router's key beside the placeholder that an SDK needs, and new cookies",
     (key) => ({ headers: { authorization: "Bearer none", "router-auth": key, cookie: `seen=${++requests}` } }),
@@ -43,7 +49,10 @@ it.each<[string, (key: string) => Presented]>([
   for (const [at, key] of ["one", "two", "one"].entries()) {
     const { query = "", headers } = present(key);
     const path = `${PATHS["openai-chat"]}?idempotency_key=${at}&${query}`;
-    const passing = ["idempotency-key", "x-request-token", "x-csrf-token"].map((name) => [name, `${at}`]);
+    const passing = ["idempotency-key", "x-request-token", "x-csrf-token", "x-host-oidc-token"].map((name) => [
+      name,
+      `${at}`,
+    ]);
     await post(shortRequest("openai-chat"), path, { ...headers, ...Object.fromEntries(passing) });
   }
   const ids = log.map(({ conversation }) => conversation);
