@@ -55,6 +55,8 @@ const MACHINE_ENDING = /(?:[{};]|\),|",)$/;
 const QUESTION_OR_LEAD_IN = /^\p{L}.*[?:？：]$/u;
 /** It ends in a colon as a lead-in does. */
 const OPENS_CODE = /^(?:(?:async )?def \w+\(.*|class \w+\(\S*\)|(?:if|elif|while) \S+ [=!]= \S+):$/;
+/** A program asks questions too, but of "you". */
+const FIRST_PERSON = /\b(?:I|[mM]y|me|[wW]e|[oO]ur|[pP]lease)\b/;
 /** Plain words up to a question mark, with more in the line. */
 const OPENING_QUESTION = /^\p{L}+(?:[ ,'’]{1,2}\p{L}+){4,40}\?(?= +\S)/u;
 
@@ -171,7 +173,7 @@ function splitOpeningQuestion(text: string, stretches: Stretch[]): Stretch[] {
   const opening =
     first?.form === "paste" ? text.slice(first.start, Math.min(first.end, first.start + SAMPLE_LENGTH)) : "";
   const question = OPENING_QUESTION.exec(opening)?.[0];
-  if (!first || !question || !SPEAKS.test(question)) return stretches;
+  if (!first || !question || !FIRST_PERSON.test(question)) return stretches;
   const end = first.start + question.length;
   return [{ start: first.start, end, form: "typed" }, { ...trimmed(text, end, first.end), form: "paste" }, ...rest];
 }

@@ -11,11 +11,10 @@ const LEGAL_WORDS =
   /\b(?:hereby|shall|warrant|liab|licen[sc]|copyright|provided|conditions?\b|redistribut|permission)/i;
 const OWN_WORDS = /\b(?:I|me|my|we|our|[pP]lease|repo)\b|[?？]$|^\p{Ll}|^(?:Add|Use|Put|Keep|Don't|Never) /u;
 const LONGEST_REMARK = 300;
-/** Items of a list. */
-const HAS_LINK = /^[-*•] .{0,200}\]\(https?:/;
-const BARE_LINK = /^[-*•] \[[^\]]{1,40}\]\(https?:\S+\)$/;
+const LINKED_ITEM = /^[-*•] .{0,200}\]\(https?:/;
+const MENU_ITEM = /^[-*•] \[[^\]]{1,40}\]\(https?:\S+\)$/;
 const PAGE_FOOTER = /^(?:©|Copyright ©?) ?\d{4}\b/;
-const LEAST_FOOTER_LINKS = 3;
+const SHORTEST_MENU = 3;
 const FOOTER_LINES = 12;
 
 function opensDocument(text: string, lines: readonly Span[]): boolean {
@@ -44,17 +43,22 @@ function boilerplateIn(text: string, lines: readonly Span[]): [first: number, en
   return (lines[end - 1]?.end ?? 0) - (lines[first]?.start ?? 0) > LONGEST_REMARK / 2 ? [first, end] : undefined;
 }
 
-/** A copied web page is known by its footer. It is taken to begin with its first list that has a link. */
+/** A copied web page is known by its footer. It begins with its menu, or else with a link that is deep in the message. */
 function markWebPage(text: string, lines: readonly Span[], pasted: boolean[]): void {
   if (lines.length < FOOTER_LINES) return;
   const textAt = lineReader(text, lines);
   const footer = lines.findLastIndex((_line, at) => PAGE_FOOTER.test(textAt(at)));
   if (footer < 0) return;
-  const links = [...lines.keys()].filter((at) => Math.abs(at - footer) <= FOOTER_LINES && BARE_LINK.test(textAt(at)));
-  if (links.length < LEAST_FOOTER_LINKS) return;
-  let first = lines.findIndex((_line, at) => HAS_LINK.test(textAt(at)));
-  while (first > 1 && !followsBlankLine(text, lines, first)) first--;
-  pasted.fill(true, first, Math.max(footer, ...links) + 1);
+  const isMenuItem = (at: number): boolean => MENU_ITEM.test(textAt(at));
+  const links = [...lines.keys()].filter((at) => Math.abs(at - footer) <= FOOTER_LINES && isMenuItem(at));
+  if (links.length < SHORTEST_MENU) return;
+  const deep = (lines[0] as Span).start + DOCUMENT_LENGTH;
+  const first = lines.findIndex(({ start }, at) =>
+    start > deep
+      ? LINKED_ITEM.test(textAt(at))
+      : Array.from({ length: SHORTEST_MENU }, (_, step) => at + step).every(isMenuItem),
+  );
+  if (first >= 0) pasted.fill(true, first, Math.max(footer, ...links) + 1);
 }
 
 /** Marks prose that came from the clipboard, which has the shape of what people type. */

@@ -237,8 +237,14 @@ describe.each([1, 200])("the gateway's mark for a recall of %d words", (words) =
 
 it.each([
   ["could we not show this in one line?", ["could we not show this in one line?"]],
-  ["Overwrite the files in this folder?", []],
+  ["Are you sure you want to continue connecting?", []],
 ])("%j is the user's before output in its line: %j", (question, words) => {
   const output = "remote: Counting objects: 10% (1/10)\nremote: Counting objects: 20% (2/10)";
   expect(typed(new Talk().user(`${question} ${output}`))).toEqual(words);
 });
+
+it.each(["Read this first:\n- [issue](https://example.com/1)\n\n", "Fix the parser.\n"])(
+  "a rule between %j and a web page is the user's",
+  (opening) =>
+    expect(typed(new Talk().user(`${opening}Never use floats.\n${WEB_PAGE}`))).toContain("Never use floats."),
+);
