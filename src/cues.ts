@@ -140,7 +140,7 @@ export const ORDERS_IT = /^(?:\w+[,.!]? ){0,2}(?:let['’]s )?(?:do|fix|implemen
 
 /** Words that only go on with the work at hand, or add to it. */
 export const GOES_ON =
-  /\b(?:continue|proceed|resume|go (?:on|back)|carry on|keep going|(?:get|move) (?:back|on)|finish|next|rest|remaining|also|too)\b/i;
+  /\b(?:continue|proceed|resume|go (?:on|back)|carry on|keep going|(?:get|move) (?:back|on)|finish|next|rest|remaining|others?|also|too)\b/i;
 
 /** What a note or a summary may claim, which the tool calls can bear out or not. */
 export const CLAIMS = {

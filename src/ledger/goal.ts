@@ -15,6 +15,8 @@ import {
 import { isLocalCommand } from "../harnesses/injected.ts";
 import { has, type LedgerEvent, textOf } from "./event.ts";
 import { suspectLines } from "./output/read-output.ts";
+import { changedPaths } from "./state/staleness.ts";
+import { runsGit } from "./tools/action.ts";
 import type { Turn } from "./turns.ts";
 import type { Utterance } from "./voice/utterances.ts";
 
@@ -93,12 +95,25 @@ function isAside({ request, actions, changedFiles }: Turn): boolean {
 /** Whether a reply only offered the work, which the user then had done. An offer to go on is none. */
 export function isTakenUp({ reply, changedFiles }: Turn, next: Turn | undefined): boolean {
   const [answer] = next?.request[0]?.statements ?? [];
-  if (!reply || changedFiles || !answer || !next?.changedFiles) return false;
+  if (!reply || changedFiles || !answer || !next?.actions.some((action) => changedPaths(action).length > 0))
+    return false;
   const text = textOf(answer);
   if (OBJECTS.test(text) || binds(text) || GOES_ON.test(text)) return false;
   const offer = reply.statements.slice(-OFFER_REACH).findLast(({ kind }) => kind === "question");
   if (!offer) return ORDERS_IT.test(text);
   return (answer.kind === "answer" || ASSENTS.test(text)) && !GOES_ON.test(textOf(offer));
+}
+
+/** The question that led to newer work. Losing an unfinished task costs more than keeping a done one, so it has to be committed. */
+function findTakenUp(turns: readonly Turn[], task: number, standsAlone: (turn: Turn, at: number) => boolean): number {
+  const committed = turns.findIndex(({ actions }, at) => at >= task && actions.some((each) => runsGit(each, "commit")));
+  const resumed = turns.findLastIndex(
+    (turn, at) => !standsAlone(turn, at) && GOES_ON.test(turn.request.map(opening).join(" ")),
+  );
+  return turns.findLastIndex(
+    (turn, at) =>
+      committed >= 0 && at > Math.max(committed, resumed) && standsAlone(turn, at) && isTakenUp(turn, turns[at + 1]),
+  );
 }
 
 /** Whether it names some work, however curtly, as against "Try again" or "Option 2". */
@@ -166,13 +181,7 @@ export function findGoal(turns: readonly Turn[]): number {
   const isJudged = (turn: Turn): boolean => earlier >= 0 && isCarried(turn) && turn.actions.length === 0;
   const standsAlone = (turn: Turn, at: number): boolean => !isJudged(turn) && !followsUp(turn, turns[first + at - 1]);
   const task = recent.findLastIndex((turn, at) => at === earlier || (standsAlone(turn, at) && !isAside(turn)));
-  if (task >= 0) {
-    // Until the task has made a change, what the agent offers is most likely its way to do it.
-    const done = recent.findIndex((turn, at) => at >= task && turn.changedFiles);
-    const leadsOn = (turn: Turn, at: number): boolean =>
-      done >= 0 && at > done && standsAlone(turn, at) && isTakenUp(turn, recent[at + 1]);
-    return first + Math.max(task, recent.findLastIndex(leadsOn));
-  }
+  if (task >= 0) return first + Math.max(task, findTakenUp(recent, task, standsAlone));
   // A summary is a weaker witness than the user, so even a curt order outranks it.
   if (objectiveOf(turns[0] as Turn)) return Math.max(0, turns.findLastIndex(givesOrder));
   return first + Math.max(0, recent.findLastIndex(standsAlone));

@@ -15,6 +15,7 @@ describe("the goal", () => {
     expect(under("Goal", talk)).toContain("Fix the rounding");
   });
 
+  const committed = () => done().run("git commit -am Round", "[main 1a2b3c4] Round").agent("It is committed.");
   const question = "How hard would retries for the uploader be?";
   it.each([
     ["Twenty lines. Want me to add them?", "yes please", true],
@@ -27,17 +28,18 @@ describe("the goal", () => {
     ["It needs the same fix. Want me to apply it there too?", "yes", false],
     ["Twenty lines. Shall I get back to the cart?", "yes", false],
   ])("is a question that got %j, then %j and an edit: %s", (answer, assent, isTask) => {
-    const goal = under("Goal", done().user(question).agent(answer).user(assent).edit("/repo/src/upload.ts"));
+    const goal = under("Goal", committed().user(question).agent(answer).user(assent).edit("/repo/src/upload.ts"));
     const isDone = goal.includes("may be done");
     expect([goal.includes(question), goal.includes("Fix the rounding"), isDone]).toEqual([isTask, !isTask, !isTask]);
   });
 
-  it("stays where an accepted offer changed nothing, or is the way to do a task that has not begun", () => {
-    const pushed = done().user("Is that on the remote yet?").agent("No. Shall I push?").user("yes").run("git push", "");
-    expect(under("Goal", pushed)).toContain("Fix the rounding");
-    const planned = new Talk().user("Make uploads survive a flaky network.").agent("Retries or a queue would do.");
-    planned.user(question).agent("Twenty lines. Want me to add them?").user("yes").edit("/repo/src/upload.ts");
-    expect(under("Goal", planned)).toContain("flaky network");
+  it.each([
+    ["the task is uncommitted", done, (talk) => talk.edit("/repo/src/upload.ts")],
+    ["only a scratch file changed", committed, (talk) => talk.run("echo x > /tmp/note", "")],
+    ["the user says to go on", committed, (talk) => talk.edit("/repo/src/upload.ts").agent("Added.").user("continue")],
+  ])("stays through an accepted offer where %s", (_, start, goOn) => {
+    const talk = goOn(start().user(question).agent("Twenty lines. Want me to add them?").user("yes"));
+    expect(under("Goal", talk)).toContain("Fix the rounding");
   });
 
   it("is not called done where the user refused its last edit, in this packet or the next", () => {
@@ -48,6 +50,8 @@ describe("the goal", () => {
     for (const each of [talk, new Talk().user(packet(talk)).read("/repo/b.ts")])
       expect(under("Goal", each)).toContain("refused its last edit");
     expect(under("Goal", talk.edit("/repo/a.ts"))).toContain("may be done");
+    const cleanUp = done().tool("Bash", { command: "rm -rf dist" }, refusal, true).user("no").agent("Left alone.");
+    expect(under("Goal", cleanUp.user("thanks"))).toContain("may be done");
   });
 
   it("is a request in the form of a question, whatever leads up to it", () => {

@@ -1,7 +1,10 @@
+import { OBJECTS } from "../../cues.ts";
 import { type CarriedEntry, opensWith } from "../../ledger/carried/entries.ts";
 import { type LedgerEvent, textOf } from "../../ledger/event.ts";
 import { isTakenUp, objectiveOf, wasGoal } from "../../ledger/goal.ts";
 import { titleOf } from "../../ledger/prose/outline.ts";
+import { isScratch } from "../../ledger/state/file-kinds.ts";
+import type { Action } from "../../ledger/tools/action.ts";
 import { holds, type Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
 import { type Block, excerpt, excerptOf } from "../block.ts";
@@ -50,6 +53,16 @@ function addCarriedTitle(page: Page, heading: Block, line: LedgerEvent, opening:
   page.add(heading, { head: [opening, excerpt(rebased(page.ledger, title, line))], reports: [line], tier: "status" });
 }
 
+/** Nothing where no edit was tried. A go-ahead since lifts the refusal. */
+function wasLastEditRefused(turns: readonly Turn[]): boolean | undefined {
+  const edits = ({ role, writes }: Action): boolean => role !== "run" && writes.some(({ path }) => !isScratch(path));
+  const at = turns.findLastIndex(({ actions }) => actions.some(edits));
+  if (at < 0) return undefined;
+  const goesAhead = ({ request: [said] }: Turn): boolean =>
+    said?.statements[0]?.kind === "answer" && !OBJECTS.test(textOf(said.statements[0]));
+  return turns[at]?.actions.findLast(edits)?.outcome === "refused" && !turns.slice(at + 1).some(goesAhead);
+}
+
 /** Whether the goal was dealt with. An earlier packet may have had no room for the reply that it told of. */
 function addProgress(page: Page, heading: Block, isSameTask: boolean): void {
   const { turns, goal: at, repository } = page.ledger;
@@ -59,11 +72,7 @@ function addProgress(page: Page, heading: Block, isSameTask: boolean): void {
   const hasCommitted =
     (told && textOf(told).includes(COMMITTED)) ||
     repository.commits.some(({ origin }) => holds(turns[at] as Turn, origin));
-  const lastEdit = turns
-    .slice(at)
-    .flatMap(({ actions }) => actions)
-    .findLast(({ writes }) => writes.length > 0);
-  const wasStopped = lastEdit ? lastEdit.outcome === "refused" : told && textOf(told).includes(STOPPED);
+  const wasStopped = !hasCommitted && (wasLastEditRefused(turns.slice(at)) ?? (told && textOf(told).includes(STOPPED)));
   page.add(heading, {
     head: [`${REPLIED}${hasCommitted ? COMMITTED : ""}${wasStopped ? STOPPED : MAY_BE_DONE}`],
     reports: told && [told],
