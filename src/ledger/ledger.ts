@@ -113,7 +113,7 @@ export function buildLedger(
   protectGoal(turns, goal);
 
   const files = readFiles(actions.all, earlier);
-  const { repository, switchedBefore } = readRepository(turns, files, actions, earlier, messages.at(-1)?.branch);
+  const repository = readRepository(turns, files, actions, earlier, messages.at(-1)?.branch);
   followWorktrees(files, repository.vacated);
   const directory = repository.checkout.root === "." ? actions.directory : repository.checkout.root;
   const firstCall = actions.all[0]?.call.origin.sequence ?? origins.length;
@@ -144,7 +144,7 @@ export function buildLedger(
     isWhole,
     jobs,
     files,
-    ...readChecks(actions.all, outputs, isWhole, switchedBefore),
+    ...readChecks(actions.all, outputs, isWhole, repository.switchedBefore),
     tasks: readTasks(actions.all, earlier.tasks),
     outside: readOutsideEffects(actions.all, outputs),
     deadEnds: readDeadEnds(actions.all, outputs),

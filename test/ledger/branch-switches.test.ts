@@ -38,9 +38,29 @@ describe("a branch that the user has switched to", () => {
     expect(logged(talk, switchedAt)).toContain("passed, no edits since");
   });
 
-  it("outdates the check of an earlier packet", () => {
-    const text = logged(new Talk().user(logged(handedBack(), 99)).read("/repo/b.ts"), 0);
-    expect(text).toContain("passed, stale: changes since");
+  it("leaves a check fresh that ran in the turn in which git shows the switch", () => {
+    const talk = pushed().agent("Pushed.").user("I switched branch. Run the tests again.");
+    talk
+      .run("npm test", "Tests  5 passed (5)")
+      .run("git status", "On branch other\nnothing to commit, working tree clean");
+    expect(packet(talk)).toContain("passed, no edits since");
+  });
+
+  it.each([
+    ["a message", (talk) => talk.user("Now look at the parser.")],
+    ["a call", (talk) => talk.read("/repo/b.ts")],
+  ])("outdates the check of an earlier packet by %s", (_, goOn) => {
+    expect(logged(goOn(new Talk().user(logged(handedBack(), 99))), 0)).toContain("passed, stale: ");
+  });
+
+  it.each([
+    ["ahead of", ["other"], -2],
+    ["behind", ["other", "third"], -1],
+  ])("is none where the log is %s the agent's own", (_, names, switchedAt) => {
+    const talk = tested(new Talk().user("Fix the rounding."));
+    for (const name of names) talk.run(`git checkout -b ${name}`, `Switched to a new branch '${name}'`);
+    const text = logged(talk, talk.messages.length + switchedAt);
+    expect(text).toMatch(new RegExp(`no edits since.*on branch ${names.at(-1)}\\. Uncommitted`, "s"));
   });
 });
 
@@ -50,6 +70,10 @@ it.each([
   ["git checkout -B next", false],
   ["gh pr merge 12 --squash", false],
   ["gh pr view 12", false],
+  ["git switch -c next @", false],
+  ["gh pr checkout --help", false],
+  ["gh pr merge 12 -R shop/docs -d", false],
+  ["git switch --orphan pages", true],
   ["git checkout -b next origin/release", true],
   ["git switch -c next main", true],
   ["git -c core.pager=cat pull", true],
@@ -74,10 +98,17 @@ it("a commit that another may have followed is not the last again after a checko
 });
 
 it.each([
-  ["--head topic", true],
-  ["--head shop:topic", true],
-  ["--head other", false],
-])("a pull request opened with %s belongs to the checked-out branch: %s", (flag, isCurrent) => {
-  const talk = pushed().run(`gh pr create --fill ${flag}`, "https://github.com/shop/app/pull/3");
+  ["--head topic", false],
+  ["--head shop:topic", false],
+  ["--head named-on-the-remote", true],
+  ['--body "-Handles nulls"', true],
+])("a pull request opened with %s belongs to the branch that was checked out since: %s", (flag, isCurrent) => {
+  const talk = pushed().run("git checkout main", "Switched to branch 'main'");
+  talk.run(`gh pr create --fill ${flag}`, "https://github.com/shop/app/pull/3");
   expect(under("State of play", talk).includes("PR #3")).toBe(isCurrent);
+});
+
+it("a helper that was told not to commit leaves the last commit standing", () => {
+  const talk = pushed().tool("Task", { prompt: "Review the diff. Do not commit." }, "It came with 77c0ffe.");
+  expect(under("State of play", talk)).toContain('"One", pushed.');
 });

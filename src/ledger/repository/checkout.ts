@@ -76,8 +76,8 @@ export class Checkout {
   /** Only one that was `found` may reach above its root. A `guessed` worktree is known by its folder's name alone. */
   kind: "found" | "guessed" | "worktree" | "repository";
   branch: string | undefined;
-  /** How often the branch turned out to have been switched out of sight. */
-  unseenSwitches = 0;
+  /** Whether this turn has shown that the branch was switched out of sight. */
+  wasSwitchedUnseen = false;
   /** Those made in the conversation, oldest first. A repository's worktrees share the list. */
   readonly commits: Commit[];
   /** The commit that was last made or seen here, and the verb that has moved HEAD since, if any has. */
@@ -248,7 +248,7 @@ export class Checkout {
   seeBranch(branch: string): void {
     if (branch === this.branch || (branch === DETACHED && this.inProgress?.operation === "rebase")) return;
     if (this.branch !== undefined) {
-      this.unseenSwitches++;
+      this.wasSwitchedUnseen = true;
       this.switchTo(branch);
       this.forget();
       this.doubtUnpushed();

@@ -1,5 +1,5 @@
 import { leavesBranch, readForge } from "../shell/outside.ts";
-import { flagValue, isLiteral } from "../shell/words.ts";
+import { flagValue } from "../shell/words.ts";
 import type { Context, Step } from "./steps.ts";
 
 export interface PullRequest {
@@ -34,8 +34,13 @@ export class PullRequests {
     const state = (done ?? (shown.length === 1 ? shown[0]?.[1]?.toLowerCase() : undefined)) as
       | PullRequest["state"]
       | undefined;
-    const head = flagValue(words, "--head", "-H", "--source-branch");
-    const branch = head !== undefined && isLiteral(head) ? head.replace(/^[^:]*:/, "") : checkout.branch;
+    const head = flagValue(
+      words.filter((word) => !/^-H.*\s/s.test(word)),
+      "--head",
+      "-H",
+    )?.replace(/^[^:]*:/, "");
+    // The remote's name for a branch need not be the local one.
+    const branch = head && checkout.recentCommits().some((commit) => commit.branch === head) ? head : checkout.branch;
     if (state && number) this.last = { number, state, branch };
     // Left to find the branch itself, gh insists that the remote has the checked-out commit, or pushes it.
     if (state === "opened" && number && words[0] === "gh" && head === undefined) {

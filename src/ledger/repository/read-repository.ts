@@ -23,7 +23,12 @@ function changesRepository(effect: ShellEffect): boolean {
 }
 
 function noteAction(tracker: RepositoryTracker, action: Action, undone: ReadonlySet<Write>): void {
-  tracker.noteLocation(action.sessionDirectory, action.call.origin.message.branch);
+  const { branch } = action.call.origin.message;
+  // A call may be logged only once it has run.
+  const isItsOwn =
+    (runsGit(action, "checkout") || runsGit(action, "switch")) &&
+    action.effects.some(({ words }) => words.includes(branch ?? ""));
+  tracker.noteLocation(action.sessionDirectory, isItsOwn ? undefined : branch);
   if (action.role === "delegate")
     tracker.noteHelper(Object.values(action.input).map(asText).join("\n"), outputText(action));
   else if (action.role !== "run") {
@@ -54,14 +59,13 @@ function sessionBefore({ directory, session }: LeftOff, actions: Actions): strin
   return session ?? (runsAbove ? start : directory);
 }
 
-/** `switchedBefore` is the sequence of the last call before which somebody else changed the branch. */
 export function readRepository(
   turns: readonly Turn[],
   { creations, firstTouches }: Record<"creations" | "firstTouches", ReadonlySet<Write>>,
   actions: Actions,
   earlier: LeftOff,
   newestBranch: string | undefined,
-): { repository: Repository; switchedBefore: number } {
+): Repository {
   const tracker = keepShape(
     new RepositoryTracker(
       (write) => creations.has(write),
@@ -70,14 +74,14 @@ export function readRepository(
   );
   tracker.resume(earlier, sessionBefore(earlier, actions));
   const undone = findUndone(turns);
-  let switchedBefore = -1;
-  for (const turn of turns) {
-    for (const action of turn.actions)
-      if (tracker.revealsSwitch(() => noteAction(tracker, action, undone)))
-        switchedBefore = action.call.origin.sequence;
-    if (turn.reply) tracker.noteHandBack();
+  for (const { actions: calls, reply } of turns) {
+    if (calls[0]) tracker.noteTurn(calls[0].call.origin.sequence);
+    for (const action of calls) noteAction(tracker, action, undone);
+    if (reply) tracker.noteHandBack();
   }
-  if (tracker.revealsSwitch(() => tracker.noteLocation(actions.directory, newestBranch)))
-    switchedBefore = Number.POSITIVE_INFINITY;
-  return { repository: tracker.state(), switchedBefore };
+  // Amid the agent's own checkouts, the log may lag behind.
+  const isIdle = turns.at(-1)?.reply !== undefined || turns.at(-1)?.actions.length === 0;
+  if (isIdle) tracker.noteTurn(Number.POSITIVE_INFINITY);
+  tracker.noteLocation(actions.directory, isIdle ? newestBranch : undefined);
+  return tracker.state();
 }

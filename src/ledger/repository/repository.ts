@@ -46,6 +46,8 @@ export interface Repository {
   /** By path, what stands for the writes behind an earlier packet. */
   readonly inherited: ReadonlyMap<string, Write>;
   readonly pullRequest: PullRequest | undefined;
+  /** The sequence before which somebody else last switched the branch. */
+  readonly switchedBefore: number | undefined;
   /** The agent's writes that git was told to throw away. */
   readonly thrownAway: ReadonlyMap<Write, Discard>;
   /** By root. */
@@ -78,7 +80,7 @@ const TAKE_UP_WORK = setOf("checkout switch pull merge rebase cherry-pick");
 const KEEP_STATUS = setOf("push fetch tag branch remote config worktree clone add");
 /** The verb, and not "the last commit" or "commit history". */
 const ASKS_TO_COMMIT =
-  /(?<!\b(?:the|this|that|last|latest|first|which) )\bcommit\b(?! (?:history|log|range|messages|`?[0-9a-f]{7}))/i;
+  /(?<!\b(?:the|this|that|last|latest|first|which|not|never|don['’]t) )\bcommit\b(?! (?:history|log|range|messages|`?[0-9a-f]{7}))/i;
 const CLIENTS = /(?:git|gh|glab)(?:\.exe)?$/;
 const APPENDERS = setOf("echo printf cat tee Add-Content");
 const OTHER_GIT_CLIENTS = setOf("jj gt sl hub git-town lazygit cz");
@@ -101,6 +103,8 @@ export class RepositoryTracker {
   /** How many commands have run there, while it is a folder that the work has not followed the shell into. */
   #commandsAstray: number | undefined;
   #loggedBranch: string | undefined;
+  #turnStart = 0;
+  #switchedBefore: number | undefined;
   #visit: { checkout?: Checkout | undefined; commands: number } = { commands: 0 };
   readonly #inherited = new Inherited();
   readonly #pullRequests = new PullRequests();
@@ -235,6 +239,17 @@ export class RepositoryTracker {
     });
   }
 
+  /**
+   * People switch branches between turns, so a switch that comes to light in one is dated to its start.
+   * @param start The sequence of its first call.
+   */
+  noteTurn(start: number): void {
+    const checkout = this.#checkouts.current;
+    if (checkout.wasSwitchedUnseen) this.#switchedBefore = this.#turnStart;
+    checkout.wasSwitchedUnseen = false;
+    this.#turnStart = start;
+  }
+
   /** People commit from their own terminals once the agent has reported back. */
   noteHandBack(): void {
     this.#checkouts.stretch++;
@@ -253,14 +268,6 @@ export class RepositoryTracker {
     checkout.move(checkout.movedBy ?? HELPER);
   }
 
-  /** Whether this news showed that the work's branch had been switched out of sight. */
-  revealsSwitch(takeNews: () => void): boolean {
-    const checkout = this.#checkouts.current;
-    const before = checkout.unseenSwitches;
-    takeNews();
-    return checkout.unseenSwitches > before;
-  }
-
   state(): Repository {
     const [checkout, others] = [this.#checkouts.current, this.#checkouts.others()];
     const changedSince = [...checkout.edits.keys()].filter((path) => !this.#inherited.isPlaceholder(path));
@@ -272,6 +279,7 @@ export class RepositoryTracker {
       hasUnlisted: changedSince.length < checkout.edits.size,
       inherited: this.#inherited.writes,
       pullRequest: this.#pullRequests.last,
+      switchedBefore: checkout.wasSwitchedUnseen ? this.#turnStart : this.#switchedBefore,
       thrownAway: this.#checkouts.thrownAway.byWrite,
       vacated: this.#checkouts.vacated,
     };

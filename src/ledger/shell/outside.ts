@@ -36,20 +36,23 @@ const PROGRAMS = new Set([...OUTSIDE_COMMANDS.keys()].map((phrase) => phrase.spl
 const VALUED = setOf("-R --repo -n --namespace --context --kubeconfig --filter --profile --project");
 const WRITING_METHODS = setOf("POST PUT PATCH DELETE");
 const CURL_BODY = /^(?:-[dFT]|--(?:data|json|form|upload-file))/;
+/** With `--web`, a forge's client only opens the form. */
+const DOES_NOTHING = /^--dry-?run(?!=(?:false|none))|^(?:--?help|--web)$/;
 const LOCAL_HOST =
   /^(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|host\.docker\.internal|[^.]*|.*\.(?:localhost|local|test))(?::\d+)?$/;
 
 /** Says what a command did beyond the repository, such as "PR opened". */
 export function outsideLabel(program: string, words: Words, tasks: readonly Words[]): string | undefined {
   const label = commandLabel(program, words) ?? taskLabel(tasks);
-  return label && !words.some((word) => /^--dry-?run(?!=(?:false|none))/.test(word)) ? label : undefined;
+  return label && !words.some((word) => DOES_NOTHING.test(word)) ? label : undefined;
 }
 
+const FORGES = setOf("gh glab");
 const FORGE_VALUED = setOf("-R --repo -t --subject -b --body -c --comment -r --reason --json -q --jq");
 
 /** The subcommand of `gh pr` or the like, what it is aimed at, and the number in that. */
 export function readForge(words: Words): { action?: string | undefined; target?: string | undefined; number?: number } {
-  const [noun = "", action, target] = words[0] === "gh" || words[0] === "glab" ? operands(words, FORGE_VALUED) : [];
+  const [noun = "", action, target] = FORGES.has(words[0] ?? "") ? operands(words, FORGE_VALUED) : [];
   if (!/^(?:pr|mr|issue)$/.test(noun) || action === "create") return {};
   const digits = /(?:^#?|\/)(\d{1,9})$/.exec(target ?? "")?.[1];
   return { action, target, ...(digits && { number: Number(digits) }) };
@@ -57,7 +60,8 @@ export function readForge(words: Words): { action?: string | undefined; target?:
 
 /** Whether a forge's client checks out another branch. Deleting the merged one moves to the default. */
 export function leavesBranch(effect: ShellEffect): boolean {
-  const isMerged = effect.type === "outside" && effect.label === "PR merged";
+  if (!FORGES.has(effect.program) || hasFlag(effect.words, "--help", "-h")) return false;
+  const isMerged = effect.type === "outside" && effect.label === "PR merged" && !hasFlag(effect.words, "-R", "--repo");
   return isMerged ? hasFlag(effect.words, "-d", "--delete-branch") : readForge(effect.words).action === "checkout";
 }
 

@@ -11,7 +11,7 @@ import { firstString } from "../tools/table.ts";
 import { covers, isRemote, type Run, runsOf } from "./covers.ts";
 import { failedPart } from "./failed-part.ts";
 import type { OutputEvents } from "./output-events.ts";
-import { changedPaths, type Staleness, stalenessBefore, swapsFiles, UNCHANGED, withGit } from "./staleness.ts";
+import { beforeSwap, changedPaths, type Staleness, stalenessBefore, swapsFiles, UNCHANGED } from "./staleness.ts";
 import { TaskEchoes } from "./task-echoes.ts";
 import {
   type Findings,
@@ -128,7 +128,7 @@ export function readChecks(
   actions: readonly Action[],
   outputs: OutputEvents,
   isWhole: boolean,
-  switchedBefore: number,
+  switchedBefore: number | undefined,
 ): { checks: Check[]; changes: Changes } {
   const stashed = findStashed(actions);
   const isStashed = (action: Action): boolean => action.checks.every((effect) => stashed.get(action)?.has(effect));
@@ -215,10 +215,9 @@ export function readChecks(
     return mayHideLines(rerun) && verdictOf(action, outputs.findings(action)) === "failed";
   }
 
-  let isSwitchAhead = switchedBefore >= 0;
+  const beforeSwitch = actions.findLast(({ call }) => call.origin.sequence < (switchedBefore ?? 0));
   for (const action of actions.toReversed()) {
-    if (isSwitchAhead && action.call.origin.sequence < switchedBefore)
-      [staleness, isSwitchAhead] = [withGit(staleness, "checkout"), false];
+    if (action === beforeSwitch) staleness = beforeSwap(staleness, "checkout");
     const effects = action.checks;
     if (effects.length > 0 && !isStashed(action) && hasResult(action, outputs)) {
       const keys = keysOf(action);
@@ -239,8 +238,6 @@ export function readChecks(
     staleness = stalenessBefore(action, staleness, stashed.get(action));
     pushedSince ||= action.outcome === "ok" && runsGit(action, "push");
   }
-  return {
-    checks,
-    changes: { edits: staleness.editsSince + Number(isSwitchAhead), byHelper: helperSince, werePushed: pushedSince },
-  };
+  if (switchedBefore !== undefined && !beforeSwitch) staleness = beforeSwap(staleness, "checkout");
+  return { checks, changes: { edits: staleness.editsSince, byHelper: helperSince, werePushed: pushedSince } };
 }

@@ -28,12 +28,15 @@ export function swapsFiles(effect: ShellEffect): boolean {
   if (verb === "reset") return words.includes("--hard");
   // A new branch has the same files, unless it starts elsewhere.
   if ((verb === "checkout" || verb === "switch") && hasFlag(words, ...CREATING))
-    return operands(words, CREATING).some((start) => start !== "HEAD");
+    return (
+      (verb === "switch" && hasFlag(words, "--orphan")) ||
+      operands(words, CREATING).some((start) => start !== "HEAD" && start !== "@")
+    );
   return SWAPPING_VERBS.has(verb) && !hasFlag(words, "--staged", "drop", "clear");
 }
 
 /** The staleness of a check that ran before git swapped the files. */
-export function withGit({ editsSince, gitSince, scriptsSince }: Staleness, verb: string): Staleness {
+export function beforeSwap({ editsSince, gitSince, scriptsSince }: Staleness, verb: string): Staleness {
   const since = { count: (gitSince?.count ?? 0) + 1, verb: gitSince?.verb ?? verb };
   return { editsSince: editsSince + 1, gitSince: since, scriptsSince, onlyDocsSince: false };
 }
@@ -61,7 +64,7 @@ export function stalenessBefore(action: Action, after: Staleness, cancelled?: Re
   );
   if (written.length === 0 && !sweeping) return after;
   if (written.length === 0 && sweeping && swapsFiles(sweeping))
-    return withGit(after, sweeping.type === "git" ? sweeping.verb : "checkout");
+    return beforeSwap(after, sweeping.type === "git" ? sweeping.verb : "checkout");
   return {
     editsSince: editsSince + 1,
     gitSince,

@@ -82,7 +82,7 @@ export function addCarriedChecks(page: Page, section: Block, name: string): void
     const isOvertaken = rerun || isPushedOver || (fails && checks.length > 0 && changes.edits >= LONG_AGO);
     const subject = isOvertaken ? undefined : page.computed("check", line, text, { unresolved: fails });
     const told = rebased(page.ledger, text, line, name);
-    const head = [excerpt(actions.all.length > 0 ? EARLIER + aged(told.replace(EARLIER, ""), changes) : told)];
+    const head = [excerpt(aged(actions.all.length > 0 ? EARLIER + told.replace(EARLIER, "") : told, changes))];
     page.add(section, { head, reports: [line], subject, tier: subject && "record" });
   }
 }
