@@ -88,7 +88,24 @@ describe("words that were taken back", () => {
   });
 
   it.each([
+    ["Never push to main.", "You can push to main, but don't force push."],
+    ["Never push to main.", "Forget what I said about never pushing to main."],
+    ["Don't use npm.", "Use npm instead of pnpm."],
+    ["Don't use yarn.", "No, don't use npm, use yarn."],
+    ["Never mock the database.", "You don't have to worry about mocking the database anymore."],
+  ])("%j is lifted by %j, though that forbids too", (earlier, later) => {
+    const talk = new Talk().user(earlier).agent("Understood.").busy(1).user(later).agent("Good.");
+    expect(lineWith(buildPacket(talk.request).text, earlier)).toContain("taken back");
+  });
+
+  it.each([
     ["header teal", "No sticky header on small screens."],
+    ["Never push to main.", "No, I said never push to main!"],
+    ["Never push to main.", "You can't push to main."],
+    ["Never push to main.", "No, don't push to main yet, but you can push to a branch."],
+    ["Don't add new dependencies.", "You may not add new dependencies."],
+    ["Don't use npm.", "Don't use npm anymore, I mean it."],
+    ["Use pnpm, never npm.", "Use pnpm instead of npm, as I told you."],
     ["No, the badge should be round, no border.", "No popups! The form should show its own error."],
     ["The rows overlap a little.", "The rows still overlap a little instead of stacking."],
     ["Reword the hint: open the old draft instead", "Open the old draft, or: open the old draft instead: draft 7"],

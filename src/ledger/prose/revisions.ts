@@ -1,5 +1,5 @@
 import { Hint } from "../../bindings/engine.ts";
-import { ASSENTS, PERMITS, RECANTS, RETRACTS } from "../../cues.ts";
+import { ASSENTS, FORBIDS, PERMITS, RECANTS, RETRACTS } from "../../cues.ts";
 import { has, type LedgerEvent, textOf } from "../event.ts";
 
 /** Only among the last so many statements is a retraction matched with what it takes back. */
@@ -23,6 +23,9 @@ const WEAK_CUES = /^(?:no|actually|wait)\b|\b(?:instead of|any ?more|no longer)\
 const REDIRECTS =
   /^\W*(?:use|switch|try|make|go|do|don['’]t|keep)\b|\w[,;:]| [–—-] |\b(?:and|but|so|since|because|as|while|if|let['’]s|please|should|want|need|prefer|rather)\b/i;
 const CLAUSE_END = /[,;:.!"`]/;
+const CLAUSE_BREAK = /[,;:.!] | but /;
+/** Such words quote the rule that they lift. */
+const LIFTS = /\b(?:forget|ignore|disregard|scratch|lift\w*|drop\w*|no longer|changed my mind|rule)\b/i;
 /** Enough of a word to match its other endings. */
 const STEM = 5;
 /** Too common to show that two statements are about the same thing. */
@@ -75,6 +78,24 @@ function saysAgain(earlier: string, later: string): boolean {
   return clauses.every((clause) => !clause.includes("instead") || (clause !== "instead" && earlier.includes(clause)));
 }
 
+/** The stems of each clause, before and after any word that forbids. */
+function clausesOf(text: string): { allowed: string[]; forbidden: string[] }[] {
+  return text.split(CLAUSE_BREAK).map((clause) => {
+    const { index = clause.length, 0: cue = "" } = FORBIDS.exec(clause) ?? {};
+    return { allowed: stemsOf(clause.slice(0, index)), forbidden: stemsOf(clause.slice(index + cue.length)) };
+  });
+}
+
+/** People repeat a rule with "no" or "anymore" just after it was broken. */
+function forbidsAgain(earlier: string, later: string): boolean {
+  const subject = new Set(clausesOf(earlier).flatMap(({ forbidden }) => forbidden));
+  if (subject.size === 0 || LIFTS.test(later)) return false;
+  const clauses = clausesOf(later);
+  const most = (side: "allowed" | "forbidden"): number =>
+    clauses.reduce((best, clause) => Math.max(best, new Set(clause[side].filter((stem) => subject.has(stem))).size), 0);
+  return most("forbidden") * 2 >= subject.size && most("forbidden") > most("allowed");
+}
+
 /** Follows what is said, and notes where later words repeat or take back earlier ones. */
 export class Revisions {
   readonly #byText = new Map<string, LedgerEvent[]>();
@@ -95,7 +116,7 @@ export class Revisions {
           ...this.#restated(this.#rules, event),
         ];
         for (const earlier of new Set(revised)) {
-          if (saysAgain(textOf(earlier), text)) continue;
+          if (saysAgain(textOf(earlier), text) || forbidsAgain(textOf(earlier), text)) continue;
           earlier.dependsOn.push(event);
           earlier.revisedBy = event;
         }
