@@ -202,7 +202,7 @@ describe("verdicts", () => {
     const talk = edited().run("npm test", PASS).run("git pull", "Fast-forward");
     expect(packet(talk)).toContain("passed, stale: a git pull since");
     expect(packet(carriedOn(talk).edit("/repo/b.ts"))).toMatch(
-      /Earlier: `npm test` \[\w+\] passed, stale: changes since\n/,
+      /Earlier: `npm test` \[\w+\] passed, stale: at least 2 changes since\n/,
     );
     expect(packet(talk.edit("/repo/b.ts"))).toContain("stale: 1 edit and a git pull since");
   });

@@ -1,7 +1,7 @@
 import { type LedgerEvent, textOf } from "../event.ts";
 import type { ShellEffect } from "../shell/effect.ts";
-import { hasFlag } from "../shell/words.ts";
-import { type Action, isCheck, onlyLooks, tookEffect } from "../tools/action.ts";
+import { hasFlag, setOf } from "../shell/words.ts";
+import { type Action, isCheck, onlyLooks, runsGit, tookEffect } from "../tools/action.ts";
 import type { OutputEvents } from "./output-events.ts";
 import { isMisused, succeeded, verdictOf } from "./verdict.ts";
 
@@ -14,6 +14,10 @@ export interface DeadEnd {
 
 const ATTEMPTS_CONSIDERED = 5;
 const MOST_DEAD_ENDS = 12;
+/** These switch off whatever refused. Whether that was allowed once says nothing of the next time. */
+const OVERRIDES = /^(?:--(?:no-verify|force(?:-with-lease.*)?|admin|insecure|no-gpg-sign)|HUSKY=0|SKIP=.+)$/;
+const SHELLS = setOf("sh bash zsh");
+const MISSING_PROGRAM = /command not found|: not found|is not recognized as/;
 
 const acting = ({ effects }: Action): ShellEffect[] =>
   effects.filter(({ type }) => type !== "cd" && type !== "inspect");
@@ -52,16 +56,33 @@ function resembles(failed: Action, attempt: Action): boolean {
   return subcommands.every((word) => after.has(word)) && shared * 2 >= Math.max(before.size, after.size, 1);
 }
 
+function overrides(action: Action): boolean {
+  const forces = runsGit(action, "push") && action.effects.some(({ words }) => hasFlag(words, "-f"));
+  return forces || action.target.split(/\s+/).some((word) => OVERRIDES.test(word));
+}
+
+function worked(action: Action, outputs: OutputEvents): boolean {
+  if (action.role !== "run" || action.outcome !== "ok") return false;
+  const findings = outputs.findings(action);
+  return isCheck(action)
+    ? verdictOf(action, findings) === "passed"
+    : succeeded(action) && findings.verdict !== "failed";
+}
+
+/** Whether an error names a program as missing that one of the later calls has run. */
+export function isCured(error: string, later: readonly Action[], outputs: OutputEvents): boolean {
+  if (!MISSING_PROGRAM.test(error)) return false;
+  const named = new Set(error.split(/[\s:'"]+/));
+  const runsIt = ({ words: [program = ""] }: ShellEffect): boolean => named.has(program) && !SHELLS.has(program);
+  return later.some((action) => action.effects.some(runsIt) && worked(action, outputs));
+}
+
 /** Once a file has changed, a later success no longer shows that the command was at fault. */
 function workaroundAmong(failed: Action, attempts: readonly Action[], outputs: OutputEvents): Action | undefined {
   for (const attempt of attempts) {
     if (attempt.role !== "run" && attempt.writes.length > 0 && tookEffect(attempt)) return undefined;
     if (attempt.role !== "run" || attempt.outcome !== "ok" || !resembles(failed, attempt)) continue;
-    const findings = outputs.findings(attempt);
-    if (
-      isCheck(attempt) ? verdictOf(attempt, findings) === "passed" : succeeded(attempt) && findings.verdict !== "failed"
-    )
-      return attempt;
+    if (worked(attempt, outputs)) return overrides(attempt) && !overrides(failed) ? undefined : attempt;
   }
   return undefined;
 }
@@ -87,7 +108,8 @@ export function readDeadEnds(actions: readonly Action[], outputs: OutputEvents):
     if (settled.has(lesson)) continue;
     const workaround = workaroundAmong(failed, actions.slice(at + 1, at + 1 + ATTEMPTS_CONSIDERED), outputs);
     if (!workaround && (!misused || /no such|directory not found/i.test(textOf(error)))) continue;
-    deadEnds.push({ failed, error, workaround });
+    if (workaround || !isCured(textOf(error), actions.slice(at + 1), outputs))
+      deadEnds.push({ failed, error, workaround });
     settled.add(lesson);
   }
   return deadEnds;

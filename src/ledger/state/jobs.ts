@@ -27,6 +27,8 @@ export interface Jobs {
   readonly running: readonly Job[];
   /** Whether the work with this handle, which an earlier packet may have listed, was seen to end or is listed anew. */
   isSettled(handle: string): boolean;
+  /** Whether a `kill` named none of these handles, nor any of its own history's, and so may have ended any process. */
+  hasKilledBlindly(handles: readonly string[]): boolean;
   /** The handles of the helpers that have written since they were last given work. */
   readonly heardFrom: ReadonlySet<string>;
 }
@@ -71,6 +73,7 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
   const jobs = new Map<string | Action, OpenJob>();
   const known = new Map<string, Action | undefined>();
   const heardFrom = new Set<string>();
+  const unaimedKills: Words[] = [];
   function follow(job: OpenJob): void {
     jobs.set(job.handle ?? job.action, job);
     const [oldest] = jobs.size > MOST_FOLLOWED ? jobs.keys() : [];
@@ -93,6 +96,7 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
       const stopper = stopperOf(effect);
       if (stopper) {
         const named = effect.words.filter((word) => jobs.has(word));
+        if (stopper === "kill" && named.length === 0) unaimedKills.push(effect.words);
         for (const word of effect.words.slice(1, 20)) end(word);
         // One that names nothing known may have stopped any of its kind.
         for (const [key, job] of named.length === 0 ? jobs : []) if (job.stopper === stopper) jobs.delete(key);
@@ -165,7 +169,12 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
     if (type === "text" ? origin.message.role !== "assistant" : action?.role === "delegate") noteEndings(origin.text);
   }
   const running = [...jobs.values()].slice(-MOST_JOBS).filter(({ action }) => !isGivenUp(action, actions.all));
-  return { running, heardFrom, isSettled: (handle) => known.has(handle) };
+  return {
+    running,
+    heardFrom,
+    isSettled: (handle) => known.has(handle),
+    hasKilledBlindly: (handles) => unaimedKills.some((words) => !hasFlag(words, ...handles)),
+  };
 }
 
 /** A look or a git command ends in a moment, and nobody waits for a check once another of its kind has answered. */

@@ -27,6 +27,8 @@ type Outside = Extract<ShellEffect, { type: "outside" }>;
 const ADDRESS = /https?:\/\/[^\s"'<>)\\]{1,200}/;
 /** What was just made has a number or an id in its address, unlike a link in some warning. */
 const ADDRESS_LINE = /^https?:\/\/(?=\S{0,200}\d)\S{1,200}$/gm;
+/** Where the exit code is hidden, an error in words that no table knows. */
+const COMPLAINS = /\b(?:error|failed|could not|denied|forbidden|unauthorized)\b/i;
 const LONGEST_DETAIL = 40;
 
 function toolEffect(action: Action, output: string): OutsideEffect {
@@ -112,7 +114,8 @@ function shellEffects(action: Action, output: string, outputs: OutputEvents): Ou
     // Output can be full of other addresses. A command prints that of its own work on a line by itself.
     const isOwn = deeds.length === 1 || (printers.length === 1 && printers[0] === effect && words.includes("create"));
     const reference = isOwn ? output.slice(-400).match(ADDRESS_LINE)?.at(-1) : undefined;
-    const label = isConditional && addresses < addressesDue ? `perhaps ${done}` : done;
+    const isUnsure = isConditional || (findings !== undefined && addresses === 0 && COMPLAINS.test(output.slice(-400)));
+    const label = isUnsure && addresses < addressesDue ? `perhaps ${done}` : done;
     return { action, label, subject, reference, number: readForge(words).number, details: [] };
   });
 }

@@ -13,7 +13,10 @@ import { commandOf, EARLIER, FRESH, placeOf, STALE, UNLESS_HELPER } from "./desc
 const CHECK_LINE = /^[^`]{0,40}`(.{1,2000}?)`(?: in ([^[\n]{1,200}?))?(?: outside the sandbox)? \[\w{7}\]/s;
 const FAILURE = /\] (?:→ )?failed(?!, but)/;
 const FRESHNESS = new RegExp(`${FRESH}(?:${UNLESS_HELPER})?`);
-const STALENESS = new RegExp(`${STALE}(?:\\d+ (?:edit|script)|a git ).*`);
+const STALENESS = new RegExp(`${STALE}((?:\\d+ (?:edit|script)|a git |at least \\d+ changes|changes since).*)`);
+const FAILED_STEP = /^.*\] → failed/;
+/** The status gave it, of a failure that was then the newest. */
+const OPEN_MARK = /\n.*: that failure$/m;
 
 /** A check of an earlier packet, as far as its line tells. */
 interface CarriedCheck {
@@ -54,18 +57,36 @@ function findRerun(
   const decided = checks.filter(({ verdict }) => verdict !== undefined);
   const reruns = runs
     .filter(({ effect }) => effect.category !== "format")
-    .map((run) =>
-      decided.find(({ action }) =>
-        runsOf(action).some((later) => later.effect.program === run.effect.program && covers(later, run)),
-      ),
-    );
+    .map((run) => decided.find(({ action }) => runsOf(action).some((later) => covers(later, run))));
   return reruns.includes(undefined) ? undefined : checks.find((check) => reruns.includes(check));
+}
+
+/** A push outdates a look at CI, and so does the next look, however it names the run. */
+function isOldLookAtRemote({ ledger: { checks, changes } }: Page, { runs }: CarriedCheck): boolean {
+  const kindOf = ({ effect }: Run): string => effect.words.slice(0, 3).join(" ");
+  if (runs.length === 0 || !runs.every(({ effect }) => isRemote(effect))) return false;
+  const since = new Set(checks.flatMap(({ action }) => runsOf(action).map(kindOf)));
+  return changes.werePushed || runs.every((run) => since.has(kindOf(run)));
+}
+
+/** How many changes the line says have come since, at the least. */
+function changesTold(line: string): number {
+  const [, told] = STALENESS.exec(line) ?? [];
+  const counts = told?.match(/\d{1,9}|a git /g) ?? [];
+  return told === undefined
+    ? 0
+    : Math.max(
+        1,
+        counts.reduce((sum, count) => sum + (Number(count) || 1), 0),
+      );
 }
 
 /** What was fresh then may not be now, and what was stale may be more so. */
 function aged(line: string, { edits, byHelper }: Changes): string {
-  if (edits > 0) return line.replace(FRESHNESS, `${STALE}changes since`).replace(STALENESS, `${STALE}changes since`);
-  return byHelper ? line.replace(FRESHNESS, FRESH + UNLESS_HELPER) : line;
+  if (edits === 0) return byHelper ? line.replace(FRESHNESS, FRESH + UNLESS_HELPER) : line;
+  const count = changesTold(line) + edits;
+  const stale = `${STALE}${count > 1 ? `at least ${count} ` : ""}changes since`;
+  return line.replace(STALENESS, stale).replace(FRESHNESS, stale);
 }
 
 /** An earlier packet's checks, each until it is overtaken as one of this history would be. */
@@ -77,11 +98,13 @@ export function addCarriedChecks(page: Page, section: Block, name: string): void
     const fails = FAILURE.test(text);
     const rerun = check && findRerun(page, check, fails);
     line.supersededBy = rerun?.action.call;
-    const isPushedOver =
-      changes.werePushed && !!check?.runs.length && check.runs.every(({ effect }) => isRemote(effect));
-    const isOvertaken = rerun || isPushedOver || (fails && checks.length > 0 && changes.edits >= LONG_AGO);
+    const isOvertaken =
+      rerun ||
+      (check && isOldLookAtRemote(page, check)) ||
+      (FAILED_STEP.test(text) && actions.all.length > 0) ||
+      (fails && checks.length > 0 && changesTold(text) + changes.edits >= LONG_AGO);
     const subject = isOvertaken ? undefined : page.computed("check", line, text, { unresolved: fails });
-    const told = rebased(page.ledger, text, line, name);
+    const told = rebased(page.ledger, text, line, name).replace(OPEN_MARK, "");
     const head = [excerpt(aged(actions.all.length > 0 ? EARLIER + told.replace(EARLIER, "") : told, changes))];
     page.add(section, { head, reports: [line], subject, tier: subject && "record" });
   }

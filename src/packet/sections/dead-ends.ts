@@ -1,4 +1,5 @@
 import { textOf } from "../../ledger/event.ts";
+import { isCured } from "../../ledger/state/dead-ends.ts";
 import { type Action, leftSandbox } from "../../ledger/tools/action.ts";
 import { wholeOf } from "../../span.ts";
 import { type Block, excerptOf, type Piece } from "../block.ts";
@@ -7,6 +8,8 @@ import type { Section } from "../section.ts";
 import { commandPieces, pointerPiece } from "./describe.ts";
 
 const LONGEST_ERROR = 160;
+/** One with no way round after it. */
+const BARE_ERROR = /\] failed: "(.{1,400})"$/;
 
 /** The `cd` that opens a command is usually left off, but here it may be all that differs. */
 function workaroundPieces(failed: Action, workaround: Action): Piece[] {
@@ -20,7 +23,11 @@ function shown(pieces: readonly Piece[]): string {
 }
 
 function draftDeadEnds(page: Page, section: Block): void {
-  for (const line of page.carried(deadEnds.name)) page.addCarried(section, line, "deadEnd", {}, "record");
+  const { actions, outputs } = page.ledger;
+  for (const line of page.carried(deadEnds.name)) {
+    const [, error = ""] = BARE_ERROR.exec(textOf(line)) ?? [];
+    if (!isCured(error, actions.all, outputs)) page.addCarried(section, line, "deadEnd", {}, "record");
+  }
   for (const { failed, error, workaround } of page.ledger.deadEnds.toReversed()) {
     // Where the two differ only in what is cut from the line, it would teach nothing.
     if (workaround && shown(commandPieces(failed)) === shown(workaroundPieces(failed, workaround))) continue;

@@ -27,6 +27,8 @@ const IN_FLIGHT = "- Started, and no end seen: ";
 const HEARD_FROM = "- Has written back, and may or may not be done: ";
 const UNCHECKED = "- No test, lint or build was seen after the changes to ";
 const HANDLE = ", handle ";
+/** A command that the shell put in the background, or one that isn't shown whole, and its process id. */
+const SHELL_PROCESS = /(?:[^&>]&(?![&>])|…`|: a command, ).*, handle \d+$/s;
 const MOST_JOBS = 8;
 const LONGEST_BRIEF = 120;
 const PLUMBING = new Set<ShellEffect["type"]>(["cd", "read", "inspect", "write"]);
@@ -136,9 +138,11 @@ function draft(page: Page, section: Block): void {
   };
   const running = jobs.running.filter((job) => !hasCommitted(page, job)).slice(-MOST_JOBS);
   const handleOf = (line: LedgerEvent): string => textOf(line).split(HANDLE).at(-1) ?? "";
-  const carried = page
-    .carriedOpening(looseEnds.name, IN_FLIGHT, HEARD_FROM)
-    .filter((line) => !jobs.isSettled(handleOf(line)));
+  const listed = page.carriedOpening(looseEnds.name, IN_FLIGHT, HEARD_FROM);
+  const mayBeKilled = jobs.hasKilledBlindly(listed.slice(-MOST_JOBS).map(handleOf));
+  const carried = listed.filter(
+    (line) => !jobs.isSettled(handleOf(line)) && !(mayBeKilled && SHELL_PROCESS.test(textOf(line))),
+  );
   for (const line of carried.slice(Math.max(0, carried.length + running.length - MOST_JOBS))) {
     if (jobs.heardFrom.has(handleOf(line)) && textOf(line).startsWith(IN_FLIGHT))
       add([HEARD_FROM, excerpt(rebased(page.ledger, textOf(line).slice(IN_FLIGHT.length), line))], [line]);

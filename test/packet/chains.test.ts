@@ -1,0 +1,85 @@
+import { describe, expect, it } from "vitest";
+import { begin, packet, Talk, under } from "../support/talk.ts";
+
+const FAILURE = "FAILED t.py::test_total - assert 1 == 2\n=== 1 failed in 1s ===";
+const goOn = (talk) => new Talk().user(packet(talk));
+const edits = (talk, count) => Array.from({ length: count }).reduce((each, _, at) => each.edit(`/repo/${at}.py`), talk);
+
+describe("a failure that is carried on", () => {
+  const failed = () => begin().edit("/repo/a.py").run("pytest", FAILURE, true);
+
+  it("is no longer called open", () => {
+    expect(packet(failed())).toContain("Open: that failure");
+    const checks = under("Checks", goOn(failed()).read("/repo/b.py"));
+    expect([checks.includes("test_total"), checks.includes("Open")]).toEqual([true, false]);
+  });
+
+  it("counts the changes of every packet, and goes after as many as in one history", () => {
+    const aged = edits(goOn(edits(goOn(failed()), 8)), 8);
+    expect(under("Checks", aged)).toContain("failed, stale: at least 16 changes since");
+    const lints = (count) => edits(goOn(aged), count).run("ruff check", "All checks passed!");
+    expect([3, 4].map((count) => under("Checks", lints(count)).includes("test_total"))).toEqual([true, false]);
+  });
+
+  it("goes once a task has run it", () => {
+    const narrow = begin().edit("/repo/a.go").run("go test ./cart", "--- FAIL: TestTotal (0.00s)\nFAIL", true);
+    expect(under("Checks", goOn(narrow).run("make test", "ok  \tshop/cart\t0.01s"))).not.toContain("TestTotal");
+  });
+
+  it("goes with the next look at CI", () => {
+    const red = begin().run("gh pr checks", "lint\tfail\t1m\thttps://ci.example/1", true);
+    expect(under("Checks", goOn(red).read("/repo/a.py"))).toContain("gh pr checks");
+    expect(under("Checks", goOn(red).run("gh pr checks 12", "lint\tpending\t0\thttps://ci.example/2"))).not.toContain(
+      "failed",
+    );
+  });
+
+  it("goes with the next call, where it was only a step", () => {
+    const edit = { file_path: "/repo/a.py", old_string: "a", new_string: "b" };
+    const step = begin().tool("Edit", edit, "File has been modified since read.", true);
+    expect(under("Checks", goOn(step).user("Wait."))).toContain("→ failed");
+    expect(under("Checks", goOn(step).edit("/repo/a.py"))).toBe("");
+  });
+});
+
+it.each([
+  ["kill $(lsof -ti :3000)", []],
+  ["kill 4242", ["4343"]],
+  ["ls", ["4242", "4343"]],
+])("of an earlier packet's servers, %s leaves %j", (command, left) => {
+  const started = begin().run("./api & echo $!", "4242").run("./web & echo $!", "4343");
+  expect(under("Loose ends", goOn(started).run(command, "")).match(/(?<=handle )\d+/g) ?? []).toEqual(left);
+});
+
+describe("a dead end", () => {
+  const missing = () => begin().run("pytest tests/a.py", "bash: pytest: command not found", true).edit("/repo/a.py");
+
+  it.each([
+    ["history", missing],
+    ["chain", () => goOn(missing())],
+  ])("of a missing program lasts in a %s until that has run", (_, start) => {
+    expect(under("Dead ends", start().run("ls", "a.py"))).toContain("command not found");
+    expect(under("Dead ends", start().run("pytest -q", "=== 1 passed in 1s ==="))).toBe("");
+  });
+
+  it.each([
+    ["git commit -m Fix", "error: secret detected in a.ts", "git commit --no-verify -m Fix", "[main 1a2b3c4] Fix"],
+    [
+      "git push",
+      " ! [rejected]  f -> f (non-fast-forward)",
+      "git push -f",
+      " + 1a2b3c4...5d6e7f8 f -> f (forced update)",
+    ],
+  ])("never offers to override what refused %s", (command, refusal, override, output) => {
+    expect(under("Dead ends", begin().run(command, refusal, true).run(override, output))).toBe("");
+  });
+});
+
+it.each([
+  ["gh issue create --title T --label x | tail -1", "could not add label: 'x' not found", /^perhaps issue filed/m],
+  ["gh issue create --title T | tail -1", "https://github.com/shop/app/issues/4", /^issue filed/m],
+  ["gh pr create --web", "", /^$/],
+  ["terraform apply -help", "Usage: terraform apply", /^$/],
+])("%s, printing %j, is told as %s", (command, output, told) => {
+  expect(under("Done outside the repository", begin().run(command, output))).toMatch(told);
+});
