@@ -9,7 +9,7 @@ import type { Transcript } from "../transcript/transcript.ts";
 import type { RecallHit } from "./recall/hit.ts";
 import { originalsOf, resolve } from "./recall/resolve.ts";
 import { pageOfResults, search } from "./recall/search.ts";
-import { SearchableHistory, type Searching } from "./recall/searchable.ts";
+import { SearchableHistory, type SearchScope } from "./recall/searchable.ts";
 import { showHit } from "./recall/show.ts";
 import type { RecallRequest } from "./recall/tool.ts";
 
@@ -87,7 +87,7 @@ export function answerRecall(
   input: unknown,
   request: RecallRequest,
   options?: RecallOptions,
-  searching?: Searching,
+  scope?: SearchScope,
 ): string {
   const settings = parseWith(recallOptionsSchema, options);
   const [pointer, query] = [request.pointer, request.query].map(
@@ -98,7 +98,7 @@ export function answerRecall(
   const page = Math.max(1, Math.floor(Number(request.page ?? settings.page)) || 1);
 
   const place = parsePointer(pointer ?? "") ?? parsePointer(words);
-  const history = new SearchableHistory(readingWith(input, place?.pointer), settings, searching);
+  const history = new SearchableHistory(readingWith(input, place?.pointer), settings, scope);
   const original = place && answerPointer(history, place, page);
   if (original) return original;
   if (!place)

@@ -12,12 +12,12 @@ export class Memo {
 
   constructor(maxBytes: number) {
     this.#maxBytes = maxBytes;
-    this.shareAmong(1);
+    this.share(false);
   }
 
-  /** The bound is the instance's, however many threads it has. */
-  shareAmong(threads: number): void {
-    const maxBytes = this.#maxBytes / threads;
+  /** The bound is the instance's, so a second thread takes half. */
+  share(isShared: boolean): void {
+    const maxBytes = this.#maxBytes / (isShared ? 2 : 1);
     this.answers.resize(maxBytes * ANSWERS_SHARE);
     this.conversations.resize(maxBytes * (1 - ANSWERS_SHARE));
   }

@@ -7,6 +7,8 @@ const POLL_MS = 20;
 const WAITING_MS = 500;
 /** So long a new request leaves its room to one that has waited longer, or a large one would never get in. */
 const DEFERENCE_MS = LONGEST_WAIT_MS / 2;
+/** Holding back one that takes no more of the pool would help nobody. */
+const SLIGHT_SHARE = 1 / 64;
 /** The requests of one burst are equals. */
 const HEAD_START_MS = 1000;
 /** One that said so lately is still stalled. */
@@ -83,7 +85,7 @@ export class MemoryPool {
     const lease: Lease = {
       cover: async (bytes, mayGrow = false) => {
         for (; ; waited += POLL_MS) {
-          const defers = this.#defers(lease, waited);
+          const defers = this.#defers(lease, bytes, waited);
           const claim = defers ? undefined : this.#grant(lease, bytes, mayGrow);
           take(claim);
           this.#denials.delete(lease);
@@ -106,8 +108,8 @@ export class MemoryPool {
     return lease;
   }
 
-  #defers(lease: Lease, waited: number): boolean {
-    if (this.#denials.size === 0 || waited >= DEFERENCE_MS || this.#claims.has(lease)) return false;
+  #defers(lease: Lease, bytes: number, waited: number): boolean {
+    if (bytes <= this.#mostBytes * SLIGHT_SHARE || waited >= DEFERENCE_MS || this.#claims.has(lease)) return false;
     this.#forgetDropped();
     return [...this.#denials.values()].some((other) => other.shortfall > 0 && other.waited > waited + HEAD_START_MS);
   }

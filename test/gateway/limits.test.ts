@@ -271,10 +271,13 @@ describe("memory", () => {
     expect(admitted).toEqual(["large"]);
 
     await vi.advanceTimersByTimeAsync(1000);
-    ask("tiny", 50);
-    await vi.advanceTimersByTimeAsync(5100);
+    ask("later", 50);
+    ask("slight", 10);
+    await vi.advanceTimersByTimeAsync(100);
+    expect(admitted).toEqual(["large", "slight"]);
+    await vi.advanceTimersByTimeAsync(5000);
     vi.useRealTimers();
-    expect(admitted).toEqual(["large", "tiny"]);
+    expect(admitted).toEqual(["large", "slight", "later"]);
   });
 
   it("always has room for a request that is alone", async () => {

@@ -28,9 +28,9 @@ it("gives up half of its room to a second thread, and takes it back", () => {
     return memo.conversations.bytes > 2 ** 21;
   }
   expect(fill()).toBe(true);
-  memo.shareAmong(2);
+  memo.share(true);
   expect([memo.conversations.bytes > 2 ** 21, fill()]).toEqual([false, false]);
-  memo.shareAmong(1);
+  memo.share(false);
   expect(fill()).toBe(true);
 });
 

@@ -54,3 +54,23 @@ it("a program behind run is told to call the gateway directly, where it has a pr
   vi.stubEnv("NO_PROXY", "corp.invalid");
   expect(exempting("127.0.0.1")).toEqual({ no_proxy: "corp.invalid,127.0.0.1", NO_PROXY: "corp.invalid,127.0.0.1" });
 });
+
+const get = (signal = new AbortController().signal) =>
+  nodeTransport({ method: "GET", url: "https://provider.invalid/", headers: new Map(), body: null, signal });
+
+it("a client that leaves doesn't wait for a silent proxy", async () => {
+  const leaving = new AbortController();
+  const proxy = createServer().on("connect", (_request, socket) => {
+    onTestFinished(() => void socket.destroy());
+    leaving.abort();
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+  vi.stubEnv("HTTPS_PROXY", `127.0.0.1:${proxy.address().port}`);
+  await expect(get(leaving.signal)).rejects.toMatchObject({ name: "AbortError" });
+});
+
+it("a proxy that is no URL is named as the cause", async () => {
+  vi.stubEnv("HTTPS_PROXY", "http://proxy:port");
+  await expect(get()).rejects.toMatchObject({ code: "INVALID_HTTPS_PROXY" });
+});

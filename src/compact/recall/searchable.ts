@@ -17,7 +17,7 @@ function followsResult({ message, partIndex }: Origin): boolean {
   return message.parts.findLast(({ type }, at) => at < partIndex && type !== "opaque")?.type === "result";
 }
 
-export interface Searching {
+export interface SearchScope {
   readonly mostStatements?: number;
   /** By text. Finding them is most of a search, so the searches of one history share them. */
   readonly secrets?: Map<string, Span[]>;
@@ -32,7 +32,7 @@ export class SearchableHistory {
   readonly #masks: boolean;
   readonly #secrets: Map<string, Span[]>;
 
-  constructor({ messages }: Transcript, options: Options, { mostStatements, secrets = new Map() }: Searching = {}) {
+  constructor({ messages }: Transcript, options: Options, { mostStatements, secrets = new Map() }: SearchScope = {}) {
     this.#secrets = secrets;
     this.origins = originsOf(messages);
     this.#actions = readActions(this.origins, options, mostStatements);

@@ -2,6 +2,9 @@ import type { Agent } from "node:http";
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
+/** Ends a tunnel that isn't granted, or lies idle. One that awaits an answer stays. */
+const SILENCE_MS = 30_000;
+
 const agents = new Map<string, Promise<Agent>>();
 
 function variable(name: string): string {
@@ -26,9 +29,12 @@ export function tunnelTo(url: string): Promise<Agent> | undefined {
   const proxy = url.startsWith("https:") && variable("https_proxy");
   if (!proxy || /^socks/i.test(proxy) || isExempt(new URL(url))) return undefined;
   const address = proxy.includes("://") ? proxy : `http://${proxy}`;
+  if (!URL.canParse(address)) return Promise.reject(Object.assign(new Error(), { code: "INVALID_HTTPS_PROXY" }));
   const agent =
     agents.get(address) ??
-    import("https-proxy-agent").then(({ HttpsProxyAgent }) => new HttpsProxyAgent(address, { keepAlive: true }));
+    import("https-proxy-agent").then(
+      ({ HttpsProxyAgent }) => new HttpsProxyAgent(address, { keepAlive: true, timeout: SILENCE_MS }),
+    );
   agents.set(address, agent);
   return agent;
 }

@@ -63,12 +63,12 @@ function inThread(workerData: object, memo: Memo): Prepare {
   function stop(): void {
     void worker?.terminate();
     worker = undefined;
-    memo.shareAmong(1);
+    memo.share(false);
   }
   return (job) =>
     new Promise((resolve) => {
       clearTimeout(idleTimer);
-      memo.shareAmong(2);
+      memo.share(true);
       worker ??= new Worker(createRequire(import.meta.url).resolve("#gateway-thread"), {
         workerData,
         resourceLimits: THREAD_LIMITS,

@@ -7,7 +7,7 @@ import { settle } from "../settings.ts";
 
 const settings = settle(workerData);
 const memo = new Memo(settings.cacheBytes);
-memo.shareAmong(2);
+memo.share(true);
 const prepare = createPreparer(settings, memo);
 
 parentPort?.on("message", async (job: Job) => {

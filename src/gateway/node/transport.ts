@@ -35,7 +35,11 @@ function transmit(
     const outgoing = send(url, { method, agent, headers: toOutgoingHeaders(headers) }, (incoming) =>
       resolve(responseOf(incoming, method)),
     );
-    const hangUp = (): void => void outgoing.destroy();
+    function hangUp(): void {
+      outgoing.destroy();
+      // One that waits for its tunnel would fail only once that is there.
+      reject(signal.reason);
+    }
     signal.addEventListener("abort", hangUp);
     outgoing.on("socket", hearEarlyAnswer);
     // Without a listener, a 101 that nobody asked for gives neither an answer nor an error.
