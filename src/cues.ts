@@ -96,11 +96,11 @@ export const RETRACTS =
 
 /** The user allows what may have been forbidden. */
 export const PERMITS =
-  /\b(?:you (?:can|may)(?!['’]t| not\b| never\b)|feel free to|(?:is|['’]s|are) (?:now )?(?:fine|ok|okay|allowed)|no longer|any ?more|(?:forget|ignore|disregard) (?:what|that|the|my|about)|(?:lift|drop)(?:ing|ped|ed)? (?:that|the|my) (?:\w+ )?(?:rule|ban|restriction)|(?:rule|ban|restriction|freeze) is (?:lifted|over|gone))\b/i;
+  /\b(?:you (?:can|may)(?!['’]t| not\b| never\b)|feel free to|(?:is|['’]s|are) (?:now )?(?:fine|ok|okay|allowed)|no longer|any ?more|(?:doesn['’]t|does not) apply|(?:forget|ignore|disregard) (?:what|that|the|my|about)|(?:lift|drop)(?:ing|ped|ed)? (?:that|the|my) (?:\w+ )?(?:rule|ban|restriction)|(?:rule|ban|restriction|freeze) is (?:lifted|over|gone))\b/i;
 
-/** What follows it in its clause is ruled out. "You don't have to" rules out nothing. */
+/** What follows it in its clause is ruled out. "You don't have to" and "why don't you" rule out nothing. */
 export const FORBIDS =
-  /\b(?:never|(?:do|can|may|must|should)(?: ?not|n?['’]?t)(?! (?:have|need|worry|mind|care|bother)\b)|instead of)\b/i;
+  /(?<!\bwhy )\b(?:never|(?:do|can|may|must|should)(?: ?not|n?['’]?t)|instead of)\b(?! (?:have|need|worry|mind|care|bother|hesitate)\b)/i;
 
 /** The agent takes back a claim. */
 export const RECANTS =

@@ -23,9 +23,8 @@ const WEAK_CUES = /^(?:no|actually|wait)\b|\b(?:instead of|any ?more|no longer)\
 const REDIRECTS =
   /^\W*(?:use|switch|try|make|go|do|don['’]t|keep)\b|\w[,;:]| [–—-] |\b(?:and|but|so|since|because|as|while|if|let['’]s|please|should|want|need|prefer|rather)\b/i;
 const CLAUSE_END = /[,;:.!"`]/;
-const CLAUSE_BREAK = /[,;:.!] | but /;
-/** Such words quote the rule that they lift. */
-const LIFTS = /\b(?:forget|ignore|disregard|scratch|lift\w*|drop\w*|no longer|changed my mind|rule)\b/i;
+const CLAUSE_BREAK = /[,;:.!] | (?:but|so) /;
+const ANY_MORE = /\bany ?more\b/gi;
 /** Enough of a word to match its other endings. */
 const STEM = 5;
 /** Too common to show that two statements are about the same thing. */
@@ -88,12 +87,14 @@ function clausesOf(text: string): { allowed: string[]; forbidden: string[] }[] {
 
 /** People repeat a rule with "no" or "anymore" just after it was broken. */
 function forbidsAgain(earlier: string, later: string): boolean {
-  const subject = new Set(clausesOf(earlier).flatMap(({ forbidden }) => forbidden));
-  if (subject.size === 0 || LIFTS.test(later)) return false;
-  const clauses = clausesOf(later);
-  const most = (side: "allowed" | "forbidden"): number =>
-    clauses.reduce((best, clause) => Math.max(best, new Set(clause[side].filter((stem) => subject.has(stem))).size), 0);
-  return most("forbidden") * 2 >= subject.size && most("forbidden") > most("allowed");
+  const [rule, clauses] = [clausesOf(earlier), clausesOf(later)];
+  const subject = new Set(rule.flatMap(({ forbidden }) => forbidden));
+  if (subject.size === 0 || PERMITS.test(later.replace(ANY_MORE, ""))) return false;
+  const wanted = new Set(rule.flatMap(({ allowed }) => allowed).filter((stem) => !subject.has(stem)));
+  const most = (side: "allowed" | "forbidden", stems: ReadonlySet<string>): number =>
+    clauses.reduce((best, clause) => Math.max(best, new Set(clause[side].filter((stem) => stems.has(stem))).size), 0);
+  const repeated = most("forbidden", subject);
+  return repeated * 2 >= subject.size && repeated > most("allowed", subject) && most("forbidden", wanted) === 0;
 }
 
 /** Follows what is said, and notes where later words repeat or take back earlier ones. */
