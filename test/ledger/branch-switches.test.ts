@@ -38,12 +38,9 @@ describe("a branch that the user has switched to", () => {
     expect(logged(talk, switchedAt)).toContain("passed, no edits since");
   });
 
-  it("leaves a check fresh that ran in the turn in which git shows the switch", () => {
-    const talk = pushed().agent("Pushed.").user("I switched branch. Run the tests again.");
-    talk
-      .run("npm test", "Tests  5 passed (5)")
-      .run("git status", "On branch other\nnothing to commit, working tree clean");
-    expect(packet(talk)).toContain("passed, no edits since");
+  it("outdates a check where only git shows it, in mid-turn", () => {
+    const talk = pushed().run("gt checkout other", "").run("git status", "On branch other\nnothing to commit");
+    expect(packet(talk)).toContain("passed, stale: a git checkout since");
   });
 
   it.each([

@@ -34,6 +34,12 @@ describe("a failure that is carried on", () => {
     );
   });
 
+  it("stays through a look at another pull request", () => {
+    const red = begin().run("gh pr checks 12", "lint\tfail\t1m\thttps://ci.example/1", true);
+    const talk = goOn(red).run("gh pr checks 13", "lint\tpending\t0\thttps://ci.example/2");
+    expect(under("Checks", talk)).toMatch(/checks 12` \[\w+\] failed/);
+  });
+
   it("goes with the next call, where it was only a step", () => {
     const edit = { file_path: "/repo/a.py", old_string: "a", new_string: "b" };
     const step = begin().tool("Edit", edit, "File has been modified since read.", true);
@@ -58,11 +64,13 @@ describe("a dead end", () => {
     ["history", missing],
     ["chain", () => goOn(missing())],
   ])("of a missing program lasts in a %s until that has run", (_, start) => {
-    expect(under("Dead ends", start().run("ls", "a.py"))).toContain("command not found");
+    for (const other of ["command -v python3", "uv run pytest -q", "source env/bin/activate && pytest -q"])
+      expect(under("Dead ends", start().run(other, "=== 1 passed in 1s ==="))).toContain("command not found");
     expect(under("Dead ends", start().run("pytest -q", "=== 1 passed in 1s ==="))).toBe("");
   });
 
   it.each([
+    ["git commit -m Fix", "error: secret detected in a.ts", "git commit -n -m Fix", "[main 1a2b3c4] Fix"],
     ["git commit -m Fix", "error: secret detected in a.ts", "git commit --no-verify -m Fix", "[main 1a2b3c4] Fix"],
     [
       "git push",
@@ -70,14 +78,20 @@ describe("a dead end", () => {
       "git push -f",
       " + 1a2b3c4...5d6e7f8 f -> f (forced update)",
     ],
-  ])("never offers to override what refused %s", (command, refusal, override, output) => {
-    expect(under("Dead ends", begin().run(command, refusal, true).run(override, output))).toBe("");
+  ])("says where %s was only forced through", (command, refusal, override, output) => {
+    expect(under("Dead ends", begin().run(command, refusal, true).run(override, output))).toContain(
+      "overriding a safeguard",
+    );
   });
 });
 
 it.each([
   ["gh issue create --title T --label x | tail -1", "could not add label: 'x' not found", /^perhaps issue filed/m],
   ["gh issue create --title T | tail -1", "https://github.com/shop/app/issues/4", /^issue filed/m],
+  ["npm publish | tail -1", "npm error A complete log of this run is in a.log", /^perhaps package published/m],
+  ["npm publish | tail", "npm notice 1kB dist/error.js\n+ shop@1.2.0", /^package published/m],
+  ["gh issue close 4 | tail", "✓ Closed issue #4 (Login failed on Safari)", /^issue closed/m],
+  ["npm run deploy -- --web", "Done.", /^deploy run/m],
   ["gh pr create --web", "", /^$/],
   ["terraform apply -help", "Usage: terraform apply", /^$/],
 ])("%s, printing %j, is told as %s", (command, output, told) => {

@@ -50,6 +50,12 @@ describe("the goal", () => {
     for (const each of [talk, new Talk().user(packet(talk)).read("/repo/b.ts")])
       expect(under("Goal", each)).toContain("refused its last edit");
     expect(under("Goal", talk.edit("/repo/a.ts"))).toContain("may be done");
+    const afterCommit = committed()
+      .user("no, round down")
+      .tool("Edit", edit, refusal, true)
+      .user("no")
+      .agent("Stopped.");
+    expect(under("Goal", afterCommit.user("thanks"))).toContain("refused its last edit");
     const cleanUp = done().tool("Bash", { command: "rm -rf dist" }, refusal, true).user("no").agent("Left alone.");
     expect(under("Goal", cleanUp.user("thanks"))).toContain("may be done");
   });

@@ -76,7 +76,7 @@ export class Checkout {
   /** Only one that was `found` may reach above its root. A `guessed` worktree is known by its folder's name alone. */
   kind: "found" | "guessed" | "worktree" | "repository";
   branch: string | undefined;
-  /** Whether this turn has shown that the branch was switched out of sight. */
+  /** Whether the branch was just found to have been switched out of sight. */
   wasSwitchedUnseen = false;
   /** Those made in the conversation, oldest first. A repository's worktrees share the list. */
   readonly commits: Commit[];

@@ -38,6 +38,7 @@ export class PullRequests {
       words.filter((word) => !/^-H.*\s/s.test(word)),
       "--head",
       "-H",
+      "--source-branch",
     )?.replace(/^[^:]*:/, "");
     // The remote's name for a branch need not be the local one.
     const branch = head && checkout.recentCommits().some((commit) => commit.branch === head) ? head : checkout.branch;

@@ -75,13 +75,15 @@ export function readRepository(
   tracker.resume(earlier, sessionBefore(earlier, actions));
   const undone = findUndone(turns);
   for (const { actions: calls, reply } of turns) {
-    if (calls[0]) tracker.noteTurn(calls[0].call.origin.sequence);
-    for (const action of calls) noteAction(tracker, action, undone);
+    for (const action of calls) {
+      noteAction(tracker, action, undone);
+      tracker.dateSwitch(action.call.origin.sequence);
+    }
     if (reply) tracker.noteHandBack();
   }
   // Amid the agent's own checkouts, the log may lag behind.
   const isIdle = turns.at(-1)?.reply !== undefined || turns.at(-1)?.actions.length === 0;
-  if (isIdle) tracker.noteTurn(Number.POSITIVE_INFINITY);
   tracker.noteLocation(actions.directory, isIdle ? newestBranch : undefined);
+  tracker.dateSwitch(Number.POSITIVE_INFINITY);
   return tracker.state();
 }

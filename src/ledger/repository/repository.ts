@@ -103,7 +103,6 @@ export class RepositoryTracker {
   /** How many commands have run there, while it is a folder that the work has not followed the shell into. */
   #commandsAstray: number | undefined;
   #loggedBranch: string | undefined;
-  #turnStart = 0;
   #switchedBefore: number | undefined;
   #visit: { checkout?: Checkout | undefined; commands: number } = { commands: 0 };
   readonly #inherited = new Inherited();
@@ -239,15 +238,11 @@ export class RepositoryTracker {
     });
   }
 
-  /**
-   * People switch branches between turns, so a switch that comes to light in one is dated to its start.
-   * @param start The sequence of its first call.
-   */
-  noteTurn(start: number): void {
+  /** Dates to this sequence any switch out of sight that has come to light since the last time. */
+  dateSwitch(sequence: number): void {
     const checkout = this.#checkouts.current;
-    if (checkout.wasSwitchedUnseen) this.#switchedBefore = this.#turnStart;
+    if (checkout.wasSwitchedUnseen) this.#switchedBefore = sequence;
     checkout.wasSwitchedUnseen = false;
-    this.#turnStart = start;
   }
 
   /** People commit from their own terminals once the agent has reported back. */
@@ -279,7 +274,7 @@ export class RepositoryTracker {
       hasUnlisted: changedSince.length < checkout.edits.size,
       inherited: this.#inherited.writes,
       pullRequest: this.#pullRequests.last,
-      switchedBefore: checkout.wasSwitchedUnseen ? this.#turnStart : this.#switchedBefore,
+      switchedBefore: this.#switchedBefore,
       thrownAway: this.#checkouts.thrownAway.byWrite,
       vacated: this.#checkouts.vacated,
     };

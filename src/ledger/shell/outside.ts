@@ -36,8 +36,7 @@ const PROGRAMS = new Set([...OUTSIDE_COMMANDS.keys()].map((phrase) => phrase.spl
 const VALUED = setOf("-R --repo -n --namespace --context --kubeconfig --filter --profile --project");
 const WRITING_METHODS = setOf("POST PUT PATCH DELETE");
 const CURL_BODY = /^(?:-[dFT]|--(?:data|json|form|upload-file))/;
-/** With `--web`, a forge's client only opens the form. */
-const DOES_NOTHING = /^--dry-?run(?!=(?:false|none))|^(?:--?help|--web)$/;
+const DOES_NOTHING = /^--dry-?run(?!=(?:false|none))|^--?help$/;
 const LOCAL_HOST =
   /^(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\]|host\.docker\.internal|[^.]*|.*\.(?:localhost|local|test))(?::\d+)?$/;
 
@@ -69,7 +68,8 @@ function commandLabel(program: string, words: Words): string | undefined {
   if (program === "curl") return curlLabel(words);
   // Capistrano takes the stage before the task.
   if (program === "cap") return hasFlag(words, "deploy", "deploy:rollback") ? "deploy run" : undefined;
-  if (!PROGRAMS.has(program)) return undefined;
+  // A forge's client then only opens the form.
+  if (!PROGRAMS.has(program) || (FORGES.has(program) && hasFlag(words, "--web"))) return undefined;
   const [first, second] = operands(words, VALUED);
   if (first === "api" && (program === "gh" || program === "glab")) return forgeApiLabel(words);
   if (program === "vercel" && !first && hasFlag(words, "--prod")) return "deploy run";

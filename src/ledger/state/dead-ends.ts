@@ -1,7 +1,7 @@
 import { type LedgerEvent, textOf } from "../event.ts";
 import type { ShellEffect } from "../shell/effect.ts";
-import { hasFlag, setOf } from "../shell/words.ts";
-import { type Action, isCheck, onlyLooks, runsGit, tookEffect } from "../tools/action.ts";
+import { hasFlag } from "../shell/words.ts";
+import { type Action, isCheck, onlyLooks, tookEffect } from "../tools/action.ts";
 import type { OutputEvents } from "./output-events.ts";
 import { isMisused, succeeded, verdictOf } from "./verdict.ts";
 
@@ -10,14 +10,17 @@ export interface DeadEnd {
   readonly failed: Action;
   readonly error: LedgerEvent;
   readonly workaround: Action | undefined;
+  /** The workaround switched off what had refused. That it was allowed once says nothing of the next time. */
+  readonly isOverride: boolean;
 }
 
 const ATTEMPTS_CONSIDERED = 5;
 const MOST_DEAD_ENDS = 12;
-/** These switch off whatever refused. Whether that was allowed once says nothing of the next time. */
-const OVERRIDES = /^(?:--(?:no-verify|force(?:-with-lease.*)?|admin|insecure|no-gpg-sign)|HUSKY=0|SKIP=.+)$/;
-const SHELLS = setOf("sh bash zsh");
-const MISSING_PROGRAM = /command not found|: not found|is not recognized as/;
+const OVERRIDES = /^(?:--(?:no-verify|admin|insecure|no-gpg-sign)|HUSKY=0|SKIP=.+|core\.hooksPath=.*)$/;
+const MISSING_PROGRAM =
+  /command not found: (\S+)|(?<![\w.+-])([\w.+-]+)(?:: (?:command )?not found|' is not recognized)/;
+/** With no runner or setting before it. */
+const BARE_PROGRAM = /^(?:cd \S+ && )?([\w.+-]+)(?: |$)/;
 
 const acting = ({ effects }: Action): ShellEffect[] =>
   effects.filter(({ type }) => type !== "cd" && type !== "inspect");
@@ -56,9 +59,13 @@ function resembles(failed: Action, attempt: Action): boolean {
   return subcommands.every((word) => after.has(word)) && shared * 2 >= Math.max(before.size, after.size, 1);
 }
 
-function overrides(action: Action): boolean {
-  const forces = runsGit(action, "push") && action.effects.some(({ words }) => hasFlag(words, "-f"));
-  return forces || action.target.split(/\s+/).some((word) => OVERRIDES.test(word));
+function overrides({ effects, target }: Action): boolean {
+  const forces = (effect: ShellEffect): boolean =>
+    effect.type === "git" &&
+    effect.words.some((word) =>
+      effect.verb === "commit" ? word === "-n" : effect.verb === "push" && /^(?:-f$|--force)/.test(word),
+    );
+  return effects.some(forces) || target.split(/\s+/).some((word) => OVERRIDES.test(word));
 }
 
 function worked(action: Action, outputs: OutputEvents): boolean {
@@ -69,12 +76,23 @@ function worked(action: Action, outputs: OutputEvents): boolean {
     : succeeded(action) && findings.verdict !== "failed";
 }
 
-/** Whether an error names a program as missing that one of the later calls has run. */
-export function isCured(error: string, later: readonly Action[], outputs: OutputEvents): boolean {
-  if (!MISSING_PROGRAM.test(error)) return false;
-  const named = new Set(error.split(/[\s:'"]+/));
-  const runsIt = ({ words: [program = ""] }: ShellEffect): boolean => named.has(program) && !SHELLS.has(program);
-  return later.some((action) => action.effects.some(runsIt) && worked(action, outputs));
+/** Tells whether an error names a program as missing that has run since the call with this sequence. */
+export function cureTest(
+  actions: readonly Action[],
+  outputs: OutputEvents,
+): (error: string, sequence?: number) => boolean {
+  let lastRuns: Map<string | undefined, Action> | undefined;
+  return (error, sequence = -1) => {
+    const [, after, program = after] = MISSING_PROGRAM.exec(error) ?? [];
+    if (program === undefined) return false;
+    lastRuns ??= new Map(
+      actions
+        .filter(({ role, outcome }) => role === "run" && outcome === "ok")
+        .map((run) => [BARE_PROGRAM.exec(run.target)?.[1], run]),
+    );
+    const run = lastRuns.get(program);
+    return run !== undefined && run.call.origin.sequence > sequence && worked(run, outputs);
+  };
 }
 
 /** Once a file has changed, a later success no longer shows that the command was at fault. */
@@ -82,7 +100,7 @@ function workaroundAmong(failed: Action, attempts: readonly Action[], outputs: O
   for (const attempt of attempts) {
     if (attempt.role !== "run" && attempt.writes.length > 0 && tookEffect(attempt)) return undefined;
     if (attempt.role !== "run" || attempt.outcome !== "ok" || !resembles(failed, attempt)) continue;
-    if (worked(attempt, outputs)) return overrides(attempt) && !overrides(failed) ? undefined : attempt;
+    if (worked(attempt, outputs)) return attempt;
   }
   return undefined;
 }
@@ -90,6 +108,7 @@ function workaroundAmong(failed: Action, attempts: readonly Action[], outputs: O
 /** Newest first. */
 export function readDeadEnds(actions: readonly Action[], outputs: OutputEvents): DeadEnd[] {
   const deadEnds: DeadEnd[] = [];
+  const isCured = cureTest(actions, outputs);
   const settled = new Set<string>();
   for (let at = actions.length - 1; at >= 0 && deadEnds.length < MOST_DEAD_ENDS; at--) {
     const failed = actions[at] as Action;
@@ -108,8 +127,9 @@ export function readDeadEnds(actions: readonly Action[], outputs: OutputEvents):
     if (settled.has(lesson)) continue;
     const workaround = workaroundAmong(failed, actions.slice(at + 1, at + 1 + ATTEMPTS_CONSIDERED), outputs);
     if (!workaround && (!misused || /no such|directory not found/i.test(textOf(error)))) continue;
-    if (workaround || !isCured(textOf(error), actions.slice(at + 1), outputs))
-      deadEnds.push({ failed, error, workaround });
+    const isOverride = workaround !== undefined && overrides(workaround) && !overrides(failed);
+    if (workaround || !isCured(textOf(error), failed.call.origin.sequence))
+      deadEnds.push({ failed, error, workaround, isOverride });
     settled.add(lesson);
   }
   return deadEnds;

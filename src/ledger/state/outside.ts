@@ -28,7 +28,7 @@ const ADDRESS = /https?:\/\/[^\s"'<>)\\]{1,200}/;
 /** What was just made has a number or an id in its address, unlike a link in some warning. */
 const ADDRESS_LINE = /^https?:\/\/(?=\S{0,200}\d)\S{1,200}$/gm;
 /** Where the exit code is hidden, an error in words that no table knows. */
-const COMPLAINS = /\b(?:error|failed|could not|denied|forbidden|unauthorized)\b/i;
+const COMPLAINS = /^(?:\w+ )?(?:error[: ]|could not |HTTP [45]\d\d\b)/im;
 const LONGEST_DETAIL = 40;
 
 function toolEffect(action: Action, output: string): OutsideEffect {
@@ -101,6 +101,8 @@ function shellEffects(action: Action, output: string, outputs: OutputEvents): Ou
   const printers = deeds.filter(
     ({ words }) => !/^(?:merge|close|reopen|ready|review)$/.test(readForge(words).action ?? ""),
   );
+  const last = action.effects.findLast(({ type }) => type !== "inspect" && type !== "read");
+  const complains = findings !== undefined && addresses === 0 && COMPLAINS.test(output.slice(-400));
   const addressesDue = Math.max(1, printers.filter(isOnForge).length);
   return deeds.map((effect) => {
     const { label: done, words, span, isConditional } = effect;
@@ -114,7 +116,7 @@ function shellEffects(action: Action, output: string, outputs: OutputEvents): Ou
     // Output can be full of other addresses. A command prints that of its own work on a line by itself.
     const isOwn = deeds.length === 1 || (printers.length === 1 && printers[0] === effect && words.includes("create"));
     const reference = isOwn ? output.slice(-400).match(ADDRESS_LINE)?.at(-1) : undefined;
-    const isUnsure = isConditional || (findings !== undefined && addresses === 0 && COMPLAINS.test(output.slice(-400)));
+    const isUnsure = isConditional || (effect === last && complains);
     const label = isUnsure && addresses < addressesDue ? `perhaps ${done}` : done;
     return { action, label, subject, reference, number: readForge(words).number, details: [] };
   });

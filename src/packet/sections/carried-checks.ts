@@ -2,6 +2,7 @@ import { rootBehind } from "../../ledger/carried/left-off.ts";
 import { type LedgerEvent, textOf } from "../../ledger/event.ts";
 import { resolvePath } from "../../ledger/shell/paths.ts";
 import { readShell } from "../../ledger/shell/read-shell.ts";
+import { operands } from "../../ledger/shell/words.ts";
 import { type Changes, type Check, LONG_AGO } from "../../ledger/state/checks.ts";
 import { covers, isRemote, type Run, runsOf } from "../../ledger/state/covers.ts";
 import { type Block, excerpt } from "../block.ts";
@@ -61,12 +62,17 @@ function findRerun(
   return reruns.includes(undefined) ? undefined : checks.find((check) => reruns.includes(check));
 }
 
-/** A push outdates a look at CI, and so does the next look, however it names the run. */
+/** Whether both look at one thing in CI. Without a target, that is the current branch's. */
+function looksAtSame({ effect: one }: Run, { effect: other }: Run): boolean {
+  const [named, otherNamed] = [operands(one.words), operands(other.words)];
+  return isRemote(other) && named.slice(0, 3).every((word, at) => word === (otherNamed[at] ?? word));
+}
+
+/** A push outdates a look at CI, and so does the next look. */
 function isOldLookAtRemote({ ledger: { checks, changes } }: Page, { runs }: CarriedCheck): boolean {
-  const kindOf = ({ effect }: Run): string => effect.words.slice(0, 3).join(" ");
   if (runs.length === 0 || !runs.every(({ effect }) => isRemote(effect))) return false;
-  const since = new Set(checks.flatMap(({ action }) => runsOf(action).map(kindOf)));
-  return changes.werePushed || runs.every((run) => since.has(kindOf(run)));
+  const since = checks.flatMap(({ action }) => runsOf(action));
+  return changes.werePushed || runs.every((run) => since.some((later) => looksAtSame(run, later)));
 }
 
 /** How many changes the line says have come since, at the least. */

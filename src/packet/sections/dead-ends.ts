@@ -1,5 +1,5 @@
 import { textOf } from "../../ledger/event.ts";
-import { isCured } from "../../ledger/state/dead-ends.ts";
+import { cureTest } from "../../ledger/state/dead-ends.ts";
 import { type Action, leftSandbox } from "../../ledger/tools/action.ts";
 import { wholeOf } from "../../span.ts";
 import { type Block, excerptOf, type Piece } from "../block.ts";
@@ -23,12 +23,12 @@ function shown(pieces: readonly Piece[]): string {
 }
 
 function draftDeadEnds(page: Page, section: Block): void {
-  const { actions, outputs } = page.ledger;
+  const isCured = cureTest(page.ledger.actions.all, page.ledger.outputs);
   for (const line of page.carried(deadEnds.name)) {
     const [, error = ""] = BARE_ERROR.exec(textOf(line)) ?? [];
-    if (!isCured(error, actions.all, outputs)) page.addCarried(section, line, "deadEnd", {}, "record");
+    if (!isCured(error)) page.addCarried(section, line, "deadEnd", {}, "record");
   }
-  for (const { failed, error, workaround } of page.ledger.deadEnds.toReversed()) {
+  for (const { failed, error, workaround, isOverride } of page.ledger.deadEnds.toReversed()) {
     // Where the two differ only in what is cut from the line, it would teach nothing.
     if (workaround && shown(commandPieces(failed)) === shown(workaroundPieces(failed, workaround))) continue;
     const head = [
@@ -41,6 +41,7 @@ function draftDeadEnds(page: Page, section: Block): void {
             "; then ",
             ...workaroundPieces(failed, workaround),
             leftSandbox(workaround) ? " worked outside the sandbox" : " worked",
+            isOverride ? ", but only by overriding a safeguard" : "",
           ]
         : []),
     ];

@@ -3,8 +3,9 @@ import { type CarriedEntry, opensWith } from "../../ledger/carried/entries.ts";
 import { type LedgerEvent, textOf } from "../../ledger/event.ts";
 import { isTakenUp, objectiveOf, wasGoal } from "../../ledger/goal.ts";
 import { titleOf } from "../../ledger/prose/outline.ts";
+import { contains } from "../../ledger/shell/paths.ts";
 import { isScratch } from "../../ledger/state/file-kinds.ts";
-import type { Action } from "../../ledger/tools/action.ts";
+import { type Action, runsGit, type Write } from "../../ledger/tools/action.ts";
 import { holds, type Turn } from "../../ledger/turns.ts";
 import type { Utterance } from "../../ledger/voice/utterances.ts";
 import { type Block, excerpt, excerptOf } from "../block.ts";
@@ -53,14 +54,21 @@ function addCarriedTitle(page: Page, heading: Block, line: LedgerEvent, opening:
   page.add(heading, { head: [opening, excerpt(rebased(page.ledger, title, line))], reports: [line], tier: "status" });
 }
 
-/** Nothing where no edit was tried. A go-ahead since lifts the refusal. */
-function wasLastEditRefused(turns: readonly Turn[]): boolean | undefined {
-  const edits = ({ role, writes }: Action): boolean => role !== "run" && writes.some(({ path }) => !isScratch(path));
-  const at = turns.findLastIndex(({ actions }) => actions.some(edits));
-  if (at < 0) return undefined;
-  const goesAhead = ({ request: [said] }: Turn): boolean =>
-    said?.statements[0]?.kind === "answer" && !OBJECTS.test(textOf(said.statements[0]));
-  return turns[at]?.actions.findLast(edits)?.outcome === "refused" && !turns.slice(at + 1).some(goesAhead);
+function goesAhead({ request: [said] }: Turn): boolean {
+  const [answer] = said?.statements ?? [];
+  return answer?.kind === "answer" && !OBJECTS.test(textOf(answer));
+}
+
+/** Whether the user refused the last edit to the project, with no commit or go-ahead since. */
+function wasStopped({ ledger: { turns, goal: at, directory } }: Page, told: LedgerEvent | undefined): boolean {
+  const isOwn = ({ path }: Write): boolean => !isScratch(path) && (!directory || contains(directory, path));
+  const settles = (action: Action): boolean =>
+    action.role === "run" ? runsGit(action, "commit") : action.writes.some(isOwn);
+  const since = turns.slice(at);
+  const last = since.findLastIndex(({ actions }) => actions.some(settles));
+  const action = since[last]?.actions.findLast(settles);
+  if (!action) return told !== undefined && textOf(told).includes(STOPPED);
+  return action.role !== "run" && action.outcome === "refused" && !since.slice(last + 1).some(goesAhead);
 }
 
 /** Whether the goal was dealt with. An earlier packet may have had no room for the reply that it told of. */
@@ -72,9 +80,8 @@ function addProgress(page: Page, heading: Block, isSameTask: boolean): void {
   const hasCommitted =
     (told && textOf(told).includes(COMMITTED)) ||
     repository.commits.some(({ origin }) => holds(turns[at] as Turn, origin));
-  const wasStopped = !hasCommitted && (wasLastEditRefused(turns.slice(at)) ?? (told && textOf(told).includes(STOPPED)));
   page.add(heading, {
-    head: [`${REPLIED}${hasCommitted ? COMMITTED : ""}${wasStopped ? STOPPED : MAY_BE_DONE}`],
+    head: [`${REPLIED}${hasCommitted ? COMMITTED : ""}${wasStopped(page, told) ? STOPPED : MAY_BE_DONE}`],
     reports: told && [told],
     tier: "status",
   });
