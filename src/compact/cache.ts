@@ -22,8 +22,8 @@ export interface CachedConversation<Copy extends Entries = Entries> {
   readonly copy: Copy;
   readonly outlines: (Outline | undefined)[];
   survey?: Reusable<Survey>;
-  /** What the newest cut gave. */
-  rendered?: Reusable<Rendered>;
+  /** What the latest cuts gave, the newest first. Forks with other settings take turns with their parent. */
+  rendered: readonly Reusable<Rendered>[];
   /** The state of replay.ts. It changes as it goes on, so only one conversation has it. */
   replay?: Reusable<unknown>;
 }

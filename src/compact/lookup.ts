@@ -87,7 +87,8 @@ export class Lookup<Copy extends Entries> {
     const { closest } = this;
     const ifCovered = <Value>(work: Reusable<Value> | undefined): Reusable<Value> | undefined =>
       work && work.covers <= this.#shared ? work : undefined;
-    const [rendered, replay] = [ifCovered(closest?.rendered), ifCovered(closest?.replay)];
+    const rendered = closest?.rendered.filter(ifCovered) ?? [];
+    const replay = ifCovered(closest?.replay);
     if (closest && replay) closest.replay = undefined;
     const outlines = closest?.outlines.slice(0, this.#shared) ?? [];
     for (const [at, outline] of this.#ownOutlines) outlines[at] = outline;
@@ -100,9 +101,9 @@ export class Lookup<Copy extends Entries> {
       replay,
     };
     // A side request differs in its last entries only. A fork that parts earlier is a conversation of its own.
-    const carriesOn = closest && rendered === closest.rendered && this.#shared >= closest.copy.length * 0.9 - 1;
+    const carriesOn = closest && rendered[0] === closest.rendered[0] && this.#shared >= closest.copy.length * 0.9 - 1;
     const renderedBytes = Math.min(RENDERED_BYTES, BASE_BYTES + RENDERED_BYTES_PER_BYTE * copyBytes);
-    const bytes = copyBytes + copy.length * OUTLINE_BYTES + renderedBytes;
+    const bytes = copyBytes + copy.length * OUTLINE_BYTES + Math.max(1, rendered.length) * renderedBytes;
     this.#cache.keep(this.#partition, conversation, bytes, carriesOn ? closest : undefined);
     return conversation;
   }

@@ -12,6 +12,8 @@ import type { Rendered } from "./rendered.ts";
 import type { Place } from "./rereads.ts";
 import { shortenResult } from "./shorten.ts";
 
+const MOST_RENDERED = 4;
+
 export interface Rewrite {
   readonly pieces: readonly Piece[];
   readonly tokens: number;
@@ -58,8 +60,11 @@ export function render(job: Job, cut?: CutPoint): { rendered: Rendered; details:
   const carried = cut.load.texts.map(({ message, part, start }) => [message, part, start]);
   const shape = [format.name, firstEntry, leading, cut.at, cut.cut, cut.shortened, carried, sums.counter];
   const key = JSON.stringify([shape, history.promptDirectory, { ...settings, tokenizer: undefined }]);
-  if (cached.rendered?.key !== key) cached.rendered = { key, covers: cut.at - firstEntry, value: fresh() };
-  return { rendered: cached.rendered.value, details };
+  const own = cached.rendered.find((each) => each.key === key) ?? { key, covers: cut.at - firstEntry, value: fresh() };
+  // One from before this cut's first kept message is of a cut that has moved on since.
+  const others = cached.rendered.filter((each) => each !== own && each.covers > cut.cut - firstEntry);
+  cached.rendered = [own, ...others].slice(0, MOST_RENDERED);
+  return { rendered: own.value, details };
 }
 
 function shortenAll(job: Job, cut: CutPoint | undefined): Rendered["results"] {

@@ -45,3 +45,15 @@ it("a flood of one-off requests leaves a long conversation in the cache", () => 
   compactBytes(long, { cache, tokenizer, ...loop });
   expect(tokenizer.mock.calls.length - cold).toBeLessThan(cold / 10);
 });
+
+it("a fork with other settings and its parent each keep their packet", () => {
+  const cache = createCache();
+  const tokenizer = vi.fn((text) => text.length >> 2);
+  const body = bytesOf(new Talk().busy(60));
+  function countsFor(packetBudget) {
+    tokenizer.mockClear();
+    const { packet } = compactBytes(body, { cache, tokenizer, trigger: 12_000, budget: 6000, packetBudget });
+    return tokenizer.mock.calls.filter(([text]) => text === packet).length;
+  }
+  expect([2000, 2200, 2000, 2200].map((budget) => countsFor(budget) > 0)).toEqual([true, true, false, false]);
+});

@@ -115,7 +115,7 @@ export function openBytes(body: Uint8Array, opening: Opening = {}, listPlace?: n
       prepareJob(history, options, { reservedTokens }),
     );
     if (!pieces) return { status, packet, receipt, body: body as Uint8Array<ArrayBuffer> };
-    const rendered = cached?.rendered?.value;
+    const rendered = cached?.rendered[0]?.value;
     const fragments = arrayOf(
       isListed ? pieces : pieces.map((piece) => (typeof piece === "number" ? asRecord(entries.at(piece)) : piece)),
       (index) => list.spanAt(index) as Span,
