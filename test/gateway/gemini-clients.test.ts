@@ -100,3 +100,19 @@ describe("the marks of several rounds", () => {
     expect(last.slice(0, -2)).toEqual(before);
   });
 });
+
+it.each([true, false])(
+  "a recall keeps its place before a closing empty part, which the client keeps: %s",
+  async (keeps) => {
+    const first = () => says({ text: "Let m" }, { text: "e look" }, recall("crate"), { text: "" });
+    const { post, sent } = stubbedGateway({ trigger: 19_000 }, (calls) =>
+      calls === 1 ? first() : says({ text: "Done." }),
+    );
+    const request = SDKS.Gemini.request(reading());
+    const given = (await eventsIn(await post(request, PATH))).flatMap(({ candidates }) => candidates[0].content.parts);
+    const said = { role: "model", parts: given.filter(({ text }) => keeps || text !== "") };
+    await post({ ...request, contents: [...request.contents, said, SDKS.Gemini.user("Go on.")] }, PATH);
+    for (const { text } of sent.slice(1)) expect(text).toContain('{"text":"Let m"},{"text":"e look"},{"functionCall"');
+    expect(sent).toHaveLength(3);
+  },
+);

@@ -69,6 +69,8 @@ export interface Dialect {
   piecesOf(entry: JsonRecord): readonly Piece[] | undefined;
   /** None where the provider would refuse them as empty. */
   entriesOf(pieces: readonly Piece[]): JsonRecord[];
+  /** One that clients may keep or drop, and so doesn't count toward a recall's place. */
+  isVoid?(piece: Piece): boolean;
   readCall(piece: Piece): ToolCall | undefined;
   /** The id of the call whose result this is, where a tool that the provider runs is written like the client's. */
   answerTo?(piece: Piece): string | undefined;

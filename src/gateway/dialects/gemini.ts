@@ -24,6 +24,10 @@ function callingConfigOf(head: JsonRecord): JsonRecord {
   return asRecord(config.functionCallingConfig ?? config.function_calling_config);
 }
 
+function isVoid(part: Piece): boolean {
+  return part.text === "" && Object.keys(part).length === 1;
+}
+
 function carrierOf(part: Piece): unknown {
   return part.thoughtSignature ?? part.thought_signature;
 }
@@ -82,9 +86,10 @@ export const gemini: Dialect = {
 
   piecesOf: ({ role, parts }) => (role === "model" ? withMarksApart(asRecords(parts)) : undefined),
   entriesOf(pieces) {
-    const parts = pieces.filter((part) => part.text !== "" || Object.keys(part).length > 1);
+    const parts = pieces.filter((part) => !isVoid(part));
     return parts.length > 0 ? [{ role: "model", parts }] : [];
   },
+  isVoid,
   readCall(part) {
     const call = part.functionCall ?? part.function_call;
     return isRecord(call) ? { id: asString(call.id) ?? "", name: call.name, input: call.args } : undefined;

@@ -82,7 +82,7 @@ export function restoreRecalls(
     else
       for (const [place, piece] of run.entries()) {
         const mark = markOf(piece);
-        if (!mark) pieces.push(piece);
+        if (!mark && !dialect.isVoid?.(piece)) pieces.push(piece);
         if (!mark || toDrop-- > 0) continue;
         const results = writeOut(mark, pieces);
         const values = results.map(({ value }) => value);

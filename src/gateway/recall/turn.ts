@@ -104,7 +104,10 @@ export class SplicedTurn implements Turn {
     this.continues = !callsClient && !this.gaveUp;
     if (this.gaveUp) return this.pieces[this.#show(dialect.writeText(NO_ANSWER))];
 
-    const calls = hiddenCallsIn(dialect, round);
+    const calls = hiddenCallsIn(
+      dialect,
+      round.filter(({ piece }) => !dialect.isVoid?.(piece)),
+    );
     if (callsClient) this.deferred = calls.map(({ id }) => id);
     const mayHaveDrafts = this.continues && this.#rules?.isStructured === true;
     const isDraft = (piece: Piece): boolean => mayHaveDrafts && Boolean(asString(dialect.textOf(piece))?.trim());
