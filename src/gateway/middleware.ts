@@ -35,6 +35,7 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
     // The answer is read here, for its recalls, so no later handler may compress it.
     request.headers.set("accept-encoding", "identity");
     const earlierHeaders = new Headers(context.newResponse(null).headers);
+    const inScope = captureScope();
     let isRetry = false;
     let hasAnswer = false;
     let thrown: { error: unknown } | undefined;
@@ -43,7 +44,7 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
       context.req.raw = new Request(url, toRequestInit({ ...request, headers, body }));
       context.req.bodyCache = {};
       try {
-        await (isRetry ? runAgain(context, routeIndex + 1, earlierHeaders) : next());
+        await (isRetry ? inScope(() => runAgain(context, routeIndex + 1, earlierHeaders)) : next());
       } catch (error) {
         if (!isRetry || hasAnswer || signal.aborted) throw error;
         // The exchange ends as it does on a failed call, so its report keeps what the earlier calls cost.
@@ -71,6 +72,12 @@ export function compactionMiddleware(options?: MiddlewareOptions): MiddlewareHan
     context.res = toResponse(answer.response);
     log(answer);
   };
+}
+
+/** A stream's later rounds run as it is read, where the host's `AsyncLocalStorage` would have lost the request. */
+function captureScope(): (work: () => Promise<void>) => Promise<void> {
+  const hooks = globalThis.process?.getBuiltinModule?.("async_hooks");
+  return hooks?.AsyncLocalStorage.snapshot() ?? ((work) => work());
 }
 
 /** A middleware can't see what `onError` makes of an error, but Hono's `HTTPException` has a status. */

@@ -1,11 +1,14 @@
+import { once } from "node:events";
 import { createRequire } from "node:module";
+import { serve } from "@hono/node-server";
 import { Hono, type MiddlewareHandler } from "hono";
 import { compress } from "hono/compress";
+import { contextStorage, getContext } from "hono/context-storage";
 import { cors } from "hono/cors";
 import { HTTPException } from "hono/http-exception";
 import { mount } from "hono/mount";
 import { proxy } from "hono/proxy";
-import { afterAll, beforeAll, beforeEach, expect, it } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished, vi } from "vitest";
 import { compactionMiddleware, createGateway } from "../../src/gateway/index.ts";
 import { generateConversation } from "../support/conversation.ts";
 import type { Reply } from "../support/providers/replies.ts";
@@ -70,6 +73,39 @@ it.each([false, true])("answers a recall through the host's handlers (streaming:
     "*",
   ]);
   expect(provider.requests).toMatchObject(Array(2).fill({ problems: [], headers: { "x-api-key": "key-of-red" } }));
+});
+
+it("answers a streamed recall within the request's own scope", async () => {
+  script.push({ calls: [recallCall()] });
+  const app = new Hono()
+    .use(contextStorage(), compaction())
+    .post("*", () => proxy(`${provider.url}/v1/messages`, { raw: getContext().req.raw }));
+  expect(await (await post(app, "/v1/messages", { ...longRequest(), stream: true })).text()).toContain("Done.");
+});
+
+it("gets the error event of a broken stream out through Hono's server", async () => {
+  const logged = vi.spyOn(console, "error").mockImplementation(() => undefined);
+  onTestFinished(() => logged.mockRestore());
+  let reads = 0;
+  const broken = new ReadableStream({
+    async pull(source) {
+      await new Promise((resolve) => setTimeout(resolve, 10));
+      if (++reads > 5) source.error(new Error("Reset"));
+      else source.enqueue(new TextEncoder().encode('event: ping\ndata: {"type":"ping"}\n\n'));
+    },
+  });
+  const app = new Hono()
+    .use(compaction())
+    .post("*", () => new Response(broken, { headers: { "content-type": "text/event-stream" } }));
+  const server = serve({ fetch: app.fetch, hostname: "127.0.0.1", port: 0, overrideGlobalObjects: false });
+  await once(server, "listening");
+  const body = JSON.stringify({ ...longRequest(), stream: true });
+  const response = await fetch(`http://127.0.0.1:${server.address().port}/v1/messages`, { method: "POST", body });
+  const texts = [];
+  const sink = new WritableStream({ write: (chunk) => void texts.push(chunk) });
+  await expect(response.body.pipeThrough(new TextDecoderStream()).pipeTo(sink)).rejects.toThrow();
+  server.close();
+  expect(texts.join("")).toContain("event: error");
 });
 
 it("leaves the host's routes as they were", async () => {

@@ -152,6 +152,8 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds, fail
       yield framing.write(dialect.errorEvent(BROKEN, "api_error"));
     }
     rounds.end("broke-off");
+    // A server may drop what it has yet to flush once the stream fails.
+    await new Promise((resolve) => setTimeout(resolve));
     throw new Error(BROKEN);
   }
 
