@@ -26,8 +26,12 @@ function objectAt(bytes: Bytes, key: string, opening: Opening): { inner: Member;
   return { inner, outer: parseMembers(reader, others, undefined).head };
 }
 
+function bare(bytes: Bytes): Unwrapped {
+  return { bytes, wrap: (same) => same };
+}
+
 function within(bytes: Bytes, [key, ...rest]: readonly string[], opening: Opening): Unwrapped | undefined {
-  if (key === undefined) return { bytes, wrap: (same) => same };
+  if (key === undefined) return bare(bytes);
   const found = objectAt(bytes, key, opening);
   const held = found && within(bytes.subarray(found.inner.start, found.inner.end), rest, opening);
   if (!found || !held) return undefined;
@@ -38,5 +42,5 @@ function within(bytes: Bytes, [key, ...rest]: readonly string[], opening: Openin
 
 /** The request that a body holds under these keys, or else the body itself. */
 export function unwrap(bytes: Bytes, keys: readonly string[] | undefined, opening: Opening): Unwrapped {
-  return (keys && within(bytes, keys, opening)) ?? { bytes, wrap: (same) => same };
+  return (keys && within(bytes, keys, opening)) ?? bare(bytes);
 }

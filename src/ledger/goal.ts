@@ -53,6 +53,10 @@ function opening({ origin, start, end }: Utterance): string {
   return origin.text.slice(start, Math.min(end, start + PROTECTED_LENGTH));
 }
 
+function requestText({ request }: Turn): string {
+  return request.map(opening).join(" ");
+}
+
 function isCarried({ request }: Turn): boolean {
   return request[0]?.carried !== undefined;
 }
@@ -107,18 +111,19 @@ export function isTakenUp({ reply, changedFiles }: Turn, next: Turn | undefined)
 /** The question that led to newer work. Losing an unfinished task costs more than keeping a done one, so it has to be committed. */
 function findTakenUp(turns: readonly Turn[], task: number, standsAlone: (turn: Turn, at: number) => boolean): number {
   const committed = turns.findIndex(({ actions }, at) => at >= task && actions.some((each) => runsGit(each, "commit")));
-  const resumed = turns.findLastIndex(
-    (turn, at) => !standsAlone(turn, at) && GOES_ON.test(turn.request.map(opening).join(" ")),
-  );
-  return turns.findLastIndex(
-    (turn, at) =>
-      committed >= 0 && at > Math.max(committed, resumed) && standsAlone(turn, at) && isTakenUp(turn, turns[at + 1]),
-  );
+  if (committed < 0) return -1;
+  for (let at = turns.length - 1; at > committed; at--) {
+    const turn = turns[at] as Turn;
+    if (!standsAlone(turn, at)) {
+      if (GOES_ON.test(requestText(turn))) break;
+    } else if (isTakenUp(turn, turns[at + 1])) return at;
+  }
+  return -1;
 }
 
 /** Whether it names some work, however curtly, as against "Try again" or "Option 2". */
 function givesOrder(turn: Turn): boolean {
-  const text = turn.request.map(opening).join(" ");
+  const text = requestText(turn);
   // A yes may come with its own go-ahead.
   const rest = text.replace(OBJECTS, "").replace(ASSENTS, "").replace(ASSENTS, "");
   const words = rest.match(WORD)?.filter((word) => !CHOICE.test(word)).length ?? 0;
@@ -128,7 +133,7 @@ function givesOrder(turn: Turn): boolean {
 
 /** "Finish the refund work" goes back past any errands: to the request that it names, or to work that was left. */
 function findResumed(turns: readonly Turn[]): number {
-  const text = (turns.at(-1) as Turn).request.map(opening).join(" ");
+  const text = requestText(turns.at(-1) as Turn);
   const cue = (text.match(WORD)?.length ?? 0) < SHORT ? [...text.matchAll(RESUMES)].at(-1) : undefined;
   if (!cue) return -1;
   const object = text.slice(cue.index + cue[0].length).split(/[.,?!]/, 1)[0] ?? "";

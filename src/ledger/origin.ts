@@ -32,7 +32,13 @@ export class Origin {
 
   /** Sorted and disjoint. Only a call's own input tells which of its arguments are secret. */
   get secrets(): readonly Span[] {
-    this.#secrets ??= this.part.type === "call" ? findCallSecrets(this.text, this.part.input) : findSecrets(this.text);
+    return this.secretsWith(findSecrets);
+  }
+
+  /** The same, for a caller that may have searched this text before. */
+  secretsWith(find: (text: string) => Span[]): readonly Span[] {
+    const { part, text } = this;
+    this.#secrets ??= part.type === "call" ? findCallSecrets(text, part.input, find(text)) : find(text);
     return this.#secrets;
   }
 

@@ -10,17 +10,21 @@ beforeEach(() => {
 });
 afterEach(() => vi.unstubAllEnvs());
 
+async function startProxy(scheme, onConnect) {
+  const proxy = createServer().on("connect", onConnect);
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close());
+  vi.stubEnv("HTTPS_PROXY", `${scheme}127.0.0.1:${proxy.address().port}`);
+}
+
 it.each(["http://", ""])(
   "a proxy named as %jhost:port is asked for a tunnel, and never sees the key",
   async (scheme) => {
     const seen = [];
-    const proxy = createServer().on("connect", ({ url, headers }, socket) => {
+    await startProxy(scheme, ({ url, headers }, socket) => {
       seen.push(url, headers["x-api-key"]);
       socket.end("HTTP/1.1 407 Proxy Authentication Required\r\ncontent-length: 0\r\n\r\n");
     });
-    await once(proxy.listen(0, "127.0.0.1"), "listening");
-    onTestFinished(() => void proxy.close());
-    vi.stubEnv("HTTPS_PROXY", `${scheme}127.0.0.1:${proxy.address().port}`);
     const { status } = await nodeTransport({
       method: "POST",
       url: "https://provider.invalid/v1/messages",
@@ -60,13 +64,10 @@ const get = (signal = new AbortController().signal) =>
 
 it("a client that leaves doesn't wait for a silent proxy", async () => {
   const leaving = new AbortController();
-  const proxy = createServer().on("connect", (_request, socket) => {
+  await startProxy("", (_request, socket) => {
     onTestFinished(() => void socket.destroy());
     leaving.abort();
   });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void proxy.close());
-  vi.stubEnv("HTTPS_PROXY", `127.0.0.1:${proxy.address().port}`);
   await expect(get(leaving.signal)).rejects.toMatchObject({ name: "AbortError" });
 });
 

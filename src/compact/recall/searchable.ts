@@ -1,6 +1,6 @@
 import { CLOSING_TAG } from "../../ledger/carried/frame.ts";
 import { type Origin, originsOf } from "../../ledger/origin.ts";
-import { findCallSecrets, findSecrets, maskSpans } from "../../ledger/secrets.ts";
+import { findSecrets, maskSpans } from "../../ledger/secrets.ts";
 import { type Action, holdsOutput } from "../../ledger/tools/action.ts";
 import { type Actions, readActions } from "../../ledger/tools/actions.ts";
 import { SPEAKER_OF } from "../../ledger/voice/form.ts";
@@ -68,12 +68,15 @@ export class SearchableHistory {
       : undefined;
   }
 
-  secretsOf({ part, text }: Origin): readonly Span[] {
-    if (!this.#masks) return [];
+  secretsOf(origin: Origin): readonly Span[] {
+    return this.#masks ? origin.secretsWith(this.#findSecrets) : [];
+  }
+
+  readonly #findSecrets = (text: string): Span[] => {
     const found = this.#secrets.get(text) ?? findSecrets(text);
     this.#secrets.set(text, found);
-    return part.type === "call" ? findCallSecrets(text, part.input, found) : found;
-  }
+    return found;
+  };
 
   quote(origin: Origin, span: Span): string {
     return maskSpans(origin.text, span, this.secretsOf(origin));

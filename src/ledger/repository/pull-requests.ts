@@ -1,5 +1,5 @@
 import { leavesBranch, readForge } from "../shell/outside.ts";
-import { flagValue } from "../shell/words.ts";
+import { flagValue, type Words } from "../shell/words.ts";
 import type { Context, Step } from "./steps.ts";
 
 export interface PullRequest {
@@ -11,6 +11,12 @@ export interface PullRequest {
 
 export function isForge({ effect: { program }, words }: Step): boolean {
   return (program === "gh" && words[1] === "pr") || (program === "glab" && words[1] === "mr");
+}
+
+/** The branch that a pull request is opened for, less its owner. A body may open with "-H" too, but has spaces. */
+function headIn(words: Words): string | undefined {
+  const flags = words.filter((word) => !/^-H.*\s/s.test(word));
+  return flagValue(flags, "--head", "-H", "--source-branch")?.replace(/^[^:]*:/, "");
 }
 
 /** Follows what `gh pr` and `glab mr` do, to the pull request and to the checkout. */
@@ -34,12 +40,7 @@ export class PullRequests {
     const state = (done ?? (shown.length === 1 ? shown[0]?.[1]?.toLowerCase() : undefined)) as
       | PullRequest["state"]
       | undefined;
-    const head = flagValue(
-      words.filter((word) => !/^-H.*\s/s.test(word)),
-      "--head",
-      "-H",
-      "--source-branch",
-    )?.replace(/^[^:]*:/, "");
+    const head = headIn(words);
     // The remote's name for a branch need not be the local one.
     const branch = head && checkout.recentCommits().some((commit) => commit.branch === head) ? head : checkout.branch;
     if (state && number) this.last = { number, state, branch };

@@ -1,3 +1,4 @@
+import { FORGES } from "./outside.ts";
 import { hasFlag, operands, setOf, type Words } from "./words.ts";
 
 /** Programs, built-ins and keywords that change no file, whatever their arguments. */
@@ -20,7 +21,5 @@ export function inspects(program: string, words: Words): boolean {
   }
   if (!PROGRAMS_WITH_SUBCOMMANDS.has(program)) return false;
   const [first = "", second = ""] = operands(words);
-  return (
-    SUBCOMMANDS.has(first) || ((program === "gh" || program === "glab") && (first === "api" || SUBCOMMANDS.has(second)))
-  );
+  return SUBCOMMANDS.has(first) || (FORGES.has(program) && (first === "api" || SUBCOMMANDS.has(second)));
 }

@@ -46,7 +46,7 @@ export function outsideLabel(program: string, words: Words, tasks: readonly Word
   return label && !words.some((word) => DOES_NOTHING.test(word)) ? label : undefined;
 }
 
-const FORGES = setOf("gh glab");
+export const FORGES: ReadonlySet<string> = setOf("gh glab");
 const FORGE_VALUED = setOf("-R --repo -t --subject -b --body -c --comment -r --reason --json -q --jq");
 
 /** The subcommand of `gh pr` or the like, what it is aimed at, and the number in that. */
@@ -71,7 +71,7 @@ function commandLabel(program: string, words: Words): string | undefined {
   // A forge's client then only opens the form.
   if (!PROGRAMS.has(program) || (FORGES.has(program) && hasFlag(words, "--web"))) return undefined;
   const [first, second] = operands(words, VALUED);
-  if (first === "api" && (program === "gh" || program === "glab")) return forgeApiLabel(words);
+  if (first === "api" && FORGES.has(program)) return forgeApiLabel(words);
   if (program === "vercel" && !first && hasFlag(words, "--prod")) return "deploy run";
   const label = OUTSIDE_COMMANDS.get(`${program} ${first} ${second}`) ?? OUTSIDE_COMMANDS.get(`${program} ${first}`);
   return label === "PR merged" && hasFlag(words, "--auto", "--disable-auto") ? "PR auto-merge changed" : label;

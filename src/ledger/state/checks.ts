@@ -215,7 +215,8 @@ export function readChecks(
     return mayHideLines(rerun) && verdictOf(action, outputs.findings(action)) === "failed";
   }
 
-  const beforeSwitch = actions.findLast(({ call }) => call.origin.sequence < (switchedBefore ?? 0));
+  const beforeSwitch =
+    switchedBefore === undefined ? undefined : actions.findLast(({ call }) => call.origin.sequence < switchedBefore);
   for (const action of actions.toReversed()) {
     if (action === beforeSwitch) staleness = beforeSwap(staleness, "checkout");
     const effects = action.checks;

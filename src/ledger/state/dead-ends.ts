@@ -68,8 +68,12 @@ function overrides({ effects, target }: Action): boolean {
   return effects.some(forces) || target.split(/\s+/).some((word) => OVERRIDES.test(word));
 }
 
+function ranToEnd({ role, outcome }: Action): boolean {
+  return role === "run" && outcome === "ok";
+}
+
+/** Of one that ran to its end: whether its output agrees. */
 function worked(action: Action, outputs: OutputEvents): boolean {
-  if (action.role !== "run" || action.outcome !== "ok") return false;
   const findings = outputs.findings(action);
   return isCheck(action)
     ? verdictOf(action, findings) === "passed"
@@ -85,11 +89,7 @@ export function cureTest(
   return (error, sequence = -1) => {
     const [, after, program = after] = MISSING_PROGRAM.exec(error) ?? [];
     if (program === undefined) return false;
-    lastRuns ??= new Map(
-      actions
-        .filter(({ role, outcome }) => role === "run" && outcome === "ok")
-        .map((run) => [BARE_PROGRAM.exec(run.target)?.[1], run]),
-    );
+    lastRuns ??= new Map(actions.filter(ranToEnd).map((run) => [BARE_PROGRAM.exec(run.target)?.[1], run]));
     const run = lastRuns.get(program);
     return run !== undefined && run.call.origin.sequence > sequence && worked(run, outputs);
   };
@@ -99,8 +99,7 @@ export function cureTest(
 function workaroundAmong(failed: Action, attempts: readonly Action[], outputs: OutputEvents): Action | undefined {
   for (const attempt of attempts) {
     if (attempt.role !== "run" && attempt.writes.length > 0 && tookEffect(attempt)) return undefined;
-    if (attempt.role !== "run" || attempt.outcome !== "ok" || !resembles(failed, attempt)) continue;
-    if (worked(attempt, outputs)) return attempt;
+    if (ranToEnd(attempt) && resembles(failed, attempt) && worked(attempt, outputs)) return attempt;
   }
   return undefined;
 }

@@ -9,7 +9,7 @@ import { type Block, excerpt } from "../block.ts";
 import type { Page } from "../page.ts";
 import { CUT } from "../print.ts";
 import { rebased, withRootSpelledOut } from "../rebase.ts";
-import { commandOf, EARLIER, FRESH, placeOf, STALE, UNLESS_HELPER } from "./describe.ts";
+import { commandOf, EARLIER, FRESH, placeOf, SAME_FAILURE, STALE, UNLESS_HELPER } from "./describe.ts";
 
 const CHECK_LINE = /^[^`]{0,40}`(.{1,2000}?)`(?: in ([^[\n]{1,200}?))?(?: outside the sandbox)? \[\w{7}\]/s;
 const FAILURE = /\] (?:→ )?failed(?!, but)/;
@@ -17,7 +17,7 @@ const FRESHNESS = new RegExp(`${FRESH}(?:${UNLESS_HELPER})?`);
 const STALENESS = new RegExp(`${STALE}((?:\\d+ (?:edit|script)|a git |at least \\d+ changes|changes since).*)`);
 const FAILED_STEP = /^.*\] → failed/;
 /** The status gave it, of a failure that was then the newest. */
-const OPEN_MARK = /\n.*: that failure$/m;
+const OPEN_MARK = new RegExp(`\\n.*: ${SAME_FAILURE}$`, "m");
 
 /** A check of an earlier packet, as far as its line tells. */
 interface CarriedCheck {
@@ -78,13 +78,9 @@ function isOldLookAtRemote({ ledger: { checks, changes } }: Page, { runs }: Carr
 /** How many changes the line says have come since, at the least. */
 function changesTold(line: string): number {
   const [, told] = STALENESS.exec(line) ?? [];
-  const counts = told?.match(/\d{1,9}|a git /g) ?? [];
-  return told === undefined
-    ? 0
-    : Math.max(
-        1,
-        counts.reduce((sum, count) => sum + (Number(count) || 1), 0),
-      );
+  if (told === undefined) return 0;
+  const counts = told.match(/\d{1,9}|a git /g) ?? [];
+  return counts.reduce((sum, count) => sum + (Number(count) || 1), 0) || 1;
 }
 
 /** What was fresh then may not be now, and what was stale may be more so. */

@@ -25,6 +25,7 @@ export const EARLIER = "Earlier: ";
 export const FRESH = ", no edits since";
 export const UNLESS_HELPER = ", unless by a helper";
 export const STALE = ", stale: ";
+export const SAME_FAILURE = "that failure";
 
 const OUTCOME_WORDS: Readonly<Record<Action["outcome"], string>> = {
   ok: "",

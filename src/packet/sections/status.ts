@@ -12,13 +12,12 @@ import { type Page, plural } from "../page.ts";
 import { addQuote } from "../quote.ts";
 import { Era, type ReadBack, type Section } from "../section.ts";
 import { addFailures, addTotals, checks } from "./checks.ts";
-import { actionPieces, checkPieces } from "./describe.ts";
+import { actionPieces, checkPieces, SAME_FAILURE } from "./describe.ts";
 
 const VERIFIED = "Last verified: ";
 const OPEN = "Open: ";
 /** Whether such a failure is the task or none of its business, the tool calls don't say. */
 const INHERITED = "Not caused by the edits: ";
-const SAME_FAILURE = "that failure";
 /** How the line of progress opens where the agent's last words were no reply. */
 const AT_WORK = {
   counted: "The agent has made ",
