@@ -8,7 +8,7 @@ import { asRecord, asString, type JsonRecord } from "../transcript/json.ts";
 import { MARK_PREFIX } from "../transcript/mark-prefix.ts";
 import { partText } from "../transcript/pointer.ts";
 import { DIALECTS } from "./dialects/dialects.ts";
-import { entryFinderOf } from "./find-bytes.ts";
+import { type EntryFinder, entryFinderOf } from "./find-bytes.ts";
 import { withoutStaleThinking } from "./fresh-thinking.ts";
 import { type Job, lessonKey } from "./job.ts";
 import { recallWith, withSecondOpinions } from "./recall/answer.ts";
@@ -25,7 +25,7 @@ const MOST_OPENING_ENTRIES = 8;
 const HASHED_CHARACTERS = 2000;
 
 /** A request without a mark need not be parsed. */
-const findMarks = entryFinderOf(MARK_PREFIX);
+export const findMarks: EntryFinder = entryFinderOf(MARK_PREFIX);
 const missFinders = MISSES.map((words) => entryFinderOf(words));
 /** By a conversation's first run, which holds all of the opening entries. */
 const knownIds = new WeakMap<Run, { readonly scope: string; readonly id: string }>();

@@ -18,8 +18,11 @@ function finderOf(text: string): (bytes: Uint8Array) => boolean {
   };
 }
 
-/** Gives the indexes of the entries that hold one ASCII text. A run that lacks it is not searched by later requests. */
-export function entryFinderOf(text: string): (runs: readonly Run[]) => number[] {
+/** Gives the indexes of the entries that hold its text. */
+export type EntryFinder = (runs: readonly Run[]) => number[];
+
+/** For one ASCII text. A run that lacks it is not searched by later requests. */
+export function entryFinderOf(text: string): EntryFinder {
   const holds = finderOf(text);
   const lacking = new WeakSet<Run>();
   return (runs) => {

@@ -39,6 +39,8 @@ export interface Job extends Progress {
   readonly lessons: Lessons;
   /** What the model has said so far in answer. */
   readonly said: readonly JsonRecord[];
+  /** Past this, the job rejects with `TooHeavy`. */
+  readonly mostWeight?: number;
 }
 
 export interface Facts extends TurnRules {

@@ -18,6 +18,7 @@ import { parseBytes, writeBytes } from "./payload.ts";
 import { clientsRecallTool, offerRecall, TOOL, TOOL_TOKENS } from "./recall/tool.ts";
 import { PASSED, type Report, reasonFor, since } from "./report.ts";
 import type { Settings } from "./settings.ts";
+import { TooHeavy, weightOf } from "./weight.ts";
 import { type Unwrapped, unwrap } from "./wrapper.ts";
 
 /** Any other name is not fit for a log. */
@@ -38,6 +39,7 @@ export function createPreparer(settings: Settings, memo: Memo): Prepare {
     try {
       return typeof plain === "string" ? failed(plain) : preparer.prepare(job, plain, started);
     } catch (error) {
+      if (error instanceof TooHeavy) throw error;
       const reason = reasonFor(error);
       const isNoJson = /^(?:malformed|empty)-input$/.test(reason) && parseBytes(plain as Bytes) === undefined;
       return failed(isNoJson ? "malformed-json" : reason);
@@ -129,6 +131,7 @@ class Preparer {
     if (held === undefined || (route.knownBy && !(route.knownBy in head))) return { payload: original, report: PASSED };
     if (typeof held !== "string" && !Array.isArray(held))
       return { payload: original, report: { status: "failed", reason: "malformed-input" } };
+    if (job.mostWeight && weightOf(plain.length, given.runs) > job.mostWeight) throw new TooHeavy();
 
     const model = route.model ?? asString(head.model ?? outer?.model);
     const conversation = conversationIdOf(caller, given);

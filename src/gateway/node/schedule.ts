@@ -4,6 +4,7 @@ import { type ResourceLimits, Worker } from "node:worker_threads";
 import type { Schedule } from "../instance.ts";
 import type { Job, Prepare } from "../job.ts";
 import type { Memo } from "../memo.ts";
+import { TooHeavy } from "../weight.ts";
 import { keepHeapSmall, letYoungHeapGrow } from "./v8-flags.ts";
 
 /** From cold, a request of this size holds the thread for about a tenth of a second. */
@@ -90,12 +91,15 @@ function inThread(workerData: object, memo: Memo): Prepare {
 
 /** Keeps one request's work from stalling the streams of others. A tokenizer of the user's can't cross to a thread. */
 export const onNode: Schedule = (prepare, memo, options) => {
-  const here = inTurns(prepare);
-  if (options.tokenizer) return here;
+  if (options.tokenizer) return inTurns(prepare);
+  const here = inTurns((job) => prepare({ mostWeight: LARGE_BYTES, ...job }));
   const threaded = inThread(options, memo);
   const there = inTurns((job) => {
     letYoungHeapGrow();
     return threaded(job).finally(keepHeapSmall);
   });
-  return (job, signal) => (isLarge(job) ? there : here)(job, signal);
+  return (job, signal) =>
+    isLarge(job)
+      ? there(job, signal)
+      : here(job, signal).catch((error) => (error instanceof TooHeavy ? there(job, signal) : Promise.reject(error)));
 };
