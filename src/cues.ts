@@ -29,9 +29,10 @@ export const HINT_WORDS = {
     after all|scratch that`,
   options: "option|alternatives",
   // Names, then places, then "password" in other languages, then the prefixes of vendors' keys.
-  secret: `pass|pwd|secret|token|key|credential|auth|_pat|_pw|value: |
+  secret: `pass|pwd|secret|token|key|credential|auth|_pat|_pw| pw |value: |
     _sk|psk|cookie|login|creds|jwt|bearer|hmac|salt|pepper|sessid|jsessionid|
     ://|hooks|telegram|sig=|signature=|curl |mysql|jdbc:|redis-cli |nuget |sonar.|identified |
+    mariadb|mongo|sqlcmd |sudo -s|env add|log in|sign in|
     contrase|kennwort|senha|па|пА|Па|ПА|密码|密碼|パスワード|비밀번호|
     sk-|sk_|rk-|rk_|ghp_|gho_|ghu_|ghs_|ghr_|glpat-|glrt-|gldt-|glptt-|akia|asia|aiza|ya29.|gocspx-|xox|xapp-|npm_|pypi-|
     rubygems_|hf_|r8_|xai-|pplx-|whsec_|sbp_|shpat_|shpss_|dop_v1_|lin_api_|ntn_|sg.|hvs.|eyj`,

@@ -12,6 +12,7 @@ const LINE_REACH = 8192;
 const SHORT_LINE = 1024;
 /** A tool's JSON may hold the JSON that its command printed. */
 const MOST_ESCAPE_LAYERS = 2;
+const VALUE_ALONE = /[ \t]{0,40}value: |[\w+/=-]{16,256}$/my;
 /** Whatever these find in one line must hold one of the `HINT_WORDS`, or prose is not searched for it. */
 const FINDERS = [findVendorKeys, findPrivateKeys, findSecretsInContext, findAssignedSecrets];
 
@@ -48,6 +49,12 @@ function lineStart(text: string, offset: number): number {
   return from + text.slice(from, offset).lastIndexOf("\n") + 1;
 }
 
+/** Whether a line may be a value whose name stands above it: in a Kubernetes manifest, or as a word by itself. */
+function isNamedAbove(text: string, line: number): boolean {
+  VALUE_ALONE.lastIndex = line;
+  return VALUE_ALONE.test(text);
+}
+
 /** The least text around a slice that shows whether a secret reaches into it. */
 function surroundings(text: string, { start, end }: Span): Span {
   const rest = text.slice(end, end + LINE_REACH);
@@ -58,12 +65,12 @@ function surroundings(text: string, { start, end }: Span): Span {
   if (text.slice(earliest, to).includes(PRIVATE_KEY_MARK)) {
     return { start: lineStart(text, earliest), end: Math.min(text.length, to + PRIVATE_KEY_CHARACTERS) };
   }
-  // In a Kubernetes manifest, the name stands on the line above.
-  const from = lineStart(text, start);
-  return {
-    start: from > 0 && text.slice(from, from + 48).includes("value: ") ? lineStart(text, from - 1) : from,
-    end: to,
-  };
+  let from = lineStart(text, start);
+  if (from > 0 && isNamedAbove(text, from)) {
+    from = lineStart(text, from - 1);
+    if (from > 0 && /[\r\n]/.test(text.charAt(from))) from = lineStart(text, from - 1);
+  }
+  return { start: from, end: to };
 }
 
 /** A slice of the text, with `[masked]` for each of the given secrets, or part of one, that lies inside. */
@@ -120,7 +127,8 @@ export function maskerOf(text: string, unhinted: readonly Span[] = []): (span: S
   const holdsKey = text.includes(PRIVATE_KEY_MARK);
   return (span) => {
     const run = holdsKey ? undefined : overlapping(unhinted, span)[0];
-    if (run && run.start <= span.start && span.end <= run.end) return text.slice(span.start, span.end);
+    if (run && run.start <= span.start && span.end <= run.end && !isNamedAbove(text, run.start))
+      return text.slice(span.start, span.end);
     const stretch = (holdsKey ? undefined : shortLinesOf(text, span)) ?? blocksOf(text, span);
     const key = `${stretch.start}-${stretch.end}`;
     const secrets = known.get(key) ?? secretsAround(text, stretch);

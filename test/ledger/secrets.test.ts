@@ -141,6 +141,43 @@ const PLACES: [string, string][] = [
   ["my password is §", "swordfish"],
   ["The password for staging is §, don't share it", "Tr0ub4dor&3"],
   ['the passphrase is "§"', "correct horse"],
+  ...[
+    "ok, pw is §",
+    "ssh root@box.example, pwd §",
+    'test account: qa@example.com, password "§"',
+    "user ada password §, try again",
+    "I reset the password to §.",
+    "changed the admin password for staging to `§`",
+    "the admin login is ada@example.com / §",
+    "log in as ada / § please",
+    "sign in with ada@example.com and §",
+    "账号 admin 密码 §",
+  ].map((place): [string, string] => [place, "hunter2"]),
+  ...["use this key § for now", "token - §", "heres the api key\n§", "my token for staging:\r\n\r\n§\r\nthanks"].map(
+    (place): [string, string] => [place, random(32)],
+  ),
+  ["here is the key:\n\n§", COMMIT],
+  ...[
+    "echo '§' | sudo -S apt install jq",
+    "echo § | npx wrangler secret put API_KEY",
+    'printf "%s" "§" | docker login -u ada --password-stdin',
+    "echo -n § | gcloud secrets create db --data-file=-",
+    "vercel env add PAYMENTS production <<< §",
+    "gh secret set DB_PASS --body §",
+    'gh secret set DB_PASS -R ada/shop -b "§"',
+    "mongosh -u root -p § --eval 'db.stats()'",
+    "mariadb -p§ shop",
+    "az login --service-principal -u ada -p §",
+    "sqlcmd -S db -U sa -P '§' -Q 'select 1'",
+    "aws configure set aws_secret_access_key §",
+    "npm config set //registry.example.com/:_authToken §",
+    "git config --global github.token §",
+    "await page.getByRole('textbox', { name: 'Password' }).fill('§');",
+    "cy.get('[name=password]').type('§')",
+    'driver.find_element(By.ID, "password").send_keys("§")',
+    "page.fill('#password', '§')",
+    "browser fill '#password' '§'",
+  ].map((place): [string, string] => [place, "letmein"]),
   [pem("\n").replace(KEY_LINES.join("\n"), "§"), KEY_LINES.join("\n")],
   [pem("\\n").replace(KEY_LINES.join("\\n"), "§"), KEY_LINES.join("\\n")],
   [`${pem("\n").split("\n")[0]}\n§\n\nThat is all that was printed.`, KEY_LINES[0]],
@@ -190,6 +227,17 @@ const CLEAN = [
   "Passwort: erforderlich",
   "密码：至少8个字符",
   "disk-live-migration-of-everything",
+  "set the password to base64 first, then hash the password sha256-style",
+  "the password reset2fa.ts test, and password src/v2/form",
+  "change the password field to required",
+  "login with Google and Auth0, or log in as admin / editor",
+  "the key useOAuth2TokenForStorageBucket is unused",
+  "the cache key\nsrc/components/CheckoutForm2",
+  "docker run --name mongo -p 27017:27017 mongo",
+  'echo "$TOKEN" | gh auth login --with-token',
+  "gh secret set DB_PASS --body $DB_PASS",
+  "aws configure set region eu-west-1",
+  "the config set the token to null",
   "SESSION_COOKIE=__Secure-shop.session-v2",
   "SESSION_COOKIE_SECURE=true USE_COOKIES=1",
   `COOKIE_NAME=${random(20)}`,
@@ -228,6 +276,19 @@ it("masks a call's argument by its name", () => {
   const text = "login\nshop\nletmein";
   const secrets = findCallSecrets(text, { user: "shop", auth: { password: "letmein" } });
   expect(maskSpans(text, wholeOf(text), secrets)).toBe("login\nshop\n[masked]");
+});
+
+it.each([
+  { element: "Password textbox", ref: "e12", text: "letmein" },
+  {
+    fields: [
+      { name: "Login", value: "shop" },
+      { name: "Password", value: "letmein" },
+    ],
+  },
+])("masks what is typed into a password field by %j", (input) => {
+  const text = "shop\nletmein";
+  expect(maskSpans(text, wholeOf(text), findCallSecrets(text, input))).toBe("shop\n[masked]");
 });
 
 describe("in any mix of lines", () => {

@@ -113,6 +113,15 @@ export function findAssignedSecrets(text: string): Span[] {
   return found;
 }
 
+/** What a browser's tool types is named by the field that it is typed into. */
+function nameOfArgument(holder: object, name: string): string {
+  if (name !== "text" && name !== "value") return name;
+  const { element, selector, label, name: field } = holder as Record<string, unknown>;
+  return [element, selector, label, field].some((each) => typeof each === "string" && /password/i.test(each))
+    ? "password"
+    : name;
+}
+
 /** The strings that parsed arguments hold under secret-like names, at any depth. */
 export function secretArguments(input: unknown): Set<string> {
   const found = new Set<string>();
@@ -120,7 +129,7 @@ export function secretArguments(input: unknown): Set<string> {
     const holder = pending.pop();
     if (typeof holder !== "object" || holder === null) continue;
     for (const [name, value] of Object.entries(holder)) {
-      const strength = typeof value === "string" ? nameStrength(name) : undefined;
+      const strength = typeof value === "string" ? nameStrength(nameOfArgument(holder, name)) : undefined;
       if (strength && isSecretLiteral(value, { name, strength, joint: ":" })) found.add(value.trim());
       else pending.push(value);
     }
