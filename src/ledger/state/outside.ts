@@ -1,10 +1,12 @@
 import { asRecord, parseJson } from "../../transcript/json.ts";
 import { isErrorReply } from "../output/http-reply.ts";
+import { ADDRESS_LINE } from "../output/receipts.ts";
 import { GitOutput } from "../repository/git-output.ts";
 import type { ShellEffect } from "../shell/effect.ts";
 import { readForge } from "../shell/outside.ts";
 import { type Action, bodyText, isCheck, outputText } from "../tools/action.ts";
 import { firstString, shortName } from "../tools/table.ts";
+import { type Certainty, certaintyOf } from "./failed-lines.ts";
 import type { OutputEvents } from "./output-events.ts";
 import { checksPassed, type Findings, succeeded } from "./verdict.ts";
 
@@ -25,10 +27,10 @@ export interface OutsideEffect {
 type Outside = Extract<ShellEffect, { type: "outside" }>;
 
 const ADDRESS = /https?:\/\/[^\s"'<>)\\]{1,200}/;
-/** What was just made has a number or an id in its address, unlike a link in some warning. */
-const ADDRESS_LINE = /^https?:\/\/(?=\S{0,200}\d)\S{1,200}$/gm;
+const ADDRESS_LINES = new RegExp(ADDRESS_LINE, "gm");
 /** Where the exit code is hidden, an error in words that no table knows. */
 const COMPLAINS = /^(?:\w+ )?(?:error[: ]|could not |HTTP [45]\d\d\b)/im;
+const STILL_OPEN = /(?:^|^state:\t|"state": ?")OPEN\b/m;
 const LONGEST_DETAIL = 40;
 
 function toolEffect(action: Action, output: string): OutsideEffect {
@@ -78,25 +80,28 @@ function shellEffects(action: Action, output: string, outputs: OutputEvents): Ou
   const report = new GitOutput(output);
   // Behind a pipe, or in a format without exit codes, only the output shows a failure.
   const findings = succeeded(action) ? undefined : outputs.findings(action);
-  const addresses = output.match(ADDRESS_LINE)?.length ?? 0;
+  const addresses = output.match(ADDRESS_LINES)?.length ?? 0;
   const views = action.effects.map(({ words }) => readForge(words)).filter((forge) => forge.action === "view");
-  const tookPlace = (effect: Outside): boolean => {
+  const judge = (effect: Outside): Certainty => {
     const { label, words } = effect;
     const { action: verb, number } = readForge(words);
     // Whatever else went wrong in the line, a merge that was looked up afterwards is certain.
     const isShown = label === "PR merged" && views.length === 1 && views[0]?.number === number;
-    if (isShown && report.all("pullRequestState").some(([, state]) => state === "MERGED")) return true;
-    if (label === "PR opened" && report.has("notOpened")) return false;
-    if (effect.isConditional && words.includes("create") && addresses === 0) return false;
-    if (/^(?:merge|close|reopen)$/.test(verb ?? "") && report.has("forgeRefusal", "notOpened")) return false;
-    return findings?.verdict !== "failed" || !isHitBy(findings, action, effect);
+    if (isShown && report.all("pullRequestState").some(([, state]) => state === "MERGED")) return "done";
+    if (label === "PR opened" && report.has("notOpened")) return "not done";
+    if (effect.isConditional && words.includes("create") && addresses === 0) return "not done";
+    if (/^(?:merge|close|reopen)$/.test(verb ?? "") && report.has("forgeRefusal", "notOpened")) return "not done";
+    const isInDoubt = action.outcome !== "ok" || (findings?.verdict === "failed" && isHitBy(findings, action, effect));
+    if (!findings || !isInDoubt) return "done";
+    return isShown && STILL_OPEN.test(output) ? "not done" : certaintyOf(effect, action, report, findings);
   };
   // With several requests in a line, there is no telling whose error it is.
   const requests = action.effects.filter(({ words }) => words[0] === "curl" || words[1] === "api");
   const rejected = requests.length === 1 && isErrorReply(output) ? requests[0] : undefined;
-  const deeds = action.effects
-    .filter((effect) => effect.type === "outside")
-    .filter((effect) => effect !== rejected && tookPlace(effect))
+  const attempts = action.effects.filter((effect) => effect.type === "outside");
+  const certainties = new Map(attempts.map((effect) => [effect, judge(effect)]));
+  const deeds = attempts
+    .filter((effect) => effect !== rejected && certainties.get(effect) !== "not done")
     .filter((effect, at, taken) => !retries(effect, taken[at - 1]));
   const printers = deeds.filter(
     ({ words }) => !/^(?:merge|close|reopen|ready|review)$/.test(readForge(words).action ?? ""),
@@ -115,34 +120,25 @@ function shellEffects(action: Action, output: string, outputs: OutputEvents): Ou
         .replace(/ 2>&1$/, "");
     // Output can be full of other addresses. A command prints that of its own work on a line by itself.
     const isOwn = deeds.length === 1 || (printers.length === 1 && printers[0] === effect && words.includes("create"));
-    const reference = isOwn ? output.slice(-400).match(ADDRESS_LINE)?.at(-1) : undefined;
+    const isInDoubt = certainties.get(effect) === "perhaps";
+    const reference = isOwn && !isInDoubt ? output.slice(-400).match(ADDRESS_LINES)?.at(-1) : undefined;
     const isUnsure = isConditional || (effect === last && complains);
-    const label = isUnsure && addresses < addressesDue ? `perhaps ${done}` : done;
+    const label = isInDoubt || (isUnsure && addresses < addressesDue) ? `perhaps ${done}` : done;
     return { action, label, subject, reference, number: readForge(words).number, details: [] };
   });
 }
 
-/** Whether a line made something and printed its address, before a later command failed. */
-function createdFirst(action: Action): boolean {
-  const { outcome, effects } = action;
-  const at = effects.findIndex(({ type }) => type !== "cd" && type !== "git" && type !== "write");
-  const made = effects[at];
-  if (outcome !== "failed" || made?.type !== "outside" || !made.words.includes("create")) return false;
-  const later = effects.slice(at + 1);
-  // Looking at an older one would print an address too.
-  const isAlone = later.length > 0 && later.every(({ type, words }) => type !== "outside" && !words.includes("view"));
-  return isAlone && outputText(action).search(ADDRESS_LINE) >= 0;
+function mayHaveActed({ call, outcome, role }: Action): boolean {
+  if (call.kind !== "effect") return false;
+  return outcome === "ok" || (role === "run" && (outcome === "failed" || outcome === "interrupted"));
 }
 
 export function readOutsideEffects(actions: readonly Action[], outputs: OutputEvents): OutsideEffect[] {
-  const done = actions.filter(
-    (action) => action.call.kind === "effect" && (action.outcome === "ok" || createdFirst(action)),
-  );
-  return done.flatMap((action) => {
+  return actions.filter(mayHaveActed).flatMap((action) => {
     const output = action.outputs.at(-1);
     if (!output) return [];
     return action.role === "run"
-      ? shellEffects(action, bodyText(output), outputs)
+      ? shellEffects(action, outputText(action), outputs)
       : [toolEffect(action, bodyText(output))];
   });
 }
