@@ -6,6 +6,7 @@ import { isGitRefusal } from "../output/tools/git.ts";
 import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
 import type { Words } from "../shell/words.ts";
 import { type Action, afterLastCheck, bodyText, lacksOutput, outputText } from "../tools/action.ts";
+import { echoedExit } from "./echoed-exit.ts";
 
 const ENDING_TESTS = HARNESSES.flatMap(({ lacksEnding }) => lacksEnding ?? []);
 
@@ -44,7 +45,7 @@ export function countsPasses(line: string): boolean {
 
 /** Whether the command failed before it could test anything. */
 export function isMisused(action: Action, { verdict, summary }: Findings): boolean {
-  if (action.outcome !== "failed" && verdict !== "failed") return false;
+  if (action.outcome !== "failed" && verdict !== "failed" && echoedExit(action) !== "failed") return false;
   const text = outputText(action);
   const opening = text.length <= LONGEST_REFUSAL ? text : (text.split("\n", 1)[0] ?? "").slice(0, LONGEST_REFUSAL);
   if (opening === text && text !== "" && text.split("\n").every((line) => UNMATCHED_GLOB.test(line))) return true;
@@ -174,6 +175,8 @@ export function verdictOf(action: Action, findings: Findings): Verdict {
   const hasNoResult = (text: string): boolean => HAS_NO_RESULT.test(text) || (verdict !== "passed" && WAITS.test(text));
   const ranNothing = failures.length === 0 && summary.every((line) => hasNoResult(textOf(line)));
   if ((verdict !== "failed" || ranNothing) && outputs.some(({ text }) => hasNoResult(text))) return undefined;
+  const echoed = echoedExit(action);
+  if (echoed === "failed") return echoed;
   if (verdict === "failed" && mayBeLaterFailure(action, findings)) return undefined;
   if (outcome === "failed") {
     // The exit code is that of the last command, or of any that `&&` put before it.
@@ -183,7 +186,7 @@ export function verdictOf(action: Action, findings: Findings): Verdict {
   if (endsUnseen(action)) return verdict === "failed" ? verdict : undefined;
   const first = effects.findIndex(({ type }) => type === "check");
   const endsLine = !hidesExitCode(effects, first) && !action.checks.some(({ isConditional }) => isConditional);
-  const isVouched = action.reportsExit && endsLine;
+  const isVouched = echoed === "ok" || (action.reportsExit && endsLine);
   if (verdict === "failed") return isVouched && wentOn(action, findings) ? undefined : verdict;
   if (verdict === "passed") {
     const isCounted = summary.some((line) => countsPasses(textOf(line)));

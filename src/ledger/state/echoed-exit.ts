@@ -1,0 +1,34 @@
+import type { CheckEffect } from "../shell/effect.ts";
+import { type Action, outputText } from "../tools/action.ts";
+
+const LAST_CODE = /\$\?|\$\{\?\}/;
+/** In bash and in zsh. */
+const FIRST_CODE_IN_PIPE = /\$\{PIPESTATUS\[0\]\}|\$\{?pipestatus\[1\]\}?/;
+const CODE = /^\d{1,3}$/;
+
+/** What an `echo` straight after the check printed of its exit code. Nothing where another line could be that. */
+function codeOf(action: Action, check: CheckEffect): number | undefined {
+  const next = action.effects.find(({ span }) => span.start >= check.span.end);
+  if (next?.program !== "echo" || next.joiner !== ";" || next.filters || check.inBackground || check.isConditional)
+    return undefined;
+  const template = next.words.slice(1).join(" ");
+  const [before = "", after, more] = template.split(check.piped ? FIRST_CODE_IN_PIPE : LAST_CODE);
+  if (after === undefined || more !== undefined) return undefined;
+  const codes = outputText(action)
+    .split(/\r?\n/)
+    .filter((line) => line.startsWith(before) && line.endsWith(after))
+    .map((line) => line.slice(before.length, line.length - after.length))
+    .filter((code) => CODE.test(code));
+  return codes.length === 1 ? Number(codes[0]) : undefined;
+}
+
+/** How a line's checks exited, where it says so itself, as `make test > log; echo "exit=$?"` does. */
+export function echoedExit(action: Action): "ok" | "failed" | undefined {
+  const { target, checks } = action;
+  if (!LAST_CODE.test(target) && !FIRST_CODE_IN_PIPE.test(target)) return undefined;
+  const codes = checks.map((check) => codeOf(action, check));
+  if (codes.some((code) => code !== undefined && code !== 0)) return "failed";
+  // A check that the next one waited on has passed if that has.
+  const leadsOn = (at: number): boolean => checks[at + 1]?.joiner === "&&" && !checks[at]?.piped;
+  return codes.length > 0 && codes.every((code, at) => code === 0 || leadsOn(at)) ? "ok" : undefined;
+}
