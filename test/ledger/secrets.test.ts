@@ -5,6 +5,7 @@ import { buildLedger } from "../../src/ledger/ledger.ts";
 import { findCallSecrets, findSecrets, maskerOf, maskSecrets, maskSpans } from "../../src/ledger/secrets.ts";
 import { linesOf, wholeOf } from "../../src/span.ts";
 import { ENGINE_NAMES, NO_WEIGHTS } from "../bindings/support.ts";
+import { begin, packet } from "../support/talk.ts";
 
 // Keys are put together here, so that no scanner finds one in this file.
 const random = (length: number): string => "q7Zp2Lx9Vb4Nw8Rt".repeat(8).slice(0, length);
@@ -343,4 +344,10 @@ describe("in any mix of lines", () => {
     });
     fc.assert(property, { seed: 1, numRuns: 500 });
   });
+});
+
+it("keeps a secret out of the subject of what was done", () => {
+  const text = packet(begin().run("gh secret set DB_PASS --body 'open sesame'", "Set Actions secret DB_PASS"));
+  expect(text).toContain("repository changed");
+  expect(text).not.toContain("sesame");
 });

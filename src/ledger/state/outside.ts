@@ -53,6 +53,12 @@ function subjectOf({ words, label }: Outside): string | undefined {
   return subject?.startsWith("$") ? undefined : subject?.trim().split("\n", 1)[0];
 }
 
+/** Taken out of its command, a secret would no longer be known for one. */
+function unlessSecret(words: string | undefined, { call: { origin } }: Action): string | undefined {
+  const isSecret = words && origin.secrets.some(({ start, end }) => origin.text.slice(start, end).startsWith(words));
+  return isSecret ? undefined : words;
+}
+
 /** Whether a failure that the line printed speaks against one of its effects. That of a check may be its own. */
 function isHitBy(failure: Findings, action: Action, effect: ShellEffect): boolean {
   if (!isCheck(action)) return true;
@@ -112,7 +118,7 @@ function shellEffects(action: Action, output: string, outputs: OutputEvents): Ou
   return deeds.map((effect) => {
     const { label: done, words, span, isConditional } = effect;
     const subject =
-      subjectOf(effect) ??
+      unlessSecret(subjectOf(effect), action) ??
       action.target
         .slice(span.start, span.end)
         .replace(/\s+/g, " ")
