@@ -144,7 +144,7 @@ export function buildLedger(
     isWhole,
     jobs,
     files,
-    ...readChecks(actions.all, outputs, isWhole, repository.switchedBefore),
+    ...readChecks(actions.all, outputs, isWhole, repository),
     tasks: readTasks(actions.all, earlier.tasks),
     outside: readOutsideEffects(actions.all, outputs),
     deadEnds: readDeadEnds(actions.all, outputs),

@@ -2,6 +2,9 @@ import { describe, expect, it } from "vitest";
 import { buildPacket } from "../../src/index.ts";
 import { begin, packet, section, Talk, under } from "../support/talk.ts";
 
+const DOUBTED = "passed, perhaps stale: the branch has changed";
+const FRESH = "passed, no edits since";
+
 const tested = (talk = begin()) => talk.edit("/repo/a.ts").run("npm test", "Tests  4 passed (4)");
 const pushed = () =>
   tested()
@@ -23,12 +26,12 @@ describe("a branch that the user has switched to", () => {
   it.each([
     ["before any call", (talk) => talk],
     ["after a call", (talk) => talk.read("/repo/b.ts")],
-  ])("is known %s, and outdates edits and checks", (_, goOn) => {
+  ])("is known %s, outdates edits and casts doubt on checks", (_, goOn) => {
     const talk = handedBack();
     const switchedAt = talk.messages.length;
     const text = logged(goOn(talk.user("Now look at the parser and fix its bug.")), switchedAt);
     expect(section(text, "State of play")).toMatch(/on branch other\.\s*$/);
-    expect(text).toContain("passed, stale: a git checkout since");
+    expect(text).toContain(DOUBTED);
   });
 
   it("leaves a later check fresh", () => {
@@ -38,16 +41,46 @@ describe("a branch that the user has switched to", () => {
     expect(logged(talk, switchedAt)).toContain("passed, no edits since");
   });
 
-  it("outdates a check where only git shows it, in mid-turn", () => {
+  it("casts doubt on a check where only git shows it, in mid-turn", () => {
     const talk = pushed().run("gt checkout other", "").run("git status", "On branch other\nnothing to commit");
-    expect(packet(talk)).toContain("passed, stale: a git checkout since");
+    expect(packet(talk)).toContain(DOUBTED);
   });
 
   it.each([
     ["a message", (talk) => talk.user("Now look at the parser.")],
     ["a call", (talk) => talk.read("/repo/b.ts")],
-  ])("outdates the check of an earlier packet by %s", (_, goOn) => {
-    expect(logged(goOn(new Talk().user(logged(handedBack(), 99))), 0)).toContain("passed, stale: ");
+  ])("casts doubt on the check of an earlier packet by %s", (_, goOn) => {
+    expect(logged(goOn(new Talk().user(logged(handedBack(), 99))), 0)).toContain(DOUBTED);
+  });
+
+  it("stays in doubt in the next packet, until an edit outdates the check", () => {
+    const next = () => new Talk().user(packet(pushed().run("git status", "On branch other\nnothing to commit")));
+    expect(packet(next().tool("Task", { prompt: "Tidy up." }, "Done."))).toContain(DOUBTED);
+    expect(packet(next().edit("/repo/a.ts"))).toContain("passed, stale: changes since");
+  });
+
+  it.each([
+    ["1a2b3c4 One", FRESH],
+    ["1a2b3c4 (HEAD -> other, topic) One", FRESH],
+    ["9f8e7d6 (HEAD -> other) Two", DOUBTED],
+  ])("leaves a check, where the log opens with %j, as %j", (entry, told) => {
+    const talk = pushed().agent("It is pushed.").user("Where are we?").run("git branch --show-current", "other");
+    expect(packet(talk.run("git log --oneline -1", entry))).toContain(told);
+  });
+
+  it("is at the same commit where the log names both there", () => {
+    const talk = tested().run("git branch --show-current", "topic").agent("It is fixed.").user("Where are we?");
+    expect(packet(talk.run("git log --oneline -1", "1a2b3c4 (HEAD -> other, topic) One"))).toContain(FRESH);
+  });
+
+  it.each([
+    ["nothing", (talk) => talk, FRESH],
+    ["an unknown program", (talk) => talk.run("./hop", ""), DOUBTED],
+    ["a sight of the old branch", (talk) => talk.run("git branch --show-current", "topic"), DOUBTED],
+    ["the user's turn", (talk) => talk.agent("They pass.").user("Where are we?"), DOUBTED],
+  ])("is dated to the last chance, with %s between the check and git's word of it", (_, between, told) => {
+    const talk = pushed().agent("It is pushed.").user("Run the tests.").run("npm test", "Tests  5 passed (5)");
+    expect(packet(between(talk).run("git branch --show-current", "other"))).toContain(told);
   });
 
   it.each([
@@ -79,6 +112,16 @@ it.each([
   ["gh pr merge 12 --squash --delete-branch", true],
 ])("%s outdates a check: %s", (command, isStale) => {
   expect(packet(tested().run(command, ""))).toMatch(isStale ? /passed, stale: a git \w+ since/ : /passed, no edits/);
+});
+
+it.each([
+  ["git branch next && git checkout next", "Switched to branch 'next'", false],
+  ["git checkout main", "Already on 'main'", false],
+  ["git checkout -f main", "Already on 'main'", true],
+  ["git branch next v1 && git checkout next", "Switched to branch 'next'", true],
+  ["git branch next && git commit -am A && git switch next", "[main 1a2b3c4] A\nSwitched to branch 'next'", true],
+])("%s, printing %j, outdates a check: %s", (command, output, isStale) => {
+  expect(packet(tested().run(command, output))).toContain(isStale ? "passed, stale: a git" : FRESH);
 });
 
 it("a merge is told where the last commit was on another branch", () => {

@@ -58,6 +58,15 @@ export function isUntracked({ isNew, isStaged, stagedWrites }: Edit): boolean {
   return isNew && !isStaged && stagedWrites === 0;
 }
 
+/** A change of branch that no call shows. */
+export interface UnseenSwitch {
+  readonly from: string;
+  readonly fromHash: string | undefined;
+  /** A log has shown both branches at one commit, so the files are the same. */
+  keptCommit: boolean;
+  isDated: boolean;
+}
+
 export type Operation = "merge" | "rebase" | "cherry-pick" | "revert";
 
 /** Git's own name for the place of a detached head, which no branch may take. */
@@ -76,8 +85,11 @@ export class Checkout {
   /** Only one that was `found` may reach above its root. A `guessed` worktree is known by its folder's name alone. */
   kind: "found" | "guessed" | "worktree" | "repository";
   branch: string | undefined;
-  /** Whether the branch was just found to have been switched out of sight. */
-  wasSwitchedUnseen = false;
+  /** Whether the call at hand has shown or set the branch. */
+  wasBranchSeen = false;
+  unseenSwitch: UnseenSwitch | undefined;
+  /** The branch that `git branch` has made at HEAD, and in which stretch. */
+  branchAtHead: { readonly name: string; readonly stretch: number } | undefined;
   /** Those made in the conversation, oldest first. A repository's worktrees share the list. */
   readonly commits: Commit[];
   /** The commit that was last made or seen here, and the verb that has moved HEAD since, if any has. */
@@ -232,7 +244,7 @@ export class Checkout {
   move(verb: string, isSure = true): void {
     this.isMoveSure = isSure || (this.isMoveSure && verb === this.movedBy);
     this.movedBy = verb;
-    this.ahead = this.status = undefined;
+    this.ahead = this.status = this.branchAtHead = undefined;
   }
 
   switchTo(branch: string | undefined, isSure = true): void {
@@ -241,14 +253,17 @@ export class Checkout {
     if (last && last.branch === this.branch && mayHaveCommitted) last.isPassed = true;
     this.move("checkout", isSure);
     this.branch = branch;
+    this.wasBranchSeen = true;
     this.head = this.lastPush = undefined;
   }
 
   /** Takes in the branch that git or the log names. Whoever switched it out of sight may have committed as well. */
   seeBranch(branch: string): void {
+    this.wasBranchSeen = true;
     if (branch === this.branch || (branch === DETACHED && this.inProgress?.operation === "rebase")) return;
     if (this.branch !== undefined) {
-      this.wasSwitchedUnseen = true;
+      const fromHash = this.movedBy ? undefined : this.head?.hash;
+      this.unseenSwitch = { from: this.branch, fromHash, keptCommit: false, isDated: false };
       this.switchTo(branch);
       this.forget();
       this.doubtUnpushed();

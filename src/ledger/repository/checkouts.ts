@@ -1,3 +1,4 @@
+import type { ShellEffect } from "../shell/effect.ts";
 import { baseName, contains, foldersAbove, isAbsolute, resolvePath } from "../shell/paths.ts";
 import type { Action } from "../tools/action.ts";
 import { Checkout, type Commit } from "./checkout.ts";
@@ -23,6 +24,8 @@ export class Checkouts {
   /** Where the work is. */
   current = new Checkout(".", "found");
   readonly thrownAway = new ThrownAway();
+  /** By call, the checkouts that stayed at their commit, and so changed no file. */
+  readonly idleSwitches = new Map<Action, ReadonlySet<ShellEffect>>();
   /** Counts the stretches of work, between which the user or a helper may have committed. */
   stretch = 0;
   /** By root. */

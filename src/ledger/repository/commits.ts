@@ -42,7 +42,7 @@ function record({ checkout, words, origin }: Context, hash: string | undefined, 
     pushed: false,
     origin,
   };
-  checkout.movedBy = undefined;
+  checkout.movedBy = checkout.branchAtHead = undefined;
   commits.push(checkout.head);
 }
 

@@ -167,7 +167,9 @@ export function seeLog(context: Context): void {
   ];
   const branch = /^HEAD -> ([^,]+)/.exec(refs)?.[1];
   if (branch !== undefined) checkout.seeBranch(branch);
-  const { head, movedBy } = checkout;
+  const { head, movedBy, unseenSwitch: left } = checkout;
+  if (left && (left.fromHash ? isSameHash(left.fromHash, hash) : refs.split(", ").includes(left.from)))
+    left.keptCommit = true;
   const isSame = head?.hash ? isSameHash(head.hash, hash) : head && (head.subject ?? subject) === subject;
   if (head && !isSame && !movedBy) {
     // Someone committed out of sight, and may have taken the edits along and pushed.

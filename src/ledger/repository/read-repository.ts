@@ -75,15 +75,16 @@ export function readRepository(
   tracker.resume(earlier, sessionBefore(earlier, actions));
   const undone = findUndone(turns);
   for (const { actions: calls, reply } of turns) {
+    tracker.noteUsersTurn();
     for (const action of calls) {
       noteAction(tracker, action, undone);
-      tracker.dateSwitch(action.call.origin.sequence);
+      tracker.dateSwitch(action);
     }
     if (reply) tracker.noteHandBack();
   }
   // Amid the agent's own checkouts, the log may lag behind.
   const isIdle = turns.at(-1)?.reply !== undefined || turns.at(-1)?.actions.length === 0;
   tracker.noteLocation(actions.directory, isIdle ? newestBranch : undefined);
-  tracker.dateSwitch(Number.POSITIVE_INFINITY);
+  tracker.dateSwitch();
   return tracker.state();
 }

@@ -17,7 +17,8 @@ import { push } from "./push.ts";
 import { stash } from "./stash.ts";
 import { type Context, judgeSteps, readSteps, type Step } from "./steps.ts";
 import type { Discard } from "./thrown-away.ts";
-import { beginRepository, checkOut, renameBranch, stage } from "./working-tree.ts";
+import { UnseenSwitches } from "./unseen-switches.ts";
+import { beginRepository, checkOut, nameBranch, stage } from "./working-tree.ts";
 import { worktree } from "./worktrees.ts";
 
 export interface Run {
@@ -46,8 +47,9 @@ export interface Repository {
   /** By path, what stands for the writes behind an earlier packet. */
   readonly inherited: ReadonlyMap<string, Write>;
   readonly pullRequest: PullRequest | undefined;
-  /** The sequence before which somebody else last switched the branch. */
+  /** The sequence before which somebody else last switched the branch, unless only to another name for its commit. */
   readonly switchedBefore: number | undefined;
+  readonly idleSwitches: ReadonlyMap<Action, ReadonlySet<ShellEffect>>;
   /** The agent's writes that git was told to throw away. */
   readonly thrownAway: ReadonlyMap<Write, Discard>;
   /** By root. */
@@ -63,7 +65,7 @@ const CHANGES = byVerb({
   reset,
   stash,
   worktree,
-  branch: renameBranch,
+  branch: nameBranch,
   "add rm mv": stage,
   "restore clean": discard,
   "checkout switch": checkOut,
@@ -103,7 +105,7 @@ export class RepositoryTracker {
   /** How many commands have run there, while it is a folder that the work has not followed the shell into. */
   #commandsAstray: number | undefined;
   #loggedBranch: string | undefined;
-  #switchedBefore: number | undefined;
+  readonly #switches = new UnseenSwitches();
   #visit: { checkout?: Checkout | undefined; commands: number } = { commands: 0 };
   readonly #inherited = new Inherited();
   readonly #pullRequests = new PullRequests();
@@ -238,11 +240,14 @@ export class RepositoryTracker {
     });
   }
 
-  /** Dates to this sequence any switch out of sight that has come to light since the last time. */
-  dateSwitch(sequence: number): void {
-    const checkout = this.#checkouts.current;
-    if (checkout.wasSwitchedUnseen) this.#switchedBefore = sequence;
-    checkout.wasSwitchedUnseen = false;
+  /** Dates any switch out of sight that this call, or else the end of the history, has brought to light. */
+  dateSwitch(action?: Action): void {
+    if (action) this.#switches.noteAction(this.#checkouts.current, action);
+    else this.#switches.date(this.#checkouts.current, Number.POSITIVE_INFINITY);
+  }
+
+  noteUsersTurn(): void {
+    this.#switches.noteUsersTurn();
   }
 
   /** People commit from their own terminals once the agent has reported back. */
@@ -274,7 +279,8 @@ export class RepositoryTracker {
       hasUnlisted: changedSince.length < checkout.edits.size,
       inherited: this.#inherited.writes,
       pullRequest: this.#pullRequests.last,
-      switchedBefore: this.#switchedBefore,
+      switchedBefore: this.#switches.before,
+      idleSwitches: this.#checkouts.idleSwitches,
       thrownAway: this.#checkouts.thrownAway.byWrite,
       vacated: this.#checkouts.vacated,
     };

@@ -29,7 +29,7 @@ export function stage(context: Context): void {
 
 /** Serves `checkout` and `switch`. */
 export function checkOut(context: Context): void {
-  const { checkout, verb, words, outcome, output, later, origin } = context;
+  const { checkout, checkouts, effect, verb, words, outcome, output, later, origin } = context;
   const created = flagValue(words, ...CREATING);
   const [target = "", ...others] = operands(words, CREATING);
   const expected = created ?? (hasFlag(words, "-t", "--track") ? target.slice(target.indexOf("/") + 1) : target);
@@ -50,28 +50,34 @@ export function checkOut(context: Context): void {
       (created !== undefined || isQuiet(context) || !output.text.trim() || NO_BRANCH.test(target)))
   ) {
     const detaches = !confirmed && !created && (NO_BRANCH.test(expected) || hasFlag(words, "--detach"));
-    const { head, movedBy, isMoveSure, branch } = checkout;
+    const { head, movedBy, isMoveSure, branch, branchAtHead } = checkout;
     const name = confirmed ?? (detaches ? DETACHED : isNamed ? expected : undefined);
     if (confirmed || isSure(context)) checkout.endMerge();
+    const isTwin = branchAtHead?.name === target && branchAtHead.stretch === checkouts.stretch;
     if (hasLetter(words, "f") || hasFlag(words, "--force", "--discard-changes"))
       overwrite(context, () => true, target === "" || target === branch ? "HEAD" : target);
+    else if (isTwin || output.text.includes(`Already on '${target}'`))
+      checkouts.idleSwitches.set(origin, new Set(checkouts.idleSwitches.get(origin)).add(effect));
     if (name === branch && name !== DETACHED && name !== undefined) return;
     checkout.switchTo(name);
     const landed = detaches ? output.all("headIsAt").at(-1) : undefined;
     if (landed) [checkout.head, checkout.movedBy] = [{ hash: landed[1], subject: landed[2], origin }, undefined];
-    else if (created !== undefined && target === "") Object.assign(checkout, { head, movedBy, isMoveSure });
+    else if (isTwin || (created !== undefined && target === "")) Object.assign(checkout, { head, movedBy, isMoveSure });
   } else if (
     outcome !== "failed" &&
     expected !== checkout.branch &&
-    (outcome === "succeeded" || isQuiet(context) || context.effect.filters)
+    (outcome === "succeeded" || isQuiet(context) || effect.filters)
   ) {
     checkout.switchTo(undefined, announced.length > 0 || hasRun(context));
     checkout.forget(matching(context, [target]));
   }
 }
 
-export function renameBranch({ checkout, words, outcome }: Context): void {
+/** Serves `branch`, where it makes or renames one. */
+export function nameBranch({ checkout, checkouts, words, outcome }: Context): void {
   const [first, second] = operands(words);
+  if (outcome === "succeeded" && first && words.length === 2)
+    checkout.branchAtHead = { name: first, stretch: checkouts.stretch };
   if (outcome !== "succeeded" || !hasFlag(words, "-m", "-M", "--move") || (second && first !== checkout.branch)) return;
   for (const commit of checkout.recentCommits()) if (commit.branch === checkout.branch) commit.branch = second ?? first;
   checkout.branch = second ?? first;

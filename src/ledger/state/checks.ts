@@ -2,6 +2,7 @@ import { ranInFork } from "../../harnesses/claude-code.ts";
 import { keepShape } from "../../shapes.ts";
 import type { Span } from "../../span.ts";
 import { textOf } from "../event.ts";
+import type { Repository } from "../repository/repository.ts";
 import type { CheckCategory, CheckEffect, ShellEffect } from "../shell/effect.ts";
 import { resolvePath } from "../shell/paths.ts";
 import { runnableSpan } from "../shell/runnable.ts";
@@ -11,7 +12,7 @@ import { firstString } from "../tools/table.ts";
 import { covers, isRemote, type Run, runsOf } from "./covers.ts";
 import { failedPart } from "./failed-part.ts";
 import type { OutputEvents } from "./output-events.ts";
-import { beforeSwap, changedPaths, type Staleness, stalenessBefore, swapsFiles, UNCHANGED } from "./staleness.ts";
+import { changedPaths, type Staleness, stalenessBefore, swapsFiles, UNCHANGED } from "./staleness.ts";
 import { TaskEchoes } from "./task-echoes.ts";
 import {
   type Findings,
@@ -42,6 +43,8 @@ export interface Check extends Staleness {
   readonly findings: Findings;
   /** A helper's own calls are not seen, so it may have edited. */
   readonly helperSince: boolean;
+  /** Somebody else has switched the branch, perhaps only to a new one at the same commit. */
+  readonly switchedSince: boolean;
   /** It looks at what was pushed, so local edits don't outdate it. */
   readonly isRemote: boolean;
   /** How often its most-run check was run. A command that is run again and again is the project's own. */
@@ -57,6 +60,7 @@ export interface Changes {
   readonly edits: number;
   /** A helper may have changed more. */
   readonly byHelper: boolean;
+  readonly wasSwitched: boolean;
   readonly werePushed: boolean;
 }
 
@@ -122,13 +126,12 @@ function baselineOf(action: Action, baselines: readonly Action[], outputs: Outpu
 /**
  * Newest first. A run is superseded once every check in it has been run again.
  * @param isWhole Whether the calls go back to the start of the work, with no summary or packet before them.
- * @param switchedBefore The sequence before which the branch was switched out of sight.
  */
 export function readChecks(
   actions: readonly Action[],
   outputs: OutputEvents,
   isWhole: boolean,
-  switchedBefore: number | undefined,
+  { switchedBefore, idleSwitches }: Pick<Repository, "switchedBefore" | "idleSwitches">,
 ): { checks: Check[]; changes: Changes } {
   const stashed = findStashed(actions);
   const isStashed = (action: Action): boolean => action.checks.every((effect) => stashed.get(action)?.has(effect));
@@ -173,6 +176,7 @@ export function readChecks(
       findings,
       ...staleness,
       helperSince,
+      switchedSince: action.call.origin.sequence < (switchedBefore ?? 0),
       isRemote: effects.every(isRemote),
       overtaken: onlyFormats
         ? staleness.editsSince > 0
@@ -215,10 +219,7 @@ export function readChecks(
     return mayHideLines(rerun) && verdictOf(action, outputs.findings(action)) === "failed";
   }
 
-  const beforeSwitch =
-    switchedBefore === undefined ? undefined : actions.findLast(({ call }) => call.origin.sequence < switchedBefore);
   for (const action of actions.toReversed()) {
-    if (action === beforeSwitch) staleness = beforeSwap(staleness, "checkout");
     const effects = action.checks;
     if (effects.length > 0 && !isStashed(action) && hasResult(action, outputs)) {
       const keys = keysOf(action);
@@ -236,9 +237,12 @@ export function readChecks(
     helperSince ||= mayEditUnseen(action);
     const mayChange = hidesCalls(action) || (tookEffect(action) && action.effects.length + action.writes.length > 0);
     if (!mayChange) continue;
-    staleness = stalenessBefore(action, staleness, stashed.get(action));
+    staleness = stalenessBefore(action, staleness, stashed.get(action) ?? idleSwitches.get(action));
     pushedSince ||= action.outcome === "ok" && runsGit(action, "push");
   }
-  if (switchedBefore !== undefined && !beforeSwitch) staleness = beforeSwap(staleness, "checkout");
-  return { checks, changes: { edits: staleness.editsSince, byHelper: helperSince, werePushed: pushedSince } };
+  const wasSwitched = switchedBefore !== undefined;
+  return {
+    checks,
+    changes: { edits: staleness.editsSince, byHelper: helperSince, wasSwitched, werePushed: pushedSince },
+  };
 }

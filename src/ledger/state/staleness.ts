@@ -36,7 +36,7 @@ export function swapsFiles(effect: ShellEffect): boolean {
 }
 
 /** The staleness of a check that ran before git swapped the files. */
-export function beforeSwap({ editsSince, gitSince, scriptsSince }: Staleness, verb: string): Staleness {
+function beforeSwap({ editsSince, gitSince, scriptsSince }: Staleness, verb: string): Staleness {
   const since = { count: (gitSince?.count ?? 0) + 1, verb: gitSince?.verb ?? verb };
   return { editsSince: editsSince + 1, gitSince: since, scriptsSince, onlyDocsSince: false };
 }
@@ -49,7 +49,7 @@ export function changedPaths(action: Action): string[] {
 
 /**
  * The staleness of a check that ran before this call, given that of one that ran after it.
- * @param cancelled Its commands that others have undone.
+ * @param cancelled Its commands that changed nothing, or that others have undone.
  */
 export function stalenessBefore(action: Action, after: Staleness, cancelled?: ReadonlySet<ShellEffect>): Staleness {
   const { editsSince, gitSince, scriptsSince, onlyDocsSince } = after;

@@ -9,11 +9,21 @@ import { type Block, excerpt } from "../block.ts";
 import type { Page } from "../page.ts";
 import { CUT } from "../print.ts";
 import { rebased, withRootSpelledOut } from "../rebase.ts";
-import { commandOf, EARLIER, FRESH, placeOf, SAME_FAILURE, STALE, UNLESS_HELPER } from "./describe.ts";
+import {
+  commandOf,
+  DOCS_ONLY,
+  EARLIER,
+  FRESH,
+  PERHAPS_STALE,
+  placeOf,
+  SAME_FAILURE,
+  STALE,
+  UNLESS_HELPER,
+} from "./describe.ts";
 
 const CHECK_LINE = /^[^`]{0,40}`(.{1,2000}?)`(?: in ([^[\n]{1,200}?))?(?: outside the sandbox)? \[\w{7}\]/s;
 const FAILURE = /\] (?:→ )?failed(?!, but)/;
-const FRESHNESS = new RegExp(`${FRESH}(?:${UNLESS_HELPER})?`);
+const FRESHNESS = new RegExp(`${FRESH}(?:${UNLESS_HELPER})?|${PERHAPS_STALE}`);
 const STALENESS = new RegExp(`${STALE}((?:\\d+ (?:edit|script)|a git |at least \\d+ changes|changes since).*)`);
 const FAILED_STEP = /^.*\] → failed/;
 /** The status gave it, of a failure that was then the newest. */
@@ -84,8 +94,10 @@ function changesTold(line: string): number {
 }
 
 /** What was fresh then may not be now, and what was stale may be more so. */
-function aged(line: string, { edits, byHelper }: Changes): string {
-  if (edits === 0) return byHelper ? line.replace(FRESHNESS, FRESH + UNLESS_HELPER) : line;
+function aged(line: string, { edits, byHelper, wasSwitched }: Changes): string {
+  if (edits === 0 && wasSwitched) return line.replace(FRESHNESS, PERHAPS_STALE).replace(DOCS_ONLY, "");
+  if (edits === 0)
+    return byHelper && !line.includes(PERHAPS_STALE) ? line.replace(FRESHNESS, FRESH + UNLESS_HELPER) : line;
   const count = changesTold(line) + edits;
   const stale = `${STALE}${count > 1 ? `at least ${count} ` : ""}changes since`;
   return line.replace(STALENESS, stale).replace(FRESHNESS, stale);

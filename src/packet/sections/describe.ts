@@ -25,6 +25,8 @@ export const EARLIER = "Earlier: ";
 export const FRESH = ", no edits since";
 export const UNLESS_HELPER = ", unless by a helper";
 export const STALE = ", stale: ";
+export const DOCS_ONLY = ", to docs only";
+export const PERHAPS_STALE = ", perhaps stale: the branch has changed";
 export const SAME_FAILURE = "that failure";
 
 const OUTCOME_WORDS: Readonly<Record<Action["outcome"], string>> = {
@@ -126,16 +128,21 @@ export function changesSince({ editsSince, gitSince, scriptsSince }: Check): str
     .join(" and ");
 }
 
+function freshnessOf(check: Check): string {
+  const { editsSince, onlyDocsSince, helperSince, switchedSince } = check;
+  if (editsSince === 0) return switchedSince ? PERHAPS_STALE : FRESH + (helperSince ? UNLESS_HELPER : "");
+  return `${STALE}${changesSince(check)} since${onlyDocsSince && !switchedSince ? DOCS_ONLY : ""}`;
+}
+
 export function checkPieces(page: Page, check: Check): Piece[] {
-  const { action, command, verdict, editsSince, onlyDocsSince, helperSince, isRemote, baseline } = check;
-  const stale = `${STALE}${changesSince(check)} since${onlyDocsSince ? ", to docs only" : ""}`;
+  const { action, command, verdict, isRemote, baseline } = check;
   const inherited =
     baseline === action
       ? " before the first edit"
       : baseline
         ? `, as it did without the edits${pointerPiece(baseline)}`
         : "";
-  const freshness = isRemote ? "" : editsSince === 0 ? FRESH + (helperSince ? UNLESS_HELPER : "") : stale;
+  const freshness = isRemote ? "" : freshnessOf(check);
   const most = verdict === "failed" ? LONGEST_FAILING_CHECK : LONGEST_COMMAND;
   return [
     ...(isRemote ? commandPieces(action, command, most) : placedCommand(page, action, command, most)),
