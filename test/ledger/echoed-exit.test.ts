@@ -15,6 +15,7 @@ it.each([
   ['make test | tail -1; echo "exit=$?"', "done\nexit=0", "ran, verdict unknown"],
   ['make test >/dev/null; ls; echo "exit=$?"', "exit=0", "ran, verdict unknown"],
   ['make test >/dev/null & echo "exit=$?"', "exit=0", "ran, verdict unknown"],
+  ['gh pr checks 7; echo "exit=$?"', "exit=8", "ran, verdict unknown"],
   ["make test; echo $?", "3\n0", "ran, verdict unknown"],
   ['npm test; echo "exit=$?"', 'npm error Missing script: "test"\nexit=1', undefined],
 ])("reads %j with the output %j as: %s", (command, output, verdict) => {

@@ -1,5 +1,6 @@
 import type { CheckEffect } from "../shell/effect.ts";
 import { type Action, outputText } from "../tools/action.ts";
+import { isRemote } from "./covers.ts";
 
 const LAST_CODE = /\$\?|\$\{\?\}/;
 /** In bash and in zsh. */
@@ -25,6 +26,8 @@ function codeOf(action: Action, check: CheckEffect): number | undefined {
 /** How a line's checks exited, where it says so itself, as `make test > log; echo "exit=$?"` does. */
 export function echoedExit(action: Action): "ok" | "failed" | undefined {
   const { target, checks } = action;
+  // A look at CI exits with an error while it waits, too.
+  if (checks.some(isRemote)) return undefined;
   if (!LAST_CODE.test(target) && !FIRST_CODE_IN_PIPE.test(target)) return undefined;
   const codes = checks.map((check) => codeOf(action, check));
   if (codes.some((code) => code !== undefined && code !== 0)) return "failed";
