@@ -1,4 +1,4 @@
-import type { Action, FileChange, ShellEffect } from "./effect.ts";
+import type { Action, FileChange } from "./effect.ts";
 import { readPatch } from "./patch.ts";
 import { baseName } from "./paths.ts";
 import { isFile } from "./reads.ts";
@@ -11,10 +11,6 @@ const SCRIPT_FLAGS = setOf("-e -f --expression --file");
 const TOUCH_VALUED = setOf("-t -d -r");
 const TRANSFER_VALUED = setOf("-t");
 const POWERSHELL_VALUED = setOf("-Value -Encoding -ItemType");
-const INTERPRETER = /^(?:python[\d.]*|node|bun|ruby)$/;
-const TEMPORARY = /['"]\/(?:tmp\/|dev\/null)|\b(?:tempfile|tmpdir|mkdtemp)/;
-const WRITING_CALL =
-  /(?<![.\w])open\([^\n]{1,200}?, ?(?:mode=)?['"][wa]b?['"]|\.open\(['"][wa]b?['"]|\.write_(?:text|bytes)\(|\bwriteFile(?:Sync)?\(|\b(?:Bun|File)\.write\(/;
 
 const remove: Writer = (words) => writes(operands(words), "deleted");
 const applyPatch: Writer = (words, input) =>
@@ -51,13 +47,6 @@ export const WRITERS: ReadonlyMap<string, Writer> = new Map<string, Writer>([
 /** The files that a program changes: none if it changes files that it doesn't name, undefined if it is no writer. */
 export function writeActions(program: string, words: Words, input: string | undefined): Action[] | undefined {
   return WRITERS.get(program)?.(words, input);
-}
-
-/** Whether a script that is spelled out in the command writes files outside the temporary folder. Which ones is not read. */
-export function runsWritingScript({ program, words, input }: ShellEffect): boolean {
-  if (!INTERPRETER.test(program)) return false;
-  const script = input ?? flagValue(words, "-c", "-e") ?? "";
-  return WRITING_CALL.test(script) && !TEMPORARY.test(script);
 }
 
 export function writes(paths: Words, change: FileChange): Action[] {

@@ -7,12 +7,12 @@ import type { CheckCategory, CheckEffect, ShellEffect } from "../shell/effect.ts
 import { resolvePath } from "../shell/paths.ts";
 import { runnableSpan } from "../shell/runnable.ts";
 import { hasFlag } from "../shell/words.ts";
-import { type Action, hidesCalls, isCheck, runsGit, tookEffect } from "../tools/action.ts";
+import { type Action, hidesCalls, isCheck, runsGit } from "../tools/action.ts";
 import { firstString } from "../tools/table.ts";
 import { covers, isRemote, type Run, runsOf } from "./covers.ts";
 import { failedPart } from "./failed-part.ts";
 import type { OutputEvents } from "./output-events.ts";
-import { changedPaths, type Staleness, stalenessBefore, swapsFiles, UNCHANGED } from "./staleness.ts";
+import { mayEdit, type Staleness, stalenessBefore, stalenessWithin, swapsFiles, UNCHANGED } from "./staleness.ts";
 import { TaskEchoes } from "./task-echoes.ts";
 import {
   type Findings,
@@ -135,9 +135,9 @@ export function readChecks(
 ): { checks: Check[]; changes: Changes } {
   const stashed = findStashed(actions);
   const isStashed = (action: Action): boolean => action.checks.every((effect) => stashed.get(action)?.has(effect));
-  const firstEdit = isWhole
-    ? actions.findIndex((action) => changedPaths(action).length > 0 || usesHelper(action) || hidesCalls(action))
-    : -1;
+  const cancelledIn = (action: Action): ReadonlySet<ShellEffect> | undefined =>
+    stashed.get(action) ?? idleSwitches.get(action);
+  const firstEdit = isWhole ? actions.findIndex((action) => mayEdit(action) || usesHelper(action)) : -1;
   const baselines = actions
     .filter((action, at) => action.checks.length > 0 && (at < firstEdit || isStashed(action)))
     .slice(-MOST_CHECKS);
@@ -174,7 +174,7 @@ export function readChecks(
       categories: effects.map(({ category }) => category),
       verdict,
       findings,
-      ...staleness,
+      ...stalenessWithin(action, staleness, cancelledIn(action)),
       helperSince,
       switchedSince: action.call.origin.sequence < (switchedBefore ?? 0),
       isRemote: effects.every(isRemote),
@@ -235,9 +235,8 @@ export function readChecks(
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
     }
     helperSince ||= mayEditUnseen(action);
-    const mayChange = hidesCalls(action) || (tookEffect(action) && action.effects.length + action.writes.length > 0);
-    if (!mayChange) continue;
-    staleness = stalenessBefore(action, staleness, stashed.get(action) ?? idleSwitches.get(action));
+    if (action.effects.length + action.writes.length === 0 && !hidesCalls(action)) continue;
+    staleness = stalenessBefore(action, staleness, cancelledIn(action));
     pushedSince ||= action.outcome === "ok" && runsGit(action, "push");
   }
   const wasSwitched = switchedBefore !== undefined;

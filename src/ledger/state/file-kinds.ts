@@ -1,6 +1,6 @@
 /** Writing here changes nothing that a check looks at. */
 export function isScratch(path: string): boolean {
-  return /^(?:\/private)?\/(?:tmp|var\/folders)\/[^/]*$|\/\.?claude\/(?:plans|projects)\/|\/\.gemini\/tmp\/|(?:^|\/)\.git\/[^/]*$|\.(?:log|out|pid|bak|orig)$/.test(
+  return /^(?:\/private)?\/(?:tmp|var\/folders)\/[^/]*$|\/\.?claude\/(?:plans|projects)\/|\/\.gemini\/tmp\/|(?:^|\/)\.git\/[^/]*$|\/__pycache__$|\.(?:log|out|pid|bak|orig|pyc|DS_Store)$/.test(
     path,
   );
 }

@@ -1,13 +1,15 @@
 import { rewritesFiles } from "../shell/checks.ts";
-import type { ShellEffect } from "../shell/effect.ts";
+import { looksAround, type ShellEffect } from "../shell/effect.ts";
 import { CREATING, readGit } from "../shell/git.ts";
 import { leavesBranch } from "../shell/outside.ts";
+import { unnamedWrites } from "../shell/unnamed-writes.ts";
 import { hasFlag, operands, setOf } from "../shell/words.ts";
-import { runsWritingScript } from "../shell/writes.ts";
-import { type Action, hidesCalls, tookEffect } from "../tools/action.ts";
+import { type Action, afterLastCheck, hidesCalls, outputText, tookEffect } from "../tools/action.ts";
 import { holdsProse, isScratch } from "./file-kinds.ts";
 
 const SWAPPING_VERBS = setOf("checkout switch restore stash pull merge rebase cherry-pick revert apply");
+const CONFLICT = /^CONFLICT \(/m;
+const OPENS_IN_ERROR = /^(?:error|fatal): /;
 
 /** Any change counts, wherever it lies: a check may depend on a linked library, or on a setting. */
 export interface Staleness {
@@ -47,28 +49,67 @@ export function changedPaths(action: Action): string[] {
     : [];
 }
 
-/**
- * The staleness of a check that ran before this call, given that of one that ran after it.
- * @param cancelled Its commands that changed nothing, or that others have undone.
- */
-export function stalenessBefore(action: Action, after: Staleness, cancelled?: ReadonlySet<ShellEffect>): Staleness {
-  const { editsSince, gitSince, scriptsSince, onlyDocsSince } = after;
-  if (hidesCalls(action))
-    return { editsSince: editsSince + 1, gitSince, scriptsSince: scriptsSince + 1, onlyDocsSince: false };
-  const written = changedPaths(action);
+function editsUnnamed(effect: ShellEffect): boolean {
+  return rewritesFiles(effect) || unnamedWrites(effect).some((pattern) => !isScratch(pattern));
+}
+
+/** Whether a command may have done its work, though its line failed or was cut off. */
+function ranBeforeFailure(action: Action, effect: ShellEffect): boolean {
+  const { effects, outcome } = action;
+  if (outcome !== "failed" && outcome !== "interrupted") return false;
+  if (effect.type === "git" && CONFLICT.test(outputText(action))) return true;
+  if (effect.type === "git" && OPENS_IN_ERROR.test(outputText(action))) return false;
+  const at = effects.indexOf(effect);
+  const isGuarded = effect.joiner === "&&" && effects.slice(0, at).some(({ type }) => type === "check");
   // A fixer exits with an error over what it couldn't fix.
-  const sweeping = action.effects.findLast(
-    (effect) =>
-      ((action.outcome === "ok" && (swapsFiles(effect) || runsWritingScript(effect))) || rewritesFiles(effect)) &&
-      !cancelled?.has(effect),
-  );
+  return !isGuarded && (rewritesFiles(effect) || !effects.slice(at + 1).every(looksAround));
+}
+
+/** Whether a command changed files that it doesn't name. */
+function sweeps(action: Action, effect: ShellEffect): boolean {
+  return (swapsFiles(effect) || editsUnnamed(effect)) && (action.outcome === "ok" || ranBeforeFailure(action, effect));
+}
+
+/** Whether a call may have changed files, other than by git. */
+export function mayEdit(action: Action): boolean {
+  const edits = (effect: ShellEffect): boolean => !swapsFiles(effect) && sweeps(action, effect);
+  return changedPaths(action).length > 0 || hidesCalls(action) || action.effects.some(edits);
+}
+
+function beforeChange(after: Staleness, written: readonly string[], sweeping: ShellEffect | undefined): Staleness {
   if (written.length === 0 && !sweeping) return after;
   if (written.length === 0 && sweeping && swapsFiles(sweeping))
     return beforeSwap(after, sweeping.type === "git" ? sweeping.verb : "checkout");
+  const { editsSince, gitSince, scriptsSince, onlyDocsSince } = after;
   return {
     editsSince: editsSince + 1,
     gitSince,
     scriptsSince,
     onlyDocsSince: onlyDocsSince && !sweeping && written.every(holdsProse),
   };
+}
+
+/** A call's commands that changed nothing, or that others have undone. */
+type Cancelled = ReadonlySet<ShellEffect> | undefined;
+
+/** The staleness of a check that ran before this call, given that of one that ran after it. */
+export function stalenessBefore(action: Action, after: Staleness, cancelled: Cancelled): Staleness {
+  const { editsSince, gitSince, scriptsSince } = after;
+  if (hidesCalls(action))
+    return { editsSince: editsSince + 1, gitSince, scriptsSince: scriptsSince + 1, onlyDocsSince: false };
+  const sweeping = action.effects.findLast((effect) => sweeps(action, effect) && !cancelled?.has(effect));
+  return beforeChange(after, changedPaths(action), sweeping);
+}
+
+/** The same for the call's own checks, whose line may go on to undo what they tested. */
+export function stalenessWithin(action: Action, after: Staleness, cancelled: Cancelled): Staleness {
+  const hasRun = (effect: ShellEffect): boolean =>
+    effect.span !== action.checks.at(-1)?.span && (action.outcome === "ok" || effect.joiner === ";");
+  const later = afterLastCheck(action).filter(hasRun);
+  const written = later.flatMap((effect) => (effect.type === "write" && !isScratch(effect.path) ? effect.path : []));
+  return beforeChange(
+    after,
+    written,
+    later.findLast((effect) => (swapsFiles(effect) || editsUnnamed(effect)) && !cancelled?.has(effect)),
+  );
 }

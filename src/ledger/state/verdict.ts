@@ -3,7 +3,7 @@ import { type LedgerEvent, textOf } from "../event.ts";
 import { keepsAll, PREVIEW } from "../output/cuts.ts";
 import type { OutputReport } from "../output/report.ts";
 import { isGitRefusal } from "../output/tools/git.ts";
-import type { CheckCategory, ShellEffect } from "../shell/effect.ts";
+import { type CheckCategory, looksAround, type ShellEffect } from "../shell/effect.ts";
 import type { Words } from "../shell/words.ts";
 import { type Action, afterLastCheck, bodyText, lacksOutput, outputText } from "../tools/action.ts";
 import { echoedExit } from "./echoed-exit.ts";
@@ -143,6 +143,16 @@ function mayBeLaterFailure(action: Action, findings: Findings): boolean {
   );
 }
 
+/** Whether a line ran one check before and after a change, as to prove a fix, and only one of the runs failed. */
+function mayBeOtherRunsFailure({ effects, checks }: Action, { testimony }: Findings): boolean {
+  const last = checks.at(-1);
+  const first = checks.find(({ key }) => key === last?.key);
+  if (!first || !last || first === last) return false;
+  const between = effects.slice(effects.indexOf(first), effects.indexOf(last));
+  const isChanged = between.some((effect) => effect.span !== first.span && !looksAround(effect));
+  return isChanged && testimony.some(({ verdict }) => verdict === "passed");
+}
+
 /** A test that is named as failing has failed, though the user stopped the run, as they must in watch mode. */
 export function namesFailedTest({ failures, testimony }: Findings): boolean {
   return failures.length > 0 && testimony.some(({ category, verdict }) => category === "test" && verdict === "failed");
@@ -183,6 +193,7 @@ export function verdictOf(action: Action, findings: Findings): Verdict {
     if (last?.type === "check" && !last.piped) return "failed";
     return verdict === "passed" && failures.length > 0 ? undefined : verdict;
   }
+  if (verdict === "failed" && mayBeOtherRunsFailure(action, findings)) return undefined;
   if (endsUnseen(action)) return verdict === "failed" ? verdict : undefined;
   const first = effects.findIndex(({ type }) => type === "check");
   const endsLine = !hidesExitCode(effects, first) && !action.checks.some(({ isConditional }) => isConditional);
