@@ -57,6 +57,45 @@ it.each([
   expect(under("Loose ends", goOn(started).run(command, "")).match(/(?<=handle )\d+/g) ?? []).toEqual(left);
 });
 
+describe.each([
+  ["history", (talk) => talk],
+  ["chain", goOn],
+])("in a %s", (_, cut) => {
+  const committed = () => cut(begin().run("git commit -am One", "[topic 1a2b3c4] One").edit("/repo/a.py"));
+  const state = (talk) => under("State of play", talk);
+
+  it("a log at the same commit keeps it the last one made, and the edits uncommitted", () => {
+    expect(state(committed().run("git log --oneline -1", "1a2b3c4 One"))).toContain(
+      'Last commit 1a2b3c4 "One", no push seen since. Uncommitted, as far as seen: a.py.',
+    );
+  });
+
+  it("a commit made out of sight may have taken the edits, and stays newer after a checkout", () => {
+    const talk = committed().run("git log --oneline -1", "9f8e7d6 Two");
+    expect(state(talk)).toMatch(/HEAD was last seen at 9f8e7d6 "Two"\.\s*$/);
+    expect(state(talk.run("git checkout main", "Switched to branch 'main'"))).not.toContain("Last commit");
+  });
+
+  it("a status shows that the commit was pushed", () => {
+    expect(state(committed().run("git status -sb", "## topic...origin/topic\n M a.py"))).toContain('"One", pushed.');
+  });
+
+  it("a new branch keeps the commit", () => {
+    expect(state(committed().run("git checkout -b next", "Switched to a new branch 'next'"))).toContain("1a2b3c4");
+  });
+
+  it.each([
+    ["rg total src", (talk) => edits(talk, 3), true],
+    ["rg total src", (talk) => edits(talk, 11), false],
+    ["./serve", (talk) => edits(talk, 11), true],
+    ["pytest", (talk) => edits(talk, 11), true],
+    ["pytest", (talk) => talk.run("pytest -q", "=== 1 passed in 1s ==="), false],
+  ])("%s is in flight until it is given up (%#)", (command, work, isListed) => {
+    const started = begin().tool("Bash", { command }, "Command running in background with ID: b7");
+    expect(under("Loose ends", work(cut(started))).includes("handle b7")).toBe(isListed);
+  });
+});
+
 describe("a dead end", () => {
   const missing = () => begin().run("pytest tests/a.py", "bash: pytest: command not found", true).edit("/repo/a.py");
 

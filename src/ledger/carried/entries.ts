@@ -18,6 +18,17 @@ export interface ListedFile {
   readonly wasEditedBefore?: boolean;
 }
 
+export interface ListedCommit {
+  readonly hash: string | undefined;
+  readonly subject: string | undefined;
+  readonly branch: string | undefined;
+  readonly pushed: boolean | undefined;
+  /** It was made in the conversation, and not just seen. */
+  readonly isMade: boolean;
+  /** Nothing had moved HEAD from it. */
+  readonly isHead: boolean;
+}
+
 /** The state that a packet's computed lines give, which the calls after it go on from. */
 export interface LeftOff {
   /** The folder that its paths are from. */
@@ -31,6 +42,7 @@ export interface LeftOff {
   /** Where the session was running, if elsewhere. */
   readonly session?: string | undefined;
   readonly branch?: string | undefined;
+  readonly commit?: ListedCommit | undefined;
   /** The latest first. */
   readonly uncommitted?: readonly string[];
   readonly listedByGit?: readonly string[];

@@ -47,7 +47,14 @@ export function findLeftOff(utterances: readonly Utterance[], actions: Actions):
     if (carried?.leftOff?.root && carried.leftOff.root !== earlier.root) otherRoots.set(origin, carried.leftOff.root);
   // One that comes in mid-work says nothing of where this history is.
   if (packet.sequence > (actions.all[0]?.call.origin.sequence ?? packet.sequence))
-    return { ...earlier, isPasted: true, directory: undefined, session: undefined, branch: undefined };
+    return {
+      ...earlier,
+      isPasted: true,
+      directory: undefined,
+      session: undefined,
+      branch: undefined,
+      commit: undefined,
+    };
   return relocated(earlier, startingDirectory(actions));
 }
 

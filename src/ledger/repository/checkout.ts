@@ -13,7 +13,8 @@ export interface Commit {
   isPassed?: boolean;
   /** An amend may have replaced it, so a later push says nothing of it. */
   mayBeAmended?: boolean;
-  readonly origin: Action;
+  /** Absent for an earlier packet's, until a call shows it again. */
+  origin: Action | undefined;
 }
 
 /** The agent's uncommitted changes to one file. */
@@ -92,6 +93,8 @@ export class Checkout {
   branchAtHead: { readonly name: string; readonly stretch: number } | undefined;
   /** Those made in the conversation, oldest first. A repository's worktrees share the list. */
   readonly commits: Commit[];
+  /** The last one made, by an earlier packet's word. */
+  earlierCommit: Commit | undefined;
   /** The commit that was last made or seen here, and the verb that has moved HEAD since, if any has. */
   head: Commit | undefined;
   movedBy: string | undefined;
@@ -224,7 +227,12 @@ export class Checkout {
 
   /** The newest of the commits. Bounds the cost of a conversation that has very many. */
   recentCommits(): Commit[] {
-    return this.commits.slice(-200);
+    const recent = this.commits.slice(-200);
+    return this.earlierCommit ? [this.earlierCommit, ...recent] : recent;
+  }
+
+  get lastCommit(): Commit | undefined {
+    return this.commits.at(-1) ?? this.earlierCommit;
   }
 
   /** Something may have been pushed out of sight, so no commit can be called unpushed any longer. */
@@ -248,7 +256,7 @@ export class Checkout {
   }
 
   switchTo(branch: string | undefined, isSure = true): void {
-    const last = this.commits.at(-1);
+    const last = this.lastCommit;
     const mayHaveCommitted = this.movedBy === "commit" || this.movedBy === HELPER;
     if (last && last.branch === this.branch && mayHaveCommitted) last.isPassed = true;
     this.move("checkout", isSure);

@@ -1,6 +1,7 @@
 import type { LeftOff } from "../carried/entries.ts";
 import { resolvePath } from "../shell/paths.ts";
 import type { Write } from "../tools/action.ts";
+import type { Commit } from "./checkout.ts";
 import type { Checkouts } from "./checkouts.ts";
 
 /** Stands for the paths that a packet leaves unnamed. Whatever takes in the whole tree takes it too. */
@@ -9,13 +10,20 @@ const UNLISTED = "…";
 const EARLIER_STRETCH = -1;
 const MOST_INHERITED = 64;
 
-/** The changes that an earlier packet gave as uncommitted, which git's commands act on as on any edit. */
+/** The commit and the uncommitted changes that an earlier packet gave, which git's commands act on as on any other. */
 export class Inherited {
   /** By path, a write that stands for all that were made to it. */
   readonly writes = new Map<string, Write>();
   #unlistedPath: string | undefined;
 
-  takeIn({ root, directory = root, uncommitted = [], hasMore }: LeftOff, { current }: Checkouts): void {
+  takeIn(earlier: LeftOff, { current }: Checkouts): void {
+    const { root, directory = root, uncommitted = [], hasMore, commit } = earlier;
+    if (commit) {
+      const { hash, subject, branch = earlier.branch, pushed, isMade, isHead } = commit;
+      const known: Commit = { hash, subject, branch, pushed, origin: undefined };
+      if (isMade) current.earlierCommit = known;
+      if (isHead) current.head = known;
+    }
     const listed = uncommitted.slice(0, MOST_INHERITED).map((path) => resolvePath(root, path));
     if (hasMore || uncommitted.length > MOST_INHERITED) this.#unlistedPath = resolvePath(directory, UNLISTED);
     // A packet lists the latest first.

@@ -179,11 +179,13 @@ export function seeLog(context: Context): void {
     // Or else a quiet commit that was presumed to have worked did not.
     if (head.hash === undefined && head === checkout.commits.at(-1)) checkout.commits.pop();
   }
-  const last = checkout.commits.at(-1);
+  const last = checkout.lastCommit;
   if (last && last.branch === checkout.branch)
     last.isPassed = last.hash ? !isSameHash(last.hash, hash) : last.subject !== undefined && last.subject !== subject;
   checkout.head =
-    head && isSame ? Object.assign(head, { hash: head.hash ?? hash, subject }) : { hash, subject, origin };
+    head && isSame
+      ? Object.assign(head, { hash: head.hash ?? hash, subject, origin: head.origin ?? origin })
+      : { hash, subject, origin };
   checkout.movedBy = undefined;
   if (/(?:^|, )(?:origin|upstream)\//.test(refs)) checkout.markPushed();
 }

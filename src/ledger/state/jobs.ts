@@ -7,7 +7,7 @@ import type { Span } from "../../span.ts";
 import type { Origin } from "../origin.ts";
 import type { ShellEffect } from "../shell/effect.ts";
 import { flagValue, hasFlag, hasLetter, setOf, type Words } from "../shell/words.ts";
-import { type Action, outputText } from "../tools/action.ts";
+import { type Action, checksIn, outputText } from "../tools/action.ts";
 import type { Actions } from "../tools/actions.ts";
 import { firstString, handleIn } from "../tools/table.ts";
 
@@ -168,7 +168,12 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
     // A harness tells of an ending in a notice, or in the result of a tool that waits for helpers.
     if (type === "text" ? origin.message.role !== "assistant" : action?.role === "delegate") noteEndings(origin.text);
   }
-  const running = [...jobs.values()].slice(-MOST_JOBS).filter(({ action }) => !isGivenUp(action, actions.all));
+  const { all } = actions;
+  const running = [...jobs.values()]
+    .slice(-MOST_JOBS)
+    .filter(
+      ({ action }) => action.role !== "run" || !isGivenUp(action.effects, all.slice(all.lastIndexOf(action) + 1)),
+    );
   return {
     running,
     heardFrom,
@@ -178,14 +183,12 @@ export function readJobs(origins: readonly Origin[], actions: Actions): Jobs {
 }
 
 /** A look or a git command ends in a moment, and nobody waits for a check once another of its kind has answered. */
-function isGivenUp(job: Action, actions: readonly Action[]): boolean {
-  if (job.role !== "run") return false;
-  const later = actions.slice(actions.lastIndexOf(job) + 1);
-  const awaited = job.checks.at(-1)?.category;
+export function isGivenUp(effects: readonly ShellEffect[], later: readonly Action[]): boolean {
+  const awaited = checksIn(effects).at(-1)?.category;
   if (!awaited)
     return (
       later.length > BRIEF_CALLS &&
-      job.effects.every(({ type, words }) => type !== "other" && type !== "outside" && !hasFlag(words, "sleep", "-f"))
+      effects.every(({ type, words }) => type !== "other" && type !== "outside" && !hasFlag(words, "sleep", "-f"))
     );
   return later.some(
     ({ outcome, checks }) =>

@@ -79,7 +79,7 @@ function addProgress(page: Page, heading: Block, isSameTask: boolean): void {
   if (!told && !turns.slice(at, -1).some(wasClosed)) return;
   const hasCommitted =
     (told && textOf(told).includes(COMMITTED)) ||
-    repository.commits.some(({ origin }) => holds(turns[at] as Turn, origin));
+    repository.commits.some(({ origin }) => origin && holds(turns[at] as Turn, origin));
   page.add(heading, {
     head: [`${REPLIED}${hasCommitted ? COMMITTED : ""}${wasStopped(page, told) ? STOPPED : MAY_BE_DONE}`],
     reports: told && [told],

@@ -2,8 +2,9 @@ import { rootBehind } from "../../ledger/carried/left-off.ts";
 import { type LedgerEvent, textOf } from "../../ledger/event.ts";
 import type { ShellEffect } from "../../ledger/shell/effect.ts";
 import { resolvePath } from "../../ledger/shell/paths.ts";
+import { readShell } from "../../ledger/shell/read-shell.ts";
 import { holdsProse, isScratch } from "../../ledger/state/file-kinds.ts";
-import type { Job } from "../../ledger/state/jobs.ts";
+import { isGivenUp, type Job } from "../../ledger/state/jobs.ts";
 import { findStopped } from "../../ledger/state/stopped.ts";
 import {
   type Action,
@@ -29,6 +30,7 @@ const UNCHECKED = "- No test, lint or build was seen after the changes to ";
 const HANDLE = ", handle ";
 /** A command that the shell put in the background, or one that isn't shown whole, and its process id. */
 const SHELL_PROCESS = /(?:[^&>]&(?![&>])|…`|: a command, ).*, handle \d+$/s;
+const WHOLE_COMMAND = new RegExp(`^${IN_FLIGHT}\`(.{1,2000}[^…])\`[^\`]*$`, "s");
 const MOST_JOBS = 8;
 const LONGEST_BRIEF = 120;
 const PLUMBING = new Set<ShellEffect["type"]>(["cd", "read", "inspect", "write"]);
@@ -64,8 +66,15 @@ function jobPieces(page: Page, job: Job): Piece[] {
 function hasCommitted({ ledger }: Page, { action }: Job): boolean {
   const { head } = ledger.repository.checkout;
   const last = action.effects.at(-1);
-  if (!head?.subject || last?.type !== "git" || last.verb !== "commit") return false;
+  if (!head?.subject || !head.origin || last?.type !== "git" || last.verb !== "commit") return false;
   return head.origin.call.origin.sequence > action.call.origin.sequence && action.target.includes(head.subject);
+}
+
+/** Whether the calls since an earlier packet have left behind a command that it gave as running. */
+function isLeftBehind({ ledger: { actions } }: Page, line: LedgerEvent): boolean {
+  const command = WHOLE_COMMAND.exec(textOf(line))?.[1];
+  const since = actions.all.filter(({ call }) => call.origin.sequence > line.origin.sequence);
+  return command !== undefined && isGivenUp(readShell(command), since);
 }
 
 function runsProgram({ role, effects }: Action): boolean {
@@ -140,9 +149,10 @@ function draft(page: Page, section: Block): void {
   const handleOf = (line: LedgerEvent): string => textOf(line).split(HANDLE).at(-1) ?? "";
   const listed = page.carriedOpening(looseEnds.name, IN_FLIGHT, HEARD_FROM);
   const mayBeKilled = jobs.hasKilledBlindly(listed.slice(-MOST_JOBS).map(handleOf));
-  const carried = listed.filter(
-    (line) => !jobs.isSettled(handleOf(line)) && !(mayBeKilled && SHELL_PROCESS.test(textOf(line))),
-  );
+  const carried = listed
+    .filter((line) => !jobs.isSettled(handleOf(line)) && !(mayBeKilled && SHELL_PROCESS.test(textOf(line))))
+    .slice(-MOST_JOBS)
+    .filter((line) => !isLeftBehind(page, line));
   for (const line of carried.slice(Math.max(0, carried.length + running.length - MOST_JOBS))) {
     if (jobs.heardFrom.has(handleOf(line)) && textOf(line).startsWith(IN_FLIGHT))
       add([HEARD_FROM, excerpt(rebased(page.ledger, textOf(line).slice(IN_FLIGHT.length), line))], [line]);

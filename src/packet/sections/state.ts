@@ -1,9 +1,11 @@
-import type { CarriedEntry } from "../../ledger/carried/entries.ts";
+import type { CarriedEntry, LeftOff } from "../../ledger/carried/entries.ts";
 import { textOf } from "../../ledger/event.ts";
 import { type Checkout, type Commit, DETACHED, HELPER } from "../../ledger/repository/checkout.ts";
+import { MASK } from "../../ledger/secrets.ts";
 import { runsGit } from "../../ledger/tools/action.ts";
 import { type Block, excerpt, type Piece, verbatim } from "../block.ts";
 import { type Page, plural } from "../page.ts";
+import { CUT } from "../print.ts";
 import { rebased } from "../rebase.ts";
 import type { Section } from "../section.ts";
 import { EARLIER, pathList, pointerPiece } from "./describe.ts";
@@ -16,6 +18,9 @@ const PUSHED = ", pushed";
 /** People push from their own terminals, so no push here is not the same as unpushed. */
 const UNPUSHED = ", no push seen since";
 const MOVER = /(?:; a (?:helper may have committed since|git [\w-]+ (?:came|may have come) after it))?\.$/;
+const COMMIT = new RegExp(
+  `^(?:(${SAYS.commit})|${SAYS.head})(?: ([0-9a-f]{7,10}))?(?: "(.*)")?(?: on ([^\\s,;]+))?(${PUSHED}|${UNPUSHED})?(;.*)?\\.$`,
+);
 
 const OPENINGS = [EARLIER, ...Object.values(SAYS), `A [\\w-]+${IN_PROGRESS}`].join("|");
 /** Sticky, or else words without an end would be searched again from each of their characters. */
@@ -42,10 +47,10 @@ function moverOf({ movedBy, isMoveSure }: Readonly<Checkout>): string {
 }
 
 function lastCommit({ ledger: { repository } }: Page): Piece[] {
-  const { head, movedBy, branch, commits } = repository.checkout;
+  const { head, movedBy, branch, commits, earlierCommit } = repository.checkout;
   const commit = head ?? commits.at(-1);
-  const isMade = !!commit && commits.includes(commit);
-  if (!commit || (movedBy && !isMade) || (!head && commit.isPassed)) return [];
+  const isMade = !!commit && (commit === earlierCommit || commits.includes(commit));
+  if (!commit?.origin || (movedBy && !isMade) || (!head && commit.isPassed)) return [];
   const isElsewhere = !!commit.branch && commit.branch !== DETACHED && branch !== undefined && commit.branch !== branch;
   return [
     isMade ? SAYS.commit : SAYS.head,
@@ -54,6 +59,14 @@ function lastCommit({ ledger: { repository } }: Page): Piece[] {
     pushMark(commit),
     movedBy && !(isElsewhere && movedBy === "checkout") ? moverOf(repository.checkout) : "",
   ];
+}
+
+function readCommit(sentence: string): LeftOff | undefined {
+  const [, made, hash, quoted, branch, mark, mover] = COMMIT.exec(sentence) ?? [];
+  const subject = quoted?.includes(CUT) || quoted?.includes(MASK) ? undefined : quoted;
+  if (hash === undefined && subject === undefined) return undefined;
+  const pushed = mark === undefined ? undefined : mark === PUSHED;
+  return { commit: { hash, subject, branch, pushed, isMade: !!made, isHead: !branch && !mover } };
 }
 
 function otherRepository({ root, head }: Readonly<Checkout>): Piece[] {
@@ -89,7 +102,7 @@ export function pullRequest({ ledger: { repository } }: Page): Piece[] {
 /** An earlier packet's commit, until another is seen in its checkout. */
 function carriedCommit(page: Page): string[] {
   const { earlier, repository } = page.ledger;
-  const { commits, head, lastPush, movedBy } = repository.checkout;
+  const { commits, head, earlierCommit, lastPush, movedBy } = repository.checkout;
   const [text] = carried(page, SAYS.commit, SAYS.head);
   if (text === undefined) return [];
   const isMade = text.startsWith(SAYS.commit);
@@ -98,9 +111,9 @@ function carriedCommit(page: Page): string[] {
     const elsewhere = `${SAYS.elsewhere}${earlier.directory}, last${text.slice(SAYS.commit.length)}`;
     return isMade && !isOvertaken ? [elsewhere.replace(UNPUSHED, "")] : [];
   }
-  if (head || commits.length > 0 || (movedBy && !isMade)) return [];
-  const isPushed = lastPush?.ok && (lastPush.branch ?? earlier.branch) === earlier.branch;
-  const marked = isPushed ? text.replace(UNPUSHED, PUSHED) : text;
+  if (head?.origin || commits.length > 0 || (movedBy && !isMade) || earlierCommit?.isPassed) return [];
+  // A sentence that names no commit whole can't be followed through a push.
+  const marked = text.replace(UNPUSHED, earlierCommit ? pushMark(earlierCommit) : lastPush?.ok ? "" : UNPUSHED);
   return [movedBy ? `${marked.replace(MOVER, "")}${moverOf(repository.checkout)}.` : marked];
 }
 
@@ -162,7 +175,12 @@ function readBack(entries: readonly CarriedEntry[], text: string): CarriedEntry[
     const paragraph = text.slice(entry.start, Math.min(entry.end, entry.start + LONGEST_STATE)).trimEnd();
     return [...paragraph.matchAll(SENTENCE)].map(({ 0: whole, 1: sentence = "", index }) => {
       const end = entry.start + index + whole.length;
-      return { ...entry, start: end - sentence.length, end, leftOff: readPlace(sentence) ?? readChanges(sentence) };
+      return {
+        ...entry,
+        start: end - sentence.length,
+        end,
+        leftOff: readPlace(sentence) ?? readCommit(sentence) ?? readChanges(sentence),
+      };
     });
   });
 }
