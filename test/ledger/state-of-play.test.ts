@@ -197,3 +197,25 @@ describe("a command that may have moved HEAD", () => {
     expect(state(carriedOn(doubted).run("git pull", "Fast-forward"))).toContain("since; a git pull came after it.");
   });
 });
+
+it.each([
+  ["git status -sb", "## main...origin/main [ahead 1, behind 2]"],
+  [
+    "git status",
+    "On branch main\nYour branch and 'origin/main' have diverged,\nand have 1 and 2 different commits each, respectively.\n\nnothing to commit, working tree clean",
+  ],
+])("says that the branch has diverged, by %j", (command, output) => {
+  expect(state(edited().run(command, output))).toContain(
+    "Ahead of origin/main by 1 commit and behind by 2 at the last",
+  );
+});
+
+it.each([
+  ["npm version patch", true],
+  ["npx standard-version", true],
+  ["npm version patch --no-git-tag-version", false],
+  ["npm version", false],
+])("%j may have committed: %s", (command, mayHave) => {
+  const talk = committed().run(command, "v1.0.1");
+  expect(packet(talk).includes("a git commit may have come after it")).toBe(mayHave);
+});

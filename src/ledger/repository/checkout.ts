@@ -100,8 +100,8 @@ export class Checkout {
   movedBy: string | undefined;
   /** False where that command may never have run, or has not ended. */
   isMoveSure = true;
-  /** Git's last count of the commits that the upstream lacks, and how many were made after it. */
-  ahead: { readonly upstream: string; readonly count: number; since: number } | undefined;
+  /** Git's last count of the commits that the upstream lacks and of those that only it has, and how many were made after it. */
+  ahead: { readonly upstream: string; readonly count: number; readonly behind: number; since: number } | undefined;
   lastPush: { readonly ok: boolean; readonly branch: string | undefined } | undefined;
   /** The agent's edits that are not known to be committed, stashed or undone, the latest last. */
   readonly edits = new Map<string, Edit>();

@@ -39,7 +39,7 @@ const SAYS = {
   compactStatus:
     /^(📌|\*) (\S+(?: \[.{1,80}\])?)$((?:\n(?:.{0,4}\w{6,9}: \d+ files|[ MTADRCU?]{2} \S.*|clean — .*)){0,2000})/gm,
   shortBranch:
-    /^## (?:No commits yet on )?(\S{1,255}?)(?:\.{3}(\S{1,255})(?: \[(?:ahead (\d{1,9}))?(gone)?.{0,80}\])?)?$/gm,
+    /^## (?:No commits yet on )?(\S{1,255}?)(?:\.{3}(\S{1,255})(?: \[(?:ahead (\d{1,9})(?:, behind (\d{1,9}))?)?(gone)?.{0,80}\])?)?$/gm,
   logEntry:
     /^(?:\* )?([0-9a-f]{7,64}) (?:\(((?:HEAD|tag: |[\w.-]+\/)[^)\n]*)\) )?(.+)|^commit ([0-9a-f]{40,64})(?: \((.*)\))?\n(?:[A-Z]\w+: .*\n){1,6}\n {4}(.+)/gm,
   pullRequest: /^ {0,4}https?:\/\/\S{1,300}\/(?:pull|merge_requests)\/(\d+)\/?$/gm,

@@ -12,13 +12,16 @@ interface StatusReport {
   readonly branch: string | undefined;
   readonly upstream: string | undefined;
   readonly ahead: number;
+  /** Counted only where the branch is ahead too, so that a plain push would be rejected. */
+  readonly behind: number;
   readonly entries: readonly StatusEntry[];
   readonly isClean: boolean;
   /** The lists that leave some of their files unnamed. */
   readonly cut?: readonly string[];
 }
 
-const LONG_UPSTREAM = /^Your branch is (?:(?:up.to.date with|behind) '(\S+)'|ahead of '(\S+)' by (\d+))/m;
+const LONG_UPSTREAM = /^Your branch is (?:up.to.date with|behind|ahead of) '(\S+)'(?:(?<!behind '\S+') by (\d+))?/m;
+const LONG_DIVERGENCE = /^Your branch and '(\S+)' have diverged,\s+and have (\d+) and (\d+) different/m;
 const OPERATIONS: readonly (readonly [RegExp, Operation])[] = [
   [/^(?:interactive )?rebase in progress|^You are currently (?:rebasing|editing a commit)/m, "rebase"],
   [/^You are currently cherry-picking/m, "cherry-pick"],
@@ -44,15 +47,15 @@ function readLongStatus({ output, checkout }: Context): StatusReport | undefined
   if (text === undefined) return undefined;
   const operation = OPERATIONS.find(([pattern]) => pattern.test(text))?.[1];
   checkout.inProgress = operation && { operation, files: checkout.inProgress?.files ?? [] };
-  const [, level, upstream = level, ahead] = LONG_UPSTREAM.exec(text) ?? [];
+  const [, upstream, ahead = 0, behind = 0] = LONG_UPSTREAM.exec(text) ?? LONG_DIVERGENCE.exec(text) ?? [];
   const entries = longEntries(text);
-  return { branch, upstream, ahead: Number(ahead ?? 0), entries, isClean: clean !== undefined };
+  return { branch, upstream, ahead: Number(ahead), behind: Number(behind), entries, isClean: clean !== undefined };
 }
 
 /** @param heading A match of `shortBranch`. */
-function placeIn(heading: RegExpExecArray | undefined): Pick<StatusReport, "branch" | "upstream" | "ahead"> {
-  const [, branch, upstream, ahead, gone] = heading ?? [];
-  return { branch, upstream: gone ? undefined : upstream, ahead: Number(ahead ?? 0) };
+function placeIn(heading: RegExpExecArray | undefined): Pick<StatusReport, "branch" | "upstream" | "ahead" | "behind"> {
+  const [, branch, upstream, ahead = 0, behind = 0, gone] = heading ?? [];
+  return { branch, upstream: gone ? undefined : upstream, ahead: Number(ahead), behind: Number(behind) };
 }
 
 function readShortStatus(context: Context): StatusReport {
@@ -99,7 +102,7 @@ export function seeStatus(context: Context): void {
   if (isMixed || effect.filters?.length === 0 || context.outcome === "failed") return;
   const report = isShort(context) ? readShortStatus(context) : (readLongStatus(context) ?? readCompactStatus(context));
   if (!report) return;
-  const { branch, upstream, ahead, entries, isClean, cut = [] } = report;
+  const { branch, upstream, ahead, behind, entries, isClean, cut = [] } = report;
   if (branch !== undefined) checkout.seeBranch(branch);
   if (upstream?.includes("/")) {
     if (ahead === 0) checkout.markPushed();
@@ -109,7 +112,7 @@ export function seeStatus(context: Context): void {
         .filter((each) => each.branch === branch)
         .slice(0, -ahead))
         commit.pushed ||= undefined;
-    checkout.ahead = ahead > 0 ? { upstream, count: ahead, since: 0 } : undefined;
+    checkout.ahead = ahead > 0 ? { upstream, count: ahead, behind, since: 0 } : undefined;
   }
 
   const isPartial = output.has("cutShort") || hasFlag(words, "-uno", "--untracked-files=no", "--porcelain=v2", "-z");

@@ -1,6 +1,7 @@
 import { keepShape } from "../../shapes.ts";
 import type { LeftOff } from "../carried/entries.ts";
 import type { FileChange, ShellEffect } from "../shell/effect.ts";
+import { commitsVersion } from "../shell/manifests.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
 import { hasLetter, setOf } from "../shell/words.ts";
 import type { Action, Write } from "../tools/action.ts";
@@ -349,7 +350,7 @@ export class RepositoryTracker {
     if (effect.type !== "check" && (isClient || (!usesGit && output.has("committed")))) {
       checkout.forget();
       checkout.move("commit");
-    }
+    } else if (commitsVersion(effect)) checkout.move("commit", false);
     if (isClient || publishes || (!usesGit && output.has("pushedRef"))) checkout.doubtUnpushed();
   }
 }

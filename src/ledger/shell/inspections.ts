@@ -21,5 +21,7 @@ export function inspects(program: string, words: Words): boolean {
   }
   if (!PROGRAMS_WITH_SUBCOMMANDS.has(program)) return false;
   const [first = "", second = ""] = operands(words);
+  // Given a number, it sets the version.
+  if (first === "version") return second === "";
   return SUBCOMMANDS.has(first) || (FORGES.has(program) && (first === "api" || SUBCOMMANDS.has(second)));
 }

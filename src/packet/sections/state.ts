@@ -77,10 +77,11 @@ function otherRepository({ root, head }: Readonly<Checkout>): Piece[] {
 }
 
 function ahead({ ledger: { repository } }: Page): Piece[] {
-  const { upstream = "", count = 0, since = 0 } = repository.checkout.ahead ?? {};
+  const { upstream = "", count = 0, behind = 0, since = 0 } = repository.checkout.ahead ?? {};
   const later = since > 0 ? `, and ${since} more made since` : "";
+  const diverged = behind > 0 ? ` and behind by ${behind}` : "";
   return count > 0
-    ? [SAYS.ahead, excerpt(upstream), ` by ${plural(count, "commit")} at the last git status${later}`]
+    ? [SAYS.ahead, excerpt(upstream), ` by ${plural(count, "commit")}${diverged} at the last git status${later}`]
     : [];
 }
 

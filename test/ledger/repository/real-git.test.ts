@@ -261,7 +261,7 @@ describe("pushes", () => {
     git.unseen("git push");
     git.run("git commit --allow-empty -m Two", "git status", "git push --dry-run");
     git.run("git commit --allow-empty -m Three");
-    expect(git.state().ahead).toEqual({ upstream: "origin/main", count: 1, since: 1 });
+    expect(git.state().ahead).toEqual({ upstream: "origin/main", count: 1, behind: 0, since: 1 });
     expect(git.commits().map(([, pushed]) => pushed)).toEqual([undefined, false, false]);
   });
 
