@@ -201,7 +201,7 @@ class Thread {
     } else if (attachment.type === "hook_additional_context" || attachment.type === "hook_success") {
       const parts = carriedPackets([attachment.content, ...asArray(attachment.content)]);
       if (parts.length > 0) this.drafts.add({ role: "user", parts, position });
-    }
+    } else if (attachment.type === "edited_text_file") this.drafts.noteChangedFile(asString(attachment.filename));
   }
 }
 

@@ -145,6 +145,13 @@ export function ranInFork(result: string): boolean {
   return /^Skill "[^"\n]+" \w+ \(forked execution/m.test(result.slice(0, FORK_NOTE_CHARACTERS));
 }
 
+const CHANGED_FILE = /^(?:<system-reminder>\s*)?Note: ([^\n]{1,1024}?) was modified, either by the user or by a linter/;
+
+/** The file that a reminder says has changed on disk. */
+export function changedFileIn(text: string): string | undefined {
+  return CHANGED_FILE.exec(text)?.[1];
+}
+
 /** A longer folder name is cut here, and given a hash. */
 const LONGEST_FOLDER_NAME = 200;
 

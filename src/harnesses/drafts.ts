@@ -1,6 +1,9 @@
 import { checkMessageCount } from "../transcript/limits.ts";
 import type { Message, Part } from "../transcript/transcript.ts";
 
+/** For one message. The list is copied for each. */
+const MOST_CHANGED_FILES = 64;
+
 /** A message that later records may still add to, or take back. */
 export type Draft = { -readonly [Key in keyof Message]: Message[Key] } & { parts: Part[] };
 
@@ -26,6 +29,11 @@ export class Drafts {
     if (this.isStopped && draft.role === "user") draft.followsInterruption = true;
     checkMessageCount(this.#drafts.push(draft));
     return draft;
+  }
+
+  noteChangedFile(path: string | undefined): void {
+    const { last } = this;
+    if (last && path) last.changedFiles = [...(last.changedFiles ?? []), path].slice(-MOST_CHANGED_FILES);
   }
 
   /** Corrects the directory of all messages so far. */

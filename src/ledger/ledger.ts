@@ -20,6 +20,7 @@ import { type FileTable, sharedFolder } from "./state/files.ts";
 import { type Jobs, readJobs } from "./state/jobs.ts";
 import { OutputEvents } from "./state/output-events.ts";
 import { type OutsideEffect, readOutsideEffects } from "./state/outside.ts";
+import { lastOutsideEdit } from "./state/outside-edits.ts";
 import { followWorktrees, readFiles } from "./state/read-files.ts";
 import { readTasks, type Task } from "./state/tasks.ts";
 import { type Actions, readActions, startingDirectory } from "./tools/actions.ts";
@@ -144,7 +145,7 @@ export function buildLedger(
     isWhole,
     jobs,
     files,
-    ...readChecks(actions.all, outputs, isWhole, repository),
+    ...readChecks(actions.all, outputs, isWhole, repository, lastOutsideEdit(origins)),
     tasks: readTasks(actions.all, earlier.tasks),
     outside: readOutsideEffects(actions.all, outputs),
     deadEnds: readDeadEnds(actions.all, outputs),

@@ -83,6 +83,8 @@ export interface Message {
   readonly compaction?: { readonly retainedAfter?: number; readonly retainedBefore?: number };
   /** Set where the log says, apart from any text, that the user stopped the agent before writing this. */
   readonly followsInterruption?: true;
+  /** The files that the log says, apart from any text, had changed on disk by this time. */
+  readonly changedFiles?: readonly string[];
   /** The provider's count of the whole input that produced this assistant message, cached tokens included. */
   readonly usage?: { readonly inputTokens: number; readonly model?: string };
   /** The working directory and branch, where the log records them. */

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { begin, packet } from "../support/talk.ts";
+import { buildPacket } from "../../src/index.ts";
+import { begin, packet, Talk } from "../support/talk.ts";
 
 const PASSED = " Tests  4 passed (4)";
 const FAILED = " FAIL  a.test.ts > rounds\n Tests  1 failed (1)";
@@ -55,6 +56,34 @@ describe("a pass", () => {
     ["npm run lint > lint.txt && git commit -qam Round", "no edits"],
   ])("in the line %j is: %s", (command, expected) => {
     expect(packet(begin().edit("/repo/a.ts").run(command, ""))).toContain(`passed, ${expected}`);
+  });
+});
+
+describe("an edit that only the harness noticed", () => {
+  const note = (path) =>
+    `<system-reminder>\nNote: ${path} was modified, either by the user or by a linter. Here it is:\n1\tx\n</system-reminder>`;
+  const DOUBT = "passed, perhaps stale: a file has changed on disk";
+
+  it.each([
+    ["after the reply", linted().agent("Done.").user(note("/repo/a.ts")).user("Go on."), DOUBT],
+    ["beside the check's own result", linted().user(note("/repo/a.ts")), "passed, no edits since"],
+    ["to a document", linted().agent("Done.").user(note("/repo/README.md")).user("Go on."), "passed, no edits since"],
+  ])("%s", (_when, talk, expected) => {
+    expect(packet(talk)).toContain(expected);
+  });
+
+  it("casts doubt from a log too", () => {
+    const said = linted().agent("Done.").user("Go on.").messages;
+    const records = [
+      ...said.map((message) => ({ type: message.role, message })),
+      { type: "attachment", attachment: { type: "edited_text_file", filename: "/repo/a.ts" } },
+    ];
+    expect(buildPacket(records.map((record) => JSON.stringify(record)).join("\n")).text).toContain(DOUBT);
+  });
+
+  it("casts doubt on an earlier packet's check", () => {
+    const talk = new Talk().user(packet(linted())).agent("Done.").user(note("/repo/a.ts")).user("Go on.");
+    expect(packet(talk)).toContain(DOUBT);
   });
 });
 

@@ -2,6 +2,7 @@ import { ranInFork } from "../../harnesses/claude-code.ts";
 import { keepShape } from "../../shapes.ts";
 import type { Span } from "../../span.ts";
 import { textOf } from "../event.ts";
+import type { Origin } from "../origin.ts";
 import type { Repository } from "../repository/repository.ts";
 import type { CheckCategory, CheckEffect, ShellEffect } from "../shell/effect.ts";
 import { resolvePath } from "../shell/paths.ts";
@@ -33,6 +34,9 @@ const DIAGNOSING_CALLS = 3;
 const READ_ONLY_HELPER = /(?:explorer?|plan|review(?:er)?|^codebase_investigator|^cli_help)$/i;
 const MERGED_STREAMS = " 2>&1";
 
+/** What no call shows, and may have changed the files: somebody else's switch of branch, or an edit that the harness noticed. */
+export type UnseenChange = "switch" | "edit";
+
 /** The latest run of a test, lint or build command. */
 export interface Check extends Staleness {
   readonly action: Action;
@@ -43,8 +47,7 @@ export interface Check extends Staleness {
   readonly findings: Findings;
   /** A helper's own calls are not seen, so it may have edited. */
   readonly helperSince: boolean;
-  /** Somebody else has switched the branch, perhaps only to a new one at the same commit. */
-  readonly switchedSince: boolean;
+  readonly unseenSince: UnseenChange | undefined;
   /** It looks at what was pushed, so local edits don't outdate it. */
   readonly isRemote: boolean;
   /** How often its most-run check was run. A command that is run again and again is the project's own. */
@@ -60,7 +63,7 @@ export interface Changes {
   readonly edits: number;
   /** A helper may have changed more. */
   readonly byHelper: boolean;
-  readonly wasSwitched: boolean;
+  readonly unseen: UnseenChange | undefined;
   readonly werePushed: boolean;
 }
 
@@ -126,13 +129,17 @@ function baselineOf(action: Action, baselines: readonly Action[], outputs: Outpu
 /**
  * Newest first. A run is superseded once every check in it has been run again.
  * @param isWhole Whether the calls go back to the start of the work, with no summary or packet before them.
+ * @param editedIn The step in which an edit by somebody else last came to light.
  */
 export function readChecks(
   actions: readonly Action[],
   outputs: OutputEvents,
   isWhole: boolean,
   { switchedBefore, idleSwitches }: Pick<Repository, "switchedBefore" | "idleSwitches">,
+  editedIn: number,
 ): { checks: Check[]; changes: Changes } {
+  const unseenSince = ({ sequence, step }: Pick<Origin, "sequence" | "step">): UnseenChange | undefined =>
+    switchedBefore !== undefined && sequence < switchedBefore ? "switch" : step < editedIn ? "edit" : undefined;
   const stashed = findStashed(actions);
   const isStashed = (action: Action): boolean => action.checks.every((effect) => stashed.get(action)?.has(effect));
   const cancelledIn = (action: Action): ReadonlySet<ShellEffect> | undefined =>
@@ -176,7 +183,7 @@ export function readChecks(
       findings,
       ...stalenessWithin(action, staleness, cancelledIn(action)),
       helperSince,
-      switchedSince: action.call.origin.sequence < (switchedBefore ?? 0),
+      unseenSince: unseenSince(action.call.origin),
       isRemote: effects.every(isRemote),
       overtaken: onlyFormats
         ? staleness.editsSince > 0
@@ -239,9 +246,9 @@ export function readChecks(
     staleness = stalenessBefore(action, staleness, cancelledIn(action));
     pushedSince ||= action.outcome === "ok" && runsGit(action, "push");
   }
-  const wasSwitched = switchedBefore !== undefined;
+  const unseen = unseenSince({ sequence: -1, step: 0 });
   return {
     checks,
-    changes: { edits: staleness.editsSince, byHelper: helperSince, wasSwitched, werePushed: pushedSince },
+    changes: { edits: staleness.editsSince, byHelper: helperSince, unseen, werePushed: pushedSince },
   };
 }

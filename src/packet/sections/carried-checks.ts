@@ -23,7 +23,7 @@ import {
 
 const CHECK_LINE = /^[^`]{0,40}`(.{1,2000}?)`(?: in ([^[\n]{1,200}?))?(?: outside the sandbox)? \[\w{7}\]/s;
 const FAILURE = /\] (?:→ )?failed(?!, but)/;
-const FRESHNESS = new RegExp(`${FRESH}(?:${UNLESS_HELPER})?|${PERHAPS_STALE}`);
+const FRESHNESS = new RegExp([`${FRESH}(?:${UNLESS_HELPER})?`, ...Object.values(PERHAPS_STALE)].join("|"));
 const STALENESS = new RegExp(`${STALE}((?:\\d+ (?:edit|script)|a git |at least \\d+ changes|changes since).*)`);
 const FAILED_STEP = /^.*\] → failed/;
 /** The status gave it, of a failure that was then the newest. */
@@ -94,10 +94,9 @@ function changesTold(line: string): number {
 }
 
 /** What was fresh then may not be now, and what was stale may be more so. */
-function aged(line: string, { edits, byHelper, wasSwitched }: Changes): string {
-  if (edits === 0 && wasSwitched) return line.replace(FRESHNESS, PERHAPS_STALE).replace(DOCS_ONLY, "");
-  if (edits === 0)
-    return byHelper && !line.includes(PERHAPS_STALE) ? line.replace(FRESHNESS, FRESH + UNLESS_HELPER) : line;
+function aged(line: string, { edits, byHelper, unseen }: Changes): string {
+  if (edits === 0 && unseen) return line.replace(FRESHNESS, PERHAPS_STALE[unseen]).replace(DOCS_ONLY, "");
+  if (edits === 0) return byHelper && line.includes(FRESH) ? line.replace(FRESHNESS, FRESH + UNLESS_HELPER) : line;
   const count = changesTold(line) + edits;
   const stale = `${STALE}${count > 1 ? `at least ${count} ` : ""}changes since`;
   return line.replace(STALENESS, stale).replace(FRESHNESS, stale);

@@ -1,7 +1,7 @@
 import { enter, relativeTo } from "../../ledger/shell/paths.ts";
 import { LONGEST_COMMAND } from "../../ledger/shell/runnable.ts";
 import { isLiteral } from "../../ledger/shell/words.ts";
-import type { Check } from "../../ledger/state/checks.ts";
+import type { Check, UnseenChange } from "../../ledger/state/checks.ts";
 import { succeeded } from "../../ledger/state/verdict.ts";
 import { type Action, isCheck, isUsers, leftSandbox, onlyLooks } from "../../ledger/tools/action.ts";
 import { shortName } from "../../ledger/tools/table.ts";
@@ -26,7 +26,10 @@ export const FRESH = ", no edits since";
 export const UNLESS_HELPER = ", unless by a helper";
 export const STALE = ", stale: ";
 export const DOCS_ONLY = ", to docs only";
-export const PERHAPS_STALE = ", perhaps stale: the branch has changed";
+export const PERHAPS_STALE: Readonly<Record<UnseenChange, string>> = {
+  switch: ", perhaps stale: the branch has changed",
+  edit: ", perhaps stale: a file has changed on disk",
+};
 export const SAME_FAILURE = "that failure";
 
 const OUTCOME_WORDS: Readonly<Record<Action["outcome"], string>> = {
@@ -129,9 +132,9 @@ export function changesSince({ editsSince, gitSince, scriptsSince }: Check): str
 }
 
 function freshnessOf(check: Check): string {
-  const { editsSince, onlyDocsSince, helperSince, switchedSince } = check;
-  if (editsSince === 0) return switchedSince ? PERHAPS_STALE : FRESH + (helperSince ? UNLESS_HELPER : "");
-  return `${STALE}${changesSince(check)} since${onlyDocsSince && !switchedSince ? DOCS_ONLY : ""}`;
+  const { editsSince, onlyDocsSince, helperSince, unseenSince } = check;
+  if (editsSince === 0) return unseenSince ? PERHAPS_STALE[unseenSince] : FRESH + (helperSince ? UNLESS_HELPER : "");
+  return `${STALE}${changesSince(check)} since${onlyDocsSince && !unseenSince ? DOCS_ONLY : ""}`;
 }
 
 export function checkPieces(page: Page, check: Check): Piece[] {
