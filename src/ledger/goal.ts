@@ -17,7 +17,7 @@ import { has, type LedgerEvent, textOf } from "./event.ts";
 import { suspectLines } from "./output/read-output.ts";
 import { changedPaths } from "./state/staleness.ts";
 import { runsGit } from "./tools/action.ts";
-import type { Turn } from "./turns.ts";
+import { asksNothing, type Turn } from "./turns.ts";
 import type { Utterance } from "./voice/utterances.ts";
 
 /** In words: a message that says too little, one that may only follow up, and one that may only answer. */
@@ -63,6 +63,7 @@ function isCarried({ request }: Turn): boolean {
 
 /** Whether a request means little without what went before it, as "yes, and push it" does. */
 function followsUp(turn: Turn, before: Turn | undefined): boolean {
+  if (asksNothing(turn)) return true;
   const request = turn.request.filter(({ origin }) => !isLocalCommand(origin.text));
   const own = request.filter(({ form }) => form !== "paste");
   const [said] = own;
@@ -128,7 +129,7 @@ function givesOrder(turn: Turn): boolean {
   const rest = text.replace(OBJECTS, "").replace(ASSENTS, "").replace(ASSENTS, "");
   const words = rest.match(WORD)?.filter((word) => !CHOICE.test(word)).length ?? 0;
   const leansBack = rest !== text || FOLLOWS_UP.test(text) || /^thank/i.test(text);
-  return words >= (leansBack ? CURT : SHORTEST_ORDER) && !isAside(turn);
+  return words >= (leansBack ? CURT : SHORTEST_ORDER) && !isAside(turn) && !asksNothing(turn);
 }
 
 /** "Finish the refund work" goes back past any errands: to the request that it names, or to work that was left. */
@@ -175,7 +176,7 @@ export function wasGoal(turn: Turn): boolean {
   return turn.request.some(({ carried }) => carried?.section === "goal") || !!objectiveOf(turn)?.summary.carried;
 }
 
-/** The index of the turn whose request set the task at hand. */
+/** The index of the turn whose request set the task at hand, or 0 where none did. */
 export function findGoal(turns: readonly Turn[]): number {
   const resumed = findResumed(turns);
   if (resumed >= 0) return resumed;
@@ -189,7 +190,9 @@ export function findGoal(turns: readonly Turn[]): number {
   if (task >= 0) return first + Math.max(task, findTakenUp(recent, task, standsAlone));
   // A summary is a weaker witness than the user, so even a curt order outranks it.
   if (objectiveOf(turns[0] as Turn)) return Math.max(0, turns.findLastIndex(givesOrder));
-  return first + Math.max(0, recent.findLastIndex(standsAlone));
+  const aside = recent.findLastIndex(standsAlone);
+  const request = aside >= 0 ? aside : recent.findIndex((turn) => !asksNothing(turn));
+  return request >= 0 ? first + request : 0;
 }
 
 function pastedFailure(paste: Utterance): LedgerEvent | undefined {

@@ -1,5 +1,6 @@
 import { type Action, isUsers, tookEffect } from "./tools/action.ts";
 import { SPEAKER_OF } from "./voice/form.ts";
+import { isLoneCommand, isSmallTalk } from "./voice/small-talk.ts";
 import type { Utterance } from "./voice/utterances.ts";
 
 /** A request and all that followed it, up to the next request. What precedes the first request is a turn too. */
@@ -17,6 +18,15 @@ export interface Turn {
   changedFiles: boolean;
   /** Whether the agent did anything about the request. An earlier packet says so in a computed line after it. */
   wasActedOn: boolean;
+}
+
+/** In tool calls. An agent may look up a command that it doesn't know. */
+const BRIEF_LOOK = 3;
+
+/** Whether its request is small talk, or a slash command that set off no work, as when it is mistyped. */
+export function asksNothing({ request, actions, changedFiles }: Turn): boolean {
+  const isIdle = !changedFiles && actions.length <= BRIEF_LOOK;
+  return request.length > 0 && request.every((said) => isSmallTalk(said) || (isIdle && isLoneCommand(said)));
 }
 
 export function isAction(moment: Utterance | Action): moment is Action {
@@ -89,7 +99,8 @@ export function groupTurns(utterances: readonly Utterance[], actions: readonly A
       const follows =
         utterance.carried !== undefined && utterance.carried.pointer !== turn.request[0]?.carried?.pointer;
       const afterCarried = utterance.carried === undefined && turn.request[0]?.carried !== undefined;
-      if (agentHasActed || follows || afterCarried) {
+      const isNextMessage = utterance.origin.message !== turn.request.at(-1)?.origin.message;
+      if (agentHasActed || follows || afterCarried || (isNextMessage && asksNothing(turn))) {
         turn = emptyTurn();
         turns.push(turn);
       }

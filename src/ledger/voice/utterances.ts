@@ -15,6 +15,7 @@ import { framedProse, spokenIn } from "./framed.ts";
 import { moveNoticeTest } from "./move-notices.ts";
 import { nestedFilesIn } from "./nested-files.ts";
 import { findRecap } from "./recap.ts";
+import { isLoneCommand } from "./small-talk.ts";
 import { relayedIn, splitVoices } from "./split-voices.ts";
 import { argument, toolProse } from "./tool-prose.ts";
 
@@ -77,8 +78,15 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
     }
   }
 
+  /** Whoever stops the answer to a mistyped command objects to nothing. */
+  function stopsWork({ step, sequence }: Origin): boolean {
+    const said = utterances.findLast(({ origin }) => origin.sequence < sequence);
+    if (!said || !isLoneCommand(said)) return step > 0;
+    return origins.slice(said.origin.sequence, sequence).some(({ part }) => part.type === "call");
+  }
+
   function addUserText(origin: Origin, part: TextPart): void {
-    if (origin.message.followsInterruption) interrupted = origin.step > 0;
+    if (origin.message.followsInterruption) interrupted = stopsWork(origin);
     const local = isLocalCommand(part.text);
     // Only a sentence among its arguments, as after /compact, is meant for the agent.
     const isCommandPart = ({ start, end }: Stretch): boolean =>
@@ -91,7 +99,7 @@ export function readUtterances(origins: readonly Origin[], actions: Actions, rea
       else if (isMoveNotice(part.text, stretch)) add(origin, { ...stretch, form: "notice" });
       else if (stretch.form === "typed" && interrupted && !isCommand) add(origin, { ...stretch, form: "correction" });
       else add(origin, local && isCommandPart(stretch) ? { ...stretch, form: "notice" } : stretch);
-      if (stretch.form === "interruption") interrupted = origin.step > 0;
+      if (stretch.form === "interruption") interrupted = stopsWork(origin);
     }
     const expanded = stretches.some(({ form }) => form === "skill");
     if (expanded) unmarked = "typed";

@@ -120,7 +120,7 @@ export const goal: Section = {
     addRequest(page, heading, at);
     const objective = objectiveOf(turns[at] as Turn);
     if (objective) addQuote(page, heading, objective.summary, at, new Set(objective.statements));
-    addProgress(page, heading, isSameTask);
+    if (at > 0 || objective || turns.length === 1) addProgress(page, heading, isSameTask);
     if (title && !titleLeads) addCarriedTitle(page, heading, title, EARLIER_PLAN);
     else if (plan && !isNewer) addPlanTitle(page, heading, plan);
   },
