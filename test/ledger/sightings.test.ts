@@ -112,6 +112,9 @@ describe("a file that was edited", () => {
     ["head src/a.ts | cat", "head: cannot open 'src/a.ts' for reading: No such file or directory", false],
     ["cd src && rg total a.ts b.ts", "rg: a.ts: No such file or directory (os error 2)", true],
     ["git status -s", "D src/a.ts", false],
+    ["ls src", "b.ts\nlib", false],
+    ["cd src && ls | head -20", "b.ts  data.ts", false],
+    ["ls -la /repo/src/", "total 8\ndrwxr-xr-x 2 ann ann 64 Feb 12 16:53 .", false],
     ["git status", "On branch main\nChanges not staged for commit:\n\tdeleted:    src/a.ts\n", false],
   ])("is missing where `%s` prints %j", (command, output, failed) => {
     expect(files(edited().run(command, output, failed))).toContain(`src/a.ts (edited; ${MISSING})`);
@@ -132,6 +135,29 @@ describe("a file that was edited", () => {
     ],
   ])("is not missing after %s", (_what, talk) => {
     expect(files(talk)).toContain("src/a.ts (edited)");
+  });
+
+  it.each([
+    ["ls lib", "b.ts"],
+    ["ls src", "A.ts"],
+    ["ls src", ""],
+    ["ls src", "b.ts\n... +12 more"],
+    ["ls src", "[output omitted]"],
+    ["ls src | head -1", "0.ts"],
+    ["ls src | grep b", "b.ts"],
+    ["ls src/b*", "src/b.ts"],
+    ["ls -d src", "src"],
+    ["ls -I a.ts src", "b.ts"],
+    ["ls -l src", "lrwxr-xr-x 1 ann ann 3 Feb 12 16:53 src -> lib"],
+    ["ls -l src", "total 0\nlrwxr-xr-x 1 ann ann 3 Feb 12 16:53 a.ts -> b.ts"],
+    ["ls src && ./generate", "b.ts"],
+  ])("is not missing where `%s` prints %j", (command, output) => {
+    expect(files(edited().run(command, output))).toContain("src/a.ts (edited)");
+  });
+
+  it("is missing under a hidden name only where the listing shows those", () => {
+    const listed = (command: string): string => files(begin().edit("/repo/.npmrc").run(command, "src"));
+    expect([listed("ls").includes(MISSING), listed("ls -A").includes(MISSING)]).toEqual([false, true]);
   });
 
   it("stays missing in a later packet, until it is found", () => {

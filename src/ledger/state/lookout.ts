@@ -1,11 +1,13 @@
-import { readSteps } from "../repository/steps.ts";
+import { readSteps, type Step } from "../repository/steps.ts";
 import { looksAround, type ShellEffect } from "../shell/effect.ts";
 import { folderOf, resolvePath, UNKNOWN_DIRECTORY } from "../shell/paths.ts";
 import { setOf } from "../shell/words.ts";
-import { type Action, outputText } from "../tools/action.ts";
-import { listedByGit, listedByLs, missedBy, type Sighting, seenByTool } from "./sightings.ts";
+import { type Action, lacksOutput, outputText } from "../tools/action.ts";
+import { listedByGit, listedByLs, missedBy, omittedByLs, type Sighting, seenByTool } from "./sightings.ts";
 
 const NONE: readonly Sighting[] = [];
+/** Each is looked for in every listing of its folder. */
+const MOST_PER_FOLDER = 200;
 /** Filters that leave the lines that they pass as they are. */
 const SIEVES = setOf("head tail cat sort grep rg");
 
@@ -32,12 +34,14 @@ function isVouchedFor({ span, filters, isConditional }: ShellEffect, action: Act
 /** Reads results for news of the files that were written. No other result is searched. */
 export class Lookout {
   readonly #written = new Set<string>();
-  readonly #folders = new Set<string>();
+  readonly #folders = new Map<string, Set<string>>();
   #hasWandered = false;
 
   follow(path: string): void {
     this.#written.add(path);
-    this.#folders.add(folderOf(path));
+    const folder = folderOf(path);
+    const files = this.#folders.get(folder) ?? new Set<string>();
+    if (files.size < MOST_PER_FOLDER) this.#folders.set(folder, files.add(path));
   }
 
   /** To be given every action in turn, after its writes. */
@@ -45,6 +49,12 @@ export class Lookout {
     const sightings = action.role === "run" ? this.#seenInShell(action) : seenByTool(action);
     this.#hasWandered ||= action.directory !== action.startDirectory;
     return sightings.length === 0 ? NONE : sightings.filter(({ path }) => this.#written.has(path));
+  }
+
+  #listedByLs(step: Step, action: Action, output: string): Sighting[] {
+    const listed = listedByLs(step, output, (path) => this.#written.has(path) || this.#folders.has(path));
+    if (action.outcome !== "ok" || lacksOutput(action)) return listed;
+    return listed.concat(omittedByLs(step, output, (folder) => this.#folders.get(folder)));
   }
 
   #seenInShell(action: Action): readonly Sighting[] {
@@ -70,8 +80,7 @@ export class Lookout {
       if (absent) return absent.map((path) => ({ path, isThere: false }));
       if (effect.filters?.some(([program = ""]) => !SIEVES.has(program))) return [];
       if (verb === "status" && statuses.length === 1) return listedByGit(step, steps[at + 1], output);
-      if (effect.program === "ls" && printers.length === 1)
-        return listedByLs(step, output, (path) => this.#written.has(path) || this.#folders.has(path));
+      if (effect.program === "ls" && printers.length === 1) return this.#listedByLs(step, action, output);
       // A line's reads are replayed before its writes.
       const isRead = effect.type === "read" && writes.length > 0 && isVouchedFor(effect, action);
       return isRead ? [{ path: resolvePath(directory, effect.path), isThere: true }] : [];

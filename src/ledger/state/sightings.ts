@@ -1,10 +1,11 @@
 import { matchesOf } from "../../matches.ts";
+import { CUT_SHORT, keepsAll } from "../output/cuts.ts";
 import { GitOutput } from "../repository/git-output.ts";
 import { isShort, longEntries, shortEntries } from "../repository/status-entries.ts";
 import type { Step } from "../repository/steps.ts";
 import { MOST_COMPLAINTS } from "../shell/blame.ts";
 import { looksAround } from "../shell/effect.ts";
-import { resolvePath } from "../shell/paths.ts";
+import { baseName, resolvePath } from "../shell/paths.ts";
 import { hasLetter, operands } from "../shell/words.ts";
 import { type Action, outputText } from "../tools/action.ts";
 
@@ -21,6 +22,11 @@ const TOOL_FOUND_NONE =
 const PROGRAM_FOUND_NONE =
   /^(\w+): (?:warning: |cannot \w+ |can't read )?['‘]?(.{1,500}?)['’]?(?: for reading)?: No such file or directory/gm;
 const LONG_ROW = /^[-dl][-rwxsStT]{9}.{1,200} (?:\d\d:\d\d|\d{4}) (.+)/;
+/** Flags that neither hide a name nor add to it. */
+const PLAIN_FLAGS = /^-[laAh1trS]+$/;
+/** Some names are printed quoted or escaped. */
+const PLAIN_NAME = /^[\w.-]+$/;
+const TOTAL_ROW = /^total [\d.,]+\w?$/;
 
 function toolFoundNone(output: string): boolean {
   return TOOL_FOUND_NONE.test(output.slice(0, LONGEST_ERROR));
@@ -72,6 +78,42 @@ export function listedByLs(
     .flatMap((row) => LONG_ROW.exec(row)?.[1] ?? row.split(/\t| {2,}/))
     .filter((name) => name !== "" && name !== ".")
     .map((name) => ({ path: name === named ? place : resolvePath(place, name), isThere: true }));
+}
+
+/** In lower case, the names in a listing. Nothing where it may be cut, reworded or of a link. */
+function allNamesIn({ words, effect }: Step, output: string): Set<string> | undefined {
+  const { filters } = effect;
+  const isPlain = words.every((word) => word[0] !== "-" || PLAIN_FLAGS.test(word));
+  const isWhole = filters?.length !== 0 && (filters ?? []).every((filter) => keepsAll(filter, output));
+  if (!isPlain || !isWhole || output.search(CUT_SHORT) >= 0) return undefined;
+  const rows = output.trim().split(/\r?\n/);
+  if (!hasLetter(words, "l")) {
+    const names = rows.flatMap((row) =>
+      row
+        .trim()
+        .toLowerCase()
+        .split(/\t+| {2,}/),
+    );
+    return names.every((name) => PLAIN_NAME.test(name)) ? new Set(names) : undefined;
+  }
+  const names = rows.slice(1).map((row) => LONG_ROW.exec(row)?.[1]?.split(" -> ")[0]?.toLowerCase() ?? "");
+  return TOTAL_ROW.test(rows[0] ?? "") && !names.includes("") ? new Set(names) : undefined;
+}
+
+/** @param filesIn The files that were written in a folder. */
+export function omittedByLs(
+  step: Step,
+  output: string,
+  filesIn: (folder: string) => Iterable<string> | undefined,
+): Sighting[] {
+  const [named = ".", ...others] = operands(step.words);
+  const files = others.length === 0 ? filesIn(resolvePath(step.directory, named)) : undefined;
+  const names = files && allNamesIn(step, output);
+  if (!names) return [];
+  const showsHidden = hasLetter(step.words, "a") || hasLetter(step.words, "A");
+  const isOmitted = (name: string): boolean =>
+    PLAIN_NAME.test(name) && (showsHidden || name[0] !== ".") && !names.has(name.toLowerCase());
+  return [...files].filter((path) => isOmitted(baseName(path))).map((path) => ({ path, isThere: false }));
 }
 
 /** The file that a failed read or edit did not find. */
