@@ -51,10 +51,15 @@ export function relativeTo(directory: string | undefined, path: string): string 
   return contains(base, target) ? target.slice(base.endsWith("/") ? base.length : base.length + 1) : target;
 }
 
+/** Equal for two spellings of one file. Only a drive letter shows that a system is blind to case. */
+export function pathKey(path: string): string {
+  return path[1] === ":" ? path.toLowerCase() : path;
+}
+
 /** Whether `path` is `directory` or lies under it. Both come from `resolvePath`. */
 export function contains(directory: string, path: string): boolean {
   if (directory === ".") return !isAbsolute(path) && !path.startsWith("..");
-  if (!path.startsWith(directory)) return false;
+  if (!pathKey(path).startsWith(pathKey(directory))) return false;
   return path.length === directory.length || path[directory.length] === "/" || directory.endsWith("/");
 }
 

@@ -1,7 +1,7 @@
 import type { LineRange } from "../../span.ts";
 import type { ListedFile } from "../carried/entries.ts";
 import type { FileChange } from "../shell/effect.ts";
-import { baseName, foldersAbove, isAbsolute } from "../shell/paths.ts";
+import { baseName, foldersAbove, isAbsolute, pathKey } from "../shell/paths.ts";
 import type { Action, Write } from "../tools/action.ts";
 import { isScratch } from "./file-kinds.ts";
 
@@ -39,6 +39,7 @@ const CHANGED_WEIGHT = 3;
 export class FileTable {
   readonly #byPath = new Map<string, FileRecord>();
   readonly #byName = new Map<string, FileRecord[]>();
+  readonly #byKey = new Map<string, FileRecord>();
   readonly all: FileRecord[] = [];
   /** The writes that found no file there. */
   readonly creations = new Set<Write>();
@@ -53,11 +54,18 @@ export class FileTable {
     const endsIn = (long: string, short: string): boolean => !isAbsolute(short) && long.endsWith(`/${short}`);
     return (
       this.#byPath.get(path) ??
+      this.#respelled(path) ??
       this.#byName
         .get(baseName(path))
         ?.slice(-MOST_NAMESAKES)
         .findLast((file) => endsIn(file.path, path) || endsIn(path, file.path))
     );
+  }
+
+  /** One that is gone may have been renamed to this very spelling. */
+  #respelled(path: string): FileRecord | undefined {
+    const file = this.#byKey.get(pathKey(path));
+    return file?.status === "deleted" ? undefined : file;
   }
 
   /** @param isOwn Whether a relative path of this history can mean it. */
@@ -79,6 +87,7 @@ export class FileTable {
         lastTouch: undefined,
       };
       this.all.push(file);
+      if (path[1] === ":") this.#byKey.set(pathKey(path), file);
       if (isOwn && !this.#byName.get(baseName(path))?.push(file)) this.#byName.set(baseName(path), [file]);
     }
     const [long, short] = path.length > file.path.length ? [path, file.path] : [file.path, path];

@@ -1,4 +1,4 @@
-import { enter, relativeTo } from "../../ledger/shell/paths.ts";
+import { enter, pathKey, relativeTo } from "../../ledger/shell/paths.ts";
 import { LONGEST_COMMAND } from "../../ledger/shell/runnable.ts";
 import { isLiteral } from "../../ledger/shell/words.ts";
 import type { Check, UnseenChange } from "../../ledger/state/checks.ts";
@@ -105,7 +105,8 @@ export function pathList(
 ): Piece[] {
   // Without a directory, one file may come both with and without the root.
   const { directory, root } = page.ledger;
-  const distinct = [...new Set(directory === undefined ? paths.map((path) => relativeTo(root, path)) : paths)];
+  const files = [...new Map(paths.map((path) => [pathKey(path), path])).values()];
+  const distinct = directory === undefined ? [...new Set(files.map((path) => relativeTo(root, path)))] : files;
   // Naming the last one takes no more room than counting it.
   const count = distinct.length > most + 1 ? most : distinct.length;
   const listed = joined(
