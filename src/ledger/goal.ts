@@ -2,10 +2,13 @@ import { Trait } from "../bindings/engine.ts";
 import {
   ASKS_FOR_WORK,
   ASSENTS,
+  BY_THE_WAY,
   binds,
+  FIX_IT,
   FOLLOWS_UP,
   GOES_ON,
   LAYS_DOWN,
+  MOVES_ON,
   OBJECTS,
   ORDERS_IT,
   PERMITS,
@@ -57,8 +60,18 @@ function requestText({ request }: Turn): string {
   return request.map(opening).join(" ");
 }
 
+function wordsIn(text: string): number {
+  return text.match(WORD)?.length ?? 0;
+}
+
 function isCarried({ request }: Turn): boolean {
   return request[0]?.carried !== undefined;
+}
+
+/** Whether a message has a whole request beside the words that lean back: "Looks good. Now …", or "…, fix it". */
+function opensNewWork(text: string): boolean {
+  const request = text.split(MOVES_ON, 2)[1] ?? (FIX_IT.test(text) ? text.replace(FIX_IT, "") : "");
+  return wordsIn(request) >= (FOLLOWS_UP.test(request) ? BRIEF : CURT);
 }
 
 /** Whether a request means little without what went before it, as "yes, and push it" does. */
@@ -69,7 +82,7 @@ function followsUp(turn: Turn, before: Turn | undefined): boolean {
   const [said] = own;
   if (!said) return request.length === 0;
   const text = own.slice(0, CURT).map(opening).join(" ");
-  const words = text.match(WORD)?.length ?? 0;
+  const words = wordsIn(text);
   const objects = OBJECTS.test(text);
   // Whatever it broke into or agreed to, a whole request that set off long work or a skill was a task.
   const setOffWork = turn.actions.length >= LONG_WORK || turn.actions.some(({ role }) => role === "skill");
@@ -77,13 +90,16 @@ function followsUp(turn: Turn, before: Turn | undefined): boolean {
   if (said === request[0] && (said.form === "correction" || said.form === "relayed")) return true;
   if (own.some(({ form }) => form !== "typed" && form !== "correction")) return false;
   if (own.length < request.length) return words < BRIEF && SUPPLIES.test(text);
+  if (before?.reply && !objects && opensNewWork(text)) return false;
   const answers = objects || said.statements[0]?.kind === "answer" || ASSENTS.test(text);
   const breaksIn = before !== undefined && !before.reply && (before.actions.length > 0 || isCarried(before));
   return words < (answers || breaksIn ? SHORT : FOLLOWS_UP.test(text) || PERMITS.test(text) ? BRIEF : CURT);
 }
 
-/** A rule by itself sets no work going, and nor does a question that the agent answered without a change. */
-function isAside({ request, actions, changedFiles }: Turn): boolean {
+/** A rule or a remark by itself sets no work going, and nor does a question that the agent answered without a change. */
+function isAside(turn: Turn): boolean {
+  const { request, actions, changedFiles, reply } = turn;
+  if (reply && actions.length === 0 && BY_THE_WAY.test(requestText(turn))) return true;
   const statements = request.flatMap((said) => (said.form === "paste" ? [] : said.statements));
   if (actions.length === 0 && statements.every(({ mustPreserve }) => mustPreserve)) return true;
   if (statements.length > 0 && statements.every((event) => LAYS_DOWN.test(textOf(event)))) return true;
@@ -135,7 +151,7 @@ function givesOrder(turn: Turn): boolean {
 /** "Finish the refund work" goes back past any errands: to the request that it names, or to work that was left. */
 function findResumed(turns: readonly Turn[]): number {
   const text = requestText(turns.at(-1) as Turn);
-  const cue = (text.match(WORD)?.length ?? 0) < SHORT ? [...text.matchAll(RESUMES)].at(-1) : undefined;
+  const cue = wordsIn(text) < SHORT ? [...text.matchAll(RESUMES)].at(-1) : undefined;
   if (!cue) return -1;
   const object = text.slice(cue.index + cue[0].length).split(/[.,?!]/, 1)[0] ?? "";
   const stems = (object.toLowerCase().match(/\p{L}{4,}/gu) ?? [])
