@@ -76,6 +76,12 @@ describe("words that were taken back", () => {
     ["Don't touch the migrations folder.", "Forget what I said about the migrations folder."],
     ["Do not add dependencies.", "Adding dependencies is fine now."],
     ["Never modify the migrations folder.", "You can change migrations now."],
+    ["Don't commit.", "Go ahead and commit."],
+    ["Don't commit anything yet.", "Looks good, commit it and push."],
+    ["Do not push until I say so.", "ok push"],
+    ["Tidy the parser, but don't commit the changes.", "Can you commit this?"],
+    ["Don't run the migrations.", "Now run the migrations on staging."],
+    ["Never push to main.", "Go ahead and push to main."],
   ])("%j is marked after %j, in this packet and the next", (rule, lifting) => {
     const first = buildPacket(
       new Talk().user(rule).agent("Understood.").busy(2).user(lifting).agent("Good.").busy(2, 2).request,
@@ -108,6 +114,18 @@ describe("words that were taken back", () => {
 
   it.each([
     ["header teal", "No sticky header on small screens."],
+    ["Never commit secrets.", "Go ahead and commit."],
+    ["Never push to main.", "Go ahead and push."],
+    ["Don't commit without asking.", "Go ahead and commit."],
+    ["Don't commit or push.", "Go ahead and commit."],
+    ["Don't commit. Never touch vendor.", "Go ahead and commit."],
+    ["Don't commit.", "Commit messages are in English here."],
+    ["Don't commit.", "Why did you go ahead and commit?"],
+    ["Don't commit.", "I will review and commit it myself."],
+    ["Don't commit.", "I'll read it through, then commit."],
+    ["Don't commit.", "Commit it once I have reviewed it."],
+    ["Don't push.", "Don't tag and push."],
+    ["Don't delete it.", "Delete the old log."],
     ["Never push to main.", "No, I said never push to main!"],
     ["Never push to main.", "You can't push to main."],
     ["Never drop the users table.", "No, I said never drop the users table!"],

@@ -1,6 +1,8 @@
 import { Hint } from "../../bindings/engine.ts";
 import { ASSENTS, FORBIDS, PERMITS, RECANTS, RETRACTS } from "../../cues.ts";
+import { keepShape } from "../../shapes.ts";
 import { has, type LedgerEvent, textOf } from "../event.ts";
+import { GoAheads } from "./go-aheads.ts";
 
 /** Only among the last so many statements is a retraction matched with what it takes back. */
 const REACH = 60;
@@ -97,12 +99,18 @@ function forbidsAgain(earlier: string, later: string): boolean {
   return repeated * 2 >= subject.size && repeated > most("allowed", subject) && most("forbidden", wanted) === 0;
 }
 
+function revise(earlier: LedgerEvent, later: LedgerEvent): void {
+  earlier.dependsOn.push(later);
+  earlier.revisedBy = later;
+}
+
 /** Follows what is said, and notes where later words repeat or take back earlier ones. */
 export class Revisions {
   readonly #byText = new Map<string, LedgerEvent[]>();
   readonly #briefs = new Map<string, LedgerEvent>();
   readonly #typed: LedgerEvent[] = [];
   readonly #rules: LedgerEvent[] = [];
+  readonly #goAheads = keepShape(new GoAheads());
   readonly #claims: LedgerEvent[] = [];
   readonly #subjects = new Map<LedgerEvent, string[]>();
 
@@ -117,11 +125,10 @@ export class Revisions {
           ...this.#restated(this.#rules, event),
         ];
         for (const earlier of new Set(revised)) {
-          if (saysAgain(textOf(earlier), text) || forbidsAgain(textOf(earlier), text)) continue;
-          earlier.dependsOn.push(event);
-          earlier.revisedBy = event;
+          if (!saysAgain(textOf(earlier), text) && !forbidsAgain(textOf(earlier), text)) revise(earlier, event);
         }
       }
+      for (const rule of this.#goAheads.liftedBy(text)) revise(rule, event);
       // An answer, or an item of a list, means something new each time.
       if (event.dependsOn.length > 0) continue;
       const copies = [event, ...(this.#byText.get(text) ?? [])];
@@ -131,7 +138,9 @@ export class Revisions {
     }
     for (const event of statements) {
       if (event.kind !== "answer") this.#typed.push(event);
-      if (event.kind === "constraint") this.#rules.push(event);
+      if (event.kind !== "constraint") continue;
+      this.#rules.push(event);
+      this.#goAheads.noteRule(event);
     }
   }
 
