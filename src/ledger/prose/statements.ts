@@ -36,7 +36,7 @@ const WORDLESS = /^[\s\-=*_|:#`─━│┌┐└┘├┤{}()[\];,]*$|^.{0,16}[
 const BARE_TAG = /^<\/?[a-z][\w -]{0,40}>(?:[^\s<]{0,300}<\/[\w-]{1,40}>)?$/;
 /** Opens the line that the gateway adds to a chat reply, and that an agent's log then keeps. */
 const RECALL_MARK = `<!-- ${MARK_PREFIX}`;
-const GOES_ON = /[\p{Ll}(`]/u;
+const MID_SENTENCE = /[\p{Ll}(`]/u;
 const LINE_OPENING = Trait.opensParagraph | Trait.heading | Trait.listItem | Trait.indented;
 
 function userKind(text: string, event: LedgerEvent, form: Form): EventKind {
@@ -127,7 +127,7 @@ function isWrapped(text: string, { start, end, traits }: Lines, line: number): b
   const length = cell(end, line) - cell(start, line);
   if (length < WRAP_WIDTH.least || length > WRAP_WIDTH.most) return false;
   const ending = text.charAt(cell(end, line) - 1);
-  return ending === "," || (!".!?:;|".includes(ending) && GOES_ON.test(text.charAt(cell(start, line + 1))));
+  return ending === "," || (!".!?:;|".includes(ending) && MID_SENTENCE.test(text.charAt(cell(start, line + 1))));
 }
 
 /** In any language, a few last words before a call announce it. */

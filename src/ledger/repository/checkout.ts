@@ -10,7 +10,7 @@ export interface Commit {
   /** A rebase has replayed it, or else dropped it as empty. */
   isReplayed?: boolean;
   /** A log has since shown another commit at the tip of its branch, or one may have been made there unseen. */
-  isPassed?: boolean;
+  mayBeOvertaken?: boolean;
   /** An amend may have replaced it, so a later push says nothing of it. */
   mayBeAmended?: boolean;
   /** Absent for an earlier packet's, until a call shows it again. */
@@ -258,7 +258,7 @@ export class Checkout {
   switchTo(branch: string | undefined, isSure = true): void {
     const last = this.lastCommit;
     const mayHaveCommitted = this.movedBy === "commit" || this.movedBy === HELPER;
-    if (last && last.branch === this.branch && mayHaveCommitted) last.isPassed = true;
+    if (last && last.branch === this.branch && mayHaveCommitted) last.mayBeOvertaken = true;
     this.move("checkout", isSure);
     this.branch = branch;
     this.wasBranchSeen = true;

@@ -25,7 +25,7 @@ function subjectOf({ words, effect }: Step): string | undefined {
 /** Where HEAD is in doubt, an amend may have replaced the branch's newest commit. */
 function doubtTip(checkout: Checkout): void {
   const tip = checkout.recentCommits().findLast(({ branch }) => branch === checkout.branch);
-  if (tip && !tip.isPassed) [tip.mayBeAmended, tip.pushed] = [true, tip.pushed || undefined];
+  if (tip && !tip.mayBeOvertaken) [tip.mayBeAmended, tip.pushed] = [true, tip.pushed || undefined];
 }
 
 function record({ checkout, words, origin }: Context, hash: string | undefined, subject: string | undefined): void {

@@ -184,7 +184,9 @@ export function seeLog(context: Context): void {
   }
   const last = checkout.lastCommit;
   if (last && last.branch === checkout.branch)
-    last.isPassed = last.hash ? !isSameHash(last.hash, hash) : last.subject !== undefined && last.subject !== subject;
+    last.mayBeOvertaken = last.hash
+      ? !isSameHash(last.hash, hash)
+      : last.subject !== undefined && last.subject !== subject;
   checkout.head =
     head && isSame
       ? Object.assign(head, { hash: head.hash ?? hash, subject, origin: head.origin ?? origin })

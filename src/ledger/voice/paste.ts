@@ -40,7 +40,7 @@ const SPEAKS =
   /\b(?:I|me|my|[wW]e|our|[yY]ou|[pP]lease)\b|(?:^|\. )(?:[Ff]ix|[Dd]on't|[Dd]o not|[Nn]ever|[Aa]lways|[Kk]eep) /;
 const SHORTEST_COMMENT = 100;
 /** A command's last line: a flag, or one argument. */
-const GOES_ON = /^\r?\n[ \t]+(?:--?\w|\S+$)/;
+const CONTINUED_COMMAND = /^\r?\n[ \t]+(?:--?\w|\S+$)/;
 /** A sentence above a comment is the user's, where a title is the bot's. */
 const TITLE = /^(?!.*[.!?:。？：](?: |$)).{1,120}$/;
 const PROMPT = /^[$❯➜] /;
@@ -91,7 +91,7 @@ function markMachineLines(text: string, lines: readonly Span[]): boolean[] {
   const machine = lines.map(({ start, end }, at) => {
     const line = text.slice(start, end);
     const endAbove = at > 0 ? (lines[at - 1] as Span).end : 0;
-    const continuesCommand = text.endsWith(" \\", endAbove) && GOES_ON.test(text.slice(endAbove, end));
+    const continuesCommand = text.endsWith(" \\", endAbove) && CONTINUED_COMMAND.test(text.slice(endAbove, end));
     const isOutput = continuesCommand || (isLog && labels[at] !== undefined);
     if (!FENCE.test(line)) return fenced || isOutput || looksMachineMade(line);
     if (!line.includes("```", 3)) fenced = !fenced;

@@ -50,7 +50,7 @@ function lastCommit({ ledger: { repository } }: Page): Piece[] {
   const { head, movedBy, branch, commits, earlierCommit } = repository.checkout;
   const commit = head ?? commits.at(-1);
   const isMade = !!commit && (commit === earlierCommit || commits.includes(commit));
-  if (!commit?.origin || (movedBy && !isMade) || (!head && commit.isPassed)) return [];
+  if (!commit?.origin || (movedBy && !isMade) || (!head && commit.mayBeOvertaken)) return [];
   const isElsewhere = !!commit.branch && commit.branch !== DETACHED && branch !== undefined && commit.branch !== branch;
   return [
     isMade ? SAYS.commit : SAYS.head,
@@ -112,7 +112,7 @@ function carriedCommit(page: Page): string[] {
     const elsewhere = `${SAYS.elsewhere}${earlier.directory}, last${text.slice(SAYS.commit.length)}`;
     return isMade && !isOvertaken ? [elsewhere.replace(UNPUSHED, "")] : [];
   }
-  if (head?.origin || commits.length > 0 || (movedBy && !isMade) || earlierCommit?.isPassed) return [];
+  if (head?.origin || commits.length > 0 || (movedBy && !isMade) || earlierCommit?.mayBeOvertaken) return [];
   // A sentence that names no commit whole can't be followed through a push.
   const marked = text.replace(UNPUSHED, earlierCommit ? pushMark(earlierCommit) : lastPush?.ok ? "" : UNPUSHED);
   return [movedBy ? `${marked.replace(MOVER, "")}${moverOf(repository.checkout)}.` : marked];
