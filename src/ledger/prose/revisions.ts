@@ -1,8 +1,10 @@
 import { Hint } from "../../bindings/engine.ts";
-import { ASSENTS, FORBIDS, PERMITS, RECANTS, RETRACTS } from "../../cues.ts";
+import { ASSENTS, PERMITS, RECANTS, RETRACTS } from "../../cues.ts";
 import { keepShape } from "../../shapes.ts";
 import { has, type LedgerEvent, textOf } from "../event.ts";
 import { GoAheads } from "./go-aheads.ts";
+import { particular, stemsOf } from "./stems.ts";
+import { complainsAgain, upholds } from "./upholds.ts";
 
 /** Only among the last so many statements is a retraction matched with what it takes back. */
 const REACH = 60;
@@ -10,46 +12,14 @@ const LONGEST_RETRACTED = 220;
 /** A message such as "merged" tells of something new each time, but many of them would crowd out the requests. */
 const MOST_REPORTS = 3;
 const LONGEST_REPORT = 32;
-/** ASCII is tried first, since V8 calls out of a pattern for each test of a Unicode class. */
-const WORD = /(?<![_.-])(?:[_.-]*(?:[a-z\d]|[\p{L}\p{N}]))+/gu;
-const LETTERS = /^\p{L}+$/u;
 /** It opens with a question, or ends in one. */
 const QUESTION = /^[^.!?]*\?(?:\s|$)|\?$/;
 /** Without a comma it is as likely to open a new rule. */
 const BARE_NO = /^no /i;
 const REPLACED = /\binstead of ([^,;]+)/i;
-const PERSISTS = /\bstill\b/i;
-/** A complaint has these cues too: "No, it still jumps instead of sliding". */
-const WEAK_CUES = /^(?:no|actually|wait)\b|\b(?:instead of|any ?more|no longer)\b/gi;
-/** A wish, an opening order or a second clause may replace what was asked. */
-const REDIRECTS =
-  /^\W*(?:use|switch|try|make|go|do|don['’]t|keep)\b|\w[,;:]| [–—-] |\b(?:and|but|so|since|because|as|while|if|let['’]s|please|should|want|need|prefer|rather)\b/i;
-const CLAUSE_END = /[,;:.!"`]/;
-const CLAUSE_BREAK = /[,;:.!] | (?:but|so) /;
-const ANY_MORE = /\bany ?more\b/gi;
-/** Enough of a word to match its other endings. */
-const STEM = 5;
-/** Too common to show that two statements are about the same thing. */
-const FILLER = new Set(
-  `a an the to of in on for and or it is are was be please let s we i you this that do not don t never always must
-   make sure any anything with under from no should`.split(/\s+/),
-);
-
-/** The stems that any rule about files may have. What it protects is named by its other words. */
-const GENERIC = new Set("touch modif chang edit edits alter file files folde direc dir".split(" "));
-
-function stemsOf(text: string): string[] {
-  const words = text.toLowerCase().match(WORD) ?? [];
-  return words
-    .filter((word) => !FILLER.has(word))
-    .map((word) => (word.length > STEM && LETTERS.test(word) ? word.slice(0, STEM) : word));
-}
-
 /** The stems by which a later statement would name this one. */
-function subjectOf(event: LedgerEvent): string[] {
-  const all = event.end - event.start > LONGEST_RETRACTED ? [] : stemsOf(textOf(event));
-  const particular = all.filter((stem) => !GENERIC.has(stem));
-  return particular.length > 0 ? particular : all;
+function subjectOf(event: LedgerEvent): readonly string[] {
+  return event.end - event.start > LONGEST_RETRACTED ? [] : particular(stemsOf(textOf(event)));
 }
 
 function isBareReport(event: LedgerEvent): boolean {
@@ -58,45 +28,6 @@ function isBareReport(event: LedgerEvent): boolean {
 
 function recants(event: LedgerEvent): boolean {
   return has(event, Hint.recantation) && RECANTS.test(textOf(event));
-}
-
-function mayTakeBack(text: string): boolean {
-  return RETRACTS.test(text) || PERMITS.test(text);
-}
-
-/** Whether the words only say that a fault is still there. */
-function complainsAgain(text: string): boolean {
-  const rest = PERSISTS.test(text) ? text.replace(WEAK_CUES, "") : undefined;
-  return rest !== undefined && !REDIRECTS.test(rest) && !mayTakeBack(rest);
-}
-
-/** Whether the later words take nothing back but by a cue that the earlier ones had too. */
-function saysAgain(earlier: string, later: string): boolean {
-  const [first = "", second = ""] = [earlier, later].map((text) => text.toLowerCase().replace(/[.!]$/, ""));
-  if (second.endsWith(first) && !mayTakeBack(second.slice(0, -first.length))) return true;
-  if (!earlier.includes("instead") || mayTakeBack(later.replaceAll("instead", ""))) return false;
-  const clauses = later.split(CLAUSE_END).map((clause) => clause.trim());
-  return clauses.every((clause) => !clause.includes("instead") || (clause !== "instead" && earlier.includes(clause)));
-}
-
-/** The stems of each clause, before and after any word that forbids. */
-function clausesOf(text: string): { allowed: string[]; forbidden: string[] }[] {
-  return text.split(CLAUSE_BREAK).map((clause) => {
-    const { index = clause.length, 0: cue = "" } = FORBIDS.exec(clause) ?? {};
-    return { allowed: stemsOf(clause.slice(0, index)), forbidden: stemsOf(clause.slice(index + cue.length)) };
-  });
-}
-
-/** People repeat a rule with "no" or "anymore" just after it was broken. */
-function forbidsAgain(earlier: string, later: string): boolean {
-  const [rule, clauses] = [clausesOf(earlier), clausesOf(later)];
-  const subject = new Set(rule.flatMap(({ forbidden }) => forbidden));
-  if (subject.size === 0 || PERMITS.test(later.replace(ANY_MORE, ""))) return false;
-  const wanted = new Set(rule.flatMap(({ allowed }) => allowed).filter((stem) => !subject.has(stem)));
-  const most = (side: "allowed" | "forbidden", stems: ReadonlySet<string>): number =>
-    clauses.reduce((best, clause) => Math.max(best, new Set(clause[side].filter((stem) => stems.has(stem))).size), 0);
-  const repeated = most("forbidden", subject);
-  return repeated * 2 >= subject.size && repeated > most("allowed", subject) && most("forbidden", wanted) === 0;
 }
 
 function revise(earlier: LedgerEvent, later: LedgerEvent): void {
@@ -112,7 +43,7 @@ export class Revisions {
   readonly #rules: LedgerEvent[] = [];
   readonly #goAheads = keepShape(new GoAheads());
   readonly #claims: LedgerEvent[] = [];
-  readonly #subjects = new Map<LedgerEvent, string[]>();
+  readonly #subjects = new Map<LedgerEvent, readonly string[]>();
 
   /** The user's earlier words are never struck out on a guess: they are marked, and bring the later ones along. */
   noteTyped(statements: readonly LedgerEvent[]): void {
@@ -125,7 +56,7 @@ export class Revisions {
           ...this.#restated(this.#rules, event),
         ];
         for (const earlier of new Set(revised)) {
-          if (!saysAgain(textOf(earlier), text) && !forbidsAgain(textOf(earlier), text)) revise(earlier, event);
+          if (!upholds(textOf(earlier), text)) revise(earlier, event);
         }
       }
       for (const rule of this.#goAheads.liftedBy(text)) revise(rule, event);
