@@ -1,5 +1,8 @@
+import type { Origin } from "../origin.ts";
 import { setOf } from "../shell/words.ts";
-import type { Utterance } from "./utterances.ts";
+import type { Stretch } from "./form.ts";
+
+type Said = Stretch & { readonly origin: Origin };
 
 const LONGEST = 100;
 /** A harness passes on a command that it doesn't know as typed words. */
@@ -12,18 +15,18 @@ const PADDING =
   setOf(`a all and are doing for good help helpful how is it job looks lot me much now ok okay really s so that
   the there this to today very was work works you your`);
 
-function wordsOf({ origin, start, end, form }: Utterance): string {
+function wordsOf({ origin, start, end, form }: Said): string {
   return (form === "typed" || form === "correction") && end - start <= LONGEST
     ? origin.text.slice(start, end).trim()
     : "";
 }
 
-export function isLoneCommand(said: Utterance): boolean {
+export function isLoneCommand(said: Said): boolean {
   return LONE_COMMAND.test(wordsOf(said));
 }
 
 /** Whether it only greets, thanks or praises. */
-export function isSmallTalk(said: Utterance): boolean {
+export function isSmallTalk(said: Said): boolean {
   const words =
     wordsOf(said)
       .toLowerCase()
