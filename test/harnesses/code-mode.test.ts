@@ -81,7 +81,7 @@ describe("what a script did", () => {
   it.each([
     ["one by one", () => [script(patch, ["{}"]), script(whole("npm test"), [record(PASSES)])]],
     ["without exit codes", () => [script(patch, ["{}"]), script(raw("npm test"), [PASSES])]],
-    ["in one go", () => [script(patch + whole("ls") + whole("npm test"), ["{}", record("a"), record(PASSES)])]],
+    ["in one go", () => [script(patch + whole("ls") + whole("npm test"), ["{}", record("till.js"), record(PASSES)])]],
     [
       "side by side",
       () => [
