@@ -115,9 +115,13 @@ export const LASTS =
 export const PASSES =
   /\b(?:(?:for|in|on|during) (?:just |only )?(?:this|that|the next) (?:one|step|run|turn|edit|commit|batch|round|pass)|this time|this once|for step \d+)\b/i;
 
+const CARRY_ON = "continue|proceed|go on|carry on|keep going";
+
 /** Opens a message that only lets the agent go on. */
-export const ASSENTS =
-  /^\W{0,2}(?:(?:ok(?:ay)?|great|good|thanks|cool|please)\W{1,3}){0,3}(?:just |let['’]s )?(?:y(?:es|eah|ep|up)?|sure|go (?:ahead|on|for it)|continue|carry on|keep going|proceed|do (?:it|that)|sounds good|looks good|lgtm|agreed|ja|oui|s[ií]m?|да)(?![\p{L}\p{N}])|^\W{0,2}(?:ok(?:ay)?|great|thanks)\W{0,3}$|^(?:はい|好的?|继续|繼續)/iu;
+export const ASSENTS = new RegExp(
+  String.raw`^\W{0,2}(?:(?:ok(?:ay)?|great|good|thanks|cool|please)\W{1,3}){0,3}(?:just |let['’]s )?(?:y(?:es|eah|ep|up)?|sure|go (?:ahead|for it)|${CARRY_ON}|do (?:it|that)|sounds good|looks good|lgtm|agreed|ja|oui|s[ií]m?|да)(?![\p{L}\p{N}])|^\W{0,2}(?:ok(?:ay)?|great|thanks)\W{0,3}$|^(?:はい|好的?|继续|繼續)`,
+  "iu",
+);
 
 /** Opens a remark that only hands over what is pasted beside it. */
 export const SUPPLIES = /^(?:(?:this|that|here|these)(?:['’]s| is| was| are| were) (?:the|what)|fyi)\b/i;
@@ -153,8 +157,10 @@ export const OFFERS =
 export const ORDERS_IT = /^(?:\w+[,.!]? ){0,2}(?:let['’]s )?(?:do|fix|implement) (?:it|that|this)\W*$/i;
 
 /** Words that only go on with the work at hand, or add to it. */
-export const GOES_ON =
-  /\b(?:continue|proceed|resume|go (?:on|back)|carry on|keep going|(?:get|move) (?:back|on)|finish|next|rest|remaining|others?|also|too)\b/i;
+export const GOES_ON = new RegExp(
+  String.raw`\b(?:${CARRY_ON}|resume|go back|(?:get|move) (?:back|on)|finish|next|rest|remaining|others?|also|too)\b`,
+  "i",
+);
 
 /** What a note or a summary may claim, which the tool calls can bear out or not. */
 export const CLAIMS = {
