@@ -110,7 +110,8 @@ function takeHttp2Too(server: Server, listener: Listener, connections: Connectio
       socket.unshift(head);
       if (head.toString("latin1", 0, HTTP2_PREFACE.length) === HTTP2_PREFACE) return void takeHttp2(socket);
       takeHttp1?.call(server, socket);
-      socket.resume();
+      // Node's parser would read the socket by itself, and after our first read it would never pause for a full request.
+      socket.on("data", () => undefined).resume();
     });
   });
 }
