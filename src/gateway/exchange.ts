@@ -4,7 +4,9 @@ import { readUpTo } from "./body.ts";
 import { Calls, type Send } from "./calls.ts";
 import { ceilingOf } from "./headroom.ts";
 import type { Instance } from "./instance.ts";
+import type { Job, Prepared, TooLarge } from "./job.ts";
 import type { Lease } from "./memory.ts";
+import { likelySizeOf } from "./payload.ts";
 import { overflowError, providerError } from "./provider-errors.ts";
 import type { Answer, Report } from "./report.ts";
 import type { Route } from "./routes.ts";
@@ -20,8 +22,9 @@ export interface Incoming extends Message {
 }
 
 const UNMEASURED: Report = { status: "failed", reason: "too-large" };
+const UNATTENDED: Report = { status: "failed", reason: "busy" };
 
-function busy({ provider }: Route, message: string): Answer {
+function busy({ provider }: Route, message = "The context-ledger gateway is busy. Try again"): Answer {
   return { response: providerError(provider, 503, message), report: { status: "refused", reason: "busy" } };
 }
 
@@ -41,6 +44,29 @@ export async function exchange(incoming: Incoming, instance: Instance, send: Sen
   }
 }
 
+/** Takes room for the body's likely size, and for the limit if it turns out larger. Nothing where none was to be had. */
+async function preparePacked(
+  lease: Lease,
+  job: Job,
+  { prepare, settings }: Instance,
+  signal: AbortSignal,
+): Promise<Prepared | TooLarge | undefined> {
+  const packed = job.original.bytes.length;
+  const ceiling = ceilingOf(settings.maxBodyBytes);
+  // Packed bodies that wait may hold the other half.
+  const most = settings.inFlightBytes / 2;
+  const within = async (mostUnpackedBytes: number): Promise<Prepared | TooLarge | undefined> =>
+    (await lease.cover(Math.min(most, packed + mostUnpackedBytes)))
+      ? prepare({ ...job, mostUnpackedBytes }, signal)
+      : undefined;
+  const likely = Math.min(ceiling, likelySizeOf(job.original));
+  const prepared = await within(likely);
+  if (!prepared || !("size" in prepared) || likely === ceiling) return prepared;
+  // Two that kept their room while they waited for more would wait for each other.
+  lease.hold(packed);
+  return within(ceiling);
+}
+
 /** In shadow mode nothing is refused: a body that can't be measured goes on as it came. */
 async function exchangeWithin(lease: Lease, incoming: Incoming, instance: Instance, send: Send): Promise<Answer> {
   const { route, headers, caller, path, signal } = incoming;
@@ -51,24 +77,29 @@ async function exchangeWithin(lease: Lease, incoming: Incoming, instance: Instan
   });
 
   const body = new Upload(readerOf(incoming.body), signal, () => !shadow && lease.isInTheWay());
-  const bytes = await readUpTo({ headers, body }, ceilingOf(maxBodyBytes), lease.cover);
+  const contentEncoding = headers.get("content-encoding");
+  const cover: Lease["cover"] = (size, mayGrow) => lease.cover(size, mayGrow || contentEncoding !== undefined);
+  const bytes = await readUpTo({ headers, body }, ceilingOf(maxBodyBytes), cover);
   if ("replay" in bytes) {
     const isTooLarge = bytes.size > ceilingOf(maxBodyBytes);
-    const report: Report = { status: "failed", reason: isTooLarge ? "too-large" : "busy" };
+    const report = isTooLarge ? UNMEASURED : UNATTENDED;
     if (shadow && !incoming.vouchesFor) return { response: await send(bytes.replay(), headers), report };
     lease.release();
     await bytes.discard();
-    return isTooLarge ? overflow(bytes.size) : busy(route, "The context-ledger gateway is busy. Try again");
+    return isTooLarge ? overflow(bytes.size) : busy(route);
   }
 
-  lease.hold(bytes.length);
+  if (contentEncoding === undefined) lease.hold(bytes.length);
   if ((await incoming.vouchesFor?.(bytes)) === false) {
     const response = providerError(route.provider, 401, "The body is not the one that was signed");
     return { response, report: { status: "refused", reason: "unauthorized" } };
   }
-  const original = { bytes, contentEncoding: headers.get("content-encoding") };
+  const original = { bytes, contentEncoding };
   const job = { original, route, caller, lessons: instance.lessons, said: [], rounds: 0 };
-  const prepared = await instance.prepare(job, signal);
+  const prepared = await (contentEncoding
+    ? preparePacked(lease, job, instance, signal)
+    : instance.prepare(job, signal));
+  if (!prepared) return shadow ? { response: await send(bytes, headers), report: UNATTENDED } : busy(route);
   if ("size" in prepared && !shadow) return overflow(prepared.size, prepared.mostBytes);
   const first = "size" in prepared ? { payload: original, report: UNMEASURED } : prepared;
   const calls = new Calls(job, first, { instance, headers, signal, lease, send });

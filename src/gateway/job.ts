@@ -39,6 +39,8 @@ export interface Job extends Progress {
   readonly lessons: Lessons;
   /** What the model has said so far in answer. */
   readonly said: readonly JsonRecord[];
+  /** The room that a packed body has been given, where that is less than the limit. */
+  readonly mostUnpackedBytes?: number;
   /** Past this, the job rejects with `TooHeavy`. */
   readonly mostWeight?: number;
 }

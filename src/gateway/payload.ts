@@ -8,6 +8,13 @@ export interface Payload {
   readonly isRewritten?: boolean;
 }
 
+/** The best that a real conversation packs. */
+const COMPRESSION_RATIO = 20;
+
+export function likelySizeOf({ bytes, contentEncoding }: Payload): number {
+  return bytes.length * (contentEncoding ? COMPRESSION_RATIO : 1);
+}
+
 /** Nothing where the bytes aren't JSON. */
 export function parseBytes(bytes: Uint8Array): unknown {
   return parseExactly(new TextDecoder().decode(bytes));

@@ -29,10 +29,10 @@ export function createPreparer(settings: Settings, memo: Memo): Prepare {
   const preparer = new Preparer(settings, memo);
   return async (job) => {
     const started = performance.now();
-    const { original } = job;
     const { maxBodyBytes: mostBytes } = settings;
-    const plain = await decompress(original.bytes, original.contentEncoding, ceilingOf(mostBytes));
-    if (plain === "too-large") return { size: ceilingOf(mostBytes) + 1, mostBytes };
+    const { original, mostUnpackedBytes = ceilingOf(mostBytes) } = job;
+    const plain = await decompress(original.bytes, original.contentEncoding, mostUnpackedBytes);
+    if (plain === "too-large") return { size: mostUnpackedBytes + 1, mostBytes };
     const size = typeof plain === "string" ? original.bytes.length : plain.length;
     const failed = (reason: Report["reason"]): Prepared | TooLarge =>
       size > mostBytes ? { size, mostBytes } : { payload: original, report: { status: "failed", reason } };

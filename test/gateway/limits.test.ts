@@ -139,6 +139,20 @@ describe("memory", () => {
     expect((await Promise.all(answers)).map(({ status }) => status)).toEqual([200, 200]);
   });
 
+  it("gives a packed request room by what it unpacks to", async () => {
+    const { call, waiting } = heldGateway();
+    const body = gzipSync(JSON.stringify({ ...request, padding: " ".repeat(90_000) }));
+    const post = () => call(PATHS.anthropic, { method: "POST", headers: { "content-encoding": "gzip" }, body });
+    const answers = [post(), post(), post()];
+    for (const _request of answers) {
+      await vi.waitFor(() => expect(waiting).toHaveLength(1));
+      await new Promise((resolve) => setTimeout(resolve, 100));
+      expect(waiting).toHaveLength(1);
+      waiting.pop()?.();
+    }
+    expect((await Promise.all(answers)).map(({ status }) => status)).toEqual([200, 200, 200]);
+  });
+
   it("answers 503 with retry-after where none comes", async () => {
     const { post, waiting } = heldGateway();
     void post(request);

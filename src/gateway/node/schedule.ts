@@ -2,8 +2,9 @@ import { createRequire } from "node:module";
 import { setImmediate } from "node:timers/promises";
 import { type ResourceLimits, Worker } from "node:worker_threads";
 import type { Schedule } from "../instance.ts";
-import type { Job, Prepare } from "../job.ts";
+import type { Prepare } from "../job.ts";
 import type { Memo } from "../memo.ts";
+import { likelySizeOf } from "../payload.ts";
 import { TooHeavy } from "../weight.ts";
 import { keepHeapSmall, letYoungHeapGrow } from "./v8-flags.ts";
 
@@ -11,16 +12,10 @@ import { keepHeapSmall, letYoungHeapGrow } from "./v8-flags.ts";
 const LARGE_BYTES = 2 * 2 ** 20;
 /** Enough for several cached conversations, which are quickest to compare just as they have arrived. */
 const TURN_MS = 5;
-/** The best that a real conversation packs. */
-const COMPRESSION_RATIO = 20;
 /** The second thread's memory is given back after so long without work. */
 const IDLE_MS = 10 * 60_000;
 /** A quarter of V8's own on most machines, which would be filled at once and make the work no quicker. */
 const THREAD_LIMITS: ResourceLimits = { maxYoungGenerationSizeMb: 12 };
-
-function isLarge({ original: { bytes, contentEncoding } }: Job): boolean {
-  return bytes.length * (contentEncoding ? COMPRESSION_RATIO : 1) > LARGE_BYTES;
-}
 
 /**
  * Upstream may have closed an idle connection while the thread was busy, and the request would be sent into it. The
@@ -99,7 +94,7 @@ export const onNode: Schedule = (prepare, memo, options) => {
     return threaded(job).finally(keepHeapSmall);
   });
   return (job, signal) =>
-    isLarge(job)
+    likelySizeOf(job.original) > LARGE_BYTES
       ? there(job, signal)
       : here(job, signal).catch((error) => (error instanceof TooHeavy ? there(job, signal) : Promise.reject(error)));
 };
