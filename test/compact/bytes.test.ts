@@ -269,3 +269,8 @@ test.each(
     expect.objectContaining({ code, message: expect.not.stringContaining("secret") }),
   );
 });
+
+test.each(["gemini", "openai-responses"])("refuses another format's body as %s", (format) => {
+  const body = bytesOf({ model: "m", messages: [{ role: "user", content: "Hello." }] });
+  expect(() => compactBytes(body, { format })).toThrow(expect.objectContaining({ code: "not-a-request" }));
+});
