@@ -7,6 +7,8 @@ import { isSame } from "./snapshot.ts";
 
 /** An entry's outline and its part in the replay, measured on Node 20. */
 const OUTLINE_BYTES = 750;
+/** Where entries hold many calls, their links take more than that. */
+const OUTLINE_BYTES_PER_VALUE = 24;
 /** The longest packet, its shortened results and the standing material, as strings and encoded. */
 const RENDERED_BYTES = 3 * 2 ** 16;
 /** These are made from the history, so a short one has less. */
@@ -82,8 +84,11 @@ export class Lookup<Copy extends Entries> {
     this.#shared = this.#passed;
   }
 
-  /** Puts the request into the cache, in place of the conversation that it carries on. */
-  finish(format: RequestFormat, copy: Copy, copyBytes: number): CachedConversation<Copy> {
+  /**
+   * Puts the request into the cache, in place of the conversation that it carries on.
+   * @param values The entries' JSON values, unless `copyBytes` allows for each.
+   */
+  finish(format: RequestFormat, copy: Copy, copyBytes: number, values = 0): CachedConversation<Copy> {
     const { closest } = this;
     const ifCovered = <Value>(work: Reusable<Value> | undefined): Reusable<Value> | undefined =>
       work && work.covers <= this.#shared ? work : undefined;
@@ -103,7 +108,8 @@ export class Lookup<Copy extends Entries> {
     // A side request differs in its last entries only. A fork that parts earlier is a conversation of its own.
     const carriesOn = closest && rendered[0] === closest.rendered[0] && this.#shared >= closest.copy.length * 0.9 - 1;
     const renderedBytes = Math.min(RENDERED_BYTES, BASE_BYTES + RENDERED_BYTES_PER_BYTE * copyBytes);
-    const bytes = copyBytes + copy.length * OUTLINE_BYTES + Math.max(1, rendered.length) * renderedBytes;
+    const outlineBytes = Math.max(copy.length * OUTLINE_BYTES, values * OUTLINE_BYTES_PER_VALUE);
+    const bytes = copyBytes + outlineBytes + Math.max(1, rendered.length) * renderedBytes;
     this.#cache.keep(this.#partition, conversation, bytes, carriesOn ? closest : undefined);
     return conversation;
   }

@@ -106,8 +106,8 @@ export function outlineOf(
     format,
     role,
     links: NONE,
-    standing: standing.length > 0 ? standing.map(({ call: _call, ...rest }) => rest) : NONE,
-    // A slice would keep the whole prompt alive.
+    // A slice would keep the whole message alive.
+    standing: standing.length > 0 ? structuredClone(standing.map(({ call: _call, ...rest }) => rest)) : NONE,
     directory: role === "system" ? structuredClone(directoryInPrompt(message)) : undefined,
     holdsResult: false,
     observes: parts[0]?.type === "text" && isObservation(parts[0].text),

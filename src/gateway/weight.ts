@@ -1,4 +1,4 @@
-import type { Run } from "../compact/bytes/entry-list.ts";
+import { type Run, valuesIn } from "../compact/bytes/entry-list.ts";
 import { findMarks } from "./conversation.ts";
 
 /** The densest real requests have about so many bytes to a JSON value. */
@@ -14,6 +14,5 @@ export class TooHeavy extends Error {}
  * that has moved to another thread stays with its cache there.
  */
 export function weightOf(bytes: number, runs: readonly Run[]): number {
-  const values = runs.reduce((sum, run) => sum + run.values, 0);
-  return Math.max(bytes, values * BYTES_PER_VALUE) * (1 + findMarks(runs).length * RECALL_SHARE);
+  return Math.max(bytes, valuesIn(runs) * BYTES_PER_VALUE) * (1 + findMarks(runs).length * RECALL_SHARE);
 }

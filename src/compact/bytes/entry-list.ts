@@ -16,6 +16,10 @@ export interface Run extends Pick<Source, "bytes" | "values"> {
   readonly entries: readonly (Span & Omit<Source, "bytes">)[];
 }
 
+export function valuesIn(runs: readonly Run[]): number {
+  return runs.reduce((sum, { values }) => sum + values, 0);
+}
+
 /** Entries as bytes. This is what the cache keeps of a body. */
 export class StoredBody implements Entries {
   readonly runs: Run[] = [];

@@ -15,7 +15,7 @@ import { type Bounds, History } from "../history.ts";
 import { prepareJob } from "../job.ts";
 import { Lookup } from "../lookup.ts";
 import { changesTo } from "./amend.ts";
-import { EntryList, type Run, type StoredBody } from "./entry-list.ts";
+import { EntryList, type Run, type StoredBody, valuesIn } from "./entry-list.ts";
 import { parseMembers, readMembers } from "./members.ts";
 import { JsonReader } from "./reader.ts";
 import { arrayOf, encodePacket, splice } from "./splice.ts";
@@ -106,7 +106,9 @@ export function openBytes(body: Uint8Array, opening: Opening = {}, listPlace?: n
   const isListed = isBare || listed !== undefined;
   const entries = isListed ? list : format.entries(head);
   list.stored.fields = fields;
-  const cached = isListed ? lookup?.finish(format, list.stored, memoryOf(list.stored)) : undefined;
+  const cached = isListed
+    ? lookup?.finish(format, list.stored, memoryOf(list.stored), valuesIn(list.stored.runs))
+    : undefined;
   const bounds = { statements: Math.floor(maxValues * STATEMENTS_PER_VALUE), lines: maxValues };
 
   function compact(options: Options, { amend, reservedTokens }: Amendment = {}): BytesResult {
