@@ -134,20 +134,24 @@ export const OBJECTS = /^(?:no|nope|nah)\b/i;
 
 /** Sends the agent back to earlier work, which the words after it may name. */
 export const RESUMES =
-  /\b(?:finish(?: up| off)?|complete(?= the)|wrap up|(?<=^|[,.!] |\b(?:go|going|get|getting|come|now|ok|okay|so|and|then) )back to|(?<!\b(?:a|the|my) )resume|carry on with|where were we|get(?= .{1,40} (?:done|finished)\b))\b/gi;
+  /\b(?:finish(?: up| off)?|complete(?= the)|wrap up|(?<!\b(?:change|set|put|revert|roll|falls?|is|are|add)\b[^,.!]{0,40})back to|(?<!\b(?:a|the|my) )resume|carry on with|where were we|get(?= .{1,40} (?:done|finished)\b))\b/gi;
 
 /** In a short message, words that lean on the work at hand: a pronoun, or a chore that ends any task. */
 export const FOLLOWS_UP =
-  /^(?:\S+ )?still\b|\b(?:it|them|again|too|also|commit|push|rebase|retry|rerun)\b|\b(?:that|this|those|these)\b(?: \w+)?(?:[,.!?]|$)/i;
+  /^(?:\S+ )?still\b(?! (?:need|want|have to))|\b(?:it|them|again|too|also|commit|push|rebase|retry|rerun)\b|\b(?:that|this|those|these)\b(?: \w+)?(?:[,.!?]|$)/i;
 
 /** What comes before it closes the last piece of work, and what follows opens the next. */
-export const MOVES_ON = /[.,!;] +(?:now|next(?: up| task)?|moving on)\b[,:]? (?!that |it )/i;
+export const MOVES_ON = /[.,!;] +(?:now|next(?: up| task)?|moving on)\b[,:]? (?!that |it |time )/i;
+
+/** A fault has been reported before. */
+export const PERSISTS = /\bstill\b/i;
 
 /** Ends a report of a fault. Its pronoun stands for that, and not for the work at hand. */
 export const FIX_IT = /[,.;] +(?:please |(?:can|could) you )?fix (?:it|that|this)(?: please)?\W*$/i;
 
 /** Opens a remark that is only for the record. */
-export const BY_THE_WAY = /^(?:btw|fyi|by the way|for the record)\b/i;
+export const BY_THE_WAY =
+  /^(?:btw|fyi|by the way|for the record)\b(?!.*\b(?:please|(?:can|could) you|let['’]s|need|should)\b)/i;
 
 /** The agent offers a next step without a question mark. */
 export const OFFERS =

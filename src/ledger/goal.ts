@@ -12,6 +12,7 @@ import {
   OBJECTS,
   ORDERS_IT,
   PERMITS,
+  PERSISTS,
   RESUMES,
   SUPPLIES,
 } from "../cues.ts";
@@ -71,7 +72,7 @@ function isCarried({ request }: Turn): boolean {
 /** Whether a message has a whole request beside the words that lean back: "Looks good. Now …", or "…, fix it". */
 function opensNewWork(text: string): boolean {
   const request = text.split(MOVES_ON, 2)[1] ?? (FIX_IT.test(text) ? text.replace(FIX_IT, "") : "");
-  return wordsIn(request) >= (FOLLOWS_UP.test(request) ? BRIEF : CURT);
+  return wordsIn(request) >= (FOLLOWS_UP.test(request) || PERSISTS.test(request) ? BRIEF : CURT);
 }
 
 /** Whether a request means little without what went before it, as "yes, and push it" does. */
@@ -207,7 +208,10 @@ export function findGoal(turns: readonly Turn[]): number {
   // A summary is a weaker witness than the user, so even a curt order outranks it.
   if (objectiveOf(turns[0] as Turn)) return Math.max(0, turns.findLastIndex(givesOrder));
   const aside = recent.findLastIndex(standsAlone);
-  const request = aside >= 0 ? aside : recent.findIndex((turn) => !asksNothing(turn));
+  const request =
+    aside >= 0
+      ? aside
+      : recent.findIndex((turn) => !asksNothing(turn) || turn.actions.some(({ role }) => role === "run"));
   return request >= 0 ? first + request : 0;
 }
 

@@ -30,6 +30,8 @@ describe("a pass", () => {
     "sed -n 1,5p src/*.js",
     "sed -i 's/a/b/' /tmp/*.txt",
     "rm -f *.log",
+    "rm -rf dist/*",
+    "cp src/*.js /tmp/backup/",
     'rm -rf "$work"',
     'cp src/*.js "$work"',
     "find . -name __pycache__ -exec rm -rf {} +",
@@ -43,6 +45,7 @@ describe("a pass", () => {
     ["git pull && ./smoke.sh", "Fast-forward\nsmoke: 1 page is down", "stale"],
     [`${SCRIPT}\n./smoke.sh`, "smoke: 1 page is down", "stale"],
     ["git pull && ./smoke.sh", "fatal: unable to access the remote", "no edits"],
+    ["git status -sb && git rebase origin/main && git push", "## main\nerror: cannot rebase", "no edits"],
     ["git checkout topic", "error: pathspec 'topic' did not match any file(s) known to git", "no edits"],
     ["npm test && git checkout main && ./smoke.sh", FAILED, "no edits"],
   ])("after %j has failed with %j is: %s", (command, output, expected) => {
@@ -53,6 +56,7 @@ describe("a pass", () => {
     ["npm run lint && sed -i 's/a/b/' a.ts", "stale"],
     ["npm run lint && git checkout main", "stale"],
     ["sed -i 's/a/b/' a.ts && npm run lint", "no edits"],
+    ["set -o pipefail; npm run lint 2>&1 | tee lint.txt", "no edits"],
     ["npm run lint > lint.txt && git commit -qam Round", "no edits"],
   ])("in the line %j is: %s", (command, expected) => {
     expect(packet(begin().edit("/repo/a.ts").run(command, ""))).toContain(`passed, ${expected}`);
@@ -88,6 +92,13 @@ describe("an edit that only the harness noticed", () => {
 });
 
 describe("a failure", () => {
+  it.each(["pytest -q > /tmp/p.log 2>&1", "set -o pipefail; pytest -q | tee /tmp/p.log"])(
+    "is known from the exit code of %j",
+    (line) => {
+      expect(packet(begin().edit("/repo/a.py").run(line, "", true))).toContain("] failed, no edits since");
+    },
+  );
+
   it.each(BULK_EDITS)("that follows %j is not called older than the edits", (command) => {
     const talk = begin()
       .run(command, "")

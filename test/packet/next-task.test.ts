@@ -9,6 +9,7 @@ it.each([
   "yes that works, next: build a dashboard with charts for revenue",
   "the login form crashes on safari, fix it",
   "Change the header colour back to blue on the orders page",
+  "Still need a login page with OAuth",
   "add a resume upload field to the orders form",
 ])("%j sets a new goal", (message) => {
   expect(under("Goal", after(message).edit("/repo/b.ts"))).toContain(message);
@@ -17,6 +18,9 @@ it.each([
 it.each([
   "lgtm. now commit it and push",
   "yes, now that it works we can push",
+  "Yes please. Next time ask me before editing",
+  "The test is still failing, fix it",
+  "Anyway let's switch back to the orders endpoint",
   "the build fails, fix it",
   "still broken, same error as before",
   "it's still showing the wrong total",
@@ -28,4 +32,13 @@ it.each([
 it("a remark for the record leaves the goal", () => {
   const talk = after("btw my staging address is https://staging.example and the user is ada").agent("Noted.");
   expect(under("Goal", talk.user("continue"))).toContain(FIRST);
+});
+
+it("a request that opens as a remark sets the goal, though the agent first asks", () => {
+  const talk = after("By the way, please migrate the whole auth module to OAuth.").agent("Which provider?");
+  expect(under("Goal", talk.user("Google"))).toContain("auth module");
+});
+
+it("a lone command that set off a little work is the goal where nothing else is", () => {
+  expect(under("Goal", new Talk().user("/review").run("git diff", "+a").agent("One finding."))).toContain("/review");
 });

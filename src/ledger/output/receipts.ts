@@ -25,7 +25,10 @@ const REPLIES = {
       /^[\w.-]{1,100}(?:\/\S{1,300}| "\S{1,300}") (?:\w+ )?(?:created|configured|unchanged|deleted|patched|scaled|restarted|rolled back|updated|serverside-applied)\b/m,
     refusal: /^(?:Error from server.*: error when |error: error (?:validating|parsing)|The \w+ "\S+" is invalid)/m,
   },
-  helm: { receipt: /^(?:STATUS: deployed|release "\S+" uninstalled|Rollback was a success)/m },
+  helm: {
+    receipt: /^(?:STATUS: deployed|release "\S+" uninstalled|Rollback was a success)/m,
+    refusal: /^Error: [A-Z]+ FAILED/m,
+  },
   terraform: { receipt: /(?:Apply|Destroy) complete! Resources: / },
 } satisfies Record<string, Replies>;
 

@@ -4,7 +4,8 @@ import { type LedgerEvent, textOf } from "../event.ts";
 const LONGEST = 220;
 /** Only so many of the newest bans are held against an order. */
 const REACH = 60;
-const CLAUSE_BREAK = /[,;:.!?](?: |$)| (?:but|and|then|[–—-]) /;
+/** After more than three words, "and" as often joins two nouns, or two things that somebody else will do. */
+const ORDER_BREAK = /[,;:.!?](?: |$)| (?:but|then|[–—-]) |(?<=(?:^|[,;:.!?] )\w+(?: \w+){0,2}) and /;
 /** What is banned, without the words that only say for how long. "Without asking" stays, since no order ends that. */
 const BAN =
   /^(?:(?:please|also|just|and|but) )*(?:don['’]?t|do not|never) (.+?)(?: anything| (?:\w+ )?changes)?(?: (?:just )?yet| for now| until .*| please)?$/;
@@ -13,17 +14,19 @@ const GO_AHEAD =
 const ARTICLES = /\b(?:the|an?|any|your) /g;
 const PRONOUN = / (?:it|this|that|them|these|those)$/;
 /** After a lone word, what shows it to be a verb, as against "commit messages". */
-const OBJECT = /^(?: (?:it|this|that|them|these|those|the|everything|all|your|now|to|please)\b|$)/;
+const OBJECT =
+  /^(?: (?:it|this|that|them|these|those|the (?:changes?|fix|work|code|branch|pr)|everything|all|your|now|to|please)\b|$)/;
 /** The deed is put off, or is somebody else's. */
-const NO_ORDER = /\b(?:if|when|after|once|only|later|unless|until|myself|let me|will|i['’]ll|did|you just)\b/;
+const NO_ORDER =
+  /\b(?:if|when|after|once|only|later|unless|until|myself|let me|will|i['’](?:ll|m)|i am|did|you just)\b/;
 
-function clausesOf(text: string): string[] {
-  return text.length > LONGEST ? [] : text.toLowerCase().split(CLAUSE_BREAK);
+function ordersIn(text: string): string[] {
+  return text.length > LONGEST ? [] : text.toLowerCase().split(ORDER_BREAK);
 }
 
 function bannedBy(rule: string): string | undefined {
   // A mark is for the whole statement, so it must hold no other rule.
-  const [clause, another] = clausesOf(rule).filter(binds);
+  const [clause, another] = ordersIn(rule).filter(binds);
   return another ? undefined : BAN.exec(clause ?? "")?.[1]?.replace(ARTICLES, "");
 }
 
@@ -51,7 +54,7 @@ export class GoAheads {
     const meant = named.filter(({ banned }) => lower.includes(banned.split(" ", 1)[0] ?? ""));
     // In "don't tag and push", the ban reaches past the break.
     if (meant.length === 0 || NO_ORDER.test(lower) || binds(text)) return [];
-    const given = clausesOf(text).map((clause) => clause.replace(GO_AHEAD, ""));
+    const given = ordersIn(text).map((clause) => clause.replace(GO_AHEAD, ""));
     return meant.filter(({ banned }) => given.some((order) => orders(order, banned))).map(({ rule }) => rule);
   }
 }

@@ -1,9 +1,8 @@
-import { FORBIDS, PERMITS, RETRACTS } from "../../cues.ts";
+import { FORBIDS, PERMITS, PERSISTS, RETRACTS } from "../../cues.ts";
 import { particular, stemsOf } from "./stems.ts";
 
 // Words that sound like taking something back, and leave it standing.
 
-const PERSISTS = /\bstill\b/i;
 /** A complaint has these cues too: "No, it still jumps instead of sliding". */
 const WEAK_CUES = /^(?:no|actually|wait)\b|\b(?:instead of|any ?more|no longer)\b/gi;
 /** A wish, an opening order or a second clause may replace what was asked. */

@@ -1,8 +1,8 @@
 import { keepShape } from "../../shapes.ts";
 import type { LeftOff } from "../carried/entries.ts";
 import type { FileChange, ShellEffect } from "../shell/effect.ts";
-import { commitsVersion } from "../shell/manifests.ts";
 import { contains, resolvePath } from "../shell/paths.ts";
+import { commitsVersion } from "../shell/releases.ts";
 import { hasLetter, setOf } from "../shell/words.ts";
 import type { Action, Write } from "../tools/action.ts";
 import { type Checkout, DETACHED, HELPER } from "./checkout.ts";

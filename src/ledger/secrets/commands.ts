@@ -4,21 +4,25 @@ import { looksRandom } from "./names.ts";
 /** A shell's word. Spaces belong to it only inside quotes. */
 const WORD = String.raw`["']?((?<=["'])[^\n"']{1,1024}|[^\s"'|][^\s"'|]{0,1024})`;
 const READS_SECRET = "(?:sudo -S|secrets? (?:put|set|create|versions add)|--password-stdin|--with-token|env add)";
-/** What `-p` gives to a container that is named after its database. */
-const PORTS = /^[\d.:]+:\d+$/;
+
+/** A container that is named after its database takes its ports by `-p`. */
+function isNoPort(value: string): boolean {
+  return !/^[\d.:]+:\d+$/.test(value);
+}
 
 /** The commands, statements and scripts that take a secret by its position or by a flag of one letter. */
 export const COMMANDS: readonly Context[] = [
   { cue: "curl ", pattern: /curl [^\n]{0,300}?(?<= )(?:-u|--user) ?["']?[^\s:"']{1,128}:([^\s"']{1,256})/dg },
   {
     cue: "mysql|mariadb",
-    pattern: /(?:mysql\w{0,8}|mariadb(?:-\w{1,8})?) (?:[^\n]{0,200}? )?-p["']?([^\s"']{1,256})/dg,
+    pattern: /(?:mysql\w{0,8}|mariadb(?:-\w{1,8})?) (?:[^\n&]{0,200}? )?-p["']?([^\s"']{1,256})/dg,
+    accepts: isNoPort,
   },
   {
     cue: "sshpass |login |mongo",
     pattern:
-      /(?:sshpass |(?:(?:docker|podman|registry|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)?(?<![:/=-]mongo)) (?:[^\n|;&]{0,200}? )?)-p ?["']?([^\s"'-][^\s"']{0,255})/dg,
-    accepts: (value) => !PORTS.test(value),
+      /(?:sshpass |(?:(?:docker|podman|registry|az|oc|cf) login|mongo(?:sh|dump|restore|export|import)) (?:[^\n|;&]{0,200}? )?)-p ?["']?([^\s"'-][^\s"']{0,255})/dg,
+    accepts: isNoPort,
   },
   { cue: "sqlcmd ", pattern: /sqlcmd (?:[^\n|;&]{0,200}? )?-P ?["']?([^\s"']{1,256})/dg },
   {

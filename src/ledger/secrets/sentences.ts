@@ -5,7 +5,7 @@ import { holdsGenerated } from "./names.ts";
 const SAID = String.raw`["'\x60]?([^\s"'\x60]{0,255}[^\s"'\x60.,;:)])`;
 /** Words with digits that stand beside "password" in any talk of code: a standard, a file, a path or a line. */
 const TECHNICAL =
-  /^(?:base|sha|md|utf|aes|rsa|argon|pbkdf|oauth|auth|u?int|v)-?\d|^[-+*#$@]|\.[a-z]{1,5}(?::|$)|[/\\=<>{}[\]]/i;
+  /^(?:base|sha|md|utf|aes|rsa|argon|pbkdf|oauth|auth|u?int|v)-?\d|^[-+*#$@]|^[a-z\d]+-[a-z]+$|\.[a-z]{1,5}(?::|$)|[/\\=<>{}[\]]/i;
 
 function isSpokenSecret(value: string): boolean {
   return value.length >= 6 && /\d|[!@#$%^&*]./.test(value) && !/^\d+-\w+$|[()]/.test(value);
@@ -64,20 +64,21 @@ export const SENTENCES: readonly Context[] = [
   {
     cue: "login|log in|sign in|creds|credential",
     pattern: new RegExp(
-      String.raw`(?:login|log in|sign in|creds|credential)[^\n]{0,40}?(?:(?::| is| are| as| with) [\w.+-]{1,64} /|@[\w.-]{1,64} (?:/|and)) ${SAID}`,
+      String.raw`(?:login|log in|sign in|creds|credentials)(?:(?::| is| are| as| with) [\w.+-]{1,64} /|[^\n]{0,40}?@[\w.-]{1,64} (?:/|and)) ${SAID}`,
       "dgi",
     ),
     accepts: isPassword,
   },
   {
     cue: "key |token |secret ",
-    pattern: /(?:key|token|secret) (?:[—-] )?["'`]?([\w+/=-]{16,256})/dgi,
+    pattern:
+      /(?:(?:api|access|this|my|new) (?:key|token|secret) |(?:key|token|secret) [—-] )["'`]?([\w+/=-]{16,256})/dgi,
     accepts: isGenerated,
   },
   // Under the line that announces it.
   {
     cue: "key|token|secret|password",
-    pattern: /(?:key|token|secret|password)(?: [\w ]{1,24})?:? ?(?:\r?\n){1,2}([\w+/=-]{16,256})$/dgim,
+    pattern: /(?:key|token|secret|password)(?: (?:for|is) ?\w{0,24})?:? ?(?:\r?\n){1,2}([\w+/=-]{16,256})$/dgim,
     accepts: isGenerated,
   },
 ];

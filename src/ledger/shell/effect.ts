@@ -56,6 +56,17 @@ export type ShellEffect = Action & {
 
 export type CheckEffect = Extract<ShellEffect, { type: "check" }>;
 
+/** Whether the later effect is of the same command, such as its redirection, or of one that it is piped into. */
+export function isSamePipe({ span, filters }: ShellEffect, later: ShellEffect): boolean {
+  return later.span === span || filters?.includes(later.words) === true;
+}
+
+/** Wherever the check's output goes. */
+export function endsInCheck(effects: readonly ShellEffect[]): boolean {
+  const check = effects.findLast(({ type }) => type === "check");
+  return check !== undefined && isSamePipe(check, effects.at(-1) ?? check);
+}
+
 export function looksAround({ type }: Action): boolean {
   return type === "read" || type === "inspect" || type === "cd";
 }

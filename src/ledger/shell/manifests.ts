@@ -1,5 +1,4 @@
-import type { ShellEffect } from "./effect.ts";
-import { byPhrase, hasFlag, operands, setOf, type Words } from "./words.ts";
+import { byPhrase, operands, type Words } from "./words.ts";
 
 /** The file in which a package manager's command records the packages that it is given. */
 const MANIFESTS = byPhrase({
@@ -14,15 +13,6 @@ const MANIFESTS = byPhrase({
 
 /** Any other flag may send the change elsewhere, as `--global`, `--filter` and `--no-save` do. */
 const PLAIN_FLAG = /^(?:-[DEd]|--(?:dev|exact|save|save-dev|save-exact|features))$/;
-
-const RELEASERS = setOf("standard-version commit-and-tag-version release-it semantic-release bumpversion bump2version");
-const VERSIONING = /^(?:(?:npm|pnpm|yarn|lerna) version|cargo release|bump-my-version bump) \S/;
-
-/** Whether a command raises the version, which as a rule makes a commit without a word. */
-export function commitsVersion({ program, words }: ShellEffect): boolean {
-  const raises = RELEASERS.has(program) || VERSIONING.test([program, ...words.slice(1, 3)].join(" "));
-  return raises && !hasFlag(words, "--no-git-tag-version", "--no-commit", "--dry-run", "--json");
-}
 
 export function manifestOf(program: string, words: Words): string | undefined {
   const manifest = MANIFESTS.get(`${program} ${words[1]}`);

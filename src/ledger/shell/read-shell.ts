@@ -202,7 +202,7 @@ function redirect(actions: readonly Action[], outputs: NonNullable<Command["outp
 
 function changeDirectory(program: string, words: Words, scope: Scope): Action[] {
   const target = operands(words)[0] ?? "~";
-  if (target.includes("rev-parse --show-toplevel")) return [];
+  if (/rev-parse --show-toplevel[)`]$/.test(target)) return [];
   if (program === "popd" || target === "-") {
     [scope.within, scope.previous] = [scope.previous, scope.within];
     return [];

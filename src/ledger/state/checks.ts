@@ -33,6 +33,7 @@ export const LONG_AGO = 20;
 const DIAGNOSING_CALLS = 3;
 const READ_ONLY_HELPER = /(?:explorer?|plan|review(?:er)?|^codebase_investigator|^cli_help)$/i;
 const MERGED_STREAMS = " 2>&1";
+const BEFORE_HISTORY = { sequence: -1, step: 0 };
 
 /** What no call shows, and may have changed the files: somebody else's switch of branch, or an edit that the harness noticed. */
 export type UnseenChange = "switch" | "edit";
@@ -246,9 +247,13 @@ export function readChecks(
     staleness = stalenessBefore(action, staleness, cancelledIn(action));
     pushedSince ||= action.outcome === "ok" && runsGit(action, "push");
   }
-  const unseen = unseenSince({ sequence: -1, step: 0 });
   return {
     checks,
-    changes: { edits: staleness.editsSince, byHelper: helperSince, unseen, werePushed: pushedSince },
+    changes: {
+      edits: staleness.editsSince,
+      byHelper: helperSince,
+      unseen: unseenSince(BEFORE_HISTORY),
+      werePushed: pushedSince,
+    },
   };
 }

@@ -7,6 +7,7 @@ import { NEVER_STARTED, refusalsIn } from "../shell/complaints.ts";
 import type { ShellEffect } from "../shell/effect.ts";
 import { setOf } from "../shell/words.ts";
 import { type Action, lacksOutput } from "../tools/action.ts";
+import { isRemote } from "./covers.ts";
 import type { Findings } from "./verdict.ts";
 
 export type Certainty = "done" | "perhaps" | "not done";
@@ -14,7 +15,7 @@ export type Certainty = "done" | "perhaps" | "not done";
 /** None of them is what made a line fail. */
 const HARMLESS = setOf("echo printf true sleep exit set export tail head tee cat");
 const HUSHES = /^(?:-[qso]|--(?:quiet|silent|output|json|loglevel))/;
-/** Each deed is held against every other command of its line. */
+/** Each deed is held against every other command of its line, so those of a longer one go unsaid. */
 const MOST_COMMANDS = 32;
 
 function isGitBlamed(verb: string, output: GitOutput, { failures }: Findings): boolean {
@@ -44,26 +45,25 @@ function isShownWhole({ filters, words }: ShellEffect, action: Action, output: s
 /** What became of a deed in a line that failed or was interrupted, perhaps only further on. */
 export function certaintyOf(deed: ShellEffect, action: Action, output: GitOutput, findings: Findings): Certainty {
   const { effects, outcome, exitCode } = action;
+  if (effects.length > MOST_COMMANDS) return "not done";
   const at = effects.indexOf(deed);
   const mayFail = ({ span, program }: ShellEffect): boolean => span !== deed.span && !HARMLESS.has(program);
-  const later = effects.slice(at + 1, at + MOST_COMMANDS).filter(mayFail);
+  const later = effects.slice(at + 1).filter(mayFail);
   const mayFailLater =
     later.some(({ joiner }) => joiner !== "||") || deed.filters?.some(([program = ""]) => !HARMLESS.has(program));
   if (!mayFailLater || NEVER_STARTED.test(action.outputs[0]?.text ?? "")) return "not done";
 
-  const earlier = effects.slice(Math.max(0, at - MOST_COMMANDS), at + 1);
-  const guards = earlier.slice(
-    Math.max(
-      0,
-      earlier.findLastIndex(({ joiner }) => joiner !== "&&"),
-    ),
-  );
+  const earlier = effects.slice(0, at + 1);
+  const chainStart = earlier.findLastIndex(({ joiner }) => joiner !== "&&");
+  const guards = effects.slice(Math.max(0, chainStart), at);
   const isAtFault = (effect: ShellEffect): boolean => isBlamed(effect, output, findings);
+  const isBlamedLater = later.some(isAtFault);
+  if (guards.some((guard) => isAtFault(guard) && (!isBlamedLater || guard.type === "git"))) return "not done";
   const { receipt } = repliesOf(deed.program, deed.words);
   if (receipt?.test(output.text)) {
     const printsAlike = (other: ShellEffect): boolean =>
       other.span !== deed.span &&
-      (other.type === "outside"
+      (other.type === "outside" || other.words.some((word) => word.startsWith("--dry-run"))
         ? repliesOf(other.program, other.words).receipt === receipt
         : other.words.includes("view"));
     // One that `&&` put after it would not have run without it.
@@ -72,9 +72,10 @@ export function certaintyOf(deed: ShellEffect, action: Action, output: GitOutput
     return isOwn && !isAtFault(deed) ? "done" : "perhaps";
   }
   if (outcome === "interrupted" || isAtFault(deed)) return "not done";
-  if (later.some(isAtFault)) return "perhaps";
+  if (isBlamedLater) return "perhaps";
   // Without an exit code, the harness may have refused the call.
   const mayBeRefused = outcome === "failed" && exitCode === undefined && !/\btimed out\b/i.test(output.text);
   const lacksReceipt = receipt !== undefined && isShownWhole(deed, action, output.text);
-  return mayBeRefused || lacksReceipt || guards.some(isAtFault) ? "not done" : "perhaps";
+  const mayBeWaiting = guards.some((guard) => guard.type === "check" && isRemote(guard));
+  return mayBeRefused || lacksReceipt || mayBeWaiting ? "not done" : "perhaps";
 }

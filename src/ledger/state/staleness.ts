@@ -1,5 +1,5 @@
 import { rewritesFiles } from "../shell/checks.ts";
-import { looksAround, type ShellEffect } from "../shell/effect.ts";
+import { isSamePipe, looksAround, type ShellEffect } from "../shell/effect.ts";
 import { CREATING, readGit } from "../shell/git.ts";
 import { leavesBranch } from "../shell/outside.ts";
 import { unnamedWrites } from "../shell/unnamed-writes.ts";
@@ -9,7 +9,10 @@ import { holdsProse, isScratch } from "./file-kinds.ts";
 
 const SWAPPING_VERBS = setOf("checkout switch restore stash pull merge rebase cherry-pick revert apply");
 const CONFLICT = /^CONFLICT \(/m;
-const OPENS_IN_ERROR = /^(?:error|fatal): /;
+const COMPLAINT = /^(?:error|fatal): /m;
+const SWAPPED = /^(?:Fast-forward|Switched to |Merge made by |Successfully rebased)/m;
+/** What a pattern matches there is a copy or a build's own. */
+const APART = /^\/tmp\/|(?:^|\/)(?:dist|build|out|target|coverage|node_modules|tmp)\//;
 
 /** Any change counts, wherever it lies: a check may depend on a linked library, or on a setting. */
 export interface Staleness {
@@ -50,15 +53,16 @@ export function changedPaths(action: Action): string[] {
 }
 
 function editsUnnamed(effect: ShellEffect): boolean {
-  return rewritesFiles(effect) || unnamedWrites(effect).some((pattern) => !isScratch(pattern));
+  return rewritesFiles(effect) || unnamedWrites(effect).some((pattern) => !isScratch(pattern) && !APART.test(pattern));
 }
 
 /** Whether a command may have done its work, though its line failed or was cut off. */
 function ranBeforeFailure(action: Action, effect: ShellEffect): boolean {
   const { effects, outcome } = action;
   if (outcome !== "failed" && outcome !== "interrupted") return false;
-  if (effect.type === "git" && CONFLICT.test(outputText(action))) return true;
-  if (effect.type === "git" && OPENS_IN_ERROR.test(outputText(action))) return false;
+  const output = effect.type === "git" ? outputText(action) : "";
+  if (CONFLICT.test(output)) return true;
+  if (COMPLAINT.test(output) && !SWAPPED.test(output)) return false;
   const at = effects.indexOf(effect);
   const isGuarded = effect.joiner === "&&" && effects.slice(0, at).some(({ type }) => type === "check");
   // A fixer exits with an error over what it couldn't fix.
@@ -103,8 +107,9 @@ export function stalenessBefore(action: Action, after: Staleness, cancelled: Can
 
 /** The same for the call's own checks, whose line may go on to undo what they tested. */
 export function stalenessWithin(action: Action, after: Staleness, cancelled: Cancelled): Staleness {
+  const last = action.checks.at(-1) as ShellEffect;
   const hasRun = (effect: ShellEffect): boolean =>
-    effect.span !== action.checks.at(-1)?.span && (action.outcome === "ok" || effect.joiner === ";");
+    !isSamePipe(last, effect) && (action.outcome === "ok" || effect.joiner === ";");
   const later = afterLastCheck(action).filter(hasRun);
   const written = later.flatMap((effect) => (effect.type === "write" && !isScratch(effect.path) ? effect.path : []));
   return beforeChange(

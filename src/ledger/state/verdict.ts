@@ -3,7 +3,7 @@ import { type LedgerEvent, textOf } from "../event.ts";
 import { keepsAll, PREVIEW } from "../output/cuts.ts";
 import type { OutputReport } from "../output/report.ts";
 import { isGitRefusal } from "../output/tools/git.ts";
-import { type CheckCategory, looksAround, type ShellEffect } from "../shell/effect.ts";
+import { type CheckCategory, endsInCheck, isSamePipe, looksAround, type ShellEffect } from "../shell/effect.ts";
 import type { Words } from "../shell/words.ts";
 import { type Action, afterLastCheck, bodyText, lacksOutput, outputText } from "../tools/action.ts";
 import { echoedExit } from "./echoed-exit.ts";
@@ -59,12 +59,10 @@ function hidesExitCode(effects: readonly ShellEffect[], from: number): boolean {
     effect.type === "check"
       ? effect.piped
       : !!effect.filters?.length && effect.type !== "inspect" && effect.type !== "read";
-  return effects
-    .slice(from)
-    .some(
-      (effect, at, rest) =>
-        isPiped(effect) || effect.inBackground || (effect.span !== rest[0]?.span && at > 0 && effect.joiner !== "&&"),
-    );
+  const first = effects[from];
+  const follows = (effect: ShellEffect): boolean =>
+    first !== undefined && !isSamePipe(first, effect) && effect.joiner !== "&&";
+  return effects.slice(from).some((effect) => isPiped(effect) || effect.inBackground || follows(effect));
 }
 
 function printedNothing(action: Action): boolean {
@@ -190,7 +188,7 @@ export function verdictOf(action: Action, findings: Findings): Verdict {
   if (verdict === "failed" && mayBeLaterFailure(action, findings)) return undefined;
   if (outcome === "failed") {
     // The exit code is that of the last command, or of any that `&&` put before it.
-    if (last?.type === "check" && !last.piped) return "failed";
+    if (endsInCheck(effects) && !action.checks.at(-1)?.piped) return "failed";
     return verdict === "passed" && failures.length > 0 ? undefined : verdict;
   }
   if (verdict === "failed" && mayBeOtherRunsFailure(action, findings)) return undefined;

@@ -4,6 +4,7 @@ import { asRecord } from "../../transcript/json.ts";
 import type { CallPart } from "../../transcript/transcript.ts";
 import { createEvent, type EventKind, type Speaker } from "../event.ts";
 import type { Origin } from "../origin.ts";
+import { endsInCheck } from "../shell/effect.ts";
 import { shellReader } from "../shell/read-shell.ts";
 import { tooHeavy, weightOf } from "../weight.ts";
 import { type Action, checksIn, type Intent, type Output } from "./action.ts";
@@ -76,7 +77,7 @@ export class ActionList {
       outputs,
       outcome: "pending",
       exitCode: undefined,
-      wroteFirst: effects.at(-1)?.type === "check",
+      wroteFirst: endsInCheck(effects),
       reportsExit: false,
       sessionDirectory: this.directory,
     };
