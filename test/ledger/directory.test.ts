@@ -1,5 +1,5 @@
-import { expect, it } from "vitest";
-import { packet, section, Talk } from "../support/talk.ts";
+import { describe, expect, it } from "vitest";
+import { begin, packet, section, Talk } from "../support/talk.ts";
 
 const environment = (folder) => `<environment_context>\n<cwd>${folder}</cwd>\n</environment_context>`;
 const stateAfter = (text) => {
@@ -19,4 +19,31 @@ it.each([
   ["a helper's report", `<task-notification>\n<result>\n${environment("/other")}\n</result>\n</task-notification>`],
 ])("takes no directory from %s", (_, text) => {
   expect(stateAfter(text)).toContain("In /repo.");
+});
+
+describe("a request that states the folder once", () => {
+  const placeAfter = (talk, command = "make test") =>
+    /`make test`(?: in (\S+))? \[/.exec(packet(talk.run(command, "Error: broken", true)))[1] ?? "the root";
+
+  it.each([
+    ["a cd", begin().run("cd api && ls", "a.py").run("pwd", "/repo/api"), "api"],
+    ["two of them", begin().run("cd packages/api", "").run("cd ../web", ""), "packages/web"],
+    ["a line that failed", begin().run("cd api", "").run("cd src && ./x", "no", true), "api"],
+    ["a cd that failed", begin().run("cd api; ls", "bash: cd: api: No such file or directory\na.py"), "the root"],
+    ["a subshell", begin().run("(cd api && ls)", "a.py"), "the root"],
+    ["a reset", begin().run("cd api", "").run("cd /tmp && ls", "a\nShell cwd was reset to /repo"), "the root"],
+    ["a way back to the root", begin().run("cd api", "").run('cd "$(git rev-parse --show-toplevel)"', ""), "the root"],
+    [
+      "a job in the background",
+      begin().tool("Bash", { command: "cd api && ./x", run_in_background: true }, ""),
+      "the root",
+    ],
+    ["a shell that starts afresh", begin().tool("bash", { command: "cd api" }, ""), "the root"],
+  ])("places a command after %s", (_what, talk, place) => {
+    expect(placeAfter(talk)).toBe(place);
+  });
+
+  it("enters one folder only once", () => {
+    expect(placeAfter(begin().run("cd api && ls", "a.py"), "cd api && make test")).toBe("api");
+  });
 });

@@ -15,7 +15,7 @@ const ENVELOPES = HARNESSES.flatMap(({ envelopes = [] }) => envelopes).sort(
   (a, b) => Number(!a.head) - Number(!b.head),
 );
 
-const RESET_WORDS = "Shell cwd was reset to ";
+export const RESET_WORDS = "Shell cwd was reset to ";
 const DIRECTORY_RESET = new RegExp(`(?:^|\n)${RESET_WORDS}.*$`);
 
 // Most results have no envelope, which one look at either end shows. A lookbehind reads a tail from its end.

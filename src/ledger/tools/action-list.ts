@@ -1,4 +1,5 @@
 import type { Options } from "../../options.ts";
+import { keepShape } from "../../shapes.ts";
 import type { Span } from "../../span.ts";
 import { asRecord } from "../../transcript/json.ts";
 import type { CallPart } from "../../transcript/transcript.ts";
@@ -8,9 +9,9 @@ import { endsInCheck } from "../shell/effect.ts";
 import { shellReader } from "../shell/read-shell.ts";
 import { tooHeavy, weightOf } from "../weight.ts";
 import { type Action, checksIn, type Intent, type Output } from "./action.ts";
-import { directoryAfter } from "./directory.ts";
 import { folderTest } from "./folders.ts";
 import { type Declaration, intentOf, type Setting } from "./intent.ts";
+import { ShellDirectory } from "./shell-directory.ts";
 import type { ToolRole } from "./table.ts";
 
 export type ToolOptions = Pick<Options, "tools" | "recallTool">;
@@ -31,6 +32,7 @@ export class ActionList {
   readonly #declarations: Map<string, Declaration>;
   readonly #mostWeight: number;
   readonly #readShell = shellReader();
+  readonly #shell = keepShape(new ShellDirectory());
   #openFile: string | undefined;
 
   constructor(originCount: number, { tools, recallTool }: ToolOptions, mostWeight: number) {
@@ -51,7 +53,7 @@ export class ActionList {
   /** @param does The call's role, where its tool's name doesn't decide that. */
   add(origin: Origin, call: CallPart, span: Span, does: ToolRole | undefined, speaker: Speaker = "agent"): Action {
     const { all, isFolder } = this;
-    const directory = directoryAfter(all.at(-1), origin, call) ?? this.directory;
+    const directory = this.#shell.startOf(origin, call, this.directory) ?? this.directory;
     const setting = { directory, openFile: this.#openFile, readShell: this.#readShell, isFolder };
     const intent = intentOf(call, setting, does ? { does } : this.#declarations.get(call.name));
     this.weight += weightOf(intent);
@@ -82,6 +84,7 @@ export class ActionList {
       sessionDirectory: this.directory,
     };
     all.push(action);
+    this.#shell.note(action);
     this.set(origin, action);
     return action;
   }

@@ -1,18 +1,15 @@
 import { workspaceIn } from "../../harnesses/gemini-cli.ts";
 import { segmentsOf } from "../../harnesses/injected.ts";
 import { directoryInUpdate } from "../../harnesses/opencode-moves.ts";
-import { HARNESSES } from "../../harnesses/registry.ts";
 import { readUserRun } from "../../harnesses/user-shell.ts";
-import type { CallPart, Message } from "../../transcript/transcript.ts";
+import type { Message } from "../../transcript/transcript.ts";
 import type { Origin } from "../origin.ts";
-import { contains, resolvePath } from "../shell/paths.ts";
 import type { Action } from "./action.ts";
 
 const STATED_DIRECTORY =
   /<cwd>([^<\n]{1,500})<\/cwd>|^[ -]{0,4}(?:(?:Primary w|Current w|W)orking d|Current Work(?:ing|space) D)irectory: (.{1,500})$/m;
 const ENTERED_WORKTREE =
   /\b(?:worktree at|back in|working in) ((?:\/|[A-Za-z]:[\\/]).{1,500}?)(?: on branch \S+)?\.(?: |$)/m;
-const KEEPS_DIRECTORY = new Set(HARNESSES.flatMap(({ keepsDirectory = [] }) => keepsDirectory));
 
 function statedIn(text: string): string | undefined {
   const [, tagged, labelled] = STATED_DIRECTORY.exec(text) ?? [];
@@ -34,16 +31,6 @@ export function directoryAt({ message, part, text }: Origin): string | undefined
 
 export function directoryInPrompt({ parts }: Message): string | undefined {
   return parts.flatMap((part) => (part.type === "text" && statedIn(part.text)) || []).at(-1);
-}
-
-/** The calls of one step run in turn, and the history states only the folder that the first began in. */
-export function directoryAfter(before: Action | undefined, { step }: Origin, { name }: CallPart): string | undefined {
-  if (before?.call.origin.step !== step || before.tool !== name || !KEEPS_DIRECTORY.has(name)) return undefined;
-  const { directory, sessionDirectory } = before;
-  // The stated folder may itself be one package of the project.
-  return directory && sessionDirectory && contains(resolvePath(sessionDirectory, ".."), directory)
-    ? directory
-    : undefined;
 }
 
 /** Where a call that succeeded has moved the session. */

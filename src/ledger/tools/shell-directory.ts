@@ -1,0 +1,49 @@
+import { HARNESSES } from "../../harnesses/registry.ts";
+import { asRecord, asString } from "../../transcript/json.ts";
+import type { CallPart } from "../../transcript/transcript.ts";
+import type { Origin } from "../origin.ts";
+import { RESET_WORDS } from "../output/envelope.ts";
+import { contains, resolvePath } from "../shell/paths.ts";
+import type { Action } from "./action.ts";
+
+const KEEPS_DIRECTORY = new Set(HARNESSES.flatMap(({ keepsDirectory = [] }) => keepsDirectory));
+const OPENING_CD = /^cd (?:\.\/)?([\w@-][\w./@-]{0,200}?)\/?(?:[ ;\n]|$)/;
+const TO_ROOT = /\bcd "?\$\(git rev-parse --show-toplevel\)/;
+const FAILED_CD = /\bcd:/;
+const NOTICE_CHARACTERS = 300;
+
+/** Follows a shell in which `cd` outlasts the call. A log states its folder with each step, and a request only once. */
+export class ShellDirectory {
+  #last: Action | undefined;
+  /** Where the calls before the last had left it. */
+  #before: string | undefined;
+
+  /** Where a call starts, unless that is the session's own folder. */
+  startOf({ step, message }: Origin, { name, input }: CallPart, session: string | undefined): string | undefined {
+    const last = this.#last;
+    if (!KEEPS_DIRECTORY.has(name)) return undefined;
+    const isSameStep = last?.call.origin.step === step;
+    const isStated = message.directory !== undefined && !isSameStep;
+    const isKnown = last !== undefined && session !== undefined && last.sessionDirectory === session && !isStated;
+    const left = isKnown ? this.#leftBy(last) : undefined;
+    // Outside the project the shell is put back, not always with a notice. A log's folder may be one of its packages.
+    const project = isSameStep ? resolvePath(session, "..") : session;
+    this.#before = left && project && contains(project, left) ? left : undefined;
+    // A shell can be set to start afresh, and then the agent enters the same folder each time.
+    const entered = this.#before && OPENING_CD.exec(asString(asRecord(input).command) ?? "")?.[1];
+    return entered && resolvePath(session, entered) === this.#before ? undefined : this.#before;
+  }
+
+  note(action: Action): void {
+    if (KEEPS_DIRECTORY.has(action.tool)) this.#last = action;
+  }
+
+  /** The folder is saved only by a line that succeeds. */
+  #leftBy({ outcome, outputs, directory, startDirectory, target, input }: Action): string | undefined {
+    if ((outcome !== "ok" && outcome !== "pending") || input.run_in_background === true) return this.#before;
+    if (directory === startDirectory) return TO_ROOT.test(target) ? undefined : this.#before;
+    const result = outputs[0]?.text ?? "";
+    if (FAILED_CD.test(result.slice(0, NOTICE_CHARACTERS))) return this.#before;
+    return result.includes(RESET_WORDS) ? undefined : directory;
+  }
+}
