@@ -1,6 +1,7 @@
 import { readCheck } from "./checks.ts";
 import type { Action } from "./effect.ts";
 import { changesRepository, readGit } from "./git.ts";
+import { scriptWrites } from "./inline-scripts.ts";
 import { INSPECTORS, inspects } from "./inspections.ts";
 import { manifestOf } from "./manifests.ts";
 import { outsideLabel } from "./outside.ts";
@@ -42,6 +43,9 @@ export function classify({ program, words, input, filters, piped }: Invocation):
   // Installs often fail, and behind a pipe that would not show.
   const manifest = piped ? undefined : manifestOf(program, words);
   if (manifest) return [{ type: "write", path: manifest, change: "edited" }, ...OTHER];
+
+  const scripted = scriptWrites(program, words, input);
+  if (scripted.length > 0) return [...scripted, ...OTHER];
 
   const tasks = taskNames(program, words);
   const label = outsideLabel(program, words, tasks);

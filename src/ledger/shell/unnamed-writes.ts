@@ -1,20 +1,17 @@
 import type { ShellEffect } from "./effect.ts";
+import { writesUnplaced } from "./inline-scripts.ts";
+import { taskNames } from "./tasks.ts";
 import { flagValue, hasFlag, isLiteral, operands, programName, setOf, type Words } from "./words.ts";
 import { writeActions } from "./writes.ts";
 
-const INTERPRETER = /^(?:python[\d.]*|node|bun|ruby)$/;
-const TEMPORARY = /['"]\/(?:tmp\/|dev\/null)|\b(?:tempfile|tmpdir|mkdtemp)/;
-const WRITING_CALL =
-  /(?<![.\w])open\([^\n]{1,200}?, ?(?:mode=)?['"][wa]b?['"]|\.open\(['"][wa]b?['"]|\.write_(?:text|bytes)\(|\bwriteFile(?:Sync)?\(|\b(?:Bun|File)\.write\(/;
 /** These change only files that are there, so their operands are the project's unless they say otherwise. */
 const EDITORS = setOf("sed gsed perl patch");
+const GENERATORS = setOf("generate codegen gen");
 const ANY_FILE: Words = ["*"];
 const NO_FILE: Words = [];
 
-/** Of a script that is spelled out in the command, it is read only whether it writes outside the temporary folder. */
-function scriptWrites(words: Words, input: string | undefined): Words {
-  const script = input ?? flagValue(words, "-c", "-e") ?? "";
-  return WRITING_CALL.test(script) && !TEMPORARY.test(script) ? ANY_FILE : NO_FILE;
+function generates(program: string, words: Words): boolean {
+  return words[1] === "generate" || taskNames(program, words).some((name) => name.some((word) => GENERATORS.has(word)));
 }
 
 function findWrites(words: Words): Words {
@@ -23,10 +20,10 @@ function findWrites(words: Words): Words {
   return writes ? [`${operands(words)[0] ?? "."}/${flagValue(words, "-name", "-iname") ?? "*"}`] : NO_FILE;
 }
 
-/** Patterns for the files that a command changes without naming them: by a glob, a loop, `xargs`, `find` or a script. */
+/** Patterns for the files that a command changes without naming them: by a glob, a loop, `xargs`, `find`, a script or a generator. */
 export function unnamedWrites({ type, program, words, input }: ShellEffect): Words {
-  if (INTERPRETER.test(program)) return scriptWrites(words, input);
   if (type !== "other") return NO_FILE;
+  if (writesUnplaced(program, words, input) || generates(program, words)) return ANY_FILE;
   if (program === "find") return findWrites(words);
   if (writeActions(program, words, input) === undefined) return NO_FILE;
   const given = operands(words);
