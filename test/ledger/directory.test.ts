@@ -43,6 +43,11 @@ describe("a request that states the folder once", () => {
     expect(placeAfter(talk)).toBe(place);
   });
 
+  it("goes back to the root within a line", () => {
+    const line = 'cd "$(git rev-parse --show-toplevel)" && echo x >> .gitignore';
+    expect(packet(begin().run("cd api", "").run(line, ""))).toContain("as far as seen: .gitignore.");
+  });
+
   it("enters one folder only once", () => {
     expect(placeAfter(begin().run("cd api && ls", "a.py"), "cd api && make test")).toBe("api");
   });

@@ -108,11 +108,6 @@ describe("a failure", () => {
     expect(packet(talk)).toMatch(/\] failed, no edits since/);
   });
 
-  it("that was provoked and then undone in its line is stale", () => {
-    const line = "cp a.ts /tmp/a.bak; sed -i 's/+/-/' a.ts && npm test | tail; cp /tmp/a.bak a.ts";
-    expect(packet(begin().run(line, FAILED))).toContain("failed, stale: 1 edit since");
-  });
-
   it.each([
     [
       "git stash -q && npm test | tail; git stash pop -q && npm test | tail",

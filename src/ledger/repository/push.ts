@@ -45,5 +45,6 @@ export function push(context: Context): void {
     output.has("trouble")
   )
     return;
+  else if (output.has("nothingToPush")) checkout.lastPush = undefined;
   checkout.doubtUnpushed();
 }

@@ -1,19 +1,18 @@
 import { ranInFork } from "../../harnesses/claude-code.ts";
 import { keepShape } from "../../shapes.ts";
 import type { Span } from "../../span.ts";
-import { textOf } from "../event.ts";
 import type { Origin } from "../origin.ts";
 import type { Repository } from "../repository/repository.ts";
 import type { CheckCategory, CheckEffect, ShellEffect } from "../shell/effect.ts";
 import { resolvePath } from "../shell/paths.ts";
 import { runnableSpan } from "../shell/runnable.ts";
-import { hasFlag } from "../shell/words.ts";
-import { type Action, hidesCalls, isCheck, runsGit } from "../tools/action.ts";
+import { type Action, hidesCalls, isCheck, madeBy, runsGit } from "../tools/action.ts";
 import { firstString } from "../tools/table.ts";
+import { baselineOf, findStashed, isTrial } from "./baselines.ts";
 import { covers, isRemote, type Run, runsOf } from "./covers.ts";
-import { failedPart } from "./failed-part.ts";
+import { checksThatRan, hasRunAgain } from "./failed-part.ts";
 import type { OutputEvents } from "./output-events.ts";
-import { mayEdit, type Staleness, stalenessBefore, stalenessWithin, swapsFiles, UNCHANGED } from "./staleness.ts";
+import { mayEdit, type Staleness, stalenessBefore, stalenessWithin, UNCHANGED } from "./staleness.ts";
 import { TaskEchoes } from "./task-echoes.ts";
 import {
   type Findings,
@@ -78,24 +77,6 @@ function keysOf({ checks, directory }: Action): string[] {
   );
 }
 
-/** A stash and its pop cancel out. The checks between them ran without the agent's edits. */
-function findStashed(actions: readonly Action[]): Map<Action, Set<ShellEffect>> {
-  const stashed = new Map<Action, Set<ShellEffect>>();
-  let since: { action: Action; effect: ShellEffect }[] | undefined;
-  for (const action of actions) {
-    if (action.outcome === "refused" || !(since || runsGit(action, "stash"))) continue;
-    for (const effect of action.effects) {
-      if (effect.type === "check" || effect.words.includes("stash")) since?.push({ action, effect });
-      if (effect.type !== "git" || effect.verb !== "stash" || !swapsFiles(effect)) continue;
-      const restores = hasFlag(effect.words, "pop", "apply");
-      for (const each of restores ? (since ?? []) : [])
-        stashed.set(each.action, (stashed.get(each.action) ?? new Set<ShellEffect>()).add(each.effect));
-      since = restores ? undefined : [{ action, effect }];
-    }
-  }
-  return stashed;
-}
-
 function usesHelper({ role, outputs }: Action): boolean {
   return role === "delegate" || (role === "skill" && ranInFork(outputs[0]?.text ?? ""));
 }
@@ -110,21 +91,6 @@ function hasResult(action: Action, outputs: OutputEvents): boolean {
   return outcome === "interrupted"
     ? namesFailedTest(outputs.findings(action))
     : outcome === "ok" || outcome === "failed";
-}
-
-/** Times and line numbers move from run to run. */
-function failureNames({ failures }: Findings): string[] {
-  return failures.map(([title]) =>
-    title ? textOf(title).replace(/[([ ][\d.]+ ?m?s[)\]]?$|[:(]\d+[:,]\d+\)?|\[ *\d+%\]/g, "") : "",
-  );
-}
-
-function baselineOf(action: Action, baselines: readonly Action[], outputs: OutputEvents): Action | undefined {
-  const names = failureNames(outputs.findings(action));
-  return baselines.findLast((earlier) => {
-    const known = failureNames(outputs.findings(earlier));
-    return earlier === action || (names.length > 0 && names.every((name) => known.includes(name)));
-  });
 }
 
 /**
@@ -157,17 +123,22 @@ export function readChecks(
   const checks: Check[] = [];
   const latestRuns = new Map<string, Action>();
   const runSince: Run[] = [];
+  const deletedSince = new Set<string>();
   const undecided = new Set<Action>();
   let staleness = UNCHANGED;
   let [pushedSince, helperSince] = [false, false];
 
-  function add(action: Action, effects: readonly CheckEffect[], findings: Findings): void {
+  /** Gives how many of the line's checks ran. */
+  function add(action: Action, effects: readonly CheckEffect[], findings: Findings): number {
     const verdict = verdictOf(action, findings);
     const own = runsOf(action);
     const isCovered = (run: Run): boolean =>
       run.effect.category === "format" || runSince.some((later) => covers(later, run));
     const isFailureOutdated = (run: Run): boolean =>
-      isCovered(run.scope.length > 1 ? failedPart(run, findings) : run) || echoes.hasPassedSince(action, run.effect);
+      run.effect.category === "format" ||
+      run.scope.every((path) => deletedSince.has(path)) ||
+      hasRunAgain(run, findings, runSince) ||
+      echoes.hasPassedSince(action, run.effect);
     // A failure is over once the part that failed has run again.
     const suspects = verdict === "failed" ? suspectedChecks(action, findings).filter((kind) => kind !== "format") : [];
     const telling = own.filter(
@@ -195,8 +166,10 @@ export function readChecks(
       baseline: verdict === "failed" ? baselineOf(action, baselines, outputs) : undefined,
       runs: Math.max(...own.map(({ effect }) => runs.get(effect.key) ?? 1)),
     });
-    if (verdict) runSince.push(...own);
+    const ran = verdict === "failed" ? checksThatRan(action, findings) : effects.length;
+    if (verdict) runSince.push(...own.slice(0, ran));
     else undecided.add(action);
+    return ran;
   }
 
   /** Where the newer run gave no verdict, a pass still ends the failures that came before it. */
@@ -229,7 +202,7 @@ export function readChecks(
 
   for (const action of actions.toReversed()) {
     const effects = action.checks;
-    if (effects.length > 0 && !isStashed(action) && hasResult(action, outputs)) {
+    if (effects.length > 0 && !isStashed(action) && !isTrial(action) && hasResult(action, outputs)) {
       const keys = keysOf(action);
       const hasRoom = checks.length < MOST_CHECKS * (action.outcome === "failed" ? 2 : 1);
       const rerun = keys.every((key) => latestRuns.has(key)) ? latestRuns.get(keys[0] as string) : undefined;
@@ -239,12 +212,13 @@ export function readChecks(
         add(action, effects, outputs.findings(action));
       } else if (rerun) supersede(action, rerun);
       else if (hasRoom && isMisused(action, outputs.findings(action))) continue;
-      else if (hasRoom) add(action, effects, outputs.findings(action));
+      else if (hasRoom) keys.splice(add(action, effects, outputs.findings(action)));
       for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
     }
     helperSince ||= mayEditUnseen(action);
     if (action.effects.length + action.writes.length === 0 && !hidesCalls(action)) continue;
     staleness = stalenessBefore(action, staleness, cancelledIn(action));
+    for (const { path, change } of madeBy(action)) if (change === "deleted") deletedSince.add(path);
     pushedSince ||= action.outcome === "ok" && runsGit(action, "push");
   }
   return {

@@ -12,6 +12,12 @@ const TO_ROOT = /\bcd "?\$\(git rev-parse --show-toplevel\)/;
 const FAILED_CD = /\bcd:/;
 const NOTICE_CHARACTERS = 300;
 
+/** Whether a line opens by going to the root, or as if it were there: a shell can be set to start afresh. */
+function startsAtRoot(command: string, session: string | undefined, left: string): boolean {
+  const entered = OPENING_CD.exec(command)?.[1];
+  return entered === undefined ? command.search(TO_ROOT) === 0 : resolvePath(session, entered) === left;
+}
+
 /** Follows a shell in which `cd` outlasts the call. A log states its folder with each step, and a request only once. */
 export class ShellDirectory {
   #last: Action | undefined;
@@ -29,9 +35,9 @@ export class ShellDirectory {
     // Outside the project the shell is put back, not always with a notice. A log's folder may be one of its packages.
     const project = isSameStep ? resolvePath(session, "..") : session;
     this.#before = left && project && contains(project, left) ? left : undefined;
-    // A shell can be set to start afresh, and then the agent enters the same folder each time.
-    const entered = this.#before && OPENING_CD.exec(asString(asRecord(input).command) ?? "")?.[1];
-    return entered && resolvePath(session, entered) === this.#before ? undefined : this.#before;
+    return this.#before && startsAtRoot(asString(asRecord(input).command) ?? "", session, this.#before)
+      ? undefined
+      : this.#before;
   }
 
   note(action: Action): void {
