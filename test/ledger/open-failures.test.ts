@@ -18,6 +18,8 @@ describe("a failure stays open", () => {
     ["npm test", vitest(ASSERTION), "npm test -- cart"],
     ["make test", pytest(), "make test ARGS='-k mul'"],
     ["pytest", pytest(), "pytest tests/test_b.py"],
+    ["pytest", pytest(), "pytest other/tests"],
+    ["pytest", "ERROR tests/test_a.py - ImportError\n1 error in 0.1s", "pytest tests/test_a.py"],
     ["pytest -x", pytest(), "pytest tests/test_a.py"],
   ])("in %j, where only another part has passed", (command, output, rerun) => {
     expect(isOpen(edited().run(command, output, true).edit("/repo/a.py").run(rerun, PASSED))).toBe(true);
@@ -39,6 +41,7 @@ describe("a failure is over", () => {
     ["pytest", pytest(), "pytest tests"],
     ["pytest", pytest(), "pytest tests/test_a.py"],
     ["npm test", vitest(ASSERTION), "npm test -- sum"],
+    ["make test", pytest(), "make test lint V=1"],
     ["vitest", vitest(ASSERTION), "vitest run"],
   ])("in %j, once the part that failed has passed", (command, output, rerun) => {
     expect(isOpen(edited().run(command, output, true).edit("/repo/a.py").run(rerun, PASSED))).toBe(false);
@@ -46,7 +49,12 @@ describe("a failure is over", () => {
 
   it("once the only file that it ran is deleted", () => {
     const failed = () => edited().run("pytest tests/test_a.py", pytest(), true);
-    expect([isOpen(failed()), isOpen(failed().run("rm tests/test_a.py", ""))]).toEqual([true, false]);
+    const lines = [
+      "rm tests/test_a.py",
+      "git mv tests/test_a.py tests/test_b.py",
+      "rm tests/test_a.py; touch tests/test_a.py",
+    ];
+    expect(lines.map((line) => isOpen(failed().run(line, "")))).toEqual([false, true, true]);
   });
 });
 
@@ -76,4 +84,16 @@ it("a push that finds nothing to send is no failed one", () => {
     .run("git push origin topic", "error: src refspec topic does not match any", true)
     .run("git push origin main", "Everything up-to-date");
   expect(packet(talk)).not.toContain("The last push failed");
+});
+
+it.each([
+  "rm -f test.db; pytest | tail -3; rm -f test.db",
+  "rm -f out.json; pytest | tee out.json",
+  "sed -i 's/+/-/' a.py; pytest | tail -3; git checkout -- README.md",
+])("a failure in %j, which only tidies up, is one", (line) => {
+  expect(isOpen(edited().run("pytest", PASSED).run(line, pytest()))).toBe(true);
+});
+
+it("a filter that finds nothing fails no check", () => {
+  expect(isOpen(edited().run("set -o pipefail; pytest | tee out.log | grep FAIL", "", true))).toBe(false);
 });

@@ -64,7 +64,12 @@ export function isSamePipe({ span, filters }: ShellEffect, later: ShellEffect): 
 /** Wherever the check's output goes. */
 export function endsInCheck(effects: readonly ShellEffect[]): boolean {
   const check = effects.findLast(({ type }) => type === "check");
-  return check !== undefined && isSamePipe(check, effects.at(-1) ?? check);
+  const last = effects.at(-1);
+  if (!check || !last || !isSamePipe(check, last)) return false;
+  // Under `pipefail` a filter may fail the line, as `grep` does where it finds nothing.
+  return (
+    last.span === check.span || (check.filters ?? []).every(([program]) => program === "tee" || program === "tail")
+  );
 }
 
 export function looksAround({ type }: Action): boolean {

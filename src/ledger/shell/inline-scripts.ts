@@ -7,20 +7,27 @@ import { flagValue, type Words } from "./words.ts";
 
 const INTERPRETER = /^(?:python[\d.]*|node|bun|ruby)$/;
 const TEMPORARY = /['"]\/(?:tmp\/|dev\/null)|\b(?:tempfile|tmpdir|mkdtemp)/;
-/** What a script puts into a file may be code that writes, too. */
-const LONG_STRING = /'''[\s\S]*?'''|"""[\s\S]*?"""|`[^`]*`/g;
+const QUOTED = String.raw`'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"`;
+const PYTHON_TEXT = new RegExp(String.raw`'{3}[\s\S]*?'{3}|"{3}[\s\S]*?"{3}|${QUOTED}|#.*`, "g");
+const OTHER_TEXT = new RegExp(String.raw`\x60(?:\\.|[^\x60\\])*\x60|${QUOTED}`, "g");
+/** A path or a mode. Any other string may be code that is put into a file. */
+const PLAIN_STRING = /^['"][^\s'"\\=,;]{1,300}['"]$/;
 const OPERAND = String.raw`(?:[\w.]{0,8}Path\()?(?:'[^'\n]{1,300}'|"[^"\n]{1,300}")\)?|\w{1,40}`;
-/** The groups are what it writes to, where that is a plain name or string. */
+/** `open(p, "w")`, `p.write_text(` or `writeFileSync(p,`. Each one's group is its `p`, where that is a name or a string. */
 const WRITING_CALL = new RegExp(
   [
     String.raw`(?:(?<![.\w])|\b(?:io|codecs)\.)open\((?:(${OPERAND})|[^\n]{1,200}?), ?(?:mode=)?['"][wa]b?['"]`,
-    String.raw`\.(?:write_text\(|write_bytes\(|open\(['"][wa]b?['"])(?<=(?:(?<![\w.)\]/] ?)(${OPERAND}))?\.\w+\(.{0,4})`,
+    String.raw`\.(?:write_text\(|write_bytes\(|open\(['"][wa]b?['"])(?<=(?:(?<![\w.,)\]/] ?)(${OPERAND}))?\.\w+\(.{0,4})`,
     String.raw`\b(?:(?:write|append)File(?:Sync)?|(?:Bun|File)\.write)\((?:(${OPERAND}),)?`,
   ].join("|"),
   "g",
 );
-/** A value that is no plain string leaves the second group empty, as a loop's variable does. */
-const ASSIGNMENT = new RegExp(String.raw`\b(\w{1,40})(?: ?= ?(?:(${OPERAND}) ?(?=[;\n]|$))?| (?:in|of) )`, "g");
+/** A value that is no plain string leaves the second group empty. */
+const ASSIGNMENT = new RegExp(String.raw`\b(\w{1,40}) ?= ?(?:(${OPERAND}) ?(?=[;\n]|$))?`, "g");
+/** What binds names to values that change: a loop, or a function's parameters. */
+const BINDER = /\b(?:for|def|function|lambda)\b[^\n]{0,120}?(?: in | of |[:{])|[\w, ]{1,60}\)? ?=>/g;
+const MOVES = /chdir|\bos\.re(?:place|name)\(|\bshutil\.move\(|\brename(?:Sync)?\(/;
+const QUITS = /\b(?:exit|SystemExit)\(/;
 const STRING = /^[^'"]*['"](.*)['"]/;
 /** Below one of these, a write may be passed over. */
 const BRANCH = /(?:^|[\n;])[ \t]*(?:if|elif|else|for|while|try|def|function)\b/;
@@ -29,24 +36,30 @@ const READS = /\.read(?:_text|lines)?\(|\breadFile|\.load\(|['"]ab?['"]|\bappend
 const THROWN = /^ {2}File "<(?:stdin|string)>", line |^\[(?:eval|stdin)\]:\d/m;
 const MOST_WRITES = 64;
 
+/** Its code, with nothing left of the texts in it but paths and modes. */
 function scriptOf(program: string, words: Words, input: string | undefined): string {
-  return INTERPRETER.test(program) ? (input ?? flagValue(words, "-c", "-e") ?? "").replace(LONG_STRING, "''") : "";
+  if (!INTERPRETER.test(program)) return "";
+  const script = input ?? flagValue(words, "-c", "-e") ?? "";
+  const texts = program.startsWith("python") ? PYTHON_TEXT : OTHER_TEXT;
+  return script.replace(texts, (text) => (PLAIN_STRING.test(text) ? text : text[0] === "#" ? "" : "''"));
 }
 
 /** For each call that writes, its file, where the script spells that out. */
 function writesIn(script: string): { readonly path: string | undefined; readonly isConditional: boolean }[] {
   const calls = script === "" ? [] : matchesOf(WRITING_CALL, script).slice(0, MOST_WRITES);
-  const assignments = calls.length > 0 ? matchesOf(ASSIGNMENT, script) : [];
-  const staysPut = calls.length > 0 && !script.includes("chdir");
-  const firstBranch = calls.length > 0 ? script.search(BRANCH) : -1;
+  if (calls.length === 0) return [];
+  const assignments = matchesOf(ASSIGNMENT, script);
+  const bound = new Set(script.match(BINDER)?.flatMap((binder) => binder.split(/\W+/)));
+  const staysPut = !MOVES.test(script);
+  const firstBranch = script.search(BRANCH);
   return calls.map(({ 1: opened, 2: owner, 3: given, index }) => {
     const operand = opened ?? owner ?? given ?? "";
     const assigned = assignments.findLast((each) => each.index < index && each[1] === operand)?.[2];
-    const path = STRING.exec(assigned ?? operand)?.[1];
+    const path = staysPut && !bound.has(operand) ? STRING.exec(assigned ?? operand)?.[1] : undefined;
     const isIndented = /[ \t]/.test(script.charAt(script.lastIndexOf("\n", index) + 1));
     const isOnBranchLine = !script.slice(firstBranch + 1, index).includes("\n");
     const isConditional = firstBranch >= 0 && firstBranch < index && (isIndented || isOnBranchLine);
-    return { path: staysPut && path && isFile(path) ? path : undefined, isConditional };
+    return { path: path && isFile(path) ? path : undefined, isConditional };
   });
 }
 
@@ -60,11 +73,16 @@ export function scriptWrites(program: string, words: Words, input: string | unde
   );
 }
 
-/** A script that threw may not have come to its writes. Nothing where none did. */
-export function afterThrow(effects: readonly ShellEffect[], output: string): ShellEffect[] | undefined {
+/** A script that threw, or may have quit unheard, may not have come to its writes. Nothing where there is no such doubt. */
+export function withDoubtedScripts(effects: readonly ShellEffect[], output: string): ShellEffect[] | undefined {
   const isScripted = ({ type, program }: ShellEffect): boolean => type === "write" && INTERPRETER.test(program);
-  if (!effects.some(isScripted) || !THROWN.test(output)) return undefined;
-  return effects.map((effect) => (isScripted(effect) ? { ...effect, isConditional: true } : effect));
+  if (!effects.some(isScripted)) return undefined;
+  const mayHaveQuit = ({ input = "", span }: ShellEffect): boolean =>
+    QUITS.test(input) && effects.some((later) => later.span.start >= span.end && later.joiner !== "&&");
+  const hasThrown = THROWN.test(output);
+  const isDoubted = (effect: ShellEffect): boolean => isScripted(effect) && (hasThrown || mayHaveQuit(effect));
+  if (!effects.some(isDoubted)) return undefined;
+  return effects.map((effect) => (isDoubted(effect) ? { ...effect, isConditional: true } : effect));
 }
 
 /** Whether it writes any that it doesn't name, outside the temporary folder. */

@@ -10,7 +10,9 @@ const GENERATORS = setOf("generate codegen gen");
 const ANY_FILE: Words = ["*"];
 const NO_FILE: Words = [];
 
+/** A script of that name as often prints a key or a report. */
 function generates(program: string, words: Words): boolean {
+  if (words.slice(0, 2).some((word) => word.includes("."))) return false;
   return words[1] === "generate" || taskNames(program, words).some((name) => name.some((word) => GENERATORS.has(word)));
 }
 

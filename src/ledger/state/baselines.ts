@@ -8,9 +8,12 @@ import { swapsFiles } from "./staleness.ts";
 
 // Checks that ran on other code than the agent's present one.
 
-/** Times, line numbers and addresses move from run to run. */
-const VARYING = /[([ ][\d.]+ ?m?s[)\]]?$|[:(]\d+(?:[:,]\d+)?\)?|\bline \d+|\[ *\d+%\]|\b0x[\da-f]+/g;
-const RESTORING = setOf("checkout switch restore");
+/** Times, line numbers, addresses and temporary paths move from run to run. */
+const VARYING =
+  /[([ ][\d.]+ ?m?s[)\]]?$|[:(]\d+(?:[:,]\d+)?\)?|\bline \d+|\[ *\d+%\]|\b0x[\da-f]+|\/(?:tmp|var\/folders)\/\S+/g;
+const REASON = /\b\w*(?:Error|Exception): .*|\berror: .*|\bassert .*/;
+const SWITCHING = setOf("checkout switch");
+const COPIERS = setOf("cp mv");
 
 /** A stash and its pop cancel out. The checks between them ran without the agent's edits. */
 export function findStashed(actions: readonly Action[]): Map<Action, Set<ShellEffect>> {
@@ -30,29 +33,45 @@ export function findStashed(actions: readonly Action[]): Map<Action, Set<ShellEf
   return stashed;
 }
 
+function switchesTree(effect: ShellEffect): boolean {
+  return effect.type === "git" && SWITCHING.has(effect.verb) && swapsFiles(effect) && !effect.words.includes("--");
+}
+
+/** Whether a command puts back what an earlier one changed: from a copy, from git, or by leaving a worktree. */
+function putsBack(later: ShellEffect, earlier: ShellEffect): boolean {
+  if (later.type === "git" && later.verb === "worktree")
+    return later.words.includes("remove") && earlier.type === "git" && earlier.verb === "worktree";
+  if (earlier.type !== "write") return switchesTree(later) && switchesTree(earlier);
+  if (earlier.change === "deleted" || isScratch(earlier.path)) return false;
+  if (later.type === "git") return swapsFiles(later) && later.words.includes(earlier.path);
+  return (
+    later.type === "write" && COPIERS.has(later.program) && later.change === "created" && later.path === earlier.path
+  );
+}
+
 /** Whether a line changes the code, tests it and puts it back, as to see that a test can fail. */
 export function isTrial(action: Action): boolean {
   const { effects, checks } = action;
   const before = effects.slice(0, effects.indexOf(checks[0] as ShellEffect));
-  const fileOf = (effect: ShellEffect): string | undefined =>
-    effect.type === "write" && !isScratch(effect.path) ? effect.path : undefined;
-  const movesTree = (effect: ShellEffect): boolean =>
-    effect.type === "git" && (effect.verb === "worktree" || (swapsFiles(effect) && RESTORING.has(effect.verb)));
-  const undoes = (effect: ShellEffect): boolean =>
-    effect.joiner === ";" &&
-    before.some((earlier) =>
-      movesTree(effect) ? movesTree(earlier) || fileOf(earlier) : fileOf(effect) && fileOf(effect) === fileOf(earlier),
-    );
-  return afterLastCheck(action).some(undoes);
+  return afterLastCheck(action).some(
+    (later) => later.joiner === ";" && before.some((earlier) => putsBack(later, earlier)),
+  );
 }
 
-function steadyText(line: LedgerEvent): string {
-  return textOf(line).replace(VARYING, "");
+function steadyText(line: LedgerEvent | undefined): string | undefined {
+  return line && textOf(line).replace(VARYING, "");
 }
 
-/** One test can fail in a new way. A cut output may lack the details of either. */
+/** The message of a failure's error, without the marks that a runner puts before it. */
+function reasonOf([, ...details]: readonly LedgerEvent[]): string | undefined {
+  return details.map((line) => REASON.exec(steadyText(line) ?? "")?.[0]).find(Boolean);
+}
+
+/** One test can fail in a new way. A cut output may lack the reason of either. */
 function isSameFailure(lines: readonly LedgerEvent[], other: readonly LedgerEvent[]): boolean {
-  return lines.every((line, at) => !other[at] || steadyText(line) === steadyText(other[at]));
+  if (steadyText(lines[0]) !== steadyText(other[0])) return false;
+  const [reason, known] = [reasonOf(lines), reasonOf(other)];
+  return reason === undefined || known === undefined || reason === known;
 }
 
 /** The newest of these runs in which all of an action's failures were there already. */

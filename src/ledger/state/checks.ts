@@ -123,20 +123,20 @@ export function readChecks(
   const checks: Check[] = [];
   const latestRuns = new Map<string, Action>();
   const runSince: Run[] = [];
-  const deletedSince = new Set<string>();
+  /** By path, whether its last write deleted it without moving it. */
+  const isGone = new Map<string, boolean>();
   const undecided = new Set<Action>();
   let staleness = UNCHANGED;
   let [pushedSince, helperSince] = [false, false];
 
-  /** Gives how many of the line's checks ran. */
-  function add(action: Action, effects: readonly CheckEffect[], findings: Findings): number {
+  function add(action: Action, effects: readonly CheckEffect[], findings: Findings): void {
     const verdict = verdictOf(action, findings);
     const own = runsOf(action);
     const isCovered = (run: Run): boolean =>
       run.effect.category === "format" || runSince.some((later) => covers(later, run));
     const isFailureOutdated = (run: Run): boolean =>
       run.effect.category === "format" ||
-      run.scope.every((path) => deletedSince.has(path)) ||
+      run.scope.every((path) => isGone.get(path)) ||
       hasRunAgain(run, findings, runSince) ||
       echoes.hasPassedSince(action, run.effect);
     // A failure is over once the part that failed has run again.
@@ -166,10 +166,8 @@ export function readChecks(
       baseline: verdict === "failed" ? baselineOf(action, baselines, outputs) : undefined,
       runs: Math.max(...own.map(({ effect }) => runs.get(effect.key) ?? 1)),
     });
-    const ran = verdict === "failed" ? checksThatRan(action, findings) : effects.length;
-    if (verdict) runSince.push(...own.slice(0, ran));
+    if (verdict) runSince.push(...own.slice(0, checksThatRan(action, findings)));
     else undecided.add(action);
-    return ran;
   }
 
   /** Where the newer run gave no verdict, a pass still ends the failures that came before it. */
@@ -212,13 +210,16 @@ export function readChecks(
         add(action, effects, outputs.findings(action));
       } else if (rerun) supersede(action, rerun);
       else if (hasRoom && isMisused(action, outputs.findings(action))) continue;
-      else if (hasRoom) keys.splice(add(action, effects, outputs.findings(action)));
-      for (const key of keys) if (!latestRuns.has(key)) latestRuns.set(key, action);
+      else if (hasRoom) add(action, effects, outputs.findings(action));
+      const ran = rerun || !hasRoom ? keys : keys.slice(0, checksThatRan(action, outputs.findings(action)));
+      for (const key of ran) if (!latestRuns.has(key)) latestRuns.set(key, action);
     }
     helperSince ||= mayEditUnseen(action);
     if (action.effects.length + action.writes.length === 0 && !hidesCalls(action)) continue;
     staleness = stalenessBefore(action, staleness, cancelledIn(action));
-    for (const { path, change } of madeBy(action)) if (change === "deleted") deletedSince.add(path);
+    const moves = action.writes.some(({ movedFrom }) => movedFrom !== undefined);
+    for (const { path, change } of madeBy(action).toReversed())
+      if (!isGone.has(path)) isGone.set(path, change === "deleted" && !moves);
     pushedSince ||= action.outcome === "ok" && runsGit(action, "push");
   }
   return {

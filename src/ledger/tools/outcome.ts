@@ -1,7 +1,7 @@
 import type { ResultPart } from "../../transcript/transcript.ts";
 import { isJsonFailure, unwrapRun } from "../output/json-result.ts";
 import { NEVER_STARTED } from "../shell/complaints.ts";
-import { afterThrow } from "../shell/inline-scripts.ts";
+import { withDoubtedScripts } from "../shell/inline-scripts.ts";
 import { readRun } from "../shell/read-run.ts";
 import { writesFirst } from "../shell/writes-first.ts";
 import { type Action, checksIn, type Outcome, outputText } from "./action.ts";
@@ -48,7 +48,7 @@ export function reconcile(action: Action, isFolder: (path: string) => boolean): 
   const { target: line, outcome, exitCode, outputs } = action;
   const output = outputText(action);
   const asRun = readRun(line, action.effects, output, outcome === "failed");
-  const effects = afterThrow(asRun ?? action.effects, output) ?? asRun;
+  const effects = withDoubtedScripts(asRun ?? action.effects, output) ?? asRun;
   if (effects) {
     const { reads, writes, directory } = shellIntent(line, effects, action.startDirectory, isFolder);
     Object.assign(action, { effects, reads, writes, directory, checks: checksIn(effects) });

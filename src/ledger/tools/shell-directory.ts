@@ -9,8 +9,17 @@ import type { Action } from "./action.ts";
 const KEEPS_DIRECTORY = new Set(HARNESSES.flatMap(({ keepsDirectory = [] }) => keepsDirectory));
 const OPENING_CD = /^cd (?:\.\/)?([\w@-][\w./@-]{0,200}?)\/?(?:[ ;\n]|$)/;
 const TO_ROOT = /\bcd "?\$\(git rev-parse --show-toplevel\)/;
-const FAILED_CD = /\bcd:/;
-const NOTICE_CHARACTERS = 300;
+/** Outside a subshell. */
+const GOES_ANYWHERE = /(?<!\()\b(?:pushd|popd|cd (?:-(?![-\w])|"?[$`~]))/;
+const HUSHED_CD = /\bcd \S+ [2&]>/;
+
+function hasSurelyMoved({ effects, outputs, target }: Action): boolean {
+  const result = outputs[0]?.text ?? "";
+  const mayNotLast = effects.some(
+    ({ type, isConditional, inBackground }) => inBackground || (type === "cd" && isConditional),
+  );
+  return !mayNotLast && !HUSHED_CD.test(target) && !result.includes("cd:") && !result.includes(RESET_WORDS);
+}
 
 /** Whether a line opens by going to the root, or as if it were there: a shell can be set to start afresh. */
 function startsAtRoot(command: string, session: string | undefined, left: string): boolean {
@@ -44,12 +53,12 @@ export class ShellDirectory {
     if (KEEPS_DIRECTORY.has(action.tool)) this.#last = action;
   }
 
-  /** The folder is saved only by a line that succeeds. */
-  #leftBy({ outcome, outputs, directory, startDirectory, target, input }: Action): string | undefined {
+  /** The folder is saved only by a line that succeeds. In doubt it is taken to be the session's. */
+  #leftBy(action: Action): string | undefined {
+    const { outcome, directory, startDirectory, target, input } = action;
     if ((outcome !== "ok" && outcome !== "pending") || input.run_in_background === true) return this.#before;
-    if (directory === startDirectory) return TO_ROOT.test(target) ? undefined : this.#before;
-    const result = outputs[0]?.text ?? "";
-    if (FAILED_CD.test(result.slice(0, NOTICE_CHARACTERS))) return this.#before;
-    return result.includes(RESET_WORDS) ? undefined : directory;
+    if (GOES_ANYWHERE.test(target)) return undefined;
+    if (directory === startDirectory) return this.#before;
+    return hasSurelyMoved(action) ? directory : undefined;
   }
 }

@@ -34,6 +34,13 @@ it.each([
   [python("os.chdir('src')", "open('a.py','w').write('')"), ["*"]],
   [python("d=tempfile.mkdtemp()", "open(d + '/a','w').write('')"), []],
   [python("open('/tmp/work/a.json','w').write('')"), []],
+  [python("a='`'", "open('a.js','w').write(a)", "b='`'"), ["a.js"]],
+  [python("p='a.js'", `s=s.replace('x', "open('out.json','w')") # open('b','w')`, "open(p,'w').write(s)"), ["a.js"]],
+  [python("p='README.md'", "for p,old in edits:", "    open(p,'w').write(old)"), ["*"]],
+  [python("p='README.md'", "def put(p, s):", "    open(p,'w').write(s)"), ["*"]],
+  [python("Path('src','b.js').write_text('')"), ["*"]],
+  [python("open('a.tmp','w').write('')", "os.replace('a.tmp','a.js')"), ["*"]],
+  ["python3 scripts/gen_token.py", []],
   [python("print(open('a.py').read())"), []],
   ["make generate", ["*"]],
   ["npx prisma generate", ["*"]],
@@ -52,4 +59,10 @@ it("doubts the edit of a script that threw before its line went on", () => {
   const output =
     'Traceback (most recent call last):\n  File "<stdin>", line 3, in <module>\nAssertionError\n2 passed in 0.1s';
   expect(packet(begin().run(`${EDIT}\npytest`, output))).toContain("src/a.py (perhaps edited)");
+});
+
+it("doubts that of one that may have quit, where a later command hides its exit code", () => {
+  const script = python("s=open('a.py').read()", "if old not in s: sys.exit('no')", "open('a.py','w').write(s)");
+  expect(packet(begin().run(`${script}\npytest`, "2 passed in 0.1s"))).toContain("a.py (perhaps edited)");
+  expect(packet(begin().run(script, ""))).toContain("a.py (edited)");
 });
