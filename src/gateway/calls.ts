@@ -5,6 +5,7 @@ import { type Body, emptyResponse, type HttpResponse, isOk } from "../http/messa
 import { asString, type JsonRecord } from "../transcript/json.ts";
 import { requestFormats } from "../transcript/requests/detect.ts";
 import type { Rounds } from "./answers/relay.ts";
+import { AnswerRoom } from "./answers/room.ts";
 import { LONGEST_ERROR_BYTES, readUpTo } from "./body.ts";
 import { hungUp } from "./call.ts";
 import { isStreamHelper } from "./clients.ts";
@@ -48,6 +49,7 @@ const DRAFTED = "The model began a structured answer and then asked the context-
 export class Calls implements Rounds {
   readonly dialect: Dialect;
   readonly turn: SplicedTurn;
+  readonly room: AnswerRoom;
   report: Report;
 
   readonly #line: Line;
@@ -69,6 +71,7 @@ export class Calls implements Rounds {
     this.#prepared = prepared;
     this.#line = line;
     this.#link = new ResponseLink(line.instance.lessons, job.caller, isStreamHelper(line.headers));
+    this.room = new AnswerRoom(line.instance.answerMemory, line.signal);
     this.report = prepared.report;
     this.dialect = dialectFor(job.route.format, line.headers);
     this.turn = new SplicedTurn(this.dialect);
@@ -171,6 +174,7 @@ export class Calls implements Rounds {
   end(broken?: Report["broken"]): void {
     if (this.#hasEnded) return;
     this.#hasEnded = true;
+    this.room.release();
     const { turn } = this;
     const { instance, signal } = this.#line;
     if (!this.#isRefused) for (const key of this.#remedies.flat()) remember(instance.lessons, this.#job.lessons, key);

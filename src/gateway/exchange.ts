@@ -6,7 +6,7 @@ import { ceilingOf } from "./headroom.ts";
 import type { Instance } from "./instance.ts";
 import type { Job, Prepared, TooLarge } from "./job.ts";
 import type { Lease } from "./memory.ts";
-import { likelySizeOf } from "./payload.ts";
+import { coverFor, unpackWithRoom } from "./packed.ts";
 import { overflowError, providerError } from "./provider-errors.ts";
 import type { Answer, Report } from "./report.ts";
 import type { Route } from "./routes.ts";
@@ -21,10 +21,12 @@ export interface Incoming extends Message {
   vouchesFor?(body: Bytes): Promise<boolean>;
 }
 
+export const BUSY = "The context-ledger gateway is busy. Try again";
+const HANG_UP_MS = 20;
 const UNMEASURED: Report = { status: "failed", reason: "too-large" };
 const UNATTENDED: Report = { status: "failed", reason: "busy" };
 
-function busy({ provider }: Route, message = "The context-ledger gateway is busy. Try again"): Answer {
+function busy({ provider }: Route, message = BUSY): Answer {
   return { response: providerError(provider, 503, message), report: { status: "refused", reason: "busy" } };
 }
 
@@ -44,27 +46,21 @@ export async function exchange(incoming: Incoming, instance: Instance, send: Sen
   }
 }
 
-/** Takes room for the body's likely size, and for the limit if it turns out larger. Nothing where none was to be had. */
-async function preparePacked(
+/** Nothing where there is no room to unpack it. */
+function prepareWithin(
   lease: Lease,
   job: Job,
-  { prepare, settings }: Instance,
+  instance: Instance,
   signal: AbortSignal,
 ): Promise<Prepared | TooLarge | undefined> {
-  const packed = job.original.bytes.length;
-  const ceiling = ceilingOf(settings.maxBodyBytes);
-  // Packed bodies that wait may hold the other half.
-  const most = settings.inFlightBytes / 2;
-  const within = async (mostUnpackedBytes: number): Promise<Prepared | TooLarge | undefined> =>
-    (await lease.cover(Math.min(most, packed + mostUnpackedBytes)))
-      ? prepare({ ...job, mostUnpackedBytes }, signal)
-      : undefined;
-  const likely = Math.min(ceiling, likelySizeOf(job.original));
-  const prepared = await within(likely);
-  if (!prepared || !("size" in prepared) || likely === ceiling) return prepared;
-  // Two that kept their room while they waited for more would wait for each other.
-  lease.hold(packed);
-  return within(ceiling);
+  const { original: payload } = job;
+  if (!payload.contentEncoding) return instance.prepare(job, signal);
+  return unpackWithRoom(lease, instance.memory, {
+    payload,
+    mostBytes: ceilingOf(instance.settings.maxBodyBytes),
+    within: (mostUnpackedBytes) => instance.prepare({ ...job, mostUnpackedBytes }, signal),
+    overflows: (result) => "size" in result,
+  });
 }
 
 /** In shadow mode nothing is refused: a body that can't be measured goes on as it came. */
@@ -78,8 +74,7 @@ async function exchangeWithin(lease: Lease, incoming: Incoming, instance: Instan
 
   const body = new Upload(readerOf(incoming.body), signal, () => !shadow && lease.isInTheWay());
   const contentEncoding = headers.get("content-encoding");
-  const cover: Lease["cover"] = (size, mayGrow) => lease.cover(size, mayGrow || contentEncoding !== undefined);
-  const bytes = await readUpTo({ headers, body }, ceilingOf(maxBodyBytes), cover);
+  const bytes = await readUpTo({ headers, body }, ceilingOf(maxBodyBytes), coverFor(lease, contentEncoding));
   if ("replay" in bytes) {
     const isTooLarge = bytes.size > ceilingOf(maxBodyBytes);
     const report = isTooLarge ? UNMEASURED : UNATTENDED;
@@ -89,16 +84,16 @@ async function exchangeWithin(lease: Lease, incoming: Incoming, instance: Instan
     return isTooLarge ? overflow(bytes.size) : busy(route);
   }
 
-  if (contentEncoding === undefined) lease.hold(bytes.length);
+  if (!contentEncoding) lease.hold(bytes.length);
   if ((await incoming.vouchesFor?.(bytes)) === false) {
     const response = providerError(route.provider, 401, "The body is not the one that was signed");
     return { response, report: { status: "refused", reason: "unauthorized" } };
   }
   const original = { bytes, contentEncoding };
   const job = { original, route, caller, lessons: instance.lessons, said: [], rounds: 0 };
-  const prepared = await (contentEncoding
-    ? preparePacked(lease, job, instance, signal)
-    : instance.prepare(job, signal));
+  // A client that left while it waited is heard only after its body, which lay unread before that news.
+  if (lease.hasWaited()) await new Promise((resolve) => setTimeout(resolve, HANG_UP_MS));
+  const prepared = await prepareWithin(lease, job, instance, signal);
   if (!prepared) return shadow ? { response: await send(bytes, headers), report: UNATTENDED } : busy(route);
   if ("size" in prepared && !shadow) return overflow(prepared.size, prepared.mostBytes);
   const first = "size" in prepared ? { payload: original, report: UNMEASURED } : prepared;

@@ -6,7 +6,7 @@ import { matchesSignedHash, readSignature, sign } from "./aws.ts";
 import { readUpTo } from "./body.ts";
 import { brokenOff, type Call, identify, refuse } from "./call.ts";
 import { type Admission, admit, callerOf, signsFor, TOKEN_HEADER } from "./credentials.ts";
-import { exchange } from "./exchange.ts";
+import { BUSY, exchange } from "./exchange.ts";
 import { forClient, upstreamHeaders } from "./headers.ts";
 import { createInstance } from "./instance.ts";
 import { type GatewayOptions, gatewayOptionsSchema } from "./options.ts";
@@ -111,10 +111,24 @@ async function forward(call: Call, { upstream, target, headers, admission }: Way
     const answer = await exchange(incoming, setup.instance, send);
     return broken ? { ...answer, report: { ...answer.report, broken } } : answer;
   }
+  async function pass(body: Body | null): Promise<Answer> {
+    const response = await send(request.body && body, headers);
+    return { response, report: { ...PASSED, broken } };
+  }
+  if (!aws) return pass(request.body);
+
   // A signature needs the whole body.
-  const body = aws ? await readUpTo(request, setup.instance.settings.maxBodyBytes) : request.body;
-  if (body && "replay" in body)
-    return body.discard().then(() => refuse(call, 400, "too-large", "The body is too large to sign"));
-  if (body instanceof Uint8Array && !(await vouchesFor(body))) return forged();
-  return { response: await send(request.body && body, headers), report: { ...PASSED, broken } };
+  const { memory, settings } = setup.instance;
+  const lease = memory.lease(signal);
+  try {
+    const body = await readUpTo(request, settings.maxBodyBytes, lease.cover);
+    if (!("replay" in body)) return (await vouchesFor(body)) ? await pass(body) : forged();
+    lease.release();
+    await body.discard();
+    return body.size > settings.maxBodyBytes
+      ? refuse(call, 400, "too-large", "The body is too large to sign")
+      : refuse(call, 503, "busy", BUSY);
+  } finally {
+    lease.release();
+  }
 }

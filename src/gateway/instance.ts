@@ -10,6 +10,7 @@ export interface Instance {
   readonly settings: Settings;
   readonly prepare: Prepare;
   readonly memory: MemoryPool;
+  readonly answerMemory: MemoryPool;
   readonly lessons: Lessons;
   /** Never throws. */
   readonly log: Log;
@@ -26,6 +27,7 @@ export function createInstance({ log = printLine, ...options }: MiddlewareOption
     settings,
     prepare: schedule?.(prepare, memo, options) ?? prepare,
     memory: new MemoryPool(settings.inFlightBytes),
+    answerMemory: new MemoryPool(settings.inFlightBytes / 2),
     lessons: new Map(),
     log(entry) {
       try {

@@ -1,6 +1,8 @@
 import { IS_WORKERD } from "../runtime.ts";
 
 const LONGEST_WAIT_MS = 10_000;
+/** Each holds a connection and its buffers, and no more than these could be served in the time that they wait. */
+const MOST_WAITING = 512;
 /** A Worker can't wake one request from another, so those that wait look again. */
 const POLL_MS = 20;
 /** One that was denied so lately counts as waiting. A count of them would keep those that a Worker dropped. */
@@ -32,6 +34,7 @@ export interface Lease {
    * @param mayGrow Whether it will ask for more.
    */
   cover(bytes: number, mayGrow?: boolean): Promise<boolean>;
+  hasWaited(): boolean;
   /** Says what the request holds now, whether there is room or not. */
   hold(bytes: number): void;
   /** For an upload that has stalled, once a second: whether a request waits that the room of all such would let in. */
@@ -72,6 +75,15 @@ export class MemoryPool {
     return this.#heldBeside(undefined).all;
   }
 
+  get freeBytes(): number {
+    return this.#mostBytes - this.heldBytes;
+  }
+
+  /** What one can wait for while it holds some already, since the others that grow leave as much. */
+  get mostAwaitedBytes(): number {
+    return this.#mostBytes * (1 - GROWING_SHARE);
+  }
+
   /** @param signal Ends it. */
   lease(signal?: AbortSignal): Lease {
     let waited = 0;
@@ -89,11 +101,13 @@ export class MemoryPool {
           const claim = defers ? undefined : this.#grant(lease, bytes, mayGrow);
           take(claim);
           this.#denials.delete(lease);
-          if (claim || waited >= LONGEST_WAIT_MS || signal?.aborted) return claim !== undefined;
+          const isCrowded = waited === 0 && this.#waitingCount() >= MOST_WAITING;
+          if (claim || isCrowded || waited >= LONGEST_WAIT_MS || signal?.aborted) return claim !== undefined;
           if (!defers) this.#deny(lease, bytes, waited);
           await new Promise((resolve) => setTimeout(resolve, POLL_MS));
         }
       },
+      hasWaited: () => waited > 0,
       hold: (bytes) => take({ bytes }),
       isInTheWay: () => this.#isInTheWay(lease),
       awaitReader: (letGo) =>
@@ -106,6 +120,11 @@ export class MemoryPool {
     };
     signal?.addEventListener("abort", lease.release);
     return lease;
+  }
+
+  #waitingCount(): number {
+    this.#forgetDropped();
+    return this.#denials.size;
   }
 
   #defers(lease: Lease, bytes: number, waited: number): boolean {

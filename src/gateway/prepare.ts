@@ -31,7 +31,7 @@ export function createPreparer(settings: Settings, memo: Memo): Prepare {
     const started = performance.now();
     const { maxBodyBytes: mostBytes } = settings;
     const { original, mostUnpackedBytes = ceilingOf(mostBytes) } = job;
-    const plain = await decompress(original.bytes, original.contentEncoding, mostUnpackedBytes);
+    const plain = await decompress(original.bytes, original.contentEncoding, ceilingOf(mostBytes), mostUnpackedBytes);
     if (plain === "too-large") return { size: mostUnpackedBytes + 1, mostBytes };
     const size = typeof plain === "string" ? original.bytes.length : plain.length;
     const failed = (reason: Report["reason"]): Prepared | TooLarge =>

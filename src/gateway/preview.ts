@@ -7,6 +7,7 @@ import { callerOf } from "./credentials.ts";
 import { decompress } from "./decompress.ts";
 import type { Instance } from "./instance.ts";
 import type { Lease } from "./memory.ts";
+import { coverFor, unpackWithRoom } from "./packed.ts";
 import { type Answer, type Reason, reasonFor } from "./report.ts";
 
 const JSON_TYPE = { "content-type": "application/json" };
@@ -21,18 +22,24 @@ export async function preview(call: Call, instance: Instance): Promise<Answer> {
   return refuse(call, answer === "busy" ? 503 : 400, answer, `The body can't be previewed (${answer})`);
 }
 
-async function previewWithin(
-  lease: Lease,
-  call: Call,
-  { settings, lessons, prepare }: Instance,
-): Promise<Answer | Reason> {
+async function previewWithin(lease: Lease, call: Call, instance: Instance): Promise<Answer | Reason> {
   const { request, upstream } = call;
-  const packed = await readUpTo(request, settings.maxBodyBytes, lease.cover);
-  if ("replay" in packed)
-    return packed.discard().then(() => (packed.size > settings.maxBodyBytes ? "too-large" : "busy"));
-  lease.hold(packed.length);
-  const bytes = await decompress(packed, request.headers.get("content-encoding"), settings.maxBodyBytes);
+  const { settings, lessons, prepare } = instance;
+  const { maxBodyBytes: mostBytes } = settings;
+  const contentEncoding = request.headers.get("content-encoding");
+  const packed = await readUpTo(request, mostBytes, coverFor(lease, contentEncoding));
+  if ("replay" in packed) return packed.discard().then(() => (packed.size > mostBytes ? "too-large" : "busy"));
+  const bytes = contentEncoding
+    ? await unpackWithRoom(lease, instance.memory, {
+        payload: { bytes: packed, contentEncoding },
+        mostBytes,
+        within: (room) => decompress(packed, contentEncoding, mostBytes, room),
+        overflows: (result) => result === "too-large",
+      })
+    : packed;
+  if (bytes === undefined) return "busy";
   if (typeof bytes === "string") return bytes;
+  lease.hold(bytes.length);
   const opened = call.route ? undefined : openBytes(bytes, { maxValues: settings.maxValues });
   const format = (call.route?.format ?? opened?.format.name) as RequestFormatName;
   if (format === "ai-sdk") {

@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { deflateSync, gzipSync } from "node:zlib";
 import { describe, expect, it, vi } from "vitest";
 import { readUpTo } from "../../src/gateway/body.ts";
@@ -5,7 +6,7 @@ import { xxh64 } from "../../src/gateway/checksums.ts";
 import { decompress } from "../../src/gateway/decompress.ts";
 import { MemoryPool } from "../../src/gateway/memory.ts";
 import { writeMark } from "../../src/gateway/recall/mark.ts";
-import { longRequest, PATHS, paddedRequest } from "./support/bodies.ts";
+import { longRequest, PATHS, paddedRequest, shortRequest } from "./support/bodies.ts";
 import { stubbedGateway } from "./support/stub.ts";
 
 /** One zstd frame, whose window is 2 ** `exponent` bytes. A block is stored as it is, or is a length of spaces. */
@@ -121,10 +122,10 @@ describe("memory", () => {
   const request = paddedRequest("anthropic", 60_000);
 
   /** Upstream answers only when told to. */
-  function heldGateway() {
+  function heldGateway(maxMemoryBytes = 200_000) {
     const waiting: (() => void)[] = [];
     const fetch = () => new Promise<Response>((resolve) => waiting.push(() => resolve(Response.json({}))));
-    return { waiting, ...stubbedGateway({ maxMemoryBytes: 200_000, fetch }) };
+    return { waiting, ...stubbedGateway({ maxMemoryBytes, fetch }) };
   }
 
   it("makes a request wait until there is room for it", async () => {
@@ -151,6 +152,26 @@ describe("memory", () => {
       waiting.pop()?.();
     }
     expect((await Promise.all(answers)).map(({ status }) => status)).toEqual([200, 200, 200]);
+  });
+
+  it("serves a packed request that fits in what is free", async () => {
+    const { call, post, waiting } = heldGateway(2_000_000);
+    void post({ ...shortRequest(), padding: " ".repeat(700_000) });
+    const body = gzipSync(JSON.stringify({ ...shortRequest(), padding: randomBytes(60_000).toString("base64") }));
+    await vi.waitFor(() => expect(waiting).toHaveLength(1));
+    void call(PATHS.anthropic, { method: "POST", headers: { "content-encoding": "gzip" }, body });
+    await vi.waitFor(() => expect(waiting).toHaveLength(2));
+  });
+
+  it("refuses at once where hundreds wait already", async () => {
+    const pool = new MemoryPool(100);
+    const first = pool.lease();
+    first.hold(100);
+    const covers = Array.from({ length: 600 }, () => pool.lease()).map((lease) =>
+      lease.cover(0.1).finally(lease.release),
+    );
+    first.release();
+    expect((await Promise.all(covers)).filter(Boolean)).toHaveLength(512);
   });
 
   it("answers 503 with retry-after where none comes", async () => {

@@ -8,7 +8,7 @@ import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished, vi } from 
 import { folderWith, write } from "../hosts/support.ts";
 import { cli } from "../support/cli.ts";
 import { installedPackage } from "../support/packed.ts";
-import { LIMITS, longRequest, PATHS, paddedRequest } from "./support/bodies.ts";
+import { LIMITS, longRequest, PATHS, paddedRequest, shortRequest } from "./support/bodies.ts";
 import { logLines, startServe } from "./support/runtimes.ts";
 import { stubbedGateway } from "./support/stub.ts";
 import { open, raw, startUpstream } from "./support/upstream.ts";
@@ -165,4 +165,23 @@ it("lets a stream finish after SIGTERM, and then exits", async () => {
   stream?.end("end");
   expect(await text(response)).toBe("start end");
   expect(await running.exited).toEqual([0, null]);
+});
+
+it("sends nothing upstream for a client that left while it waited for room", async () => {
+  const running = await serve({ "max-memory-bytes": 2_000_000 });
+  const body = JSON.stringify({ ...shortRequest(), padding: " ".repeat(600_000) });
+  const waiting = new Promise<ServerResponse>((resolve) => upstream.reset(resolve));
+  const first = raw(running.url, PATHS.anthropic, { body });
+  const answer = await waiting;
+  const leaving = Array.from({ length: 8 }, () =>
+    request(running.url + PATHS.anthropic, { method: "POST", agent: false })
+      .on("error", () => {})
+      .end(body),
+  );
+  await new Promise((resolve) => setTimeout(resolve, 500));
+  for (const each of leaving) each.destroy();
+  answer.end("{}");
+  await first;
+  await vi.waitFor(() => expect(logLines(running)).toHaveLength(9), 10_000);
+  expect(upstream.seen).toHaveLength(1);
 });

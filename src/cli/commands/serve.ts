@@ -9,6 +9,9 @@ import { note, print } from "../terminal.ts";
 
 const DEFAULT_HOST = "127.0.0.1";
 const DEFAULT_PORT = 8787;
+const MOST_UNREAD_LOG_BYTES = 4 * 2 ** 20;
+
+let hasDroppedLines = false;
 
 const serveFlags = z.object({
   port: option(z.int().check(z.gte(0), z.lte(65_535)), `The port to listen on, or 0 for any (default ${DEFAULT_PORT})`),
@@ -23,9 +26,13 @@ Environment:
   AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, AWS_SESSION_TOKEN
                           Sign requests to Bedrock`;
 
-/** `console.log` takes twice as long. */
+/** `console.log` takes twice as long. Lines that nobody reads would pile up in memory. */
 function log(entry: LogEntry): void {
-  print(JSON.stringify(entry));
+  if (process.stdout.writableLength < MOST_UNREAD_LOG_BYTES) print(JSON.stringify(entry));
+  else if (!hasDroppedLines) {
+    hasDroppedLines = true;
+    note("warning: the log is not being read, so lines are left out of it");
+  }
 }
 
 /** Other commands end with their reader. Agents depend on this one, which can do without its log. */

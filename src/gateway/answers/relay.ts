@@ -1,4 +1,4 @@
-import { type Chunks, type HttpResponse, isOk, readerOf } from "../../http/message.ts";
+import { type Bytes, type Chunks, chunksOf, type HttpResponse, isOk, readerOf } from "../../http/message.ts";
 import { asRecord, asString, type JsonRecord, parseJson } from "../../transcript/json.ts";
 import { LONGEST_ERROR_BYTES, readUpTo } from "../body.ts";
 import type { Dialect } from "../dialects/dialect.ts";
@@ -10,15 +10,20 @@ import { awsEvents } from "./aws-events.ts";
 import { concatenate, eventIn, type Framing, jsonArray, jsonLines, serverSentEvents } from "./frames.ts";
 import { holding } from "./holding.ts";
 import { type Fail, startLate } from "./late-start.ts";
+import { type AnswerRoom, ORDINARY_BYTES } from "./room.ts";
 
-/** A longer answer, such as one full of pictures, goes on unread. */
+/** A longer answer, such as one full of pictures, goes on unread, as does one that there is no room for. */
 const LONGEST_ANSWER_BYTES = 16 * 2 ** 20;
 const BROKEN = "The context-ledger gateway lost its upstream in the middle of the answer";
+const NO_ROOM = "The context-ledger gateway is too busy to hold so large an event of the answer. Try again";
+
+class NoRoom extends Error {}
 
 /** The calls that make up one answer, as the relay needs them. */
 export interface Rounds {
   readonly dialect: Dialect;
   readonly turn: SplicedTurn;
+  readonly room: AnswerRoom;
   /** Answers the round's recalls, and calls upstream again. */
   next(): Promise<HttpResponse>;
   /** Calls upstream again, if this error is one that can be put right. */
@@ -57,14 +62,22 @@ export async function relay(
     return startLate(first, (fail) => relayStream(first, framing, rounds, fail), rounds, signal);
   if (framing) return withNewBody(first, relayStream(first, framing, rounds));
   const response = await relayWhole(first, rounds);
+  if (rounds.room.isTaken && response.body instanceof Uint8Array)
+    return { ...response, body: untilTaken(response.body, rounds) };
   rounds.end();
   return response;
+}
+
+/** A long answer keeps its room until the client has it. */
+function untilTaken(bytes: Bytes, rounds: Rounds): Chunks {
+  return chunksOf(bytes, { read: async () => void rounds.end(), cancel: async () => rounds.end("hung-up") });
 }
 
 async function relayWhole(response: HttpResponse, rounds: Rounds): Promise<HttpResponse> {
   const { dialect, turn } = rounds;
   if (!isOk(response) || !response.body) return response;
-  const bytes = await readUpTo(response, LONGEST_ANSWER_BYTES).catch(() => undefined);
+  const cover = (size: number, mayGrow: boolean): Promise<boolean> => rounds.room.cover(size, mayGrow);
+  const bytes = await readUpTo(response, LONGEST_ANSWER_BYTES, cover).catch(() => undefined);
   if (!bytes) return rounds.breakOff(BROKEN);
   if ("replay" in bytes) return { ...response, body: bytes.replay() };
   const answer = eventIn(new TextDecoder().decode(bytes));
@@ -105,11 +118,17 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds, fail
     reader = readerOf(body);
     const split = holding(framing.splitter(), splice.waits);
     let usage: Usage | undefined;
-    for (let isDone = false; !isDone; ) {
+    for (let isDone = false, heldBytes = 0; !isDone; ) {
       const chunk = await reader.read();
       isDone = !chunk;
+      heldBytes += chunk?.length ?? 0;
+      if (heldBytes > ORDINARY_BYTES && !(await rounds.room.cover(heldBytes, true))) {
+        await reader.cancel();
+        throw new NoRoom();
+      }
+      const frames = split(chunk);
       const output: Uint8Array[] = [];
-      for (const frame of split(chunk)) {
+      for (const frame of frames) {
         const { event } = frame;
         const error = event && turn.isBlank && !turn.continues && errorIn(event);
         const retried = error ? await rounds.retry(JSON.stringify(error)) : undefined;
@@ -129,6 +148,9 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds, fail
           output.push(each === event ? framing.pass(frame) : framing.write(each));
       }
       if (output.length > 0) yield concatenate(output);
+      if (frames.length === 0) continue;
+      heldBytes = 0;
+      rounds.room.release();
     }
     if (turn.owesRecall) throw new Error(BROKEN);
     return turn.continues && !isCancelled ? rounds.next() : undefined;
@@ -146,10 +168,11 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds, fail
       if (fail?.(() => refusal)) return rounds.end();
       yield framing.write(await errorEventFor(refusal, dialect));
       if (!dialect.hasDeafClients) return rounds.end("broke-off");
-    } catch {
-      if (fail?.(() => rounds.breakOff(BROKEN))) return;
+    } catch (error) {
+      const message = error instanceof NoRoom ? NO_ROOM : BROKEN;
+      if (fail?.(() => rounds.breakOff(message))) return;
       // A runtime may end a failed stream in good order, so the client is told in its own terms too.
-      yield framing.write(dialect.errorEvent(BROKEN, "api_error"));
+      yield framing.write(dialect.errorEvent(message, "api_error"));
     }
     rounds.end("broke-off");
     // A server may drop what it has yet to flush once the stream fails.
