@@ -106,12 +106,15 @@ function takeHttp2Too(server: Server, listener: Listener, connections: Connectio
     const drop = (): void => void socket.destroy();
     connections.add(socket.setTimeout(KEEP_ALIVE_MS, drop).on("error", drop).once("end", drop));
     socket.once("data", (head: Buffer) => {
-      socket.setTimeout(0).off("timeout", drop).off("end", drop).pause();
-      socket.unshift(head);
-      if (head.toString("latin1", 0, HTTP2_PREFACE.length) === HTTP2_PREFACE) return void takeHttp2(socket);
+      socket.setTimeout(0).off("timeout", drop).off("end", drop);
+      if (head.toString("latin1", 0, HTTP2_PREFACE.length) === HTTP2_PREFACE) {
+        socket.pause().unshift(head);
+        return void takeHttp2(socket);
+      }
+      // Or else the stream would ask for more once a full request had paused it, and never be paused again.
+      socket.read(0);
       takeHttp1?.call(server, socket);
-      // Node's parser would read the socket by itself, and after our first read it would never pause for a full request.
-      socket.on("data", () => undefined).resume();
+      socket.emit("data", head);
     });
   });
 }
