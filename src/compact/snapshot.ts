@@ -8,22 +8,49 @@ function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null;
 }
 
-/** Of any realm. What an instance of a class holds need not be in its own keys. */
+/** Of any realm. */
 function isPlain(value: object): boolean {
   return Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
 }
 
-function bytesIn(value: object): Uint8Array | undefined {
-  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-  return value instanceof ArrayBuffer ? new Uint8Array(value) : undefined;
+function isBytes(value: object): value is Uint8Array | ArrayBuffer {
+  return /^\[object (?:Uint8Array|ArrayBuffer)/.test(Object.prototype.toString.call(value));
 }
 
-/** Other instances than bytes and URLs are never known to be the same. */
-function isSameInstance(known: object, given: object): boolean {
-  if (known instanceof URL) return given instanceof URL && known.href === given.href;
-  const [left, right] = [bytesIn(known), bytesIn(given)];
-  if (!left || left.length !== right?.length) return false;
-  return globalThis.Buffer ? Buffer.compare(left, right) === 0 : left.every((byte, at) => byte === right[at]);
+function viewOf(bytes: Uint8Array | ArrayBuffer): Uint8Array {
+  return ArrayBuffer.isView(bytes) ? bytes : new Uint8Array(bytes);
+}
+
+function hasGetters(prototype: object): boolean {
+  const next = Object.getPrototypeOf(prototype);
+  if (next === null) return false;
+  return Object.values(Object.getOwnPropertyDescriptors(prototype)).some(({ get }) => get) || hasGetters(next);
+}
+
+/** All that can be read of a class's instance. Where getters may give more, it is like no other. */
+function stateOf(instance: Record<string, unknown>): unknown {
+  if (typeof instance.toJSON === "function") return [{ ...instance }, instance.toJSON()];
+  return hasGetters(Object.getPrototypeOf(instance)) ? Symbol() : { ...instance };
+}
+
+/** Stands for an instance in a copy. */
+class InstanceCopy {
+  readonly prototype: unknown;
+  readonly state: unknown;
+
+  constructor(prototype: unknown, state: unknown) {
+    this.prototype = prototype;
+    this.state = state;
+  }
+}
+
+function isSameInstance(known: object, given: Record<string, unknown>): boolean {
+  const prototype = Object.getPrototypeOf(given);
+  if (known instanceof InstanceCopy) return known.prototype === prototype && isSame(known.state, stateOf(given));
+  if (!isBytes(known) || !isBytes(given) || Object.getPrototypeOf(known) !== prototype) return false;
+  const [left, right] = [viewOf(known), viewOf(given)];
+  if (globalThis.Buffer) return Buffer.compare(left, right) === 0;
+  return left.length === right.length && left.every((byte, at) => byte === right[at]);
 }
 
 /** A copy that the caller can't change later, and about how much memory it holds. Strings are shared. */
@@ -55,13 +82,16 @@ export function snapshotOf(original: JsonRecord): Snapshot {
     bytes += VALUE_BYTES + (typeof value === "string" ? 2 * value.length : 0);
     if (!isObject(value)) return value;
     if (Array.isArray(value)) return value.map(copyOf);
-    if (value instanceof URL) return new URL(value);
-    const held = bytesIn(value);
-    bytes += held?.length ?? 0;
-    if (held) return held.slice();
+    if (!isPlain(value)) return copyOfInstance(value);
     const copy = { ...value };
     for (const key of Object.keys(copy)) copy[key] = copyOf(copy[key]);
     return copy;
+  }
+  function copyOfInstance(value: Record<string, unknown>): unknown {
+    if (!isBytes(value)) return new InstanceCopy(Object.getPrototypeOf(value), copyOf(stateOf(value)));
+    bytes += value.byteLength;
+    // A `Buffer`'s own `slice` makes no copy.
+    return ArrayBuffer.isView(value) ? Uint8Array.prototype.slice.call(value) : value.slice(0);
   }
   return { copy: copyOf(original) as JsonRecord, bytes };
 }

@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { compact, compactBytes, createCache } from "../../src/index.ts";
 
 const loop = { trigger: 2000, budget: 1000 };
@@ -67,4 +67,32 @@ it("allows for the outlines of many calls in one message", () => {
     return cache.bytes - body.length;
   };
   expect((heldFor(4000) - heldFor(2000)) / 2000).toBeGreaterThan(80);
+});
+
+describe("a call's input that holds an instance", () => {
+  class Place {
+    line = 3;
+  }
+  function countsFor(value) {
+    const call = { type: "tool_use", id: "a", name: "note", input: { value } };
+    const messages = [
+      { role: "user", content: "Go." },
+      { role: "assistant", content: [call] },
+    ];
+    tokenizer.mockClear();
+    compact({ messages }, { ...loop, tokenizer });
+    return tokenizer.mock.calls.length;
+  }
+  const tokenizer = vi.fn((text) => text.length);
+
+  it.each([
+    [() => new Date(0), new Date(1)],
+    [() => new Date(5), {}],
+    [() => new Place(), { ...new Place(), line: 4 }],
+    [() => new URL("https://a.example"), new URL("https://b.example")],
+    [() => Buffer.from("ab"), new Uint8Array([97, 98])],
+  ])("hits where it is as before, and misses where it is not (%#)", (make, other) => {
+    countsFor(make());
+    expect([countsFor(make()), countsFor(other) > 0]).toEqual([0, true]);
+  });
 });
