@@ -74,7 +74,13 @@ const PLACES: Readonly<Record<string, (text: string) => Message[]>> = {
   user: (text) => user(text),
   agent: (text) => [user("Go on."), agent(text), user("Yes, 2.")].flat(),
   system: (text) => [{ role: "system", content: text }],
-  command: (text) => [run(text, text), run(`git commit -m ${text}`), run(`pytest ${text}`, "1 failed", true)].flat(),
+  command: (text) =>
+    [
+      run(text, text),
+      run(`git commit -m ${text}`),
+      run(`python3 - <<E\nopen(p,"w")\nx='${text}\nE`),
+      run(`pytest ${text}`, "1 failed", true),
+    ].flat(),
   path: (text) => [tool("Read", { file_path: text }, "empty"), edit(text)].flat(),
   edit: (text) => [edit("src/a.ts", text), tool("apply_patch", { input: `*** Begin Patch\n${text}` }, "Done")].flat(),
   task: (text) => tool("TodoWrite", { todos: [{ content: text, status: "pending" }] }, "Noted."),

@@ -7,9 +7,10 @@ import { flagValue, type Words } from "./words.ts";
 
 const INTERPRETER = /^(?:python[\d.]*|node|bun|ruby)$/;
 const TEMPORARY = /['"]\/(?:tmp\/|dev\/null)|\b(?:tempfile|tmpdir|mkdtemp)/;
-const QUOTED = String.raw`'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"`;
+/** A quote that is never closed ends with its line, or else each later one would be searched to there. */
+const QUOTED = String.raw`'[^'\\\n]*(?:\\.[^'\\\n]*)*'?|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?`;
 const PYTHON_TEXT = new RegExp(String.raw`'{3}[\s\S]*?'{3}|"{3}[\s\S]*?"{3}|${QUOTED}|#.*`, "g");
-const OTHER_TEXT = new RegExp(String.raw`\x60(?:\\.|[^\x60\\])*\x60|${QUOTED}`, "g");
+const OTHER_TEXT = new RegExp(String.raw`\x60[^\x60\\]*(?:\\[\s\S][^\x60\\]*)*\x60?|${QUOTED}`, "g");
 /** A path or a mode. Any other string may be code that is put into a file. */
 const PLAIN_STRING = /^['"][^\s'"\\=,;]{1,300}['"]$/;
 const OPERAND = String.raw`(?:[\w.]{0,8}Path\()?(?:'[^'\n]{1,300}'|"[^"\n]{1,300}")\)?|\w{1,40}`;
