@@ -82,6 +82,14 @@ export class Calls implements Rounds {
     return this.#prepared.report.status !== "passed";
   }
 
+  get isShadow(): boolean {
+    return this.#line.instance.settings.shadow;
+  }
+
+  get offersRecall(): boolean {
+    return this.#prepared.facts?.offersRecall ?? false;
+  }
+
   get wantsStream(): boolean {
     return this.#prepared.facts?.wantsStream ?? false;
   }

@@ -58,13 +58,13 @@ function unpack(encoding: string, Decoder: Decoder, packed: Uint8Array, plain: B
 /**
  * Undoes a `content-encoding`. The limit is checked as the output comes, which `DecompressionStream` doesn't allow:
  * how far it runs ahead of its reader is up to the runtime.
- * @param room Past this it is too large for now, though zstd's window may still be of `mostBytes`.
+ * @param roomBytes Past this it is too large for now, though zstd's window may still be of `mostBytes`.
  */
 export async function decompress(
   bytes: Bytes,
   contentEncoding: string | undefined,
   mostBytes: number,
-  room: number = mostBytes,
+  roomBytes: number = mostBytes,
 ): Promise<Bytes | DecompressFailure> {
   const encoding = contentEncoding?.toLowerCase() || "identity";
   if (encoding === "identity") return bytes;
@@ -75,9 +75,9 @@ export async function decompress(
   try {
     const streams = encoding === "zstd" ? zstdFrames(bytes, mostBytes) : [bytes];
     if (!streams) return "unsupported-encoding";
-    for (const packed of streams) unpack(encoding, Decoder, packed, plain, room);
+    for (const packed of streams) unpack(encoding, Decoder, packed, plain, roomBytes);
     return plain.bytes;
   } catch {
-    return plain.length > room ? "too-large" : "malformed-encoding";
+    return plain.length > roomBytes ? "too-large" : "malformed-encoding";
   }
 }

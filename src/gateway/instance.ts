@@ -27,7 +27,7 @@ export function createInstance({ log = printLine, ...options }: MiddlewareOption
     settings,
     prepare: schedule?.(prepare, memo, options) ?? prepare,
     memory: new MemoryPool(settings.inFlightBytes),
-    answerMemory: new MemoryPool(settings.inFlightBytes / 2),
+    answerMemory: new MemoryPool(settings.answerBytes),
     lessons: new Map(),
     log(entry) {
       try {

@@ -115,10 +115,12 @@ export class MemoryPool {
       release: () => {
         isReleased = true;
         clearInterval(renewal);
+        signal?.removeEventListener("abort", lease.release);
         this.#claims.delete(lease);
       },
     };
-    signal?.addEventListener("abort", lease.release);
+    if (signal?.aborted) lease.release();
+    else signal?.addEventListener("abort", lease.release);
     return lease;
   }
 

@@ -40,7 +40,10 @@ export const plainFields = {
   shadow: option(z.boolean(), "Measure and report, but forward requests as they came"),
   recall: option(z.boolean(), "Offer the model ledger_recall, and answer its calls (default true)"),
   maxBodyBytes: option(bytes, "Answer a larger conversation with the provider's overflow error"),
-  maxMemoryBytes: option(bytes, "Most bytes in the cache and the requests under way together"),
+  maxMemoryBytes: option(
+    bytes,
+    "Most bytes in the cache and the requests under way together. Large answers take a quarter more",
+  ),
 };
 
 export const pricesField = option(z.record(z.string(), price), "US dollars for a million tokens, by model");

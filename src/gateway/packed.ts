@@ -7,8 +7,8 @@ const GROWTH = 4;
 export interface Unpacking<Result> {
   readonly payload: Payload;
   readonly mostBytes: number;
-  /** Does the work, unless the body unpacks to more than `room`. */
-  within(room: number): Promise<Result>;
+  /** Does the work, unless the body unpacks to more than `roomBytes`. */
+  within(roomBytes: number): Promise<Result>;
   overflows(result: Result): boolean;
 }
 
@@ -28,10 +28,11 @@ export async function unpackWithRoom<Result>(
 ): Promise<Result | undefined> {
   const packed = payload.bytes.length;
   const first = Math.min(likelySizeOf(payload), memory.freeBytes);
-  for (let room = Math.max(first, 2 * packed, LEAST_ROOM_BYTES); ; room *= GROWTH) {
-    if (!(await lease.cover(Math.min(packed + Math.min(room, mostBytes), memory.mostAwaitedBytes)))) return undefined;
-    const result = await within(Math.min(room, mostBytes));
-    if (!overflows(result) || room >= mostBytes) return result;
+  for (let roomBytes = Math.max(first, 2 * packed, LEAST_ROOM_BYTES); ; roomBytes *= GROWTH) {
+    if (!(await lease.cover(Math.min(packed + Math.min(roomBytes, mostBytes), memory.mostAwaitedBytes))))
+      return undefined;
+    const result = await within(Math.min(roomBytes, mostBytes));
+    if (!overflows(result) || roomBytes >= mostBytes) return result;
     // Two that kept their room while they waited for more would wait for each other.
     lease.hold(packed);
   }

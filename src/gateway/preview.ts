@@ -33,7 +33,7 @@ async function previewWithin(lease: Lease, call: Call, instance: Instance): Prom
     ? await unpackWithRoom(lease, instance.memory, {
         payload: { bytes: packed, contentEncoding },
         mostBytes,
-        within: (room) => decompress(packed, contentEncoding, mostBytes, room),
+        within: (roomBytes) => decompress(packed, contentEncoding, mostBytes, roomBytes),
         overflows: (result) => result === "too-large",
       })
     : packed;

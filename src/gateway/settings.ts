@@ -22,6 +22,8 @@ export interface Settings {
   /** The two halves of `maxMemoryBytes`. */
   readonly cacheBytes: number;
   readonly inFlightBytes: number;
+  /** A further quarter, which only answers with pictures or sound take. */
+  readonly answerBytes: number;
   readonly fog: Pick<Options, "fogLedgerPath" | "fogSink" | "fogSignals">;
   /** The other options of `compact`, with the thresholds of the request's model. */
   optionsFor(model: string | undefined): Options;
@@ -42,6 +44,7 @@ export function settle(given: Omit<MiddlewareOptions, "log">): Settings {
     maxValues: IS_WORKERD ? WORKER_MAX_VALUES : undefined,
     cacheBytes: Math.floor(maxMemoryBytes / 2),
     inFlightBytes: Math.ceil(maxMemoryBytes / 2),
+    answerBytes: Math.ceil(maxMemoryBytes / 4),
     fog: { fogLedgerPath, fogSink, fogSignals },
     optionsFor: (model) => profileFor(model) ?? usual,
   };

@@ -1,7 +1,8 @@
 import { setTimeout } from "node:timers/promises";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { MemoryPool } from "../../src/gateway/memory.ts";
 import { AWS } from "../support/providers/aws.ts";
-import { shortRequest } from "./support/bodies.ts";
+import { longRequest, shortRequest } from "./support/bodies.ts";
 import { stubbedGateway } from "./support/stub.ts";
 
 const MEBIBYTE = 2 ** 20;
@@ -24,7 +25,7 @@ function pictureGateway(type) {
     return new Response(new ReadableStream({ pull }), { headers: { "content-type": type } });
   }
   const { post } = stubbedGateway({ maxMemoryBytes: 16 * MEBIBYTE }, answer);
-  return { upstream, ask: () => post(shortRequest()) };
+  return { upstream, ask: (request = shortRequest()) => post(request) };
 }
 
 it.each(Object.keys(ANSWERS))("large answers of %s take turns, and all arrive whole", async (type) => {
@@ -58,6 +59,24 @@ it("a stream whose event gets no room ends in an error that says so", async () =
       .then(({ value }) => firsts.push(new TextDecoder().decode(value.subarray(0, 200))));
   while (firsts.length < 3) await vi.advanceTimersByTimeAsync(1000);
   expect(firsts.at(-1)).toContain("too busy to hold");
+});
+
+it("a whole answer without room goes on unread, unless it may hold a recall", async () => {
+  const { ask } = pictureGateway("application/json");
+  vi.useFakeTimers({ toFake: ["setTimeout"] });
+  onTestFinished(() => vi.useRealTimers());
+  const statuses = [];
+  for (const [at, request] of [shortRequest(), shortRequest(), shortRequest(), longRequest()].entries()) {
+    void ask(request).then(({ status }) => statuses.push(status));
+    while (statuses.length === at) await vi.advanceTimersByTimeAsync(1000);
+  }
+  expect(statuses).toEqual([200, 200, 200, 502]);
+});
+
+it("no room is taken for a client that has left", async () => {
+  const pool = new MemoryPool(100);
+  await pool.lease(AbortSignal.abort()).cover(50);
+  expect(pool.heldBytes).toBe(0);
 });
 
 it("a body that is held to be signed takes room", async () => {

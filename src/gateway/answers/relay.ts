@@ -12,10 +12,10 @@ import { holding } from "./holding.ts";
 import { type Fail, startLate } from "./late-start.ts";
 import { type AnswerRoom, ORDINARY_BYTES } from "./room.ts";
 
-/** A longer answer, such as one full of pictures, goes on unread, as does one that there is no room for. */
+/** A longer answer, such as one full of pictures, goes on unread, as does one without room, unless it may hold a recall. */
 const LONGEST_ANSWER_BYTES = 16 * 2 ** 20;
 const BROKEN = "The context-ledger gateway lost its upstream in the middle of the answer";
-const NO_ROOM = "The context-ledger gateway is too busy to hold so large an event of the answer. Try again";
+const NO_ROOM = "The context-ledger gateway is too busy to hold so large an answer. Try again";
 
 class NoRoom extends Error {}
 
@@ -24,6 +24,9 @@ export interface Rounds {
   readonly dialect: Dialect;
   readonly turn: SplicedTurn;
   readonly room: AnswerRoom;
+  readonly isShadow: boolean;
+  /** Whether the model was offered a tool that the client knows nothing of. */
+  readonly offersRecall: boolean;
   /** Answers the round's recalls, and calls upstream again. */
   next(): Promise<HttpResponse>;
   /** Calls upstream again, if this error is one that can be put right. */
@@ -79,7 +82,12 @@ async function relayWhole(response: HttpResponse, rounds: Rounds): Promise<HttpR
   const cover = (size: number, mayGrow: boolean): Promise<boolean> => rounds.room.cover(size, mayGrow);
   const bytes = await readUpTo(response, LONGEST_ANSWER_BYTES, cover).catch(() => undefined);
   if (!bytes) return rounds.breakOff(BROKEN);
-  if ("replay" in bytes) return { ...response, body: bytes.replay() };
+  if ("replay" in bytes) {
+    const unread = bytes.replay();
+    if (bytes.size > LONGEST_ANSWER_BYTES || !rounds.offersRecall) return { ...response, body: unread };
+    await unread.cancel();
+    return rounds.breakOff(NO_ROOM);
+  }
   const answer = eventIn(new TextDecoder().decode(bytes));
   if (!answer) return { ...response, body: bytes };
   const retried = answer.error ? await rounds.retry(JSON.stringify(answer.error)) : undefined;
@@ -122,7 +130,7 @@ function relayStream(first: HttpResponse, framing: Framing, rounds: Rounds, fail
       const chunk = await reader.read();
       isDone = !chunk;
       heldBytes += chunk?.length ?? 0;
-      if (heldBytes > ORDINARY_BYTES && !(await rounds.room.cover(heldBytes, true))) {
+      if (chunk && heldBytes > ORDINARY_BYTES && !(await rounds.room.cover(heldBytes, true)) && !rounds.isShadow) {
         await reader.cancel();
         throw new NoRoom();
       }
