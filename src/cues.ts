@@ -138,10 +138,13 @@ export const RESUMES =
 
 /** In a short message, words that lean on the work at hand: a pronoun, or a chore that ends any task. */
 export const FOLLOWS_UP =
-  /^(?:\S+ )?still\b(?! (?:need|want|have to))|\b(?:it|them|again|too|also|commit|push|rebase|retry|rerun)\b|\b(?:that|this|those|these)\b(?: \w+)?(?:[,.!?]|$)/i;
+  /^(?:(?:it|that|this|no|hm)\S* )?still\b(?! (?:need|want|have to))|\b(?:it|them|again|too|also|commit|push|rebase|retry|rerun)\b|\b(?:that|this|those|these)\b(?: \w+)?(?:[,.!?]|$)/i;
 
 /** What comes before it closes the last piece of work, and what follows opens the next. */
 export const MOVES_ON = /[.,!;] +(?:now|next(?: up| task)?|moving on)\b[,:]? (?!that |it |time )/i;
+
+/** Opens a request that only checks, mends or repeats the work just done. */
+export const REVISITS = /^(?:you|run|test|check|verify|do the same)\b/i;
 
 /** A fault has been reported before. */
 export const PERSISTS = /\bstill\b/i;

@@ -14,6 +14,7 @@ import {
   PERMITS,
   PERSISTS,
   RESUMES,
+  REVISITS,
   SUPPLIES,
 } from "../cues.ts";
 import { isLocalCommand } from "../harnesses/injected.ts";
@@ -72,7 +73,7 @@ function isCarried({ request }: Turn): boolean {
 /** Whether a message has a whole request beside the words that lean back: "Looks good. Now …", or "…, fix it". */
 function opensNewWork(text: string): boolean {
   const request = text.split(MOVES_ON, 2)[1] ?? (FIX_IT.test(text) ? text.replace(FIX_IT, "") : "");
-  return wordsIn(request) >= (FOLLOWS_UP.test(request) || PERSISTS.test(request) ? BRIEF : CURT);
+  return wordsIn(request) >= ([FOLLOWS_UP, PERSISTS, REVISITS].some((cue) => cue.test(request)) ? BRIEF : CURT);
 }
 
 /** Whether a request means little without what went before it, as "yes, and push it" does. */

@@ -57,6 +57,7 @@ describe("a pass", () => {
     ["npm run lint && git checkout main", "stale"],
     ["sed -i 's/a/b/' a.ts && npm run lint", "no edits"],
     ["set -o pipefail; npm run lint 2>&1 | tee lint.txt", "no edits"],
+    ["npm run lint && rm -rf build", "no edits"],
     ["npm run lint > lint.txt && git commit -qam Round", "no edits"],
   ])("in the line %j is: %s", (command, expected) => {
     expect(packet(begin().edit("/repo/a.ts").run(command, ""))).toContain(`passed, ${expected}`);

@@ -10,6 +10,7 @@ it.each([
   "the login form crashes on safari, fix it",
   "Change the header colour back to blue on the orders page",
   "Still need a login page with OAuth",
+  "Dashboard still loads slowly on mobile",
   "add a resume upload field to the orders form",
 ])("%j sets a new goal", (message) => {
   expect(under("Goal", after(message).edit("/repo/b.ts"))).toContain(message);
@@ -21,6 +22,8 @@ it.each([
   "Yes please. Next time ask me before editing",
   "The test is still failing, fix it",
   "Anyway let's switch back to the orders endpoint",
+  "Looks good. Now run the full test suite.",
+  "You missed the negative case, fix it",
   "the build fails, fix it",
   "still broken, same error as before",
   "it's still showing the wrong total",

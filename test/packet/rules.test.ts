@@ -137,6 +137,8 @@ describe("words that were taken back", () => {
     ["Don't commit.", "Give me the commands to stage and commit."],
     ["Don't deploy.", "Add npm scripts for build and deploy."],
     ["Don't merge.", "Merge the two helper functions."],
+    ["Don't push.", "Our CI steps are: build, test, push."],
+    ["Never edit the generated files.", "Edit the generated files list in .gitignore."],
     ["Don't commit or push.", "Go ahead and commit."],
     ["Don't commit. Never touch vendor.", "Go ahead and commit."],
     ["Don't commit.", "Commit messages are in English here."],

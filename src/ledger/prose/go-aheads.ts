@@ -16,9 +16,11 @@ const PRONOUN = / (?:it|this|that|them|these|those)$/;
 /** After a lone word, what shows it to be a verb, as against "commit messages". */
 const OBJECT =
   /^(?: (?:it|this|that|them|these|those|the (?:changes?|fix|work|code|branch|pr)|everything|all|your|now|to|please)\b|$)/;
-/** The deed is put off, or is somebody else's. */
+/** After several, what shows that they name no part of something else. */
+const PHRASE_END = /^(?: (?:now|please|on|in|to|for|with|again|anyway|too)\b|$)/;
+/** The deed is in a list, is put off, or is somebody else's. */
 const NO_ORDER =
-  /\b(?:if|when|after|once|only|later|unless|until|myself|let me|will|i['’](?:ll|m)|i am|did|you just)\b/;
+  /: .*,|\b(?:if|when|after|once|only|later|unless|until|myself|let me|will|i['’](?:ll|m)|i am|did|you just)\b/;
 
 function ordersIn(text: string): string[] {
   return text.length > LONGEST ? [] : text.toLowerCase().split(ORDER_BREAK);
@@ -33,8 +35,8 @@ function bannedBy(rule: string): string | undefined {
 function orders(order: string, banned: string): boolean {
   // "Don't delete it" says nothing of deleting something else.
   if (PRONOUN.test(banned)) return order.replace(PRONOUN, "") === banned.replace(PRONOUN, "");
-  if (banned.includes(" ")) return `${order.replace(ARTICLES, "")} `.startsWith(`${banned} `);
-  return order.startsWith(banned) && OBJECT.test(order.slice(banned.length));
+  const [words, ending] = banned.includes(" ") ? [order.replace(ARTICLES, ""), PHRASE_END] : [order, OBJECT];
+  return words.startsWith(banned) && ending.test(words.slice(banned.length));
 }
 
 /** Finds where the user orders the very thing that they had banned, as with "Don't commit" and "Go ahead and commit". */

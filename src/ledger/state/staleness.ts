@@ -111,7 +111,10 @@ export function stalenessWithin(action: Action, after: Staleness, cancelled: Can
   const hasRun = (effect: ShellEffect): boolean =>
     !isSamePipe(last, effect) && (action.outcome === "ok" || effect.joiner === ";");
   const later = afterLastCheck(action).filter(hasRun);
-  const written = later.flatMap((effect) => (effect.type === "write" && !isScratch(effect.path) ? effect.path : []));
+  // What a line removes after its check is what the check has left behind.
+  const written = later.flatMap((effect) =>
+    effect.type === "write" && effect.change !== "deleted" && !isScratch(effect.path) ? effect.path : [],
+  );
   return beforeChange(
     after,
     written,
