@@ -101,8 +101,9 @@ export class MemoryPool {
           const claim = defers ? undefined : this.#grant(lease, bytes, mayGrow);
           take(claim);
           this.#denials.delete(lease);
+          if (claim) return true;
           const isCrowded = waited === 0 && this.#waitingCount() >= MOST_WAITING;
-          if (claim || isCrowded || waited >= LONGEST_WAIT_MS || signal?.aborted) return claim !== undefined;
+          if (isCrowded || waited >= LONGEST_WAIT_MS || signal?.aborted) return false;
           if (!defers) this.#deny(lease, bytes, waited);
           await new Promise((resolve) => setTimeout(resolve, POLL_MS));
         }

@@ -29,9 +29,9 @@ export async function unpackWithRoom<Result>(
   const packed = payload.bytes.length;
   const first = Math.min(likelySizeOf(payload), memory.freeBytes);
   for (let roomBytes = Math.max(first, 2 * packed, LEAST_ROOM_BYTES); ; roomBytes *= GROWTH) {
-    if (!(await lease.cover(Math.min(packed + Math.min(roomBytes, mostBytes), memory.mostAwaitedBytes))))
-      return undefined;
-    const result = await within(Math.min(roomBytes, mostBytes));
+    const allowedBytes = Math.min(roomBytes, mostBytes);
+    if (!(await lease.cover(Math.min(packed + allowedBytes, memory.mostAwaitedBytes)))) return undefined;
+    const result = await within(allowedBytes);
     if (!overflows(result) || roomBytes >= mostBytes) return result;
     // Two that kept their room while they waited for more would wait for each other.
     lease.hold(packed);

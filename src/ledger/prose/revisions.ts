@@ -17,6 +17,7 @@ const QUESTION = /^[^.!?]*\?(?:\s|$)|\?$/;
 /** Without a comma it is as likely to open a new rule. */
 const BARE_NO = /^no /i;
 const REPLACED = /\binstead of ([^,;]+)/i;
+
 /** The stems by which a later statement would name this one. */
 function subjectOf(event: LedgerEvent): readonly string[] {
   return event.end - event.start > LONGEST_RETRACTED ? [] : particular(stemsOf(textOf(event)));

@@ -4,6 +4,7 @@ import { looksRandom } from "./names.ts";
 /** A shell's word. Spaces belong to it only inside quotes. */
 const WORD = String.raw`["']?((?<=["'])[^\n"']{1,1024}|[^\s"'|][^\s"'|]{0,1024})`;
 const READS_SECRET = "(?:sudo -S|secrets? (?:put|set|create|versions add)|--password-stdin|--with-token|env add)";
+const READS_SECRET_CUE = "sudo -s|secret|password-stdin|with-token|env add";
 
 /** A container that is named after its database takes its ports by `-p`. */
 function isNoPort(value: string): boolean {
@@ -26,14 +27,14 @@ export const COMMANDS: readonly Context[] = [
   },
   { cue: "sqlcmd ", pattern: /sqlcmd (?:[^\n|;&]{0,200}? )?-P ?["']?([^\s"']{1,256})/dg },
   {
-    cue: "sudo -s|secret|password-stdin|with-token|env add",
+    cue: READS_SECRET_CUE,
     pattern: new RegExp(
       String.raw`(?:echo|printf) (?:-n |["']?%s(?:\\n)?["']? )?${WORD}["']? ?\| ?(?:[^\n|;&]{0,100}? )?${READS_SECRET}`,
       "dg",
     ),
   },
   {
-    cue: "sudo -s|secret|password-stdin|with-token|env add",
+    cue: READS_SECRET_CUE,
     pattern: new RegExp(`${READS_SECRET}[^\\n|;&]{0,200}?<<< ?${WORD}`, "dg"),
   },
   {

@@ -1,5 +1,5 @@
 import { FORGES } from "./outside.ts";
-import { hasFlag, operands, setOf, type Words } from "./words.ts";
+import { commandRunByFind, hasFlag, operands, setOf, type Words } from "./words.ts";
 
 /** Programs, built-ins and keywords that change no file, whatever their arguments. */
 export const INSPECTORS = setOf(`grep egrep fgrep rg ag ack fd ls eza tree stat file du df wc sort uniq cut tr column
@@ -16,8 +16,8 @@ const PROGRAMS_WITH_SUBCOMMANDS = setOf("gh glab go npm pnpm yarn cargo pip pip3
 export function inspects(program: string, words: Words): boolean {
   if (INSPECTORS.has(program)) return true;
   if (program === "find") {
-    const run = words.findIndex((word) => word === "-exec" || word === "-execdir");
-    return !hasFlag(words, "-delete") && (run < 0 || INSPECTORS.has(words[run + 1] ?? "") || words[run + 1] === "cat");
+    const run = commandRunByFind(words);
+    return !hasFlag(words, "-delete") && (!run || INSPECTORS.has(run[0] ?? "") || run[0] === "cat");
   }
   if (!PROGRAMS_WITH_SUBCOMMANDS.has(program)) return false;
   const [first = "", second = ""] = operands(words);

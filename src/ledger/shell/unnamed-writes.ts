@@ -1,7 +1,7 @@
 import type { ShellEffect } from "./effect.ts";
 import { writesUnplaced } from "./inline-scripts.ts";
 import { taskNames } from "./tasks.ts";
-import { flagValue, hasFlag, isLiteral, operands, programName, setOf, type Words } from "./words.ts";
+import { commandRunByFind, flagValue, hasFlag, isLiteral, operands, programName, setOf, type Words } from "./words.ts";
 import { writeActions } from "./writes.ts";
 
 /** These change only files that are there, so their operands are the project's unless they say otherwise. */
@@ -17,7 +17,7 @@ function generates(program: string, words: Words): boolean {
 }
 
 function findWrites(words: Words): Words {
-  const run = words.slice(words.findIndex((word) => word === "-exec" || word === "-execdir") + 1);
+  const run = commandRunByFind(words) ?? [];
   const writes = hasFlag(words, "-delete") || writeActions(programName(run[0]), run, undefined) !== undefined;
   return writes ? [`${operands(words)[0] ?? "."}/${flagValue(words, "-name", "-iname") ?? "*"}`] : NO_FILE;
 }

@@ -42,6 +42,12 @@ export function firstOperand(words: Words, valued = NOTHING, from = 1): number {
   return Math.min(index, words.length);
 }
 
+/** The words of a `find` from the command that it runs on each match, if it runs one. */
+export function commandRunByFind(words: Words): Words | undefined {
+  const at = words.findIndex((word) => word === "-exec" || word === "-execdir");
+  return at < 0 ? undefined : words.slice(at + 1);
+}
+
 /** The value of the first of these flags, written as `--flag value`, `--flag=value` or `-fvalue`. */
 export function flagValue(words: Words, ...flags: string[]): string | undefined {
   for (let index = 1; index < words.length; index++) {

@@ -56,6 +56,10 @@ function editsUnnamed(effect: ShellEffect): boolean {
   return rewritesFiles(effect) || unnamedWrites(effect).some((pattern) => !isScratch(pattern) && !APART.test(pattern));
 }
 
+function changesUnnamed(effect: ShellEffect): boolean {
+  return swapsFiles(effect) || editsUnnamed(effect);
+}
+
 /** Whether a command may have done its work, though its line failed or was cut off. */
 function ranBeforeFailure(action: Action, effect: ShellEffect): boolean {
   const { effects, outcome } = action;
@@ -71,7 +75,7 @@ function ranBeforeFailure(action: Action, effect: ShellEffect): boolean {
 
 /** Whether a command changed files that it doesn't name. */
 function sweeps(action: Action, effect: ShellEffect): boolean {
-  return (swapsFiles(effect) || editsUnnamed(effect)) && (action.outcome === "ok" || ranBeforeFailure(action, effect));
+  return changesUnnamed(effect) && (action.outcome === "ok" || ranBeforeFailure(action, effect));
 }
 
 /** Whether a call may have changed files, other than by git. */
@@ -118,6 +122,6 @@ export function stalenessWithin(action: Action, after: Staleness, cancelled: Can
   return beforeChange(
     after,
     written,
-    later.findLast((effect) => (swapsFiles(effect) || editsUnnamed(effect)) && !cancelled?.has(effect)),
+    later.findLast((effect) => changesUnnamed(effect) && !cancelled?.has(effect)),
   );
 }
